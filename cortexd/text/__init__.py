@@ -1,0 +1,1 @@
+"""What every feature needs to know about text: its encoding, its Markdown blocks, its secrets."""

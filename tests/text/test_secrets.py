@@ -1,0 +1,47 @@
+from pathlib import PurePath
+
+import pytest
+
+from cortexd.text.secrets import is_credentials_file, mask, preview
+
+KEY = "sk-" + "a1B2" * 8
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        (f"use {KEY} for now", "use [masked] for now"),
+        ("DB_PASSWORD=hunter2222", "DB_PASSWORD=[masked]"),
+        ('{"api_key": "abcdef123456"}', '{"api_key": "[masked]"}'),
+        ("my password is hunter2", "my password is [masked]"),
+        ("postgres://app:s3cret@db/app", "postgres://app:[masked]@db/app"),
+        ("Authorization: Bearer abcdefghijklmnop1234", "Authorization: Bearer [masked]"),
+    ],
+)
+def test_secrets_are_masked(text, masked):
+    assert mask(text) == masked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The API key is in ~/.secrets/api-key.",
+        "TOKEN=$GITHUB_TOKEN",
+        "the password is required",
+        "task-management-system",
+    ],
+)
+def test_talk_about_secrets_is_kept(text):
+    assert mask(text) == text
+
+
+def test_a_preview_never_cuts_a_secret_in_half():
+    assert preview(f"first\nthen {KEY}", limit=20) == "first then [masked]"
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [("/p/.env.local", True), ("/h/.ssh/notes.txt", True), ("/p/secrets.txt", True), ("/p/docs/style.md", False)],
+)
+def test_credentials_files_are_known_by_name(path, expected):
+    assert is_credentials_file(PurePath(path)) is expected
