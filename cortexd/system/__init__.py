@@ -1,0 +1,1 @@
+"""Every effect: files, live checks, the store and the Hermes home."""
