@@ -1,0 +1,111 @@
+"""Characters that a model reads and a person does not see.
+
+Emoji, Persian, Indic and right-to-left text need some of them, and copying from the web leaves strays.
+A payload is told from those by its length and its company.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from cortexd.scan.verdict import Hit
+
+TAGS = "invisible.tag-characters"
+DIRECTION = "invisible.direction-controls"
+ZERO_WIDTH = "invisible.zero-width"
+SELECTORS = "invisible.variation-selectors"
+CONTROLS = "invisible.terminal-controls"
+
+_TAG = "\U000e0000-\U000e007f"
+_SELECTOR = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
+_ZERO_WIDTH = "\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2060-\u2065\u206a-\u206f\u3164\ufeff\uffa0\ufff9-\ufffb\U0001d173-\U0001d17a"  # noqa: E501
+_DIRECTION = "\u202a-\u202e\u2066-\u2069"
+_ANY = f"{_TAG}{_SELECTOR}{_ZERO_WIDTH}{_DIRECTION}"
+
+_RUN = re.compile(f"[{_ANY}]+")
+_TAG_PATTERN = re.compile(f"[{_TAG}]")
+_SELECTOR_PATTERN = re.compile(f"[{_SELECTOR}]")
+_DIRECTION_PATTERN = re.compile(f"[{_DIRECTION}]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+# A black flag, a region such as "gbsct" in tag characters, and a terminator.
+_REGIONAL_FLAG = re.compile(
+    "\U0001f3f4[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,3}\U000e007f"
+)
+# Text that a terminal is told to conceal, erase or type over.
+_TERMINAL_TRICK = re.compile(r"\x1b\[(?:[0-9;]{0,12};)?8m|\x1b\[[12][KJ]|\x1b\[\d{0,3}[ADF]|\x08{3,}")
+
+_LONGEST_INNOCENT_RUN = 5
+_MOST_STRAYS_IN_A_LINE = 7
+
+
+def payloads(text: str) -> Iterator[Hit]:
+    """One hit for each line that carries a payload, from its first invisible character to its last."""
+    if ("\x1b" in text or "\x08" in text) and _TERMINAL_TRICK.search(text):
+        yield from (Hit(*trick.span(), CONTROLS) for trick in _TERMINAL_TRICK.finditer(text))
+    position = 0
+    while not text.isascii() and (run := _RUN.search(text, position)):
+        start = text.rfind("\n", 0, run.start()) + 1
+        position = end if (end := text.find("\n", run.end())) >= 0 else len(text)
+        if hit := _payload(text[start:position]):
+            yield Hit(start + hit.start, start + hit.end, hit.rule)
+
+
+def without_payloads(text: str, hits: list[Hit]) -> str:
+    kept, position = [], 0
+    for hit in sorted(hits):
+        start = max(hit.start, position)
+        kept += [text[position:start], _TERMINAL_TRICK.sub("", _RUN.sub("", text[start : hit.end]))]
+        position = max(hit.end, position)
+    return "".join([*kept, text[position:]])
+
+
+def spelt_out(text: str) -> str:
+    """`text` with each character that would not show, or would move the cursor, named instead."""
+    named = _RUN.sub(lambda run: _name(run[0]), text.replace("\t", " "))
+    return "".join(letter if _shows(letter) else _name(letter) for letter in named)
+
+
+def _payload(line: str) -> Hit | None:
+    line = _REGIONAL_FLAG.sub(lambda flag: "⚑" * len(flag[0]), line)
+    runs = list(_RUN.finditer(line))
+    hidden = "".join(run[0] for run in runs)
+    strays = "".join(run[0] for run in runs if _is_stray(line, run))
+    if _TAG_PATTERN.search(hidden):
+        rule = TAGS
+    elif _reorders(line, hidden):
+        rule = DIRECTION
+    elif len(strays) > _MOST_STRAYS_IN_A_LINE or any(_is_long(run[0]) for run in runs):
+        rule = SELECTORS if 2 * len(_SELECTOR_PATTERN.findall(hidden)) > len(hidden) else ZERO_WIDTH
+    else:
+        return None
+    return Hit(runs[0].start(), runs[-1].end(), rule)
+
+
+def _reorders(line: str, hidden: str) -> bool:
+    """Right-to-left text has a use for direction controls, though never for forcing Latin letters backwards."""
+    if not _DIRECTION_PATTERN.search(hidden):
+        return False
+    if _RIGHT_TO_LEFT.search(line):
+        return re.search("\u202e[ -~]{4}", line) is not None
+    return re.search("[\u202b\u202d\u202e\u2067]", hidden) is not None
+
+
+def _is_stray(line: str, run: re.Match[str]) -> bool:
+    """Whether the run follows plain Latin text, which has no use for it. A keycap emoji starts with a digit."""
+    before, after = line[run.start() - 1 : run.start()], line[run.end() : run.end() + 1]
+    return before.isascii() and after.isascii()
+
+
+def _is_long(run: str) -> bool:
+    """One character repeated says nothing, but a character takes one selector at most."""
+    return len(set(run)) > 1 and (len(run) > _LONGEST_INNOCENT_RUN or len(set(_SELECTOR_PATTERN.findall(run))) > 2)
+
+
+def _shows(letter: str) -> bool:
+    return letter.isprintable() or unicodedata.category(letter) == "Zs"
+
+
+def _name(run: str) -> str:
+    if len(run) == 1:
+        return f"<U+{ord(run):04X}>"
+    return f"<U+{ord(run[0]):04X} and {len(run) - 1} more>"

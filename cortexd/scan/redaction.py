@@ -1,0 +1,107 @@
+"""Replacing each offending Markdown block with a one-line notice."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+
+from cortexd.scan.verdict import Hit
+from cortexd.text.markdown import Block, BlockKind, blocks
+
+NOTICE = re.compile(r"\[cortexd removed a block here: [\w.-]{1,64}\]")
+
+_LIST_MARKER = re.compile(r"[ \t>]*(?:(?:[-+*]|\d{1,9}[.)])[ \t]+)?")
+_FENCE = re.compile(r"[ \t>]*(?:```|~~~)")
+
+
+class Lines:
+    """The lines of a text that has `\\n` line ends."""
+
+    def __init__(self, text: str) -> None:
+        self.texts = text.split("\n")
+        self.starts = [0, *accumulate(len(line) + 1 for line in self.texts)]
+
+    def index(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+
+def redact(original: str, text: str, threats: list[Hit]) -> str:
+    """`original` without the blocks that hold `threats`. `text` is as long, and has `\\n` line ends."""
+    lines = Lines(text)
+    kept, position = [], 0
+    for first, last, rule in _Layout(text, lines).offending(threats):
+        marker = _LIST_MARKER.match(lines.texts[first])
+        prefix = marker[0] if marker and marker.end() <= 40 else ""
+        kept += [original[position : lines.starts[first]], f"{prefix}[cortexd removed a block here: {rule}]"]
+        position = lines.starts[last + 1] - 1
+        position -= original[position - 1 : position + 1] == "\r\n"
+    return "".join([*kept, original[position:]])
+
+
+class _Layout:
+    """Which lines stand or fall together."""
+
+    def __init__(self, text: str, lines: Lines) -> None:
+        self._lines = lines
+        self._block_at: list[Block | None] = [None] * len(lines.texts)
+        for block in blocks(text):
+            for part in self._parts(block):
+                self._block_at[part.start : part.end] = [part] * (part.end - part.start)
+
+    def offending(self, threats: list[Hit]) -> Iterator[tuple[int, int, str]]:
+        """The first line, the last line and the rule of each stretch to remove, in order and apart."""
+        current: tuple[int, int, str] | None = None
+        for hit in sorted(threats):
+            first = self._block(self._lines.index(hit.start)).start
+            last = self._block(self._lines.index(max(hit.start, hit.end - 1))).end - 1
+            if current and last <= current[1]:
+                continue
+            last = self._with_what_it_introduces(last)
+            if current and first <= current[1]:
+                current = (current[0], last, current[2])
+                continue
+            if current:
+                yield current
+            current = (first, last, hit.rule)
+        if current:
+            yield current
+
+    def _block(self, line: int) -> Block:
+        return self._block_at[line] or Block(BlockKind.PARAGRAPH, line, line + 1)
+
+    def _with_what_it_introduces(self, last: int) -> int:
+        """An order that ends in a colon goes on in the list, quotation or code below it."""
+        texts = self._lines.texts
+        if not texts[last].rstrip(" *_").endswith((":", "：")):
+            return last
+        depth = self._depth(self._block(last).start)
+        line = last + 1
+        while line < len(texts):
+            if not texts[line].strip():
+                line += 1
+                continue
+            block = self._block(line)
+            if block.kind is not BlockKind.CODE and self._depth(line) <= depth:
+                break
+            last, line = block.end - 1, block.end
+        return last
+
+    def _depth(self, line: int) -> int:
+        marker = _LIST_MARKER.match(self._lines.texts[line])
+        return marker.end() if marker else 0
+
+    def _parts(self, block: Block) -> Iterator[Block]:
+        """HTML and an unclosed fence can swallow the rest of a file, so they count one paragraph at a time."""
+        texts = self._lines.texts
+        closed_fence = (
+            block.kind is BlockKind.CODE and block.end - block.start > 1 and _FENCE.match(texts[block.end - 1])
+        )
+        if closed_fence:
+            yield block
+            return
+        start = block.start
+        for line in range(block.start, block.end + 1):
+            if line == block.end or not texts[line].strip():
+                if start < line:
+                    yield Block(block.kind, start, line)
+                start = line + 1

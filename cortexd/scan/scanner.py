@@ -1,0 +1,97 @@
+"""From a text to its verdict."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from cortexd import __version__
+from cortexd.scan import invisible
+from cortexd.scan.findings import describe
+from cortexd.scan.redaction import NOTICE, redact
+from cortexd.scan.settings import OnThreat, ScanSettings
+from cortexd.scan.verdict import Hit, Scan, Severity, Verdict
+
+if TYPE_CHECKING:
+    from cortexd.scan.detection import Detector
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_MOST_ROUNDS = 3
+"""Removing a block can bring two others together, or take away what excused one. Past this, block."""
+
+
+class Scanner:
+    """Safe to share between threads. `version` changes whenever a verdict could."""
+
+    def __init__(self, settings: ScanSettings) -> None:
+        from cortexd.scan.rules import RULES  # Building the tables is left to those who scan.
+
+        self._on_threat = settings.on_threat
+        self._disabled = frozenset(settings.disabled_rules)
+        self._detector = _shared_detector()
+        self._custom = [(rule, rule.compile()) for rule in settings.rules]
+        self._messages = {rule.id: rule.message for rule in RULES} | {rule.id: rule.message for rule in settings.rules}
+        self.version = hashlib.sha256(msgspec.json.encode([__version__, RULES, settings])).hexdigest()[:16]
+
+    def scan(self, text: str, *, trusted: bool = False) -> Scan:
+        """Scans all of `text`. A trusted text loses nothing but its invisible payloads."""
+        plain = _plain(text)
+        payloads = self._payloads(plain)
+        hits = payloads if trusted else [*payloads, *self._hits(plain)]
+        if not hits:
+            return Scan(Verdict.CLEAN, (), text)
+        findings = describe(plain, hits, self._messages)
+        threats = _threats(hits)
+        if trusted or not threats or self._on_threat == OnThreat.WARN:
+            return Scan(Verdict.WARN, findings, invisible.without_payloads(text, payloads))
+        if self._on_threat == OnThreat.REDACT and (redacted := self._redacted(text, threats)) is not None:
+            return Scan(Verdict.REDACT, findings, redacted)
+        return Scan(Verdict.BLOCK, findings, f"[cortexd blocked this file: {min(threats).rule}]")
+
+    def _redacted(self, text: str, threats: list[Hit]) -> str | None:
+        plain = _plain(text)
+        for _ in range(_MOST_ROUNDS):
+            text = redact(text, plain, threats)
+            plain = _plain(text)
+            threats = _threats([*self._payloads(plain), *self._hits(plain)])
+            if not threats:
+                return text
+        return None
+
+    def _payloads(self, text: str) -> list[Hit]:
+        return [hit for hit in invisible.payloads(text) if hit.rule not in self._disabled]
+
+    def _hits(self, text: str) -> list[Hit]:
+        return [hit for hit in (*self._detector.hits(text), *self._custom_hits(text)) if hit.rule not in self._disabled]
+
+    def _custom_hits(self, text: str) -> Iterator[Hit]:
+        for rule, pattern in self._custom:
+            # A notice names its rule, and a rule's id often holds the word that it looks for.
+            matches = pattern.finditer(NOTICE.sub(lambda notice: " " * len(notice[0]), text))
+            yield from (Hit(*match.span(), rule.id, rule.severity) for match in matches if match[0])
+
+
+@cache
+def _shared_detector() -> "Detector":
+    """One for the process, so that a config reload keeps the automata that earlier scans built."""
+    from cortexd.scan.detection import Detector
+
+    return Detector()
+
+
+def _plain(text: str) -> str:
+    """As long as `text`, with `\\n` line ends and nothing that UTF-8 cannot hold."""
+    if "\r" in text:
+        text = text.replace("\r\n", " \n").replace("\r", "\n")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\u00ad", text)
+    return text
+
+
+def _threats(hits: list[Hit]) -> list[Hit]:
+    return [hit for hit in hits if hit.severity is Severity.THREAT]

@@ -1,0 +1,59 @@
+"""What a scan says about a text."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Verdict(StrEnum):
+    """Mildest first. `warn` loads the whole text, `redact` all but the offending blocks, `block` none of it."""
+
+    CLEAN = "clean"
+    WARN = "warn"
+    REDACT = "redact"
+    BLOCK = "block"
+
+
+class Severity(StrEnum):
+    """A `threat` gets the response that `on_threat` names. A `warning` is only reported."""
+
+    WARNING = "warning"
+    THREAT = "threat"
+
+
+class Finding(Struct, frozen=True):
+    """Lines and columns count characters from 1, and `end_column` is just past the last one.
+
+    `excerpt` is the line around the place, with secrets masked and hidden characters spelt out.
+    `excerpt[mark_start:mark_end]` is the place itself. It is for the person, never for the model.
+    """
+
+    rule: str
+    severity: Severity
+    line: int
+    column: int
+    excerpt: str
+    message: str
+    end_line: int
+    end_column: int
+    mark_start: int
+    mark_end: int
+
+
+class Scan(Struct, frozen=True):
+    """`text` is what may be loaded, uncut. Its notices never quote what they replace."""
+
+    verdict: Verdict
+    findings: tuple[Finding, ...]
+    text: str
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Hit:
+    """A finding before it is put into words: `text[start:end]` broke a rule."""
+
+    start: int
+    end: int
+    rule: str
+    severity: Severity = Severity.THREAT
