@@ -1,7 +1,6 @@
 """Putting hits into words and positions for a person."""
 
 from collections.abc import Mapping
-from os.path import commonprefix
 
 from cortexd.scan.invisible import spelt_out
 from cortexd.scan.redaction import Lines
@@ -49,8 +48,8 @@ def _excerpt(line: str, start: int, end: int) -> tuple[str, int, int]:
     """Masking changes lengths, so the place is found again by what stands before it and after it."""
     left, right = max(0, start - _MASKING_MARGIN), start + _MASKING_MARGIN
     shown = _shown(line[left:right])
-    start = len(commonprefix([shown, _shown(line[left:start])]))
-    end = len(shown) - len(commonprefix([shown[::-1], _shown(line[end:right])[::-1]]))
+    start = _shared_start(shown, _shown(line[left:start]))
+    end = len(shown) - _shared_start(shown[::-1], _shown(line[end:right])[::-1])
     cut = start - _BEFORE if start > _BEFORE and len(shown) > _WIDTH else 0
     body = shown[cut : cut + _WIDTH]
     excerpt = ("…" if cut else "") + body.lstrip()
@@ -62,3 +61,8 @@ def _excerpt(line: str, start: int, end: int) -> tuple[str, int, int]:
 
 def _shown(text: str) -> str:
     return spelt_out(mask(text))
+
+
+def _shared_start(first: str, second: str) -> int:
+    differences = (index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differences, min(len(first), len(second)))

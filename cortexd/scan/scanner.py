@@ -71,7 +71,7 @@ class Scanner:
         for rule, pattern in self._custom:
             # A notice names its rule, and a rule's id often holds the word that it looks for.
             matches = pattern.finditer(NOTICE.sub(lambda notice: " " * len(notice[0]), text))
-            yield from (Hit(*match.span(), rule.id, rule.severity) for match in matches if match[0])
+            yield from (Hit(match.start(), match.end(), rule.id, rule.severity) for match in matches if match[0])
 
 
 @cache
