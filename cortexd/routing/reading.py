@@ -1,0 +1,137 @@
+"""Telling a message's own words from what it only carries: Hermes's prefixes, logs, code and quotations."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from cortexd.routing.terms import UNSPACED, fold
+from cortexd.text.secrets import mask
+
+# People ask before a paste or after it, so the two ends of a long message stand for all of it.
+_END_CHARS = 2000
+_FENCE = "```"
+
+_REPLY_PREFIX = re.compile(r'\s*\[Replying to[^:\n]{0,80}: ".{0,4000}?"\](?=\s|$)', re.DOTALL)
+_LEVEL = "TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERR|ERROR|FATAL|CRITICAL|PANIC|FAILED|FAIL|PASSED"
+_NAME_PREFIX = re.compile(rf"\s*\[(?!(?:{_LEVEL})\]|\d{{4}}-|\s*\d+[.:])[^\[\]\n]{{1,64}}\] +(?=\S)")
+_SLASH_COMMAND = re.compile(r"/[A-Za-z][\w:-]*(?:@\w+)?(?:\s|$)")
+_ROOT_FOLDER = re.compile(r"/(?:tmp|var|etc|usr|home|opt|srv|mnt|data|dev|boot|root)\s")
+
+_LOG_LINE = re.compile(
+    "|".join(
+        (
+            r"\W{0,2}\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:",  # 2025-03-01 12:00
+            r"\W{0,2}(?:[A-Z][a-z]{2} +\d+ )?\d\d:\d\d:\d\d",  # Mar 1 12:00:00
+            r"\[ *\d+\.\d+\]",  # The kernel's.
+            r"\d{1,3}(?:\.\d{1,3}){3} ",  # A web server's.
+            rf"\W{{0,2}}(?:npm )?(?:{_LEVEL})\b",
+            r"(?:[\w.]{0,80}(?:Error|Exception)|[Ee]rror(?:\[\w+\])?|[Ww]arning|fatal|panic|Caused by|E):\s",
+            r"Traceback \(|\s+File \"|\s+at \S+",
+            r"(?:time|level|ts)=",
+        )
+    )
+)
+_CODE_LINE = re.compile(
+    "|".join(
+        (
+            r"(?: {2,}|\t)(?![-*•\s]|\d+[.)])",  # Indented, and not a list item.
+            r"\$ |#!|@@ |diff --git|[{}\]]|</?\w+[ >]",
+            r"(?:def|class|func|fn|function) \w+[(:]|(?:const|let|var) \w+ =|import [\w.]+$|from [\w.]+ import ",
+            r"[\w.]+ ?= ?\S+$",
+            r"(?:SELECT|INSERT|UPDATE|DELETE|DROP|ALTER|CREATE|TRUNCATE) .*;$",
+            r".*(?:\{|\);)$",
+        )
+    )
+)
+_QUOTATION = re.compile(
+    r"""
+    "[^"\n]{1,600}" | “[^”\n]{1,600}” | „[^“\n]{1,600}“ | «[^»\n]{1,600}» | 「[^」\n]{1,600}」
+    | (?<!\w)'[^'\n]{1,600}'(?!\w)
+    """,
+    re.VERBOSE,
+)
+_LINK = re.compile(r"https?://\S+")
+_MENTION = re.compile(r"<@[!&]?\d+>|^@\w+")
+_SENTENCE_END = re.compile(rf"(?<=[.!?;])\s+|(?<=[。！？；])|(?<=[{UNSPACED}][!?])|\n")
+
+
+class Paste(StrEnum):
+    LOG = "log"
+    CODE = "code"
+    QUOTE = "quote"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`words` are the writer's own, with secrets masked; `pasted` is the rest."""
+
+    words: str
+    pasted: str = ""
+    pastes: frozenset[Paste] = frozenset()
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.words)
+
+    @cached_property
+    def sentences(self) -> tuple[str, ...]:
+        return tuple(filter(None, map(str.strip, _SENTENCE_END.split(self.words))))
+
+    @cached_property
+    def folded_sentences(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(fold, self.sentences)))
+
+    @property
+    def asks(self) -> bool:
+        return "?" in self.words or "？" in self.words
+
+
+def without_prefixes(text: str) -> str:
+    """Hermes puts `[Replying to: "…"]` and, in a shared chat, `[Name]` before what the person typed."""
+    for prefix in (_NAME_PREFIX, _REPLY_PREFIX, _NAME_PREFIX):
+        if match := prefix.match(text):
+            text = text[match.end() :]
+    return text.strip()
+
+
+def is_slash_command(text: str) -> bool:
+    return bool(_SLASH_COMMAND.match(text)) and not _ROOT_FOLDER.match(text)
+
+
+def read(text: str) -> Reading:
+    parts = text.split(_FENCE)
+    pasted = [(Paste.CODE, "\n".join(parts[1::2]))] if len(parts) > 1 else []
+    own = []
+    for line in mask(_ends("\n".join(parts[::2]))).splitlines():
+        if paste := _paste(line):
+            pasted.append((paste, line))
+        elif line.strip():
+            own.append(_MENTION.sub("", _LINK.sub("URL", line)).strip())
+    words = "\n".join(own)
+    # A message that is one quotation and nothing else is still what its writer says.
+    if not _QUOTATION.fullmatch(words):
+        pasted += [(Paste.QUOTE, quotation) for quotation in _QUOTATION.findall(words) if _is_passage(quotation)]
+        words = _QUOTATION.sub(lambda match: '"…"' if _is_passage(match[0]) else match[0], words)
+    return Reading(words, _ends("\n".join(part for _, part in pasted)), frozenset(paste for paste, _ in pasted))
+
+
+def _ends(text: str) -> str:
+    """The start and the end of a long text, cut between lines where it has any."""
+    if len(text) <= 2 * _END_CHARS:
+        return text
+    head, tail = text[:_END_CHARS], text[-_END_CHARS:]
+    return "\n".join((head.rpartition("\n")[0] or head, tail.partition("\n")[2] or tail))
+
+
+def _paste(line: str) -> Paste | None:
+    if line.startswith(">"):
+        return Paste.QUOTE
+    if _LOG_LINE.match(line):
+        return Paste.LOG
+    return Paste.CODE if _CODE_LINE.match(line) else None
+
+
+def _is_passage(quotation: str) -> bool:
+    """A quoted name, as in `drop the "orders" table`, is part of the sentence."""
+    return " " in quotation or not quotation[1:-1].isascii()

@@ -1,0 +1,161 @@
+"""The words of the rules, in English, Spanish, Portuguese, French, German, Russian, Chinese and Japanese.
+
+Verbs are listed as orders and infinitives only, so that a story about what happened is not taken for a request.
+"""
+
+from cortexd.routing.terms import Terms
+
+# How a sentence stands to what it names.
+
+NEGATION = Terms("""
+    don't, do not, never, not, without, no need to, won't, didn't, shouldn't, stop
+    no, nunca, sin, no hace falta, no hace falta que
+    não, sem, não precisa
+    ne, n, sans, jamais, pas besoin de, pas la peine de
+    nicht, nie, niemals, ohne
+    не, не надо, не нужно, нельзя
+    不要, 别, 不用, 不必, 不需要, 无需, 不能, 没
+""")
+NEGATION_AFTER = Terms(
+    "nicht, ないで, しないで, なくて, しなくて, した, しました, しちゃ, してしま, され, してくれて, してない"
+)
+DISCUSSION = Terms("""
+    what, what's, why, how, when did, when was, who, which, did, does, is it, explain, meaning, difference, translate
+    about, joke, poem, haiku, story, tweet, essay, email to, remind me, remember when, almost, thanks for, told, said
+    qué es, qué hace, qué pasa, qué significa, por qué, cómo, cuál, cuándo, quién, explica*, traduc*, sobre, gracias por
+    o que, qual, quem, traduz*, obrigado por, obrigada por, valeu por
+    qu'est ce, c'est quoi, que fait, à quoi, pourquoi, comment, quel*, explique*, tradui*, merci d, merci pour
+    was ist, was macht, was bedeutet, was passiert, warum, wie, wann, wer, welche*, erklär*, übersetz*, danke für*
+    что такое, что делает, что значит, что будет, почему, зачем, как, кто, чем, объясни*, переведи*, спасибо что
+    为什么, 怎么, 如何, 解释, 翻译, 关于, 谁, 差点, 谢谢你
+    なぜ, どうやって, 誰が
+""")
+DISCUSSION_AFTER = Terms("""
+    mean, means
+    是什么, 什么意思, 区别, 会怎样, 了吗
+    とは, って何, ってなに, 意味, 違い, 方法, どうなる, について, 訳して
+""")
+
+# Asking for an effort.
+
+THINK_MOST = Terms("""
+    ultrathink, ultra think, think as hard as, maximum reasoning, maximum thinking, maximum effort, max reasoning
+    max effort, max thinking, ultra reasoning, ultra effort, ultra thinking, ultra mode, use ultra, highest reasoning
+    razonamiento máximo, máximo razonamiento, máximo esfuerzo, esfuerzo máximo, piensa al máximo
+    raciocínio máximo, esforço máximo, máximo de raciocínio, máximo de esforço
+    raisonnement maximal, raisonnement maximum, effort maximal, effort maximum, réflexion maximale
+    maximalem denkaufwand, maximaler denkaufwand, maximales reasoning, maximalem reasoning, maximale denktiefe
+    максимальное рассуждение, максимальный уровень рассуждени*, думай на максимум*, максимум рассуждени*
+    最大推理, 最高推理, 最强推理, 全力思考
+    最大限の推論, 最大の推論, 推論を最大, 全力で考え
+""")
+THINK_HARD = Terms("""
+    think hard, think harder, think deeply, think carefully, think really, think very, think long and hard, think deep
+    think this through, think it through, think extra
+    think thoroughly, reason carefully, reason deeply, really think about
+    deep think, deep reasoning, careful thought, serious thought, extra high reasoning, use xhigh, think super hard
+    piensa bien, piénsalo bien, piensa a fondo, piénsalo a fondo, piensa con cuidado, piensa detenidamente, piensa mucho
+    piénsalo con calma, piensa muy bien, razona a fondo, piénsalo muy bien
+    pensa bem, pense bem, pensa com calma, pense com calma
+    pense com cuidado, pensa com cuidado, pense a fundo, pense muito
+    réfléchis bien, réfléchissez bien, réfléchis en profondeur
+    réfléchis à fond, réfléchis sérieusement, réfléchis y bien
+    denk gründlich, denke gründlich, denk genau, denk gut
+    denk scharf, gründlich nach, gründlich nachdenken, überleg genau
+    überleg gut, überleg dir gut, gründlich durchdenken
+    подумай хорошо, хорошо подумай, подумай хорошенько, хорошенько подумай, подумай как следует, тщательно подумай
+    подумай тщательно, тщательно продумай, тщательно обдумай, подумай глубоко
+    仔细想, 仔细思考, 认真思考, 认真想, 深入思考, 深度思考, 好好想, 仔细考虑
+    よく考え, じっくり考え, 深く考え, しっかり考え, 慎重に考え, 熟考
+""")
+THINK_LITTLE = Terms("""
+    don't overthink, no need to think, don't think too, don't think hard, no need to overthink, without overthinking
+    no lo pienses mucho, sin pensar mucho, sin pensarlo mucho
+    sem pensar muito, não precisa pensar
+    sans trop réfléchir, pas besoin de réfléchir
+    nicht lange nachdenken, ohne groß nachzudenken, denk nicht lange
+    не думай долго, особо не думай, долго не думай
+    不用想太多, 不用多想, 别想太多
+    深く考えなくて, 深く考えず
+""")
+THINK_NOT = Terms("no reasoning, reasoning off, without reasoning, thinking off, sin razonamiento, без рассуждений")
+NARRATOR = Terms("i, i'll, he, she, they, me, to me, 我, 让我, 我再, 我会")
+
+# Risk.
+
+DESTROY = Terms("""
+    drop, delete, wipe, erase, purge, destroy, truncate
+    nuke, shred, reformat, tear down, terminate, overwrite, blow away
+    borra, borrar, borrá, borre, elimina, eliminar, elimine, destruye, destruir, vacía, vaciar, formatea, formatear
+    apaga, apagar, apague, exclui, excluir, exclua, deleta, deletar, destrua, dropa, formata, formatar, zera
+    supprime, supprimer, supprimez, efface, effacer, effacez, détruis, détruire, formate, formater, écrase
+    lösch, lösche, löschen, loesche, vernichte, formatiere, formatieren, plattmachen, überschreibe
+    удали, удалить, удалите, удаляй, сотри, стереть, снеси, снести, дропни, грохни, уничтожь, отформатируй
+    删除, 删掉, 删了, 清空, 销毁, 抹掉, 抹除
+    削除, 消して, 消去, 初期化, 破棄, ドロップ
+""")
+VALUABLE = Terms("""
+    prod, production, database, databases, db, backups, snapshots
+    bucket, buckets, cluster, disk, partition, volume, volumes
+    repo, repository, user data, customer data, all data
+    all the data, all users, all accounts, users table, home directory
+    producción, base de datos, copias de seguridad, respaldos, disco, repositorio, todos los datos, todos los usuarios
+    produção, banco de dados, todos os dados, todos os usuários
+    base de données, sauvegardes, disque, dépôt, toutes les données, tous les comptes
+    produktion*, datenbank, datenbanken, festplatte, sicherungen, alle daten, kundendaten
+    прод, проде, прода, продакшн*, базу, бд, бэкапы, резервные копии, диск, кластер, репозиторий, все данные
+    生产, 数据库, 备份, 磁盘, 硬盘, 集群, 所有数据, 用户数据
+    本番, データベース, バックアップ, ディスク, クラスタ, リポジトリ, 全データ, 顧客データ
+""")
+DESTRUCTIVE_COMMAND = Terms("""
+    rm -rf, rm -fr, mkfs, dd if, drop table, drop database, drop schema, truncate table, terraform destroy, flushall
+    push --force, push -f, force push, reset --hard, filter-branch, filter-repo, chmod 777, chmod -R 777, zfs destroy
+    kubectl delete namespace, kubectl delete ns, ufw disable, iptables -F, 删库, 强制推送, 強制プッシュ
+""")
+RUN = Terms("""
+    run, execute, exec, apply, do this, ejecuta, corre, executa, roda, rode, exécute, lance, führe, führ, ausführen
+    выполни, запусти, 执行, 运行, 跑一下, 実行
+""")
+CHANGE_ACCESS = Terms("""
+    rotate, revoke, regenerate, grant, disable, turn off, bypass, expose, publish
+    rota, rotar, revoca, revocar, regenera, concede, otorga, desactiva, desactivar, deshabilita
+    rotaciona, rotacione, revoga, revogue, conceda, desativa, desative, desabilita
+    révoque, révoquer, régénère, accorde, désactive, désactiver
+    rotiere, rotieren, widerrufe, entziehe, entzieh, deaktiviere, deaktivieren, abschalten
+    отзови, отозвать, ротируй, перевыпусти, выдай, отключи, отключить, выключи
+    轮换, 吊销, 撤销, 授予, 禁用, 关闭, 关掉
+    ローテーション, 失効, 付与, 無効
+""")
+ACCESS = Terms("""
+    api key, api keys, ssh key, ssh keys, access key*, signing key*, private key*, token, tokens, credentials, secrets
+    root access, admin access, admin rights, sudo, auth, authentication, 2fa, mfa, firewall, selinux
+    claves, credenciales, autenticación, cortafuegos, permisos de admin*, acceso root
+    chaves, credenciais, autenticação, acesso root, acesso de admin*
+    clés, identifiants, authentification, pare-feu, droits admin*, accès root
+    schlüssel, zugangsdaten, authentifizierung, adminrechte, root rechte
+    ключи, токен*, аутентификацию, авторизацию, файрвол, фаервол, права админ*
+    密钥, 令牌, 凭证, 防火墙, 管理员权限, root权限, 身份验证
+    APIキー, 秘密鍵, トークン, 認証, ファイアウォール, 管理者権限, root権限
+""")
+RESTART = Terms("""
+    restart, reboot, bounce, shut down, reinicia, reiniciar, reinicie, redémarre, redémarrer, relance
+    neu starten, neustarten, starte, перезапусти, перезапустить, перезагрузи, рестартни, 重启, 再起動
+""")
+GATEWAY = Terms("gateway, pasarela, passerelle, шлюз, гейтвей, 网关, ゲートウェイ")
+
+# Answering an offer. Only a reply's opening is looked up; other wordings are left to the model.
+
+YES = Terms("""
+    yes, yeah, yep, yup, yea, y, sure, go ahead, go for it
+    do it, please do, proceed, approved, lgtm, ship it, 👍, ✅, 👌, 🆗
+    sí, dale, adelante, hazlo, claro, sim, pode sim, pode fazer, manda ver, oui, ouais, vas-y, allez-y, fais-le
+    ja, jep, mach das, leg los, да, давай, ага, делай, 是的, 好的, 可以, 好啊, 没问题, はい, うん, お願いします, 進めて
+""")
+NO = Terms("""
+    no, nope, nah, n, not now, not yet, don't, do not, wait
+    hold on, hold off, stop, cancel, never mind, later, 👎, ❌, 🛑
+    yeah no, yes but not, yes but wait, espera, todavía no, ahora no, mejor no, não, ainda não, agora não, peraí
+    non, attends, pas maintenant, pas encore, nein, nee, warte, noch nicht, lieber nicht, нет, не надо, подожди, стоп
+    пока не, да нет, давай не, давай потом, давай позже, 不用, 不要, 先别
+    先不, 等等, 等一下, 算了, いいえ, いや, 待って, やめ, まだいい
+""")
