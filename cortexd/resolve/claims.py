@@ -1,6 +1,6 @@
 """A claim is one source's answer to a question, with what is known of its freshness."""
 
-from datetime import datetime
+from datetime import MAXYEAR, MINYEAR, datetime
 from enum import StrEnum
 from typing import Annotated
 
@@ -73,7 +73,7 @@ class Claim(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
         if self.kind is not None and self.kind not in kinds:
             fix = f"use one of {', '.join(kinds)}" if kinds else "leave it out"
             raise ValueError(f'kind "{self.kind}" does not go with source "{self.source}"; {fix}')
-        if self.at is not None and not datetime.min.year < self.at.year < datetime.max.year:
+        if self.at is not None and not MINYEAR < self.at.year < MAXYEAR:
             raise ValueError("at is not a plausible time; give the time when the claim was made")
 
     @property
