@@ -1,0 +1,57 @@
+"""A repository's branch and remotes, read from its files, which is quicker than starting git and runs nothing."""
+
+import contextlib
+import re
+from itertools import islice
+from pathlib import Path
+
+from cortexd.memory.observations import Repository, Unknown
+from cortexd.system.git import git
+from cortexd.system.probes.paths import read_small
+
+_MAX_REFS = 20_000
+_BRANCH_REF = re.compile(r"refs/(?:heads|remotes/[^/\s]+)/(\S+)")
+_REMOTE_SECTION = re.compile(r'\[remote "([^"]+)"\]')
+_URL = re.compile(r"(?:push)?url\s*=\s*(\S+)", re.IGNORECASE)
+_CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
+
+
+def repository(path: Path) -> Repository | Unknown:
+    """The repository whose top folder is `path`, or that `path` is in."""
+    marker = next((folder / ".git" for folder in (path, *path.parents) if (folder / ".git").exists()), None)
+    if marker is None or not path.is_absolute() or not path.exists():
+        return Unknown("no git repository is there")
+    # In a worktree or a submodule, `.git` is a file that says where the real folder is.
+    own = marker if marker.is_dir() else marker.parent / read_small(marker).removeprefix("gitdir:").strip()
+    common = own / read_small(own / "commondir").strip() if (own / "commondir").exists() else own
+    if (common / "reftable").exists():
+        head, refs = git(marker.parent, "symbolic-ref", "-q", "HEAD"), git(marker.parent, "for-each-ref")
+        if head is None or refs is None:
+            return Unknown("git could not read the repository")
+    else:
+        head, refs = read_small(own / "HEAD"), _refs(common)
+    branch = _BRANCH_REF.search(head)
+    return Repository(branch[1] if branch else None, frozenset(_BRANCH_REF.findall(refs)), _remotes(common))
+
+
+def _refs(common: Path) -> str:
+    loose = [str(ref.relative_to(common)) for ref in islice((common / "refs").rglob("*"), _MAX_REFS) if ref.is_file()]
+    with contextlib.suppress(FileNotFoundError):
+        try:
+            loose.append(read_small(common / "packed-refs"))
+        except ValueError:
+            if (listed := git(common, "for-each-ref", "refs/heads", "refs/remotes")) is None:
+                raise
+            return listed
+    return "\n".join(loose)
+
+
+def _remotes(common: Path) -> tuple[tuple[str, str], ...]:
+    remotes, name = [], None
+    with contextlib.suppress(FileNotFoundError):
+        for line in map(str.strip, read_small(common / "config").split("\n")):
+            if line.startswith("["):
+                name = section[1] if (section := _REMOTE_SECTION.match(line)) else None
+            elif name and (url := _URL.match(line)):
+                remotes.append((name, _CREDENTIALS.sub("", url[1].strip('"'))))
+    return tuple(remotes)
