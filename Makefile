@@ -1,19 +1,22 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+# Hermes pins its dependencies, so the tests run it from an environment of its own.
+HERMES_VENV := .venv-hermes
 
 .PHONY: run test lint
 
 run: $(VENV)/.runtime
 	exec $(BIN)/cortexd serve
 
-test: $(VENV)/.dev
+test: $(VENV)/.dev $(HERMES_VENV)/.installed
 	$(BIN)/pytest -n auto
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("cortexd needs Python 3.11 or newer: try make PYTHON=python3.12")'
@@ -26,3 +29,8 @@ $(VENV)/.runtime: pyproject.toml | $(BIN)/python
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ $(VENV)/.runtime
+
+$(HERMES_VENV)/.installed: | $(BIN)/python
+	$(PYTHON) -m venv $(HERMES_VENV)
+	$(HERMES_VENV)/bin/pip install --quiet --disable-pip-version-check 'hermes-agent[anthropic]==0.19.0'
+	@touch $@

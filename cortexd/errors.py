@@ -26,3 +26,11 @@ class UnavailableError(CortexdError):
 
     status = 503
     exit_code = 3
+
+
+class UnreadableError(BadInputError):
+    """A file or folder cannot be read. The message is the reason, without the path."""
+
+
+class MissingError(UnreadableError):
+    """Nothing is at the path."""

@@ -1,0 +1,35 @@
+"""Which files apply here, and the exact text that the model should get from them."""
+
+from cortexd.context.changes import describe_changes
+from cortexd.context.discovery import Context, discover
+from cortexd.context.document import Document, Files, Loaded, Screen, Skipped
+from cortexd.context.hints import Hints, find_hints, reload_hints
+from cortexd.context.kinds import Kind
+from cortexd.context.project import Project
+from cortexd.context.settings import AgentsMode, ContextSettings, MaxChars
+from cortexd.context.soul import DEFAULT_SOUL, SOUL_NAME, Soul, load_soul
+from cortexd.context.touches import touched_paths
+
+__all__ = [
+    "DEFAULT_SOUL",
+    "SOUL_NAME",
+    "AgentsMode",
+    "Context",
+    "ContextSettings",
+    "Document",
+    "Files",
+    "Hints",
+    "Kind",
+    "Loaded",
+    "MaxChars",
+    "Project",
+    "Screen",
+    "Skipped",
+    "Soul",
+    "describe_changes",
+    "discover",
+    "find_hints",
+    "load_soul",
+    "reload_hints",
+    "touched_paths",
+]

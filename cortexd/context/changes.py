@@ -1,0 +1,46 @@
+"""A short note on how a session's files have changed, so that its cached prompt can stay as it is."""
+
+from collections.abc import Iterator, Mapping
+from difflib import unified_diff
+from itertools import islice
+
+from cortexd.context.truncation import truncate
+
+MAX_CHANGE_CHARS = 2_000
+MAX_NOTE_CHARS = 6_000
+_MAX_LINES_COMPARED = 2_000  # Comparing is quadratic at worst.
+
+
+def describe_changes(before: Mapping[str, str], after: Mapping[str, str]) -> str:
+    """Both map a file's label to the text served for it, which has been scanned. Empty when nothing differs."""
+    parts, room = [], MAX_NOTE_CHARS
+    for summary, detail in _changes(before, after):
+        if len(detail) > MAX_CHANGE_CHARS:
+            detail = truncate(detail, MAX_CHANGE_CHARS, original=detail)[0]
+        parts.append(f"{summary}\n{detail}" if 0 < len(detail) <= room else summary)
+        room -= len(parts[-1])
+    return "\n\n".join(parts)
+
+
+def _changes(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    for label in before:
+        if label not in after:
+            yield f"[cortexd: {label} no longer applies.]", ""
+    for label, text in after.items():
+        if label not in before:
+            yield f"[cortexd: {label} now applies.]", text
+        elif text != before[label]:
+            yield (
+                f"[cortexd: {label} was edited. Lines with - no longer apply; lines with + do.]",
+                _diff(before[label], text),
+            )
+
+
+def _diff(old: str, new: str) -> str:
+    old_lines, new_lines = old.split("\n"), new.split("\n")
+    if max(len(old_lines), len(new_lines)) > _MAX_LINES_COMPARED:
+        old_set, new_set = set(old_lines), set(new_lines)
+        old_lines = [line for line in old_lines if line not in new_set][:_MAX_LINES_COMPARED]
+        new_lines = [line for line in new_lines if line not in old_set][:_MAX_LINES_COMPARED]
+    lines = islice(unified_diff(old_lines, new_lines, n=0, lineterm=""), 2, None)
+    return "\n".join(f"{line[0]} {line[1:]}" for line in lines if not line.startswith("@@") and line[1:].strip())

@@ -1,0 +1,106 @@
+"""From the files that apply to the text that loads: imports, duplicates and the shared budget."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from cortexd.context.document import Document, Loaded
+from cortexd.context.project import Project
+from cortexd.text.markdown import BlockKind, blocks
+
+MAX_IMPORT_DEPTH = 5
+MAX_IMPORTS = 200
+TOTAL_FACTOR = 3
+_SMALLEST_USEFUL_CUT = 500
+_HEADING_OVERHEAD = 60
+
+_IMPORT = re.compile(r"^[ \t]*@([^\s\0]{1,1000})[ \t]*$", re.MULTILINE)
+_TEXT_SUFFIXES = frozenset({".md", ".markdown", ".mdx", ".mdc", ".txt", ".text", ".rst", ".adoc"})
+_TEXT_NAMES = frozenset({"readme", "contributing", "notes", "todo", ".cursorrules"})
+
+
+def compose(
+    project: Project, documents: Sequence[Document], limit: int, known: Collection[str] = ()
+) -> tuple[Loaded, ...]:
+    """`documents`, each followed by its imports, cut to `limit` apiece and to three times that in all.
+
+    `known` holds the digests of what the session has already.
+    """
+    unique: dict[str, Document] = {}
+    for document in _with_imports(project, documents):
+        if document.digest in known:
+            continue
+        twin = unique.setdefault(document.digest, document)
+        if twin is not document:
+            project.skip(document.path, f"it is identical to {twin.label}")
+
+    room, loaded = limit * TOTAL_FACTOR, {}
+    for document in sorted(unique.values(), key=lambda document: _claim_on_budget(project, document)):
+        allowance = min(limit, room - len(document.label) - _HEADING_OVERHEAD)
+        if allowance < min(len(document.body), _SMALLEST_USEFUL_CUT, limit):
+            project.skip(document.path, f"the total of {limit * TOTAL_FACTOR:,} characters is used up")
+            continue
+        file = loaded[document.path] = document.cut_to(allowance)
+        project.unskip(file.path)  # An outranked file may still be imported.
+        room -= len(file.text) + len(file.label) + _HEADING_OVERHEAD
+    return tuple(loaded[document.path] for document in unique.values() if document.path in loaded)
+
+
+def imports_in(text: str) -> list[str]:
+    """The path of each line that is only `@path`, outside code blocks and comments."""
+    if not _IMPORT.search(text):
+        return []
+    lines = text.split("\n")
+    prose = (
+        lines[block.start : block.end]
+        for block in blocks(text)
+        if block.kind is not BlockKind.CODE and not lines[block.start].lstrip().startswith("<!--")
+    )
+    return [match[1] for block in prose for line in block if (match := _IMPORT.match(line))]
+
+
+def _claim_on_budget(project: Project, document: Document) -> tuple[int, int]:
+    """The working directory's own file is served first, then its ancestors', then imports, then the rest in order."""
+    if document.imported_by:
+        return 1, 0
+    if project.cwd.is_relative_to(document.path.parent):
+        return 0, -len(document.path.parts)
+    return (1, -1) if document.path.is_relative_to(project.cwd / ".cursor") else (2, 0)
+
+
+def _with_imports(project: Project, documents: Sequence[Document]) -> Iterator[Document]:
+    visited = {project.files.resolve(document.path) for document in documents}
+    most_files = len(visited) + MAX_IMPORTS
+
+    def expand(importer: Document, depth: int) -> Iterator[Document]:
+        yield importer
+        folder = project.files.resolve(importer.path).parent
+        # Imports come from the scanned text, so one inside a redacted block is not followed.
+        for written in imports_in(importer.body):
+            path = Path(os.path.normpath(project.expand(written, folder)))
+            if len(visited) >= most_files:
+                project.skip(path, f"it and later imports are past the limit of {MAX_IMPORTS} imports")
+                return
+            if _is_mention(written) or (target := project.files.resolve(path)) in visited:
+                continue
+            if depth == MAX_IMPORT_DEPTH:
+                project.skip(path, f"imports go at most {MAX_IMPORT_DEPTH} deep")
+                continue
+            visited.add(target)
+            if not _is_text(path):
+                project.skip(path, "only Markdown and text files can be imported")
+            elif imported := project.load(path, imported_by=importer.path):
+                yield from expand(imported, depth + 1)
+
+    for document in documents:
+        yield from expand(document, 0)
+
+
+def _is_text(path: Path) -> bool:
+    return path.suffix.lower() in _TEXT_SUFFIXES or path.name.lower() in _TEXT_NAMES
+
+
+def _is_mention(written: str) -> bool:
+    """`@alice` and `@Override` name no file."""
+    return "/" not in written and "." not in written and not _is_text(Path(written))

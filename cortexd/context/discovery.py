@@ -1,0 +1,70 @@
+"""What loads at the start of a session."""
+
+from collections import deque
+from dataclasses import dataclass
+from pathlib import Path
+
+from cortexd.context.composition import compose
+from cortexd.context.document import Document, Loaded, Skipped
+from cortexd.context.kinds import Kind, candidates, documents_in, first_of, outrank_later_kinds
+from cortexd.context.project import Project
+from cortexd.context.settings import AgentsMode
+
+MAX_TREE_DIRECTORIES = 10_000
+MAX_TREE_FILES = 500
+_PREAMBLE = "# Project Context\n\nFollow the instructions in these project files."
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    kind: Kind | None
+    prompt: str
+    files: tuple[Loaded, ...]
+    skipped: tuple[Skipped, ...]
+
+
+def discover(project: Project) -> Context:
+    """The first kind that has a file with something in it, and only that kind."""
+    for kind in Kind:
+        if documents := _documents(project, kind):
+            for directory in project.down_to(project.cwd):
+                outrank_later_kinds(project, directory, kind, documents[0])
+            files = compose(project, documents, project.settings.max_chars)
+            prompt = "\n\n".join([_PREAMBLE, *(f"## {file.label}\n\n{file.text}" for file in files)])
+            return Context(kind, f"{prompt}\n", files, project.skipped)
+    return Context(None, "", (), project.skipped)
+
+
+def _documents(project: Project, kind: Kind) -> list[Document]:
+    *ancestors, cwd = chain = project.down_to(project.cwd)
+    if kind is Kind.HERMES:
+        return first_of(project, [path for up in reversed(chain) for path in candidates(project, up, kind)])
+    if kind is Kind.AGENTS and project.settings.agents_md is not AgentsMode.CWD:
+        below = _agents_directories_below(project) if project.settings.agents_md is AgentsMode.TREE else []
+        return [document for directory in (*chain, *below) for document in documents_in(project, directory, kind)]
+    for ancestor in ancestors:
+        for path in candidates(project, ancestor, kind):
+            project.skip(path, "it is above the working directory, so it can only arrive as a hint")
+    return documents_in(project, cwd, kind)
+
+
+def _agents_directories_below(project: Project) -> list[Path]:
+    """By depth and then name. The walk is bounded, since the working directory may be `~` or `/`."""
+    found: list[Path] = []
+    waiting, visited = deque([project.cwd]), 0
+    while waiting:
+        parent = waiting.popleft()
+        for name in project.listing(parent).subdirectories:
+            if visited == MAX_TREE_DIRECTORIES or len(found) == MAX_TREE_FILES:
+                project.skip(
+                    parent / name, f"the search stopped here, after {visited:,} folders; the rest arrive as hints"
+                )
+                return found
+            if name.startswith("."):
+                continue
+            visited += 1
+            if not project.holds_dependencies(directory := parent / name):
+                waiting.append(directory)
+                if candidates(project, directory, Kind.AGENTS):
+                    found.append(directory)
+    return found

@@ -1,0 +1,111 @@
+"""A working directory and the project around it: the boundary that no import or link may cross."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from cortexd.context.document import Document, Files, Screen, Skipped
+from cortexd.context.settings import ContextSettings
+from cortexd.errors import MissingError, UnreadableError
+from cortexd.scan import Verdict
+from cortexd.text.printable import printable
+from cortexd.text.secrets import is_credentials_file
+
+_DEPENDENCY_FOLDERS = frozenset({"node_modules", "__pycache__", "venv", ".venv"})
+_CONTEXT_SUFFIXES = (".md", ".mdc", ".cursorrules", ".cursor")
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    names: tuple[str, ...] = ()
+    """Only those that could be context files, so a huge directory costs little."""
+    subdirectories: tuple[str, ...] = ()
+    is_virtualenv: bool = False
+
+
+class Project:
+    """One look at a project. A file that cannot load is noted in `skipped`, never raised."""
+
+    def __init__(self, cwd: Path, files: Files, screen: Screen, settings: ContextSettings, user_home: Path) -> None:
+        self.files, self.settings, self.user_home = files, settings, user_home
+        self.cwd = files.resolve(cwd)
+        self.root = next((up for up in (self.cwd, *self.cwd.parents) if files.exists(up / ".git")), self.cwd)
+        self._screen = screen
+        self._listings: dict[Path, Listing] = {}
+        self._skipped: dict[Path, str] = {}
+
+    @property
+    def skipped(self) -> tuple[Skipped, ...]:
+        return tuple(Skipped(path, reason) for path, reason in self._skipped.items())
+
+    def skip(self, path: Path, reason: str) -> None:
+        self._skipped.setdefault(path, reason)
+
+    def unskip(self, path: Path) -> None:
+        self._skipped.pop(path, None)
+
+    def down_to(self, directory: Path) -> list[Path]:
+        """The directories from the root to `directory`; none if it is outside the project."""
+        return [up for up in (*reversed(directory.parents), directory) if up.is_relative_to(self.root)]
+
+    def expand(self, written: str, base: Path) -> Path:
+        return self.user_home / written[2:] if written == "~" or written.startswith("~/") else base / written
+
+    def listing(self, directory: Path) -> Listing:
+        if directory not in self._listings:
+            self._listings[directory] = self._list(directory)
+        return self._listings[directory]
+
+    def holds_dependencies(self, directory: Path) -> bool:
+        return directory.name in _DEPENDENCY_FOLDERS or self.listing(directory).is_virtualenv
+
+    def spellings(self, directory: Path, name: str) -> list[Path]:
+        """The files called `name` in any case, the exact spelling first."""
+        found = [entry for entry in self.listing(directory).names if entry.lower() == name.lower()]
+        return [directory / entry for entry in sorted(found, key=lambda entry: entry != name)]
+
+    def load(self, path: Path, imported_by: Path | None = None) -> Document | None:
+        try:
+            self._check_boundary(path, imported=imported_by is not None)
+            source = self.files.read(path)
+        except UnreadableError as error:
+            self.skip(path, str(error))
+            return None
+        document = Document(path, self._label(path), source, self._screen(source.text), imported_by)
+        if not document.body:
+            self.skip(path, "it is empty")
+            return None
+        return document
+
+    def _list(self, directory: Path) -> Listing:
+        names, subdirectories, is_virtualenv = [], [], False
+        try:
+            for name, is_directory in self.files.entries(directory):
+                if name.lower().endswith(_CONTEXT_SUFFIXES):
+                    names.append(name)
+                if is_directory:
+                    subdirectories.append(name)
+                is_virtualenv |= name in ("pyvenv.cfg", "conda-meta")
+        except MissingError:
+            pass
+        except UnreadableError as error:
+            self.skip(directory, str(error))
+        return Listing(tuple(sorted(names)), tuple(sorted(subdirectories)), is_virtualenv)
+
+    def _check_boundary(self, path: Path, imported: bool) -> None:
+        target = self.files.resolve(path)
+        if target == path and not imported:
+            return
+        allowed = (self.files.resolve(self.expand(folder, self.root)) for folder in self.settings.allowed_folders)
+        base = self.root if target.is_relative_to(self.root) else next(filter(target.is_relative_to, allowed), None)
+        if base is None:
+            raise UnreadableError("it leads outside the project; to load it, add its folder to context.allowed_folders")
+        inside = target.relative_to(base)
+        # A repository's own config often holds a token in a remote's URL.
+        if is_credentials_file(inside) or is_credentials_file(Path(path.name)) or ".git" in inside.parts:
+            raise UnreadableError("it may hold credentials, so it is never loaded")
+
+    def _label(self, path: Path) -> str:
+        """A folder's name reaches the prompt too, and a stranger may have chosen it."""
+        label = printable(os.path.relpath(path, self.cwd) if path.is_relative_to(self.root) else path)
+        return label if self._screen(label).verdict is Verdict.CLEAN else "(name withheld)"

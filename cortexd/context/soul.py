@@ -1,0 +1,40 @@
+"""`SOUL.md`: the agent's identity, which comes from the Hermes home and never from a project."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from cortexd.context.document import Document, Files, Loaded, Screen, Skipped
+from cortexd.errors import MissingError, UnreadableError
+
+SOUL_NAME = "SOUL.md"
+DEFAULT_SOUL = (
+    "You are Hermes Agent, a capable assistant. Answer plainly and keep it brief. "
+    "Use your tools when they help, and say so when you are not sure.\n"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Soul:
+    files: tuple[Loaded, ...] = ()
+    """One or none."""
+    skipped: tuple[Skipped, ...] = ()
+    missing: bool = False
+    """The home exists and has no such file, so the default may be written."""
+
+
+def load_soul(home: Path, files: Files, screen: Screen, max_chars: int) -> Soul:
+    path = home / SOUL_NAME
+    try:
+        # A home's other files change all the time, so it is listed only when it must be.
+        if not files.exists(path):
+            spellings = sorted(name for name, _ in files.entries(home) if name.lower() == SOUL_NAME.lower())
+            if not spellings:
+                return Soul(missing=True)
+            path = home / spellings[0]
+        source = files.read(path)
+    except MissingError:
+        return Soul()
+    except UnreadableError as error:
+        return Soul(skipped=(Skipped(path, str(error)),))
+    document = Document(path, SOUL_NAME, source, screen(source.text))
+    return Soul((document.cut_to(max_chars),)) if document.body else Soul(skipped=(Skipped(path, "it is empty"),))
