@@ -1,0 +1,94 @@
+"""Reading whatever a user may have put at a path, and writing without ever tearing a file."""
+
+import errno
+import os
+import stat
+import tempfile
+from pathlib import Path
+
+from cortexd.errors import MissingError, UnreadableError
+from cortexd.text.decoding import Decoded, NotTextError, decode
+
+MAX_FILE_BYTES = 8 * 2**20
+
+_REASONS = {
+    errno.EACCES: "permission to read it is denied",
+    errno.EPERM: "permission to read it is denied",
+    errno.ELOOP: "it is a symbolic link that loops",
+    errno.ENXIO: "it is a socket, not a regular file",
+}
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        # Without O_NONBLOCK, opening a FIFO waits for a writer.
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+        try:
+            return _read_regular(descriptor, limit)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise unreadable(error, path) from error
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> Decoded:
+    """Raises `UnreadableError` with the reason, which is `MissingError` when nothing is there."""
+    try:
+        return decode(read_bytes(path, limit))
+    except NotTextError as error:
+        raise UnreadableError(str(error)) from error
+
+
+def unreadable(error: OSError, path: Path) -> UnreadableError:
+    if error.errno in (errno.ENOENT, errno.ENOTDIR):
+        if os.path.islink(path):  # noqa: PTH114 - the method can raise.
+            return UnreadableError("it is a symbolic link to nothing")
+        return MissingError("it does not exist")
+    return UnreadableError(_REASONS.get(error.errno or 0, f"it cannot be read: {error.strerror}"))
+
+
+def write_atomically(path: Path, data: bytes, *, new_mode: int = 0o600) -> None:
+    """Replace the file that `path` leads to, keeping its mode. A link to it stays a link."""
+    target = Path(os.path.realpath(path))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    temporary = _write_beside(target, data, stat.S_IMODE(target.stat().st_mode) if target.exists() else new_mode)
+    try:
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def create_exclusively(path: Path, data: bytes) -> None:
+    """Create the file whole, or raise `FileExistsError`."""
+    temporary = _write_beside(path, data, 0o600)
+    try:
+        path.hardlink_to(temporary)
+    finally:
+        temporary.unlink()
+
+
+def _read_regular(descriptor: int, limit: int) -> bytes:
+    status = os.fstat(descriptor)
+    if not stat.S_ISREG(status.st_mode):
+        kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
+        raise UnreadableError(f"it is {kind}, not a regular file")
+    data = bytearray()
+    while status.st_size <= limit and len(data) <= limit and (chunk := os.read(descriptor, max(status.st_size, 4096))):
+        data += chunk
+    if max(status.st_size, len(data)) > limit:
+        raise UnreadableError(f"it is larger than {limit / 2**20:g} MiB; split it")
+    return bytes(data)
+
+
+def _write_beside(path: Path, data: bytes, mode: int) -> Path:
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".tmp")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            os.fchmod(descriptor, mode)
+            file.write(data)
+            file.flush()
+            os.fsync(descriptor)
+    except BaseException:
+        Path(name).unlink()
+        raise
+    return Path(name)
