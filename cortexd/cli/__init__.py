@@ -1,0 +1,70 @@
+"""The `cortexd` command.
+
+Each command is a module with `add_arguments(parser)` and `run(args) -> exit code`. Only the chosen one is imported, and
+it imports nothing heavy at its top: with the daemon running, start-up is most of what a query costs.
+"""
+
+import os
+import sys
+from importlib import import_module
+
+from cortexd import __version__
+from cortexd.cli.arguments import Parser
+from cortexd.cli.output import complain
+from cortexd.errors import CortexdError
+
+COMMANDS = {
+    "serve": "run the daemon in the foreground",
+    "status": "show what is running and watched",
+    "doctor": "find what is wrong, and its fix",
+    "log": "show recent decisions and faults",
+    "install": "set up the user service and the Hermes plugin",
+    "uninstall": "remove the service and the plugin, and keep your data",
+    "context": "show which context files load, which do not, and why",
+    "scan": "look for prompt injection in files",
+    "trust": "accept a flagged file as it is now",
+    "drift": "find what context files name that no longer exists",
+    "check": "scan, drift and truncation together, for CI",
+    "memory": "check what Hermes remembers, and correct it",
+    "checkpoint": "record where the work stands",
+    "route": "show how hard the model would think about a message",
+    "router": "change the router's settings, and study its decisions",
+    "resolve": "answer a question from the most trustworthy source",
+    "wiki": "keep the wiki in order, and search it",
+    "skill": "learn a skill from documents, view it or lint it",
+    "config": "check the config, or show the values in use",
+}
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(argv: list[str] | None = None) -> int:
+    try:
+        code = _run(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except CortexdError as error:
+        complain(str(error))
+        return error.exit_code
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the flush at exit fails again.
+        return _PIPE_CLOSED
+    return code
+
+
+def _run(argv: list[str]) -> int:
+    chosen = next(iter(Parser(add_help=False).parse_known_args(argv)[1]), None)
+    parser = Parser(prog="cortexd", description="Keeps what the Hermes Agent reads true, safe and cheap.")
+    parser.set_defaults(socket=None, config=None, profile=None, json=False)
+    parser.add_argument("--version", action="version", version=f"cortexd {__version__}")
+    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
+    for name in [chosen] if chosen in COMMANDS else COMMANDS:
+        command = commands.add_parser(name, help=COMMANDS[name], description=COMMANDS[name])
+        if name == chosen:
+            import_module(f"cortexd.cli.{name}").add_arguments(command)
+    args = parser.parse_args(argv)
+    if args.command is None:
+        parser.print_help()
+        return 0
+    return int(import_module(f"cortexd.cli.{args.command}").run(args))

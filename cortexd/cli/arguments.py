@@ -1,0 +1,43 @@
+"""The options that every command takes, and the places that they choose."""
+
+import os
+import re
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from cortexd import places
+from cortexd.errors import BadInputError
+
+
+class Parser(ArgumentParser):
+    """Subparsers are of this class too, so the common options work anywhere on the line."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+        # With a default, a subcommand would overwrite what was given before it.
+        common = self.add_argument_group("common options", argument_default=SUPPRESS)
+        common.add_argument("--json", action="store_true", help="print the reply as JSON")
+        common.add_argument("--profile", metavar="NAME", help="the Hermes profile")
+        common.add_argument("--config", metavar="FILE", type=absolute, help="the config file, instead of the daemon's")
+        common.add_argument("--socket", metavar="PATH", type=absolute, help="the daemon's socket")
+
+
+def absolute(text: str) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(text)))  # noqa: PTH100, PTH111 - `..` goes, and links stay.
+
+
+def socket_path(args: Namespace) -> Path:
+    return args.socket or places.socket_path()
+
+
+def config_path(args: Namespace) -> Path:
+    return args.config or places.config_path()
+
+
+def hermes_home(args: Namespace) -> Path:
+    if args.profile is None:
+        return places.hermes_home()
+    if not re.fullmatch(r"\w[\w.-]*", args.profile):
+        raise BadInputError(f'"{args.profile}" is not a profile name; `hermes profile list` shows them')
+    return places.profile_home(args.profile)

@@ -1,0 +1,60 @@
+"""Getting an answer: from the daemon when it runs, and else from the same engine in this process."""
+
+import json
+import os
+from argparse import Namespace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cortexd import places
+from cortexd.cli.arguments import config_path, hermes_home, socket_path
+from cortexd.client import Client, Json, NoAnswerError, NotRunningError, RefusedError
+from cortexd.errors import BadConfigError, BadInputError, CortexdError, UnavailableError
+
+if TYPE_CHECKING:
+    from cortexd.engine import Engine
+
+_TIMEOUT_SECONDS = 65
+_ERRORS = {kind.status: kind for kind in (BadInputError, BadConfigError, UnavailableError)}
+
+
+def ask(args: Namespace, route: str, **fields: object) -> Json:
+    """POST to a route. Fields that are None are left out, and `home` is added."""
+    body = {name: value for name, value in fields.items() if value is not None}
+    if args.profile or os.environ.get("HERMES_HOME"):
+        body["home"] = hermes_home(args)
+    if args.config is None:  # The daemon would answer under its own config.
+        try:
+            return ask_daemon(args, route, body)
+        except NotRunningError:
+            pass
+    engine = local_engine(args)
+    request = json.dumps(body, ensure_ascii=False, default=str).encode(errors="replace")
+    return dict(json.loads(engine.answer(engine.operations[route], request)))
+
+
+def ask_daemon(args: Namespace, route: str, body: Json | None = None, timeout: float = _TIMEOUT_SECONDS) -> Json:
+    """Raises `NotRunningError` when there is none."""
+    try:
+        return _client(socket_path(args)).ask(route, body, timeout=timeout)
+    except RefusedError as error:
+        raise _ERRORS.get(error.status, CortexdError)(str(error)) from error
+    except NotRunningError:
+        raise
+    except NoAnswerError as error:
+        raise UnavailableError(f"the daemon on {socket_path(args)} gave {error}; restart it") from error
+
+
+def local_engine(args: Namespace) -> "Engine":
+    return _engine(config_path(args), places.state_directory(), hermes_home(args))
+
+
+@cache
+def _engine(config: Path, state: Path, home: Path) -> "Engine":
+    from cortexd.engine import Engine
+
+    return Engine(config, state, home)
+
+
+_client = cache(Client)

@@ -1,0 +1,81 @@
+"""`cortexd config`. It reads the file itself, since the daemon would go on showing the last good one."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from cortexd.cli.arguments import config_path
+from cortexd.cli.output import GOOD, Style, say, say_json, say_table, short_path
+from cortexd.client import Json
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", dest="action", metavar="ACTION")
+    actions.add_parser("check", help="validate the file; exit 78 if it has a problem")
+    actions.add_parser("show", help="show each value in use and where it came from (the default)")
+    actions.add_parser("example", help="print a commented config with every key")
+    actions.add_parser("schema", help="print the config's JSON Schema, for editors")
+
+
+def run(args: Namespace) -> int:
+    {"check": _check, "example": _example, "schema": _schema}.get(args.action, _show)(args)
+    return 0
+
+
+def _check(args: Namespace) -> None:
+    from cortexd.config.file import load_config
+
+    path = config_path(args)
+    load_config(path)
+    if args.json:
+        say_json({"path": str(path), "exists": path.exists(), "valid": True})
+    else:
+        say(GOOD, f" {short_path(path)} ", "is valid" if path.exists() else "does not exist, so the defaults apply")
+
+
+def _show(args: Namespace) -> None:
+    import msgspec
+
+    from cortexd.config.file import load_config
+    from cortexd.text.secrets import MASK, mask
+
+    path = config_path(args)
+    parsed = load_config(path)
+    values = {
+        key: {
+            "value": MASK if value and key.endswith("api_key") else mask(value) if isinstance(value, str) else value,
+            "source": f"{path}:{parsed.lines[key]}" if key in parsed.lines else "default",
+        }
+        for key, value in _flatten(msgspec.to_builtins(parsed.value))
+    }
+    if args.json:
+        say_json({"path": str(path), "values": values})
+        return
+    say_table(((key, _plain(one["value"]), _source(str(one["source"]))) for key, one in values.items()), indent="")
+
+
+def _example(args: Namespace) -> None:
+    from cortexd.system.share import shared_text
+
+    print(shared_text("config/cortexd.example.yaml"), end="")
+
+
+def _schema(args: Namespace) -> None:
+    import msgspec
+
+    from cortexd.config.schema import Config
+
+    say_json(msgspec.json.schema(Config))
+
+
+def _flatten(section: Json, prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in section.items():
+        yield from _flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
+
+
+def _plain(value: object) -> str:
+    return value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False)
+
+
+def _source(source: str) -> object:
+    return Style.DIM(source) if source == "default" else Style.GREEN(short_path(source))

@@ -1,0 +1,81 @@
+"""Printing for people. Everything passes through `say`, which keeps users' text from acting on the terminal."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from pathlib import Path
+from typing import TextIO
+
+from cortexd.text.printable import printable
+
+
+class Style(Enum):
+    BOLD = 1
+    DIM = 2
+    RED = 31
+    GREEN = 32
+    YELLOW = 33
+    CYAN = 36
+
+    def __call__(self, text: object) -> "Styled":
+        return Styled(self, text)
+
+
+class Styled:
+    def __init__(self, style: Style, text: object) -> None:
+        self.style, self.text = style, text
+
+    def __str__(self) -> str:
+        return str(self.text)
+
+
+GOOD, DOUBTFUL, BAD = Style.GREEN("✓"), Style.YELLOW("!"), Style.RED("✗")
+
+
+def say(*parts: object, to: TextIO | None = None) -> None:
+    """One line, its parts joined with nothing between."""
+    stream = to or sys.stdout
+    in_colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    line = "".join(
+        f"\x1b[{part.style.value}m{printable(part)}\x1b[0m"
+        if in_colour and isinstance(part, Styled)
+        else printable(part)
+        for part in parts
+    )
+    print(line.rstrip().encode(stream.encoding, "replace").decode(stream.encoding), file=stream)
+
+
+def say_table(rows: Iterable[Sequence[object]], indent: str = "  ") -> None:
+    """Columns as wide as their widest cell. A row's last cell may run on."""
+    table = list(rows)
+    widths: dict[int, int] = {}
+    for row in table:
+        for column, cell in enumerate(row[:-1]):
+            widths[column] = max(widths.get(column, 0), len(printable(cell)))
+    for row in table:
+        padded = ((cell, " " * (widths[column] - len(printable(cell)) + 2)) for column, cell in enumerate(row[:-1]))
+        say(indent, *(part for pair in padded for part in pair), row[-1])
+
+
+def say_json(reply: object) -> None:
+    print(json.dumps(reply, indent=2))
+
+
+def complain(message: str) -> None:
+    for line in message.split("\n"):
+        say(line, to=sys.stderr)
+
+
+def short_path(path: str | Path) -> str:
+    """Relative to the current directory or to `~`, where it is inside one."""
+    full = Path(path)
+    for base, prefix in ((Path.cwd(), ""), (Path.home(), "~/")):
+        if base in full.parents and base.parent != base:
+            return f"{prefix}{full.relative_to(base)}"
+    return str(full)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"

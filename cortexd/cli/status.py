@@ -1,0 +1,60 @@
+"""`cortexd status`"""
+
+from argparse import ArgumentParser, Namespace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from cortexd.cli.arguments import socket_path
+from cortexd.cli.asking import ask_daemon
+from cortexd.cli.output import DOUBTFUL, Style, count, say, say_json, say_table, short_path
+from cortexd.client import NotRunningError
+from cortexd.errors import UnavailableError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    pass
+
+
+def run(args: Namespace) -> int:
+    try:
+        status = ask_daemon(args, "/v1/status", timeout=5)
+    except NotRunningError as error:
+        advice = "Start it with `cortexd serve`, or as a service with `cortexd install`."
+        raise UnavailableError(f"cortexd is not running: {error}.\n{advice}") from error
+    if args.json:
+        say_json(status)
+        return 0
+    state = (
+        Style.YELLOW(f"running with {count(len(status['warnings']), 'warning')}")
+        if status["warnings"]
+        else Style.GREEN("running")
+    )
+    say(f"cortexd {status['version']} is ", state, f" (pid {status['pid']}, up {_since(status['started'])})")
+    for warning in status["warnings"]:
+        say()
+        for number, line in enumerate(warning["message"].split("\n")):
+            say("  ", " " if number else DOUBTFUL, " ", line)
+    say()
+    config_note = (
+        f"revision {status['config_revision']}" if Path(status["config"]).exists() else "no file, so the defaults"
+    )
+    projects = [short_path(project) for project in status["projects"]] or ["no project yet"]
+    say_table(
+        [
+            (Style.DIM("socket"), short_path(socket_path(args))),
+            (Style.DIM("config"), f"{short_path(status['config'])} ({config_note})"),
+            (Style.DIM("store"), short_path(status["store"])),
+            (Style.DIM("Hermes"), short_path(status["home"])),
+            (Style.DIM("watching"), projects[0] if status["watching"] else "off"),
+            *(("", project) for project in projects[1:] if status["watching"]),
+        ]
+    )
+    return 0
+
+
+def _since(started: str) -> str:
+    seconds = max(int((datetime.now(UTC) - datetime.fromisoformat(started)).total_seconds()), 0)
+    for size, unit in ((86_400, "day"), (3_600, "hour"), (60, "minute")):
+        if seconds >= size:
+            return count(seconds // size, unit)
+    return count(seconds, "second")

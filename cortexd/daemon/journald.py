@@ -1,0 +1,50 @@
+"""The systemd journal's native protocol: one datagram for each entry."""
+
+import os
+import re
+import socket
+import struct
+import sys
+
+import msgspec
+from structlog.typing import EventDict, WrappedLogger
+
+from cortexd.text.printable import printable
+
+_PRIORITIES = {"error": 3, "warning": 4, "info": 6}
+_MAX_FIELD_BYTES = 16_384  # An entry must fit in one datagram.
+
+
+def is_standard_error() -> bool:
+    """Children inherit JOURNAL_STREAM, so it counts only if it names our own standard error."""
+    status = os.fstat(sys.stderr.fileno())
+    return os.environ.get("JOURNAL_STREAM") == f"{status.st_dev}:{status.st_ino}"
+
+
+def render(_: WrappedLogger, level: str, entry: EventDict) -> bytes:
+    fields = {
+        "MESSAGE": printable(entry.pop("message")),
+        "PRIORITY": _PRIORITIES[level],
+        "SYSLOG_IDENTIFIER": "cortexd",
+    }
+    fields |= {
+        f"CORTEXD_{re.sub('[^A-Z0-9]', '_', name.upper())}": value
+        for name, value in entry.items()
+        if name != "timestamp"
+    }
+    return b"".join(_field(name, value) for name, value in fields.items())
+
+
+def send(entry: bytes) -> None:
+    try:
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as connection:
+            connection.sendto(entry, os.environ.get("CORTEXD_JOURNAL_SOCKET", "/run/systemd/journal/socket"))
+    except OSError:  # Standard error leads to the journal too, though without fields.
+        print(entry.partition(b"\n")[0].removeprefix(b"MESSAGE=").decode(errors="replace"), file=sys.stderr)
+
+
+def _field(name: str, value: object) -> bytes:
+    data = (value.encode() if isinstance(value, str) else msgspec.json.encode(value))[:_MAX_FIELD_BYTES]
+    if b"\n" in data:  # With its length in front, a line break cannot start a forged field.
+        return name.encode() + b"\n" + struct.pack("<Q", len(data)) + data + b"\n"
+    return name.encode() + b"=" + data + b"\n"

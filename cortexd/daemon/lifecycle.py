@@ -1,0 +1,101 @@
+"""From start to stop."""
+
+import asyncio
+import os
+import signal
+from contextlib import closing, suppress
+from pathlib import Path
+
+from aiohttp import web
+
+from cortexd import __version__
+from cortexd.api import Broadcast, Metrics, create_app
+from cortexd.config.schema import Level
+from cortexd.daemon.listener import Listener
+from cortexd.daemon.logs import Logs
+from cortexd.daemon.notify import Notifier
+from cortexd.daemon.watcher import Watcher
+from cortexd.engine import Engine
+from cortexd.errors import BadConfigError, CortexdError
+
+_GRACE_SECONDS = 3
+_HEARTBEAT_SECONDS = 2
+_BACKLOG = 1_024
+
+
+def serve(socket: Path, config: Path, state: Path, home: Path, log_file: Path | None) -> int:
+    """Run until SIGTERM or SIGINT, and return the exit code."""
+    logs = Logs(log_file)
+    try:
+        with closing(Listener(socket)) as listener:
+            asyncio.run(_run(listener, config, state, home, logs))
+    except CortexdError as error:
+        logs.fault(str(error), Level.ERROR, code="cannot_start")
+        return error.exit_code
+    finally:
+        logs.stop()
+    return 0
+
+
+async def _run(listener: Listener, config: Path, state: Path, home: Path, logs: Logs) -> None:
+    loop, notifier = asyncio.get_running_loop(), Notifier()
+    signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        loop.add_signal_handler(number, signals.put_nowait, number)
+
+    broadcast, metrics = Broadcast(loop), Metrics()
+    engine = Engine(config, state, home, listeners=(logs.listen, broadcast.listen, metrics.listen))
+    logs.threshold = lambda: engine.shared.revisions.latest.config.log_level
+    engine.warm_up()
+    journal, watcher = engine.shared.journal, Watcher(engine)
+    runner = web.AppRunner(
+        create_app(engine, broadcast, metrics),
+        access_log=None,
+        handler_cancellation=True,
+        auto_decompress=False,
+        shutdown_timeout=_GRACE_SECONDS,
+    )
+    await runner.setup()
+    journal.record(
+        "started",
+        f"cortexd {__version__} is listening on {listener.path}",
+        version=__version__,
+        pid=os.getpid(),
+        socket=listener.path,
+        config=config,
+    )
+    watcher.start()
+    listening = asyncio.create_task(_listen(runner, listener, notifier, engine))
+
+    while await signals.get() is signal.SIGHUP:
+        notifier.reloading()
+        with suppress(BadConfigError):  # Health and the journal have it.
+            await asyncio.to_thread(engine.shared.revisions.reload)
+        notifier.ready()
+
+    notifier.stopping()
+    listening.cancel()
+    await asyncio.gather(runner.cleanup(), asyncio.to_thread(watcher.stop))
+    journal.record("stopped", "cortexd has stopped")
+    engine.close()
+
+
+async def _listen(runner: web.AppRunner, listener: Listener, notifier: Notifier, engine: Engine) -> None:
+    """Accept connections, feed the watchdog, and bring the socket back if someone deletes it."""
+    site = web.SockSite(runner, listener.socket, backlog=_BACKLOG)
+    await site.start()
+    notifier.ready()
+    while True:
+        await asyncio.sleep(min(_HEARTBEAT_SECONDS, (notifier.watchdog_seconds or 60) / 3))
+        if notifier.watchdog_seconds:
+            notifier.alive()
+        if listener.was_removed():
+            with suppress(CortexdError):  # Tried again at the next beat.
+                listener.bind_again()
+                old, site = site, web.SockSite(runner, listener.socket, backlog=_BACKLOG)
+                await site.start()
+                await old.stop()
+                message = f"{listener.path} was deleted, so it was made again"
+                await asyncio.to_thread(
+                    engine.shared.journal.record, "fault", message, Level.WARNING, code="socket_deleted"
+                )

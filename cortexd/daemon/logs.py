@@ -1,0 +1,116 @@
+"""Writing the journal's events where people will look: journald, a terminal, JSON lines or a rotated file."""
+
+import json
+import logging
+import os
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from queue import Full, Queue
+from typing import Any
+
+import structlog
+from structlog.typing import EventDict, Processor, WrappedLogger
+
+from cortexd.config.schema import Level
+from cortexd.daemon import journald
+from cortexd.engine.journal import Event
+from cortexd.errors import BadInputError
+from cortexd.text.printable import printable
+from cortexd.text.secrets import mask
+
+MAX_FILE_BYTES = 5 * 2**20
+FILES_KEPT = 3
+_MAX_BACKLOG = 10_000
+_FLUSH_SECONDS = 2
+
+
+class Logs(logging.Handler):
+    """Writes on a thread of its own, so that a stalled reader never holds up a request.
+
+    It is a `logging` handler too, so that a library's complaint takes the same form as every other line.
+    """
+
+    def __init__(self, file: Path | None) -> None:
+        super().__init__(logging.WARNING)
+        self.threshold: Callable[[], Level] = lambda: Level.INFO
+        renderer, write = _destination(file)
+        self._logger = structlog.wrap_logger(_Writer(write), [renderer], structlog.BoundLogger).bind()
+        self._backlog: Queue[Event | None] = Queue(_MAX_BACKLOG)
+        self._dropped = 0
+        self._thread = threading.Thread(target=self._write_backlog, name="logs", daemon=True)
+        self._thread.start()
+        logging.captureWarnings(True)
+        logging.getLogger().addHandler(self)
+
+    def listen(self, event: Event) -> None:
+        if list(Level).index(event.level) >= list(Level).index(self.threshold()):
+            try:
+                self._backlog.put_nowait(event)
+            except Full:
+                self._dropped += 1
+
+    def fault(self, message: str, level: Level, code: str) -> None:
+        """For what goes wrong outside the engine, or before there is one."""
+        self.listen(Event(datetime.now(UTC), "fault", level, mask(message)[-4_000:], {"code": code}))
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.fault(self.format(record), Level.WARNING, code="library")
+
+    def stop(self) -> None:
+        with suppress(Full):
+            self._backlog.put(None, timeout=_FLUSH_SECONDS)
+        self._thread.join(_FLUSH_SECONDS)
+
+    def _write_backlog(self) -> None:
+        while event := self._backlog.get():
+            if self._dropped and self._backlog.empty():
+                dropped, self._dropped = self._dropped, 0
+                self.fault(f"{dropped} events were lost while the log was not read", Level.WARNING, code="log_stalled")
+            with suppress(OSError):  # A full disk or a closed pipe; `cortexd log` still has the event.
+                getattr(self._logger, event.level)(**event.flat() | {"timestamp": event.timestamp.isoformat()})
+
+
+class _Writer:
+    def __init__(self, write: Callable[[Any], None]) -> None:
+        self.info = self.warning = self.error = write
+
+
+def _destination(file: Path | None) -> tuple[Processor, Callable[[Any], None]]:
+    as_json = structlog.processors.JSONRenderer(json.dumps)
+    if file:
+        return as_json, _rotating(file)
+    if journald.is_standard_error():
+        return journald.render, journald.send
+    return _readable() if sys.stderr.isatty() else as_json, _to_standard_error
+
+
+def _to_standard_error(line: str) -> None:
+    # Unbuffered, so that a write stuck on a full pipe holds no lock that exiting needs.
+    os.write(sys.stderr.fileno(), f"{line}\n".encode())
+
+
+def _readable() -> Processor:
+    console = structlog.dev.ConsoleRenderer(colors=not os.environ.get("NO_COLOR"), pad_event_to=0)
+
+    def render(logger: WrappedLogger, level: str, entry: EventDict) -> str:
+        clock = datetime.fromisoformat(entry["timestamp"]).astimezone().strftime("%H:%M:%S")
+        message = printable(entry["message"].replace("\n", " "))
+        return console(logger, level, {"timestamp": clock, "level": level, "event": f"{entry['event']:<16} {message}"})
+
+    return render
+
+
+def _rotating(file: Path) -> Callable[[str], None]:
+    try:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handler = RotatingFileHandler(file, maxBytes=MAX_FILE_BYTES, backupCount=FILES_KEPT - 1, encoding="utf-8")
+    except OSError as error:
+        raise BadInputError(
+            f"cannot write the log to {file}: {error.strerror}; give --log-file another path"
+        ) from error
+    return lambda line: handler.emit(logging.makeLogRecord({"msg": line}))

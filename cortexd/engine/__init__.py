@@ -1,0 +1,106 @@
+"""Composes the features with their caches and effects. The API and the daemonless CLI both call it."""
+
+import traceback
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from cortexd.config.schema import Level
+from cortexd.engine.context import ContextFeature
+from cortexd.engine.drift import DriftFeature
+from cortexd.engine.feature import Call, Feature, Operation, Shared, absolute_path
+from cortexd.engine.health import Concern, Health
+from cortexd.engine.journal import Event, Journal
+from cortexd.engine.memory import MemoryFeature
+from cortexd.engine.requests import decode_request
+from cortexd.engine.resolve import ResolveFeature
+from cortexd.engine.revisions import Revisions
+from cortexd.engine.routing import RoutingFeature
+from cortexd.engine.scan import ScanFeature
+from cortexd.engine.skills import SkillsFeature
+from cortexd.engine.status import StatusFeature
+from cortexd.engine.verdicts import Verdicts
+from cortexd.engine.wiki import WikiFeature
+from cortexd.errors import CortexdError
+from cortexd.system.disk import Disk
+from cortexd.system.store import Store
+
+_Feature = TypeVar("_Feature", bound=Feature)
+
+
+class Engine:
+    """Synchronous, and safe to call from many threads."""
+
+    def __init__(
+        self, config_path: Path, state_directory: Path, home: Path, listeners: Iterable[Callable[[Event], None]] = ()
+    ) -> None:
+        journal = Journal()
+        journal.listeners += listeners
+        health = Health(journal)
+        revisions = Revisions(config_path, journal, health)
+        store = journal.store = Store(state_directory, partial(health.report, Concern.STORE_FAILING))
+        health.report(Concern.STORE_REPLACED if store.is_durable else Concern.STORE_UNUSABLE, store.trouble)
+        shared = self.shared = Shared(home, store, journal, health, revisions, Verdicts(store))
+
+        context, memory, wiki = ContextFeature(shared), MemoryFeature(shared), WikiFeature(shared)
+        self._features = [
+            StatusFeature(shared, context),
+            context,
+            ScanFeature(shared),
+            memory,
+            RoutingFeature(shared),
+            ResolveFeature(shared, memory, wiki),
+            DriftFeature(shared, context),
+            wiki,
+            SkillsFeature(shared),
+        ]
+        self.operations = {one.route: one for feature in self._features for one in feature.operations()}
+
+    def answer(self, operation: Operation, body: bytes) -> bytes:
+        """The reply to a JSON request, as JSON. Every failure is a `CortexdError`."""
+        request = decode_request(body, operation.request)
+        try:
+            return msgspec.json.encode(operation.handler(request, self.call(request.home)))
+        except CortexdError:
+            raise
+        except Exception as error:
+            self.record_fault(operation.route, error)
+            raise CortexdError(
+                f"cortexd failed on {operation.route}; `cortexd log --event fault` has the cause"
+            ) from error
+
+    def call(self, home: str | None = None) -> Call:
+        return Call(self.shared.revisions.current(), absolute_path(home, "home") if home else self.shared.default_home)
+
+    def feature(self, kind: type[_Feature]) -> _Feature:
+        """For the commands that deliberately have no route."""
+        return next(feature for feature in self._features if isinstance(feature, kind))
+
+    def warm_up(self) -> None:
+        call = self.call()
+        for feature in self._features:
+            feature.warm_up(call)
+
+    def refresh(self, changed: set[Path] | None) -> None:
+        """Recompute what `changed` may have touched, or with None check everything."""
+        call = self.call()
+        for feature in self._features if call.revision.config.watch.enabled else ():
+            try:
+                feature.refresh(call, changed)
+            except Exception as error:  # noqa: BLE001 - one feature's fault must not end the watching of all.
+                self.record_fault("precomputing", error)
+
+    def watched(self) -> list[Disk]:
+        """With watching off, only the config is followed, so that it can be turned on again."""
+        features = self._features if self.shared.revisions.latest.config.watch.enabled else ()
+        return [self.shared.revisions.disk, *(disk for feature in features for disk in feature.watched())]
+
+    def record_fault(self, doing: str, error: BaseException) -> None:
+        trace = "".join(traceback.format_exception(error, limit=-8))
+        self.shared.journal.record("fault", f"{doing} failed: {error!r}", Level.ERROR, code="internal", traceback=trace)
+
+    def close(self) -> None:
+        self.shared.store.close()

@@ -1,0 +1,68 @@
+"""What is wrong just now. Each concern is declared once, with its fix, for health, status, doctor and the journal."""
+
+import threading
+from enum import Enum
+
+from msgspec import Struct
+
+from cortexd.config.schema import Level
+from cortexd.engine.journal import Journal
+from cortexd.text.secrets import mask
+
+_MAX_WARNINGS = 100
+
+
+class Concern(Enum):
+    CONFIG_INVALID = "The previous config is still in use."
+    ROUTER_CONFIG_INVALID = "The rest of that file is in use; correct the line and save it."
+    CLASSIFIER_FAILING = "Routing goes on without it; check semantic_classifier_url and its key."
+    AUDIT_UNWRITABLE = "Routing goes on; make the folder writable, or change decision_log_path."
+    PROJECT_MISSING = "Create it, or remove it from projects in the config."
+    STORE_REPLACED = "Memory ages and trusted files start afresh; restart cortexd to clear this warning."
+    STORE_UNUSABLE = "Make the folder writable or upgrade cortexd, then restart it."
+    STORE_FAILING = "Check the free space and permissions there; cortexd goes on trying."
+    WATCHER_FAILING = "Answers stay correct, but events come late. On Linux, raise fs.inotify.max_user_watches."
+    REQUESTS_STUCK = "A file system may be hanging; look for a network mount that does not answer."
+
+    @property
+    def code(self) -> str:
+        return self.name.lower()
+
+
+class HealthWarning(Struct, frozen=True):
+    code: str
+    message: str
+
+
+class Health:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._lock = threading.Lock()
+        self._causes: dict[tuple[Concern, str], str] = {}
+
+    def report(self, concern: Concern, cause: str | None, subject: str = "") -> None:
+        """Raise a warning, or clear it with no `cause`. `subject` tells apart several of one concern."""
+        with self._lock:
+            previous = self._causes.pop((concern, subject), None)
+            if cause is not None:
+                self._causes[concern, subject] = cause
+            if len(self._causes) > _MAX_WARNINGS:
+                del self._causes[next(iter(self._causes))]
+        if cause is not None and cause != previous:
+            self._journal.record("fault", _warning(concern, cause).message, Level.WARNING, code=concern.code)
+        elif cause is None and previous is not None:
+            self._journal.record("recovered", f"no longer so: {previous}", code=concern.code)
+
+    def clear_all_but(self, concern: Concern, subjects: set[str]) -> None:
+        with self._lock:
+            gone = [subject for one, subject in self._causes if one is concern and subject not in subjects]
+        for subject in gone:
+            self.report(concern, None, subject)
+
+    def warnings(self) -> tuple[HealthWarning, ...]:
+        with self._lock:
+            return tuple(_warning(concern, cause) for (concern, _), cause in self._causes.items())
+
+
+def _warning(concern: Concern, cause: str) -> HealthWarning:
+    return HealthWarning(concern.code, mask(f"{cause}\n{concern.value}"))

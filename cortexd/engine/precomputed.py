@@ -1,0 +1,100 @@
+"""Results that are computed before anyone asks, and proved fresh each time someone does."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from cortexd.engine.locks import Locks
+from cortexd.engine.revisions import Revision
+from cortexd.system.disk import Disk
+
+_Key = TypeVar("_Key", bound=Hashable)
+_Value = TypeVar("_Value")
+
+MAX_DEPENDENCIES = 50_000
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry(Generic[_Value]):
+    value: _Value
+    revision: int
+    disk: Disk
+
+
+class Precomputed(Generic[_Key, _Value]):
+    """`compute` must look at the world only through the `Disk` that it is given.
+
+    `announce` gets the key, the previous value (None at first) and the new one, whenever they differ, whether the
+    watcher or a request noticed. The least recently used results go first, past `watch.max_projects`.
+    """
+
+    def __init__(
+        self,
+        compute: Callable[[_Key, Revision, Disk], _Value],
+        announce: Callable[[_Key, _Value | None, _Value], None],
+        rewatch: threading.Event,
+    ) -> None:
+        self._compute, self._announce, self._rewatch = compute, announce, rewatch
+        self._lock = threading.Lock()
+        self._computing = Locks()
+        self._entries: OrderedDict[_Key, _Entry[_Value]] = OrderedDict()
+        self._pinned: Collection[_Key] = ()
+
+    def get(self, key: _Key, revision: Revision) -> _Value:
+        with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
+        return self._validated(key, revision)
+
+    def refresh(self, revision: Revision, changed: set[Path] | None, pinned: Collection[_Key] = ()) -> None:
+        """Recompute what `changed` may have touched. The `pinned` keys are computed if need be, and never dropped."""
+        with self._lock:
+            self._pinned = pinned
+            entries = dict.fromkeys(pinned) | dict(self._entries)
+            self._evict(revision)
+        for key, entry in entries.items():
+            wanted = key in pinned or key in self._entries
+            if wanted and (entry is None or entry.revision != revision.number or _may_touch(changed, entry.disk)):
+                self._validated(key, revision)
+
+    def asked(self) -> list[_Key]:
+        with self._lock:
+            return list(reversed(self._entries))
+
+    def disks(self) -> list[Disk]:
+        with self._lock:
+            return [entry.disk for entry in reversed(self._entries.values())]
+
+    def _validated(self, key: _Key, revision: Revision) -> _Value:
+        # One at a time for each key: the work is done once, and changes are announced in order.
+        with self._computing[key]:
+            previous = self._entries.get(key)
+            if previous and previous.revision == revision.number and previous.disk.dependencies.are_unchanged():
+                return previous.value
+            disk = Disk()
+            value = self._compute(key, revision, disk)
+            if previous and previous.revision > revision.number:
+                return value  # A request that began before a reload.
+            with self._lock:
+                self._entries[key] = _Entry(value, revision.number, disk)
+                self._evict(revision)
+            if previous is None or previous.disk.directories != disk.directories:
+                self._rewatch.set()
+            if previous is None or previous.value != value:
+                self._announce(key, previous.value if previous else None, value)
+            return value
+
+    def _evict(self, revision: Revision) -> None:
+        unpinned = [key for key in self._entries if key not in self._pinned]
+        weight = sum(len(self._entries[key].disk.dependencies) for key in unpinned)
+        while len(unpinned) > revision.config.watch.max_projects or (weight > MAX_DEPENDENCIES and len(unpinned) > 1):
+            weight -= len(self._entries.pop(unpinned.pop(0)).disk.dependencies)
+            self._rewatch.set()
+
+
+def _may_touch(changed: set[Path] | None, disk: Disk) -> bool:
+    paths = disk.dependencies.paths
+    return changed is None or any(path in paths or path.parent in paths for path in changed)

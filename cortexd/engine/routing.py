@@ -1,0 +1,7 @@
+"""The routing routes."""
+
+from cortexd.engine.feature import Feature
+
+
+class RoutingFeature(Feature):
+    pass

@@ -1,0 +1,7 @@
+"""The skills routes."""
+
+from cortexd.engine.feature import Feature
+
+
+class SkillsFeature(Feature):
+    pass

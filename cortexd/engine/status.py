@@ -1,0 +1,87 @@
+"""The daemon's account of itself: health, config and recent events."""
+
+import os
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from cortexd import __version__
+from cortexd.engine.context import ContextFeature
+from cortexd.engine.feature import Call, Feature, Request, Shared, operation, path_text
+from cortexd.engine.health import HealthWarning
+from cortexd.engine.journal import Event
+
+
+class Status(StrEnum):
+    OK = "ok"
+    DEGRADED = "degraded"
+
+
+class HealthReply(Struct, frozen=True):
+    status: Status
+    version: str
+    pid: int
+    config_revision: int
+    warnings: tuple[HealthWarning, ...]
+
+
+class StatusReply(HealthReply, frozen=True):
+    started: datetime
+    config: str
+    home: str
+    store: str
+    watching: bool
+    projects: tuple[str, ...]
+
+
+class ReloadReply(Struct, frozen=True):
+    config_revision: int
+
+
+class LogRequest(Request, frozen=True):
+    limit: Annotated[int, Meta(ge=1, le=10_000)] = 20
+    event: str | None = None
+
+
+class LogReply(Struct, frozen=True):
+    events: tuple[Event, ...]
+
+
+class StatusFeature(Feature):
+    def __init__(self, shared: Shared, context: ContextFeature) -> None:
+        super().__init__(shared)
+        self._context = context
+        self._started = datetime.now(UTC)
+
+    @operation("/v1/health", "GET")
+    def health(self, request: Request, call: Call) -> HealthReply:
+        """Whether the daemon is well, and what to do if it is not."""
+        warnings = self.shared.health.warnings()
+        status = Status.DEGRADED if warnings else Status.OK
+        return HealthReply(status, __version__, os.getpid(), call.revision.number, warnings)
+
+    @operation("/v1/status", "GET")
+    def status(self, request: Request, call: Call) -> StatusReply:
+        """Health, and what the daemon reads and watches."""
+        health = self.health(request, call)
+        return StatusReply(
+            **{name: getattr(health, name) for name in health.__struct_fields__},
+            started=self._started,
+            config=path_text(self.shared.revisions.path),
+            home=path_text(call.home),
+            store=path_text(self.shared.store.path),
+            watching=call.revision.config.watch.enabled,
+            projects=tuple(map(path_text, self._context.projects())),
+        )
+
+    @operation("/v1/reload")
+    def reload(self, request: Request, call: Call) -> ReloadReply:
+        """Read the config again. If it has a problem, the old one stays."""
+        return ReloadReply(self.shared.revisions.reload().number)
+
+    @operation("/v1/log")
+    def log(self, request: LogRequest, call: Call) -> LogReply:
+        """The most recent events, oldest first."""
+        return LogReply(tuple(self.shared.journal.recent(request.limit, request.event)))
