@@ -1,0 +1,39 @@
+"""`cortexd route`"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from cortexd.cli.asking import ask
+from cortexd.cli.output import Style, say, say_json, say_table
+from cortexd.errors import BadInputError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("text", nargs="+", metavar="TEXT", help="the message, or - for standard input")
+    parser.add_argument("--platform", metavar="NAME", help="where it is sent (default: the first that is enabled)")
+    parser.add_argument("--chat", metavar="ID", help="the chat, for your own rules")
+    parser.add_argument("--session", metavar="ID", help="take this session's pending offer into account")
+
+
+def run(args: Namespace) -> int:
+    text = sys.stdin.buffer.read().decode(errors="replace") if args.text == ["-"] else " ".join(args.text)
+    if not text.strip():
+        raise BadInputError('the message is empty; try: cortexd route "Debug the failing build"')
+    reply = ask(
+        args, "/v1/route", text=text, platform=args.platform, session_id=args.session, chat_id=args.chat, dry_run=True
+    )
+    if args.json:
+        say_json(reply)
+        return 0
+    say(Style.BOLD(reply["effort"] or "not routed"), "  ", reply["reason"])
+    if reply["effort"]:
+        details = {
+            "rule": f"{reply['route_source']}: {reply['route_detail']}",
+            "words": ", ".join(reply["features"]),
+            "groups": ", ".join(reply["matched_groups"]),
+            "clamped from": reply["clamped_from"],
+            "classifier": reply["classifier_note"],
+            "not applied": None if reply["apply"] else "shadow mode is on",
+        }
+        say_table((Style.DIM(name), value) for name, value in details.items() if value)
+    return 0

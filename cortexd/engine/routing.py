@@ -1,7 +1,0 @@
-"""The routing routes."""
-
-from cortexd.engine.feature import Feature
-
-
-class RoutingFeature(Feature):
-    pass

@@ -1,0 +1,66 @@
+"""The requests and replies of the routing routes."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from cortexd.engine.feature import Request, SessionId
+from cortexd.routing import Effort, RouteSource
+
+_Name = Annotated[str, Meta(max_length=512)]
+
+
+class RouteRequest(Request, frozen=True, kw_only=True):
+    text: str
+    platform: Annotated[_Name, Meta(description="A dry run may leave it out, for the first enabled")] | None = None
+    session_id: Annotated[SessionId, Meta(description="A dry run may leave it out, for a new session")] | None = None
+    dry_run: bool = False
+    session_key: _Name | None = None
+    user_id: _Name | int | None = None
+    chat_id: _Name | int | None = None
+    thread_id: _Name | int | None = None
+    deadline_seconds: Annotated[float, Meta(gt=0, description="How long the caller will wait")] | None = None
+    user_effort: Annotated[Effort, Meta(description="What the user set by hand, which wins")] | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("platform", "session_id"):
+            if getattr(self, name) is None and not self.dry_run:
+                raise ValueError(f'the field "{name}" is missing; add it, or set "dry_run"')
+
+
+class RouteReply(Struct, frozen=True, kw_only=True):
+    id: str
+    effort: Effort | None
+    apply: bool
+    reason: str
+    route_source: RouteSource
+    route_detail: str
+    matched_groups: tuple[str, ...]
+    clamped_from: Effort | None
+    features: tuple[str, ...]
+    classifier_note: str | None
+    """Why the classifier's answer did not count, when it was wanted."""
+
+
+class ExchangeRequest(Request, frozen=True, kw_only=True):
+    session_id: SessionId
+    user_message: str
+    assistant_response: str
+
+
+class Pending(Struct, frozen=True):
+    effort: Effort
+    expires_at: datetime
+
+
+class ExchangeReply(Struct, frozen=True):
+    pending: Pending | None
+
+
+class CommandRequest(Request, frozen=True):
+    args: str = ""
+
+
+class CommandReply(Struct, frozen=True):
+    text: str
