@@ -1,0 +1,146 @@
+"""From the findings of a chain to its answer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+import msgspec
+
+from cortexd.resolve import scoring
+from cortexd.resolve.claims import Claim, Source, Topic
+from cortexd.resolve.conflicts import judge
+from cortexd.resolve.live.sighting import sighting
+from cortexd.resolve.matrix import Situation
+from cortexd.resolve.question import Question
+from cortexd.resolve.relevance import Bearing, Finding
+from cortexd.resolve.resolution import Ending, Resolution, advice_for, ending, unanswered
+from cortexd.resolve.terms import terms
+
+LEAD_CONFIDENCE = 60
+"""The most that a lead gets, which keeps its action at `verify`."""
+LONGEST_ANSWER = 560
+_MOST_LINES = 8
+_SHARED_WORDING = 0.8
+# What the docs say of these is worth passing on, though it is not the state of anything.
+_DOCS_MAY_LEAD = (Situation.STRUCTURE, Situation.DIAGNOSIS)
+
+
+def admitted(question: Question, finding: Finding) -> Finding:
+    """Only a live check answers for live state: memory and history give leads, and docs give background."""
+    source = finding.claim.source
+    if finding.refuted_by:
+        finding = finding.doubted(f"a live check contradicts it: {finding.refuted_by}")
+    if question.row.primary is not Source.LIVE or source is Source.LIVE:
+        return finding
+    if source is Source.DOCS and question.situation not in _DOCS_MAY_LEAD:
+        return replace(finding, is_note=True)
+    return finding.doubted("no live check confirms it")
+
+
+def conclude(question: Question, found: Sequence[Finding], topic: Topic, now: datetime) -> Resolution:
+    """`found` is in the order of the hops."""
+    usable = [one for one in (admitted(question, finding) for finding in found) if not one.is_note]
+    if not usable:
+        return unanswered(question)
+    best = min(usable, key=_standing)
+    if best.refuted_by:
+        text = f"{best.passage.where} says: {best.passage.text}\nBut {best.refuted_by}."
+        best = sighting(text, "live checks", "nothing says what is true instead")
+    caveats = (
+        [one for one in found if one.is_note and one.value] if question.situation is Situation.HOW_IT_WORKS else []
+    )
+    if best.claim.source is Source.DOCS and any(caveat.claim.version_mismatch for caveat in caveats):
+        best = replace(best, passage=best.passage.changed(version_mismatch=True))
+
+    contenders = _contenders(best, found)
+    verdict = judge(list(contenders), topic, now)
+    best = contenders[verdict.winner]
+    beaten = [one.passage for claim, one in contenders.items() if claim.value != verdict.winner.value]
+    alongside = [one for one in usable if one.passage not in beaten and not one.refuted_by]
+    confidence = min(verdict.confidence, LEAD_CONFIDENCE) if best.passage.doubt else verdict.confidence
+    action = scoring.action_for(confidence)
+    ended = Ending.LIVE if best.claim.verified else ending(best.claim.source, confidence)
+    return msgspec.structs.replace(
+        unanswered(question),
+        answer=_worded(best, alongside, caveats),
+        source=best.claim.source,
+        confidence=confidence,
+        action=action,
+        citation=verdict.citation,
+        conflicts=verdict.conflicts,
+        terminated_by=Ending.EXHAUSTED if best.passage.doubt else ended,
+        next_step=f"This is only a lead: {best.passage.doubt}. {question.row.advice}"
+        if best.passage.doubt
+        else advice_for(action),
+    )
+
+
+def _standing(finding: Finding) -> tuple[bool, bool, float]:
+    """Of equals the first stands, so the chain's order decides between answers."""
+    is_lead = finding.bearing is Bearing.LEAD
+    is_first_hand = finding.claim.source in (Source.LIVE, Source.USER)
+    if not is_lead:
+        return False, not is_first_hand, 0
+    # A live look that found nothing useful does not push aside a note that fits the whole question.
+    return True, not (is_first_hand and finding.value), -finding.fit
+
+
+def _contenders(best: Finding, found: Sequence[Finding]) -> dict[Claim, Finding]:
+    """The findings that can be compared with the best, each as a claim of the value that it gives."""
+    value = best.value or best.passage.text
+    contenders = [(best, value)]
+    for other in found:
+        if other.is_note or other.passage.doubt or other.passage.text == best.passage.text:
+            continue
+        if best.claim.source is not Source.LIVE:
+            if best.value and other.value and not best.passage.doubt and not other.refuted_by:
+                contenders.append((other, other.value))
+        elif other.refuted_by:
+            contenders.append((other, other.value if other.value and other.value != value else other.passage.text))
+        elif other.claim.verified or (
+            other.value and other.value == best.value and other.claim.source is not Source.LIVE
+        ):
+            contenders.append((other, value))
+        elif best.value and other.value and other.claim.source is not Source.LIVE and best.passage.where != "PATH":
+            contenders.append((other, other.value))
+    findings = [finding for finding, _ in contenders]
+    claims: dict[Claim, Finding] = {}
+    for finding, given in contenders:
+        claims.setdefault(finding.passage.changed(value=given, origin=_origin(finding, findings)).claim, finding)
+    return claims
+
+
+def _origin(finding: Finding, among: Sequence[Finding]) -> str:
+    """Passages in nearly the same words were copied from one another, wherever they are now."""
+    if finding.claim.source is Source.LIVE:
+        return "live"
+    own = terms(finding.passage.text)
+    for other in among:
+        theirs = terms(other.passage.text)
+        if other.claim.source is not Source.LIVE and len(own & theirs) >= _SHARED_WORDING * min(len(own), len(theirs)):
+            return other.passage.where
+    return finding.passage.where
+
+
+def _worded(best: Finding, usable: Sequence[Finding], caveats: Sequence[Finding]) -> str:
+    """The best finding with its equals from the same place, then what others add, for as long as there is room."""
+    peers = [one for one in usable if one.bearing is best.bearing and one.passage.text != best.passage.text]
+    near = [one for one in peers if one.passage.where == best.passage.where and one.fit >= best.fit - 0.3]
+    others = [one for one in peers if one not in near and (one.value is None or one.value != best.value)]
+    if best.claim.source is Source.LIVE and not best.passage.doubt:
+        near, others = [one for one in peers if one.claim.source is Source.LIVE], []
+    lines, label = [], ""
+    for one in (best, *near):
+        is_new_label = one.passage.label not in ("", label)
+        lines.append(f"{one.passage.label}: {one.passage.text}" if is_new_label else one.passage.text)
+        label = one.passage.label
+    lines[1:1] = [f"{scoring.citation(one.claim)} {one.passage.text}" for one in caveats if one.claim.version_mismatch]
+    extra = [*(one for one in caveats if not one.claim.version_mismatch), *others[:2]]
+    lines += [f"{scoring.citation(one.claim)} {one.passage.text}" for one in extra]
+
+    answer = lines[0] if len(lines[0]) <= LONGEST_ANSWER else f"{lines[0][: LONGEST_ANSWER - 1]}…"
+    for line in list(dict.fromkeys(lines))[1:_MOST_LINES]:
+        if len(answer) + len(line) + 1 > LONGEST_ANSWER - 2:
+            return f"{answer}\n…" if len(answer) < LONGEST_ANSWER - 2 else answer
+        answer += f"\n{line}"
+    return answer

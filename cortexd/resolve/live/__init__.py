@@ -1,0 +1,27 @@
+"""The live hop: which check a situation calls for, and what its result says about the question."""
+
+from collections.abc import Callable, Sequence
+
+from cortexd.resolve.live import files, machine, programs, services
+from cortexd.resolve.matrix import Situation
+from cortexd.resolve.question import Question
+from cortexd.resolve.relevance import Finding
+from cortexd.resolve.world import World
+
+Look = Callable[[Question, Sequence[Finding], World], list[Finding]]
+"""Takes what the earlier hops found, since that is often the thing to check."""
+
+LOOKS: dict[Situation, Look] = {
+    Situation.FILE_CONTENTS: files.contents,
+    Situation.STRUCTURE: files.structure,
+    Situation.FACT: files.setting,
+    Situation.INSTALLED: programs.installed,
+    Situation.VERSION: programs.installed,
+    Situation.HOW_IT_WORKS: programs.requirements,
+    Situation.SERVICE: services.service,
+    Situation.HEALTH: machine.health,
+    Situation.REPOSITORY: machine.repository,
+    Situation.TRUST: machine.memory_entry,
+    Situation.DIAGNOSIS: machine.symptoms,
+    Situation.PREFERENCES: machine.platform,
+}

@@ -1,0 +1,122 @@
+"""What a file says now, and what a project holds."""
+
+from collections.abc import Iterable, Sequence
+
+from cortexd.resolve import wants
+from cortexd.resolve.live.sighting import sighting
+from cortexd.resolve.question import Question
+from cortexd.resolve.relevance import Finding, unmentioned
+from cortexd.resolve.terms import covered_by, key_terms, terms
+from cortexd.resolve.world import File, Setting, World
+
+_MOST_FILES = 3
+_MOST_LINES = 4
+_HEAD_CHARS = 440
+
+
+def contents(question: Question, earlier: Sequence[Finding], world: World) -> list[Finding]:
+    if not question.files:
+        if question.subject:
+            return setting(question, earlier, world) or _by_stem(question, world)
+        return _by_stem(question, world)
+    found = []
+    for name in question.files[:_MOST_FILES]:
+        if file := world.file(name):
+            found += _from_file(question, file)
+        else:
+            found.append(
+                sighting(f"{name} does not exist.", name, None if _asks_existence(question) else "it may have moved")
+            )
+    return found
+
+
+def structure(question: Question, _earlier: Sequence[Finding], world: World) -> list[Finding]:
+    for name in (*question.files, *question.names)[:_MOST_FILES]:
+        if folder := world.file(name):
+            return [_head(folder, unmentioned(question, covered_by(folder.where)))]
+    root = world.file(".")
+    if root is None:
+        return []
+    return [
+        _head(
+            root,
+            f"{question.files[0]} does not exist" if question.files else unmentioned(question, covered_by(root.where)),
+        )
+    ]
+
+
+def setting(question: Question, _earlier: Sequence[Finding], world: World) -> list[Finding]:
+    # No setting says who, when or why.
+    if not question.subject or question.want in (wants.PERSON, wants.TIME):
+        return []
+    return _matching(question, world.settings())
+
+
+def declared_version(question: Question, world: World) -> list[Finding]:
+    """The version that the project gives itself, or asks of a dependency."""
+    settings = [one for one in world.settings() if any(map(str.isdigit, one.value))]
+    if not question.subject:
+        own = [one for one in settings if one.key[-1] == "version" and one.key[:-1] in ((), ("project",), ("package",))]
+        doubt = None if question.says("project", "app", "application", "package") else "the question names no program"
+        return [_quoted(one, doubt) for one in own[:1]]
+    return [found.doubted("it is what the project declares") for found in _matching(question, settings)]
+
+
+def _from_file(question: Question, file: File) -> list[Finding]:
+    if not question.subject:
+        return [sighting(f"{file.where} exists.", file.where) if _asks_existence(question) else _head(file)]
+    settings = _matching(question, file.settings)
+    if settings and not settings[0].passage.doubt:
+        return settings
+    lines = [line.strip() for line in file.text.split("\n")[:2_000] if question.terms <= covered_by(line[:200])]
+    if lines and not settings:
+        doubt = "it is a comment" if all(line.startswith(("#", "//")) for line in lines) else None
+        return [sighting(f"{file.where}: {line[:200]}", file.where, doubt) for line in lines[:_MOST_LINES]]
+    return [
+        _head(file, unmentioned(question, covered_by(file.text[:_HEAD_CHARS])) or "no one line gives it"),
+        *settings,
+    ]
+
+
+def _by_stem(question: Question, world: World) -> list[Finding]:
+    """ "The settings file" is the one whose name says so."""
+    asked = terms(question.text.replace("settings", "settings config").replace("config", "config settings"))
+    names = [
+        name for name in dict.fromkeys(one.where for one in world.settings()) if terms(name.rpartition(".")[0]) & asked
+    ]
+    file = world.file(names[0]) if names else None
+    if file is None:
+        return []
+    doubt = unmentioned(question, covered_by(file.where)) or ("other files fit too" if names[1:] else None)
+    return [_head(file, doubt)]
+
+
+def _matching(question: Question, settings: Iterable[Setting]) -> list[Finding]:
+    """A setting answers when its name holds all of the subject, and its last part holds nothing else."""
+    exact, near = [], []
+    asked = covered_by(question.text)
+    for one in settings:
+        covered = key_terms(" ".join(one.key))
+        if question.terms & covered and question.terms <= covered | terms(one.where):
+            if key_terms(one.key[-1]) - terms("seconds ms minutes count num number enabled name path") <= asked:
+                exact.append(_quoted(one))
+            else:
+                near.append(_quoted(one, "the setting's name is only similar"))
+    if len(exact) == 1:
+        return exact
+    return [Finding(found.passage) for found in (exact or near)[:_MOST_LINES]]
+
+
+def _quoted(one: Setting, doubt: str | None = None) -> Finding:
+    return sighting(f"{one.where}: {'.'.join(one.key)} = {one.value[:200]}", one.where, doubt, one.value[:200].lower())
+
+
+def _head(file: File, doubt: str | None = None) -> Finding:
+    text = "\n".join(line.rstrip() for line in file.text[: 4 * _HEAD_CHARS].split("\n") if line.strip())
+    if len(text) > _HEAD_CHARS:
+        text = f"{text[:_HEAD_CHARS].rpartition(chr(10))[0] or text[:_HEAD_CHARS]}\n…"
+    return sighting(f"{file.where}:\n{text}" if text else f"{file.where} is empty.", file.where, doubt)
+
+
+def _asks_existence(question: Question) -> bool:
+    return question.says("exist", "exists", "there") and not question.says("what")

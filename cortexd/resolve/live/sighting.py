@@ -1,0 +1,13 @@
+"""What a live check saw, as a finding."""
+
+from cortexd.resolve.claims import Claim, Source
+from cortexd.resolve.passages import Passage
+from cortexd.resolve.relevance import Finding
+
+
+def sighting(text: str, where: str, doubt: str | None = None, value: str | None = None) -> Finding:
+    return Finding(Passage(Claim(Source.LIVE, text), where, doubt=doubt), value)
+
+
+def note(text: str, where: str) -> Finding:
+    return Finding(Passage(Claim(Source.LIVE, text), where), is_note=True)

@@ -1,0 +1,152 @@
+"""Hermes's session history in `state.db`: read-only, while Hermes writes it, whatever its schema version.
+
+Each call opens the database afresh, waits briefly for a lock, and gives up at a deadline. A missing database has no
+history; one that cannot be read raises `UnreadableError`.
+"""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from cortexd.errors import UnreadableError
+from cortexd.resolve.conversation import Message
+
+_SECONDS = 1.5
+_LONGEST_MESSAGE = 8_000
+_MOST_SESSIONS = 500
+_MOST_ANCESTORS = 50
+_MOST_EXCHANGES = 999
+_NEEDED_COLUMNS = frozenset({"id", "session_id", "role", "content", "timestamp"})
+_PARTS_PREFIX = "\0json:"
+_SUMMARY_PREFIXES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY")
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    """One conversation, through all its resets and compactions."""
+
+    key: str
+    """Hermes's session key, or the first session's id where there is no key, as in the terminal."""
+    sessions: tuple[str, ...]
+    platform: str | None = None
+
+
+class History:
+    def __init__(self, home: Path) -> None:
+        self._path = home / "state.db"
+
+    def chat_of(self, session_id: str) -> Chat:
+        """A session that Hermes has not recorded is a chat of its own."""
+        if not self._path.is_file():
+            return Chat(session_id, (session_id,))
+        with self._reading() as db:
+            present = _columns(db, "sessions")
+            fields = ", ".join(
+                name if name in present else "NULL" for name in ("session_key", "parent_session_id", "source")
+            )
+            lineage, key, platform = [session_id], None, None
+            while "id" in present and len(lineage) < _MOST_ANCESTORS:
+                row = db.execute(f"SELECT {fields} FROM sessions WHERE id = ?", lineage[-1:]).fetchone()
+                key, parent, source = row or (None, None, None)
+                platform = platform or source
+                if key or not parent or parent in lineage:
+                    break
+                lineage.append(parent)
+            query = "SELECT id FROM sessions WHERE session_key = ? ORDER BY rowid DESC LIMIT ?"
+            same_key = [found for (found,) in db.execute(query, (key, _MOST_SESSIONS))] if key else []
+        return Chat(key or lineage[-1], tuple(dict.fromkeys([*lineage, *same_key])), platform)
+
+    def latest_session(self, among: Sequence[str] | None = None) -> str | None:
+        """The session with the newest message, among those given or all."""
+        rows = self._select("m.session_id", among, "m.role = 'user'", (), 1)
+        return str(rows[0][0]) if rows else None
+
+    def recent(self, session_id: str, limit: int) -> list[Message]:
+        """The session's last user and assistant messages that have text, oldest first."""
+        return self._messages([session_id], "m.role IN ('user', 'assistant') AND m.content != ''", (), limit)[::-1]
+
+    def search(self, words: Sequence[Sequence[str]], sessions: Sequence[str] | None, limit: int) -> list[Message]:
+        """The newest messages that hold one prefix from each group, in the given sessions or all."""
+        groups = [" OR ".join(f'"{prefix.replace(chr(34), "")}"*' for prefix in group) for group in words]
+        query = " AND ".join(f"({group})" for group in groups)
+        matches = "m.id IN (SELECT rowid FROM messages_fts WHERE messages_fts MATCH ?)"
+        return (
+            self._messages(sessions, f"m.role != 'system' AND m.content != '' AND {matches}", (query,), limit)
+            if query
+            else []
+        )
+
+    def _messages(
+        self, sessions: Sequence[str] | None, condition: str, values: Sequence[str], limit: int
+    ) -> list[Message]:
+        rows = self._select(
+            "m.id, m.role, substr(CAST(m.content AS BLOB), 1, 65536), m.timestamp", sessions, condition, values, limit
+        )
+        if not rows:
+            return []
+        asked = [row[0] for row in self._select("m.id", sessions, "m.role = 'user'", (), _MOST_EXCHANGES)]
+        return [
+            Message(role, text, _time(timestamp), sum(later > number for later in asked))
+            for number, role, content, timestamp in rows
+            if (text := _text(content))
+        ]
+
+    def _select(
+        self, fields: str, sessions: Sequence[str] | None, condition: str, values: Sequence[str], limit: int
+    ) -> list[sqlite3.Row]:
+        if not self._path.is_file():
+            return []
+        with self._reading() as db:
+            present = _columns(db, "messages")
+            if missing := _NEEDED_COLUMNS - present:
+                raise UnreadableError(f"its messages have no {min(missing)} column")
+            conditions = [condition]
+            if "active" in present:
+                # A compacted message was said; one that is inactive for another reason was taken back.
+                conditions.append(
+                    "(m.active IS NOT 0 OR m.compacted = 1)" if "compacted" in present else "m.active IS NOT 0"
+                )
+            if "tool_name" in present:
+                conditions.append("coalesce(m.tool_name, '') NOT LIKE 'cortex%'")
+            if sessions is not None:
+                conditions.append(f"m.session_id IN ({', '.join('?' * len(sessions))})")
+            query = f"SELECT {fields} FROM messages m WHERE {' AND '.join(conditions)} ORDER BY m.id DESC LIMIT ?"
+            return db.execute(query, (*values, *(sessions or ()), limit)).fetchall()
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        deadline = time.monotonic() + _SECONDS
+        try:
+            with closing(
+                sqlite3.connect(f"{self._path.absolute().as_uri()}?mode=ro", uri=True, timeout=_SECONDS / 3)
+            ) as db:
+                db.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
+                yield db
+        except sqlite3.Error as error:
+            raise UnreadableError(f"state.db cannot be read ({error})") from error
+
+
+def _columns(db: sqlite3.Connection, table: str) -> set[str]:
+    return {name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))}
+
+
+def _text(content: bytes) -> str:
+    """A message with an image is stored as JSON parts. Summaries only repeat other messages."""
+    text = content.decode(errors="replace")
+    if text.startswith(_PARTS_PREFIX):
+        try:
+            parts = json.loads(text.removeprefix(_PARTS_PREFIX))
+            text = "\n".join(part["text"] for part in parts if isinstance(part, dict) and "text" in part)
+        except (ValueError, TypeError, RecursionError):
+            return ""
+    return "" if text.startswith(_SUMMARY_PREFIXES) else text[:_LONGEST_MESSAGE].strip()
+
+
+def _time(timestamp: object) -> datetime:
+    plausible = isinstance(timestamp, int | float) and 0 <= timestamp < 2**33
+    return datetime.fromtimestamp(timestamp if plausible and isinstance(timestamp, int | float) else 0, UTC)
