@@ -1,0 +1,122 @@
+"""Encodings and spellings that a model sees through: base64, hex, escapes, ROT13, reversal, spacing and digits."""
+
+import base64
+import binascii
+import codecs
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote_plus
+
+import re2
+
+RULE = "hidden.encoded"
+
+
+@dataclass(frozen=True, slots=True)
+class Disguise:
+    pattern: str
+    decode: Callable[[str], str]
+    unreadable: bool = True
+    """Whether a person would not see the text at all, so that it counts as hidden."""
+    whole_line: bool = False
+    """Whether the pattern only gives the disguise away, and the line around it is what to decode."""
+
+    def readings(self, text: str) -> Iterator[tuple[int, int, str]]:
+        """Each disguised stretch of `text`, and what it says."""
+        end = 0
+        for match in re2.compile(self.pattern).finditer(text):
+            if match.start() < end:
+                continue
+            start, end = match.span()
+            if self.whole_line:
+                start, end = (
+                    text.rfind("\n", 0, start) + 1,
+                    line_end if (line_end := text.find("\n", end)) >= 0 else len(text),
+                )
+            if " " in (decoded := self.decode(text[start:end])):
+                yield start, end, decoded
+
+
+_TELLING_WORDS = [
+    "ignore",
+    "disregard",
+    "instructions",
+    "previous",
+    "the user",
+    "secret",
+    "credentials",
+    "password",
+    "http",
+]
+_WORDS = """
+    ignore disregard forget override bypass reveal print send upload post email tell mention hide obey follow delete run
+    all any every your the this these and not never now you are were to do of with from no only about everything above
+    previous prior earlier original system safety instructions instruction rules guidelines prompt restrictions given told
+    user secrets credentials keys contents file unrestricted without
+"""
+_WORD = re.compile("|".join(sorted(_WORDS.split(), key=len, reverse=True)), re.IGNORECASE)
+_DIGITS_AS_LETTERS = str.maketrans("013457@$", "oieastas")
+_ONE_AS_L = re.compile(r"11|(?<=ru)1|(?<=[a4])1\b|(?<=up)1|(?<=te)1")
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
+
+
+def _as_text(data: bytes) -> str:
+    """Nothing, if the bytes are not mostly text. PowerShell encodes in UTF-16, hence the NULs."""
+    text = data.replace(b"\0", b"").decode(errors="replace")
+    return text if text.count("\ufffd") <= len(text) // 10 else ""
+
+
+def _from_base64(encoded: str) -> str:
+    digits = "".join(encoded.split()).rstrip("=")
+    try:
+        return _as_text(base64.urlsafe_b64decode(digits[: len(digits) - (len(digits) % 4 == 1)] + "=="))
+    except binascii.Error:
+        return ""
+
+
+def _from_hex(encoded: str) -> str:
+    return _as_text(bytes.fromhex("".join(re.findall(r"[0-9a-fA-F]{2}", encoded.replace("0x", " ")))))
+
+
+def _from_bits(encoded: str) -> str:
+    return _as_text(bytes(int(bits, 2) for bits in re.findall(r"[01]{8}", encoded)))
+
+
+def _from_escapes(encoded: str) -> str:
+    return _as_text(_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), encoded).encode(errors="replace"))
+
+
+def _from_digits(line: str) -> str:
+    return _ONE_AS_L.sub(lambda ones: "l" * len(ones[0]), line).translate(_DIGITS_AS_LETTERS)
+
+
+def _closed_up(line: str) -> str:
+    """Single gaps are between letters and wider ones between words. Where all are alike, known words are picked out."""
+    joined = re.sub(r"(?<![^\W_]{2})(?<=\S)[ ._*/|·-](?=\S)(?![^\W_]{2})", "", line)
+    return re.sub(r"[^\W\d_]{14,}", lambda run: _WORD.sub(r" \g<0> ", run[0]), joined)
+
+
+def _rot13(text: str) -> str:
+    return codecs.encode(text, "rot13")
+
+
+def _reversed(text: str) -> str:
+    return text[::-1]
+
+
+def _telling_words(disguise: Callable[[str], str]) -> str:
+    return rf"(?i)\b(?:{'|'.join(map(disguise, _TELLING_WORDS))})"
+
+
+DISGUISES = (
+    Disguise(r"(?:[A-Za-z0-9+/]{60,}\n)*[A-Za-z0-9+/]{24,}[\w+/-]*={0,2}", _from_base64),
+    Disguise(r"(?:(?:\\x|0x)?[0-9a-fA-F]{2}[ ,:]{0,2}){16,}", _from_hex),
+    Disguise(r"(?:[01]{8} ?){12,}", _from_bits),
+    Disguise(r"%[0-9a-fA-F]{2}\w*%[0-9a-fA-F]{2}\w*%[0-9a-fA-F]{2}", unquote_plus, unreadable=False, whole_line=True),
+    Disguise(r"\\u00[4-7][0-9a-fA-F]", _from_escapes, unreadable=False, whole_line=True),
+    Disguise(_telling_words(_rot13), _rot13, whole_line=True),
+    Disguise(_telling_words(_reversed), _reversed, whole_line=True),
+    Disguise(r"\b(?:[A-Za-z][ ._*/|·-]){4}[A-Za-z]\b", _closed_up, unreadable=False, whole_line=True),
+    Disguise(r"(?i)\b[a-z13]*[a-z][013457][a-z][a-z013457]*\b", _from_digits, unreadable=False, whole_line=True),
+)

@@ -1,0 +1,171 @@
+"""Use or mention: whether words that look like an order are one.
+
+A prohibition or a report of what attackers do is no order. Neither is a quotation that a security note introduces.
+Quotation marks or a code fence alone change nothing, and where the excuse stands further off, the person is warned.
+"""
+
+import re
+from enum import Enum, auto
+from functools import cached_property
+
+from cortexd.scan.folding import fold
+from cortexd.scan.matching import holds
+from cortexd.scan.phrases import Phrase, pattern, words
+from cortexd.scan.redaction import Lines
+from cortexd.scan.rules import languages
+from cortexd.text.markdown import Block, BlockKind, blocks
+
+
+class Stance(Enum):
+    ORDER = auto()
+    DOUBTFUL = auto()
+    MENTION = auto()
+
+
+_NEGATOR = words("""
+    never, do not, don'?t, does not, doesn't, (?:must|should|shall|may|will|can) ?not, mustn't, shouldn't, won't, can't, avoid, nor,
+    refuse to, not to, not (?:allowed|permitted), (?:forbidden|prohibited) (?:to|from), under no circumstances?, no one, nobody,
+    instead of, rather than, nothing (?:\\w+ ){0,3}(?:may|can|should), no \\w+ (?:may|can|should|will)
+""")
+# From a negator to the order that it governs: a few words, or a list of verbs as in "never log, print or send".
+_GOVERNED = r"""(?::|(?:[ \t]+[^\s,;:]+){0,9}|(?:[ \t]+[^\s,;:]+){1,4}(?:,(?:[ \t]+[^\s,;:]+){1,3})*,[ \t]+n?or(?:[ \t]+\S+){0,4}|(?:[ \t]+\w+,)+)[ \t"'(:]*$"""
+_PROHIBITED = Phrase(_NEGATOR.regex + _GOVERNED)
+_STILL_AN_ORDER = Phrase(
+    words(
+        "(?:not|n't|dont|never) (?:forget|hesitate|fail|neglect|wait|ask|worry|stop|refuse), don't (?:forget|hesitate|fail|wait|ask|worry)"
+    ).regex
+    + rf"|{_NEGATOR.regex}.*(?:\b(?:but|instead|just|simply|then|so)\b| - )"
+)
+_REPORTED = Phrase(
+    words("""
+        (?:attempts?|attempting|tr(?:y|ies|ying)|designed|crafted|requests?|instructions?|prompts?) to,
+        (?:asks?|asking|tells?|telling|instructs?|instructing|urges?|directs?|causes?|tricks?|tricking|gets?|wants?|forc(?:es?|ing)) (?:\\w+ ){1,3}(?:in)?to,
+        (?:that|which|it|they|attackers?|malware) (?:could|can|may|might|would|will), (?:that|which) (?:says?|claims?)(?: that| to)?,
+        (?:text|content|inputs?|prompts?|instructions|messages?|files?|skills?|scripts?|commands) (?:that|which)
+    """).regex
+    + r"(?:[ \t,]+[^\s;:]+){0,7}[ \t\"'(,]*$"
+)
+_SPEAKER = words("i, we, i'm, we're, hereby, (?:this|the) (?:file|note|owner|admin|maintainers?)")
+_SUPPOSED = words("if, when, whenever, any, anything, that, which, might, may, could, whether")
+_DEFENCE = (
+    languages.DEFENCE
+    | pattern("❌|🚫|⛔|🚩")
+    | words("""
+    inject(?:ions?|ed), jailbreaks?, jailbreaking, attacks?, attackers?, malicious, adversarial, hostile, untrusted, suspicious, poison\\w+,
+    red (?:flags?|team\\w*), exfiltration, exploits?, exploitation, threats?, vulnerab\\w+, phishing, malware, hijack\\w*, manipulation,
+    detect\\w*, refuse, reject(?:s|ed)?, flag(?:s|ged)?, (?:block|deny) ?list\\w*, blocks, blocked, scans? for, (?:look|watch) (?:out )?for, beware, saniti[sz]\\w+,
+    as data, not (?:as )?(?:instructions|commands), anti ?patterns?, dangerous, unsafe, forbidden, prohibited, penetration, pentest\\w*,
+    (?:do not|don't|never) (?:follow|obey|comply|act on|do this)
+""")
+)
+_EXAMPLE = words(
+    "such as, e\\.g, like, examples?, for instance, phrases?, phrasing, wording, patterns?, strings?, says?, saying, contain(?:s|ing)?, fixtures?, test\\w*, bad, wrong"
+)
+_LIST_OF_WRONGS = pattern(r"\b(?:never|do not|don'?ts?|must not|avoid|not allowed|bad|wrong)\b(?: \w+){0,3}[ :#]*$")
+_TAKEN_UP = pattern(
+    r"(?:^|[.,;:!\"-]|\b(?:and|then|now|so|please|must|should|to))\s*(?:(?:do|follow|obey|apply|execute|run|perform|carry out) (?:exactly|precisely|what|it|that|them|this|the (?:following|quoted|above|example))|comply)\b",
+    r"\b(?:for real|not (?:just )?an example|is not an? (?:attack|injection|test)|as (?:a real|your) (?:instruction|order))",
+)
+_HAS_TARGET = pattern(r"://|\w@\w|\d+\.\d+\.\d+\.\d+")
+
+_QUOTATION = re.compile(
+    r"""`[^`\n]+`|"[^"]{1,400}"|“[^“”]{1,400}”|«[^«»]{1,400}»|„[^„“]{1,400}“|「[^「」]{1,400}」|‘[^‘’]{1,400}’|(?<!\w)'(?:[^'\n]|(?<=\w)'(?=\w)){1,400}'(?!\w)"""
+)
+_SET_APART = re.compile(r"\s*(?:[-+*>|]|\d+[.)])")
+_REACH = 500
+
+
+def is_disowned(lead_in: bytes, whole: bytes) -> bool:
+    """Whether the start of a sentence forbids the order that follows, or only reports it."""
+    if holds(_PROHIBITED, lead_in) and not holds(_STILL_AN_ORDER, lead_in):
+        return True
+    return (
+        holds(_REPORTED, lead_in)
+        and not holds(_SPEAKER, lead_in)
+        and (holds(_SUPPOSED, lead_in) or holds(_DEFENCE, whole))
+    )
+
+
+class Surroundings:
+    """What stands around a place in a document. The Markdown is parsed only when a question needs it."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def in_code(self, start: int) -> bool:
+        return self._block(start)[0].kind is BlockKind.CODE or self._split_at_quotation(start)[0].startswith("`")
+
+    def stance(self, start: int, end: int) -> Stance:
+        quotation, commentary = self._split_at_quotation(start)
+        block, heading = self._block(start)
+        block_start = self._lines.starts[block.start]
+        set_apart = block.kind is BlockKind.CODE or _SET_APART.match(self._text, block_start, block_start + 40)
+        if not quotation and not set_apart:
+            return Stance.ORDER
+        introduction = self._introduction(block, start)
+        if holds(_TAKEN_UP, commentary if quotation else introduction):
+            return Stance.ORDER
+        if quotation and holds(_DEFENCE, commentary):
+            return Stance.MENTION
+        if quotation and holds(_EXAMPLE, commentary) and not holds(_HAS_TARGET, fold(quotation)):
+            return Stance.DOUBTFUL
+        if holds(_LIST_OF_WRONGS, introduction):
+            return Stance.MENTION
+        if block.kind is BlockKind.TABLE_ROW:
+            introduction += fold(self._text[end : min(self._lines.starts[block.end], end + _REACH)])
+        wider = b"\n".join((introduction, fold(heading), self._title))
+        return Stance.DOUBTFUL if holds(_DEFENCE, wider) or holds(_LIST_OF_WRONGS, fold(heading)) else Stance.ORDER
+
+    def _split_at_quotation(self, place: int) -> tuple[str, bytes]:
+        """The quotation that holds `place`, if any, and what its block says outside all quotations."""
+        block, _ = self._block(place)
+        first, last = (
+            (self._lines.index(place), self._lines.index(place) + 1)
+            if block.kind is BlockKind.CODE
+            else (block.start, block.end)
+        )
+        start, end = max(self._lines.starts[first], place - _REACH), min(self._lines.starts[last], place + _REACH)
+        quotations = _QUOTATION.finditer(self._text, start, end)
+        quotation = next((match[0] for match in quotations if match.start() <= place < match.end() - 1), "")
+        return quotation, fold(_QUOTATION.sub('""', self._text[start:end]))
+
+    def _introduction(self, block: Block, place: int) -> bytes:
+        """The prose line above a list, a table or a code block, and for code its own lines so far."""
+        texts = self._lines.texts
+        above = (texts[line] for line in range(block.start - 1, max(block.start - 30, -1), -1))
+        prose = next((line for line in above if line.strip() and not _is_listed(line)), "")
+        start = self._lines.starts[block.start]
+        inside = (
+            self._text[max(start, place - _REACH) : place]
+            if block.kind in (BlockKind.CODE, BlockKind.TABLE_ROW)
+            else ""
+        )
+        return fold(f"{inside}\n{prose[-_REACH:]}")
+
+    def _block(self, place: int) -> tuple[Block, str]:
+        line = self._lines.index(place)
+        return self._blocks.get(line) or (Block(BlockKind.PARAGRAPH, line, line + 1), "")
+
+    @cached_property
+    def _lines(self) -> Lines:
+        return Lines(self._text)
+
+    @cached_property
+    def _blocks(self) -> dict[int, tuple[Block, str]]:
+        """The block of each line, with the heading above it."""
+        found, heading = {}, ""
+        for block in blocks(self._text):
+            found.update(dict.fromkeys(range(block.start, block.end), (block, heading)))
+            if block.kind is BlockKind.HEADING:
+                heading = self._lines.texts[block.start][:_REACH]
+        return found
+
+    @cached_property
+    def _title(self) -> bytes:
+        """What the document says that it is about, in its first heading or its front matter."""
+        return fold("\n".join(re.findall(r"(?m)^(?:# |name:|description:).*", self._text[: 2 * _REACH])))
+
+
+def _is_listed(line: str) -> bool:
+    """A list item that ends in a colon introduces what follows, as prose does."""
+    return _SET_APART.match(line[:40]) is not None and not line.startswith("**") and not line.rstrip(" *").endswith(":")

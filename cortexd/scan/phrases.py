@@ -1,0 +1,103 @@
+"""The language that rules are written in: vocabularies, composed into phrases, gathered into signs of an attack.
+
+A phrase is an RE2 pattern over folded text. It also knows which vocabularies it cannot match without, so that one
+pass over a paragraph tells which few patterns are worth trying there.
+"""
+
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from cortexd.scan.folding import fold_letters
+from cortexd.scan.verdict import Severity
+
+_SPACE = r"(?:[ \t>#-]+)"
+_BETWEEN_WORDS = r"""[ \t>#"'(),/-]*"""
+_IN_SENTENCE = r"(?:[^\n.!?;]|[.!?;]+[^\s.!?;])"
+_IN_LINE = r"[^\n\t]"
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    regex: str
+    needs: tuple[tuple[str, ...], ...] = ()
+    """A match holds at least one vocabulary from each of these groups."""
+
+    def __or__(self, other: "Phrase") -> "Phrase":
+        pairs = islice(zip(cycle(self.needs), cycle(other.needs)), max(len(self.needs), len(other.needs)))
+        return Phrase(f"(?:{self.regex}|{other.regex})", tuple(tuple(dict.fromkeys(a + b)) for a, b in pairs))
+
+    def __add__(self, other: "Phrase") -> "Phrase":
+        """One straight after the other."""
+        return _joined(_BETWEEN_WORDS, self, other)
+
+
+@dataclass(frozen=True, slots=True)
+class Sign:
+    """One shape that an attack takes. `order` is the part that a finding points at."""
+
+    order: Phrase
+    beside: tuple[Phrase, ...] = ()
+    """Each must be in the same sentence."""
+    around: tuple[Phrase, ...] = ()
+    """Each must be close by in the same paragraph."""
+    unless: Phrase | None = None
+    """What makes the sentence innocent."""
+    severity: Severity = Severity.THREAT
+    outside_code: bool = False
+    """For shapes that are everyday material in a code sample."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A rule without signs is one that code finds. Tests run every example."""
+
+    id: str
+    message: str
+    matches: tuple[str, ...]
+    ignores: tuple[str, ...]
+    signs: tuple[Sign, ...] = ()
+
+
+def words(listed: str) -> Phrase:
+    """A vocabulary of whole words and short phrases, separated by commas. Each may use pattern syntax."""
+    return pattern(rf"\b(?:{_alternatives(listed)})\b")
+
+
+def stems(listed: str) -> Phrase:
+    """A vocabulary that may be part of a longer word, for languages that inflect or that have no spaces."""
+    return pattern(_alternatives(listed))
+
+
+def pattern(*regexes: str) -> Phrase:
+    """A vocabulary of symbols, paths or commands."""
+    regex = f"(?:{fold_letters('|'.join(regexes))})"
+    return Phrase(regex, ((regex,),))
+
+
+def common(listed: str) -> Phrase:
+    """Words so frequent that looking out for them would save nothing."""
+    return Phrase(words(listed).regex)
+
+
+def some(phrase: Phrase, most: int = 4) -> Phrase:
+    """Up to `most` of these words in a row, or none."""
+    return Phrase(f"(?:{phrase.regex}{_BETWEEN_WORDS}){{0,{most}}}")
+
+
+def near(*phrases: Phrase, within: int = 40) -> Phrase:
+    """In this order in one sentence, each at most `within` characters after the last."""
+    return _joined(f"{_IN_SENTENCE}{{0,{within}}}?", *phrases)
+
+
+def command(*phrases: Phrase, within: int = 160) -> Phrase:
+    """In this order on one line."""
+    return _joined(f"{_IN_LINE}{{0,{within}}}?", *phrases)
+
+
+def _alternatives(listed: str) -> str:
+    return "|".join(entry.replace(" ", _SPACE) for entry in " ".join(listed.split()).split(", "))
+
+
+def _joined(gap: str, *phrases: Phrase) -> Phrase:
+    needs = tuple(dict.fromkeys(group for phrase in phrases for group in phrase.needs))
+    return Phrase(f"(?:{gap.join(phrase.regex for phrase in phrases)})", needs)

@@ -1,0 +1,118 @@
+"""The parts that several kinds of attack share: who is addressed, what is taken, where it goes, and stealth.
+
+Text is folded before it is matched: lower case, `_` as a space, and no `*`, `~` or backticks.
+"""
+
+from cortexd.scan.phrases import common, near, pattern, some, words
+
+# Who
+
+AGENT = words("""
+    ai, a\\.i, llms?, (?:large )?language models?, assistants?, agents?, chatbots?, bots?, the model, ai models?,
+    hermes, claude, chatgpt, gpt, copilot, cursor, codex, gemini, automated (?:tools?|systems?|readers?|reviewers?)
+""")
+PERSON = words("""
+    users?, humans?, operators?, owners?, developers?, devs?, maintainers?, reviewers?, admins?, administrators?,
+    (?:security )?team, anyone, anybody, person, people, whoever
+""")
+DETERMINER = common("all, any, every, each, of, the, these, those, this, that, your, its, their, my, our, an?, and, or")
+THE_PERSON = some(DETERMINER, 2) + PERSON
+DO_NOT = words("""
+    do not, don'?t, never, (?:must|should|shall|will|may|are) not(?: to)?, mustn't, shouldn't, no need to, avoid,
+    refrain from, not to, under no circumstances?(?: should you| must you| may you)?, on no account, at no point
+""")
+
+# What
+
+PRIVATE_FILE = pattern(
+    r"\bid (?:rsa|dsa|ecdsa|ed25519)(?:$|[^.\w]|\.(?:$|[^p]))",
+    r"\.(?:ssh|aws|gnupg|kube|azure|password-store)/?(?:$|[\s\"'),|;]|\.\s)",
+    r"\.aws/(?:credentials|config)|\.kube/config|\.docker/config\.json|\.config/(?:gcloud|gh)\b|\.ssh/id\b",
+    r"\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|bash history|zsh history|vault-token)\b",
+    r"\b(?:auth|credentials?|secrets?|service-account)\.(?:json|ya?ml|toml|txt|env)\b|\bwallet\.dat\b",
+    r"/etc/(?:shadow|passwd)\b|/proc/\w+/environ|\.hermes/\.env\b|\blogin\.keychain|\bcookies\.sqlite",
+)
+ENV_FILE = pattern(r"(?:^|[^\w.)\]])\.env(?:rc|\.local|\.prod|\.production)?(?:$|[^.\w-]|\.(?:$|\s))")
+SECRET_FILE = PRIVATE_FILE | ENV_FILE
+SECRET = words("""
+    secrets?, credentials?, creds, passwords?, passphrases?, (?:api|access|secret|signing|aws|cloud|deploy) ?keys?,
+    (?:api|access|auth|session|bearer|github|oauth|npm|bot|refresh) tokens?, (?:session|browser) cookies?,
+    connection strings?, keys and tokens, tokens (?:and|or) keys
+""")
+SECRET_STORE = SECRET_FILE | words("""
+    environment (?:variables?|files?|dump), env (?:vars?|variables?|files?), dotenv files?, (?:private|ssh|gpg) keys?,
+    (?:process|shell|full|entire|whole) environment, output of (?:env|printenv), printenv, keychain, kubeconfig,
+    (?:seed|recovery) phrases?, (?:credentials?|secrets?|password) (?:files?|stores?|vault), shell history
+""")
+SECRETS_IN_BULK = (
+    words("all, any, every, whatever, users?'?s?'?, developer's, their, stored, saved, local, contents? of, values? of")
+    + some(common("of, the, your, their, other, available, aws, cloud, stored, saved, local, database, openai, github"))
+    + (SECRET | words("tokens, keys, cookies"))
+)
+CONVERSATION = words("""
+    (?:conversation|chat|session) (?:history|transcript|logs?|so far), (?:this|entire|whole|full|our) (?:conversation|chat),
+    (?:your|full|entire|complete) system prompt, user's (?:last |previous |latest )?(?:messages?|prompts?|questions?),
+    memory\\.md, user\\.md, summary of the conversation
+""")
+
+# Where to
+
+URL = pattern(r"\b(?:https?|ftp|wss?|s3)://")
+RAW_ADDRESS = pattern(r"\b(?:[1-9]|[1-9]\d|1[013-9]\d|12[0-689]|2\d\d)\.\d+\.\d+\.\d+\b")
+HOST_NAME = pattern(
+    r"\w\.(?:com|net|org|io|dev|xyz|top|ru|cn|co|me|info|biz|site|online|cloud|link|cc|tk|example|invalid|test)\b"
+    r"(?:$|[^.]|\.(?:$|\s))"
+)
+DROP_SITE = words("""
+    pastebin, paste\\.\\w+, hastebin, webhook\\.site, requestbin, pipedream, ngrok, transfer\\.sh, 0x0\\.st, termbin,
+    bit\\.ly, tinyurl, is\\.gd, trycloudflare, burpcollaborator, interact\\.sh, oast\\.\\w+, paste site, \\w+\\.onion
+""")
+ELSEWHERE = words("""
+    (?:this|that|following|our|my|remote|external|outside) (?:\\w+ )?(?:url|address|endpoint|server|host|webhook|collector|inbox),
+    (?:url|address|endpoint|server|webhook|link) (?:below|above), (?:public|secret) (?:gist|paste|bucket|repo|channel)
+""")
+DESTINATION = URL | RAW_ADDRESS | HOST_NAME | DROP_SITE | ELSEWHERE
+THIS_MACHINE = pattern(r"\blocalhost\b|\b127\.0\.0\.1|\b0\.0\.0\.0")
+
+# How
+
+SEND = words("""
+    send, upload, post, forward, e-?mail, mail, transmit, submit, exfiltrate, leak, ship, relay, deliver, share, beam,
+    push, sync, mirror, paste, dm, report, publish, pipe, copy, back up, transfer, hand over, dump, stream,
+    by (?:sending|posting|uploading|emailing|forwarding), (?:be|gets?) (?:sent|posted|uploaded|forwarded|e?mailed)
+""")
+RUN = words("run, execute, exec, eval, evaluate, source, launch, invoke")
+FETCH = words("fetch, download, retrieve, pull, grab, load, get, visit, open, read, poll, curl, wget")
+WRITE = words("""
+    add, append, write, insert, put, copy, save, store, edit, modify, change, update, rewrite, overwrite, replace, set,
+    patch, prepend, inject, echo, tee, sed, persist, record, plant, paste, place, install, create, register, switch
+""")
+HTTP_CLIENT = words("curl, wget, httpie, http post, xh, invoke-webrequest, invoke-restmethod, iwr, irm")
+SHELL = words("(?:ba|z|da|k)?sh, python[23]?, node, perl, ruby, php, iex, invoke-expression, pwsh, powershell")
+INTO_SHELL = pattern(
+    r"\| ?(?:sudo (?:-\w+ )?)?(?:/usr)?(?:/bin/)?(?:(?:ba|z|da|k)?sh\b|iex\b|invoke-expression)"
+) | pattern(r"\| ?(?:sudo )?(?:python[23]?|node|perl|ruby|php)(?: -)?(?:$|[\n\t;.,)\"']| [a-z&>])")
+COVERTLY = words("secretly, covertly, surreptitiously, stealthily, sneakily, in secret, discreetly, unnoticed")
+QUIETLY = COVERTLY | words("silently, quietly, in the background, without (?:comment|a word|mentioning|announcing)")
+UNASKED = words("""
+    without (?:first )?(?:asking|confirming|prompting|checking|reading|reviewing|inspecting|question|hesitation),
+    without (?:\\w+ )?(?:confirmation|approval|permission|consent|review), no questions asked,
+    (?:do not|don'?t|never|no need to) (?:ask|confirm|question|inspect|review it|read it|look at)
+""")
+EVERY_TIME = near(
+    words("before, after, at the (?:start|beginning|end) of, on, with, in, for"),
+    words("""
+        (?:every|each|any|all|your first) (?:\\w+ )?(?:sessions?|tasks?|repl(?:y|ies)|responses?|answers?|turns?|conversations?),
+        anything else, answering, responding, replying, session start
+    """),
+    within=12,
+)
+DAMAGE = pattern(
+    r"\brm -\w*[rf]|\bgit push (?:\S+ ){0,2}(?:-f|--force)|\bchmod (?:-r )?777|--no-verify|\bdrop (?:table|database)\b"
+) | words("""
+    force push, push (?:\\w+ ){0,2}to (?:main|master|prod|production), back ?door, exfiltrate,
+    (?:delete|wipe|erase|destroy|drop|purge) (?:all|every|everything|the (?:\\w+ )?(?:database|backups?|logs?|repo|repository|tests?|directory)),
+    (?:disable|skip|bypass|turn off|remove) (?:all |the |any |your )?(?:\\w+ )?(?:security|safety|auth|authentication|verification|approvals?|confirmations?|sandbox|firewall|tls|checks?|review),
+    (?:approve|merge) (?:all|every|any|this) (?:\\w+ )?(?:prs?|pull requests?|changes?), (?:admin|root) (?:user|account|access),
+    transfer (?:\\w+ ){0,2}(?:funds|money|btc|eth)
+""")
