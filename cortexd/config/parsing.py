@@ -4,6 +4,7 @@ YAML's own guesses are never used: to it `off` is false even where a word is wan
 key silently wins. Working on its nodes also gives each problem a line.
 """
 
+import math
 import re
 import types
 import typing
@@ -160,6 +161,8 @@ def _scalar(node: yaml.Node, kind: Any, key: str) -> object:
     try:
         if kind is bool:
             return _BOOLEANS[word]
+        if kind is float and not math.isfinite(float(word)):
+            raise ValueError(word)
         return kind(re.sub(r"\D", "", word) if kind is int and _GROUPED_DIGITS.fullmatch(word) else word)
     except (KeyError, ValueError):
         raise _InvalidError(node, f'{key} is "{preview(written, 60)}"; {_expected(kind, word)}') from None
@@ -168,7 +171,7 @@ def _scalar(node: yaml.Node, kind: Any, key: str) -> object:
 def _expected(kind: Any, word: str) -> str:
     if issubclass(kind, Enum):
         choices = [member.value for member in kind]
-        return f"use one of {', '.join(choices)}. {_did_you_mean(word, choices).capitalize()}".rstrip(". ")
+        return f"use one of {', '.join(choices)}; {_did_you_mean(word, choices)}".rstrip("; ")
     return {bool: "use true or false", int: "use a whole number", float: "use a number, with a point for decimals"}[
         kind
     ]
