@@ -1,0 +1,37 @@
+"""Which files the agent's tools may read for whoever is chatting: no more than the agent has already."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from cortexd.errors import UnreadableError
+from cortexd.text.secrets import is_credentials_file
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    project: Path | None
+    forbidden: tuple[Path, ...] = ()
+    """Folders that hold other chats' words. A gateway's project is often the user's home, which contains them."""
+    sandboxed: bool = False
+
+    def admit(self, path: Path) -> Path:
+        """Where `path` really leads. The reason for a refusal does not tell whether anything is there."""
+        if self.sandboxed:
+            raise UnreadableError("Hermes's terminal is sandboxed, so this machine's files are not the agent's")
+        if self.project is None:
+            raise UnreadableError("the request names no project")
+        real, project = _real(path), _real(self.project)
+        if not real.is_relative_to(project):
+            raise UnreadableError("it is outside the project")
+        if is_credentials_file(path) or is_credentials_file(real):
+            raise UnreadableError("it may hold credentials")
+        for folder in map(_real, self.forbidden):
+            # A project of its own below such a folder, like ~/.hermes/workspace, is an ordinary one.
+            if real.is_relative_to(folder) and folder.is_relative_to(project):
+                raise UnreadableError("it is part of Hermes's or cortexd's own state")
+        return real
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
