@@ -1,0 +1,96 @@
+"""Things wrong at a place in a file, printed as a compiler would or written as SARIF."""
+
+import os
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from cortexd import __version__
+from cortexd.cli.output import Style, say, short_path
+from cortexd.client import Json
+
+ERROR, WARNING = "error", "warning"
+
+
+class Diagnostic(NamedTuple):
+    """Lines and columns count characters from 1. `excerpt[mark_start:mark_end]` is the place."""
+
+    path: Path
+    level: str
+    rule: str
+    message: str
+    line: int = 1
+    column: int = 1
+    end_line: int | None = None
+    end_column: int | None = None
+    excerpt: str = ""
+    mark_start: int = 0
+    mark_end: int = 0
+    help: str = ""
+
+
+def of_finding(path: Path, finding: Json, verdict: str) -> Diagnostic:
+    """A scanner's finding is an error when it costs its file some text."""
+    level = ERROR if finding["severity"] == "threat" and verdict in ("redact", "block") else WARNING
+    return Diagnostic(path, level, **{name: finding[name] for name in Diagnostic._fields if name in finding})
+
+
+def say_diagnostics(diagnostics: Sequence[Diagnostic]) -> None:
+    """Each is followed by a blank line."""
+    for each in diagnostics:
+        colour = Style.RED if each.level == ERROR else Style.YELLOW
+        place = Style.BOLD(f"{short_path(each.path)}:{each.line}:{each.column}: ")
+        say(place, colour(each.level), f": {each.message} ", Style.DIM(f"[{each.rule}]"))
+        gutter = " " * (len(str(each.line)) + 2)
+        if each.excerpt:
+            before, marked = each.excerpt[: each.mark_start], each.excerpt[each.mark_start : each.mark_end]
+            say(Style.DIM(f"  {each.line} | "), each.excerpt)
+            say(Style.DIM(f"{gutter} | "), " " * _width(before), colour("^" * _width(marked)))
+        if each.help:
+            say(Style.DIM(f"{gutter} = "), each.help)
+        say()
+
+
+def sarif(diagnostics: Sequence[Diagnostic], root: Path) -> Json:
+    """A SARIF 2.1.0 log. Paths inside `root` are relative to it, which is how code hosts match them to files."""
+    rules = list(dict.fromkeys(each.rule for each in diagnostics))
+    run = {
+        "tool": {"driver": {"name": "cortexd", "version": __version__, "rules": [{"id": rule} for rule in rules]}},
+        "originalUriBaseIds": {"ROOT": {"uri": f"{root.as_uri().removesuffix('/')}/"}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(each, rules.index(each.rule), root) for each in diagnostics],
+    }
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def _result(each: Diagnostic, rule_index: int, root: Path) -> Json:
+    if each.path.is_relative_to(root):
+        artifact = {"uri": quote(os.fsencode(each.path.relative_to(root))), "uriBaseId": "ROOT"}
+    else:
+        artifact = {"uri": each.path.as_uri()}
+    bounds = {
+        "startLine": each.line,
+        "startColumn": each.column,
+        "endLine": each.end_line,
+        "endColumn": each.end_column,
+    }
+    region = {name: value for name, value in bounds.items() if value is not None}
+    text = "; ".join(filter(None, (each.message, each.help)))
+    return {
+        "ruleId": each.rule,
+        "ruleIndex": rule_index,
+        "level": each.level,
+        # In a SARIF message, square brackets make a link.
+        "message": {"text": text.replace("[", r"\[").replace("]", r"\]")},
+        "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
+    }
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells."""
+    return sum(
+        0 if unicodedata.category(letter) in ("Mn", "Me") else 2 if unicodedata.east_asian_width(letter) in "WF" else 1
+        for letter in text
+    )
