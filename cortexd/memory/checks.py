@@ -1,6 +1,7 @@
 """Judging a claim against what a probe saw. Only a check that worked, and plainly disagrees, contradicts."""
 
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 
 from cortexd.memory import settings, versions
@@ -8,6 +9,7 @@ from cortexd.memory.claims import (
     BranchClaim,
     Check,
     Claim,
+    Mention,
     PathClaim,
     PortClaim,
     ProgramClaim,
@@ -46,6 +48,20 @@ _DEDICATED_SERVERS = {
 _SERVER_NAMES = frozenset(name for names in _DEDICATED_SERVERS.values() for name in names)
 # What is observed reaches the agent, so a file's text is repeated only when it is too small to be an instruction.
 _SHOWABLE = re.compile(r"[\w.:/@~+,%#=-]{1,80}(?: [\w.-]{1,20}){0,2}")
+
+
+def checked(mentions: Iterable[Mention], seen: Mapping[Claim, Observation]) -> list[tuple[Mention, Check]]:
+    """Each mention with its check. `seen` needs an observation for each one that has no excuse."""
+    results = []
+    for mention in mentions:
+        check = _unchecked(mention.excuse) if mention.excuse else judge(mention.claim, seen[mention.claim])
+        if check.status is Status.CONTRADICTED and not mention.firm:
+            check = _unchecked(f"{check.observed}, which the wording allows")
+        # "The file is hand-edited" looks like a setting until the file is read.
+        was_prose = isinstance(mention.claim, SettingClaim) and not mention.claim.exact_key
+        if not (was_prose and check.status is Status.UNCHECKED):
+            results.append((mention, check))
+    return results
 
 
 def judge(claim: Claim, seen: Observation) -> Check:

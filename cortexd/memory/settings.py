@@ -31,7 +31,7 @@ def values_of(key: str, text: str, filename: str) -> list[str]:
     wanted = _folded(key)
     found = [
         (path, value)
-        for path, value in _settings(text, filename)
+        for path, value in all_settings(text, filename)
         if f".{_folded('.'.join(path))}".endswith(f".{wanted}")
     ]
     last_wins = ".env" in filename
@@ -60,7 +60,7 @@ def same_value(claimed: str, actual: str) -> bool | None:
     return None if is_part or unlike or any(mark in actual for mark in ("$", "{{", "(")) else False
 
 
-def _settings(text: str, filename: str) -> list[Setting]:
+def all_settings(text: str, filename: str) -> list[Setting]:
     try:
         return list(islice(_flattened(_parsed(text, PurePath(filename).suffix.lower()), ()), _MAX_SETTINGS))
     except (ValueError, RecursionError, yaml.YAMLError):

@@ -6,16 +6,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar, cast
 
-from cortexd.memory.checks import judge
+from cortexd.memory.checks import checked, judge
 from cortexd.memory.claims import (
     Check,
     Claim,
+    Mention,
     PathClaim,
     PortClaim,
     ProgramClaim,
     SettingClaim,
     VersionClaim,
 )
+from cortexd.memory.extraction import mentions
 from cortexd.memory.observations import Installation, Listeners, Observation, PathState, Repository, Unknown
 from cortexd.system.probes import paths, ports, programs, repositories
 from cortexd.system.probes.deadline import Probe, gather
@@ -40,6 +42,11 @@ class Machine:
     def check(self, claim: Claim) -> Check:
         return judge(claim, self.observe([claim])[claim])
 
+    def check_text(self, text: str) -> list[tuple[Mention, Check]]:
+        """Each claim that a note makes, with what came of it."""
+        found = mentions(text)
+        return checked(found, self.observe(mention.claim for mention in found if not mention.excuse))
+
     def observe(self, claims: Iterable[Claim]) -> dict[Claim, Observation]:
         """What bears on each claim. Claims share probes, and probes run side by side."""
         probes = {claim: self._probe_for(claim) for claim in claims}
@@ -53,10 +60,10 @@ class Machine:
         return self._one(self._program_probe(name, with_version=True), Installation)
 
     def path(self, path: str) -> PathState | Unknown:
-        return self._one(Probe(paths.path_state, (self._expanded(path),)), PathState)
+        return self._one(Probe(paths.path_state, (self.expanded(path),)), PathState)
 
     def repository(self, path: str) -> Repository | Unknown:
-        return self._one(Probe(repositories.repository, (self._expanded(path),)), Repository)
+        return self._one(Probe(repositories.repository, (self.expanded(path),)), Repository)
 
     def _probe_for(self, claim: Claim) -> Probe:
         match claim:
@@ -65,16 +72,16 @@ class Machine:
             case ProgramClaim() | VersionClaim():
                 return self._program_probe(claim.program, with_version=isinstance(claim, VersionClaim))
             case PathClaim():
-                return Probe(paths.path_state, (self._expanded(claim.path),))
+                return Probe(paths.path_state, (self.expanded(claim.path),))
             case SettingClaim():
-                return Probe(paths.file_text, (self._expanded(claim.path),))
+                return Probe(paths.file_text, (self.expanded(claim.path),))
             case _:
-                return Probe(repositories.repository, (self._expanded(claim.path),))
+                return Probe(repositories.repository, (self.expanded(claim.path),))
 
     def _program_probe(self, name: str, *, with_version: bool) -> Probe:
         return Probe(programs.installation, (name, self.search_path, self.home, self.project, with_version))
 
-    def _expanded(self, path: str) -> Path:
+    def expanded(self, path: str) -> Path:
         return self.home / path[1:].lstrip("/") if path == "~" or path.startswith("~/") else Path(path)
 
     def _one(self, probe: Probe, _kind: type[_Seen]) -> _Seen | Unknown:

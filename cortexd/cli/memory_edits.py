@@ -1,0 +1,172 @@
+"""The actions of `cortexd memory`. They run in this process, so nothing that reaches the socket can rewrite memory."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+
+from cortexd.cli.asking import local_engine
+from cortexd.cli.output import BAD, GOOD, Style, count, say, say_json, say_table, short_path
+from cortexd.engine.memory import MemoryFeature
+from cortexd.engine.memory.editing import Editor
+from cortexd.errors import BadInputError
+from cortexd.memory import changes
+from cortexd.memory.changes import Change
+from cortexd.memory.ledger import Cause, Record
+from cortexd.text.secrets import mask, preview
+
+
+def _fix(args: Namespace) -> int:
+    editor = _editor(args)
+    survey = editor.survey()
+    chosen = {changes.present(survey.after.records, wanted).id for wanted in args.ids}
+    false = [one for one in survey.assessments if one.objection and (not chosen or one.record.id in chosen)]
+    proposed = [Change.of(one.record, one.corrected) for one in false if one.corrected]
+    unfixable = {one.record.id: one.objection for one in false if not one.is_correctable}
+    if args.json:
+        backups = editor.apply(proposed, Cause.FIX) if args.yes else []
+        say_json(_as_json(proposed, backups) | {"applied": args.yes, "unfixable": unfixable})
+        return int(bool(unfixable or (proposed and not args.yes)))
+    if not false:
+        say("Nothing needs correcting.")
+    accepted = []
+    for one in false:
+        say(BAD, f" {one.record.id}  ", Style.BOLD(one.objection))
+        _say_difference(one.text, one.corrected, Style.RED if one.corrected else Style.DIM)
+        if not one.is_correctable:
+            say(
+                f"    There is no live value to put in. Edit the entry, or run `cortexd memory forget {one.record.id}`."
+            )
+        if one.corrected and (args.yes or _agrees()):
+            accepted.append(Change.of(one.record, one.corrected))
+        say()
+    if accepted:
+        _say_done("Corrected", accepted, editor.apply(accepted, Cause.FIX))
+    elif proposed:
+        say("Nothing was changed.", "" if sys.stdin.isatty() else " Add --yes to apply the corrections.")
+    return int(bool(unfixable) or len(accepted) < len(proposed))
+
+
+def _confirm(args: Namespace) -> int:
+    records = _editor(args).confirm(args.ids)
+    if args.json:
+        say_json({"confirmed": [record.id for record in records]})
+    else:
+        say_table(
+            ((GOOD, record.id, f"confirmed: {preview(record.last_wording, 80)}") for record in records), indent=""
+        )
+    return 0
+
+
+def _forget(args: Namespace) -> int:
+    editor = _editor(args)
+    records = editor.survey().after.records
+    wanted = [Change.of(changes.present(records, one), None) for one in dict.fromkeys(map(str.lower, args.ids))]
+    return _apply(args, editor, wanted, Cause.FORGET, "Forgot")
+
+
+def _undo(args: Namespace) -> int:
+    editor = _editor(args)
+    records = editor.survey().after.records
+    if args.to is not None:
+        if args.id is None:
+            raise BadInputError("--to needs an entry: `cortexd memory undo ID --to N`")
+        return _apply(
+            args, editor, [changes.restoring(changes.find(records, args.id), args.to)], Cause.RESTORE, "Restored"
+        )
+    wanted = [changes.undoing(changes.find(records, args.id))] if args.id else changes.undoing_the_last_command(records)
+    return _apply(args, editor, wanted, Cause.UNDO, "Restored")
+
+
+def _history(args: Namespace) -> int:
+    records = _editor(args).survey().after.records
+    shown = [changes.find(records, args.id)] if args.id else [record for record in records if len(record.versions) > 1]
+    shown.sort(key=lambda record: record.versions[-1].at, reverse=True)
+    if args.json:
+        say_json({"entries": [_history_as_json(record) for record in shown]})
+        return 0
+    for record in shown:
+        say(Style.BOLD(record.id), f"  {record.file}", "" if record.text else ", removed")
+        say_table(
+            (number, f"{one.at.astimezone():%Y-%m-%d %H:%M}", one.cause, _wording(one.text, whole=bool(args.id)))
+            for number, one in enumerate(record.versions, 1)
+        )
+        say()
+    say(
+        "`cortexd memory undo ID [--to N]` brings a wording back."
+        if shown
+        else "No entry has been reworded or removed."
+    )
+    return 0
+
+
+ACTIONS: dict[str, Callable[[Namespace], int]] = {
+    "fix": _fix,
+    "confirm": _confirm,
+    "forget": _forget,
+    "undo": _undo,
+    "history": _history,
+}
+
+
+def _editor(args: Namespace) -> Editor:
+    engine = local_engine(args)
+    return engine.feature(MemoryFeature).editor(engine.call())
+
+
+def _agrees() -> bool:
+    if not sys.stdin.isatty():
+        return False
+    print("    Apply? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _apply(args: Namespace, editor: Editor, wanted: Sequence[Change], cause: Cause, verb: str) -> int:
+    backups = editor.apply(wanted, cause)
+    if args.json:
+        say_json(_as_json(wanted, backups))
+        return 0
+    for change in wanted:
+        say(Style.BOLD(change.id), f"  {change.file}")
+        _say_difference(change.old, change.new, Style.RED)
+    say()
+    _say_done(verb, wanted, backups)
+    return 0
+
+
+def _say_difference(old: str | None, new: str | None, old_style: Style) -> None:
+    before, after = (mask(text).split("\n") if text else [] for text in (old, new))
+    for line in before:
+        is_kept = line in after or old_style is Style.DIM
+        say("  ", Style.DIM(f"  {line}") if is_kept else old_style(f"- {line}"))
+    for line in after:
+        if line not in before:
+            say("  ", Style.GREEN(f"+ {line}"))
+
+
+def _say_done(verb: str, done: Sequence[Change], backups: Sequence[object]) -> None:
+    say(
+        GOOD,
+        f" {verb} {count(len(done), 'entry', 'entries')}.",
+        "" if verb == "Restored" else " `cortexd memory undo` takes it back.",
+    )
+    for backup in backups:
+        say(Style.DIM(f"  The file as it was: {short_path(str(backup))}"))
+
+
+def _wording(text: str | None, *, whole: bool) -> object:
+    return Style.DIM("(removed)") if text is None else preview(text, len(text) * 2 if whole else 90)
+
+
+def _as_json(wanted: Sequence[Change], backups: Sequence[object]) -> dict[str, object]:
+    listed = [
+        {"id": one.id, "file": one.file, "old": one.old and mask(one.old), "new": one.new and mask(one.new)}
+        for one in wanted
+    ]
+    return {"changes": listed, "backups": list(map(str, backups))}
+
+
+def _history_as_json(record: Record) -> dict[str, object]:
+    versions = [
+        {"text": one.text and mask(one.text), "at": one.at.isoformat(), "cause": one.cause} for one in record.versions
+    ]
+    return {"id": record.id, "file": record.file, "versions": versions}

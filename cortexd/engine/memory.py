@@ -1,7 +1,0 @@
-"""The memory routes."""
-
-from cortexd.engine.feature import Feature
-
-
-class MemoryFeature(Feature):
-    pass

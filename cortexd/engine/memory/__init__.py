@@ -1,0 +1,178 @@
+"""The memory routes."""
+
+import os
+import threading
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+from cachetools import LRUCache
+from msgspec import Meta, Struct
+
+from cortexd.engine.feature import (
+    Call,
+    Feature,
+    PathText,
+    Request,
+    SessionId,
+    Shared,
+    absolute_path,
+    operation,
+    path_text,
+)
+from cortexd.engine.locks import Locks
+from cortexd.engine.memory.announcements import announce
+from cortexd.engine.memory.editing import Editor
+from cortexd.engine.memory.indicators import stale_sources
+from cortexd.engine.memory.surveys import MAX_ENTRIES, Survey, present_records, survey
+from cortexd.engine.memory.watches import Watch
+from cortexd.errors import BadInputError, UnavailableError, UnreadableError
+from cortexd.memory import checkpoints, report
+from cortexd.memory.checkpoints import Checkpoint
+from cortexd.memory.entries import MemoryFile, render
+from cortexd.memory.ledger import Record
+from cortexd.memory.staleness import Stale
+from cortexd.system import checkpoints as stored
+from cortexd.system.disk import Disk
+from cortexd.system.history import History
+from cortexd.system.memories import hermes_lock, memory_path
+from cortexd.system.store.ledgers import Surroundings
+
+MAX_WATCHED_HOMES = 16
+
+
+class MemoryRequest(Request, frozen=True):
+    search_path: Annotated[str, Meta(max_length=32_768)] | None = None
+    cwd: PathText | None = None
+    sandboxed: bool = False
+    staleness: bool = False
+
+
+class Fullness(Struct, frozen=True):
+    file: MemoryFile
+    path: str
+    chars: int
+    limit: int
+    notice: str | None
+
+
+class MemoryReply(Struct, frozen=True):
+    entries: tuple[report.Entry, ...]
+    files: tuple[Fullness, ...]
+    stale: tuple[Stale, ...] | None
+    """Null unless `staleness` was asked for."""
+
+
+class CheckpointRequest(Request, frozen=True):
+    note: str | None = None
+    session_id: SessionId | None = None
+    user_message: str | None = None
+    assistant_response: str | None = None
+    interrupted: bool = False
+    cwd: PathText | None = None
+
+
+class CheckpointReply(Struct, frozen=True):
+    path: str
+    recovery: str
+
+
+class MemoryFeature(Feature):
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared)
+        self._surveying = Locks()
+        self._lock = threading.Lock()
+        self._watches: LRUCache[Path, Watch] = LRUCache(MAX_WATCHED_HOMES)
+
+    @operation("/v1/memory")
+    def memory(self, request: MemoryRequest, call: Call) -> MemoryReply:
+        """Each memory entry, checked against the machine as it is now."""
+        project = str(absolute_path(request.cwd, "cwd")) if request.cwd else None
+        surroundings = Surroundings(request.search_path, project, request.sandboxed)
+        found = self.survey(call, surroundings if surroundings != Surroundings() else None)
+        return MemoryReply(
+            report.entries(found.assessments, lambda text: self.shared.verdicts.scan(text, call.revision), found.at),
+            tuple(_fullness(found, call.home, file) for file in MemoryFile),
+            stale_sources(call.home, found.machine) if request.staleness else None,
+        )
+
+    @operation("/v1/checkpoint")
+    def checkpoint(self, request: CheckpointRequest, call: Call) -> CheckpointReply:
+        """Record where the work stands, as a checkpoint and as SESSION_RECOVERY.md."""
+        project = str(absolute_path(request.cwd, "cwd")) if request.cwd else None
+        if not os.path.isdir(call.home):  # noqa: PTH112 - the method can raise.
+            raise BadInputError(f"there is no Hermes home at {call.home}; run Hermes once, or name another home")
+        chat = _chat_of(call.home, request.session_id) if request.session_id else None
+        recovery = stored.recovery_path(call.home)
+        try:
+            with hermes_lock(recovery):
+                now = datetime.now(UTC)
+                path, body = _checkpoint_body(request, call.home, now)
+                written = Checkpoint(body, now, chat, request.session_id, project, request.interrupted)
+                stored.write_checkpoint(call.home, path, written)
+        except OSError as error:
+            raise UnavailableError(f"{recovery.parent} cannot be written: {error.strerror}") from error
+        return CheckpointReply(path_text(path), path_text(recovery))
+
+    def survey(self, call: Call, surroundings: Surroundings | None = None) -> Survey:
+        """One at a time for each home, so that each change is announced once and in order."""
+        with self._surveying[call.home]:
+            found = survey(self.shared.store, call.home, surroundings)
+            watch = Watch(call.home, found)
+            with self._lock:
+                previous, self._watches[call.home] = self._watches.get(call.home), watch
+            if previous is None or previous.disk.directories != watch.disk.directories:
+                self.shared.rewatch.set()
+            announce(self.shared.journal, call, found, is_first=previous is None)
+        return found
+
+    def records(self, call: Call) -> list[Record]:
+        """The entries as they stand, with their dates and without any live check."""
+        return present_records(self.shared.store, call.home)
+
+    def editor(self, call: Call) -> Editor:
+        return Editor(self.shared, call)
+
+    def refresh(self, call: Call, changed: set[Path] | None) -> None:
+        with self._lock:
+            watches = {call.home: None} | dict(self._watches)
+        for home, watch in watches.items():
+            if watch is None or changed is None or watch.is_touched_by(changed):
+                self.survey(replace(call, home=home))
+
+    def watched(self) -> Iterable[Disk]:
+        with self._lock:
+            return [watch.disk for watch in self._watches.values()]
+
+
+def _fullness(found: Survey, home: Path, file: MemoryFile) -> Fullness:
+    texts, notice = found.contents[file].entries or (), found.contents[file].notice
+    if len(texts) > MAX_ENTRIES:
+        notice = f"only the first {MAX_ENTRIES} of its {len(texts)} entries are checked"
+    return Fullness(
+        file, path_text(memory_path(home, file)), len(render(texts)), found.config.memory_limits[file], notice
+    )
+
+
+def _chat_of(home: Path, session_id: str) -> str:
+    """When Hermes's history cannot say, the session is a chat of its own, which reveals the least."""
+    try:
+        return History(home).chat_of(session_id).key
+    except UnreadableError:
+        return session_id
+
+
+def _checkpoint_body(request: CheckpointRequest, home: Path, now: datetime) -> tuple[Path, str]:
+    if request.note and request.note.strip():
+        return stored.note_path(home, now), checkpoints.note(request.note)
+    if request.session_id:
+        path = stored.session_path(home, request.session_id)
+        earlier = stored.read_checkpoint(path)
+        if request.user_message is not None:
+            body = earlier.body if earlier else ""
+            return path, checkpoints.with_exchange(body, request.user_message, request.assistant_response)
+        if earlier:
+            return path, earlier.body
+    raise BadInputError("there is nothing to record; give a note, or a session_id with a user_message")

@@ -1,0 +1,79 @@
+"""Changing memory at the person's request. There is no route for it: the agent has its own tool."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from cortexd.engine.feature import Call, Shared
+from cortexd.engine.memory.surveys import Survey, reconciled, survey
+from cortexd.errors import BadInputError, UnavailableError
+from cortexd.memory import changes
+from cortexd.memory.changes import Change
+from cortexd.memory.claims import Status
+from cortexd.memory.entries import MemoryFile
+from cortexd.memory.ledger import Cause, Record
+from cortexd.system.hermes_config import read_hermes_config
+from cortexd.system.memories import hermes_lock, memory_path, read_memory, write_memory
+from cortexd.system.store import ledgers
+from cortexd.text.digest import digest
+
+
+@dataclass(frozen=True, slots=True)
+class Editor:
+    shared: Shared
+    call: Call
+
+    def survey(self) -> Survey:
+        return survey(self.shared.store, self.call.home)
+
+    def confirm(self, ids: Sequence[str]) -> list[Record]:
+        """Reset the entries' age. The person's word does not outweigh the machine's about the machine."""
+        found = self.survey()
+        records = [changes.present(found.after.records, wanted) for wanted in ids]
+        for assessment in found.assessments:
+            if assessment.record in records and assessment.status is Status.CONTRADICTED:
+                raise BadInputError(
+                    f"{assessment.record.id} cannot be confirmed, because {assessment.objection}; "
+                    'use `cortexd memory fix`, or have it say when or where it holds ("when started", "on the VPS")'
+                )
+        confirmed = {record.id for record in records}
+        with self.shared.store.writing():
+            ledger = ledgers.load(self.shared.store, self.call.home)
+            dated = tuple(
+                replace(one, last_confirmed=found.at) if one.id in confirmed else one for one in ledger.records
+            )
+            ledgers.swap(self.shared.store, self.call.home, ledger, replace(ledger, records=dated))
+        return records
+
+    def apply(self, wanted: Sequence[Change], cause: Cause) -> list[Path]:
+        """Make each file's changes all or not at all, and give the backups."""
+        now, backups = datetime.now(UTC), []
+        for file in MemoryFile:
+            if own := [change for change in wanted if change.file is file]:
+                path = memory_path(self.call.home, file)
+                try:
+                    backups.append(self._rewrite(path, own, cause, now))
+                except OSError as error:
+                    raise UnavailableError(f"{path} was not changed: {error.strerror} ({error.filename})") from error
+                message = f"{cause}: {', '.join(change.id for change in own)} in {path}"
+                self.shared.journal.decision(
+                    "memory", message, self.call.revision.number, path=path, backup=backups[-1]
+                )
+        return [backup for backup in backups if backup]
+
+    def _rewrite(self, path: Path, own: Sequence[Change], cause: Cause, now: datetime) -> Path | None:
+        store, home, file = self.shared.store, self.call.home, own[0].file
+        limit = read_hermes_config(home).memory_limits[file]
+        # The file changes inside the transaction, so that the daemon never takes this change for the agent's.
+        with hermes_lock(path), store.writing():
+            contents = read_memory(path, now)
+            if contents.entries is None:
+                raise BadInputError(f"{path} was not changed, because {contents.notice}")
+            texts = changes.applied(contents.entries, own, limit)
+            ledger = ledgers.load(store, home)
+            records = changes.recorded(reconciled(ledger.records, file, contents), own, cause, now)
+            ledgers.swap(store, home, ledger, replace(ledger, records=records))
+            return write_memory(path, texts, store.path.parent / "backups" / digest(str(home))[:12])

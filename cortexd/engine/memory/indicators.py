@@ -1,0 +1,51 @@
+"""Looking for checkpoints and skills that have fallen behind."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from cortexd.engine.feature import path_text
+from cortexd.errors import UnreadableError
+from cortexd.memory import staleness
+from cortexd.memory.checks import judge
+from cortexd.memory.claims import Status, VersionClaim
+from cortexd.memory.staleness import Stale
+from cortexd.system.checkpoints import read_checkpoints
+from cortexd.system.files import read_text
+from cortexd.system.git import last_commit_time
+from cortexd.system.probes import Machine
+from cortexd.system.skills import SKILL_FILE, skill_folders
+
+_MAX_PROJECTS = 5
+_MAX_SKILLS = 1_000
+
+
+def stale_sources(home: Path, machine: Machine) -> tuple[Stale, ...]:
+    return (*_checkpoints(home), *_skills(home, machine)) if machine.local else ()
+
+
+def _checkpoints(home: Path) -> Iterator[Stale]:
+    """Only each project's latest, since the earlier ones are history already."""
+    latest = {}
+    for path, checkpoint in read_checkpoints(home):
+        if checkpoint.project and checkpoint.at and checkpoint.project not in latest:
+            latest[checkpoint.project] = (path, checkpoint.at)
+    for project, (path, at) in islice(latest.items(), _MAX_PROJECTS):
+        if stale := staleness.checkpoint_before_commit(path_text(path), at, project, last_commit_time(Path(project))):
+            yield stale
+
+
+def _skills(home: Path, machine: Machine) -> Iterator[Stale]:
+    claims: dict[Path, list[VersionClaim]] = {}
+    for folder in skill_folders([home / "skills"])[:_MAX_SKILLS]:
+        with suppress(UnreadableError):
+            claims[folder / SKILL_FILE] = staleness.versions_written_for(read_text(folder / SKILL_FILE).text)
+    seen = machine.observe(claim for found in claims.values() for claim in found)
+    for path, found in sorted(claims.items()):
+        checks = {claim: judge(claim, seen[claim]) for claim in found}
+        suited = {claim.program.lower() for claim, check in checks.items() if check.status is Status.CONFIRMED}
+        for claim, check in checks.items():
+            # With no correction the program is absent, and a skill that is not in use is not stale.
+            if check.correction and claim.program.lower() not in suited:
+                yield staleness.skill_for_another_version(path_text(path), claim, check.observed)

@@ -1,0 +1,94 @@
+"""One look at a home's memory: read the files, bring the ledger up to date, and check every claim."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from cortexd.memory.assessment import Assessment, assess, claims_to_check
+from cortexd.memory.entries import MemoryFile
+from cortexd.memory.ledger import Record, reconcile
+from cortexd.system.hermes_config import HermesConfig, read_hermes_config
+from cortexd.system.memories import Contents, memory_path, read_memory
+from cortexd.system.probes import Machine
+from cortexd.system.store import Store, StoreError, ledgers
+from cortexd.system.store.ledgers import Ledger, Surroundings
+
+MAX_ENTRIES = 400
+"""For each file. Hermes's default limit allows a few dozen."""
+_ATTEMPTS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    at: datetime
+    before: Ledger
+    after: Ledger
+    contents: Mapping[MemoryFile, Contents]
+    config: HermesConfig
+    machine: Machine
+    assessments: tuple[Assessment, ...]
+
+
+def survey(store: Store, home: Path, surroundings: Surroundings | None = None) -> Survey:
+    """The ledger is loaded before the files are read, so a look that an edit overtakes is noticed and made again."""
+    for _ in range(_ATTEMPTS):
+        result = _look(_load(store, home), home, surroundings)
+        try:
+            if result.after == result.before or ledgers.swap(store, home, result.before, result.after):
+                break
+        except StoreError:  # The store reports its own failure, and the answer is good without it.
+            break
+    return result
+
+
+def present_records(store: Store, home: Path) -> list[Record]:
+    records, contents = _read(_load(store, home), home, datetime.now(UTC))
+    return _present(records, contents)
+
+
+def reconciled(records: tuple[Record, ...], file: MemoryFile, contents: Contents) -> tuple[Record, ...]:
+    """A file that cannot be read says nothing about its entries."""
+    if contents.entries is None:
+        return records
+    return reconcile(records, file, contents.entries[:MAX_ENTRIES], contents.modified)
+
+
+def machine_for(surroundings: Surroundings, config: HermesConfig) -> Machine:
+    return Machine(
+        search_path=surroundings.search_path or os.environ.get("PATH", os.defpath),
+        project=Path(surroundings.project) if surroundings.project else None,
+        local=not (config.sandboxed or surroundings.sandboxed),
+    )
+
+
+def _load(store: Store, home: Path) -> Ledger:
+    with suppress(StoreError):
+        return ledgers.load(store, home)
+    return Ledger()
+
+
+def _read(ledger: Ledger, home: Path, now: datetime) -> tuple[tuple[Record, ...], dict[MemoryFile, Contents]]:
+    records, contents = ledger.records, {file: read_memory(memory_path(home, file), now) for file in MemoryFile}
+    for file, found in contents.items():
+        records = reconciled(records, file, found)
+    return records, contents
+
+
+def _present(records: tuple[Record, ...], contents: Mapping[MemoryFile, Contents]) -> list[Record]:
+    return [record for record in records if record.text and contents[record.file].entries]
+
+
+def _look(ledger: Ledger, home: Path, surroundings: Surroundings | None) -> Survey:
+    now, config = datetime.now(UTC), read_hermes_config(home)
+    surroundings = surroundings or ledger.surroundings
+    records, contents = _read(ledger, home, now)
+    present = _present(records, contents)
+    machine = machine_for(surroundings, config)
+    seen = machine.observe(claim for record in present for claim in claims_to_check(record))
+    assessments = tuple(assess(record, seen, now) for record in present)
+    assessed = {assessment.record.id: assessment.record for assessment in assessments}
+    after = Ledger(tuple(assessed.get(record.id, record) for record in records), surroundings)
+    return Survey(now, ledger, after, contents, config, machine, assessments)

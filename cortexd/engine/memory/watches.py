@@ -1,0 +1,39 @@
+"""Which changes on disk are worth another look at a home's memory. The timer covers ports, programs and the rest."""
+
+import os
+from pathlib import Path
+
+from cortexd.engine.memory.surveys import Survey
+from cortexd.memory.claims import BranchClaim, PathClaim, SettingClaim, Status
+from cortexd.memory.entries import MemoryFile
+from cortexd.system.disk import Disk
+from cortexd.system.memories import memory_path
+
+
+class Watch:
+    def __init__(self, home: Path, survey: Survey) -> None:
+        self._read = {home / "config.yaml", home / ".env", *(memory_path(home, file) for file in MemoryFile)}
+        self._existed: dict[Path, bool] = {}
+        for mention, check in (pair for assessment in survey.assessments for pair in assessment.checks):
+            # Folders outside the home are often busy (`/var/log`) or on mounts that can hang.
+            if check.status is Status.UNCHECKED or not getattr(mention.claim, "path", "").startswith("~/"):
+                continue
+            match mention.claim:
+                case PathClaim(path, exists):
+                    self._existed[survey.machine.expanded(path)] = exists == (check.status is Status.CONFIRMED)
+                case SettingClaim(path):
+                    self._read.add(survey.machine.expanded(path))
+                case BranchClaim(path):
+                    self._read.add(survey.machine.expanded(path) / ".git/HEAD")
+        self.disk = Disk()
+        self.disk.directories = {path.parent: True for path in (*sorted(self._read), *self._existed)}
+        self._leading_there = {parent for path in (*self._read, *self._existed) for parent in path.parents}
+
+    def is_touched_by(self, changed: set[Path]) -> bool:
+        """A log that an entry merely names may be written all day without a second look."""
+        return any(
+            os.path.lexists(path) != self._existed[path]
+            if path in self._existed and path not in self._read
+            else path in self._read or path in self._leading_there
+            for path in changed
+        )

@@ -1,0 +1,117 @@
+"""An entry with its checks, what those add to its record, and its rewording to the live values."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+import msgspec
+
+from cortexd.memory.checks import checked
+from cortexd.memory.claims import Check, Claim, Mention, PortClaim, SettingClaim, Status
+from cortexd.memory.extraction import mentions
+from cortexd.memory.ledger import Record, Witness
+from cortexd.memory.observations import Listeners, Observation
+
+_CONFIRMATION_STEP = timedelta(hours=1)
+"""An entry is checked on every turn, and the ledger need not be written each time."""
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    record: Record
+    """Brought up to date with these checks."""
+    checks: tuple[tuple[Mention, Check], ...]
+
+    @property
+    def text(self) -> str:
+        return self.record.last_wording
+
+    @property
+    def status(self) -> Status:
+        found = {check.status for _, check in self.checks}
+        return next((status for status in (Status.CONTRADICTED, Status.CONFIRMED) if status in found), Status.UNCHECKED)
+
+    @property
+    def objection(self) -> str:
+        """What the machine says against it. Empty unless it is contradicted."""
+        return "; ".join(
+            dict.fromkeys(check.observed for _, check in self.checks if check.status is Status.CONTRADICTED)
+        )
+
+    @property
+    def is_correctable(self) -> bool:
+        return all(check.correction for _, check in self.checks if check.status is Status.CONTRADICTED)
+
+    @property
+    def corrected(self) -> str | None:
+        """The entry with each live value that is known in place of the old one, or None when none is."""
+        edits = {span: live for mention, check in self.checks for span, live in _edits(self.text, mention, check)}
+        text, limit = self.text, len(self.text)
+        for (start, end), live in sorted(edits.items(), reverse=True):
+            if end <= limit:
+                text, limit = text[:start] + live + text[end:], start
+        return text if text != self.text else None
+
+
+def claims_to_check(record: Record) -> list[Claim]:
+    return [mention.claim for mention in mentions(record.last_wording) if not mention.excuse]
+
+
+def assess(record: Record, seen: Mapping[Claim, Observation], now: datetime) -> Assessment:
+    checks, witnesses = [], []
+    for mention, check in checked(mentions(record.last_wording), seen):
+        claim = mention.claim
+        if isinstance(claim, PortClaim) and claim.listening:
+            witness = next((one for one in record.witnesses if one.port == claim.port), None)
+            if isinstance(listeners := seen.get(claim), Listeners) and check.status is Status.CONFIRMED:
+                witness = _witness(claim.port, listeners)
+            elif isinstance(listeners, Listeners) and check.status is Status.CONTRADICTED and witness:
+                check = _followed(check, witness, listeners)
+            witnesses += [witness] if witness else []
+        checks.append((mention, check))
+    assessment = Assessment(msgspec.structs.replace(record, witnesses=tuple(witnesses)), tuple(checks))
+    return replace(assessment, record=_dated(assessment.record, assessment.status, now))
+
+
+def _dated(record: Record, status: Status, now: datetime) -> Record:
+    if status is Status.CONTRADICTED:
+        return msgspec.structs.replace(record, contradicted_since=record.contradicted_since or now)
+    if status is Status.CONFIRMED:
+        recent = record.last_confirmed and timedelta() <= now - record.last_confirmed < _CONFIRMATION_STEP
+        return msgspec.structs.replace(
+            record, last_confirmed=record.last_confirmed if recent else now, contradicted_since=None
+        )
+    return record
+
+
+def _witness(port: int, listeners: Listeners) -> Witness | None:
+    server = listeners.on(port)
+    if not server or not server.identity:
+        return None
+    others = (one.port for one in listeners.all if one.identity == server.identity and one.port != port)
+    return Witness(port, server.identity, tuple(others))
+
+
+def _followed(check: Check, witness: Witness, listeners: Listeners) -> Check:
+    """If the server that had the port now has exactly one that it did not have then, it has moved there."""
+    new = [
+        one.port for one in listeners.all if one.identity == witness.identity and one.port not in witness.other_ports
+    ]
+    if check.correction or len(new) != 1:
+        return check
+    return replace(
+        check, observed=f"{check.observed}; the server that had it is now on {new[0]}", correction=str(new[0])
+    )
+
+
+def _edits(text: str, mention: Mention, check: Check) -> list[tuple[tuple[int, int], str]]:
+    if check.correction is None:
+        return []
+    if isinstance(mention.claim, PortClaim):  # "Port 8080 (localhost:8080/docs)" is one claim.
+        return [
+            (found.span(), check.correction) for found in re.finditer(rf"(?<![\d.]){mention.claim.port}(?!\d)", text)
+        ]
+    start = mention.span[0]
+    needs_quotes = isinstance(mention.claim, SettingClaim) and " " in check.correction and text[start - 1] not in "`\"'"
+    return [(mention.span, f'"{check.correction}"' if needs_quotes else check.correction)]

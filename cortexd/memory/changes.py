@@ -1,0 +1,99 @@
+"""Changes that a person asks for: what each would do to a file and to the ledger."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from cortexd.errors import BadInputError
+from cortexd.memory.entries import MemoryFile, parse, render
+from cortexd.memory.ledger import Cause, Record
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    id: str
+    file: MemoryFile
+    old: str | None
+    """None brings a removed entry back."""
+    new: str | None
+    """None removes the entry."""
+
+    @classmethod
+    def of(cls, record: Record, new: str | None) -> "Change":
+        return cls(record.id, record.file, record.text, new)
+
+
+def find(records: Sequence[Record], wanted: str) -> Record:
+    for record in records:
+        if record.id == wanted.lower():
+            return record
+    raise BadInputError(f'no entry has the id "{wanted}"; `cortexd memory` and `cortexd memory history` list them')
+
+
+def present(records: Sequence[Record], wanted: str) -> Record:
+    record = find(records, wanted)
+    if record.text is None:
+        raise BadInputError(f"{record.id} has been removed; `cortexd memory undo {record.id}` brings it back")
+    return record
+
+
+def undoing(record: Record) -> Change:
+    """One step back, whoever took it."""
+    if len(record.undoable) < 2:
+        raise BadInputError(f"{record.id} has no earlier wording; `cortexd memory forget {record.id}` removes it")
+    return Change.of(record, record.undoable[-2].text)
+
+
+def undoing_the_last_command(records: Sequence[Record]) -> list[Change]:
+    """The agent's own edits are undone only by id, since it may have made one since the person last looked."""
+    tops = [(record.undoable[-1], record) for record in records if len(record.undoable) > 1]
+    times = [top.at for top, _ in tops if top.cause is not Cause.EDIT]
+    if not times:
+        raise BadInputError(
+            "no fix or forget is left to undo; for another change give an id from `cortexd memory history`"
+        )
+    return [undoing(record) for top, record in tops if top.at == max(times)]
+
+
+def restoring(record: Record, number: int) -> Change:
+    """Back to the version with that number in the entry's history, which counts from 1."""
+    if not 1 <= number <= len(record.versions):
+        raise BadInputError(
+            f"{record.id} has versions 1 to {len(record.versions)}; see `cortexd memory history {record.id}`"
+        )
+    return Change.of(record, record.versions[number - 1].text)
+
+
+def applied(entries: Sequence[str], changes: Sequence[Change], limit: int) -> list[str]:
+    """The file's entries afterwards. Refuses anything that Hermes's memory tool would not go on accepting."""
+    result = list(entries)
+    for change in changes:
+        if change.old is not None and change.old not in result:
+            raise BadInputError(
+                f"{change.id} has just been changed by something else, so nothing was written; look again"
+            )
+        position = len(result) if change.old is None else result.index(change.old)
+        result[position : position + 1] = [] if change.new is None or change.new in result[:position] else [change.new]
+    result = list(dict.fromkeys(result))
+    size, name = len(render(result)), changes[0].file
+    if size > max(limit, len(render(entries))):
+        raise BadInputError(
+            f"{name} would hold {size:,} characters, and Hermes allows {limit:,}, so nothing was written; "
+            "make room with `cortexd memory forget ID`"
+        )
+    if parse(render(result)) != result:
+        raise BadInputError(f"an entry of {name} begins or ends with a line that is only §; remove that line by hand")
+    return result
+
+
+def recorded(records: Sequence[Record], changes: Sequence[Change], cause: Cause, at: datetime) -> tuple[Record, ...]:
+    """An entry that comes to equal another is merged into it, as Hermes would, and so counts as removed."""
+    wanted = {change.id: change for change in changes}
+    standing = {(record.file, record.text) for record in records if record.id not in wanted}
+    result = []
+    for record in records:
+        if change := wanted.get(record.id):
+            record = record.changed(None if (change.file, change.new) in standing else change.new, at, cause)
+            standing.add((change.file, change.new))
+        result.append(record)
+    return tuple(result)

@@ -1,0 +1,24 @@
+"""Hermes's memory files: undated entries, joined by a line that holds only `§`."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+_DELIMITER = "\n§\n"
+
+
+class MemoryFile(StrEnum):
+    MEMORY = "MEMORY.md"
+    USER = "USER.md"
+
+
+DEFAULT_LIMITS = {MemoryFile.MEMORY: 2_200, MemoryFile.USER: 1_375}
+"""Characters, delimiters included. Hermes refuses an entry that would take a file past its limit."""
+
+
+def parse(text: str) -> list[str]:
+    """The entries as Hermes loads them: trimmed, and each once. `text` has `\\n` line ends."""
+    return list(dict.fromkeys(filter(None, map(str.strip, text.split(_DELIMITER)))))
+
+
+def render(entries: Iterable[str]) -> str:
+    return _DELIMITER.join(entries)

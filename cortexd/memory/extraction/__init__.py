@@ -1,0 +1,39 @@
+"""Finding the checkable claims in a note.
+
+`note` splits the text into clauses and sets its paths and addresses apart from its prose. One finder for each kind of
+claim proposes candidates, and `stance` decides from the words around each whether the note asserts it of this
+machine, now.
+"""
+
+from functools import lru_cache
+
+from cortexd.memory.claims import Claim, Mention
+from cortexd.memory.extraction import paths, ports, programs, repositories, settings
+from cortexd.memory.extraction.note import Note
+from cortexd.memory.extraction.stance import weighed
+
+__all__ = ["mentions"]
+
+MAX_CHARS = 10_000
+MAX_MENTIONS = 64
+
+
+@lru_cache(maxsize=1024)
+def mentions(text: str) -> tuple[Mention, ...]:
+    """Each claim once, in the order of the text. Only the first `MAX_CHARS` characters are read."""
+    whole_words = text if len(text) <= MAX_CHARS else text[:MAX_CHARS].rpartition("\n")[0]
+    note = Note(whole_words)
+    configured = list(settings.find(note))
+    # `port: 8080` in a file is a setting, whether or not anything listens.
+    others = [
+        mention
+        for mention in (*ports.find(note), *programs.find(note), *paths.find(note))
+        if not any(setting.span[0] <= mention.span[0] < setting.span[1] for setting in configured)
+    ]
+    candidates = sorted([*configured, *others, *repositories.find(note)], key=lambda mention: mention.span)
+    distinct: dict[Claim, Mention] = {}
+    for mention in (weighed(note, candidate) for candidate in candidates[:MAX_MENTIONS]):
+        earlier = distinct.setdefault(mention.claim, mention)
+        if earlier.excuse and not mention.excuse:
+            distinct[mention.claim] = mention
+    return tuple(distinct.values())

@@ -1,0 +1,202 @@
+"""The words that tell whether a note speaks of this machine, in the present, as a fact.
+
+Each cue is a list of patterns separated by commas. English comes first, then the same in German, Spanish, Portuguese,
+French, Italian, Dutch, Polish, Russian, Chinese, Japanese and Korean, as far as each has a word that is unambiguous.
+"""
+
+import re
+
+from cortexd.memory.extraction.note import ADDRESS, LITERAL
+
+# Chinese, Japanese and Korean words need no space beside them.
+_LETTER = r"[^\W\u3040-\u9fff\uac00-\ud7af]"
+_UNSPACED = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
+
+
+def any_of(listing: str) -> str:
+    """A pattern for any item of a list, as whole words. A comma inside a pattern has no space after it."""
+    items = [item for item in re.split(r",\s", " ".join(listing.split()) + " ") if item.strip()]
+    spaced = "|".join(item.strip() for item in items if not _UNSPACED.search(item))
+    unspaced = "".join(f"|{item.strip()}" for item in items if _UNSPACED.search(item))
+    return rf"(?:(?<!{_LETTER})(?:{spaced})(?!{_LETTER}){unspaced})"
+
+
+def cue(listing: str) -> re.Pattern[str]:
+    return pattern(any_of(listing))
+
+
+def pattern(expression: str) -> re.Pattern[str]:
+    return re.compile(expression, re.IGNORECASE)
+
+
+# Where
+
+_MACHINE = "(?:machine|box|host|server|laptop|desktop|computer|system|workstation|mac|macbook|pc|vm|vps|pi)"
+HERE = cue(
+    rf"""(?:this|local|current) (?:\w+ )?{_MACHINE}, the (?:machine|system|host), locally, local, here, lokal,
+    localmente, локально, 本机, 本地"""
+)
+_HOSTS = any_of(
+    r"""vps, vms?, nas, pi\d?, rpi, raspberry, droplet, ec2, instances?, cluster, bastion, jump ?(?:host|box),
+    homelab, containers?, pods?, chroot, jail, sandbox, devcontainer, codespaces?, ci, runners?, github actions,
+    remote, router, prod, production, staging, cloud, hetzner, digitalocean, linode, heroku, synology, proxmox,
+    unraid, truenas, k8s, kubernetes, wsl2?, windows, phone, android, termux, colab, lambda, hpc, guest,
+    (?:docker|base|the) image"""
+)
+_OWNED_MACHINE = any_of(r"machines?, box(?:es)?, laptop, desktop, computer, workstation, mac, macbook, imac, pc, nodes")
+_SERVER = any_of("servers?, servidor, serveur, serwerze, сервере?, 服务器, サーバー?, 서버")
+_ON = any_of("on, in, inside, within, auf, im, en, no, na, sur, dans, sul, nel, op, на, в")
+ELSEWHERE = pattern(
+    rf"{_ON} (?:(?!this |local |port )[\w'-]+ ){{0,3}}(?:{_HOSTS}|{_OWNED_MACHINE}|{_SERVER}"
+    rf"|hosts?\b)(?! (?:config|repo|folder|dir))"
+    rf"|\b(?:on|ssh(?: to| into)?|host|server) \(?{ADDRESS}"
+    rf"|\b(?:ssh (?:in)?to|(?:via|over|after) ssh|ssh -?\w+ ?[,:]|remotely)"
+    rf"|^\W*(?:the |my )?(?:\w+ )?{_HOSTS}(?: (?:{_SERVER}|{_OWNED_MACHINE}|host"
+    rf"|[\w-]*\d))?(?: ?\(.*\))? ?(?::(?<!remote:)|$|'s|has\b|runs\b|uses\b)"
+    rf"|(?:服务器|容器|主机|サーバー?|コンテナ|서버) ?(?:上|里|中|内|では|の|에)|远程|本番|生产"
+)
+ANOTHER_MACHINE = pattern(rf"{_HOSTS}|{_OWNED_MACHINE}|{ADDRESS}|\b(?:ssh|host|hosted|\w+-\d\d)\b")
+SERVER = pattern(_SERVER)
+SOMEONE_ELSE = cue(
+    r"colleague'?s?, coworker'?s?, teammate'?s?, friend'?s?, customer'?s?, client's, their own, other users?"
+)
+_NOT_A_HOST = any_of(
+    rf"""ports?, branch, (?:the )?(?:\$?path|disk|host|system|filesystem|\w+ branch|same port), this, localhost,
+    loopback, all, tcp, udp, https?, version, v?[\d:]\S*, top, boot, startup, login, every, each, main, master,
+    github, gitlab, it, (?:mon|tues|wednes|thurs|fri|satur|sun)days?,
+    (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d+, {LITERAL}, purpose, and, at, in, node,
+    python, java, go, ruby, (?:the )?\S+ branch"""
+)
+ON_A_NAMED_HOST = pattern(
+    rf"(?<!work )(?<!working )(?<!works )(?<!notes )(?<!based )(?<!always )\bon (?!{_NOT_A_HOST})\w"
+)
+REMOVABLE = cue(
+    r"""external (?:\w+ )?(?:drive|disk|ssd|hdd), usb, sd card, thumb drive, (?:un)?mount\w*, plugged,
+    network (?:drive|share), nfs, smb, sshfs, samba, veracrypt, encrypted volume, unlocked"""
+)
+
+# When
+
+LONG_AGO = cue(
+    r"""previously, formerly, originally, used to, earlier, initially, at first, back (?:in|then|when), in the past,
+    once, until,
+    (?:old|former|previous|prior|original) (?:[\w-]+ ){0,2}(?:path|location|port|place|value|version|address|url|setup),
+    (?:old|before|history|historical\w*|obsolete|outdated|deprecated)(?= ?:), no longer, stopped using, früher,
+    vorher, ehemals, antes, anteriormente, antigamente, avant, auparavant, autrefois, prima, vroeger, wcześniej,
+    раньше, ранее, 以前, 之前, 曾经, 原来, かつて, 예전, 이전"""
+)
+PAST = cue(
+    r"""was, were, had, lived, ran, listened, sat, tried, deleted, removed, uninstalled, dropped, purged, wiped,
+    killed, retired, abandoned, replaced, replaces, replacing, supersedes, instead of, rather than, war, waren,
+    lag, lagen, lief, gelöscht, statt, estaba, estaban, estava, era, était, étaient, stond, był[aoy]?, был[аои]?"""
+)
+NOW = cue(
+    r"""now, currently, nowadays, these days, today, (?:new|current) \w+, jetzt, nun, ahora, agora, maintenant,
+    désormais, ora, nu, teraz, теперь, сейчас, 现在, 目前, 現在, 今は, 지금"""
+)
+PRESENT = cue("is, are, has, lives?, runs, listens, uses?, keeps, holds, sets")
+MOVE = cue(
+    r"""moved, migrated, renamed, relocated, switched, changed, upgraded, updated, downgraded, bumped, raised,
+    lowered, increased, reduced, went, replaced, verschoben, umgezogen, movid[oa], movió, déplacée?s?,
+    переехал\w*, перенес\w*"""
+)
+FROM = cue("from, off, von, desde, de, из, с, 从")
+TO = pattern(rf"{any_of('to, into, with, by, nach, auf, a, para, vers, в, на, 到')}|->|→|=>")
+OVER = cue(
+    r"""was, were, used to, until, ago, last (?:year|month|week), back (?:in|then), before the, at the time,
+    any ?more, no longer,
+    (?:is|are) (?:the )?(?:old|gone|dead|obsolete|deprecated|outdated|stale|wrong|retired|history),
+    (?:got|been|now|is|are|since) (?:deleted|removed|moved|renamed|replaced|retired), wurde, war, でした,
+    だった, ていた, ました"""
+)
+NARRATIVE = pattern(
+    r"^\W*(?:\[?\d{4}-\d\d\S*\W*|(?:i|we|user) )?"
+    r"(?!(?:install|locat|stor|host|serv|shar|expos|confirm|verifi|check|preferr|relat|advanc|embedd|clon"
+    r"|sync)ed|\w*eed)"
+    r"(?:[a-z]{3,}ed|wrote|made|built|found|saw|took|got|left|sent)\b(?! ?:)"
+    r"|\b(?:yesterday|last (?:night|time|session|year)|(?:in|during) (?:19|20)\d\d)\b"
+)
+
+# Whether
+
+WISH = cue(
+    r"""wants?, wanted, wish\w*, would, 'd like, plan(?:s|ned|ning)? (?:to|on|is),
+    (?:plan|goal|idea|next|later|future)(?= ?:), planned, planning, to-?do(?! (?:list|file|is|lives|in|at)),
+    next step, will, 'll, going to, about to, intends?, hop(?:es?|ing), should, needs? to, ha(?:s|ve) to, must,
+    consider\w*, thinking, propos\w+, suggest\w*, recommend\w*, eventually, someday, soon, tomorrow,
+    next (?:week|month|year), remind\w*, remember to, asked, evaluating, to be, möchte, soll\w*, geplant, wird,
+    quiere, planea, deberí\w+, quer, pretende, veut, prévu, devrait, vuole, wil, chce, хочет, планиру\w+, нужно,
+    надо, будет, 计划, 打算, 想, 将, 需要, 予定, たい, 예정"""
+)
+GUESS = cue(
+    r"""if, whether, unless, in case, maybe, perhaps, probably, possibly, might, may(?! \d), could, not sure,
+    unsure, unverified, i think, assum\w+, supposedly, claims?, either, check (?:that|for), make sure, ensure,
+    falls, wenn, vielleicht, si, quizás?, talvez, peut-être, если, возможно, 如果, 可能, もし, かも"""
+)
+EXAMPLE = cue(
+    r"""e\.g\.?, eg, for (?:example|instance), examples?(?= ?:), as an example, such as, like, imagine, suppose,
+    hypothetical\w*, placeholder, (?:pattern|format|convention|usage|syntax)(?= ?:| is),
+    (?:tutorial|docs|readme|guide|article) (?:says?|uses?|mentions?|shows?), z\. ?B\.?, zum beispiel,
+    por ejemplo, por exemplo, par exemple, ad esempio, например, 例如, 比如, 例えば"""
+)
+NEGATION = pattern(
+    any_of(
+        r"""not, no, never, neither, nor, nothing, none, without, avoid, ignore, cannot, lacks?, nicht, kein\w*, nie,
+        não, nunca, pas, jamais, non, niet, geen, не, нет, 不, 没, 未, ない, ません, 않"""
+    )
+    + r"|n't\b"
+)
+PREFERENCE = cue("prefer(?:s|red)?, likes?, loves?, favou?r\\w*, dislikes?, hates?, bevorzugt, prefiere, préfère")
+INSTRUCTION = pattern(
+    r"(?:^|[,:] |\b(?:always|please|then|and|to) )"
+    r"(?:save|write|put|create|store|place|add|set|export|make|mkdir|generate|output|download|clone|copy|move"
+    r"|install|"
+    r"delete|remove|rm|touch|change|switch|upgrade|try|pass|append|dump|extract|build|drop|log|send|keep|enable|"
+    r"disable)(?![\w-])(?! ?[:=]| (?:is|are|has|v?\d|dir\w*|folder|path|files?|script|repo|server|notes|logs?)\b)"
+)
+SOMETIMES = cue(
+    r"""creates?, generates?, (?:is|are|gets?|be) (?:re|auto-?)?(?:created|generated|deleted|removed|wiped|cleared),
+    on (?:first|demand), first (?:run|use|launch|start),
+    only (?:exists?|appears?|present|while|when|during|after), exists? (?:only|while|when|during|after), temp,
+    temporar\w+, scratch, ephemeral, optional\w*, fall(?:s|ing)? ?back, defaults? to, by default,
+    looks? (?:for|in), searches, sometimes, usually, typically, normally, expects?, overrid\w+"""
+)
+ON_DEMAND = cue(
+    r"""when(?:ever)?, while, during, only(?! (?:on |to |from )?(?:local|loopback|127))(?<!localhost only),
+    on[- ]demand, (?:as|if) needed, manually, by hand, start\w*(?! (?:at|on) (?:boot|login)), launch(?:es|ed)?,
+    spins?, spun, bring\w* up, stop\w*, shut\w*, off, down, ad[- ]hoc, occasional\w*, nightly, weekdays,
+    (?:work|office|business) hours, socket[- ]activat\w+, tunnel\w*, (?:port-)?forward\w*,
+    (?:npm|pnpm|yarn|bun) (?:run|dev|start), compose up, make \w+, runserver, bei bedarf, nur, solo, cuando,
+    quand, quando, только, когда, 时, 按需, 手动, とき, 時"""
+)
+USUALLY_STOPPED = cue(
+    r"""dev(?:elopment)?[- ](?:server|mode|port|build), preview, storybook, vite, webpack, jupyter\w*, notebook,
+    debug\w*, tests?, mocks?, emulator, callback, redirect, tensorboard, hot reload, live ?reload, old, legacy,
+    defaults?, standard, configured, reserved?, assigned, firewall, ufw, blocks?, blocked, allows?, opened,
+    outbound, conflicts?, smtp, imap"""
+)
+ALWAYS_UP = cue(
+    r"""always[- ](?:on|running|up), 24/7, permanently, (?:is|are) (?:currently |now )?(?:running|listening|up),
+    right now"""
+)
+AFTERTHOUGHT = cue(
+    r"""yet, planned, proposed, to be created, tbd, optional, if (?:it )?(?:present|exists|any), deleted, removed,
+    gone, defunct, obsolete, deprecated, outdated, decommissioned, retired, uninstalled, no longer,
+    not any ?more, (?:an|just an|for) example, placeholder, unverified, not sure, i think, maybe,
+    (?<=\()(?:old|example|former|todo)(?=\)), created (?:on|when|by|at|if), (?:that|this|it) was,
+    has (?:since )?(?:moved|changed), only (?:exists|while|when|during), (?:may|might|does) ?n[o']t exist"""
+)
+
+# In what language
+
+ENGLISH = cue(
+    r"""the, is, are, at, of, to, for, with, and, on, from, has, uses?, runs?, lives?, keeps?, under, see, user, my,
+    it, via, installed, repo, dir, folder, files?, config, script, notes, project, port, sets?, holds, contains,
+    this, in, listens"""
+)
+PLAIN_VERB = cue(
+    r"""liegt, liegen, ist, sind, läuft, lauscht, befinde[nt], steht, stehen, est[áa]n?, estão, escucha, corre, usa,
+    vive, fica[m]?, roda, escuta, encuentran?, guardan?, est, sont, trouve(?:nt)?, tourne, écoute, è, sono,
+    trova(?:no)?, gira, staat, staan, draait, jest, są, działa, znajduj\w+, лежит, лежат, наход[ия]тся,
+    хран[ия]тся, слушает, работает, установлен\w?, 在, 位于, 是, 监听, 安装, あります, ある, です, います, 있"""
+)

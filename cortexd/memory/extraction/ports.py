@@ -1,0 +1,67 @@
+"""Claims that something listens on a port, or that nothing does."""
+
+import re
+from collections.abc import Iterator
+
+from cortexd.memory.claims import Mention, PortClaim
+from cortexd.memory.extraction.cues import MOVE, any_of, pattern
+from cortexd.memory.extraction.note import ADDRESS, LOCAL_ADDRESS, PATH, Note
+from cortexd.memory.extraction.topics import topic
+
+_PORT = any_of("ports?, puerto, porta, poort, porcie, порт[уе]?, 端口号?, ポート, 포트")
+_NUMBER = re.compile(r"(?<![A-Za-z\d_.$#/-])(?<!\d[:,])\d{2,5}(?![A-Za-z\d_%]|[.:,-]\d)")
+_NAMED_BEFORE = pattern(
+    rf"(?<!-){_PORT}(?: (?:number|is|now|currently|ist|es|est|tcp|udp|for (?:\S+ ){{1,3}}is)|[:=：是为は ])*$"
+    rf"|(?:^|[^{PATH}] |\():$|\b(?:tcp|udp)[ /]?$|\b(?:listens?|listening|bound|binds)(?: \w+ly)? (?:on|to|at)$"
+)
+_NAMED_AFTER = pattern(r"^(?:端口|番?ポート|번 포트|/tcp|/udp)")
+_LISTED = pattern(rf"{_PORT}:? \d+(?: ?(?:,|and|&) ?\d+)* ?(?:,|and|&|, and)$")
+_PLACED = pattern(r"\bon$|\b(?:runs?|running|served?|serves|up) at$")
+_CHANGED = pattern(r"(?:\bto|\bnow|\bnow on|->|→)$")
+_ENDS_THERE = pattern(r"^(?:$|[,.)—–-]|(?:and|now|with|for|via|locally|since|instead|behind|under|as|by|on|in)\b)")
+_IN_ADDRESS = re.compile(r"(?:localhost|\.[01]|\]):(\d{2,5})(?!\d)")
+_FREE_BEFORE = pattern(r"\b(?:nothing|no (?:service|process|one))(?: \w+){0,3} (?:on|uses|using)(?: port)? ?:?$")
+_FREE_AFTER = pattern(
+    r"^(?:is|are) (?:now |currently |still )?(?:free|unused|closed|not in use|not used|not listening)\b"
+)
+_NOT_NETWORK = pattern(r"\b(?:usb|serial|hdmi|switch|ethernet|patch panel)\b")
+
+
+def find(note: Note) -> Iterator[Mention]:
+    for literal in note.literals:
+        if literal.kind == LOCAL_ADDRESS and (found := _IN_ADDRESS.search(literal.text)):
+            span = (literal.start + found.start(1), literal.start + found.end(1))
+            yield from _mention(note, span, literal.start, literal.end)
+    for found in _NUMBER.finditer(note.prose):
+        if _is_a_port(int(found[0]), note.lead(found.start()), note.tail(found.end())):
+            yield from _mention(note, found.span(), *found.span())
+
+
+def _is_a_port(number: int, lead: str, tail: str) -> bool:
+    if _NOT_NETWORK.search(lead):
+        return False
+    if _NAMED_BEFORE.search(lead) or _NAMED_AFTER.match(tail):
+        return True
+    if not _ENDS_THERE.match(tail):
+        return False
+    is_high = number > 1024 and not 1990 <= number <= 2100
+    about_ports = re.search(rf"{_PORT}|{LOCAL_ADDRESS}|\bon \d{{4}}", lead, re.IGNORECASE)
+    changed = _CHANGED.search(lead) and (MOVE.search(lead) or not lead.endswith("to"))
+    return bool(
+        _LISTED.search(lead)
+        or (is_high and (_PLACED.search(lead) or (about_ports and (changed or lead.endswith(":")))))
+    )
+
+
+def _mention(note: Note, span: tuple[int, int], start: int, end: int) -> Iterator[Mention]:
+    port, lead, tail = int(note.text[slice(*span)]), note.lead(start), note.tail(end)
+    if 0 < port < 65_536:
+        free = bool(_FREE_BEFORE.search(lead) or _FREE_AFTER.match(tail))
+        service = topic(note, start)
+        yield Mention(
+            PortClaim(port, not free, service),
+            span,
+            firm=not (free and "available" in tail),
+            excuse="it is about another machine" if re.search(rf"{ADDRESS},?(?: on)? port$", lead) else None,
+            topic=service,
+        )

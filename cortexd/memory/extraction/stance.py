@@ -1,0 +1,187 @@
+"""Whether a note asserts a claim of this machine, now.
+
+There are three answers. An excuse means that it plainly does not, and the claim is left unchecked. A doubt means that
+the words allow either reading: the claim may be confirmed, but never contradicted. Otherwise the claim is firm.
+"""
+
+import re
+from dataclasses import dataclass, replace
+
+from cortexd.memory.claims import Claim, Mention, PathClaim, PortClaim, ProgramClaim, VersionClaim
+from cortexd.memory.extraction import cues
+from cortexd.memory.extraction.note import LITERAL, LOCAL_ADDRESS, Note
+
+_PHRASE_BREAK = re.compile(r"[,，(—–]| - | and (?=\w+ (?:is|are|has)\b)| (?:which|because|since|so) ")
+_ARROW_TO_ANOTHER = re.compile(rf"^(?:->|→|=>|to) (?:port )?(?:{LITERAL}|v?\d)")
+_ANOTHER_VALUE = re.compile(rf"{LITERAL}|\d{{2}}")
+_REFERS_BACK = cues.pattern(
+    r"^\W*(?:(?:all (?:of )?)?(?:this|that|these|those|it|they|both|all)\b|(?:on|in|inside|only) )"
+)
+_NON_LATIN = re.compile(r"[^\W\x00-\u024f]")
+
+
+@dataclass(frozen=True, slots=True)
+class _Setting:
+    """The words around a claim."""
+
+    heading: str
+    before: str
+    lead: str
+    tail: str
+    tail_with_asides: str
+    after: str
+
+    @property
+    def clause(self) -> str:
+        return f"{self.lead} … {self.tail_with_asides}"
+
+    @property
+    def near_lead(self) -> str:
+        return _PHRASE_BREAK.split(self.lead)[-1]
+
+    @property
+    def near_tail(self) -> str:
+        return _PHRASE_BREAK.split(self.tail)[0]
+
+
+def weighed(note: Note, mention: Mention) -> Mention:
+    start, end = mention.span
+    literal = next((found for found in note.literals if found.start <= start < found.end), None)
+    start, end = (literal.start, literal.end) if literal else (start, end)
+    words = _Setting(
+        note.clause_at(start).heading,
+        note.before(start),
+        note.lead(start),
+        note.tail(end),
+        note.tail(end, asides=True),
+        note.after(start),
+    )
+    claim = mention.claim
+    # A loopback address, or a path in the home, is some evidence that this machine is meant.
+    homely = literal.kind == LOCAL_ADDRESS if literal and isinstance(claim, PortClaim) else _is_at_home(claim)
+    doubted = _may_be_elsewhere(words, claim, homely) or _may_not_hold(words, claim) or _is_opaque(words)
+    return replace(mention, excuse=mention.excuse or _excuse(words, claim), firm=mention.firm and not doubted)
+
+
+def _excuse(words: _Setting, claim: Claim) -> str | None:
+    introduction = f"{words.heading} {words.lead}"
+    if _is_elsewhere(words):
+        return "it is about another machine"
+    if _is_history(words, claim):
+        return "it is about the past"
+    if cues.EXAMPLE.search(introduction):
+        return "it is an example"
+    if cues.WISH.search(introduction):
+        return "it is a wish or a plan"
+    if cues.GUESS.search(introduction) or words.tail.endswith(("?", "？")):
+        return "it is a condition or a guess"
+    if not _is_denial(claim) and cues.NEGATION.search(words.near_lead):
+        return "it is not asserted"
+    return None
+
+
+def _is_elsewhere(words: _Setting) -> bool:
+    if cues.HERE.search(f"{words.near_lead} {words.near_tail}"):
+        return False
+    return any(cues.ELSEWHERE.search(text) for text in (words.heading, f"{words.lead} … {words.near_tail}"))
+
+
+def _is_history(words: _Setting, claim: Claim) -> bool:
+    lead = words.lead
+    move = cues.MOVE.search(lead)
+    arrival = _last(cues.TO, lead, move.end()) if move else -1
+    now = max(_last(cues.NOW, lead), arrival)
+    if _is_denial(claim):
+        return max(_last(cues.LONG_AGO, lead.replace("no longer", "")), _last(cues.PAST, lead)) > now
+    departure = _last(cues.FROM, lead) if move or _ARROW_TO_ANOTHER.match(words.tail) else -1
+    if max(_last(cues.LONG_AGO, lead), departure) > now or _last(cues.PAST, lead) > max(now, _last(cues.PRESENT, lead)):
+        return True
+    if now >= 0:
+        return False
+    leaves = (
+        _ARROW_TO_ANOTHER.match(words.tail)
+        or cues.MOVE.search(words.near_tail)
+        or (move and cues.TO.search(words.tail))
+    )
+    return bool(leaves or cues.OVER.search(words.near_tail) or cues.LONG_AGO.search(words.heading))
+
+
+def _may_be_elsewhere(words: _Setting, claim: Claim, homely: bool) -> bool:
+    if cues.HERE.search(f"{words.near_lead} {words.near_tail}"):
+        return False
+    if cues.ELSEWHERE.search(words.clause) or (_REFERS_BACK.match(words.after) and cues.ELSEWHERE.search(words.after)):
+        return True
+    if cues.ON_A_NAMED_HOST.search(f"{words.heading} … {words.lead} 0 {words.near_tail}") or cues.SOMEONE_ELSE.search(
+        words.clause
+    ):
+        return True
+    if _last(cues.ELSEWHERE, words.before) > _last(cues.HERE, words.before):
+        return True
+    surroundings = f"{words.heading} {words.before} {words.clause}"
+    if homely:
+        return bool(
+            re.search(r"\bssh (?!keys?\b|config)", surroundings, re.IGNORECASE) or re.search(r"\bthere\W*$", words.tail)
+        )
+    surroundings = cues.HERE.sub("", surroundings)
+    return bool(
+        cues.ANOTHER_MACHINE.search(surroundings)
+        or (not isinstance(claim, PortClaim) and cues.SERVER.search(surroundings))
+    )
+
+
+def _may_not_hold(words: _Setting, claim: Claim) -> bool:
+    remarks = f"{words.tail_with_asides} {words.after}"
+    remarks = remarks[: other.start()] if (other := _ANOTHER_VALUE.search(remarks)) and words.after else remarks
+    if cues.AFTERTHOUGHT.search(remarks) and not _is_denial(claim):
+        return True
+    if any(cue.search(words.near_tail) for cue in (cues.WISH, cues.GUESS)) or cues.PREFERENCE.search(words.near_lead):
+        return True
+    if not _is_denial(claim) and cues.NEGATION.search(words.near_tail):
+        return True
+    is_story = cues.NARRATIVE.search(words.lead) and not any(
+        cue.search(words.lead) for cue in (cues.MOVE, cues.PRESENT, cues.NOW)
+    )
+    if is_story or (cues.INSTRUCTION.search(words.lead) and not cues.PRESENT.search(words.near_lead)):
+        return True
+    match claim:
+        case PortClaim():
+            whole = f"{words.heading} {words.clause} {words.after}"
+            sometimes = cues.ON_DEMAND.search(whole) or cues.SOMETIMES.search(whole)
+            stopped = cues.USUALLY_STOPPED.search(f"{words.heading} {words.clause}") or cues.ON_DEMAND.search(
+                words.before
+            )
+            return bool(sometimes or (stopped and not cues.ALWAYS_UP.search(whole)))
+        case ProgramClaim() | VersionClaim():
+            return False
+    return bool(
+        cues.SOMETIMES.search(words.clause) or cues.REMOVABLE.search(f"{words.heading} {words.clause} {words.after}")
+    )
+
+
+def _is_opaque(words: _Setting) -> bool:
+    """In a language whose cues may be missing, only a label or a plain "is in" can be trusted."""
+    text = f"{words.lead} {words.tail}"
+    is_label = words.lead.endswith((":", "：")) and len(words.lead.split()) <= 3 and not words.near_tail
+    if is_label or cues.PLAIN_VERB.search(text):
+        return False
+    return bool(_NON_LATIN.search(text)) or (
+        len(re.findall(r"[^\W\d]{2,}", words.lead + words.near_tail)) > 3 and not cues.ENGLISH.search(text)
+    )
+
+
+def _is_denial(claim: Claim) -> bool:
+    match claim:
+        case PathClaim(exists=False) | PortClaim(listening=False) | ProgramClaim(installed=False):
+            return True
+    return False
+
+
+def _is_at_home(claim: Claim) -> bool:
+    return not isinstance(claim, PortClaim | ProgramClaim | VersionClaim) and claim.path.startswith(
+        ("~", "/home/", "/Users/")
+    )
+
+
+def _last(cue: re.Pattern[str], text: str, start: int = 0) -> int:
+    """Where the cue last ends, or -1."""
+    return max((found.end() for found in cue.finditer(text, start)), default=-1)

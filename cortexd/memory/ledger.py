@@ -1,0 +1,167 @@
+"""The dates and the history that Hermes does not keep.
+
+A record follows one entry through its wordings. Hermes does not say which entry it replaced, so a new entry that
+resembles one that has just gone is taken for its rewording. Either way the old words stay here and can be restored.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime, timedelta
+from difflib import SequenceMatcher
+from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cortexd.memory.entries import MemoryFile
+from cortexd.text.digest import digest
+
+MAX_VERSIONS = 20
+MAX_REMOVED = 200
+KEEP_REMOVED = timedelta(days=90)
+_REWORDING_WINDOW = timedelta(minutes=5)
+"""An agent often rewords in two steps: remove, then add."""
+_ALIKE = 0.5
+_MAX_COMPARISONS = 2_500
+
+
+class Cause(StrEnum):
+    EDIT = "edit"
+    """By the agent or by hand."""
+    FIX = "fix"
+    FORGET = "forget"
+    UNDO = "undo"
+    RESTORE = "restore"
+
+
+class Version(Struct, frozen=True):
+    text: str | None
+    """None when the entry was removed."""
+    at: datetime
+    cause: Cause = Cause.EDIT
+
+
+class Witness(Struct, frozen=True):
+    """The server that had a port when an entry about it was last true, so that it can be found if it moves."""
+
+    port: int
+    identity: str
+    other_ports: tuple[int, ...]
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    id: str
+    file: MemoryFile
+    first_seen: datetime
+    versions: tuple[Version, ...]
+    """Oldest first."""
+    last_confirmed: datetime | None = None
+    contradicted_since: datetime | None = None
+    witnesses: tuple[Witness, ...] = ()
+
+    @property
+    def text(self) -> str | None:
+        return self.versions[-1].text
+
+    @property
+    def last_wording(self) -> str:
+        return next((version.text for version in reversed(self.versions) if version.text), "")
+
+    @property
+    def written_at(self) -> datetime:
+        """When it came to have these words. Bringing old words back does not make them new."""
+        restored = self.versions[-1].cause in (Cause.UNDO, Cause.RESTORE)
+        return (
+            next(version.at for version in self.versions if version.text == self.text)
+            if restored
+            else self.versions[-1].at
+        )
+
+    @property
+    def known_at(self) -> datetime:
+        """What its age is counted from."""
+        return max(self.written_at, self.last_confirmed or self.written_at)
+
+    @property
+    def undoable(self) -> list[Version]:
+        """The versions as a stack, from which each undo has taken one."""
+        stack: list[Version] = []
+        for version in self.versions:
+            stack = stack[:-1] if version.cause is Cause.UNDO and len(stack) > 1 else [*stack, version]
+        return stack
+
+    def changed(self, text: str | None, at: datetime, cause: Cause) -> "Record":
+        versions = (*self.versions, Version(text, at, cause))[-MAX_VERSIONS:]
+        return replace(self, versions=versions, last_confirmed=None, contradicted_since=None)
+
+
+def reconcile(
+    records: Sequence[Record], file: MemoryFile, texts: Sequence[str], modified: datetime
+) -> tuple[Record, ...]:
+    """The records once `file` is seen to hold `texts`: its entries in their order, then all the others."""
+    own = [record for record in records if record.file is file]
+    known = {record.last_wording: record for record in sorted(own, key=lambda record: record.text is not None)}
+    found = {text: _returned(known[text], text, modified) for text in texts if text in known}
+    kept = {record.id for record in found.values()}
+    gone = [record for record in own if record.id not in kept]
+    recent = [record for record in gone if record.text or _has_just_gone(record, modified)]
+    for text, record in _rewordings([text for text in texts if text not in found], recent):
+        found[text] = (record if record.text else _without_removal(record)).changed(text, modified, Cause.EDIT)
+        gone.remove(record)
+    taken = {record.id for record in records}
+    for text in texts:
+        if text not in found:
+            found[text] = Record(_new_id(text, taken), file, modified, (Version(text, modified),))
+            taken.add(found[text].id)
+    removed = [_removed(record, modified) if record.text else record for record in gone]
+    others = [record for record in records if record.file is not file]
+    in_order = [*(found[text] for text in texts), *_worth_keeping(removed, modified), *others]
+    return tuple(sorted(in_order, key=lambda record: record.file))
+
+
+def _removed(record: Record, at: datetime) -> Record:
+    return replace(record, versions=(*record.versions, Version(None, at))[-MAX_VERSIONS:])
+
+
+def _returned(record: Record, text: str, at: datetime) -> Record:
+    """A file that was caught half-saved, or moved away for a moment, leaves no trace."""
+    if record.text:
+        return record
+    return _without_removal(record) if _has_just_gone(record, at) else record.changed(text, at, Cause.EDIT)
+
+
+def _without_removal(record: Record) -> Record:
+    return replace(record, versions=record.versions[:-1])
+
+
+def _has_just_gone(record: Record, at: datetime) -> bool:
+    removal = record.versions[-1]
+    return removal.cause is Cause.EDIT and at - removal.at < _REWORDING_WINDOW
+
+
+def _rewordings(texts: Sequence[str], records: Sequence[Record]) -> Iterable[tuple[str, Record]]:
+    """The most alike pairs first, each text and each record once."""
+    if len(texts) * len(records) > _MAX_COMPARISONS:
+        return []
+    scored = [(_likeness(text, record.last_wording), text, record) for text in texts for record in records]
+    pairs: dict[str, Record] = {}
+    for likeness, text, record in sorted(scored, key=lambda pair: -pair[0]):
+        if likeness >= _ALIKE and text not in pairs and record not in pairs.values():
+            pairs[text] = record
+    return pairs.items()
+
+
+def _likeness(first: str, second: str) -> float:
+    words = [re.findall(r"[\u3040-\u9fff]|\w+", text[:1_000].casefold()) for text in (first, second)]
+    return SequenceMatcher(None, words[0], words[1], autojunk=False).ratio()
+
+
+def _new_id(text: str, taken: Collection[str]) -> str:
+    while (hashed := digest(text))[:4] in taken:
+        text = hashed
+    return hashed[:4]
+
+
+def _worth_keeping(removed: Sequence[Record], now: datetime) -> list[Record]:
+    newest_first = sorted(removed, key=lambda record: (record.versions[-1].at, record.id), reverse=True)
+    return [record for record in newest_first[:MAX_REMOVED] if now - record.versions[-1].at < KEEP_REMOVED]

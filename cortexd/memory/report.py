@@ -1,0 +1,118 @@
+"""What `/v1/memory` says: each entry with its status, its evidence and how far to trust it."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from cortexd import resolve
+from cortexd.memory.assessment import Assessment
+from cortexd.memory.claims import ClaimKind, Status, subject
+from cortexd.memory.entries import MemoryFile
+from cortexd.memory.relations import disagreements, repeats
+from cortexd.resolve.scoring import PER_DISSENTING_SOURCE, clamp
+from cortexd.scan import Finding, Scan, Verdict
+from cortexd.text.secrets import mask
+
+_KINDS = {MemoryFile.MEMORY: resolve.Kind.MEMORY, MemoryFile.USER: resolve.Kind.USER}
+_STANDING = {Status.CONTRADICTED: 0, Status.UNCHECKED: 1, Status.CONFIRMED: 2}
+
+
+class CheckedClaim(Struct, frozen=True):
+    kind: ClaimKind
+    subject: str
+    status: Status
+    observed: str
+
+
+class Entry(Struct, frozen=True):
+    """Secrets are masked throughout. Unless `verdict` is `clean`, its words are for the person and not the model."""
+
+    id: str
+    file: MemoryFile
+    text: str
+    first_seen: datetime
+    known_at: datetime
+    """Its age counts from here: when it was last reworded or confirmed."""
+    status: Status
+    confidence: int
+    action: resolve.Action
+    citation: str
+    claims: tuple[CheckedClaim, ...]
+    correction: str | None
+    """The entry with the live values in it."""
+    superseded_by: str | None
+    """The id of an entry that disagrees with this one, and wins."""
+    repeats: str | None
+    """The id of an entry that says all that this one does."""
+    verdict: Verdict
+    findings: tuple[Finding, ...]
+
+
+def entries(assessments: Sequence[Assessment], scan: Callable[[str], Scan], now: datetime) -> tuple[Entry, ...]:
+    texts = tuple(assessment.text for assessment in assessments)
+    winners, repeated = _winners(assessments, texts), repeats(texts)
+    # An entry that the machine has already overruled takes nothing from the one that beats it.
+    disputed = {winner for loser, winner in winners.items() if assessments[loser].status is not Status.CONTRADICTED}
+    ids = [assessment.record.id for assessment in assessments]
+    return tuple(
+        _entry(
+            assessment,
+            scan(assessment.text),
+            now,
+            superseded_by=ids[winners[index]] if index in winners else None,
+            repeated=ids[repeated[index]] if index in repeated else None,
+            disputed=index in disputed,
+        )
+        for index, assessment in enumerate(assessments)
+    )
+
+
+def _winners(assessments: Sequence[Assessment], texts: tuple[str, ...]) -> dict[int, int]:
+    """For each entry that loses a disagreement, the one that beats it: the machine decides, and then the newer wins."""
+
+    def rank(index: int) -> tuple[int, datetime, int]:
+        return _STANDING[assessments[index].status], assessments[index].record.known_at, index
+
+    ranked = (sorted(pair, key=rank) for pair in disagreements(texts))
+    return {
+        loser: winner
+        for loser, winner in sorted(ranked, key=lambda pair: rank(pair[1]))
+        if assessments[loser].status is not Status.CONFIRMED and assessments[winner].status is not Status.CONTRADICTED
+    }
+
+
+def _entry(
+    assessment: Assessment,
+    scan: Scan,
+    now: datetime,
+    *,
+    superseded_by: str | None,
+    repeated: str | None,
+    disputed: bool,
+) -> Entry:
+    record, status, correction = assessment.record, assessment.status, assessment.corrected
+    overruled, verified = status is Status.CONTRADICTED, status is Status.CONFIRMED
+    claim = resolve.Claim(resolve.Source.MEMORY, "", _KINDS[record.file], record.known_at, verified=verified)
+    confidence = resolve.confidence(claim, now, beaten_by=overruled + bool(superseded_by))
+    confidence = clamp(confidence + PER_DISSENTING_SOURCE * (disputed and not verified))
+    return Entry(
+        id=record.id,
+        file=record.file,
+        text=mask(assessment.text),
+        first_seen=record.first_seen,
+        known_at=record.known_at,
+        status=status,
+        confidence=confidence,
+        action=resolve.Action.DISCARD if overruled or superseded_by else resolve.action_for(confidence),
+        citation=resolve.LIVE_OVERRODE_MEMORY if overruled else resolve.citation(claim),
+        claims=tuple(
+            CheckedClaim(mention.claim.kind, mask(subject(mention.claim)), check.status, check.observed)
+            for mention, check in assessment.checks
+        ),
+        correction=correction and mask(correction),
+        superseded_by=superseded_by,
+        repeats=repeated,
+        verdict=scan.verdict,
+        findings=scan.findings,
+    )

@@ -1,0 +1,71 @@
+"""`memories/checkpoints/*.md`, and `memories/SESSION_RECOVERY.md`, which is a copy of the latest."""
+
+import contextlib
+import os
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from cortexd.errors import UnreadableError
+from cortexd.memory import checkpoints
+from cortexd.memory.checkpoints import Checkpoint
+from cortexd.system.files import read_text, write_atomically
+from cortexd.system.memories import modified_at
+from cortexd.text.digest import digest
+
+MAX_KEPT = 50
+"""Of sessions, and as many again of notes, so that a busy chat does not push out what a person wrote."""
+_MAX_READ = 500
+_MAX_BYTES = 2**20
+
+
+def recovery_path(home: Path) -> Path:
+    return home / "memories/SESSION_RECOVERY.md"
+
+
+def session_path(home: Path, session: str) -> Path:
+    return _folder(home) / f"session-{digest(session)[:12]}.md"
+
+
+def note_path(home: Path, at: datetime) -> Path:
+    return _folder(home) / f"note-{at:%Y%m%dT%H%M%S.%fZ}.md"
+
+
+def read_checkpoint(path: Path) -> Checkpoint | None:
+    """Its `at` is always set. None when the file is missing or unreadable."""
+    try:
+        found = checkpoints.parse(read_text(path, _MAX_BYTES).text)
+    except UnreadableError:
+        return None
+    return found if found.at else replace(found, at=modified_at(path, datetime.now(UTC)))
+
+
+def read_checkpoints(home: Path) -> list[tuple[Path, Checkpoint]]:
+    """Newest first, without the recovery file."""
+    found = [(path, one) for path in _newest_first(home, "*.md")[:_MAX_READ] if (one := read_checkpoint(path))]
+    return sorted(found, key=lambda pair: pair[1].at or datetime.now(UTC), reverse=True)
+
+
+def write_checkpoint(home: Path, path: Path, checkpoint: Checkpoint) -> None:
+    """Call it inside `hermes_lock` of the recovery file."""
+    data = checkpoints.render(checkpoint).encode()
+    write_atomically(path, data)
+    recovery = recovery_path(home)
+    earlier = read_checkpoint(recovery)
+    if os.path.lexists(recovery) and not (earlier and earlier.ours):
+        recovery.rename(_folder(home) / f"recovery-{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}.md")
+    write_atomically(recovery, data)
+    for old in _newest_first(home, f"{path.name.partition('-')[0]}-*.md")[MAX_KEPT:]:
+        if old != path and (found := read_checkpoint(old)) and found.ours:
+            old.unlink(missing_ok=True)
+
+
+def _folder(home: Path) -> Path:
+    return home / "memories/checkpoints"
+
+
+def _newest_first(home: Path, pattern: str) -> list[Path]:
+    now = datetime.now(UTC)
+    with contextlib.suppress(OSError):
+        return sorted(_folder(home).glob(pattern), key=lambda path: (modified_at(path, now), path), reverse=True)
+    return []

@@ -1,0 +1,84 @@
+"""The `memories` folder of a Hermes home: reading the memory files, and writing as Hermes does."""
+
+import fcntl
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from cortexd.errors import MissingError, UnavailableError, UnreadableError
+from cortexd.memory import entries
+from cortexd.memory.entries import MemoryFile
+from cortexd.system.files import read_bytes, read_text, write_atomically
+
+MAX_BACKUPS = 20
+_MAX_BYTES = 2**20
+_LOCK_SECONDS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    entries: tuple[str, ...] | None
+    """None when the file is there but cannot be read."""
+    modified: datetime
+    notice: str | None = None
+
+
+def memory_path(home: Path, file: MemoryFile) -> Path:
+    return home / "memories" / file
+
+
+def read_memory(path: Path, now: datetime) -> Contents:
+    try:
+        decoded = read_text(path, _MAX_BYTES)
+    except MissingError:
+        return Contents((), now)
+    except UnreadableError as error:
+        return Contents(None, now, str(error))
+    return Contents(tuple(entries.parse(decoded.text)), modified_at(path, now), decoded.notice)
+
+
+def modified_at(path: Path, now: datetime) -> datetime:
+    try:
+        return datetime.fromtimestamp(min(max(path.stat().st_mtime, 0), now.timestamp()), UTC)
+    except OSError:
+        return now
+
+
+def write_memory(path: Path, texts: Sequence[str], backups: Path) -> Path | None:
+    """Call it inside `hermes_lock`. Gives the copy of what the file held, unless there was no file."""
+    backup = None
+    if path.exists():
+        backup = backups / f"{path.name}.{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}"
+        write_atomically(backup, read_bytes(path))
+        for old in sorted(backups.glob(f"{path.name}.*"))[:-MAX_BACKUPS]:
+            old.unlink(missing_ok=True)
+    write_atomically(path, entries.render(texts).encode())
+    return backup
+
+
+@contextmanager
+def hermes_lock(path: Path) -> Iterator[None]:
+    """The lock that Hermes's memory tool holds from reading `path` to replacing it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(f"{path}.lock", os.O_RDWR | os.O_CREAT | os.O_NONBLOCK, 0o666)
+    try:
+        deadline = time.monotonic() + _LOCK_SECONDS
+        while not _try_lock(descriptor):
+            if time.monotonic() > deadline:
+                raise UnavailableError(f"another program has held {path}.lock for {_LOCK_SECONDS} s; try again")
+            time.sleep(0.002)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
