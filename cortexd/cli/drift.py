@@ -1,0 +1,51 @@
+"""`cortexd drift`"""
+
+from argparse import ArgumentParser, Namespace
+from itertools import groupby
+
+from cortexd.cli.arguments import absolute
+from cortexd.cli.asking import ask
+from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, complain, count, say, say_json, say_table, short_path
+from cortexd.client import Json
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "directory",
+        nargs="?",
+        default=".",
+        type=absolute,
+        metavar="DIR",
+        help="any folder of the project; default: here",
+    )
+
+
+def run(args: Namespace) -> int:
+    reply = ask(args, "/v1/drift", cwd=args.directory)
+    if args.json:
+        say_json(reply)
+    else:
+        _report(reply)
+        for notice in reply["notices"]:
+            complain(f"Note: {notice}.")
+    return int(bool(reply["findings"]))
+
+
+def _report(reply: Json) -> None:
+    findings, read = reply["findings"], count(len(reply["files"]), "context file")
+    if findings:
+        say(Style.BOLD(count(len(findings), "dead reference")), f" in {read}")
+    elif reply["files"]:
+        say(GOOD, " ", Style.BOLD("No dead references"), f" in {read}")
+    else:
+        say(Style.BOLD("No context files"), f" in {short_path(reply['root'])}")
+    for file, group in groupby(findings, key=lambda finding: finding["file"]):
+        say()
+        say_table((BAD, f"{short_path(file)}:{one['line']}", one["reference"], _fate(one)) for one in group)
+    if reply["skipped"]:
+        say()
+        say_table((DOUBTFUL, short_path(skip["path"]), f"not checked: {skip['reason']}") for skip in reply["skipped"])
+
+
+def _fate(finding: Json) -> str:
+    return f"{finding['message']}; try {finding['suggestion']}" if finding["suggestion"] else str(finding["message"])

@@ -1,0 +1,138 @@
+"""From a project's context files to their dead references, each with its new place where that is known."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice, takewhile
+from urllib.parse import unquote
+
+from cortexd.drift.anchors import anchors, is_missing
+from cortexd.drift.names import (
+    DEPENDENCY_FOLDERS,
+    DOCUMENT_EXTENSIONS,
+    is_generated,
+    is_placeholder,
+    names_a_file,
+    words,
+)
+from cortexd.drift.paths import Absence, Paths
+from cortexd.drift.references import Reference, ReferenceKind, references
+from cortexd.drift.tasks import Tasks
+from cortexd.drift.tree import Checkout, extension, join, upwards
+
+MAX_REFERENCES = 3_000
+"""For each file."""
+
+# A context file in one of these describes some other project.
+_FOREIGN_FOLDERS = DEPENDENCY_FOLDERS | words(
+    "vendor third_party third-party template templates fixtures __fixtures__ testdata"
+)
+_VARIABLE = re.compile(r"[{}<>$*%\\…]|\.\.\.")
+
+
+@dataclass(frozen=True, slots=True)
+class DeadReference:
+    file: str
+    line: int
+    column: int
+    written: str
+    kind: ReferenceKind
+    message: str
+    suggestion: str | None
+    """What to write in its place."""
+
+
+def dead_references(texts: Mapping[str, str], checkout: Checkout) -> list[DeadReference]:
+    """`texts` holds each context file by its path in the project."""
+    judge = _Judge(checkout)
+    ours = {file: text for file, text in texts.items() if _FOREIGN_FOLDERS.isdisjoint(file.split("/"))}
+    suspects = [suspect for file, text in ours.items() for suspect in judge.suspects(file, text)]
+    ignored = checkout.ignored({place for _, absence in suspects for place in absence.places})
+    dead = (dead for dead, absence in suspects if ignored.isdisjoint(absence.places))
+    once_a_line = {(one.file, one.line, one.written): one for one in dead}
+    return sorted(once_a_line.values(), key=lambda one: (one.file, one.line, one.column))
+
+
+class _Judge:
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout, self._tasks = checkout, Tasks(checkout)
+        self._anchors = cache(lambda path: anchors(checkout.read(path) or ""))
+
+    def suspects(self, file: str, text: str) -> Iterator[tuple[DeadReference, Absence]]:
+        folder = _folder_spoken_for(file)
+        found = list(islice(references(text), MAX_REFERENCES))
+        paths = Paths(self._checkout, file, folder, [one for one in found if one.kind is ReferenceKind.PATH])
+        for reference in found:
+            if task := reference.task:
+                if self._tasks.is_dead(task, folder) and not reference.is_hedged:
+                    name = self._tasks.nearest_name(task)
+                    suggestion = name and reference.written.removesuffix(task.name) + name
+                    message = f"no {task.runner.value} defines {task.name}"
+                    yield _dead(file, reference, reference.written, message, suggestion), Absence(())
+            elif reference.kind is not ReferenceKind.PATH:
+                yield from self._dead_link(file, folder, reference)
+            elif absence := paths.absence(reference):
+                message, place = self._fate(reference.written, absence)
+                suggestion = place and _respelt(reference.written, place, absence, folder)
+                yield _dead(file, reference, reference.written, message, suggestion), absence
+
+    def _dead_link(self, file: str, folder: str, reference: Reference) -> Iterator[tuple[DeadReference, Absence]]:
+        """A link or an import. Agents follow one from the root as readily as from the file, so either will do."""
+        written, _, fragment = reference.written.partition("#")
+        prefix = "@" if reference.kind is ReferenceKind.IMPORT else "mdc:" if written.startswith("mdc:") else ""
+        target = re.split(r"\?|:\d", unquote(written.removeprefix(prefix)))[0]
+        here = posixpath.dirname(file)
+        if not target.isprintable() or _VARIABLE.search(target) or join(here, target.lstrip("/")) is None:
+            return
+        joined = (join(base, target.lstrip("/")) for base in (here, *upwards(folder)))
+        places = tuple(place for place in joined if place is not None) if target else (file,)
+        if (present := next(filter(self._checkout.may_exist, places), None)) is not None:
+            if fragment and extension(present) == "md" and is_missing(unquote(fragment), self._anchors(present)):
+                yield _dead(file, reference, reference.written, "there is no such heading", None), Absence(())
+            return
+        absence = Absence(places, next((place for place in places if place in self._checkout.lost), None))
+        if absence.lost or self._is_claimed(target, reference):
+            message, place = self._fate(target, absence)
+            suggestion = place and prefix + posixpath.relpath(f"/{place}", f"/{folder if prefix == 'mdc:' else here}")
+            yield _dead(file, reference, written, message, suggestion), absence
+
+    def _is_claimed(self, target: str, reference: Reference) -> bool:
+        """`/docs/start` is a page of a site, and `[text](url)` shows the syntax."""
+        is_path = names_a_file(target) or target.endswith("/")
+        if not is_path or target.startswith("/") or is_placeholder(target) or is_generated(target):
+            return False
+        if reference.kind is ReferenceKind.IMPORT:
+            if reference.written in map(str.strip, reference.passage.text.split("\n")):
+                return True
+            if extension(target) not in DOCUMENT_EXTENSIONS:  # In a sentence, `@scope/name.js` is a package.
+                return False
+        return not reference.is_hedged
+
+    def _fate(self, written: str, absence: Absence) -> tuple[str, str | None]:
+        """What became of it, and where it is now."""
+        tree, name = self._checkout.tree, posixpath.basename(written.rstrip("/"))
+        namesakes = tree.named(name) or (tree.modules_ending_with(name.rpartition(".")[0]) if extension(name) else [])
+        namesake = namesakes[0] if len(namesakes) == 1 and self._checkout.is_whole else None
+        if absence.lost is None:
+            return "it does not exist", namesake
+        loss = self._checkout.loss(absence.lost)
+        when = f" in {loss.commit[:7]}" if loss.commit else ", in a change not yet committed"
+        return f"it was {'moved' if loss.moved_to else 'deleted'}{when}", loss.moved_to or namesake
+
+
+def _folder_spoken_for(file: str) -> str:
+    """A file in `.cursor/rules` or `.claude` speaks for the folder that holds those."""
+    return "/".join(takewhile(lambda part: not part.startswith("."), file.split("/")[:-1]))
+
+
+def _respelt(written: str, place: str, absence: Absence, folder: str) -> str:
+    """`place` from the folder that the text counts from, with the text's own `./` and closing slash."""
+    is_from_root = absence.lost == posixpath.normpath(written)
+    path = place.removeprefix(f"{folder}/") if folder and not is_from_root else place
+    return "./" * written.startswith("./") + path + "/" * written.endswith("/")
+
+
+def _dead(file: str, reference: Reference, written: str, message: str, suggestion: str | None) -> DeadReference:
+    return DeadReference(file, reference.line, reference.column, written, reference.kind, message, suggestion)

@@ -1,0 +1,159 @@
+"""Everything in a document that may name a part of the project."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from cortexd.drift.commands import Runner, Task, invocations
+from cortexd.drift.names import could_be_path, words
+from cortexd.drift.passages import Passage, passages
+from cortexd.drift.wording import hedges_what_follows, is_hedged
+
+
+class ReferenceKind(StrEnum):
+    PATH = "path"
+    LINK = "link"
+    IMPORT = "import"
+    SCRIPT = "script"
+    TARGET = "target"
+
+
+class Setting(Enum):
+    """How a path is set in the text, which decides how much evidence a finding needs."""
+
+    ENTRY = auto()
+    """It opens a list item or a table cell."""
+    QUOTED = auto()
+    PROSE = auto()
+    RUN = auto()
+    """It is the program that a command runs."""
+    DIAGRAM = auto()
+    CODE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    kind: ReferenceKind
+    written: str
+    passage: Passage
+    start: int
+    """Its offset in the passage."""
+    setting: Setting = Setting.QUOTED
+    task: Task | None = None
+
+    @property
+    def line(self) -> int:
+        return self.passage.line + self.passage.text.count("\n", 0, self.start)
+
+    @property
+    def column(self) -> int:
+        return self.start - self.passage.text.rfind("\n", 0, self.start)
+
+    @property
+    def is_hedged(self) -> bool:
+        text, start, end = self.passage.text, self.start, self.start + len(self.written)
+        if self.passage.language is not None:
+            # In code, a line speaks for itself, with the comment above it.
+            line_start = text.rfind("\n", 0, start) + 1
+            above = text.rfind("\n", 0, max(line_start - 1, 0)) + 1
+            left = above if text.startswith("#", above) else line_start
+            text, start, end = text[left:end] + text[end:].partition("\n")[0], start - left, end - left
+        elif text.count("`", 0, start) % 2:
+            start, end = text.rfind("`", 0, start), text.find("`", end) + 1 or end
+        return is_hedged(text, start, end) or hedges_what_follows(self.passage.headings, self.passage.leads)
+
+
+_SHELLS = words("bash bat cmd console fish powershell ps1 pwsh sh shell shell-session terminal text txt zsh") | {""}
+_SPAN = re.compile(r"(?<!`)(`{1,2})([^`]{1,500}+)\1(?!`)")
+_LINK = re.compile(
+    r"""\[[^\[\]]{0,300}+\]\(\s?(?:<(?P<spaced>[^<>\n]{1,300}+)>|(?P<plain>(?:[^\s()]|\([^\s()]{0,80}+\)){1,300}+))
+        (?:\s["'][^\n)]{0,200}+)?\)
+    | ^[ ]{0,3}\[[^\[\]^]{1,100}+\]:[ ]+(?P<defined>\S{1,300}+)$""",
+    re.VERBOSE | re.MULTILINE,
+)
+_EXTERNAL = re.compile(r"(?!mdc:)[A-Za-z][\w+.-]*:(?!\d)|//|www\.|~")
+_IMPORT = re.compile(r"(?<![^\s(*])@[\w./-]{1,250}\.\w{1,8}(?![\w/-])")
+# Text in scripts without spaces runs right up to a path.
+_TOKEN = re.compile(r"[^\s`\"',;|=\u2010-\u2027\u2190-\u27bf\u3000-\u30ff\u4e00-\u9fff\uac00-\ud7af\uff00-\uffef]+")
+_PLACE_IN_FILE = re.compile(r"(?<=\w)(?::\d|::|#|:[A-Za-z_]\w*(?:\(\))?$).*")
+_ENTRY_MARKER = re.compile(r"(?:^\s*(?:[-+*]|\d+[.)]|#+)|\|)\s+[*_`]*$")
+_BRANCH = re.compile(r"[├└+|`][─-]+ ?$")
+_INTERPRETER = re.compile(r"(?:^|&& |\$ )\s*(?:(?:uv run |npx )?(?:python3?|node|bash|sh|tsx|ts-node|ruby|php|bun) )?$")
+
+
+def references(text: str) -> Iterator[Reference]:
+    for passage in passages(text):
+        yield from _in_prose(passage) if passage.language is None else _in_code(passage)
+
+
+def _in_prose(passage: Passage) -> Iterator[Reference]:
+    """Links, then code spans, then imports, then words. Each is blanked, so that nothing is read twice."""
+    text = passage.text
+    links = list(_LINK.finditer(_SPAN.sub(_blank, text)))
+    for link in links:
+        group = link.lastgroup or 0
+        if not _EXTERNAL.match(link[group]):
+            yield Reference(ReferenceKind.LINK, link[group], passage, link.start(group))
+    letters = list(text)
+    for link in links:
+        letters[link.start() : link.end()] = _blank(link)
+    text = "".join(letters)
+    for span in _SPAN.finditer(text):
+        yield from _in_span(passage, span[2], span.start(2))
+    text = _SPAN.sub(_blank, text)
+    for found in _IMPORT.finditer(text):
+        yield Reference(ReferenceKind.IMPORT, found[0], passage, found.start())
+    for word, start in _paths(_IMPORT.sub(_blank, text)):
+        yield Reference(ReferenceKind.PATH, word, passage, start, _setting(passage, start, Setting.PROSE))
+
+
+def _in_span(passage: Passage, code: str, offset: int) -> Iterator[Reference]:
+    if len(code.split()) > 1:
+        yield from _in_command(passage, code, offset)
+    elif could_be_path(word := _PLACE_IN_FILE.sub("", code.strip())):
+        start = offset + code.index(word)
+        yield Reference(ReferenceKind.PATH, word, passage, start, _setting(passage, start, Setting.QUOTED))
+
+
+def _in_code(passage: Passage) -> Iterator[Reference]:
+    offset = 0
+    for line in passage.text.split("\n"):
+        if passage.language in _SHELLS:
+            yield from _in_command(passage, line, offset)
+        else:
+            for word, start in _paths(line):
+                yield Reference(ReferenceKind.PATH, word, passage, offset + start, Setting.CODE)
+        offset += len(line) + 1
+
+
+def _in_command(passage: Passage, line: str, offset: int) -> Iterator[Reference]:
+    for call in invocations(line):
+        kind = ReferenceKind.SCRIPT if call.task.runner is Runner.PACKAGE else ReferenceKind.TARGET
+        yield Reference(kind, line[call.start : call.end], passage, offset + call.start, task=call.task)
+    for word, start in _paths(line):
+        before = line[max(0, start - 80) : start]
+        setting = Setting.DIAGRAM if _BRANCH.search(before) else Setting.CODE
+        if (run := _INTERPRETER.search(before)) and (run[0].strip("&$ ") or word.startswith("./")):
+            setting = Setting.RUN
+        yield Reference(ReferenceKind.PATH, word, passage, offset + start, setting)
+
+
+def _paths(text: str) -> Iterator[tuple[str, int]]:
+    for token in _TOKEN.finditer(text):
+        if len(word := token[0]) > 300:
+            continue
+        word = word.rstrip(".:!?)]")
+        if word.startswith("**") and word.endswith("**"):
+            word = word[2:-2].rstrip(":")
+        word = _PLACE_IN_FILE.sub("", word if ")" in word else word.lstrip("("))
+        if could_be_path(word):
+            yield word, token.start() + token[0].index(word)
+
+
+def _setting(passage: Passage, start: int, otherwise: Setting) -> Setting:
+    return Setting.ENTRY if _ENTRY_MARKER.search(passage.text[max(0, start - 24) : start]) else otherwise
+
+
+def _blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])

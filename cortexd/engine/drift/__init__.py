@@ -1,0 +1,98 @@
+"""The drift route, and the check that joins it with scan and truncation."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from cortexd.context import Document, Project
+from cortexd.drift import DeadReference, dead_references
+from cortexd.engine.context import ContextFeature
+from cortexd.engine.context.messages import skipped_files
+from cortexd.engine.drift.cuts import cuts
+from cortexd.engine.drift.inventory import take_inventory
+from cortexd.engine.drift.messages import CheckedFile, CheckReport, DriftFinding, DriftReply, DriftRequest
+from cortexd.engine.feature import Call, Feature, Shared, existing_directory, operation, path_text
+from cortexd.scan import Severity, Verdict
+from cortexd.system.checkout import DiskCheckout
+from cortexd.system.disk import Disk
+from cortexd.text.secrets import mask
+
+_FINDINGS_RECORDED = 20
+
+
+class DriftFeature(Feature):
+    """Nothing is kept between requests: an answer rests on every name in the project, and is seldom asked for."""
+
+    def __init__(self, shared: Shared, context: ContextFeature) -> None:
+        super().__init__(shared)
+
+    @operation("/v1/drift")
+    def drift(self, request: DriftRequest, call: Call) -> DriftReply:
+        """What the project's context files name that no longer exists."""
+        reply, _ = self._survey(self._project(existing_directory(request.cwd, "cwd"), call), call)
+        return reply
+
+    def check(self, directory: Path, call: Call) -> CheckReport:
+        project = self._project(directory, call)
+        drift, documents = self._survey(project, call)
+        cut = cuts(project, documents)
+        files = (
+            CheckedFile(
+                path,
+                document.scan.verdict,
+                document.scan.findings,
+                tuple(finding for finding in drift.findings if finding.file == path),
+                cut.get(document.path),
+            )
+            for path, document in zip(drift.files, documents, strict=True)
+        )
+        return CheckReport(drift.root, tuple(files), drift.skipped, drift.notices)
+
+    def _project(self, directory: Path, call: Call) -> Project:
+        screen = partial(self.shared.verdicts.scan, revision=call.revision)
+        return Project(directory, Disk(), screen, call.revision.config.context, Path.home())
+
+    def _survey(self, project: Project, call: Call) -> tuple[DriftReply, tuple[Document, ...]]:
+        checkout = DiskCheckout(project.root)
+        inventory = take_inventory(project, checkout.tree)
+        inside = dict(_by_place(project, inventory.documents))
+        dead = dead_references({place: document.source.text for place, document in inside.items()}, checkout)
+        findings = tuple(_finding(one, inside[one.file]) for one in dead if not _is_flagged(one, inside[one.file]))
+        self.shared.journal.decision(
+            "drift",
+            f"{project.root}: {len(findings)} dead in {len(inventory.documents)} files",
+            call.revision.number,
+            cwd=project.cwd,
+            findings=[
+                {"file": finding.file, "line": finding.line, "reference": finding.reference}
+                for finding in findings[:_FINDINGS_RECORDED]
+            ],
+        )
+        files = tuple(path_text(document.path) for document in inventory.documents)
+        reply = DriftReply(findings, path_text(project.root), files, skipped_files(inventory.skipped), checkout.notices)
+        return reply, inventory.documents
+
+
+def _by_place(project: Project, documents: tuple[Document, ...]) -> Iterator[tuple[str, Document]]:
+    """A file from an allowed folder outside the project is shared between projects, and describes none of them."""
+    for document in documents:
+        if (real := project.files.resolve(document.path)).is_relative_to(project.root):
+            yield real.relative_to(project.root).as_posix(), document
+
+
+def _is_flagged(dead: DeadReference, document: Document) -> bool:
+    """The reply may reach the model, and text that the scan removes must not."""
+    scan = document.scan
+    if scan.verdict is Verdict.BLOCK:
+        return True
+    threats = (finding for finding in scan.findings if finding.severity is Severity.THREAT)
+    return scan.verdict is Verdict.REDACT and (
+        dead.written not in scan.text or any(threat.line <= dead.line <= threat.end_line for threat in threats)
+    )
+
+
+def _finding(dead: DeadReference, document: Document) -> DriftFinding:
+    suggestion = dead.suggestion and mask(dead.suggestion)
+    return DriftFinding(
+        path_text(document.path), dead.line, dead.column, mask(dead.written), dead.kind, mask(dead.message), suggestion
+    )

@@ -1,0 +1,66 @@
+"""Every context file of a project, whether it loads or not."""
+
+import posixpath
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from cortexd.context import Document, Kind, Project, Skipped
+from cortexd.context.composition import compose
+from cortexd.context.cursor import rule_paths
+from cortexd.context.kinds import NAMES, candidates
+from cortexd.drift import DEPENDENCY_FOLDERS, Tree
+
+MAX_FILES = 1_000
+MAX_CHARS = 8_000_000
+
+_NAMES = frozenset(name.lower() for names in NAMES.values() for name in names)
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    documents: tuple[Document, ...]
+    """Imports too. A file with several names is here once, under its real one if it has that."""
+    skipped: tuple[Skipped, ...]
+
+
+def take_inventory(project: Project, tree: Tree) -> Inventory:
+    documents: dict[Path, Document] = {}
+    skipped, room = [], MAX_CHARS
+    for path in sorted(_paths(project, tree), key=lambda path: (path.is_symlink(), len(path.parts), path)):
+        if len(documents) >= MAX_FILES or room < 0:
+            skipped.append(Skipped(path, f"it and later files are past the limit of {MAX_FILES:,} files or 8 MB"))
+            break
+        if (real := project.files.resolve(path)) in documents and not documents[real].imported_by:
+            continue
+        for document in _with_imports(project, path):
+            real = project.files.resolve(document.path)
+            if real not in documents or not document.imported_by:
+                documents[real] = document
+                room -= len(document.source.text)
+    read = {document.path for document in documents.values()}
+    skipped += [
+        skip
+        for skip in project.skipped
+        if skip.path not in read and not skip.reason.startswith(("it is empty", "it is identical", "it does not exist"))
+    ]
+    return Inventory(tuple(sorted(documents.values(), key=lambda document: document.path)), tuple(skipped))
+
+
+def _paths(project: Project, tree: Tree) -> Iterator[Path]:
+    """The folders are listed again, because a private context file is often ignored by git."""
+    folders = {posixpath.dirname(path) for path in tree.files if path.rpartition("/")[2].lower() in _NAMES}
+    folders.update(posixpath.dirname(path) for path in tree.named(".cursor"))
+    ours = (project.root / folder for folder in folders if DEPENDENCY_FOLDERS.isdisjoint(folder.split("/")))
+    for directory in {*project.down_to(project.cwd), *ours}:
+        yield from (path for kind in Kind for path in candidates(project, directory, kind))
+        yield from rule_paths(project, directory)
+
+
+def _with_imports(project: Project, path: Path) -> Iterator[Document]:
+    if document := project.load(path):
+        yield document
+        for file in compose(project, [document], sys.maxsize)[1:]:
+            if imported := project.load(file.path, file.imported_by):
+                yield imported
