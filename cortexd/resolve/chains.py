@@ -78,7 +78,7 @@ def _checked(question: Question, finding: Finding, world: World) -> Finding:
     with suppress(UnobservableError):
         checks = [check for check in world.check(text) if check.said in clause]
         if failed := next((check for check in checks if not check.holds), None):
-            return replace(finding, refuted_by=failed.observed)
+            return replace(finding, refuted_by=failed)
         confirms_the_answer = question.want not in wants.GENERAL or any(question.want.is_told(c.said) for c in checks)
         if checks and confirms_the_answer:
             return replace(finding, passage=finding.passage.changed(verified=True))

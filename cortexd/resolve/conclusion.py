@@ -9,10 +9,10 @@ import msgspec
 from cortexd.resolve import scoring
 from cortexd.resolve.claims import Claim, Source, Topic
 from cortexd.resolve.conflicts import judge
-from cortexd.resolve.live.sighting import sighting
+from cortexd.resolve.live.sighting import NOTHING_THERE, sighting
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
-from cortexd.resolve.relevance import Bearing, Finding
+from cortexd.resolve.relevance import NEARLY_WHOLE, Bearing, Finding
 from cortexd.resolve.resolution import Ending, Resolution, advice_for, ending, unanswered
 from cortexd.resolve.terms import terms
 
@@ -29,7 +29,7 @@ def admitted(question: Question, finding: Finding) -> Finding:
     """Only a live check answers for live state: memory and history give leads, and docs give background."""
     source = finding.claim.source
     if finding.refuted_by:
-        finding = finding.doubted(f"a live check contradicts it: {finding.refuted_by}")
+        finding = finding.doubted(f"a live check contradicts it: {finding.refuted_by.observed}")
     if question.row.primary is not Source.LIVE or source is Source.LIVE:
         return finding
     if source is Source.DOCS and question.situation not in _DOCS_MAY_LEAD:
@@ -44,7 +44,7 @@ def conclude(question: Question, found: Sequence[Finding], topic: Topic, now: da
         return unanswered(question)
     best = min(usable, key=_standing)
     if best.refuted_by:
-        text = f"{best.passage.where} says: {best.passage.text}\nBut {best.refuted_by}."
+        text = f"{best.passage.where} says: {best.passage.text}\nBut {best.refuted_by.observed}."
         best = sighting(text, "live checks", "nothing says what is true instead")
     caveats = (
         [one for one in found if one.is_note and one.value] if question.situation is Situation.HOW_IT_WORKS else []
@@ -81,8 +81,7 @@ def _standing(finding: Finding) -> tuple[bool, bool, float]:
     is_first_hand = finding.claim.source in (Source.LIVE, Source.USER)
     if not is_lead:
         return False, not is_first_hand, 0
-    # A live look that found nothing useful does not push aside a note that fits the whole question.
-    return True, not (is_first_hand and finding.value), -finding.fit
+    return True, finding.value != NOTHING_THERE, -finding.fit
 
 
 def _contenders(best: Finding, found: Sequence[Finding]) -> dict[Claim, Finding]:
@@ -127,7 +126,9 @@ def _worded(best: Finding, usable: Sequence[Finding], caveats: Sequence[Finding]
     peers = [one for one in usable if one.bearing is best.bearing and one.passage.text != best.passage.text]
     near = [one for one in peers if one.passage.where == best.passage.where and one.fit >= best.fit - 0.3]
     others = [one for one in peers if one not in near and (one.value is None or one.value != best.value)]
-    if best.claim.source is Source.LIVE and not best.passage.doubt:
+    if best.passage.doubt:
+        others = [one for one in others if one.fit >= min(best.fit, NEARLY_WHOLE + 0.1) - 0.1]
+    elif best.claim.source is Source.LIVE:
         near, others = [one for one in peers if one.claim.source is Source.LIVE], []
     lines, label = [], ""
     for one in (best, *near):

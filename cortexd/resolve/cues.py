@@ -27,7 +27,8 @@ _CUES = (
         double check ... {_NOTE}
         still {_TRUE}/current/hold/holds/apply/applies/stand/stands, still the case, still up to date, gone stale
         {_NOTE}/remember/noted ... {_TRUE}, {_NOTE} ... out/up of/to date, {_NOTE} ... still match*/good
-        how reliable/accurate/trustworthy/stale ... {_NOTE}, {_NOTE} says/say/claims ... is it/that
+        {_NOTE} ... trust/believe/rely, how reliable/accurate/trustworthy/stale ... {_NOTE}
+        {_NOTE} says/say/claims ... is it/that
     """),
     (Situation.MEANING, f"""
         did/do/does/could/might the? {_THEY}/i/you ... mean/meant/intend, {_THEY}/i/you really/actually? meant
@@ -35,7 +36,8 @@ _CUES = (
         did/was/were the? {_THEY}/i really/actually/just/originally? ask/asking/say/saying/request*/after/imply*
         what did the? {_THEY} ... want/tell, {_THEY} really/actually want*/after/asking, what is/are the? {_THEY} asking
         {_THEY}/his/her/their/my real/actual/true? intent*, interpret/misread/misunderst* ... {_THEY}/message/request
-        meant/mean by that/this, {_THEY}/my/his/her/their last/latest/earlier/original message/request/instruction
+        meaning ... {_THEY}/message/request, meant/mean by that/this
+        {_THEY}/my/his/her/their last/latest/earlier/original message/request/instruction
         understand/understood ... {_THEY}/request/message ... correctly/right, intent* behind ... message/request
     """),
     (Situation.DECISION, f"""
@@ -62,7 +64,7 @@ _CUES = (
         moment/moments/minute/minutes/second/seconds/sec/message/messages/turn/turns/steps ago/back/earlier
         last/previous/latest/recent few/two/three? command*/step*/thing*/action*/exchange*/turn*/edit/message*
         last/previous/latest tool/output/reply, {_WE} do/did/run/ran/say/change/edit/touch last $
-        earlier in this {_SESSION}, were we talking/discussing, {_WE} ... most recently
+        {_WE} ... right/just before $, earlier in this {_SESSION}, were we talking/discussing, {_WE} ... most recently
     """),
     (Situation.DIAGNOSIS, f"""
         why ... {_TROUBLE}, {_TROUBLE} ... why, what went/is wrong with, what went wrong, what broke, root cause
@@ -89,7 +91,8 @@ _CUES = (
     """),
     (Situation.SECURITY, f"""
         security/secure*/insecure/vulnerab*/vuln/vulns/cve*/exploit*/threat*/breach*/attack*/privacy/sensitive/disclos*
-        safe/unsafe/safely/dangerous/risky/risk/risks/leak/leaking/injection/xss/csrf/hardening/compromised
+        bounty/pentest*/audit/encrypt*/xss
+        safe/unsafe/safely/dangerous/risky/risk/risks/leak/leaking/injection/csrf/hardening/compromised
         ok/okay/allowed/fine/acceptable/should/can/may ... commit/log/share/store/expose/paste ... {_SECRET}
         secrets/credentials ... handled/managed/policy/rules, handle/handling/policy/rules ... secrets/credentials
     """),
@@ -127,7 +130,7 @@ _CUES = (
     """),
     (Situation.VERSION, """
         version/versions, which/what release/build of, which/what PROGRAM is/are/am/do/does/release/build
-        how old/new/recent is PROGRAM
+        how old/new/recent/current is our/my/the? PROGRAM
         PROGRAM up to date, are/am we/i on/running PROGRAM NUMBER, is PROGRAM ... newer/older/least
         ^ which/what PROGRAM $
     """),
@@ -163,6 +166,30 @@ _CUES = (
         what/which is? the? command/option/options/arguments, what is a/an, what is ... for/about $, walk me through
         what is this project/repo/app/tool, does ... support, how to, purpose of, what happens when/if
     """),
+    # When nothing above occurs, a single telling word is better than no clue.
+    (Situation.TRUST, f"trust/believe/reliable/stale/outdated, {_NOTE} ... still"),
+    (Situation.PREFERENCES, "his/her/she/he, timezone, time zone"),
+    (Situation.INSTALLED, f"""
+        PROGRAM ... here/there/around/missing/grab/download/exist*/{_MACHINE}, need/lack*/missing/find PROGRAM
+        {_MACHINE} ... PROGRAM $, dependency/dependencies/package/library ... there/missing/present/have, can ... import
+    """),
+    (Situation.STRUCTURE, """
+        lay of the land, where ... everything/things, structure*/layout/folders/directories/subfolders/subdirectories
+        way around, overview/outline ... project/repo/repository/codebase, what/which files/modules/packages
+    """),
+    (Situation.LAST_SESSION, "continue/resume/yesterday/unfinished/interrupted, carry on, last time/night, previously"),
+    (Situation.PROGRESS, "today/achievement*/agenda/backlog/milestone*, up to speed, this morning/afternoon, status"),
+    (Situation.JUST_DONE, f"just/earlier/repeat/recap, {_WE} ... last/before $"),
+    (Situation.MEANING, "meant/intent/intention/intended/implied, reading ... right/correctly"),
+    (Situation.HEALTH, f"""
+        healthy/health/unhealthy/green/uptime/outage/operational, on fire
+        {_MACHINE} ... {_WELL}/problem*/issue*/trouble
+        problem*/issue*/trouble/wrong ... {_MACHINE}, sanity check, anything ... {_TROUBLE}
+    """),
+    (Situation.DECISION, f"{_CHOOSE}/choice, go/went/going with, instead of, rather than"),
+    (Situation.ALREADY_TRIED, f"{_TRY}/attempts/experiments, did ... work/help/fail out? $"),
+    (Situation.HOW_IT_WORKS, "principle/mechanism/concept/works/behave*/supposed, how it/they/this, understand"),
+    (Situation.FILE_CONTENTS, "current/currently/config/configuration/setting/settings, right now, at the moment"),
 )  # fmt: skip
 CUES = tuple((situation, Phrases(listing)) for situation, listing in _CUES)
 
@@ -170,33 +197,35 @@ CUES = tuple((situation, Phrases(listing)) for situation, listing in _CUES)
 FRAMING = {
     Situation.FILE_CONTENTS: """
         file contain content inside hold set value setting config configuration configured read open print cat display
-        dump view line exist enabled disabled turned defined specified listed written disk
+        dump view line exist enabled disabled turned defined specified listed written disk version pinned
     """,
     Situation.JUST_DONE: """
         last previous latest recent recently moment minute second sec ago back earlier command step action exchange turn
         message recap summarise summarize change edit touch finish talk discuss couple two three conversation session
-        chat reply output tool wrap complete
+        chat reply output tool repeat wrap complete
     """,
     Situation.DECISION: """
         reason rationale justification motivation choose pick select opt adopt settle decide decision agree choice
         lead led drove convince push prompt persuade logic idea story behind approach end instead rather against stick
         switch move drop reject ditch abandon stop prefer favour favor originally argument case tradeoff trade point
-        place first option rule based built
+        place first option rule based built deal forget forgot
     """,
     Situation.HOW_IT_WORKS: """
         explain describe procedure step instruction usage syntax documentation docs readme manual guide wiki tutorial
         process command option flag argument walk mean purpose tool library according supposed recommended proper
-        correct default version require support minimum handle exactly locally skill behave internally hood
+        correct default version require support minimum handle exactly locally skill behave internally hood principle
+        mechanism concept understand
     """,
     Situation.INSTALLED: """
         install preinstalled available present path box machine system computer laptop host exist missing set setup
         binary executable dependency tool program package library command cli call around locally local environment
-        ready usable module
+        ready usable module grab download lack import
     """,
     Situation.PROGRESS: """
         progress far accomplish achieve finish complete ship morning afternoon evening day week left next remain pending
         outstanding open todo list task item step tackle blocked blocker status update stand standup catch checkpoint
-        summary summarise summarize recap along wait change latest last rundown plan
+        achievement bring speed agenda backlog knock summary summarise summarize recap along wait change latest last
+        rundown plan
     """,
     Situation.PREFERENCES: """
         prefer preference favourite favorite dislike hate feel expect mind user rather avoid include pet peeve usual
@@ -210,7 +239,7 @@ FRAMING = {
     Situation.SECURITY: """
         security secure insecure concern safe unsafe safely dangerous risky risk policy rule issue problem worry aware
         ok okay allowed permitted fine acceptable handle supposed privacy guideline implication note consideration
-        known careful watch found find
+        known careful watch found find wise protect
     """,
     Situation.VERSION: """
         version release build install toolchain compiler interpreter runtime machine box system computer laptop host
@@ -219,18 +248,18 @@ FRAMING = {
     Situation.LAST_SESSION: """
         last previous prior earlier yesterday recent session conversation chat leave left stop end finish pick resume
         interrupt cut recovery file note time wrap middle restart crash disconnect break reset sign log night spoke talk
-        state recap summarise summarize close cleanly catch point conclude task unfinished continue
+        state recap summarise summarize close cleanly catch point carry ending conclude task unfinished continue
     """,
     Situation.HEALTH: """
         system machine box host computer laptop stack environment health healthy unhealthy ok okay fine alright good bad
         normal normally smoothly stable operational green shape order status disk space usage full free available memory
         ram cpu load pressure left average wrong broken amiss problem issue hold overloaded struggling low overall
-        server service properly decent failing enough
+        fire uptime outage sanity trouble server service properly decent failing enough
     """,
     Situation.STRUCTURE: """
         structure layout laid organised organized organisation organization arranged hierarchy tree map shape file
         folder directory dir subdirectory module list top level inside exist ls tour overview source code workspace main
-        contain root live
+        contain root live lay land outline subfolder package
     """,
     Situation.MEANING: """
         user mean meant intend intent intention driving hint refer exact own word wording ask request imply real actual

@@ -32,6 +32,10 @@ class Situation(StrEnum):
     FACT = "fact"
 
 
+NARRATIVE = (Situation.PROGRESS, Situation.JUST_DONE, Situation.LAST_SESSION, Situation.MEANING)
+"""These ask what was said or done lately, so the latest account answers them, whatever it is about."""
+
+
 @dataclass(frozen=True, slots=True)
 class Pattern:
     name: str

@@ -9,14 +9,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
+from itertools import pairwise
 
 from cortexd.resolve import wants
 from cortexd.resolve.claims import Claim, Kind, Source
-from cortexd.resolve.matrix import Situation
+from cortexd.resolve.matrix import NARRATIVE, Situation
 from cortexd.resolve.passages import Passage, sentences
 from cortexd.resolve.phrases import Phrases, words
-from cortexd.resolve.question import Question
+from cortexd.resolve.question import Question, is_generic
 from cortexd.resolve.terms import covered_by, is_kind, term, terms, things_of_kind
+from cortexd.resolve.world import LiveCheck
+
+NEARLY_WHOLE = 2.9
+"""A fit above that of any passage which misses part of the subject, and below that of one which misses none."""
 
 
 class Bearing(StrEnum):
@@ -33,10 +38,9 @@ class Finding:
     """With a doubt, it is a lead."""
     value: str | None = None
     """The port, version or other thing that it gives, when that can be compared with another finding's."""
-    fit: float = 1
+    fit: float = NEARLY_WHOLE
     is_note: bool = False
-    refuted_by: str | None = None
-    """What a live check saw instead."""
+    refuted_by: LiveCheck | None = None
 
     @property
     def bearing(self) -> Bearing:
@@ -56,6 +60,10 @@ _TENTATIVE = Phrases("""
     we/i/you could, thinking of/about, not sure/certain, do not know, no record/idea, could/can not find, not yet
     never/not been? tried/tested/attempted/decided, should try
 """)
+_PREFERS = Phrases("user/prefers/likes/wants/dislikes/hates, i prefer/like/want/hate, by default")
+_ASKS_WHAT_IS = Phrases("^ what/which is/are")
+_IN_USE = Phrases("use/uses/using/chose/picked, went with, switched/moved to, built/written/runs/hosted in/on/with")
+_LINKING_MARK = re.compile(r"[:=] | (?=\d)")
 _BYGONE = Phrases("used to be/run/live/use, previously/formerly, no longer, the old, shut down, decommissioned/retired")
 _PASSED_OVER = re.compile(
     r"(?i)\b(?:over|instead of|rather than|not|from|against|dropped|rejected) ((?:[\w.+-]+ ?){1,2})"
@@ -73,21 +81,15 @@ _OVERVIEWS = {
     Situation.LAST_SESSION: (Kind.RECOVERY, Kind.CHECKPOINT),
 }
 _OVERVIEW_FILES = {Situation.SECURITY: "security.md", Situation.HOW_IT_WORKS: "readme.md"}
-_NARRATIVE = (Situation.PROGRESS, Situation.JUST_DONE, Situation.LAST_SESSION, Situation.MEANING)
 
 
 def findings(question: Question, passages: Sequence[Passage], now: datetime) -> list[Finding]:
     """Those of one source's passages that bear on the question, best first."""
     found = [finding for passage in passages if question.subject and (finding := _weigh(question, passage))]
-    if not question.subject:
-        found = _overview(question, passages)
-    elif question.situation in _NARRATIVE and all(finding.passage.doubt for finding in found):
-        doubt = f"it does not mention {_listed(question.subject)}"
-        found = found or [finding.doubted(doubt) for finding in _overview(question, passages)]
-    found = [finding.doubted(_age_doubt(question, finding.claim, now)) for finding in found]
-    return sorted(
-        found, key=lambda finding: (finding.bearing is not Bearing.ANSWER, -finding.fit, -_time(finding.claim))
-    )
+    found.sort(key=lambda finding: (finding.bearing is not Bearing.ANSWER, -finding.fit, -_time(finding.claim)))
+    if not found and (not question.subject or question.situation in NARRATIVE):
+        found = [finding.doubted(unmentioned(question, frozenset())) for finding in _overview(question, passages)]
+    return [finding.doubted(_age_doubt(question, finding.claim, now)) for finding in found]
 
 
 def unmentioned(question: Question, covered: frozenset[str]) -> str | None:
@@ -105,7 +107,9 @@ def _weigh(question: Question, passage: Passage) -> Finding | None:
     if passage.claim.source is Source.SESSION and terms(passage.text) <= terms(question.text):
         return None  # The question itself, as the user put it.
     clause = closest_clause(question, passage.text)
-    doubt = unmentioned(question, covered) or _wording_doubt(question, passage, clause)
+    doubt = (
+        unmentioned(question, covered) or _scope_doubt(question, passage) or _wording_doubt(question, passage, clause)
+    )
     if (want := question.want) and not want.is_told(f"{passage.label} {passage.text}"):
         if share < 1 or not want.hinted_by.occur_in(words(f"{passage.label} {passage.text}")):
             return None
@@ -121,7 +125,7 @@ def _weigh(question: Question, passage: Passage) -> Finding | None:
     asked = terms(question.text)
     closeness = len(wanted & own) / len(wanted) + len(asked & terms(f"{passage.label} {passage.text}")) / len(asked) / 2
     is_home = passage.claim.kind in _OVERVIEWS.get(question.situation, ())
-    return Finding(passage, value, 2 * share + closeness + is_home / 2).doubted(doubt)
+    return Finding(passage, value, (3 if share == 1 else share) + closeness + is_home / 4).doubted(doubt)
 
 
 def closest_clause(question: Question, text: str) -> str:
@@ -146,10 +150,44 @@ def _value(question: Question, text: str) -> str | None:
     return next(iter(values)) if len(values) == 1 else None
 
 
+def _scope_doubt(question: Question, passage: Passage) -> str | None:
+    """The passage has every word of the subject, and may still be about something else."""
+    if all(map(is_generic, question.subject)) and question.situation is not Situation.SERVICE:
+        return "the question is too general to be sure"
+    sentence = " ".join([*passage.headings, _closest(question, sentences(passage.text))])
+    if not question.terms <= covered_by(sentence):
+        return "no one sentence of it speaks of the whole question"
+    is_of_user = passage.claim.kind is Kind.USER or passage.claim.source is Source.USER
+    if question.situation is Situation.PREFERENCES and not is_of_user and not _PREFERS.occur_in(words(sentence)):
+        return "it does not say that the user wants it so"
+    asked = words(question.text)
+    for before, word in pairwise(asked):
+        if before in ("what", "which") and is_kind(word) and not things_of_kind(term(word), passage.text):
+            return f"it does not clearly name the {word}"
+    is_bare = question.situation is Situation.FACT and question.want is None
+    if is_bare and (len(question.subject) == 1 or _ASKS_WHAT_IS.occur_in(asked)) and not _defines(question, passage):
+        return "it only mentions the subject"
+    return None
+
+
+def _defines(question: Question, passage: Passage) -> bool:
+    """Whether the subject is what a sentence is about: "the X is…", "X: …", "… is the X", or under the heading X."""
+    if question.terms <= terms(passage.label):
+        return True
+    if _value(question, passage.text) and not question.terms <= terms(passage.text):
+        return _IN_USE.occur_in(words(passage.text)) and not wants.ATTEMPT.is_told(passage.text)
+    said = words(_LINKING_MARK.sub(" is ", passage.text))
+    return any(
+        word in ("is", "are") and question.terms <= covered_by(" ".join(side))
+        for place, word in enumerate(said)
+        for side in (said[max(place - 5, 0) : place], said[place + 1 : place + 5])
+    )
+
+
 def _wording_doubt(question: Question, passage: Passage, clause: str) -> str | None:
     if passage.claim.source is Source.DOCS:
         return None if question.want is not wants.REASON else _reason_doubt(question, passage.text)
-    if question.situation not in _NARRATIVE and _TENTATIVE.occur_in(words(clause)):
+    if question.situation not in NARRATIVE and _TENTATIVE.occur_in(words(clause)):
         return "it is tentative"
     if question.want not in _RETROSPECTIVE and _BYGONE.occur_in(words(clause)) and not question.says("old", "was"):
         return "it speaks of the past"
@@ -182,7 +220,7 @@ def _overview(question: Question, passages: Sequence[Passage]) -> list[Finding]:
     if name := _OVERVIEW_FILES.get(question.situation):
         about_project = question.situation is Situation.SECURITY or question.says("project", "repo", "app", "codebase")
         return [Finding(passage) for passage in passages if about_project and passage.where.lower() == name]
-    if question.situation in _NARRATIVE:
+    if question.situation in NARRATIVE:
         return [Finding(passage) for passage in passages if passage.claim.source is Source.SESSION]
     return []
 
@@ -190,7 +228,7 @@ def _overview(question: Question, passages: Sequence[Passage]) -> list[Finding]:
 def _age_doubt(question: Question, claim: Claim, now: datetime) -> str | None:
     age = now - claim.at if claim.at else timedelta()
     is_about_today = question.situation is Situation.JUST_DONE or question.says("today")
-    if is_about_today and question.situation in _NARRATIVE and age > timedelta(hours=24):
+    if is_about_today and question.situation in NARRATIVE and age > timedelta(hours=24):
         return "it is more than a day old"
     if claim.source is Source.SESSION and question.want not in _RETROSPECTIVE and age > timedelta(days=7):
         return "it was said more than a week ago"

@@ -40,6 +40,7 @@ class Resolution(Struct, frozen=True, kw_only=True):
     `recorded` is what an earlier chain for the same question concluded. It is never evidence.
     """
 
+    id: str = ""
     situation: Situation
     primary: Source
     fallback: Source

@@ -53,12 +53,16 @@ def is_kind(word: str) -> bool:
 
 
 def spellings(word: str) -> list[str]:
-    """Prefixes under which a full-text index, which does not stem, holds the word and its synonyms."""
-    stems = [stem(word), *(stemmed for stemmed, same in _synonyms().items() if same == term(word))]
-    # The stemmer turns a final y into i.
-    return list(
-        dict.fromkeys([word, *(stemmed.removesuffix("i") if len(stemmed) > 3 else stemmed for stemmed in stems)])
-    )
+    """Prefixes under which a search that does not stem finds the word, its synonyms and the things of its kind."""
+    own = term(word)
+    stems = [
+        stem(word),
+        *(other for other, same in _synonyms().items() if same == own),
+        *sorted(_things().get(own, ())),
+    ]
+    forms = [form for form, base in (_irregular() | vocabulary.COMPOUNDS).items() if term(base) == own]
+    # The stemmer turns a final y into i, and restores a final e.
+    return list(dict.fromkeys([word, *(one.rstrip("ie") if len(one) > 3 else one for one in stems), *forms]))
 
 
 @lru_cache(maxsize=32_768)

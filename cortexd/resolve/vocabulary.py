@@ -16,17 +16,21 @@ LIGHT_WORDS = """
     use run go get make take give put keep store work happen come need want know tell say see look check find show
     remind
     recall remember wonder mind think send live locate sit stay call kind sort type way bit able help brief briefly
-    project repo repository codebase app application stuff info information detail actual nowadays
+    project repo repository codebase app application stuff info information detail actual nowadays save new
 """
+ALSO_NOUNS = "store save run check call live work help mind"
 # Beside another word they add little: "the staging server" is about staging.
-GENERIC_NOUNS = "server service file system machine tool folder directory job script page instance daemon number code"
+GENERIC_NOUNS = (
+    "server service file system machine tool folder directory dir job script page instance daemon number code"
+)
 # What people call the one program that a project serves.
 MAIN_SERVICE = "api app application server service backend web dev development http site website project"
 
 IRREGULAR = """
     choose chose chosen, run ran, go went gone, get got gotten, make made, take took taken, give gave given, keep kept,
     send sent, write wrote written, build built, say said, tell told, find found, know knew known, think thought,
-    come came, see saw seen, break broke broken, pay paid, hold held, buy bought, person people, index indices
+    come came, see saw seen, show shown, break broke broken, pay paid, hold held, buy bought, person people,
+    index indices
 """
 SYNONYMS = """
     database db, configuration config configure conf, documentation docs doc, repository repo, directory folder dir,
@@ -37,7 +41,7 @@ SYNONYMS = """
     error exception, colour color, licence license licensed, gpu gpus, api apis,
     own owner maintain maintainer responsible,
     reply response respond answer output, credential secret, fast faster speed quick, cost price, add create,
-    restore recover, release publish, rollback revert undo, deploy deployment, migrate migration, retry retries,
+    restore recover, rollback revert undo, deploy deployment, migrate migration, retry retries,
     rotate rotation, install installation setup, meeting meet, email mail, parameter param, limit cap, message msg,
     password passwd, certificate cert, administrator admin, specification spec, require requirement prerequisite,
     lint linter, retain retention, verbose verbosity, indent indentation, encrypt encryption,
@@ -103,6 +107,7 @@ TRAITS = {
     "format style reply tone verbose length long detailed concise short formal communicate communication talk": _STYLE,
     "tabs spaces": "indent tabs spaces",
     "metric imperial": "metric imperial",
+    "job role profession occupation": "engineer developer designer scientist researcher student manager freelancer",
     "name": "named called goes",
     "pronoun": "she he they",
     "test": "pytest vitest jest unittest rspec",

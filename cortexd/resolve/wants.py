@@ -36,13 +36,14 @@ class Want:
 _COUNT = "one/two/three/four/five/six/seven/eight/nine/ten/twelve/fifteen/twenty/thirty/hundred/dozen/single"
 _DAY = "monday*/tuesday*/wednesday*/thursday*/friday*/saturday*/sunday*/weekday*/weekend*"
 _MONTH = "january/february/march/april/june/july/august/september/october/november/december/jan/feb/aug/oct/nov/dec"
-_PERIOD = "second*/minute*/hour*/day/days/week*/month*/year*/night*/morning*/evening*/quarter*/daily"
+_UNIT = "second/seconds/minute/minutes/hour/hours/day/days/week/weeks/month/months/year/years"
 _DECIDED = "chose/chosen/picked/selected/opted/adopted/settled/decided/decision/switched/moved/migrated/replaced/went"
 _DROPPED = "dropped/rejected/abandoned/ditched/ruled/reverted"
 _COMPARED = "too/faster/simpler/cheaper/easier/smaller/slower/larger/needs/needed/enough"
 
 _NUMBER = r"\b\d+(?:[.,]\d+)*"
 _CLOCK = r"\b\d{1,2}:\d\d\b|\b\d{1,2} ?[ap]m\b"
+_SPAN = r"\b\d+[ -]?(?:ms|s|m|h|d|min|sec|(?:second|minute|hour|day|week|month|year)s?)\b"
 _DATE = r"\b\d{4}-\d\d-\d\d\b"
 _PATH = r"(?:^|[\s`(\"'])([\w.~-]*/[\w.~/-]*\w/?|\w+://[^\s`)\"']+)"
 _HOST = r"\b[\w-]+(?:\.[a-z][\w-]*)+\b|\b\d+(?:\.\d+){3}\b|localhost"
@@ -64,7 +65,7 @@ REASON = Want(
         {_DECIDED} ... for its/their/simplicity/speed/performance
     """),
     shape=(_CHOICE_THEN_ASIDE,),
-    hinted_by=Phrases(f"{_DECIDED}/{_DROPPED}/over/instead/rather/prefer*/tried, too _"),
+    hinted_by=Phrases(f"{_DECIDED}/{_DROPPED}/over/instead/rather/prefer*/tried/not/for, too _"),
 )
 ATTEMPT = Want(
     "attempt",
@@ -95,6 +96,15 @@ NEXT = Want(
     shape=(r"\[ \]",),
 )
 BLOCKER = Want("blocker", Phrases("block*/waiting/stuck"), told_by=Phrases("block*/waiting/stuck"))
+INSTALLATION = Want("installation", told_by=Phrases("install*/uninstall*/available/missing/removed/has/via"))
+INSTRUCTIONS = Want(
+    "instructions",
+    Phrases("how to, how do/can/should/would/does i/we/you/one, procedure/steps/command/instructions, way to"),
+    told_by=Phrases("run/use/call/set/add/copy/edit/open/send/pass/create/install/click/push/then/via/first/with/by"),
+    shape=("`",),
+    hinted_by=_ANYTHING,
+)
+FAVOURITE = Want("favourite", Phrases("favourite/favorite"), told_by=Phrases("favo*/prefer*/like/likes/loves/uses"))
 TIME = Want(
     "time",
     Phrases("^ when, what/which time/day/days/date, when is/are/was/does/do/did, schedule"),
@@ -102,7 +112,7 @@ TIME = Want(
     Phrases(f"""
         {_DAY}/{_MONTH}
         hourly/nightly/daily/weekly/monthly/midnight/noon/yesterday
-        every/each/last/next _? {_PERIOD}
+        every/each/last/next _? {_UNIT}/night/morning/evening
     """),
     value=(_CLOCK, _DATE),
     shape=(r"\d May|May \d|in May", r"\b20\d\d\b|\bQ[1-4]\b"),
@@ -124,10 +134,16 @@ PERSON = Want(
 GENERAL = (
     Want(
         "duration",
-        Phrases("how long/often/frequently/soon/old"),
-        "long frequently soon old last",
-        Phrases(f"{_PERIOD}\nhourly/annually/forever/{_DAY}"),
-        shape=(r"\b\d+ ?(?:ms|s|m|h|d|min|sec)\b",),
+        Phrases("how long/soon/old"),
+        "long soon old last",
+        Phrases(f"a/an/{_COUNT} {_UNIT}, forever/indefinitely"),
+        value=(_SPAN,),
+    ),
+    Want(
+        "frequency",
+        Phrases("how often/frequently"),
+        "frequently",
+        Phrases(f"every/each/per/twice/once, hourly/nightly/daily/weekly/monthly/quarterly/annually\n{_DAY}"),
     ),
     Want("amount", Phrases("how many/much/big/large/fast"), "big large fast", Phrases(_COUNT), value=(_NUMBER,)),
     TIME,
@@ -138,7 +154,7 @@ GENERAL = (
     Want(
         "place",
         Phrases("where, which/what folder/directory/path/location"),
-        "folder directory path location saved based",
+        "folder directory path location based",
         Phrases("""
             live/lives/stored/kept/hosted/located/based/saved/sent/go/goes/written/run/runs ... in/on/at/to/under
             deploy*/pushed/uploaded/is/are _? in/on/at/to/under

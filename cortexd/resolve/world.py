@@ -70,6 +70,8 @@ class LiveCheck:
     said: str
     holds: bool
     observed: str
+    correction: str | None = None
+    """The live value, where one is known."""
 
 
 class World(Protocol):

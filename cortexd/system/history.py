@@ -17,11 +17,12 @@ from cortexd.errors import UnreadableError
 from cortexd.resolve.conversation import Message
 
 _SECONDS = 1.5
-_LONGEST_MESSAGE = 8_000
+_UNLIMITED = -1
 _MOST_SESSIONS = 500
 _MOST_ANCESTORS = 50
 _MOST_EXCHANGES = 999
 _NEEDED_COLUMNS = frozenset({"id", "session_id", "role", "content", "timestamp"})
+_WAS_SAID = "m.role IN ('user', 'assistant', 'tool') AND m.content != ''"
 _PARTS_PREFIX = "\0json:"
 _SUMMARY_PREFIXES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY")
 
@@ -75,23 +76,29 @@ class History:
         groups = [" OR ".join(f'"{prefix.replace(chr(34), "")}"*' for prefix in group) for group in words]
         query = " AND ".join(f"({group})" for group in groups)
         matches = "m.id IN (SELECT rowid FROM messages_fts WHERE messages_fts MATCH ?)"
-        return (
-            self._messages(sessions, f"m.role != 'system' AND m.content != '' AND {matches}", (query,), limit)
-            if query
-            else []
-        )
+        return self._messages(sessions, f"{_WAS_SAID} AND {matches}", (query,), limit) if query else []
+
+    def transcript(self, session_id: str) -> list[Message]:
+        """Every user, assistant and tool message of the session, uncut, oldest first."""
+        return self._messages([session_id], _WAS_SAID, (), _UNLIMITED, most_bytes=2**30)[::-1]
 
     def _messages(
-        self, sessions: Sequence[str] | None, condition: str, values: Sequence[str], limit: int
+        self,
+        sessions: Sequence[str] | None,
+        condition: str,
+        values: Sequence[str],
+        limit: int,
+        most_bytes: int = 16_000,
     ) -> list[Message]:
-        rows = self._select(
-            "m.id, m.role, substr(CAST(m.content AS BLOB), 1, 65536), m.timestamp", sessions, condition, values, limit
+        # Parts are cut after they are parsed. As a blob, the text does not end at their leading NUL.
+        length = f"CASE WHEN m.content < ' ' THEN {max(most_bytes, 2**20)} ELSE {most_bytes} END"
+        content = f"substr(CAST(m.content AS BLOB), 1, {length})"
+        rows = self._select(f"m.id, m.role, {content}, m.timestamp", sessions, condition, values, limit)
+        asked = (
+            [row[0] for row in self._select("m.id", sessions, "m.role = 'user'", (), _MOST_EXCHANGES)] if rows else []
         )
-        if not rows:
-            return []
-        asked = [row[0] for row in self._select("m.id", sessions, "m.role = 'user'", (), _MOST_EXCHANGES)]
         return [
-            Message(role, text, _time(timestamp), sum(later > number for later in asked))
+            Message(role, text[:most_bytes], _time(timestamp), sum(later > number for later in asked))
             for number, role, content, timestamp in rows
             if (text := _text(content))
         ]
@@ -144,9 +151,8 @@ def _text(content: bytes) -> str:
             text = "\n".join(part["text"] for part in parts if isinstance(part, dict) and "text" in part)
         except (ValueError, TypeError, RecursionError):
             return ""
-    return "" if text.startswith(_SUMMARY_PREFIXES) else text[:_LONGEST_MESSAGE].strip()
+    return "" if text.startswith(_SUMMARY_PREFIXES) else text.strip()
 
 
 def _time(timestamp: object) -> datetime:
-    plausible = isinstance(timestamp, int | float) and 0 <= timestamp < 2**33
-    return datetime.fromtimestamp(timestamp if plausible and isinstance(timestamp, int | float) else 0, UTC)
+    return datetime.fromtimestamp(timestamp if isinstance(timestamp, int | float) and 0 < timestamp < 2**33 else 0, UTC)

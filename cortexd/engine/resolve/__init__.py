@@ -1,19 +1,34 @@
 """The resolve route."""
 
+import os
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
 from typing import Annotated
 
+import msgspec
 from msgspec import Meta
 
-from cortexd.engine.feature import Call, Feature, PathText, Request, SessionId, Shared, operation
+from cortexd import places
+from cortexd.engine.feature import Call, Feature, PathText, Request, SessionId, Shared, existing_directory, operation
 from cortexd.engine.memory import MemoryFeature
+from cortexd.engine.resolve.caller import Caller
+from cortexd.engine.resolve.evidence import Evidence
 from cortexd.engine.wiki import WikiFeature
-from cortexd.errors import BadInputError
+from cortexd.errors import BadInputError, UnavailableError, UnreadableError
 from cortexd.memory.programs import ORDINARY_WORDS, known_program
-from cortexd.resolve import Claim, Topic
-from cortexd.resolve.question import understand
+from cortexd.resolve import Claim, Topic, records
+from cortexd.resolve.chains import follow
+from cortexd.resolve.question import Question, understand
 from cortexd.resolve.resolution import Resolution, from_claims
-from cortexd.text.secrets import mask
+from cortexd.system.files import read_text, write_atomically
+from cortexd.system.hermes_config import read_hermes_config
+from cortexd.system.history import Chat, History
+from cortexd.system.library import Library
+from cortexd.system.memories import hermes_lock
+from cortexd.system.probes import Machine
+from cortexd.text.secrets import mask, preview
 
 
 class ResolveRequest(Request, frozen=True):
@@ -23,6 +38,7 @@ class ResolveRequest(Request, frozen=True):
     cwd: PathText | None = None
     session_id: SessionId | None = None
     search_path: Annotated[str, Meta(max_length=32_768)] | None = None
+    sandboxed: bool = False
     record: bool = False
 
 
@@ -36,8 +52,76 @@ class ResolveFeature(Feature):
         """Which source to believe about a question, and what it says."""
         if not request.question.strip():
             raise BadInputError("question is blank; ask something")
-        question = understand(
-            request.question, lambda name: name.lower() not in ORDINARY_WORDS and bool(known_program(name))
+        now, caller = datetime.now(UTC), self._caller(request, call)
+        question = _understood(mask(request.question))
+        scope = records.scope(caller.chat_key, str(caller.project.root) if caller.project else None)
+        if request.claims is not None:
+            resolution = from_claims(question, request.claims, request.topic, now)
+        else:
+            resolution = follow(question, self._evidence(request, call, caller), request.topic, now)
+        resolution = resolution.cleaned(caller.clean)
+        earlier = "" if request.claims is not None else _read_log(call.home / "memories" / records.CHAINS_FILE)
+        if request.record:
+            _record(caller.clean(request.question), resolution, scope, call.home, now)
+        resolution = records.recalled(resolution, question, earlier, scope, _understood).cleaned(caller.clean)
+        decision = self.shared.journal.decision(
+            "resolve",
+            f"{preview(request.question)} → {resolution.citation or 'no answer'}",
+            call.revision.number,
+            session_id=request.session_id,
+            situation=resolution.situation,
+            confidence=resolution.confidence,
+            terminated_by=resolution.terminated_by,
+            chain=[f"{hop.citation} {hop.where or hop.source}: {hop.bearing or 'nothing'}" for hop in resolution.chain],
+            rules=[conflict.rule for conflict in resolution.conflicts],
         )
-        resolution = from_claims(question, request.claims or (), request.topic, datetime.now(UTC))
-        return resolution.cleaned(lambda text: mask(self.shared.verdicts.scan(text, call.revision).text))
+        return msgspec.structs.replace(resolution, id=decision)
+
+    def _caller(self, request: ResolveRequest, call: Call) -> Caller:
+        chat = _chat_of(request.session_id, call.home) if request.session_id else None
+        is_sandboxed = chat is not None and (request.sandboxed or read_hermes_config(call.home).sandboxed)
+        # A sandboxed agent's directory need not exist here, and means nothing if it does.
+        cwd = existing_directory(request.cwd, "cwd") if request.cwd and not is_sandboxed else None
+        project = Library.of_project(cwd, (call.home, places.state_directory()) if chat else ()) if cwd else None
+
+        def clean(text: str) -> str:
+            return mask(self.shared.verdicts.scan(text, call.revision).text)
+
+        return Caller(call.home, cwd, request.session_id, chat, is_sandboxed, project, clean)
+
+    def _evidence(self, request: ResolveRequest, call: Call, caller: Caller) -> Evidence:
+        search_path = request.search_path or os.environ.get("PATH", os.defpath)
+        machine = Machine(search_path, caller.project.root if caller.project else None)
+        return Evidence(caller, machine, partial(self._memory.survey, call))
+
+
+def _record(question: str, resolution: Resolution, scope: str, home: Path, now: datetime) -> None:
+    if not os.path.isdir(home):  # noqa: PTH112 - the method can raise.
+        raise BadInputError(f"record needs a Hermes home, and there is none at {home}; run Hermes once, or drop record")
+    written = {records.CHAINS_FILE: records.chain_record(question, resolution, scope, now)}
+    if resolution.conflicts:
+        written[records.CONFLICTS_FILE] = records.conflict_record(question, resolution, scope, now)
+    for name, record in written.items():
+        path = home / "memories" / name
+        try:
+            with hermes_lock(path):
+                log = read_text(path).text if os.path.lexists(path) else ""
+                write_atomically(path, records.appended(log, record).encode(errors="replace"))
+        except (OSError, UnreadableError) as error:
+            raise UnavailableError(f"{path} was not changed: {error}; mend it, or ask without record") from error
+
+
+def _read_log(path: Path) -> str:
+    with suppress(UnreadableError):
+        return read_text(path).text
+    return ""
+
+
+def _understood(question: str) -> Question:
+    return understand(question, lambda name: name.lower() not in ORDINARY_WORDS and known_program(name) is not None)
+
+
+def _chat_of(session_id: str, home: Path) -> Chat:
+    with suppress(UnreadableError):
+        return History(home).chat_of(session_id)
+    return Chat(session_id, (session_id,))

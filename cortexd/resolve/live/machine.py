@@ -4,24 +4,35 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from cortexd.resolve.claims import Source
+from cortexd.resolve.claims import Kind, Source
 from cortexd.resolve.live.services import service
 from cortexd.resolve.live.sighting import note, sighting
 from cortexd.resolve.question import Question
 from cortexd.resolve.relevance import Finding, unmentioned
 from cortexd.resolve.terms import covered_by
+from cortexd.resolve.wants import PORT
 from cortexd.resolve.world import UnobservableError, Vitals, World
 
 _LOW_SHARE = 0.05
 _HIGH_LOAD_PER_CORE = 2
 _MOST_CHANGED = 8
+_MOST_SERVICES = 10
 
 
 def health(question: Question, _earlier: Sequence[Finding], world: World) -> list[Finding]:
+    """The services that memory says are listening are the baseline."""
     doubt = unmentioned(question, frozenset())
-    if question.says("services", "everything", "stack"):
+    notes = [one.text for one in world.passages(Source.MEMORY, question) if one.claim.kind is Kind.MEMORY]
+    with_ports = [text for text in notes if PORT.values(text)][:_MOST_SERVICES]
+    checks = [check for text in with_ports for check in world.check(text) if check.said in PORT.values(text)]
+    lines = [_report(world.vitals())]
+    if down := [check.observed for check in checks if not check.holds]:
+        lines.append(f"Against what memory says, {' and '.join(down)}.")
+    elif checks:
+        lines.append(f"The ports that memory names are as it says: {', '.join(check.said for check in checks)}.")
+    elif question.says("services", "everything", "stack"):
         doubt = doubt or "it covers the machine, not each service"
-    return [sighting(_report(world.vitals()), "vitals", doubt)]
+    return [sighting("\n".join(lines), "vitals", doubt)]
 
 
 def repository(question: Question, _earlier: Sequence[Finding], world: World) -> list[Finding]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from cortexd.resolve import vocabulary
 from cortexd.resolve.claims import Claim, Source
-from cortexd.resolve.live.sighting import sighting
+from cortexd.resolve.live.sighting import NOTHING_THERE, sighting
 from cortexd.resolve.passages import Passage
 from cortexd.resolve.question import Question
 from cortexd.resolve.relevance import Finding, unmentioned
@@ -46,18 +46,22 @@ def _verified(
 ) -> list[Finding]:
     leads = [lead for lead in (*earlier, *_configured(question, world)) if lead.value and _is_port(lead.value)]
     leads = [lead for lead in leads if lead.passage.where != _WHERE]
-    # A vague lead whose port is open must not outrank an exact one whose port is closed.
-    leads = [lead for lead in leads if not lead.passage.doubt] or leads
+    leads.sort(key=lambda lead: bool(lead.passage.doubt))
     for lead in leads:
         listener = listeners.get(int(lead.value or 0))
         if listener and world.may_be(listener, " ".join(question.subject)):
             text = f"{_state(listener.port, listeners)} {lead.passage.where} says: {lead.passage.text}"
             return [sighting(text, _WHERE, lead.passage.doubt, lead.value)]
+        if lead.refuted_by and (port := lead.refuted_by.correction) and _is_port(port):
+            text = f"{_state(int(port), listeners)} It has moved from {lead.value}, which {lead.passage.where} names."
+            return [sighting(text, _WHERE, lead.passage.doubt, port)]
     if not leads:
         return []
     text = f"{_state(int(leads[0].value or 0), listeners)} {leads[0].passage.where} says: {leads[0].passage.text}"
     return [
-        sighting(f"{text} {_in_project(listeners)}".strip(), _WHERE, leads[0].passage.doubt or _MAY_HAVE_MOVED, "none")
+        sighting(
+            f"{text} {_in_project(listeners)}".strip(), _WHERE, leads[0].passage.doubt or _MAY_HAVE_MOVED, NOTHING_THERE
+        )
     ]
 
 

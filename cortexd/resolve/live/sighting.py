@@ -4,6 +4,9 @@ from cortexd.resolve.claims import Claim, Source
 from cortexd.resolve.passages import Passage
 from cortexd.resolve.relevance import Finding
 
+NOTHING_THERE = "nothing is listening"
+"""The value of a check that found a named port closed."""
+
 
 def sighting(text: str, where: str, doubt: str | None = None, value: str | None = None) -> Finding:
     return Finding(Passage(Claim(Source.LIVE, text), where, doubt=doubt), value)

@@ -1,0 +1,27 @@
+"""Who is asking, and so what they may be shown."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from cortexd.system.history import Chat
+from cortexd.system.library import Library
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """The owner, or with a `chat` the agent, which serves whoever is chatting and gets no more than it has already."""
+
+    home: Path
+    cwd: Path | None
+    session_id: str | None
+    chat: Chat | None
+    is_sandboxed: bool
+    """The agent's terminal is a container or another host. Never true of the owner, who asks from this machine."""
+    project: Library | None
+    clean: Callable[[str], str]
+    """Scans and masks. All text passes through it as it is read, before anything cuts it."""
+
+    @property
+    def chat_key(self) -> str | None:
+        return self.chat.key if self.chat else None

@@ -1,0 +1,81 @@
+"""Memory as passages: the entries with their ledger dates, and the checkpoints of the caller's own chat."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import islice
+from pathlib import Path
+
+from cortexd.engine.feature import path_text
+from cortexd.engine.memory.surveys import Survey
+from cortexd.engine.resolve.caller import Caller
+from cortexd.memory.checkpoints import Checkpoint
+from cortexd.memory.entries import MemoryFile
+from cortexd.memory.staleness import checkpoint_before_commit
+from cortexd.resolve import Claim, Kind, Source
+from cortexd.resolve.matrix import NARRATIVE, Situation
+from cortexd.resolve.passages import Passage, split_markdown, split_prose
+from cortexd.resolve.question import Question, users_name
+from cortexd.system.checkpoints import read_checkpoint, read_checkpoints, recovery_path
+from cortexd.system.git import last_commit_time
+
+_MOST_CHECKPOINTS = 12
+_MOST_CHARS = 20_000
+_EXCHANGE = "## Asked\n"
+
+
+def notes(question: Question, caller: Caller, survey: Survey) -> list[Passage]:
+    return [*_entries(caller, survey), *_checkpoints(question, caller)]
+
+
+def _entries(caller: Caller, survey: Survey) -> Iterator[Passage]:
+    name = users_name(" ".join(one.text for one in survey.assessments if one.record.file is MemoryFile.USER))
+    for place, entry in enumerate(survey.assessments):
+        is_profile = entry.record.file is MemoryFile.USER
+        # Of entries first seen together, the one further down is the newer.
+        at = entry.record.known_at + timedelta(microseconds=place)
+        claim = Claim(
+            Source.MEMORY, caller.clean(entry.text)[:_MOST_CHARS], Kind.USER if is_profile else Kind.MEMORY, at
+        )
+        yield from split_prose(Passage(claim, entry.record.file, (name, "") if is_profile else ()))
+
+
+def _checkpoints(question: Question, caller: Caller) -> Iterator[Passage]:
+    recovery = recovery_path(caller.home)
+    found = [(recovery, one) for one in [read_checkpoint(recovery)] if one] + read_checkpoints(caller.home)
+    if caller.chat:
+        found = [(path, one) for path, one in found if _is_of_this_chat(one, caller)]
+    if question.situation is Situation.LAST_SESSION and caller.session_id:
+        found = [(path, one) for path, one in found if one.session != caller.session_id]
+    asks_how_far = question.situation in (Situation.PROGRESS, Situation.JUST_DONE)
+    committed = last_commit_time(caller.project.root) if found and asks_how_far and caller.project else None
+
+    for path, checkpoint in islice(found, _MOST_CHECKPOINTS):
+        where = path_text(path.relative_to(recovery.parent))
+        # Of a running record of a chat, session history has all but how it ended.
+        is_transcript = checkpoint.ours and checkpoint.body.startswith(_EXCHANGE)
+        body = checkpoint.body[checkpoint.body.rfind(f"\n{_EXCHANGE}") + 1 :] if is_transcript else checkpoint.body
+        claim = Claim(
+            Source.MEMORY,
+            caller.clean(body)[:_MOST_CHARS],
+            Kind.RECOVERY if path == recovery else Kind.CHECKPOINT,
+            checkpoint.at,
+            current_session=caller.session_id is not None and checkpoint.session == caller.session_id,
+            interrupted=checkpoint.interrupted,
+        )
+        stale = checkpoint.at and checkpoint_before_commit(where, checkpoint.at, "the project", committed)
+        doubt = stale.message if stale else _project_doubt(checkpoint, caller)
+        if question.situation in NARRATIVE or not is_transcript:
+            yield from split_markdown(Passage(claim, where, doubt=doubt))
+
+
+def _is_of_this_chat(checkpoint: Checkpoint, caller: Caller) -> bool:
+    sessions = caller.chat.sessions if caller.chat else ()
+    return any(checkpoint.visible_to(caller.chat_key, session) for session in sessions)
+
+
+def _project_doubt(checkpoint: Checkpoint, caller: Caller) -> str | None:
+    if checkpoint.project and caller.project:
+        theirs, ours = Path(checkpoint.project), caller.project.root
+        if not (caller.project.holds(theirs) or ours.is_relative_to(theirs)):
+            return "it was written in another project"
+    return None
