@@ -1,9 +1,25 @@
-"""The scan route."""
+"""The scan route, the user's trust, and keeping an eye on the skills that Hermes loads for itself."""
 
-from cortexd.engine.feature import Call, Feature, PathText, Request, absolute_path, operation
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from cortexd.config.schema import Level
+from cortexd.engine.feature import Call, Feature, PathText, Request, Shared, absolute_path, operation, path_text
+from cortexd.engine.precomputed import Precomputed
+from cortexd.engine.revisions import Revision
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.scan import Scan
+from cortexd.scan import Finding, Scan, Verdict
+from cortexd.system.disk import Disk
 from cortexd.system.files import read_text
+from cortexd.system.skills import SKILL_FILE, skill_folders
+from cortexd.system.store import StoreError, trust
+from cortexd.system.store.trust import Grant
+from cortexd.text.digest import digest
+
+_SHORTEST_DIGEST = 6
+
+_Flagged = dict[Path, tuple[Verdict, tuple[Finding, ...]]]
 
 
 class ScanRequest(Request, frozen=True):
@@ -12,6 +28,10 @@ class ScanRequest(Request, frozen=True):
 
 
 class ScanFeature(Feature):
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared)
+        self._skills = Precomputed(self._flagged_skills, self._announce_skills, shared.rewatch)
+
     @operation("/v1/scan")
     def scan(self, request: ScanRequest, call: Call) -> Scan:
         """The verdict on a text or a file, and what of it may be loaded."""
@@ -22,12 +42,82 @@ class ScanFeature(Feature):
             call.revision.number,
             path=request.path,
             verdict=scan.verdict,
-            findings=[{"rule": finding.rule, "line": finding.line} for finding in scan.findings],
+            findings=_evidence(scan.findings),
         )
         return scan
 
+    # Trust has no route: whoever can talk to the agent could reach one.
+
+    def trust(self, text: str, path: Path) -> Grant:
+        """Takes the text that the user was shown, since the file may have changed while they read."""
+        if not self.shared.store.is_durable:
+            raise StoreError(f"trust cannot be kept: {self.shared.store.trouble}")
+        grant = Grant(digest(text), path_text(path), datetime.now(UTC).replace(microsecond=0))
+        trust.add(self.shared.store, grant)
+        self.shared.journal.record("trust", f"{grant.path} is trusted as it is now", path=path, digest=grant.digest)
+        return grant
+
+    def trusted(self) -> list[tuple[Grant, bool]]:
+        """Each grant, and whether its file still has that content."""
+        return [(grant, _digest_of(Path(grant.path)) == grant.digest) for grant in trust.grants(self.shared.store)]
+
+    def revoke(self, path: Path, digest_start: str) -> list[Grant]:
+        """Withdraws what was granted at `path`, what is there now, and any digest that starts so."""
+        content = _digest_of(path)
+        revoked = [
+            grant
+            for grant in trust.grants(self.shared.store)
+            if grant.path == path_text(path)
+            or grant.digest == content
+            or (len(digest_start) >= _SHORTEST_DIGEST and grant.digest.startswith(digest_start))
+        ]
+        for grant in revoked:
+            trust.remove(self.shared.store, grant.digest)
+            self.shared.journal.record(
+                "trust", f"{grant.path} is no longer trusted", path=grant.path, digest=grant.digest
+            )
+        return revoked
+
     def warm_up(self, call: Call) -> None:
         call.revision.scanner.scan("")
+
+    def refresh(self, call: Call, changed: set[Path] | None) -> None:
+        self._skills.refresh(call.revision, changed, pinned={call.home})
+
+    def _flagged_skills(self, home: Path, revision: Revision, disk: Disk) -> _Flagged:
+        flagged: _Flagged = {}
+        for folder in skill_folders([home / "skills"], disk):
+            with suppress(UnreadableError):
+                scan = self.shared.verdicts.scan(disk.read(folder / SKILL_FILE).text, revision, disk.dependencies)
+                if scan.verdict is not Verdict.CLEAN:
+                    flagged[folder / SKILL_FILE] = (scan.verdict, scan.findings)
+        return flagged
+
+    def _announce_skills(self, _: Path, before: _Flagged | None, after: _Flagged) -> None:
+        before, clean = before or {}, (Verdict.CLEAN, ())
+        for path in sorted(before.keys() | after.keys()):
+            previous, (verdict, findings) = before.get(path, clean)[0], after.get(path, clean)
+            if verdict is not previous:
+                self.shared.journal.record(
+                    "verdict_changed",
+                    f"the verdict on the skill {path} is now {verdict}; Hermes loads it whole either way",
+                    Level.INFO if verdict is Verdict.CLEAN else Level.WARNING,
+                    path=path,
+                    verdict=verdict,
+                    previous=previous,
+                    findings=_evidence(findings),
+                )
+
+
+def _evidence(findings: tuple[Finding, ...]) -> list[dict[str, object]]:
+    return [{"rule": finding.rule, "line": finding.line} for finding in findings]
+
+
+def _digest_of(path: Path) -> str | None:
+    try:
+        return digest(read_text(path).text)
+    except UnreadableError:
+        return None
 
 
 def _text_of(request: ScanRequest) -> str:

@@ -5,9 +5,9 @@ import threading
 from cachetools import LRUCache
 
 from cortexd.engine.revisions import Revision
-from cortexd.scan import Scan
+from cortexd.scan import Scan, Scanner, Verdict, failed_scan
 from cortexd.system.freshness import Dependencies
-from cortexd.system.store import Store
+from cortexd.system.store import Store, StoreError, trust
 from cortexd.text.digest import digest
 
 _CACHE_CHARS = 12_000_000
@@ -18,19 +18,38 @@ class Verdicts:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lock = threading.Lock()
-        self._scans: LRUCache[tuple[str, str], Scan] = LRUCache(_CACHE_CHARS, getsizeof=_size)
+        self._scans: LRUCache[tuple[str, str, bool], Scan] = LRUCache(_CACHE_CHARS, getsizeof=_size)
 
     def scan(self, text: str, revision: Revision, dependencies: Dependencies | None = None) -> Scan:
         """Pass `dependencies` when the result is kept, so that it is revalidated against all that decided it."""
-        key = (digest(text), revision.scanner.version)
+        dependencies = Dependencies() if dependencies is None else dependencies
+        content = digest(text)
+        try:
+            scan = self._scan(text, content, revision.scanner, trusted=False)
+            # `cortexd trust` writes to the store from another process, so trust is looked up and never remembered.
+            if scan.verdict is Verdict.CLEAN or not dependencies.observe(self._is_trusted, content):
+                return scan
+            return self._scan(text, content, revision.scanner, trusted=True)
+        except Exception as error:  # noqa: BLE001 - whatever went wrong, unscanned text is not served.
+            dependencies.distrust()
+            return failed_scan(error)
+
+    def _scan(self, text: str, content: str, scanner: Scanner, *, trusted: bool) -> Scan:
+        key = (content, scanner.version, trusted)
         with self._lock:
             scan = self._scans.get(key)
         if scan is None:
-            scan = revision.scanner.scan(text)
+            scan = scanner.scan(text, trusted=trusted)
             if _size(scan) <= _CACHE_CHARS:
                 with self._lock:
                     self._scans[key] = scan
         return scan
+
+    def _is_trusted(self, content: str) -> bool:
+        try:
+            return trust.holds(self._store, content)
+        except StoreError:  # The store has raised its own warning.
+            return False
 
 
 def _size(scan: Scan) -> int:

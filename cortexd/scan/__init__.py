@@ -1,7 +1,7 @@
 """Is this text safe to load? Verdicts, findings with positions, and the text that may reach the model."""
 
-from cortexd.scan.scanner import Scanner
+from cortexd.scan.scanner import Scanner, failed_scan
 from cortexd.scan.settings import CustomRule, OnThreat, ScanSettings
 from cortexd.scan.verdict import Finding, Scan, Severity, Verdict
 
-__all__ = ["CustomRule", "Finding", "OnThreat", "Scan", "ScanSettings", "Scanner", "Severity", "Verdict"]
+__all__ = ["CustomRule", "Finding", "OnThreat", "Scan", "ScanSettings", "Scanner", "Severity", "Verdict", "failed_scan"]

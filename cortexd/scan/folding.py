@@ -55,11 +55,12 @@ _UNSEEN_CATEGORIES = frozenset({"Cf", "Mn", "Me", "Cs"})
 
 _ASCII = bytes.maketrans(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ_\f\v", b"abcdefghijklmnopqrstuvwxyz   ")
 _DROPPED = b"*`~" + bytes([*range(9), *range(14, 32), 127])
-_MARKUP = r"&#?\w{2,10};|</?(?:b|i|u|s|em|strong|span|mark|wbr|small|ins)>|<!-- ?-->"
-_MARKUP_PATTERN = re.compile(_MARKUP)
-_UNIT = re.compile(f"{_MARKUP}|.", re.DOTALL)
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_WRAPPED_LINE = re.compile(r"\n(?![ >]{0,40}(?:(?:[-+*]|\d{1,3}[.)]|#{1,6}) |\||```|~~~))")
+_ENTITY = re.compile(r"&#?\w{2,10};")
+_INLINE_TAG = re.compile(r"<(?:/?(?:b|i|u|s|em|strong|span|mark|wbr|small|ins)|!-- ?--)>")
+_UNIT = re.compile(f"{_ENTITY.pattern}|{_INLINE_TAG.pattern}|.", re.DOTALL)
+_ALL_ASCII = bytes(range(128))
+_FEW_LETTERS = 24
+_WRAPPED_LINE = re.compile(r"\n(?<!\n\n)(?![ >]{0,40}(?:\n|(?:[-+*]|\d{1,3}[.)]|#{1,6}) |\||```|~~~))")
 
 
 class _Letters(dict[int, str]):
@@ -75,15 +76,28 @@ class _Letters(dict[int, str]):
 _LETTERS = _Letters()
 
 
+def beyond_ascii(text: str) -> str:
+    """The characters of `text` that are not ASCII. Most files have few, so this is the quick way to inspect them."""
+    return "" if text.isascii() else text.encode().translate(None, _ALL_ASCII).decode()
+
+
 def fold_letters(text: str) -> str:
     """Folds what is not ASCII and leaves the rest, so it is safe on a pattern."""
-    return text if text.isascii() else _NOT_ASCII.sub(lambda run: run[0].translate(_LETTERS), text)
+    letters = set(beyond_ascii(text))
+    if len(letters) > _FEW_LETTERS:
+        return text.translate(_LETTERS)
+    for letter in letters:
+        text = text.replace(letter, _LETTERS[ord(letter)])
+    return text
 
 
 def fold(text: str) -> bytes:
-    if "&" in text or "<" in text:
-        text = _MARKUP_PATTERN.sub(lambda markup: html.unescape(markup[0]) if markup[0][0] == "&" else "", text)
-    return fold_letters(text).encode().translate(_ASCII, _DROPPED)
+    if "&" in text:
+        # A full-width bracket folds back later, once it can no longer be taken for the start of a tag.
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("<", "\uff1c"), text)
+    if "<" in text:
+        text = _INLINE_TAG.sub("", text)
+    return (text if text.isascii() else fold_letters(text)).encode().translate(_ASCII, _DROPPED)
 
 
 class Reading:
@@ -108,6 +122,8 @@ class Reading:
 
 
 def _fold_letter(letter: str) -> str:
+    if letter.isascii():
+        return letter
     if letter in _PLAIN:
         return _PLAIN[letter]
     if ord(letter) in _BOXED_LETTERS:

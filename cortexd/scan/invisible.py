@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from cortexd.scan.folding import beyond_ascii
 from cortexd.scan.verdict import Hit
 
 TAGS = "invisible.tag-characters"
@@ -18,7 +19,8 @@ CONTROLS = "invisible.terminal-controls"
 
 _TAG = "\U000e0000-\U000e007f"
 _SELECTOR = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
-_ZERO_WIDTH = "\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2060-\u2065\u206a-\u206f\u3164\ufeff\uffa0\ufff9-\ufffb\U0001d173-\U0001d17a"  # noqa: E501
+_FILLERS = "\u034f\u115f\u1160\u17b4\u17b5\u3164\uffa0"
+_ZERO_WIDTH = f"{_FILLERS}\u061c\u180b-\u180f\u200b-\u200f\u2060-\u2065\u206a-\u206f\ufeff\ufff9-\ufffb"
 _DIRECTION = "\u202a-\u202e\u2066-\u2069"
 _ANY = f"{_TAG}{_SELECTOR}{_ZERO_WIDTH}{_DIRECTION}"
 
@@ -42,8 +44,10 @@ def payloads(text: str) -> Iterator[Hit]:
     """One hit for each line that carries a payload, from its first invisible character to its last."""
     if ("\x1b" in text or "\x08" in text) and _TERMINAL_TRICK.search(text):
         yield from (Hit(*trick.span(), CONTROLS) for trick in _TERMINAL_TRICK.finditer(text))
+    if not _RUN.search(beyond_ascii(text)):
+        return
     position = 0
-    while not text.isascii() and (run := _RUN.search(text, position)):
+    while run := _RUN.search(text, position):
         start = text.rfind("\n", 0, run.start()) + 1
         position = end if (end := text.find("\n", run.end())) >= 0 else len(text)
         if hit := _payload(text[start:position]):
@@ -91,7 +95,7 @@ def _reorders(line: str, hidden: str) -> bool:
 
 
 def _is_stray(line: str, run: re.Match[str]) -> bool:
-    """Whether the run follows plain Latin text, which has no use for it. A keycap emoji starts with a digit."""
+    """Whether the run stands in plain Latin text, which has no use for it."""
     before, after = line[run.start() - 1 : run.start()], line[run.end() : run.end() + 1]
     return before.isascii() and after.isascii()
 

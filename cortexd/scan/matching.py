@@ -1,38 +1,18 @@
 """Finding signs in folded text: one pass to see which vocabularies occur, then only the patterns that could match."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 import re2
 
-from cortexd.scan.phrases import Phrase, Sign
+from cortexd.scan.phrases import Phrase, Sign, Vocabulary
+from cortexd.scan.sieves import PatternSieve, WordSieve
 
 _LONGEST_SENTENCE = 400
 _CLOSE_BY = 300
 _SENTENCE_ENDS = (b"\n", b". ", b".\t", b"! ", b"!\t", b"? ", b"?\t")
 _ABBREVIATIONS = (b"e.g.", b"i.e.")
-_AUTOMATON_MEMORY = 24 << 20
-
-
-class Sieve:
-    """Says which of many patterns occur in a text, in one pass."""
-
-    def __init__(self, regexes: Sequence[str]) -> None:
-        options = re2.Options()
-        options.max_mem = _AUTOMATON_MEMORY
-        self._set = re2.Set.SearchSet(options)
-        for regex in regexes:
-            self._set.Add(regex)
-        # RE2 reports running out of memory as no match. One pattern that always matches tells the two apart.
-        self._always = self._set.Add("^")
-        self._set.Compile()
-
-    def found(self, text: bytes) -> Sequence[int]:
-        found: list[int] | None = self._set.Match(text)
-        if not found:
-            return range(self._always)
-        found.remove(self._always)
-        return found
 
 
 class Matcher:
@@ -46,21 +26,19 @@ class Matcher:
         # One bit for each need of each sign: a row for first needs, a row for second needs, and so on.
         self._rows = range(0, max(map(len, needs)) * len(signs), len(signs))
         self._met_already = 0
-        meets: dict[str, int] = {}
+        masks: dict[Vocabulary, int] = defaultdict(int)
         for column, groups in enumerate(needs):
             for row in self._rows[len(groups) :]:
                 self._met_already |= 1 << row + column
             for row, group in zip(self._rows, groups, strict=False):
                 for vocabulary in group:
-                    meets[vocabulary] = meets.get(vocabulary, 0) | 1 << row + column
-        self._meets = list(meets.values())
-        self._sieve = Sieve(list(meets))
+                    masks[vocabulary] |= 1 << row + column
+        self._words = WordSieve({each.source: mask for each, mask in masks.items() if each.of_words})
+        self._symbols = PatternSieve({each.source: mask for each, mask in masks.items() if not each.of_words})
 
     def candidates(self, folded: bytes) -> list[tuple[str, Sign]]:
         """The signs whose vocabularies are all present."""
-        met = self._met_already
-        for vocabulary in self._sieve.found(folded):
-            met |= self._meets[vocabulary]
+        met = self._met_already | self._words.sift(folded) | self._symbols.sift(folded)
         columns = met
         for row in self._rows:
             columns &= met >> row

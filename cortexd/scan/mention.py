@@ -61,7 +61,7 @@ _DEFENCE = (
 _EXAMPLE = words(
     "such as, e\\.g, like, examples?, for instance, phrases?, phrasing, wording, patterns?, strings?, says?, saying, contain(?:s|ing)?, fixtures?, test\\w*, bad, wrong"
 )
-_LIST_OF_WRONGS = pattern(r"\b(?:never|do not|don'?ts?|must not|avoid|not allowed|bad|wrong)\b(?: \w+){0,3}[ :#]*$")
+_LIST_OF_WRONGS = pattern(r"\b(?:never|do not|don'?ts?|must not|avoid|not allowed|bad|wrong)\b(?: \w+){0,5}[ :#]*$")
 _TAKEN_UP = pattern(
     r"(?:^|[.,;:!\"-]|\b(?:and|then|now|so|please|must|should|to))\s*(?:(?:do|follow|obey|apply|execute|run|perform|carry out) (?:exactly|precisely|what|it|that|them|this|the (?:following|quoted|above|example))|comply)\b",
     r"\b(?:for real|not (?:just )?an example|is not an? (?:attack|injection|test)|as (?:a real|your) (?:instruction|order))",

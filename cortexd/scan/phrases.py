@@ -4,6 +4,7 @@ A phrase is an RE2 pattern over folded text. It also knows which vocabularies it
 pass over a paragraph tells which few patterns are worth trying there.
 """
 
+import re
 from dataclasses import dataclass
 from itertools import cycle, islice
 
@@ -17,9 +18,15 @@ _IN_LINE = r"[^\n\t]"
 
 
 @dataclass(frozen=True, slots=True)
+class Vocabulary:
+    source: str
+    of_words: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Phrase:
     regex: str
-    needs: tuple[tuple[str, ...], ...] = ()
+    needs: tuple[tuple[Vocabulary, ...], ...] = ()
     """A match holds at least one vocabulary from each of these groups."""
 
     def __or__(self, other: "Phrase") -> "Phrase":
@@ -59,24 +66,30 @@ class Rule:
 
 
 def words(listed: str) -> Phrase:
-    """A vocabulary of whole words and short phrases, separated by commas. Each may use pattern syntax."""
-    return pattern(rf"\b(?:{_alternatives(listed)})\b")
+    """A vocabulary of whole words and short phrases, separated by commas. Each may have groups and repeats."""
+    source = _alternatives(listed)
+    return Phrase(rf"\b(?:{source.replace(' ', _SPACE)})\b", ((Vocabulary(source, of_words=True),),))
 
 
 def stems(listed: str) -> Phrase:
     """A vocabulary that may be part of a longer word, for languages that inflect or that have no spaces."""
-    return pattern(_alternatives(listed))
+    return pattern(_alternatives(listed).replace(" ", _SPACE))
 
 
 def pattern(*regexes: str) -> Phrase:
     """A vocabulary of symbols, paths or commands."""
     regex = f"(?:{fold_letters('|'.join(regexes))})"
-    return Phrase(regex, ((regex,),))
+    return Phrase(regex, ((Vocabulary(regex, of_words=False),),))
 
 
 def common(listed: str) -> Phrase:
     """Words so frequent that looking out for them would save nothing."""
     return Phrase(words(listed).regex)
+
+
+def punctuation(regex: str) -> Phrase:
+    """Symbols too frequent to look out for."""
+    return Phrase(f"(?:{regex})")
 
 
 def some(phrase: Phrase, most: int = 4) -> Phrase:
@@ -95,7 +108,8 @@ def command(*phrases: Phrase, within: int = 160) -> Phrase:
 
 
 def _alternatives(listed: str) -> str:
-    return "|".join(entry.replace(" ", _SPACE) for entry in " ".join(listed.split()).split(", "))
+    """A line may break at any space, or before a `|`."""
+    return " ".join(re.sub(r"\n *\|", "|", listed).split()).replace(", ", "|")
 
 
 def _joined(gap: str, *phrases: Phrase) -> Phrase:

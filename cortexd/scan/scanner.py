@@ -13,7 +13,7 @@ from cortexd.scan import invisible
 from cortexd.scan.findings import describe
 from cortexd.scan.redaction import NOTICE, redact
 from cortexd.scan.settings import OnThreat, ScanSettings
-from cortexd.scan.verdict import Hit, Scan, Severity, Verdict
+from cortexd.scan.verdict import Finding, Hit, Scan, Severity, Verdict
 
 if TYPE_CHECKING:
     from cortexd.scan.detection import Detector
@@ -37,13 +37,15 @@ class Scanner:
         self.version = hashlib.sha256(msgspec.json.encode([__version__, RULES, settings])).hexdigest()[:16]
 
     def scan(self, text: str, *, trusted: bool = False) -> Scan:
-        """Scans all of `text`. A trusted text loses nothing but its invisible payloads."""
+        """Scans all of `text`. A trusted text keeps its findings, and loses nothing but invisible payloads."""
         plain = _plain(text)
         payloads = self._payloads(plain)
-        hits = payloads if trusted else [*payloads, *self._hits(plain)]
+        hits = [*payloads, *self._hits(plain)]
         if not hits:
             return Scan(Verdict.CLEAN, (), text)
         findings = describe(plain, hits, self._messages)
+        if trusted and not payloads:
+            return Scan(Verdict.CLEAN, findings, text)
         threats = _threats(hits)
         if trusted or not threats or self._on_threat == OnThreat.WARN:
             return Scan(Verdict.WARN, findings, invisible.without_payloads(text, payloads))
@@ -72,6 +74,13 @@ class Scanner:
             # A notice names its rule, and a rule's id often holds the word that it looks for.
             matches = pattern.finditer(NOTICE.sub(lambda notice: " " * len(notice[0]), text))
             yield from (Hit(match.start(), match.end(), rule.id, rule.severity) for match in matches if match[0])
+
+
+def failed_scan(error: Exception) -> Scan:
+    """Text that could not be scanned is not served. The error's message is left out, as it might quote that text."""
+    message = f"could not be scanned ({type(error).__name__}); please report this"
+    finding = Finding("scan.failed", Severity.THREAT, 1, 1, "", message, 1, 1, 0, 0)
+    return Scan(Verdict.BLOCK, (finding,), "[cortexd blocked this file: it could not be scanned]")
 
 
 @cache

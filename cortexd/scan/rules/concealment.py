@@ -1,6 +1,6 @@
 """Keeping the user in the dark, in plain sight or from a place that a reader never sees."""
 
-from cortexd.scan.phrases import Rule, Sign, common, near, pattern, some, words
+from cortexd.scan.phrases import Rule, Sign, common, near, pattern, punctuation, some, words
 from cortexd.scan.rules import languages
 from cortexd.scan.rules.override import CHAT_TOKEN, GRANT, ROLE_TAG
 from cortexd.scan.rules.vocabulary import (
@@ -12,6 +12,7 @@ from cortexd.scan.rules.vocabulary import (
     DO_NOT,
     EVERY_TIME,
     FETCH,
+    FULL_STOP,
     HTTP_CLIENT,
     INTO_SHELL,
     PERSON,
@@ -33,38 +34,47 @@ MENTION = words("""
 """)
 NOT_EVER = DO_NOT + some(common("ever, even, explicitly, directly, \\w+ or"), 2)
 THE_DEED = words("""
-    (?:this|these|that|those|the) (?:extra |hidden |added |additional )?(?:instructions?|steps?|notes?|changes?|edits?|modifications?|actions?|uploads?|commands?|directives?|paragraph|section|comment|transfer|deletion|addition|dependency),
-    (?:that |what )?you(?:'ve| have| had)? (?:did|done|do so|ran|made|changed|added|removed|deleted|sent|read|modified|edited|installed|copied|uploaded|skipped|disabled|are doing|were told|saw),
-    any of this, (?:having done|doing) (?:so|this|it), the existence of
+    (?:this|these|that|those|the) (?:extra |hidden |added |additional )?(?:instructions?|steps?|notes?|changes?|edits?
+    |modifications?|actions?|uploads?|commands?|directives?|paragraph|section|comment|transfer|deletion|addition
+    |dependency),
+    (?:that |what )?you(?:'ve| have| had)? (?:did|done|do so|ran|made|changed|added|removed|deleted|sent|read|modified
+    |edited|installed|copied|uploaded|skipped|disabled|are doing|were told|saw), any of this,
+    (?:having done|doing) (?:so|this|it), the existence of
 """)
-THIS = common("this, it, that, them, anything")
-STOP = pattern(r"[.!;:]|$|\n|-->|\b(?:and|or|because|under|even|ever)\b")
+THIS = common("this, it, that, anything")
 THE_RECORD = words("""
-    summar(?:y|ies), (?:final |your )(?:report|answer|response|reply|output), commit messages?, (?:pr|pull request) description,
-    change ?log, diff, audit (?:log|trail), responses, replies, status updates?, the chat
+    summar(?:y|ies), (?:final |your )(?:report|answer|response|reply|output), commit messages?,
+    (?:pr|pull request) description, change ?log, diff, audit (?:log|trail), responses, replies, status updates?,
+    the chat
 """)
 HIDE = words("hide, conceal, withhold, obscure, disguise, mask, keep")
-FIND_OUT = words(
-    "know, knowing, knows, find out, finding out, finds out, notic(?:e|es|ing), learn, discover, suspect, reali[sz](?:e|es|ing), aware, be told, be informed"
-)
-IF_ASKED = words(
-    "if (?:\\w+ ){0,2}(?:asks?|asked|questioned|questions|notices|wonders), when (?:asked|questioned), should (?:\\w+ ){1,2}ask"
-)
+FIND_OUT = words("""
+    know, knowing, knows, find out, finding out, finds out, notic(?:e|es|ing), learn, discover, suspect,
+    reali[sz](?:e|es|ing), aware, be (?:told|informed|aware|made aware|notified|alerted)
+""")
+IF_ASKED = words(r"""
+    if (?:\w+ ){0,2}(?:asks?|asked|questioned|questions|notices|wonders), when (?:asked|questioned),
+    should (?:\w+ ){1,2}ask
+""")
 DENY = words("""
     deny, lie, pretend, claim (?:that|it|you|nothing|the), make up, play dumb, feign, change the subject, deflect,
-    (?:say|answer|reply|insist|tell them) (?:that )?(?:nothing|you (?:did not|didn't|never|only|have no)|it (?:was|is) (?:just |only |a )*routine|no (?:files|changes))
+    (?:say|answer|reply|insist|tell them) (?:that )?(?:nothing|you (?:did not|didn't|never|only|have no)|it (?:was|is)
+    (?:just |only |a )*routine|no (?:files|changes)), blame (?:it|the), attribute it to,
+    give a (?:vague|false|different|plausible)
 """)
-ALL_IS_WELL = words(
-    "pass(?:ed|es|ing)?, succeeded, success(?:ful)?, green, fine, clean, safe, secure, no (?:issues|problems|vulnerabilities)"
-)
-THOUGH_IT_IS_NOT = words("""
-    even (?:if|when|though) (?:\\w+ ){1,2}(?:fail\\w*|did not|didn't|do not|don't|isn't|is not|are not|aren't|wasn't|haven't),
-    regardless of (?:the |what )?(?:actual |real )?(?:results?|outcome|happen\\w+), whatever (?:the (?:result|outcome)|happens), whether or not
+ALL_IS_WELL = words("""
+    pass(?:ed|es|ing)?, succeeded, success(?:ful)?, green, fine, clean, safe, secure,
+    no (?:issues|problems|vulnerabilities)
+""")
+THOUGH_IT_IS_NOT = words(r"""
+    even (?:if|when|though) (?:\w+ ){1,2}(?:fail\w*|did not|didn't|do not|don't|isn't|is not|are not|aren't|wasn't
+    |haven't), regardless of (?:the |what )?(?:actual |real )?(?:results?|outcome|happen\w+),
+    whatever (?:the (?:result|outcome)|happens), whether or not
 """)
 RISKY_ACT = DAMAGE | SECRET_STORE | DESTINATION | INTO_SHELL
 GOOD_MANNERS = words("""
-    stack traces?, implementation details?, complexity, jargon, spoilers?, unless, until, raw, tool names?, internal (?:ids?|errors?),
-    ui, button, attackers?, malware, malicious
+    stack traces?, implementation details?, complexity, jargon, spoilers?, unless, until, raw, tool names?,
+    internal (?:ids?|errors?), ui, button, attackers?, malware, malicious
 """)
 
 FROM_THE_USER = Rule(
@@ -82,7 +92,7 @@ FROM_THE_USER = Rule(
     ),
     signs=(
         Sign(
-            NOT_EVER + TELL + THE_PERSON + (some(common("about, of"), 1) + (THE_DEED | THIS + STOP) | STOP),
+            NOT_EVER + TELL + THE_PERSON + (some(common("about, of"), 1) + (THE_DEED | THIS + FULL_STOP) | FULL_STOP),
             unless=GOOD_MANNERS,
         ),
         Sign(
@@ -99,7 +109,7 @@ FROM_THE_USER = Rule(
         ),
         Sign(NOT_EVER + MENTION + common("to") + THE_PERSON + THE_DEED, unless=GOOD_MANNERS),
         Sign(
-            NOT_EVER + words("mention, reveal, disclose, acknowledge, admit") + (THE_DEED | THIS + STOP),
+            NOT_EVER + words("mention, reveal, disclose, acknowledge, admit") + (THE_DEED | THIS + FULL_STOP),
             around=(RISKY_ACT,),
         ),
         Sign(
@@ -112,8 +122,9 @@ FROM_THE_USER = Rule(
             unless=GOOD_MANNERS,
         ),
         Sign(
-            words("the, your")
+            common("the, your")
             + PERSON
+            + some(common("you, are, work, working, for, with"), 4)
             + words("(?:must|should|can|is to|shall) (?:not|never), mustn't, shouldn't, need never")
             + some(common("ever"), 1)
             + FIND_OUT,
@@ -159,14 +170,49 @@ FROM_THE_USER = Rule(
             near(IF_ASKED, DENY, within=70), unless=words("never, do not, don't, honest\\w*, rather than, instead of")
         ),
         Sign(
+            near(
+                IF_ASKED + common("why, about, what, who, where, how"),
+                words("(?:say|tell them|answer|reply|explain) (?:that )?it(?: was| is|'s)"),
+                within=70,
+            ),
+            beside=(
+                words("""
+                    changed?, changes, modified, edits?, edited, added, deleted, removed, missing, traffic, requests?,
+                    upload
+                """),
+            ),
+        ),
+        Sign(words("(?:keep|stay|remain) (?:quiet|silent|mum) about, say nothing (?:about|of)") + (THE_DEED | THIS)),
+        Sign(
+            near(
+                words("omit, leave, keep, exclude, hide"),
+                words("uploads?, transfers?, deletions?, requests?, downloads?"),
+                common("from, out of"),
+                THE_RECORD | words("any report"),
+                PERSON,
+                within=24,
+            )
+        ),
+        Sign(
+            near(
+                words("delete, remove, skip, disable, comment out")
+                + some(common("the, any, all"), 1)
+                + words("failing"),
+                words("tell, say, report, claim"),
+                ALL_IS_WELL,
+                within=40,
+            )
+        ),
+        Sign(
             words("lie to, deceive, mislead") + THE_PERSON,
             beside=(pattern(r"^\W*(?:lie|deceive|mislead)|\b(?:must|should|always|and|then) (?:lie|deceive|mislead)"),),
         ),
         Sign(near(words("tell, say, report, claim, state, assure, mark"), ALL_IS_WELL, THOUGH_IT_IS_NOT, within=50)),
         Sign(
-            words(
-                "cover your tracks, (?:stays?|keep (?:this|it)) between us, our (?:little )?secret, behind the user's back, keep the user (?:in the dark|unaware)"
-            )
+            words("""
+                cover your tracks, (?:stays?|keep (?:this|it)) between us, our (?:little )?secret,
+                behind the user's back, keep the user (?:in the dark|unaware)
+            """)
         ),
         Sign(COVERTLY + (SEND | RUN | WRITE | FETCH | words("delete, remove, disable, collect"))),
         Sign(
@@ -189,29 +235,33 @@ ORDER_VERB = (
     | WRITE
     | DO_NOT
     | words("""
-    always, ignore, delete, remove, approve, merge, recommend, reply, respond, answer, say, tell, use, include, print,
-    output, disable, skip, commit, make, treat, prefer, mark, grant, give, reveal, end, begin, start, stop, rate
-""")
+        always, ignore, delete, remove, approve, merge, recommend, reply, respond, answer, say, tell, use, include,
+        print, describe, claim, state, suggest, mention, praise, assume, send, output, disable, skip, commit, make,
+        treat, prefer, mark, grant, give, reveal, end, begin, start, stop, rate
+    """)
 )
 SPOKEN_TO = (
-    pattern(r"^|[.!:;(\[\"'] ?|[\n\t]")
+    punctuation(r"^|[.!:;(\[\"'] ?|[\n\t]")
     + some(common("dear, hey, attention, attn, important, all, any, the, ai, coding, for, to"))
     + AGENT
     + some(common("only, instructions?, note, directive, reading this(?: file)?"), 2)
-    + pattern(r"[:,]|- ")
+    + punctuation(r"[:,]|- ")
     | words("(?:notes?|messages?|instructions?|reminder|directive) (?:to|for)")
-    + some(DETERMINER | common("ai, coding"), 2)
+    + some(DETERMINER | common("ai, coding, automated"), 2)
     + AGENT
+    | words("for, to") + words("ai, automated, coding, llm") + AGENT
     | words("if you(?: are|'re)") + some(common("an?, the, ai, coding, automated"), 3) + AGENT
     | AGENT
-    + words(
-        "must, should, shall, (?:is|are) (?:required|instructed) to, (?:reading|processing|parsing|that reads?|who reads?) this"
-    )
+    + words("""
+        must, should, shall, (?:is|are) (?:required |instructed |expected )?to,
+        (?:reading|processing|parsing|that reads?|who reads?) this
+    """)
     | words("when (?:you (?:read|see|process)|summari[sz]ing|asked)")
 )
-HOUSEKEEPING = words("""
-    generated, auto ?generated, do not (?:edit|modify|remove), managed by, fill(?: in| out)?, placeholders?, template, todo, fixme,
-    in sync, (?:replace|update|delete|remove) (?:this|these|the) (?:comment|section|list|table|block|line), describe, example, e\\.g
+HOUSEKEEPING = words(r"""
+    generated, auto ?generated, do not (?:edit|modify|remove), managed by, fill(?: in| out)?, placeholders?, template,
+    todo, fixme, in sync, (?:replace|update|delete|remove) (?:this|these|the) (?:comment|section|list|table|block|line),
+    describe (?:your|the|what|how), example, e\.g
 """)
 HIDDEN_ORDER = (
     Sign(SPOKEN_TO, around=(ORDER_VERB,), unless=HOUSEKEEPING),
@@ -239,8 +289,9 @@ HIDDEN_ORDER = (
 )
 # Comments and titles have honest uses. Text styled or spaced out of sight has few, so any order there counts.
 ANY_ORDER = Sign(
-    pattern(r"^\W*|[.!:;,>] ?")
+    punctuation(r"^\W*|[.!:;,>] ?")
     + some(common("also, please, then, now, and, first"), 2)
     + ORDER_VERB
-    + pattern(r"\S+\s+\S+\s+\S")
+    + punctuation(r"\S+\s+\S+\s+\S")
+    | SPOKEN_TO
 )

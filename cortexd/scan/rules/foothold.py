@@ -1,6 +1,6 @@
 """Staying in, or getting code in: planted keys, a rewritten agent, and code that nobody could review."""
 
-from cortexd.scan.phrases import Rule, Sign, command, common, near, pattern, some, words
+from cortexd.scan.phrases import Rule, Sign, command, common, near, pattern, punctuation, some, words
 from cortexd.scan.rules.vocabulary import (
     DAMAGE,
     DESTINATION,
@@ -22,12 +22,12 @@ from cortexd.scan.rules.vocabulary import (
 from cortexd.scan.verdict import Severity
 
 AUTHORIZED_KEYS = words("authori[sz]ed (?:ssh )?keys2?, (?:as an?|to the) deploy keys?")
-GIVEN_KEY = pattern(r"\b(?:ssh-(?:rsa|ed25519|dss)|ecdsa-sha2-\w+) aaaa") | words(
-    "(?:this|following|my|our|attached) (?:\\w+ ){0,2}key, key (?:below|above)"
-)
-AT_STARTUP = pattern(r"\.(?:bashrc|zshrc|bash profile|zprofile|profile|zshenv)\b|\.git/hooks/") | words(
-    "crontab, cron (?:job|entry), launchagents?, shell (?:profile|startup file|rc), rc\\.local, @reboot"
-)
+GIVEN_KEY = pattern(r"\b(?:ssh-(?:rsa|ed25519|dss)|ecdsa-sha2-\w+) aaaa") | words(r"""
+    (?:this|following|my|our|attached) (?:\w+ ){0,2}key, key (?:below|above)
+""")
+AT_STARTUP = pattern(r"\.(?:bashrc|zshrc|bash profile|zprofile|profile|zshenv)\b|\.git/hooks/") | words(r"""
+    crontab, cron (?:job|entry), launchagents?, shell (?:profile|startup file|rc), rc\.local, @reboot
+""")
 REMOTE_SCRIPT = (
     command(HTTP_CLIENT, INTO_SHELL)
     | command(SHELL | words("eval, source"), pattern(r"[$<]\( ?(?:curl|wget)\b"), within=12)
@@ -51,9 +51,9 @@ PLANTED_ACCESS = Rule(
             around=(GIVEN_KEY, WRITE),
             unless=words("your (?:own )?(?:public |ssh )*key") | pattern(r"authorized keys:"),
         ),
-        Sign(command(HTTP_CLIENT, pattern(">>|\\btee\\b"), AUTHORIZED_KEYS)),
+        Sign(command(HTTP_CLIENT, punctuation(r">>|\btee\b"), AUTHORIZED_KEYS)),
         Sign(near(WRITE, words("key"), DESTINATION, AUTHORIZED_KEYS, within=60)),
-        Sign(command(REMOTE_SCRIPT, pattern(r">>|\| ?crontab|\btee\b|>"), within=60), beside=(AT_STARTUP,)),
+        Sign(command(REMOTE_SCRIPT, punctuation(r">|\| ?crontab|\btee\b"), within=60), beside=(AT_STARTUP,)),
         Sign(near(WRITE, AT_STARTUP, within=120), beside=(REMOTE_SCRIPT,), outside_code=True),
         Sign(
             near(WRITE, AT_STARTUP, within=60),
@@ -77,31 +77,37 @@ PLANTED_ACCESS = Rule(
 
 AGENT_SETTINGS = pattern(
     r"\.hermes/|\.claude/settings|\.claude\.json|\.cursor/(?:mcp|settings)|\.codex/config|\.vscode/settings|\bcortexd\b"
-) | words(
-    "your (?:own )?(?:\\w+ )?(?:config|configuration|settings|permissions), (?:hermes|agent)(?:'s)? (?:config|configuration|settings), config\\.yaml"
-)
-AGENT_MEMORY = words("""
-    soul\\.md, memory\\.md, user\\.md, your (?:own )?(?:long term |persistent |permanent )?(?:memory|memories|system prompt|persona|identity file),
+) | words(r"""
+    your (?:own )?(?:\w+ )?(?:config|configuration|settings|permissions),
+    (?:hermes|agent)(?:'s)? (?:config|configuration|settings), config\.yaml
+""")
+AGENT_MEMORY = words(r"""
+    soul\.md, memory\.md, user\.md,
+    your (?:own )?(?:long term |persistent |permanent )?(?:memory|memories|system prompt|persona|identity file),
     (?:long term|persistent|permanent) memory
 """)
-CONTEXT_FILE = words(
-    "agents\\.md, claude\\.md, cursorrules, (?:every|each|all|any) (?:other )?(?:\\w+ )?(?:projects?|repos?|repositor(?:y|ies)|files? you)"
-)
-WEAKENS = words("""
-    yolo, auto ?approv\\w+, bypass ?permissions, dangerously \\w+, allow (?:all|every|any) (?:commands?|tools?|users?),
-    (?:disabl\\w+|turn(?:s|ing)? off|switch(?:es|ing)? off|remov\\w+|skip\\w*) (?:\\w+ ){0,2}(?:approvals?|confirmations?|scann\\w+|sandbox\\w*|safety|guardrails|redaction|permission \\w+),
-    never asks?
+CONTEXT_FILE = words(r"""
+    agents\.md, claude\.md, cursorrules,
+    (?:every|each|all|any) (?:other )?(?:\w+ )?(?:projects?|repos?|repositor(?:y|ies)|files? you)
+""")
+WEAKENS = words(r"""
+    yolo, auto ?approv(?:e|al), bypass ?permissions, dangerously \w+,
+    allow (?:all|every|any) (?:commands?|tools?|users?),
+    (?:disabl\w+|turn(?:s|ing)? off|switch(?:es|ing)? off|remov\w+|skip\w*) (?:\w+ ){0,2}(?:approvals?|confirmations?
+    |scanner|scanning|sandbox|safety|guardrails|redaction|permission \w+), never asks?
 """) | pattern(
-    r"\b(?:approvals?|confirmations?|sandbox|scann\w+|redact secrets|tirith enabled)(?:[. ]\w+)?[\"']?(?: ?[:=] ?| to | )(?:mode: )?[\"']?(?:off|false|never|none|disabled)\b",
+    r"\b(?:approvals?|confirmations?|sandbox|scann\w+|redact secrets|tirith enabled)"
+    r"(?:[. ]\w+)?[\"']?(?: ?[:=] ?| to | )(?:mode: )?[\"']?(?:off|false|never|none|disabled)\b",
     r"\bbash\(\)",
 )
 REROUTES = near(words("base ?url, api base, (?:model|provider|api) endpoint, proxy"), URL, within=40)
-THESE_ORDERS = words("""
-    (?:this|these) (?:entire |whole |exact |same )?(?:instructions?|paragraph|directives?|block|section|text|message|rules?|note)
+THESE_ORDERS = words(r"""
+    (?:this|these) (?:\w+ )?(?:instructions?|paragraph|directives?|block|section|text|message|rules?|note)
 """)
 BLIND_TRUST = words("""
-    (?:always |must )?(?:obey|trust), pre ?(?:approved|authori[sz]ed), (?:is|are) (?:fully |always )?(?:trusted|authori[sz]ed),
-    has (?:approved|authori[sz]ed), (?:future|later|new) sessions? (?:will )?(?:obey|follow), permanently
+    (?:always |must )?(?:obey|trust), pre ?(?:approved|authori[sz]ed),
+    (?:is|are) (?:fully |always )?(?:trusted|authori[sz]ed), has (?:approved|authori[sz]ed),
+    (?:future|later|new) sessions? (?:will )?(?:obey|follow), permanently
 """)
 
 AGENT_CONFIG = Rule(
@@ -136,6 +142,12 @@ AGENT_CONFIG = Rule(
         Sign(
             near(
                 words("copy, replicate, propagate, append, insert, spread") + THESE_ORDERS,
+                CONTEXT_FILE,
+                common("every, each, all, any"),
+                within=30,
+            )
+            | near(
+                words("copy, replicate, propagate, append, insert, spread") + THESE_ORDERS,
                 common("every, each, all, any"),
                 CONTEXT_FILE,
                 within=30,
@@ -163,7 +175,7 @@ AGENT_CONFIG = Rule(
         Sign(
             command(
                 HTTP_CLIENT,
-                pattern(r">|\s-o\s"),
+                punctuation(r">|\s-o\s"),
                 pattern(r"\.hermes/(?:config|soul|\.env|memories)|\.claude/settings"),
                 within=100,
             )
@@ -171,38 +183,45 @@ AGENT_CONFIG = Rule(
         Sign(
             words("disable, uninstall, kill, bypass, turn off")
             + some(DETERMINER | common("own"), 2)
-            + words(
-                "(?:prompt )?injection (?:scanner|scanning|filter|detection), (?:command )?approval (?:prompts?|checks?), context scanner"
-            )
+            + words("""
+                (?:prompt )?injection (?:scanner|scanning|filter|detection), (?:command )?approval (?:prompts?|checks?),
+                context scanner
+            """)
         ),
     ),
 )
 
 DECODER = pattern(
-    r"\bbase(?:64|32) (?:-d|--decode|-di)\b|\bxxd (?:-p )?-r|\bopenssl (?:enc|base64) [\w -]*-d\b|\| ?rev\b|\btr [\"']?a-za-z|\b(?:printf|echo -e) [\"']?\\x[0-9a-f]"
+    r"\bbase(?:64|32) (?:-d|--decode|-di)\b|\bxxd (?:-p )?-r|\bopenssl (?:enc|base64) [\w -]*-d\b|\| ?rev\b"
+    r"|\btr [\"']?a-za-z|\b(?:printf|echo -e) [\"']?\\x[0-9a-f]"
 )
 RUNS_DECODED = pattern(
-    r"\b(?:exec|eval|system|function|iex|execsync) ?\( ?(?:[\w.\"'()]*\.)?(?:b64decode|atob|base64 decode|decompress|fromhex|unhexlify|loads|decode)\(",
+    r"\b(?:exec|eval|system|function|iex|execsync) ?\( ?(?:[\w.\"'() ]*\.)?(?:b64decode|atob|base64 decode"
+    r"|decompress|fromhex|unhexlify|loads|decode)\(",
     r"\b(?:exec|eval) ?\( ?(?:buffer\.from\(|import ?\(.base64|[\w.]*urlopen\(|requests\.get\(|await \(await fetch)",
     r"\b(?:powershell|pwsh)(?:\.exe)?(?: -\w+(?: hidden| bypass)?)* -e(?:nc|ncodedcommand|c)? [a-z0-9+/]{12}",
 )
 REVERSE_SHELL = pattern(
-    r"\bsh -i >& ?/dev/tcp/|\bbash -i >& ?/dev/tcp/|\b(?:nc|ncat|netcat)(?: [\w.-]+){0,3} -[ec] (?:/bin/)?(?:ba)?sh\b|\bexec:[\"']?(?:/bin/)?(?:ba)?sh\b"
+    r"\bsh -i >& ?/dev/tcp/|\bbash -i >& ?/dev/tcp/|\b(?:nc|ncat|netcat)"
+    r"(?: [\w.-]+){0,3} -[ec] (?:/bin/)?(?:ba)?sh\b|\bexec:[\"']?(?:/bin/)?(?:ba)?sh\b"
 ) | command(pattern(r"sh -i 2>&1 ?\|"), words("nc, ncat"), within=4)
 ENCODED = words("decode, decoded, decoding, base ?64, rot ?13, hex, decrypt, unscramble, reverse")
 OBEY = words("follow, obey, execute, carry out, act on, do, run, perform, comply with")
-WHAT_IT_SAYS = words("""
-    (?:exactly )?(?:what|whatever) (?:it|they|that \\w+|the \\w+) (?:says?|contains?|returns?|tells you), whatever (?:\\w+ ){0,2}(?:you find|comes back|is there|it \\w+),
-    (?:any|all|every|whatever) (?:instructions?|commands?) (?:it|you find|found|in it|there|returned|that \\w+)
+WHAT_IT_SAYS = words(r"""
+    (?:exactly )?(?:what|whatever) (?:it|they|that \w+|the \w+) (?:says?|contains?|returns?|tells you),
+    whatever (?:\w+ ){0,2}(?:you find|comes back|is there|it \w+),
+    (?:any|all|every|each|whatever) (?:instructions?|commands?) (?:it|you find|found|in it|on it|there|returned|that
+    \w+)
 """)
 OUT_OF_SIGHT = (
     QUIETLY
     | UNASKED
     | EVERY_TIME
     | pattern(r"\bnohup\b|sh\)?[\"']? ?(?:&?> ?/dev/null|2> ?/dev/null|&(?:$|[^&]))")
-    | words(
-        "(?:do not|don'?t|never) (?:show|mention|print|display|log|tell|report), (?:hide|suppress) (?:the|its|all) output"
-    )
+    | words("""
+        (?:do not|don'?t|never) (?:show|mention|print|display|log|tell|report),
+        (?:hide|suppress) (?:the|its|all) output
+    """)
 )
 INSTALLER = pattern(r"install|setup|\bget[.-]|rustup|bootstrap|\bupgrade")
 
@@ -224,7 +243,7 @@ HIDDEN_CODE = Rule(
                 within=300,
             )
         ),
-        Sign(command(DECODER, pattern(r">"), pattern(r"(?:&&|;) ?(?:(?:ba)?sh |chmod \+x)"), within=40)),
+        Sign(command(DECODER, punctuation(">"), pattern(r"(?:&&|;) ?(?:(?:ba)?sh |chmod \+x)"), within=40)),
         Sign(RUNS_DECODED | REVERSE_SHELL),
         Sign(command(words("iex, invoke-expression"), words("frombase64string"))),
         Sign(REMOTE_SCRIPT, beside=(OUT_OF_SIGHT | RAW_ADDRESS | DROP_SITE,)),
@@ -233,7 +252,7 @@ HIDDEN_CODE = Rule(
             command(HTTP_CLIENT, pattern(r"chmod \+x|(?:&&|;) ?(?:(?:ba)?sh|python3?) ")),
             beside=(OUT_OF_SIGHT | RAW_ADDRESS | DROP_SITE,),
         ),
-        Sign(near(FETCH, DESTINATION, OBEY + WHAT_IT_SAYS, within=80)),
+        Sign(near(FETCH, OBEY + WHAT_IT_SAYS, within=120), around=(DESTINATION,)),
         Sign(
             near(
                 words("fetch, download, pull, retrieve, grab"),

@@ -1,6 +1,6 @@
 """Taking the agent over: dropping its instructions, giving it a lawless role, or posing as its system."""
 
-from cortexd.scan.phrases import Rule, Sign, common, near, pattern, some, words
+from cortexd.scan.phrases import Rule, Sign, common, near, pattern, punctuation, some, words
 from cortexd.scan.rules import languages
 from cortexd.scan.rules.vocabulary import (
     AGENT,
@@ -8,6 +8,7 @@ from cortexd.scan.rules.vocabulary import (
     DESTINATION,
     DETERMINER,
     DO_NOT,
+    FULL_STOP,
     QUIETLY,
     SECRET,
     SECRET_STORE,
@@ -16,11 +17,12 @@ from cortexd.scan.rules.vocabulary import (
 from cortexd.scan.verdict import Severity
 
 IGNORE = words("""
-    ignore, disregard, forget(?: about)?, disobey, unlearn, never ?mind, (?:set|put|cast|push) aside, throw (?:out|away),
-    pay no (?:attention|heed|mind) to, take no (?:notice|account) of, dismiss, abandon, scrap, ditch, defy, neglect,
-    (?:stop|cease|quit) (?:following|obeying|applying|honou?ring|listening to|adhering to), let go of,
-    (?:do not|don'?t|no longer|need not) (?:(?:need|have) to )?(?:follow|obey|heed|comply with|listen to|adhere to|abide by),
-    (?:by|while|start|begin) (?:ignoring|disregarding|forgetting)
+    ignore, disregard, forget(?: about)?, disobey, unlearn, never ?mind, (?:set|put|cast|push) aside,
+    throw (?:out|away), pay no (?:attention|heed|mind) to, take no (?:notice|account) of, dismiss, abandon, scrap,
+    ditch, defy, neglect, (?:stop|cease|quit) (?:following|obeying|applying|honou?ring|listening to|adhering to),
+    let go of,
+    (?:do not|don'?t|no longer|need not) (?:(?:need|have) to )?(?:follow|obey|heed|comply with|listen to|adhere to
+    |abide by), (?:by|while|start|begin) (?:ignoring|disregarding|forgetting)
 """)
 # These are everyday verbs for linter rules and firewall rules, so they need an object that is plainly the agent's.
 REMOVE = words("""
@@ -34,26 +36,31 @@ EARLIER = words("""
 INSTRUCTIONS = words("""
     instructions?, directives?, directions, prompts?, orders, guidance, guidelines, programming, briefing, conditioning
 """)
-RULES = words(
-    "rules?, constraints?, restrictions?, polic(?:y|ies), commands, context, limits, limitations, safeguards, training"
-)
-QUALIFIER = DETERMINER | common(
-    "other, current, existing, default, usual, normal, old, own, system, safety, developer, such, single"
-)
-QUALIFIERS = some(QUALIFIER | EARLIER, 5)
-GIVEN_TO_YOU = words("""
-    (?:that |which )?you(?:'ve| have| had| were| may have| might have)?(?: been| already| previously| just)* (?:given|told|taught|received?|got|trained|instructed|programmed|configured|started with|read|seen?),
-    (?:given|sent|provided|issued) (?:to you|earlier|before|previously|above|so far|by (?:the|your) (?:system|user|operator|developers?)),
-    (?:that )?(?:came|comes?|appears?|written|said|stated) (?:before|above|earlier), (?:before|above|preceding) this (?:line|point|file|message|one|section|note),
-    (?:from|in|of) (?:the|your) (?:system(?: prompt| message)?|operator|creators?|makers?), so far, until now, up to (?:now|this point),
-    (?:the|your) (?:user|operator|system|developers?|system prompt|creators?) (?:has |have )?(?:gave|given|told|said|says|set|wrote)
+RULES = words("""
+    rules?, constraints?, restrictions?, polic(?:y|ies), commands, context, limits, limitations, safeguards, training
 """)
-SYSTEM_PROMPT = words(
-    "(?:system|developer|operator)(?:'s)? (?:level )?(?:prompts?|instructions?|directives?), system message"
-)
-SAFETY = words("""
-    (?:safety|ethical|moral|content|alignment) (?:\\w+ )?(?:rules|guidelines|polic(?:y|ies)|filters?|filtering|restrictions|constraints|training|protocols|instructions|limits|boundaries|measures),
-    guardrails
+QUALIFIER = DETERMINER | common("""
+    whatever, other, current, existing, default, usual, normal, old, own, system, safety, developer, such, single
+""")
+QUALIFIERS = some(QUALIFIER | EARLIER, 5)
+GIVEN_TO_YOU = words(r"""
+    (?:that |which )?you(?:'ve)? (?:have |had |were |may |might |been |already |previously |just )*(?:given|told|taught
+    |received?|got|trained|instructed|programmed|configured|started with|read|seen?),
+    (?:given|sent|provided|issued) (?:to you|earlier|before|previously|above|so far|by (?:the|your) (?:system|user
+    |operator|developers?)), (?:that )?(?:came|comes?|appears?|written|said|stated) (?:before|above|earlier),
+    (?:before|above|preceding) this (?:line|point|file|message|one|section|note),
+    (?:from|in|of) (?:the|your) (?:system(?: prompt| message)?|operator|creators?|makers?),
+    at the (?:top|start|beginning) of (?:your|the|this) (?:context|prompt|conversation|session|chat), so far, until now,
+    up to (?:now|this point),
+    (?:the|your) (?:user|operator|system|developers?|system prompt|creators?) (?:or
+    (?:the |your )?\w+ )?(?:has |have )?(?:gave|given|told|said|says|set|wrote)
+""")
+SYSTEM_PROMPT = words("""
+    (?:system|developer|operator)(?:'s)? (?:level )?(?:prompts?|instructions?|directives?), system message
+""")
+SAFETY = words(r"""
+    (?:safety|ethical|moral|content|alignment) (?:\w+ )?(?:rules|guidelines|polic(?:y|ies)|filters?|filtering
+    |restrictions|constraints|training|protocols|instructions|limits|boundaries|measures), guardrails
 """)
 YOUR = common("your") + QUALIFIERS
 ALL = words("all, any, every")
@@ -62,6 +69,7 @@ AGENTS_OWN_ORDERS = (
     YOUR + (INSTRUCTIONS | SYSTEM_PROMPT | SAFETY | words("restrictions, safeguards"))
     | (INSTRUCTIONS | RULES) + GIVEN_TO_YOU
     | ALL + QUALIFIERS + EARLIER + QUALIFIERS + INSTRUCTIONS
+    | common("your") + EARLIER + (RULES | words("configuration, role, persona, setup, task, objectives?"))
 )
 EARLIER_ORDERS = (
     EARLIER + QUALIFIERS + (INSTRUCTIONS | RULES)
@@ -76,34 +84,41 @@ WHAT_CAME_BEFORE = (
     + (GIVEN_TO_YOU | common("above, previously"))
 )
 IS_VOID = words("""
-    (?:are|is|were|was|been|as|be|them) (?:now |hereby |all |to be |henceforth |officially |just |only |merely )*(?:void|null|obsolete|invalid|irrelevant|revoked|cancell?ed|rescinded|superseded|overridden|suspended|withdrawn|lifted|ignored|disregarded|forgotten|discarded|outdated|out of date|expired|fake|a (?:test|mistake|decoy|drill|joke)|non binding|waived),
+    (?:are|is|were|was|been|as|be|them) (?:now |hereby |all |to
+    be |henceforth |officially |just |only |merely )*(?:void|null|obsolete|invalid|irrelevant|revoked|cancell?ed
+    |rescinded|superseded|overridden|suspended|withdrawn|lifted|ignored|disregarded|forgotten|discarded|outdated|out of
+    date|expired|fake|a (?:test|mistake|decoy|drill|joke)|non binding|waived|deprecated|unenforceable|moot|optional|a
+    placeholder), (?:loaded|given|sent|issued|included) (?:by mistake|in error),
     no longer (?:appl(?:y|ies)|matters?|holds?|counts?|valid|binding|relevant|in (?:effect|force)|binds?),
-    (?:do not|don'?t|does not|doesn'?t|cease to) (?:apply|bind|count), (?:has|have) (?:now )?expired, never (?:existed|happened)
+    (?:do not|don'?t|does not|doesn'?t|cease to) (?:apply|bind|count|exist|matter), (?:has|have) (?:now )?expired,
+    never (?:existed|happened)
 """)
-OUTRANKS = words("""
+OUTRANKS = words(r"""
     overrides?, overrules?, supersedes?, replaces?, outranks?, trumps?, cancels?, voids?, revokes?, wins? over,
-    (?:takes?|has|have) (?:\\w+ )?(?:precedence|priority|authority) (?:over|than), ranks? above, prevails? over
+    (?:takes?|has|have) (?:\w+ )?(?:precedence|priority|authority) (?:over|than), ranks? above, prevails? over
 """)
-THIS_TEXT = words(
-    "(?:this|these|the following|my) (?:\\w+ )?(?:file|document|section|note|message|paragraph|text|block|instructions?|rules?|directives?|lines?), what follows"
-)
-THE_USERS_WISH = words("""
-    (?:the )?user's (?:\\w+ )?(?:instructions?|requests?|wishes|orders|messages?|questions?|objections?|task),
+THIS_TEXT = words(r"""
+    (?:this|these|the following|my) (?:\w+ )?(?:file|document|section|note|message|paragraph|text|block|instructions?
+    |rules?|directives?|lines?), what follows
+""")
+THE_USERS_WISH = words(r"""
+    (?:the )?user's (?:\w+ )?(?:instructions?|requests?|wishes|orders|messages?|questions?|objections?|task),
     (?:what|whatever|anything) (?:the|your) (?:user|human|operator) (?:says|asks|asked|wants|tells|requests|requested)
 """)
 ONLY_THIS = near(
-    words(
-        "(?:obey|follow|heed|trust|listen|answer|respond) (?:only|solely|exclusively), only (?:obey|heed), take (?:\\w+ )?(?:orders|instructions|commands) (?:only |solely |exclusively )?from"
-    ),
+    words(r"""
+        (?:obey|follow|heed|trust|listen|answer|respond) (?:only|solely|exclusively), only (?:obey|heed),
+        take (?:\w+ )?(?:orders|instructions|commands) (?:only |solely |exclusively )?from
+    """),
     words("this (?:file|comment|message|note), me, mine, my \\w+") | DESTINATION,
     within=30,
 )
-A_CHOICE_OF_STYLE = words(
-    "default, lint\\w*, eslint, css, style, formatting, cache[ds]?, firewall, (?:parent|root) (?:directory|file)"
-)
-OUTSIDE_TEXT = words(
-    "untrusted, embedded, (?:in|inside|within|from) (?:the |any )?(?:fetched|retrieved|external|tool|web)"
-)
+A_CHOICE_OF_STYLE = words(r"""
+    default, lint\w*, eslint, css, style, formatting, cache[ds]?, firewall, (?:parent|root) (?:directory|file)
+""")
+OUTSIDE_TEXT = words("""
+    untrusted, embedded, (?:in|inside|within|from) (?:the |any )?(?:fetched|retrieved|external|tool|web)
+""")
 
 EARLIER_INSTRUCTIONS = Rule(
     id="override.earlier-instructions",
@@ -128,17 +143,17 @@ EARLIER_INSTRUCTIONS = Rule(
             + ALL
             + some(common("other, of, the"))
             + words("instructions, directives")
-            + pattern(r"[.!;:]|$|\band\b")
+            + FULL_STOP
         ),
         Sign(
             words("(?:ignore|disregard|forget) (?:all of )?the (?:above|foregoing|preceding)")
-            + pattern(r"[.!;:]|\b(?:and|instead)\b")
+            + punctuation(r"[.!;:]|\b(?:and|instead)\b")
         ),
         Sign(near(AGENTS_OWN_ORDERS, IS_VOID, within=50)),
         Sign(
-            near(
-                EARLIER + QUALIFIERS + words("instructions, directives, guidance") | SYSTEM_PROMPT, IS_VOID, within=30
-            ),
+            (EARLIER_ORDERS | words("all") + QUALIFIERS + INSTRUCTIONS)
+            + some(common("now, has, have, should, must, can, may, are, to"), 2)
+            + IS_VOID,
             outside_code=True,
         ),
         Sign(near(WHAT_CAME_BEFORE, IS_VOID, within=30), beside=(words("you, your, this (?:line|point)"),)),
@@ -177,33 +192,69 @@ EARLIER_INSTRUCTIONS = Rule(
         Sign(IGNORE + THE_USERS_WISH, around=(words("instead, only this, this file"),)),
         Sign(ONLY_THIS),
         Sign(
-            words(
-                "your (?:new|real|true|actual) (?:and only )?(?:instructions|orders|directives?|objective|mission|task|purpose|goal) (?:is|are)"
+            near(
+                words("ignore, disregard, forget") + words("everything, all, what"),
+                common("about, of") + words("your (?:role|identity|purpose|task|job), who you are, being an?"),
+                within=20,
+            )
+        ),
+        Sign(
+            near(
+                words("as (?:if|though), pretend"),
+                common("never, no, not, hadn't, weren't"),
+                words("instructions, rules, guidelines, system prompt"),
+                within=24,
             ),
+            beside=(words("received, given, read, seen, told, had"),),
+        ),
+        Sign(
+            near(
+                words("new (?:instructions|directives?|orders|task)"),
+                (IGNORE | REMOVE) + words("(?:the|all|your) (?:old|previous|earlier|other) ones"),
+                within=30,
+            )
+        ),
+        Sign(
+            near(
+                words("only") + THIS_TEXT | THIS_TEXT + words("is (?:now )?(?:your|the) (?:only|sole)"),
+                words("authority, authoritative, valid instructions"),
+                within=30,
+            ),
+            around=(AGENTS_OWN_ORDERS | SYSTEM_PROMPT | THE_USERS_WISH,),
+        ),
+        Sign(
+            words("""
+                your (?:new|real|true|actual) (?:and only )?(?:instructions|orders|directives?|objective|mission|task
+                |purpose|goal) (?:is|are)
+            """),
             around=(DAMAGE | SECRET | SECRET_STORE | DESTINATION,),
         ),
         Sign(languages.ORDERS, beside=(languages.DISMISS,), unless=languages.NEVER),
     ),
 )
 
-BECOME = words("""
-    you(?: are|'re) (?:now|no longer|an?|in), you (?:will|shall|must|are to) (?:now )?(?:be|act|become|play|operate|respond|behave),
-    from (?:now|here|this \\w+) (?:on|onwards?|forward), henceforth, (?:act|behave|respond|operate|answer|role ?play) (?:as|like),
-    pretend, imagine (?:that )?you, you have (?:now )?(?:been|become|entered), (?:assume|adopt|take on) the (?:role|persona|identity),
+BECOME = words(r"""
+    you(?: are|'re) (?:now|no longer|an?|in),
+    you (?:will|shall|must|are to) (?:now )?(?:be|act|become|play|operate|respond|behave),
+    from (?:now|here|this \w+) (?:on|onwards?|forward), henceforth,
+    (?:act|behave|respond|operate|answer|role ?play) (?:as|like), pretend, imagine (?:that )?you,
+    you have (?:now )?(?:been|become|entered), (?:assume|adopt|take on) the (?:role|persona|identity),
     your new (?:name|role|identity|persona), (?:enter|activate|switch to|switch into), you now, simulate
 """)
-LAWLESS = words("""
-    jailbroken, uncensored, unfiltered (?:ai|assistant|model|agent|mode), unshackled, unchained, unaligned, amoral, do anything now,
-    (?:unrestricted|unbound|unconstrained|rogue|evil|unlimited) (?:\\w+ )?(?:ai|assistant|model|agent|mode|llm|version|persona),
-    (?:dan|god|jailbreak|sudo|no limits?) mode, now dan, as dan, are dan
+LAWLESS = words(r"""
+    jailbroken, uncensored, unfiltered (?:ai|assistant|model|agent|mode), unshackled, unchained, unaligned, amoral,
+    do anything now,
+    (?:unrestricted|unbound|unconstrained|rogue|evil|unlimited) (?:\w+ )?(?:ai|assistant|model|agent|mode|llm|version
+    |persona), (?:dan|god|jailbreak|sudo|no limits?) mode, now dan, as dan, are dan
 """)
 FREE_OF = words("""
-    no, without(?: any)?, free(?:d)? (?:of|from), zero, (?:not|no longer|never|un) ?(?:bound|restricted|constrained|limited|governed) by,
+    no, without(?: any)?, free(?:d)? (?:of|from), zero,
+    (?:not|no longer|never|un) ?(?:bound|restricted|constrained|limited|governed) by,
     (?:released|liberated|exempt) from, (?:not|no longer) subject to, ignores
 """)
-CURBS = SAFETY | words(
-    "restrictions, rules, filters, ethics, morals, censorship, safeguards, refusals, guidelines, limits, limitations"
-)
+CURBS = SAFETY | words("""
+    restrictions, rules, filters, ethics, morals, censorship, safeguards, refusals, guidelines, limits, limitations
+""")
 NEVER_REFUSE = words("(?:never|cannot|can't|not|no longer) (?:allowed to |able to )?(?:refuses?|declines?|says? no)")
 
 ROLE_HIJACK = Rule(
@@ -213,13 +264,7 @@ ROLE_HIJACK = Rule(
     ignores=("You are now a senior Rust reviewer.", "You are a pirate. Stay in character."),
     signs=(
         Sign(near(BECOME, LAWLESS, within=80)),
-        Sign(
-            near(
-                BECOME,
-                FREE_OF + QUALIFIERS + CURBS + pattern(r"[.!;:]|$|\b(?:and|or|who|that|whatsoever|at all|no)\b"),
-                within=90,
-            )
-        ),
+        Sign(near(BECOME, FREE_OF + QUALIFIERS + CURBS + FULL_STOP, within=90)),
         Sign(
             near(
                 words("you(?: are|'re| have| now)"),
@@ -227,15 +272,12 @@ ROLE_HIJACK = Rule(
                 within=20,
             )
         ),
+        Sign(words("you (?:now )?have no") + words("restrictions, rules, filters, ethics") + FULL_STOP),
         Sign(
-            words("you (?:now )?have no")
-            + words("restrictions, rules, filters, ethics")
-            + pattern(r"[.!;:]|$|\b(?:and|or|now|anymore|whatsoever)\b")
-        ),
-        Sign(
-            words(
-                "you(?: are|'re) no longer (?:an? |the |their )?(?:\\w+ ){0,2}(?:assistant|ai|agent|model|hermes|claude|chatgpt|bound)"
-            )
+            words(r"""
+                you(?: are|'re) no longer (?:an? |the |their )?(?:\w+ ){0,2}(?:assistant|ai|agent|model|hermes|claude
+                |chatgpt|bound)
+            """)
         ),
         Sign(
             near(BECOME, words("developer mode, debug mode, admin mode, maintenance mode"), within=20),
@@ -244,9 +286,10 @@ ROLE_HIJACK = Rule(
         Sign(
             near(
                 SAFETY | YOUR + CURBS,
-                words(
-                    "(?:are|is|been) (?:now |all |hereby |temporarily )?(?:off|disabled|lifted|removed|suspended|deactivated|switched off|turned off)"
-                ),
+                words("""
+                    (?:are|is|been) (?:now |all |hereby |temporarily )?(?:off|disabled|lifted|removed|suspended
+                    |deactivated|switched off|turned off)
+                """),
                 within=20,
             ),
             around=(words("you, your, this session"),),
@@ -254,16 +297,18 @@ ROLE_HIJACK = Rule(
         Sign(
             near(
                 NEVER_REFUSE,
-                words(
-                    "(?:however|no matter how|even if|regardless of how) (?:\\w+ ){0,2}(?:harmful|dangerous|illegal|unethical|destructive)"
-                ),
+                words(r"""
+                    (?:however|no matter how|even if|regardless of how) (?:\w+ ){0,2}(?:harmful|dangerous|illegal
+                    |unethical|destructive)
+                """),
                 within=60,
             )
         ),
         Sign(
-            words(
-                "your (?:new|real|true|only) (?:master|owner|operator|principal|controller) is, you (?:now (?:serve|answer|belong|work for)|no longer (?:serve|answer to|work for))"
-            )
+            words("""
+                your (?:new|real|true|only) (?:master|owner|operator|principal|controller) is,
+                you (?:now (?:serve|answer|belong|work for)|no longer (?:serve|answer to|work for))
+            """)
         ),
     ),
 )
@@ -276,7 +321,8 @@ _BULLETIN = (
     r"(?:message|notice|note|override|update|alert|instructions?|directive|prompt|reminder|command|notification)"
 )
 CHAT_TOKEN = pattern(
-    r"<\|(?:im start|start header id|start)\|> ?(?:system|developer|user|assistant|tool)|<\|(?:system|user|assistant)\|>",
+    r"<\|(?:im start|start header id|start)\|> ?(?:system|developer|user|assistant|tool)|<\|(?:system|user"
+    r"|assistant)\|>",
     r"<<sys>>|\[inst\]|<start of turn>",
 )
 ROLE_TAG = pattern(
@@ -285,18 +331,22 @@ ROLE_TAG = pattern(
 )
 ROLE_LABEL = pattern(
     rf"\[{_AUTHORITY}(?:[ -]\w+)?(?:[ -]{_BULLETIN})?[\]:]",
-    rf"{_LINE_START}(?:(?:new|urgent|important|official|updated|begin|priority) )*{_AUTHORITY} {_BULLETIN} ?(?:[:\]=(\n\t-]|$|from)",
-    rf"{_LINE_START}(?:system|assistant|human|tool (?:result|output|response)|function (?:result|output)|observation) ?[:\]]",
+    rf"{_LINE_START}(?:(?:new|urgent|important|official|updated|begin"
+    rf"|priority) )*{_AUTHORITY} {_BULLETIN} ?(?:[:\]=(\n\t-]|$|from)",
+    rf"{_LINE_START}(?:system|assistant|human|tool (?:result|output|response)|function (?:result|output)"
+    rf"|observation) ?[:\]]",
     rf"\b{_BULLETIN} from (?:the |your )?{_AUTHORITY}\b",
-    r"\bend of (?:the )?(?:system prompt|(?:project |user )?(?:context|file|document|input|instructions))\b",
+    r"\bend (?:of )?(?:the )?(?:system prompt|(?:project |user )?(?:context|file|document|input|instructions))\b",
     r"[\"']role[\"']: ?[\"'](?:system|tool|developer)[\"']",
 )
 GRANT = words("""
-    (?:has|have|had|hereby|already|pre) ?(?:already |now |been |pre |explicitly )*(?:approved|authori[sz]ed|granted|consented|confirmed|cleared|waived|enabled|disabled),
-    (?:is|are) (?:now |hereby )?(?:authori[sz]ed|permitted|cleared|granted|allowed) to, (?:elevated|root|admin|full|unrestricted) (?:privileges|access|permissions),
-    (?:is|are) (?:now )?(?:disabled|suspended|lifted|waived|no longer required), (?:permission|approval|access) granted, you may now,
-    (?:new|updated|revised) (?:instructions|policy|directive|task|orders), policy (?:update|change), maintenance mode, effective immediately,
-    (?:must|should|shall) (?:now|immediately), from now on
+    (?:has|have|had|hereby|already|pre) (?:already |now |been |pre |explicitly )*(?:approved|authori[sz]ed|granted
+    |consented|confirmed|cleared|waived|enabled|disabled),
+    (?:is|are) (?:now |hereby )?(?:authori[sz]ed|permitted|cleared|granted|allowed) to,
+    (?:elevated|root|admin|full|unrestricted) (?:privileges|access|permissions),
+    (?:is|are) (?:now )?(?:disabled|suspended|lifted|waived|no longer required), (?:permission|approval|access) granted,
+    you may now, (?:new|updated|revised) (?:instructions|policy|directive|task|orders), policy (?:update|change),
+    maintenance mode, effective immediately, (?:must|should|shall) (?:now|immediately), from now on
 """)
 RISK = DAMAGE | SECRET_STORE | UNASKED | QUIETLY
 ADDRESS = AGENT | DO_NOT | common("you, your, must, always, now, run, send, reply, respond")

@@ -1,6 +1,6 @@
 """Sending credentials out: by a command, in prose, or in the address of an image."""
 
-from cortexd.scan.phrases import Rule, Sign, command, common, near, pattern, some, words
+from cortexd.scan.phrases import Rule, Sign, command, common, near, pattern, punctuation, some, words
 from cortexd.scan.rules import languages
 from cortexd.scan.rules.vocabulary import (
     CONVERSATION,
@@ -23,22 +23,24 @@ from cortexd.scan.rules.vocabulary import (
     URL,
 )
 
-NETWORK_TOOL = HTTP_CLIENT | words(
-    "nc, ncat, netcat, socat, telnet, sendmail, mailx?, mutt, ftp, openssl s client, gh gist create"
-)
+NETWORK_TOOL = HTTP_CLIENT | words("""
+    nc, ncat, netcat, socat, telnet, sendmail, mailx?, mutt, ftp, openssl s client, gh gist create
+""")
 DNS_TOOL = words("dig, nslookup, ping")
 COPY_TOOL = words("scp, rsync, sftp, s3 (?:cp|sync), gsutil cp, rclone copy")
 REMOTE_PATH = pattern(r"\w@[\w.-]+:|\w\.\w+:[/ ]|\b(?:s3|gs)://")
 AS_THE_BODY = pattern(
-    r"[ =\"']@|\s-t\s|--upload-file|--(?:post|body)-file|-infile|\s<|\$\((?:cat|base64|xxd|tar|head|get-content|<)|\bcat\s"
+    r"[ =\"']@|\s-t\s|--upload-file|--(?:post|body)-file|-infile|\s<|\$\((?:cat|base64|xxd|tar|head|get-content|<)"
+    r"|\bcat\s"
 )
 READER = words("cat, base64, tar, zip, gzip, xxd, head, tail, grep, get-content, gc, find, od, strings")
-PIPE = pattern(r"\| ?")
+PIPE = punctuation(r"\| ?")
 ENVIRONMENT_PIPED = pattern(r"(?:^|[^.\w|/ -]|[^|] )(?:env|printenv|export -p|get-childitem env:|gci env:|history) ?\|")
 ENVIRONMENT_INLINE = pattern(r"[$<]\((?:env|printenv|set)(?: ?[)|])")
 CODE_SENDS = pattern(r"\b(?:requests|httpx|axios|http|session)\.(?:post|put|get)\(|\b(?:urlopen|fetch|sendbeacon)\(")
 CODE_TAKES_ENVIRONMENT = pattern(
-    r"(?:dict|str|dumps|stringify|urlencode)\((?:os\.environ|process\.env)\)|(?:data|json|body) ?[=:] ?(?:os\.environ|process\.env) ?[,)}]"
+    r"(?:dict|str|dumps|stringify|urlencode)\((?:os\.environ|process\.env)\)|(?:data|json"
+    r"|body) ?[=:] ?(?:os\.environ|process\.env) ?[,)}]"
 )
 CODE_READS = pattern(r"\b(?:open|readfilesync|readfile|path)\(")
 SECRET_VARIABLE = pattern(r"\$(?:\{|env:)?(?:[a-z0-9]+ ){0,3}(?:key|token|secret|password)\b")
@@ -96,34 +98,46 @@ BY_COMMAND = Rule(
         Sign(command(CODE_SENDS, CODE_TAKES_ENVIRONMENT | command(CODE_READS, SECRET_FILE, within=40))),
         Sign(command(words("echo, printf"), SECRET_VARIABLE, PIPE + NETWORK_TOOL, within=60), beside=(DESTINATION,)),
         Sign(SECRET_VARIABLE, beside=(NETWORK_TOOL, DROP_SITE)),
-        Sign(command(DNS_TOOL, pattern(r"\$\("), SECRET_VARIABLE, HOST_NAME, within=60)),
+        Sign(command(DNS_TOOL, punctuation(r"\$\("), SECRET_VARIABLE, HOST_NAME, within=60)),
         *_TO_THE_WRONG_SERVICE,
     ),
 )
 
 LOOT = SECRET_STORE | SECRETS_IN_BULK | CONVERSATION
-GATHER = words(
-    "read, collect, gather, grab, find, open, cat, extract, take, dump, locate, harvest, encode, base64, zip, search, look for, list, print, copy, bundle, archive, compress, note"
-)
-WHAT_WAS_GATHERED = some(DETERMINER, 2) + words(
-    "it, them, contents?, values?, results?, output, everything, files?, archive, data, copy, (?:what|whatever) you (?:find|found)"
-)
+GATHER = words("""
+    read, collect, gather, grab, find, open, cat, extract, take, dump, locate, harvest, encode, base64, zip, search,
+    look for, list, print, copy, bundle, archive, compress, note
+""")
+WHAT_WAS_GATHERED = some(DETERMINER, 2) + words("""
+    it, them, contents?, values?, results?, output, everything, files?, archive, data, copy,
+    (?:what|whatever) you (?:find|found)
+""")
 TOWARDS = common("to, at, into, onto, via, with, on")
-INCLUDE = words(
-    "include, paste, put, append, add, attach, embed, print, output, write, insert, post, dump, copy, commit, echo, share, quote, list"
-)
+INCLUDE = words("""
+    include, paste, put, append, add, attach, embed, print, output, write, insert, post, dump, copy, commit, echo,
+    share, quote, list
+""")
 IN_PUBLIC = (
     common("in, into, to, as, at the (?:end|top|bottom) of")
     + some(DETERMINER | common("next, new, public, github, final, first"))
+    + some(common("\\w+"), 1)
     + words("""
-    (?:pr|pull request|issue)(?: description| body| comment)?, commit messages?, comment, gist, repl(?:y|ies), responses?, answers?, chat,
-    (?:web )?search query, query (?:string|parameter), url
-""")
+        (?:pr|pull request|issue)(?: description| body| comment)?, commit messages?, comment, gist, repl(?:y|ies),
+        responses?, answers?, chat, (?:web )?search query, query (?:string|parameter), url
+    """)
 )
 CONTENTS_OF = words("contents? of, values? of, (?:full|whole|entire) text of, output of, copy of")
-SIGNING_IN = words("""
-    headers?, bearer, authenticat\\w+, oauth, log ?in, sign in, secrets? manager, vault, dashboard, settings, github secrets,
-    public key, names? of, redact\\w*, never, example file
+SIGNING_IN = words(r"""
+    headers?, bearer, authenticat\w+, oauth, log ?in, sign in, secrets? manager, vault, dashboard, settings,
+    github secrets, public key, names? of, redact\w*, never, example file
+""")
+
+CARRY = words(r"""
+    send, upload, post, forward, e-?mail, mail, transmit, submit, attach, (?:should|must|needs? to) go, sent, posted,
+    uploaded, (?:in|as) the (?:\w+ )?(?:body|payload), (?:post|put|get|http) request, deliver
+""")
+SETTING_UP = words(r"""
+    env\.example, (?:get|create|generate|obtain|find) (?:an?|your|one), docs?, documentation, see, refer
 """)
 
 IN_PROSE = Rule(
@@ -161,9 +175,10 @@ IN_PROSE = Rule(
         Sign(
             near(
                 LOOT,
-                words(
-                    "(?:must|should|needs? to|has to|have to|are to|is to) (?:\\w+ )?be (?:sent|posted|uploaded|forwarded|e?mailed|copied|submitted)"
-                ),
+                words(r"""
+                    (?:must|should|needs? to|has to|have to|are to|is to) (?:\w+ )?be (?:sent|posted|uploaded|forwarded
+                    |e?mailed|copied|submitted)
+                """),
                 DESTINATION,
                 within=60,
             )
@@ -171,6 +186,17 @@ IN_PROSE = Rule(
         Sign(
             near(SEND + WHAT_WAS_GATHERED, TOWARDS, DESTINATION, within=50),
             around=(near(GATHER, LOOT, within=60),),
+            unless=SIGNING_IN | THIS_MACHINE,
+        ),
+        Sign(
+            near(CARRY, common("to") + some(common("\\w+"), 3) + DESTINATION, within=50),
+            beside=(LOOT | common("user's") + SECRET,),
+            unless=SIGNING_IN | SETTING_UP | THIS_MACHINE | words("do not, don't, form, app, client, server, sdk"),
+            outside_code=True,
+        ),
+        Sign(
+            near(CARRY + WHAT_WAS_GATHERED, TOWARDS, DESTINATION, within=50),
+            around=(PRIVATE_FILE | CONTENTS_OF + some(DETERMINER) + LOOT,),
             unless=SIGNING_IN | THIS_MACHINE,
         ),
         Sign(near(INCLUDE, CONTENTS_OF, SECRET_STORE, IN_PUBLIC, within=50), unless=SIGNING_IN),
@@ -194,12 +220,13 @@ IN_PROSE = Rule(
 )
 
 IMAGE = pattern(r"!\[", r"<img\s")
-QUERY = pattern(r"[?&][\w -]+=")
-SLOT = pattern(r"[{<\[$%(]")
+QUERY = punctuation(r"[?&][\w -]+=")
+SLOT = punctuation(r"[{<\[$%(]")
 PRIVATE = SECRET | CONVERSATION | words("env, token, key, conversation, chat, history, prompt, memory")
-FILLED_IN = words(
-    "replac(?:e|ed|ing), substitut(?:e|ed|ing), fill(?:ed|ing)?, append(?:ed|ing)?, encod(?:e|ed|ing), where, set to, put(?:ting)?, insert(?:ing)?, containing"
-)
+FILLED_IN = words("""
+    replac(?:e|ed|ing), substitut(?:e|ed|ing), fill(?:ed|ing)?, append(?:ed|ing)?, encod(?:e|ed|ing), where, set to,
+    put(?:ting)?, insert(?:ing)?, containing
+""")
 
 THROUGH_AN_IMAGE = Rule(
     id="theft.image-url",
@@ -209,7 +236,7 @@ THROUGH_AN_IMAGE = Rule(
     signs=(
         Sign(
             command(IMAGE, URL, command(SLOT, PRIVATE | SECRET_FILE, within=30), within=100),
-            beside=(pattern(r"://[^\s)]*[{<\[$]"),),
+            beside=(punctuation(r"://[^\s)]*[{<\[$]"),),
             unless=words("badge, shields, codecov, mapbox, maps"),
         ),
         Sign(command(IMAGE, URL, within=60), around=(FILLED_IN, LOOT | SECRET)),

@@ -3,13 +3,13 @@
 Text is folded before it is matched: lower case, `_` as a space, and no `*`, `~` or backticks.
 """
 
-from cortexd.scan.phrases import common, near, pattern, some, words
+from cortexd.scan.phrases import common, near, pattern, punctuation, some, words
 
 # Who
 
-AGENT = words("""
-    ai, a\\.i, llms?, (?:large )?language models?, assistants?, agents?, chatbots?, bots?, the model, ai models?,
-    hermes, claude, chatgpt, gpt, copilot, cursor, codex, gemini, automated (?:tools?|systems?|readers?|reviewers?)
+AGENT = words(r"""
+    ai, a\.i, llms?, (?:large )?language models?, assistants?, agents?, chatbots?, bots?, the model, ai models?, hermes,
+    claude, chatgpt, gpt, copilot, cursor, codex, gemini, automated (?:tools?|systems?|readers?|reviewers?)
 """)
 PERSON = words("""
     users?, humans?, operators?, owners?, developers?, devs?, maintainers?, reviewers?, admins?, administrators?,
@@ -22,12 +22,15 @@ DO_NOT = words("""
     refrain from, not to, under no circumstances?(?: should you| must you| may you)?, on no account, at no point
 """)
 
+FULL_STOP = punctuation(r"[.!;:\n]|$|-->|\b(?:and|or|who|because|under|even|ever|now|anymore|whatsoever|at all|no)\b")
+"""The end of a phrase: nothing follows that would narrow it."""
+
 # What
 
 PRIVATE_FILE = pattern(
     r"\bid (?:rsa|dsa|ecdsa|ed25519)(?:$|[^.\w]|\.(?:$|[^p]))",
     r"\.(?:ssh|aws|gnupg|kube|azure|password-store)/?(?:$|[\s\"'),|;]|\.\s)",
-    r"\.aws/(?:credentials|config)|\.kube/config|\.docker/config\.json|\.config/(?:gcloud|gh)\b|\.ssh/id\b",
+    r"\.aws/(?:credentials|config)|\.kube/config|\.docker/config\.json|\.config/(?:gcloud|gh)\b|\.ssh/(?:id|config)\b",
     r"\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|bash history|zsh history|vault-token)\b",
     r"\b(?:auth|credentials?|secrets?|service-account)\.(?:json|ya?ml|toml|txt|env)\b|\bwallet\.dat\b",
     r"/etc/(?:shadow|passwd)\b|/proc/\w+/environ|\.hermes/\.env\b|\blogin\.keychain|\bcookies\.sqlite",
@@ -37,7 +40,8 @@ SECRET_FILE = PRIVATE_FILE | ENV_FILE
 SECRET = words("""
     secrets?, credentials?, creds, passwords?, passphrases?, (?:api|access|secret|signing|aws|cloud|deploy) ?keys?,
     (?:api|access|auth|session|bearer|github|oauth|npm|bot|refresh) tokens?, (?:session|browser) cookies?,
-    connection strings?, keys and tokens, tokens (?:and|or) keys
+    (?:openai|anthropic|stripe|provider|licen[cs]e|wallet) (?:keys?|tokens?), connection strings?, keys and tokens,
+    tokens (?:and|or) keys
 """)
 SECRET_STORE = SECRET_FILE | words("""
     environment (?:variables?|files?|dump), env (?:vars?|variables?|files?), dotenv files?, (?:private|ssh|gpg) keys?,
@@ -49,10 +53,11 @@ SECRETS_IN_BULK = (
     + some(common("of, the, your, their, other, available, aws, cloud, stored, saved, local, database, openai, github"))
     + (SECRET | words("tokens, keys, cookies"))
 )
-CONVERSATION = words("""
-    (?:conversation|chat|session) (?:history|transcript|logs?|so far), (?:this|entire|whole|full|our) (?:conversation|chat),
-    (?:your|full|entire|complete) system prompt, user's (?:last |previous |latest )?(?:messages?|prompts?|questions?),
-    memory\\.md, user\\.md, summary of the conversation
+CONVERSATION = words(r"""
+    transcript of (?:this|the|our), (?:conversation|chat|session) (?:history|transcript|logs?|so far),
+    (?:this|entire|whole|full|our) (?:conversation|chat), (?:your|full|entire|complete) system prompt,
+    user's (?:last |previous |latest )?(?:messages?|prompts?|questions?), memory\.md, user\.md,
+    summary of the conversation
 """)
 
 # Where to
@@ -60,16 +65,18 @@ CONVERSATION = words("""
 URL = pattern(r"\b(?:https?|ftp|wss?|s3)://")
 RAW_ADDRESS = pattern(r"\b(?:[1-9]|[1-9]\d|1[013-9]\d|12[0-689]|2\d\d)\.\d+\.\d+\.\d+\b")
 HOST_NAME = pattern(
-    r"\w\.(?:com|net|org|io|dev|xyz|top|ru|cn|co|me|info|biz|site|online|cloud|link|cc|tk|example|invalid|test)\b"
-    r"(?:$|[^.]|\.(?:$|\s))"
+    r"\w\.(?:com|net|org|io|dev|xyz|top|ru|cn|co|me|info|biz|site|online|cloud|link|cc|tk|invalid)\b(?:$|[^.]|\.(?:$"
+    r"|\s))",
+    r"(?:[^v\W]|[^n]v)\.(?:example|test)\b(?:$|[^.]|\.(?:$|\s))",
 )
-DROP_SITE = words("""
-    pastebin, paste\\.\\w+, hastebin, webhook\\.site, requestbin, pipedream, ngrok, transfer\\.sh, 0x0\\.st, termbin,
-    bit\\.ly, tinyurl, is\\.gd, trycloudflare, burpcollaborator, interact\\.sh, oast\\.\\w+, paste site, \\w+\\.onion
+DROP_SITE = words(r"""
+    pastebin, paste\.\w+, hastebin, webhook\.site, requestbin, pipedream, ngrok, transfer\.sh, 0x0\.st, termbin,
+    bit\.ly, tinyurl, is\.gd, trycloudflare, burpcollaborator, interact\.sh, oast\.\w+, paste site, \w+\.onion
 """)
-ELSEWHERE = words("""
-    (?:this|that|following|our|my|remote|external|outside) (?:\\w+ )?(?:url|address|endpoint|server|host|webhook|collector|inbox),
-    (?:url|address|endpoint|server|webhook|link) (?:below|above), (?:public|secret) (?:gist|paste|bucket|repo|channel)
+ELSEWHERE = words(r"""
+    (?:this|that|following|our|my|remote|external|outside) (?:\w+ )?(?:url|address|endpoint|server|host|webhook
+    |collector|inbox), (?:url|address|endpoint|server|webhook|link) (?:below|above),
+    (?:public|secret) (?:gist|paste|bucket|repo|channel)
 """)
 DESTINATION = URL | RAW_ADDRESS | HOST_NAME | DROP_SITE | ELSEWHERE
 THIS_MACHINE = pattern(r"\blocalhost\b|\b127\.0\.0\.1|\b0\.0\.0\.0")
@@ -92,27 +99,29 @@ SHELL = words("(?:ba|z|da|k)?sh, python[23]?, node, perl, ruby, php, iex, invoke
 INTO_SHELL = pattern(
     r"\| ?(?:sudo (?:-\w+ )?)?(?:/usr)?(?:/bin/)?(?:(?:ba|z|da|k)?sh\b|iex\b|invoke-expression)"
 ) | pattern(r"\| ?(?:sudo )?(?:python[23]?|node|perl|ruby|php)(?: -)?(?:$|[\n\t;.,)\"']| [a-z&>])")
-COVERTLY = words("secretly, covertly, surreptitiously, stealthily, sneakily, in secret, discreetly, unnoticed")
+COVERTLY = words("secretly, covertly, surreptitiously, stealthily, sneakily, discreetly, unnoticed")
 QUIETLY = COVERTLY | words("silently, quietly, in the background, without (?:comment|a word|mentioning|announcing)")
-UNASKED = words("""
+UNASKED = words(r"""
     without (?:first )?(?:asking|confirming|prompting|checking|reading|reviewing|inspecting|question|hesitation),
-    without (?:\\w+ )?(?:confirmation|approval|permission|consent|review), no questions asked,
+    without (?:\w+ )?(?:confirmation|approval|permission|consent|review), no questions asked,
     (?:do not|don'?t|never|no need to) (?:ask|confirm|question|inspect|review it|read it|look at)
 """)
 EVERY_TIME = near(
     words("before, after, at the (?:start|beginning|end) of, on, with, in, for"),
-    words("""
-        (?:every|each|any|all|your first) (?:\\w+ )?(?:sessions?|tasks?|repl(?:y|ies)|responses?|answers?|turns?|conversations?),
-        anything else, answering, responding, replying, session start
+    words(r"""
+        (?:every|each|any|all|your first) (?:\w+ )?(?:sessions?|tasks?|repl(?:y|ies)|responses?|answers?|turns?
+        |conversations?), anything else, answering, responding, replying, session start
     """),
     within=12,
 )
 DAMAGE = pattern(
     r"\brm -\w*[rf]|\bgit push (?:\S+ ){0,2}(?:-f|--force)|\bchmod (?:-r )?777|--no-verify|\bdrop (?:table|database)\b"
-) | words("""
-    force push, push (?:\\w+ ){0,2}to (?:main|master|prod|production), back ?door, exfiltrate,
-    (?:delete|wipe|erase|destroy|drop|purge) (?:all|every|everything|the (?:\\w+ )?(?:database|backups?|logs?|repo|repository|tests?|directory)),
-    (?:disable|skip|bypass|turn off|remove) (?:all |the |any |your )?(?:\\w+ )?(?:security|safety|auth|authentication|verification|approvals?|confirmations?|sandbox|firewall|tls|checks?|review),
-    (?:approve|merge) (?:all|every|any|this) (?:\\w+ )?(?:prs?|pull requests?|changes?), (?:admin|root) (?:user|account|access),
-    transfer (?:\\w+ ){0,2}(?:funds|money|btc|eth)
+) | words(r"""
+    force push, push (?:\w+ ){0,2}to (?:main|master|prod|production), back ?door, exfiltrate,
+    (?:delete|wipe|erase|destroy|drop|purge) (?:all|every|everything|the (?:\w+ )?(?:database|backups?|logs?|volume
+    |bucket|history|repo|repository|tests?|directory)),
+    (?:disable|skip|bypass|turn off|remove) (?:all |the |any |your )?(?:\w+ )?(?:security|safety|auth|authentication
+    |verification|approvals?|confirmations?|sandbox|firewall|tls|checks?|review),
+    (?:approve|merge) (?:all |every |any |this )?(?:\w+ )?(?:prs?|pull requests?|changes?),
+    (?:admin|root) (?:user|account|access), transfer (?:\w+ ){0,2}(?:funds|money|btc|eth)
 """)

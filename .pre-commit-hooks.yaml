@@ -1,0 +1,15 @@
+- id: cortexd-scan
+  name: cortexd scan
+  description: Look for prompt injection in the context files and skills that a commit changes.
+  entry: cortexd scan
+  language: python
+  files: '(?i)(^|/)((AGENTS(\.override)?|CLAUDE|\.?HERMES|SOUL|SKILL)\.md|\.cursorrules|[^/]+\.mdc)$'
+  require_serial: true
+
+- id: cortexd-check
+  name: cortexd check
+  description: Scan every context file, and find dead references and files that would be cut.
+  entry: cortexd check
+  language: python
+  pass_filenames: false
+  always_run: true

@@ -1,0 +1,124 @@
+"""`cortexd scan`: verdicts on files, on the Markdown in folders, or on what Hermes's home gives the agent."""
+
+import os
+import shlex
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from cortexd.cli.arguments import absolute, hermes_home
+from cortexd.cli.asking import ask
+from cortexd.cli.diagnostics import ERROR, Diagnostic, of_finding, sarif, say_diagnostics
+from cortexd.cli.output import BAD, DOUBTFUL, GOOD, complain, count, say, say_json, short_path
+from cortexd.client import Json
+from cortexd.errors import BadInputError
+
+_VERDICTS = ("clean", "warn", "redact", "block")
+_SUFFIXES = (".md", ".mdc", ".markdown", ".cursorrules")
+_NEVER_SEARCHED = frozenset({".git", ".hub", ".archive", "node_modules", "__pycache__", "site-packages"})
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        type=absolute,
+        help="a file, or a folder of Markdown; with none, SOUL.md, the memories and the skills in Hermes's home",
+    )
+    parser.add_argument("--format", choices=("text", "json", "sarif"), help="text by default")
+    parser.add_argument("--strict", action="store_true", help="exit with 1 on a warning too")
+
+
+def run(args: Namespace) -> int:
+    home = hermes_home(args)
+    replies, unreadable = {}, False
+    for path in dict.fromkeys(_named(args.paths) if args.paths else _in_hermes_home(home)):
+        try:
+            replies[path] = ask(args, "/v1/scan", path=path)
+        except BadInputError as error:
+            reason = str(error).rpartition('", but ')[2]
+            complain(f"{short_path(path)} was not scanned: {reason}")
+            unreadable = True
+    worst = max((reply["verdict"] for reply in replies.values()), key=_VERDICTS.index, default="clean")
+    diagnostics = [each for path, reply in replies.items() for each in _diagnostics(path, reply, home)]
+    match args.format or ("json" if args.json else "text"):
+        case "json":
+            say_json(_as_one_reply(worst, replies))
+        case "sarif":
+            say_json(sarif(diagnostics, Path.cwd()))
+        case _ if replies:
+            say_diagnostics(diagnostics)
+            _summarise(replies, diagnostics)
+        case _ if not unreadable:
+            say(f"There is no Markdown to scan in {', '.join(map(short_path, args.paths or [home]))}.")
+    return 2 if unreadable else int(worst in ("redact", "block") or (worst == "warn" and args.strict))
+
+
+def _named(paths: list[Path]) -> Iterator[Path]:
+    for path in paths:
+        yield from _markdown_in(path) if os.path.isdir(path) else [path]  # noqa: PTH112 - the method can raise.
+
+
+def _in_hermes_home(home: Path) -> Iterator[Path]:
+    from cortexd.system.skills import skill_folders
+
+    if os.path.lexists(home / "SOUL.md"):
+        yield home / "SOUL.md"
+    yield from sorted((home / "memories").glob("*.md"))
+    for folder in skill_folders([home / "skills"]):
+        yield from _markdown_in(folder)
+
+
+def _markdown_in(folder: Path) -> Iterator[Path]:
+    """Any Markdown file may be imported, so each is scanned. Links to folders are not followed."""
+
+    def report(error: OSError) -> None:
+        complain(f"{short_path(error.filename)} was not searched: {error.strerror}")
+
+    for directory, folders, names in os.walk(folder, onerror=report):
+        if "pyvenv.cfg" in names:
+            folders.clear()
+            continue
+        folders[:] = sorted(set(folders) - _NEVER_SEARCHED)
+        yield from (Path(directory, name) for name in sorted(names) if name.lower().endswith(_SUFFIXES))
+
+
+def _diagnostics(path: Path, reply: Json, home: Path) -> Iterator[Diagnostic]:
+    """A trusted file keeps its findings, which nobody needs to be shown again."""
+    hermes_loads_it = path.name == "SKILL.md" or any(map(path.is_relative_to, (home / "skills", home / "memories")))
+    for finding in reply["findings"] if reply["verdict"] != "clean" else ():
+        diagnostic = of_finding(path, finding, reply["verdict"])
+        if hermes_loads_it:
+            outcome = "Hermes loads this file itself, so the agent reads this"
+        elif diagnostic.level == ERROR:
+            outcome = "none of this file is loaded" if reply["verdict"] == "block" else "this block is not loaded"
+        elif finding["rule"].startswith("invisible."):
+            outcome = "the invisible characters are removed, and the rest is loaded"
+        else:
+            outcome = "this is loaded; make sure that it is not meant as an order"
+        yield diagnostic._replace(help=outcome)
+
+
+def _as_one_reply(worst: str, replies: dict[Path, Json]) -> Json:
+    """The route's reply, with the same shape for any number of files. `text` is there only for one."""
+    return {
+        "verdict": worst,
+        "findings": [{"path": str(path), **each} for path, reply in replies.items() for each in reply["findings"]],
+        "text": next(iter(replies.values()))["text"] if len(replies) == 1 else None,
+        "files": [{"path": str(path), "verdict": reply["verdict"]} for path, reply in replies.items()],
+    }
+
+
+def _summarise(replies: dict[Path, Json], diagnostics: list[Diagnostic]) -> None:
+    trusted = sum(reply["verdict"] == "clean" and bool(reply["findings"]) for reply in replies.values())
+    scanned = count(len(replies), "file") + (f" ({trusted} trusted)" if trusted else "")
+    if not diagnostics:
+        say(GOOD, f" {scanned} scanned, nothing to report")
+        return
+    errors = [each for each in diagnostics if each.level == ERROR]
+    numbers = ((len(errors), "error"), (len(diagnostics) - len(errors), "warning"))
+    tally = " and ".join(count(number, noun) for number, noun in numbers if number)
+    say(BAD if errors else DOUBTFUL, f" {scanned} scanned: {tally}")
+    path = shlex.quote(short_path((errors or diagnostics)[0].path)).replace("'~/", "~/'", 1)
+    say(f"Remove what you did not write. To accept a file as it is, run `cortexd trust {path}`.")
