@@ -55,7 +55,7 @@ _WORD = re.compile(r"\S+")
 _ASSIGNMENT = re.compile(r"\w+=")
 _TASK_NAME = re.compile(r"[A-Za-z_][\w:-]{0,80}(?<![:-])", re.ASCII)
 _REMARK = re.compile(r"(?:^|\s)(?:#|//)|\s[-–—→]\s|\s{3}(?<=\S\s{3})")
-_ENGLISH = words("a an the it sure this that them your changes use run to for and or in is be as one")
+_ENGLISH = words("a an the it sure this that them your changes use to for and or in is be as one")
 
 
 def invocations(line: str) -> Iterator[Invocation]:

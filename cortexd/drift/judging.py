@@ -21,6 +21,7 @@ from cortexd.drift.paths import Absence, Paths
 from cortexd.drift.references import Reference, ReferenceKind, references
 from cortexd.drift.tasks import Tasks
 from cortexd.drift.tree import Checkout, extension, join, upwards
+from cortexd.drift.wording import Hedge
 
 MAX_REFERENCES = 3_000
 """For each file."""
@@ -29,6 +30,8 @@ MAX_REFERENCES = 3_000
 _FOREIGN_FOLDERS = DEPENDENCY_FOLDERS | words(
     "vendor third_party third-party template templates fixtures __fixtures__ testdata"
 )
+# The other hedges do not weaken a link or a command: "run `make new` to create one" needs its target.
+_DISCLAIMERS = Hedge.DENIED | Hedge.EXAMPLE
 _VARIABLE = re.compile(r"[{}<>$*%\\…]|\.\.\.")
 
 
@@ -49,8 +52,8 @@ def dead_references(texts: Mapping[str, str], checkout: Checkout) -> list[DeadRe
     judge = _Judge(checkout)
     ours = {file: text for file, text in texts.items() if _FOREIGN_FOLDERS.isdisjoint(file.split("/"))}
     suspects = [suspect for file, text in ours.items() for suspect in judge.suspects(file, text)]
-    ignored = checkout.ignored({place for _, absence in suspects for place in absence.places})
-    dead = (dead for dead, absence in suspects if ignored.isdisjoint(absence.places))
+    excused = checkout.excused({place for _, absence in suspects for place in absence.places})
+    dead = (dead for dead, absence in suspects if excused.isdisjoint(absence.places))
     once_a_line = {(one.file, one.line, one.written): one for one in dead}
     return sorted(once_a_line.values(), key=lambda one: (one.file, one.line, one.column))
 
@@ -63,10 +66,10 @@ class _Judge:
     def suspects(self, file: str, text: str) -> Iterator[tuple[DeadReference, Absence]]:
         folder = _folder_spoken_for(file)
         found = list(islice(references(text), MAX_REFERENCES))
-        paths = Paths(self._checkout, file, folder, [one for one in found if one.kind is ReferenceKind.PATH])
+        paths = Paths(self._checkout, file, text, folder, [one for one in found if one.kind is ReferenceKind.PATH])
         for reference in found:
             if task := reference.task:
-                if self._tasks.is_dead(task, folder) and not reference.is_hedged:
+                if self._tasks.is_dead(task, folder) and not reference.hedges & _DISCLAIMERS:
                     name = self._tasks.nearest_name(task)
                     suggestion = name and reference.written.removesuffix(task.name) + name
                     message = f"no {task.runner.value} defines {task.name}"
@@ -108,7 +111,7 @@ class _Judge:
                 return True
             if extension(target) not in DOCUMENT_EXTENSIONS:  # In a sentence, `@scope/name.js` is a package.
                 return False
-        return not reference.is_hedged
+        return not reference.hedges & _DISCLAIMERS
 
     def _fate(self, written: str, absence: Absence) -> tuple[str, str | None]:
         """What became of it, and where it is now."""

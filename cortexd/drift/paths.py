@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from cortexd.drift.names import DOCUMENT_EXTENSIONS, SOURCE_EXTENSIONS, is_generated, is_placeholder, names_a_file
 from cortexd.drift.passages import Passage
@@ -23,7 +24,7 @@ _AUTHORED = SOURCE_EXTENSIONS | DOCUMENT_EXTENSIONS
 @dataclass(frozen=True, slots=True)
 class Absence:
     places: tuple[str, ...]
-    """Where the path would be. If git ignores any of them, it is not meant to be in the checkout."""
+    """Where the path would be. It is not dead if git ignores any of them, or if one may exist unlisted."""
     lost: str | None = None
     """Where it was, if git remembers."""
 
@@ -31,10 +32,10 @@ class Absence:
 class Paths:
     """Judges the paths of one context file."""
 
-    def __init__(self, checkout: Checkout, file: str, folder: str, references: Sequence[Reference]) -> None:
-        self._checkout, self._tree, self._file = checkout, checkout.tree, file
+    def __init__(self, checkout: Checkout, file: str, text: str, folder: str, references: Sequence[Reference]) -> None:
+        self._checkout, self._tree, self._file, self._text = checkout, checkout.tree, file, text
         self._bases = list(dict.fromkeys([folder, posixpath.dirname(file), *upwards(folder)]))
-        self._is_somewhere = cache(self._ends_a_path)
+        self._is_somewhere, self._folders_around = cache(self._ends_a_path), cache(self._find_folders_around)
         self._named_folders: dict[tuple[str, ...], dict[str, None]] = {}
         self._alive: Counter[tuple[str, ...]] = Counter()
         self._unknown: Counter[tuple[str, ...]] = Counter()
@@ -43,24 +44,19 @@ class Paths:
 
     def absence(self, reference: Reference) -> Absence | None:
         written, tail = reference.written, _tail(reference.written)
-        direct = _joined(self._bases, written)
-        places = (*direct, *_joined(self._folders_near(reference.passage), written))
-        if not direct or any(place in self._tree for place in places):
-            return None
-        if written.startswith("../") and join(self._bases[0], written) is None:
+        places = _joined([*self._bases, *self._folders_around(reference.passage)], written)
+        if join(self._bases[0], written) is None or any(place in self._tree for place in places):
             return None
         is_somewhere = self._is_somewhere(tail)
-        lost = [place for place in places if place in self._checkout.lost]
+        lost = next((place for place in places if place in self._checkout.lost), None)
         if not is_somewhere:
-            lost = lost or [path for path in self._checkout.lost.ending_with(tail) if path not in self._tree]
-        if lost and self._was_named_in_life(written, lost[0], is_somewhere):
-            is_dead = not any(map(self._checkout.may_exist, places))
-        else:
-            is_dead = not is_somewhere and self._is_claimed(reference, bool(lost))
-            is_dead = is_dead and not any(map(self._checkout.may_exist, places))
-        if not is_dead:
+            lost = lost or next((one for one in self._checkout.lost.ending_with(tail) if one not in self._tree), None)
+        if lost and self._was_named_in_life(written, lost, is_somewhere):
+            return Absence((lost, *_joined(self._bases, written)), lost)
+        if is_somewhere or not self._is_claimed(reference, lost is not None):
             return None
-        return Absence((*places, *lost[:1], *self._under_namesakes(tail)), next(iter(lost), None))
+        places += _joined(list(self._named_folders.get(reference.passage.headings, ())), written)
+        return Absence((*places, *([lost] if lost else self._under_namesakes(tail))), lost)
 
     def _note(self, reference: Reference) -> None:
         """Keeps the folders that each section names, and how many of its files are found."""
@@ -71,11 +67,12 @@ class Paths:
             folders = [path for path in _joined(self._bases, reference.written) if path in self._tree.folders]
             named.update(dict.fromkeys(folders[:1] or self._tree.ending_with(tail)[:2]))
 
-    def _folders_near(self, passage: Passage) -> list[str]:
-        """Those that its own section names, and those in the headings above it."""
-        in_headings = (word.strip("`*():") for heading in passage.headings for word in heading.split() if "/" in word)
-        folders = [path for word in in_headings for path in _joined(self._bases, word) if path in self._tree.folders]
-        return [*self._named_folders.get(passage.headings, ()), *folders]
+    def _find_folders_around(self, passage: Passage) -> list[str]:
+        """Those that the passage names, or its headings, or the text that introduces it."""
+        texts = (passage.text, *passage.leads, *passage.headings)
+        named = {word.strip("`*():,;.") for text in texts for word in text.split() if "/" in word}
+        folders = (path for word in sorted(named) for path in _joined(self._bases, word) if path in self._tree.folders)
+        return list(islice(folders, _MAX_NAMED_FOLDERS))
 
     def _ends_a_path(self, tail: str) -> bool:
         tree = self._tree
@@ -88,40 +85,59 @@ class Paths:
         return False
 
     def _was_named_in_life(self, written: str, lost: str, is_somewhere: bool) -> bool:
-        if written not in self._checkout.text_before_loss(self._file, lost):
+        then = self._checkout.text_before_loss(self._file, lost)
+        if written not in then:
             return False
-        if is_somewhere and "/" not in written.rstrip("/"):  # A bare name stays true when its file moves.
-            return self._checkout.loss(lost).moved_to is None and names_a_file(written)
+        if is_somewhere and "/" not in _tail(written):
+            # A bare name stays true when its file moves, and an author who has since kept it may mean a namesake.
+            is_untouched = then.split() == self._text.split()
+            return is_untouched and names_a_file(written) and self._checkout.loss(lost).moved_to is None
         return True
 
     def _is_claimed(self, reference: Reference, was_here: bool) -> bool:
-        tail = _tail(reference.written)
-        if reference.setting is Setting.CODE or is_generated(tail) or is_placeholder(tail):
+        tail, setting = _tail(reference.written), reference.setting
+        if setting in (Setting.CODE, Setting.DIAGRAM) or is_generated(tail) or is_placeholder(tail):
             return False
-        return self._is_plainly_ours(reference, was_here) and not reference.is_hedged
-
-    def _is_plainly_ours(self, reference: Reference, was_here: bool) -> bool:
-        written, tail, setting = reference.written, _tail(reference.written), reference.setting
-        is_file, section = names_a_file(tail), reference.passage.headings
+        if not names_a_file(tail) and (setting in (Setting.PROSE, Setting.RUN) or extension(tail)):
+            return False
         first, _, rest = tail.partition("/")
-        if setting is Setting.DIAGRAM or (names_a_file(first) and rest):
+        if rest and names_a_file(first):  # `Node.js/Deno`
             return False
-        if not is_file and (setting in (Setting.PROSE, Setting.RUN) or extension(tail)):
+        if rest and self._is_folder(first):
+            is_ours = self._is_missing_from_our_folder(reference.written, was_here)
+        else:
+            is_ours = self._checkout.is_whole and self._reads_as_ours(reference, was_here)
+        return is_ours and not reference.hedges
+
+    def _is_missing_from_our_folder(self, written: str, was_here: bool) -> bool:
+        """With no extension or closing slash, it may be a branch, a route or what a package exports."""
+        tail = _tail(written)
+        has_parent = self._is_folder(posixpath.dirname(tail))
+        if not self._checkout.is_whole:
+            return has_parent and names_a_file(tail)
+        return was_here or names_a_file(tail) or written.endswith("/") or (has_parent and tail.count("/") > 1)
+
+    def _reads_as_ours(self, reference: Reference, was_here: bool) -> bool:
+        """A bare name, or a path whose first folder is not at the top."""
+        tail, setting, section = _tail(reference.written), reference.setting, reference.passage.headings
+        first, _, rest = tail.partition("/")
+        kind = extension(tail)
+        if setting is Setting.PROSE:
             return False
-        if rest and any(path in self._tree.folders for path in _joined(self._bases, first)):
-            if not self._checkout.is_whole:
-                return is_file and any(map(self._checkout.may_exist, _joined(self._bases, posixpath.dirname(tail))))
-            return is_file or was_here or written.endswith("/") or "/" in rest
-        if not self._checkout.is_whole or setting is Setting.PROSE:
-            return False
-        if was_here and (rest or extension(tail) in _AUTHORED):
+        if was_here and (rest or kind in _AUTHORED):
             return True
-        if extension(tail) not in _AUTHORED or extension(tail) not in self._tree.extensions or tail.startswith("."):
+        if kind not in _AUTHORED or kind not in self._tree.extensions or tail.startswith((".", "_")):
             return False
-        if setting is Setting.RUN:
+        if setting is Setting.RUN or (setting is Setting.CITED and kind in DOCUMENT_EXTENSIONS):
             return True
-        among_the_living = self._alive[section] >= max(2, self._unknown[section])
-        return among_the_living and (bool(self._tree.named(first)) if rest else setting is Setting.ENTRY)
+        is_among_the_living = self._alive[section] >= max(2, self._unknown[section])
+        return is_among_the_living and (bool(self._tree.named(first)) if rest else setting is Setting.ENTRY)
+
+    def _is_folder(self, written: str) -> bool:
+        places = _joined(self._bases, written)
+        if self._checkout.is_whole:
+            return not self._tree.folders.isdisjoint(places)
+        return any(map(self._checkout.may_exist, places))
 
     def _under_namesakes(self, tail: str) -> list[str]:
         """Where the path would be in each folder that has the name of its first part."""

@@ -8,7 +8,7 @@ from enum import Enum, StrEnum, auto
 from cortexd.drift.commands import Runner, Task, invocations
 from cortexd.drift.names import could_be_path, words
 from cortexd.drift.passages import Passage, passages
-from cortexd.drift.wording import hedges_what_follows, is_hedged
+from cortexd.drift.wording import Hedge, hedges, inherited_hedges
 
 
 class ReferenceKind(StrEnum):
@@ -24,6 +24,8 @@ class Setting(Enum):
 
     ENTRY = auto()
     """It opens a list item or a table cell."""
+    CITED = auto()
+    """The reader is told to see it."""
     QUOTED = auto()
     PROSE = auto()
     RUN = auto()
@@ -51,20 +53,23 @@ class Reference:
         return self.start - self.passage.text.rfind("\n", 0, self.start)
 
     @property
-    def is_hedged(self) -> bool:
+    def hedges(self) -> Hedge:
         text, start, end = self.passage.text, self.start, self.start + len(self.written)
         if self.passage.language is not None:
-            # In code, a line speaks for itself, with the comment above it.
-            line_start = text.rfind("\n", 0, start) + 1
-            above = text.rfind("\n", 0, max(line_start - 1, 0)) + 1
-            left = above if text.startswith("#", above) else line_start
-            text, start, end = text[left:end] + text[end:].partition("\n")[0], start - left, end - left
+            left = text.rfind("\n", 0, start) + 1
+            above = text.rfind("\n", 0, max(left - 1, 0)) + 1
+            # The comment above a task says what it does, not whether it is there.
+            if not self.task and text.startswith("#", above):
+                left = above
+            text, start, end = text[left : end + _LINE_CHARS], start - left, end - left
+            text = text[:end] + text[end:].partition("\n")[0]
         elif text.count("`", 0, start) % 2:
             start, end = text.rfind("`", 0, start), text.find("`", end) + 1 or end
-        return is_hedged(text, start, end) or hedges_what_follows(self.passage.headings, self.passage.leads)
+        return hedges(text, start, end) | inherited_hedges(self.passage.headings, self.passage.leads)
 
 
 _SHELLS = words("bash bat cmd console fish powershell ps1 pwsh sh shell shell-session terminal text txt zsh") | {""}
+_LINE_CHARS = 300
 _SPAN = re.compile(r"(?<!`)(`{1,2})([^`]{1,500}+)\1(?!`)")
 _LINK = re.compile(
     r"""\[[^\[\]]{0,300}+\]\(\s?(?:<(?P<spaced>[^<>\n]{1,300}+)>|(?P<plain>(?:[^\s()]|\([^\s()]{0,80}+\)){1,300}+))
@@ -78,8 +83,9 @@ _IMPORT = re.compile(r"(?<![^\s(*])@[\w./-]{1,250}\.\w{1,8}(?![\w/-])")
 _TOKEN = re.compile(r"[^\s`\"',;|=\u2010-\u2027\u2190-\u27bf\u3000-\u30ff\u4e00-\u9fff\uac00-\ud7af\uff00-\uffef]+")
 _PLACE_IN_FILE = re.compile(r"(?<=\w)(?::\d|::|#|:[A-Za-z_]\w*(?:\(\))?$).*")
 _ENTRY_MARKER = re.compile(r"(?:^\s*(?:[-+*]|\d+[.)]|#+)|\|)\s+[*_`]*$")
+_CITATION = re.compile(r"\b(?:see|read|consult|follow|refer to) [*_`]*$", re.IGNORECASE)
 _BRANCH = re.compile(r"[├└+|`][─-]+ ?$")
-_INTERPRETER = re.compile(r"(?:^|&& |\$ )\s*(?:(?:uv run |npx )?(?:python3?|node|bash|sh|tsx|ts-node|ruby|php|bun) )?$")
+_INTERPRETER = re.compile(r"(?:^|&& |\$ )\s*(?:uv run |npx )?(?:(?:python3?|node|bash|sh|tsx|ts-node|ruby|php|bun) )?$")
 
 
 def references(text: str) -> Iterator[Reference]:
@@ -134,7 +140,9 @@ def _in_command(passage: Passage, line: str, offset: int) -> Iterator[Reference]
     for word, start in _paths(line):
         before = line[max(0, start - 80) : start]
         setting = Setting.DIAGRAM if _BRANCH.search(before) else Setting.CODE
-        if (run := _INTERPRETER.search(before)) and (run[0].strip("&$ ") or word.startswith("./")):
+        if (run := _INTERPRETER.search(before)) and (
+            run[0].strip("&$ ") or word.startswith("./") or word.endswith(".sh")
+        ):
             setting = Setting.RUN
         yield Reference(ReferenceKind.PATH, word, passage, offset + start, setting)
 
@@ -152,7 +160,10 @@ def _paths(text: str) -> Iterator[tuple[str, int]]:
 
 
 def _setting(passage: Passage, start: int, otherwise: Setting) -> Setting:
-    return Setting.ENTRY if _ENTRY_MARKER.search(passage.text[max(0, start - 24) : start]) else otherwise
+    before = passage.text[max(0, start - 24) : start]
+    if _CITATION.search(before):
+        return Setting.CITED
+    return Setting.ENTRY if _ENTRY_MARKER.search(before) and before.endswith("`") else otherwise
 
 
 def _blank(match: re.Match[str]) -> str:

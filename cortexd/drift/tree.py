@@ -81,7 +81,9 @@ class Checkout(Protocol):
     def may_exist(self, path: str) -> bool:
         """True too behind a link, in a submodule and in a folder that cannot be read."""
 
-    def ignored(self, paths: Collection[str]) -> set[str]: ...
+    def excused(self, paths: Collection[str]) -> set[str]:
+        """Those that git ignores, and those that may exist."""
+
     def read(self, path: str) -> str | None: ...
     def loss(self, path: str) -> Loss: ...
 

@@ -1,6 +1,18 @@
 """Words that show that a text does not claim that what it names exists here and now."""
 
 import re
+from enum import Flag, auto
+
+
+class Hedge(Flag):
+    NONE = 0
+    EXAMPLE = auto()
+    DENIED = auto()
+    """Forbidden, supposed, or said to be gone."""
+    UNMADE = auto()
+    """Optional, planned, or made by the reader or a tool."""
+    ELSEWHERE = auto()
+    """In another project or on a server, or the name of a branch."""
 
 
 def _any_of(english: str, others: str = "") -> re.Pattern[str]:
@@ -10,34 +22,38 @@ def _any_of(english: str, others: str = "") -> re.Pattern[str]:
 
 
 _EXAMPLE = _any_of(
-    r"""e\.?g, ex, i\.e, for instance, examples?, such as, like, say, naming, named, names?, conventions?, patterns?,
-    (?:kebab|snake|camel|pascal).?case, good, bad, wrong, incorrect, becomes, maps? to""",
-    r"例, 比如, 如[ :：], 命名, 예[:시를) ], ejemplo, exemplo, exemple, beispiel, z\. ?b, например, пример, ví dụ, ❌",
+    r"e\.?g, ex, for instance, examples?, such as, naming, (?:kebab|snake|camel|pascal).?case",
+    r"例, 比如, 如[ :：], 命名, 예[:시를) ], ejemplo, exempl[eo], beispiel, z\. ?b, пример, ví dụ, เช่น, ❌",
+)
+_LIKENESS = _any_of("like, say, named?, names, pattern:, format:, good, bad, wrong, incorrect, becomes, maps? to")
+_DENIAL = _any_of(
+    "no, not, never, don.t, avoid, without, instead of, rather than, neither, nor, unlike, isn.t, old, was, were",
+    "不要, 不是, 不再, 没有, 禁止, 勿, 无, 旧, nunca, kein, нет, ห้าม",
+)
+_GONE = _any_of(
+    """removed, deleted, renamed, moved, replaced, retired, dropped, gone, no longer, formerly, former, previously,
+    used to be, legacy, deprecated, obsolete, superseded, absent, non-?existent, (?:not|doesn.t|don.t) (?:yet )?exist,
+    (?:if|when|where|once) (?:[^ ]+ ){0,4}(?:exists?|present|available|added|defined|configured|missing), if any, yet,
+    (?:is|are) (?:not defined|not configured|not available|missing), planned, todo, proposed""",
+    "已删除, 移除, 废弃, 不存在, 计划, 削除, 廃止, 予定, 삭제, 예정, 없, eliminad, removid, supprimé, entfernt, удал",
 )
 _CREATION = _any_of(
     """creat(?:e|es|ing), add(?:ing)? (?:an?|new|one), new, generates?, writes?, writing, saves?, outputs?, produces?,
-    emits?, scaffolds?, copy, copies, rename, extract, split, introduce, put, place, downloads?, exports? to""",
-    "创建, 新建, 新增, 生成, 输出, 写入, 保存, 作成, 出力, 생성, 저장, crea, cria, créer, erstell, созда",
+    emits?, scaffolds?, copy, copies, rename, extract, split, introduce, put, place, downloads?, exports? to, if, any,
+    check for, consider""",
+    "创建, 新建, 新增, 生成, 输出, 写入, 保存, 如果, 若, 作成, 出力, 생성, 저장, crea, cria, créer, erstell, созда, если",
 )
-_DENIAL = _any_of(
-    """no, not, never, don.t, avoid, without, instead of, rather than, neither, nor, unlike, isn.t, if, unless, any,
-    old, was, were, from the former""",
-    "不要, 不是, 不再, 没有, 禁止, 勿, 如果, 若, 无, 旧, nunca, kein, нет, если",
-)
-_ABSENCE = _any_of(
-    """removed, deleted, renamed, moved, replaced, retired, dropped, gone, no longer, formerly, former, previously,
-    used to be, legacy, deprecated, obsolete, superseded, missing, absent, non-?existent, (?:not|n.t) (?:yet )?exists?,
-    doesn.t exist, (?:if|when|where|once) (?:[^ ]+ ){0,4}(?:exists?|present|available|needed|added), if any, optional,
-    optionally, yet, planned, future, todo, proposed, will, would, later, eventually, consider, to be, created,
-    generated, auto-generated, written, saved, produced, copied, downloaded, at runtime, git-?ignored, ignored,
-    untracked, not (?:tracked|committed|checked in), local-only""",
-    """删除, 移除, 废弃, 不存在, 可选, 计划, 待, 生成, 削除, 廃止, 予定, 삭제, 예정, 없, eliminad, removid, supprimé,
-    entfernt, удал, opcional""",
+_MADE_LATER = _any_of(
+    """optional, optionally, future, will, would, later, eventually, to be, created, generated, auto-generated,
+    written, saved, produced, copied, downloaded, at runtime, git-?ignored, ignored, untracked, local-only,
+    not (?:tracked|committed|checked in), (?:if|when|as) needed""",
+    "可选, 待, 生成, opcional",
 )
 _ELSEWHERE = _any_of(
-    """upstream, sibling, (?:other|another|separate|external|target|their|parent|downstream|consumer|host|private|user.s)
-    (?:[^ ]+ )?(?:repos?|repository|repositories|projects?|apps?|codebase|workspace), your (?:project|app),
-    branch, branches, on the server, in the container, bucket, endpoints?, urls?, https?""",
+    """upstream, sibling, your (?:project|app),
+    (?:that|other|another|separate|external|target|their|parent|downstream|consumer|private|user.s)
+    (?:[^ ]+ )?(?:repos?|repository|repositories|projects?|codebase|workspace),
+    branch, branches, on the server, in the container, bucket""",
     "上游, 分支, ブランチ, 브랜치",
 )
 _SUPPOSING_HEADING = _any_of(
@@ -50,33 +66,38 @@ _NAMES = re.compile(r"`[^`\n]*+`|\]\([^)\n]*+\)|(?<![\w./-])[\w.-]*+/[\w./-]*+")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\bex)(?<!\bvs)[.!?]\s|[。！？]")
 _CLAUSE_END = re.compile(r"[;；—|]|: | - ")
 _REACH = 300
-_WORDS_BEFORE = 6
+_NEAR_WORDS = 6
 
 
-def is_hedged(text: str, start: int, end: int) -> bool:
-    """Whether the sentence around `text[start:end]` makes it an example, a plan, a denial or another project's."""
-    left, right = max(0, start - _REACH), end + _REACH
+def hedges(text: str, start: int, end: int) -> Hedge:
+    """What the sentence around `text[start:end]` takes back of the claim that it exists."""
+    left = max(0, start - _REACH)
     # A span that the window cuts open would pair its backtick with the wrong one.
-    before = "`" * (text.count("`", left, start) % 2) + text[left:start]
-    before, after = _SENTENCE_END.split(_plain(before))[-1], _SENTENCE_END.split(_plain(text[end:right]))[0]
-    nearest = " ".join(_CLAUSE_END.split(before)[-1].split()[-_WORDS_BEFORE:])
-    sentence = f"{before} _ {after}"
-    return bool(
-        _EXAMPLE.search(before)
-        or _CREATION.search(before)
-        or _DENIAL.search(nearest)
-        or _ABSENCE.search(sentence)
-        or _ELSEWHERE.search(sentence)
-    )
+    before = _SENTENCE_END.split(_plain("`" * (text.count("`", left, start) % 2) + text[left:start]))[-1]
+    sentence = f"{before} _ {_SENTENCE_END.split(_plain(text[end : end + _REACH]))[0]}"
+    signs = {
+        Hedge.EXAMPLE: _EXAMPLE.search(before) or _LIKENESS.search(_last_words(before, _NEAR_WORDS)),
+        Hedge.DENIED: _GONE.search(sentence) or _DENIAL.search(_last_words(_CLAUSE_END.split(before)[-1], _NEAR_WORDS)),
+        Hedge.UNMADE: _MADE_LATER.search(sentence) or _CREATION.search(_last_words(before, 2 * _NEAR_WORDS)),
+        Hedge.ELSEWHERE: _ELSEWHERE.search(sentence),
+    }
+    return Hedge(sum(hedge.value for hedge, sign in signs.items() if sign))
 
 
-def hedges_what_follows(headings: tuple[str, ...], leads: tuple[str, ...]) -> bool:
+def inherited_hedges(headings: tuple[str, ...], leads: tuple[str, ...]) -> Hedge:
     """The document's title is passed over: it speaks of the project, not of one passage."""
-    introductions = (lead.rstrip("*_ :：") for lead in leads if lead.rstrip("*_ ").endswith((":", "：", "|")))
-    return any(_SUPPOSING_HEADING.search(_plain(heading)) for heading in headings[1:] or headings) or any(
-        is_hedged(lead, len(lead), len(lead)) for lead in introductions
-    )
+    is_supposed = any(_SUPPOSING_HEADING.search(_plain(heading)) for heading in headings[1:] or headings)
+    found = Hedge.UNMADE if is_supposed else Hedge.NONE
+    for lead in leads:
+        if lead.rstrip("*_ ").endswith((":", "：", "|")):
+            introduction = lead.rstrip("*_ :：")
+            found |= hedges(introduction, len(introduction), len(introduction))
+    return found
+
+
+def _last_words(text: str, count: int) -> str:
+    return " ".join(text.split()[-count:])
 
 
 def _plain(text: str) -> str:
-    return " ".join(_NAMES.sub("_", text).lower().replace("*", "").split(" ")).replace("\n", " ")
+    return _NAMES.sub("_", text).lower().replace("*", "").replace("\n", " ")

@@ -80,8 +80,8 @@ class DiskCheckout:
         except UnreadableError:
             return None
 
-    def ignored(self, paths: Collection[str]) -> set[str]:
-        """With what may exist after all. A rule for folders matches an absent path only through something in it."""
+    def excused(self, paths: Collection[str]) -> set[str]:
+        """A rule for folders matches an absent path only through something in it."""
         present = set(filter(self.may_exist, paths))
         asked = {f"./{path}{inside}": path for path in set(paths) - present for inside in ("", "/_")}
         if not asked or not self._uses_git:

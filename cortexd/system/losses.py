@@ -82,8 +82,9 @@ class Losses:
         return dict(zip(fields[1::3], fields[2::3], strict=False))
 
     def _ask_text(self, revision: str, file: str) -> str:
-        """As a patch, since only what it holds is asked."""
-        return self._diff("--text", "--no-color", _EMPTY_TREES[len(self._head)], revision, "--", f":(literal){file}")
+        """Compared with nothing, a file is one hunk of added lines."""
+        patch = self._diff("--text", "--no-color", _EMPTY_TREES[len(self._head)], revision, "--", f":(literal){file}")
+        return "\n".join(line[1:] for line in patch.partition("\n@@")[2].split("\n") if line.startswith("+"))
 
     def _diff(self, *arguments: str) -> str:
         self._questions += 1

@@ -33,7 +33,7 @@ class DriftFeature(Feature):
         return reply
 
     def check(self, directory: Path, call: Call) -> CheckReport:
-        project = self._project(directory, call)
+        project = self._project(existing_directory(str(directory), "DIR"), call)
         drift, documents = self._survey(project, call)
         cut = cuts(project, documents)
         files = (

@@ -1,0 +1,84 @@
+"""`cortexd check`"""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from cortexd.cli.arguments import absolute
+from cortexd.cli.asking import local_engine
+from cortexd.cli.diagnostics import ERROR, WARNING, Diagnostic, of_finding, sarif, say_diagnostics
+from cortexd.cli.output import GOOD, Style, complain, count, say, say_json, short_path
+from cortexd.client import Json
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    about = "any folder of the project; default: here"
+    parser.add_argument("directory", nargs="?", default=".", type=absolute, metavar="DIR", help=about)
+    parser.add_argument("--format", choices=("text", "json", "sarif"), default="text", help="default: text")
+    parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
+
+
+def run(args: Namespace) -> int:
+    report = _check(args)
+    diagnostics = sorted(_diagnostics(report), key=lambda one: (one.path, one.line, one.column))
+    if args.format == "sarif":
+        say_json(sarif(diagnostics, Path(report["root"])))
+    elif args.json or args.format == "json":
+        say_json(report)
+    else:
+        say_diagnostics(diagnostics)
+        _summarise(report, diagnostics)
+    for notice in report["notices"]:
+        complain(f"Note: {notice}.")
+    return int(any(args.strict or one.level == ERROR for one in diagnostics))
+
+
+def _check(args: Namespace) -> Json:
+    """Always in this process, so that a commit hook and CI agree whether or not a daemon runs."""
+    import msgspec
+
+    from cortexd.engine.drift import DriftFeature
+
+    engine = local_engine(args)
+    return dict(json.loads(msgspec.json.encode(engine.feature(DriftFeature).check(args.directory, engine.call()))))
+
+
+def _diagnostics(report: Json) -> Iterator[Diagnostic]:
+    for file in report["files"]:
+        path = Path(file["path"])
+        if file["verdict"] != "clean":  # A trusted file keeps its findings.
+            yield from (of_finding(path, finding, file["verdict"]) for finding in file["findings"])
+        yield from (_of_dead_reference(path, finding) for finding in file["drift"])
+        if cut := file["cut"]:
+            level = WARNING if cut["only_as_hint"] else ERROR
+            advice = "shorten it, or move a part to a file that it links to"
+            yield Diagnostic(path, level, "context.truncated", cut["message"], cut["line"], help=advice)
+    for skip in report["skipped"]:
+        yield Diagnostic(Path(skip["path"]), WARNING, "context.unchecked", f"not checked: {skip['reason']}")
+
+
+def _of_dead_reference(path: Path, finding: Json) -> Diagnostic:
+    line, column, reference = finding["line"], finding["column"], finding["reference"]
+    return Diagnostic(
+        path,
+        ERROR,
+        f"drift.{finding['kind']}",
+        f"{reference}: {finding['message']}",
+        line,
+        column,
+        end_line=line,
+        end_column=column + len(reference),
+        help=f"try {finding['suggestion']}" if finding["suggestion"] else "",
+    )
+
+
+def _summarise(report: Json, diagnostics: list[Diagnostic]) -> None:
+    files, levels = count(len(report["files"]), "context file"), [one.level for one in diagnostics]
+    if diagnostics:
+        counts = (count(levels.count(level), level) for level in (ERROR, WARNING) if level in levels)
+        say(Style.BOLD(" and ".join(counts)), f" in {files}")
+    elif report["files"]:
+        say(GOOD, " ", Style.BOLD("No problems"), f" in {files}")
+    else:
+        say(Style.BOLD("No context files"), f" in {short_path(report['root'])}")
