@@ -1,7 +1,188 @@
 """The skills routes."""
 
-from cortexd.engine.feature import Feature
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from cortexd.engine.feature import Call, Feature, PathText, Request, SessionId, operation, path_text
+from cortexd.engine.intake import AGENT_CHARS, AtTerminal, Screen, Skipped, SourceReport, Sources, take_in
+from cortexd.errors import BadInputError, UnreadableError
+from cortexd.knowledge.findings import LintFinding
+from cortexd.knowledge.parts import part_of
+from cortexd.knowledge.skills.draft import Layout, check_new_name, draft_skill
+from cortexd.knowledge.skills.format import LONGEST_DESCRIPTION, SKILL_FILE, Skill
+from cortexd.knowledge.skills.lint import RULES, Contents, duplicate_names, lint_skill
+from cortexd.system.folder_lock import writing_in
+from cortexd.system.skills import files_of, load_skill, read_part, skill_folders, skill_roots, write_skill
+
+_Name = Annotated[str, Meta(min_length=1, max_length=4_096)]
+
+
+class LearnRequest(Request, frozen=True):
+    name: _Name
+    sources: Sources
+    cwd: PathText | None = None
+    description: Annotated[str, Meta(max_length=LONGEST_DESCRIPTION)] | None = None
+    session_id: SessionId | None = None
+
+
+class SkillViewRequest(Request, frozen=True):
+    name: _Name
+    file: _Name = SKILL_FILE
+    session_id: SessionId | None = None
+
+
+class SkillLintRequest(Request, frozen=True):
+    skills: Annotated[tuple[_Name, ...], Meta(max_length=2_000, description="Names, or absolute paths")] = ()
+
+
+class SkillEntry(Struct, frozen=True):
+    name: str
+    description: str
+    path: str
+    learned: bool
+
+
+class SkillsReply(Struct, frozen=True):
+    skills: tuple[SkillEntry, ...]
+
+
+class SkillViewReply(Struct, frozen=True):
+    name: str
+    file: str
+    text: str
+    next: str | None
+    """The `file` that gives the rest."""
+    files: tuple[str, ...]
+    """The skill's other files. They come with SKILL.md only."""
+
+
+class SkillLintReply(Struct, frozen=True):
+    skills: int
+    findings: tuple[LintFinding, ...]
+
+
+class LearnReply(Struct, frozen=True):
+    name: str
+    path: str
+    layout: Layout
+    files: tuple[str, ...]
+    sources: tuple[SourceReport, ...]
+    skipped: tuple[Skipped, ...]
+    backup: str | None
+    """Where the skill that this one replaced is now."""
 
 
 class SkillsFeature(Feature):
-    pass
+    @operation("/v1/skills")
+    def skills(self, request: Request, call: Call) -> SkillsReply:
+        """The skills of a Hermes home."""
+        found = _installed(call.home).values()
+        return SkillsReply(tuple(SkillEntry(one.name, one.description, one.path, one.is_learned) for one in found))
+
+    @operation("/v1/skills/view")
+    def view(self, request: SkillViewRequest, call: Call) -> SkillViewReply:
+        """One file of a skill."""
+        installed, screen = _installed(call.home), Screen(self.shared, call, request.session_id)
+        folder, *others = _called(request.name, installed)
+        if others:
+            raise BadInputError(f'name is "{request.name}", which {len(others) + 1} skills have; give category/name')
+        files = files_of(folder)
+        file, _, place = (request.file, "", "") if request.file in files else request.file.partition("#")
+        try:
+            text = read_part(folder, file := file or SKILL_FILE)
+        except UnreadableError as error:
+            raise BadInputError(f'file is "{file[:200]}", but {error}; {SKILL_FILE} lists the parts') from error
+        part = part_of(screen.text(text), place, AGENT_CHARS) if request.session_id else part_of(text, place, None)
+        listed = tuple(name for name in files if name != SKILL_FILE) if file == SKILL_FILE else ()
+        return screen.reply(
+            SkillViewReply(installed[folder].name, file, part.text, part.next and f"{file}#{part.next}", listed)
+        )
+
+    @operation("/v1/skills/lint")
+    def lint(self, request: SkillLintRequest, call: Call) -> SkillLintReply:
+        """What is wrong with the format, size or references of skills."""
+        installed = _installed(call.home)
+        chosen = dict(pair for one in request.skills for pair in _chosen(one, installed)) or installed
+        findings = [one for folder, skill in chosen.items() for one in lint_skill(skill, _contents(folder, skill))]
+        files = {f"{skill.path}/{SKILL_FILE}" for skill in chosen.values()}
+        neighbours = installed if chosen.keys() <= installed.keys() else chosen
+        findings += [one for one in duplicate_names(neighbours.values()) if one.path in files]
+        order = [rule.id for rule in RULES]
+        return SkillLintReply(
+            len(chosen), tuple(sorted(findings, key=lambda one: (order.index(one.rule), one.path, one.line)))
+        )
+
+    @operation("/v1/skills/learn")
+    def learn(self, request: LearnRequest, call: Call, terminal: AtTerminal | None = None) -> LearnReply:
+        """Scan sources and make a new skill of them."""
+        check_new_name(request.name)
+        root, may_replace = call.home / "skills", bool(terminal and terminal.replace)
+        _place_for(request.name, call.home, may_replace)  # Before the long work, and again under the lock.
+        screen = Screen(self.shared, call, request.session_id)
+        intake = take_in(request.sources, request.cwd, screen, terminal)
+        documents, reports = zip(*intake.documents, strict=True)
+        draft = draft_skill(request.name, screen.text(request.description or "").strip(), documents)
+        with writing_in(root):
+            folder, is_taken = _place_for(request.name, call.home, may_replace)
+            backup = write_skill(root, folder, draft.files, replace=is_taken)
+        self.shared.journal.decision(
+            "skill_learn",
+            f"learned {request.name}",
+            call.revision.number,
+            session_id=request.session_id,
+            path=path_text(folder),
+            sources=[{"origin": one.origin, "verdict": one.verdict, "notices": one.notices} for one in reports],
+            skipped=intake.skipped,
+        )
+        kept = path_text(backup) if backup else None
+        return screen.reply(
+            LearnReply(request.name, path_text(folder), draft.layout, tuple(draft.files), reports, intake.skipped, kept)
+        )
+
+
+def _installed(home: Path) -> dict[Path, Skill]:
+    return {folder: load_skill(folder) for folder in skill_folders(skill_roots(home))}
+
+
+def _called(name: str, installed: dict[Path, Skill]) -> list[Path]:
+    if folders := [folder for folder, skill in installed.items() if skill.answers_to(name)]:
+        return folders
+    raise BadInputError(f'name is "{name[:200]}", and there is no such skill; `cortexd skill list` shows them')
+
+
+def _chosen(name: str, installed: dict[Path, Skill]) -> Iterator[tuple[Path, Skill]]:
+    if not name.startswith("/") or "\0" in name:
+        return ((folder, installed[folder]) for folder in _called(name, installed))
+    path = Path(name)
+    if not (folders := skill_folders([path.parent if path.name == SKILL_FILE else path])):
+        raise BadInputError(f'skills has "{name[:200]}", but there is no {SKILL_FILE} in or below it')
+    return ((folder, load_skill(folder)) for folder in folders)
+
+
+def _contents(folder: Path, skill: Skill) -> Contents:
+    sizes, references = files_of(folder), {}
+    # A learned skill's references are copies, whose links were written for another place.
+    for name in () if skill.is_learned else sizes:
+        if name.startswith("references/") and name.endswith(".md"):
+            with suppress(UnreadableError):
+                references[name] = read_part(folder, name)
+    return Contents(sizes, references)
+
+
+def _place_for(name: str, home: Path, may_replace: bool) -> tuple[Path, bool]:
+    """The new skill's folder, and whether a skill is there now."""
+    root = home / "skills"
+    taken = [folder for folder, skill in _installed(home).items() if skill.answers_to(name)]
+    if taken and may_replace and not taken[1:] and root in taken[0].parents:
+        return taken[0], True
+    if taken:
+        hint = "" if may_replace else ", or replace it with `cortexd skill learn --force`"
+        raise BadInputError(f'the skill "{name}" exists, at {path_text(taken[0])}; choose another name{hint}')
+    if os.path.lexists(root / name):
+        raise BadInputError(f"{path_text(root / name)} exists, and is not a skill; choose another name")
+    return root / name, False

@@ -24,13 +24,20 @@ class Reach:
         real, project = _real(path), _real(self.project)
         if not real.is_relative_to(project):
             raise UnreadableError("it is outside the project")
-        if is_credentials_file(path) or is_credentials_file(real):
+        if is_credentials_file(path) or is_credentials_file(real) or _is_private(real, project):
             raise UnreadableError("it may hold credentials")
         for folder in map(_real, self.forbidden):
             # A project of its own below such a folder, like ~/.hermes/workspace, is an ordinary one.
             if real.is_relative_to(folder) and folder.is_relative_to(project):
                 raise UnreadableError("it is part of Hermes's or cortexd's own state")
         return real
+
+
+def _is_private(real: Path, project: Path) -> bool:
+    """Tokens are kept under many names in a repository's config, a process's environment and a home's dotfiles."""
+    home = _real(Path.home())
+    is_dotfile = home.is_relative_to(project) and home in real.parents and real.relative_to(home).parts[0][0] == "."
+    return is_dotfile or ".git" in real.parts or real.is_relative_to("/proc")
 
 
 def _real(path: Path) -> Path:

@@ -1,16 +1,29 @@
-"""Finding skills where Hermes finds them."""
+"""Skills on disk: found where Hermes finds them, and written whole or not at all."""
 
-from collections.abc import Iterable, Iterator
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
+from cortexd.knowledge.skills.format import SKILL_FILE, SUPPORT_FOLDERS, Skill
 from cortexd.system.disk import Disk
+from cortexd.system.files import read_bytes, read_text
+from cortexd.system.hermes_config import hermes_list
+from cortexd.text.decoding import normalise_line_ends
+from cortexd.text.secrets import is_credentials_file
 
-SKILL_FILE = "SKILL.md"
+__all__ = ["SKILL_FILE", "files_of", "load_skill", "read_part", "skill_folders", "skill_roots", "write_skill"]
+
 ARCHIVE = ".archive"
 MAX_FOLDERS = 20_000
+MAX_FILES_EACH = 20_000
 
-_SUPPORT_FOLDERS = frozenset({"references", "templates", "scripts", "assets"})
+_STAGING_PREFIX = ".cortexd-draft-"
 _NEVER_SEARCHED = frozenset(
     (
         *(ARCHIVE, ".hub", ".git", ".github", ".venv", "venv", "node_modules", "site-packages", "__pycache__"),
@@ -19,10 +32,86 @@ _NEVER_SEARCHED = frozenset(
 )
 
 
+def skill_roots(home: Path) -> list[Path]:
+    """The home's own folder, then those that its config adds."""
+    external = hermes_list(home, "skills", "external_dirs")
+    return [home / "skills", *(home / os.path.expanduser(os.path.expandvars(one)) for one in external)]  # noqa: PTH111
+
+
 def skill_folders(roots: Iterable[Path], disk: Disk | None = None) -> list[Path]:
     """The folders that hold a SKILL.md, root by root and in order of name. Links are followed, each target once."""
     seen: set[Path] = set()
     return [folder for root in roots for folder in _search(root, disk or Disk(), seen)]
+
+
+def load_skill(folder: Path) -> Skill:
+    """As strictly as Hermes does, which guesses no encoding."""
+    path = os.fsencode(folder).decode(errors="replace")
+    try:
+        return Skill(path, normalise_line_ends(read_bytes(folder / SKILL_FILE).decode("utf-8-sig")))
+    except UnicodeDecodeError:
+        return Skill(path, "", "it is not UTF-8; save it as that")
+    except UnreadableError as error:
+        return Skill(path, "", str(error))
+
+
+def files_of(folder: Path) -> dict[str, int]:
+    """The size of each, by relative path and in order. Hidden files and dependencies are left out."""
+    return dict(sorted(islice(_files(folder), MAX_FILES_EACH)))
+
+
+def read_part(folder: Path, name: str) -> str:
+    file = folder / name.replace("\0", "\ufffd")
+    real, root = Path(os.path.realpath(file)), Path(os.path.realpath(folder))
+    # Dotfile managers link each file into place, and Hermes itself follows a SKILL.md wherever it leads.
+    if not real.is_relative_to(root) and not (name == SKILL_FILE and real.name == SKILL_FILE):
+        raise UnreadableError("it is outside the skill")
+    if is_credentials_file(Path(name)) or is_credentials_file(real) or ".git" in real.parts[len(root.parts) :]:
+        raise UnreadableError("it may hold credentials")
+    return read_text(real).text
+
+
+def write_skill(root: Path, folder: Path, files: Mapping[str, str], replace: bool) -> Path | None:
+    """Call it with `root` locked. A skill that is replaced goes to Hermes's archive, and that place is returned.
+
+    The files are put together in a hidden folder, SKILL.md last, and one rename brings them in.
+    """
+    for abandoned in root.glob(f"{_STAGING_PREFIX}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    staging = Path(tempfile.mkdtemp(prefix=_STAGING_PREFIX, dir=root))
+    backup = root / ARCHIVE / f"{folder.name}-{datetime.now(UTC):%Y%m%d%H%M%S%f}" if replace else None
+    try:
+        for name in sorted(files, key=lambda name: name == SKILL_FILE):
+            _write_durably(staging / name, files[name])
+        if backup:
+            backup.parent.mkdir(exist_ok=True)
+            folder.rename(backup)
+        staging.rename(folder)  # It fails if anything but an empty folder is there.
+    except BaseException:
+        if backup and os.path.lexists(backup) and not os.path.lexists(folder):
+            backup.rename(folder)
+        shutil.rmtree(staging, ignore_errors=True)
+        raise
+    return backup
+
+
+def _write_durably(path: Path, text: str) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with path.open("xb") as file:
+        file.write(text.encode(errors="replace"))
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _files(folder: Path) -> Iterator[tuple[str, int]]:
+    seen = set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        is_new = (real := os.path.realpath(parent)) not in seen
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if is_new and name[0] != "." and name not in _NEVER_SEARCHED)
+        for file in (Path(parent, name) for name in names if is_new and name[0] != "."):
+            with suppress(OSError):
+                yield os.fsencode(file.relative_to(folder)).decode(errors="replace"), file.stat().st_size
 
 
 def _search(root: Path, disk: Disk, seen: set[Path]) -> Iterator[Path]:
@@ -38,7 +127,7 @@ def _search(root: Path, disk: Disk, seen: set[Path]) -> Iterator[Path]:
             continue
         if SKILL_FILE in entries:
             yield folder
-        names = entries.keys() - _NEVER_SEARCHED - (_SUPPORT_FOLDERS if SKILL_FILE in entries else set())
+        names = entries.keys() - _NEVER_SEARCHED - set(SUPPORT_FOLDERS if SKILL_FILE in entries else ())
         waiting += [
             folder / name for name in sorted(names, reverse=True) if entries[name] or disk.is_directory(folder / name)
         ]

@@ -1,0 +1,167 @@
+"""The wiki's routes, and the two commands that have none."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, datetime
+from pathlib import Path
+
+from cortexd.engine.feature import Call, Feature, Shared, operation, path_text
+from cortexd.engine.intake import AtTerminal, Screen, take_in
+from cortexd.engine.wiki import adding, reading
+from cortexd.engine.wiki.indexes import Indexes, locate
+from cortexd.engine.wiki.messages import (
+    AddReply,
+    AddRequest,
+    GraphReply,
+    IndexReply,
+    InitReply,
+    PageEntry,
+    PageReply,
+    PageRequest,
+    PagesReply,
+    SearchReply,
+    SearchRequest,
+    WikiDocument,
+    WikiLintReply,
+    WikiRequest,
+)
+from cortexd.errors import BadInputError, UnreadableError
+from cortexd.knowledge.wiki.contents import rebuild_index
+from cortexd.knowledge.wiki.graph import Graph
+from cortexd.knowledge.wiki.layout import SCHEMA, FileKind
+from cortexd.knowledge.wiki.lint import lint_wiki
+from cortexd.knowledge.wiki.page import Page
+from cortexd.knowledge.wiki.schema import parse_schema
+from cortexd.knowledge.wiki.search import Query
+from cortexd.system.disk import Disk
+from cortexd.system.folder_lock import writing_in
+from cortexd.system.wiki import folder
+from cortexd.system.wiki.index import WikiIndex
+
+_CONTENT = (FileKind.PAGE, FileKind.SOURCE)
+
+
+class WikiFeature(Feature):
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared)
+        self._indexes = Indexes(shared)
+
+    @operation("/v1/wiki/search")
+    def search(self, request: SearchRequest, call: Call) -> SearchReply:
+        """The pages and sources that best match some words."""
+        root, query = locate(call.home, request.wiki), Query.parse(request.query)
+        if not (index := self._indexes.at(root)):
+            return SearchReply(path_text(root), exists=False)
+        screen = Screen(self.shared, call, request.session_id)
+        matches, partial = reading.search(index, query, request.limit, screen, for_model=bool(request.session_id))
+        return screen.reply(SearchReply(path_text(root), True, tuple(match.hit(query) for match in matches), partial))
+
+    @operation("/v1/wiki/page")
+    def page(self, request: PageRequest, call: Call) -> PageReply:
+        """One page, with its links and its backlinks."""
+        screen = Screen(self.shared, call, request.session_id)
+        return screen.reply(reading.view(self._existing(request, call), request.name, screen))
+
+    @operation("/v1/wiki/pages")
+    def pages(self, request: WikiRequest, call: Call) -> PagesReply:
+        """Every page and source, without its text."""
+        root, pages = self._everything(request, call)
+        entries = (
+            PageEntry(page.path, page.kind, page.title, page.summary, page.type, page.tags, page.updated)
+            for page in pages or ()
+            if page.kind in _CONTENT
+        )
+        return PagesReply(path_text(root), pages is not None, tuple(entries))
+
+    @operation("/v1/wiki/graph")
+    def graph(self, request: WikiRequest, call: Call) -> GraphReply:
+        """The pages and sources, and the links between them."""
+        root, pages = self._everything(request, call)
+        nodes = tuple(reading.node(page) for page in pages or () if page.kind in _CONTENT)
+        at = {node.path: position for position, node in enumerate(nodes)}
+        edges = tuple((at[one.path], at[other.path]) for one, other in Graph(pages or ()).edges() if other.path in at)
+        return GraphReply(path_text(root), pages is not None, nodes, edges)
+
+    @operation("/v1/wiki/lint")
+    def lint(self, request: WikiRequest, call: Call) -> WikiLintReply:
+        """What is broken or overdue in the wiki."""
+        root, pages = self._everything(request, call)
+        if pages is None:
+            return WikiLintReply(path_text(root), exists=False)
+        schema = None
+        with suppress(UnreadableError):
+            schema = parse_schema(folder.read_file(root, SCHEMA))
+        sources = [page for page in pages if page.kind is FileKind.SOURCE]
+        return WikiLintReply(
+            wiki=path_text(root),
+            exists=True,
+            pages=sum(page.kind is FileKind.PAGE for page in pages),
+            sources=len(sources),
+            unhashed_sources=sum(source.intact is None for source in sources),
+            findings=tuple(lint_wiki(Graph(pages), schema, _today())),
+        )
+
+    @operation("/v1/wiki/add")
+    def add(self, request: AddRequest, call: Call, terminal: AtTerminal | None = None) -> AddReply:
+        """Scan sources and store them under raw/, unless they are there already."""
+        index, screen = self._existing(request, call), Screen(self.shared, call, request.session_id)
+        intake = take_in(request.sources, request.cwd, screen, terminal)
+        title, origin = (text and screen.text(text) for text in (request.title, request.origin))
+        added = adding.store_sources(index, adding.named(intake, title, origin), _today())
+        self.shared.journal.decision(
+            "wiki_add",
+            f"{sum(not source.duplicate for source in added)} of {len(added)} stored in {path_text(index.root)}",
+            call.revision.number,
+            session_id=request.session_id,
+            sources=[{"path": one.path, "verdict": one.verdict, "notices": one.notices} for one in added],
+            skipped=intake.skipped,
+        )
+        return screen.reply(AddReply(path_text(index.root), tuple(added), intake.skipped))
+
+    def init(self, request: WikiRequest, call: Call, domain: str | None) -> InitReply:
+        root = locate(call.home, request.wiki)
+        with writing_in(root):
+            return InitReply(path_text(root), tuple(folder.lay_out(root, domain, _today())))
+
+    def rebuild_index(self, request: WikiRequest, call: Call, dry_run: bool) -> IndexReply:
+        index = self._existing(request, call)
+        with writing_in(index.root):
+            graph = Graph(index.ask(lambda tables: tables.pages()))
+            old = folder.read_index(index.root)
+            new = rebuild_index(old, graph, _today())
+            backup = folder.replace_index(index.root, new.text) if new.text != old and not dry_run else None
+        return IndexReply(
+            path_text(index.root), new.text != old, new.added, new.removed, backup.name if backup else None
+        )
+
+    def documents(self, question: str, call: Call, limit: int = 3) -> list[WikiDocument]:
+        """For the resolver: the files that bear most on a question, as a model may see them."""
+        if not (index := self._indexes.at(locate(call.home))):
+            return []
+        matches, _ = reading.search(
+            index, Query.parse(question), limit, Screen(self.shared, call, None), for_model=True
+        )
+        pages = ((match.page, match.text) for match in matches)
+        return [
+            WikiDocument(one.path, one.title, text, one.updated, one.kind is FileKind.SOURCE, one.doubt)
+            for one, text in pages
+        ]
+
+    def refresh(self, call: Call, changed: set[Path] | None) -> None:
+        self._indexes.refresh(call, changed)
+
+    def watched(self) -> Iterable[Disk]:
+        return self._indexes.disks()
+
+    def _existing(self, request: WikiRequest, call: Call) -> WikiIndex:
+        if index := self._indexes.at(root := locate(call.home, request.wiki)):
+            return index
+        raise BadInputError(f"there is no wiki at {path_text(root)}; `cortexd wiki init` starts one")
+
+    def _everything(self, request: WikiRequest, call: Call) -> tuple[Path, list[Page] | None]:
+        index = self._indexes.at(root := locate(call.home, request.wiki))
+        return root, index.ask(lambda tables: tables.pages()) if index else None
+
+
+def _today() -> date:
+    return datetime.now().astimezone().date()

@@ -1,0 +1,63 @@
+"""A source once it has been read, whatever its format was."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from cortexd.knowledge.fields import read_fields
+from cortexd.knowledge.markup import Markup, shortened
+
+_BACKTICKS = re.compile(r"`+")
+_LONGEST_TITLE = 100
+
+
+class Form(StrEnum):
+    MARKDOWN = "markdown"
+    TEXT = "text"
+    CODE = "code"
+    HTML = "html"
+    EPUB = "epub"
+    PDF = "pdf"
+    SESSION = "session"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    origin: str
+    """A path, or `session:ID`."""
+    form: Form
+    title: str
+    text: str
+    notices: tuple[str, ...] = ()
+    """What was guessed, or could not be kept."""
+    bookmarks: frozenset[str] = frozenset()
+    """The heading lines that were put into a PDF's text. Its other lines that begin with `#` are not headings."""
+    original: bytes = b""
+    """A PDF or an EPUB itself, which holds more than its text."""
+
+
+def title_of(markdown: str, fallback: str) -> str:
+    fields, body = read_fields(markdown)
+    headings = (heading.title for heading in Markup(body[:4_000]).headings()[:1] if heading.level == 1)
+    return one_line((fields and fields.text("title")) or next(headings, "") or fallback)
+
+
+def one_line(title: str) -> str:
+    return shortened(" ".join(title.split()), _LONGEST_TITLE)
+
+
+def fenced(code: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(code))])
+    ended = code.removesuffix("\n")
+    return f"{fence}{language}\n{ended}\n{fence}\n"
+
+
+def transcript(messages: Iterable[tuple[str, datetime, str]]) -> str:
+    """Each message is a role, a time and a text. Each of the user's begins a section."""
+    parts = []
+    for role, at, text in messages:
+        heading = f"## User, {at:%Y-%m-%d %H:%M}" if role == "user" else f"### {role.capitalize()}"
+        parts.append(f"{heading}\n\n{fenced(text) if role == 'tool' else text.rstrip() + chr(10)}")
+    return "\n".join(parts)

@@ -1,0 +1,34 @@
+"""What either linter says about a file."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from msgspec import Struct
+
+from cortexd.text.secrets import preview
+
+
+class LintLevel(StrEnum):
+    """An `error` is something broken. A `warning` is upkeep."""
+
+    ERROR = "error"
+    WARNING = "warning"
+
+
+class LintFinding(Struct, frozen=True):
+    rule: str
+    level: LintLevel
+    path: str
+    line: int
+    message: str
+    pages: tuple[str, ...] = ()
+    """For a changed source, the pages that rest on it."""
+
+
+@dataclass(frozen=True, slots=True)
+class LintRule:
+    id: str
+    level: LintLevel
+
+    def at(self, path: str, message: str, line: int = 1, pages: tuple[str, ...] = ()) -> LintFinding:
+        return LintFinding(self.id, self.level, path, line, preview(message, 300), pages)

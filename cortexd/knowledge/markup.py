@@ -1,0 +1,140 @@
+"""The headings and links of a Markdown text, as Obsidian and GitHub read them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from enum import StrEnum
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from cortexd.text.markdown import Block, BlockKind, blocks
+
+_CODE_SPAN = re.compile(r"(?<!`)(`{1,3}+)(?!`)[^\n]{1,1000}?(?<!`)\1(?!`)")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%%.{0,5000}?%%", re.DOTALL)
+_WIKILINK = re.compile(r"(?<!\\)\[\[(?P<target>[^\[\]|\n]{1,300}+)(?:\|(?P<label>[^\[\]\n]{0,300}+))?\]\](?!\()")
+_DESTINATION = r"<(?P<bracketed>[^<>\n]{1,500}+)>|(?P<bare>(?:[^\s()]|\([^\s()]{0,100}+\)){1,500}+)"
+_MARKDOWN_LINK = re.compile(
+    rf"(?<!\\)\[(?P<label>[^\[\]\n]{{0,300}}+)\]\((?:{_DESTINATION})(?: [\"'=][^()\n]{{0,300}}+)?\)"
+)
+_PROVENANCE = re.compile(r"\^\[(raw/[^\[\]\n]{1,500}+)\]")
+_BETWEEN_SOURCES = re.compile(r"[,;] ?(?=raw/)")
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}:|//|www\.")
+_ATX = re.compile(r" {0,3}(#{1,6})(?: |\t|$)")
+_NAMED_ANCHOR = re.compile(
+    r"(?:\s|^)(\^[A-Za-z0-9-]{1,64})$|\{#([\w-]{1,99})\}|<\w{1,9} (?:id|name)=\"([^\"\n]{1,99})\"", re.MULTILINE
+)
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_TAG = re.compile(r"</?[a-z][^<>\n]{0,200}+>|\{#[\w-]{1,99}\}")
+
+
+class LinkStyle(StrEnum):
+    WIKI = "wiki"
+    MARKDOWN = "markdown"
+    SOURCE = "source"
+    """In a page's `sources`, or a `^[raw/…]` mark."""
+
+
+class Link(Struct, frozen=True, array_like=True):
+    style: LinkStyle
+    target: str
+    """Empty for a link within the page."""
+    heading: str
+    line: int
+
+
+class Heading(Struct, frozen=True):
+    level: int
+    title: str
+    line: int
+
+
+class Markup:
+    def __init__(self, text: str, first_line: int = 1) -> None:
+        self._first_line = first_line
+        self.lines = text.split("\n")
+        self.blocks = blocks(text)
+        outside_code = list(self.lines)
+        for block in self.blocks:
+            if block.kind is BlockKind.CODE:
+                outside_code[block.start : block.end] = [""] * (block.end - block.start)
+        self.outside_code = "\n".join(outside_code)
+        """Line for line, without the code blocks."""
+
+    def headings(self) -> list[Heading]:
+        found = (self._heading(block) for block in self.blocks if block.kind is BlockKind.HEADING)
+        return [heading for heading in found if heading]
+
+    def anchors(self) -> set[str]:
+        """What may follow `#` in a link to this text, in the form that `anchor` gives."""
+        named = ("".join(groups) for groups in _NAMED_ANCHOR.findall(self.outside_code))
+        return {anchor(name) for name in (*(heading.title for heading in self.headings()), *named)}
+
+    def links(self) -> list[Link]:
+        prose = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), _CODE_SPAN.sub("_", self.outside_code))
+        numbered = enumerate(prose.split("\n"), self._first_line)
+        return [link for number, line in numbered if "[" in line for link in links_in(line, number)]
+
+    def first_paragraph(self) -> str:
+        block = next((block for block in self.blocks if block.kind is BlockKind.PARAGRAPH), None)
+        return plain(" ".join(line.lstrip(">-*+ ") for line in self.lines[block.start : block.end])) if block else ""
+
+    def _heading(self, block: Block) -> Heading | None:
+        first, last = self.lines[block.start], self.lines[block.end - 1].strip()
+        if marker := _ATX.match(first):
+            title = first[marker.end() :].strip()
+            closed = title.rstrip("#")
+            return Heading(
+                len(marker[1]), plain(closed if closed.endswith(" ") else title), block.start + self._first_line
+            )
+        if block.end - block.start > 1 and not last.strip("=-"):
+            return Heading(1 if last.startswith("=") else 2, plain(first), block.start + self._first_line)
+        return None  # It is inside a quotation or a list.
+
+
+def links_in(line: str, number: int) -> Iterator[Link]:
+    """Those that stay on this machine."""
+    for found in _WIKILINK.finditer(line):
+        target, _, heading = found["target"].removesuffix("\\").partition("#")  # A table needs `\|`.
+        if "://" not in target:
+            yield Link(LinkStyle.WIKI, target.strip(), heading.strip(), number)
+    for found in _MARKDOWN_LINK.finditer(line):
+        if not _SCHEME.match(destination := found["bracketed"] or found["bare"]):
+            target, _, heading = destination.partition("#")
+            yield Link(LinkStyle.MARKDOWN, unquote(target.partition("?")[0]), unquote(heading), number)
+    for sources in _PROVENANCE.findall(line):
+        yield from (source_link(source, number) for source in _BETWEEN_SOURCES.split(sources))
+
+
+def source_link(text: str, number: int) -> Link:
+    return Link(LinkStyle.SOURCE, text.strip("[] ").partition("|")[0].partition("#")[0], "", number)
+
+
+def plain(markdown: str) -> str:
+    """One line of what a reader sees."""
+    text = _WIKILINK.sub(lambda found: found["label"] or found["target"], markdown[:2_000])
+    text = _MARKDOWN_LINK.sub(lambda found: found["label"], _PROVENANCE.sub("", text))
+    return " ".join(_TAG.sub("", text).replace("**", "").replace("`", "").split())
+
+
+def anchor(heading: str) -> str:
+    """Obsidian's `#Set up, step 1` and GitHub's `#set-up-step-1` give the same."""
+    return _NOT_ALPHANUMERIC.sub("", folded(heading))
+
+
+def folded(name: str) -> str:
+    """macOS stores accents apart from their letters, and Obsidian ignores case."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def slug(title: str) -> str:
+    """For a file's name, in any script. Empty when the title has no letter or digit."""
+    return _NOT_ALPHANUMERIC.sub("-", folded(title)).strip("-")[:60].rstrip("-")
+
+
+def shortened(text: str, limit: int) -> str:
+    """Cut between words, where the script has them."""
+    if len(text) <= limit:
+        return text
+    cut = text[: limit - 1]
+    return f"{cut.rpartition(' ')[0] if ' ' in cut[limit // 2 :] else cut}…"

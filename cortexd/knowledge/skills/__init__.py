@@ -1,0 +1,1 @@
+"""Skills in Hermes's format: drafting one from documents, and checking one."""

@@ -1,0 +1,118 @@
+"""What is broken or overdue in a wiki. Without a SCHEMA.md or an index.md, the rules that rest on it stay silent."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property
+
+from cortexd.knowledge.findings import LintFinding, LintLevel, LintRule
+from cortexd.knowledge.markup import Link, LinkStyle, anchor
+from cortexd.knowledge.wiki.graph import Graph, has_heading
+from cortexd.knowledge.wiki.layout import INDEX, SCHEMA, FileKind
+from cortexd.knowledge.wiki.page import Page, link_key
+from cortexd.knowledge.wiki.schema import Schema
+
+STALE_DAYS = 90
+MOST_LINES = 200
+
+RULES = (
+    BROKEN_LINK := LintRule("broken-link", LintLevel.ERROR),
+    BROKEN_HEADING := LintRule("broken-heading", LintLevel.ERROR),
+    CHANGED_SOURCE := LintRule("changed-source", LintLevel.ERROR),
+    MISSING_SOURCE := LintRule("missing-source", LintLevel.ERROR),
+    FRONT_MATTER := LintRule("front-matter", LintLevel.ERROR),
+    UNREADABLE := LintRule("unreadable", LintLevel.WARNING),
+    LINK_BY_TITLE := LintRule("link-by-title", LintLevel.WARNING),
+    ORPHAN := LintRule("orphan", LintLevel.WARNING),
+    NOT_IN_INDEX := LintRule("not-in-index", LintLevel.WARNING),
+    CONTESTED := LintRule("contested", LintLevel.WARNING),
+    UNKNOWN_TAG := LintRule("unknown-tag", LintLevel.WARNING),
+    STALE := LintRule("stale", LintLevel.WARNING),
+    OVERSIZED := LintRule("oversized", LintLevel.WARNING),
+)
+
+
+def lint_wiki(graph: Graph, schema: Schema | None, today: date) -> list[LintFinding]:
+    """The gravest rule first."""
+    order = {rule.id: rank for rank, rule in enumerate(RULES)}
+    return sorted(_Linter(graph, schema, today).findings(), key=lambda one: (order[one.rule], one.path, one.line))
+
+
+class _Linter:
+    def __init__(self, graph: Graph, schema: Schema | None, today: date) -> None:
+        self._graph, self._schema, self._today = graph, schema, today
+        self._backlinks: defaultdict[str, list[str]] = defaultdict(list)
+        for origin, target in graph.edges():
+            self._backlinks[target.path].append(origin.path)
+        self._indexed = {
+            target.path for page in graph.pages.values() if page.is_index for target in graph.targets(page)
+        }
+        self._has_company = sum(page.kind is FileKind.PAGE for page in graph.pages.values()) > 1
+
+    def findings(self) -> Iterator[LintFinding]:
+        for page in self._graph.pages.values():
+            if page.unreadable:
+                yield UNREADABLE.at(page.path, f"is not indexed: {page.unreadable}")
+                continue
+            if page.intact is False:
+                message = "no longer matches its sha256; restore it, or add the new version as a source of its own"
+                yield CHANGED_SOURCE.at(page.path, message, pages=tuple(self._backlinks[page.path]))
+            if page.kind is FileKind.PAGE or page.is_index:
+                yield from filter(None, (self._link(link, page) for link in page.links))
+            if page.kind is FileKind.PAGE:
+                yield from self._front_matter(page)
+                yield from self._upkeep(page)
+
+    def _link(self, link: Link, page: Page) -> LintFinding | None:
+        target = self._graph.target(link, page)
+        if link.style is LinkStyle.SOURCE:
+            # A source may also be a book, a conversation or a file elsewhere.
+            is_missing = not target and link.target.startswith("raw/") and not self._graph.leads_elsewhere(link, page)
+            return MISSING_SOURCE.at(page.path, f"{link.target} does not exist", link.line) if is_missing else None
+        if target is None:
+            if self._graph.leads_elsewhere(link, page):
+                return None
+            similar = self._by_letters.get(anchor(link_key(link.target)))
+            hint = f"; did you mean [[{self._graph.shortest_name(similar)}]]?" if similar else ""
+            return BROKEN_LINK.at(page.path, f'"{link.target}" leads nowhere{hint}', link.line)
+        if not self._graph.named_target(link, page):
+            message = (
+                f'Obsidian will not find "{link.target}"; write [[{self._graph.shortest_name(target)}|{link.target}]]'
+            )
+            return LINK_BY_TITLE.at(page.path, message, link.line)
+        if link.heading and target.lines and not has_heading(target, link.heading):
+            return BROKEN_HEADING.at(page.path, f'{target.path} has no heading "{link.heading}"', link.line)
+        return None
+
+    def _front_matter(self, page: Page) -> Iterator[LintFinding]:
+        yield from (FRONT_MATTER.at(page.path, problem) for problem in page.field_problems)
+        if not self._schema:
+            return
+        if page.field_lines is None:
+            yield FRONT_MATTER.at(page.path, "has no front matter")
+        elif missing := [name for name in self._schema.required_fields if name not in page.field_lines]:
+            yield FRONT_MATTER.at(page.path, f"the front matter lacks {', '.join(missing)}")
+        if unknown := [tag for tag in page.tags if not self._schema.allows(tag)]:
+            yield UNKNOWN_TAG.at(page.path, f"{SCHEMA} does not list {', '.join(unknown)}", _line_of("tags", page))
+
+    def _upkeep(self, page: Page) -> Iterator[LintFinding]:
+        if self._has_company and not self._backlinks[page.path]:
+            yield ORPHAN.at(page.path, "no other page links to it")
+        if INDEX in self._graph.pages and page.path not in self._indexed:
+            yield NOT_IN_INDEX.at(page.path, f"is not in {INDEX}; `cortexd wiki index` adds it")
+        if page.doubt:
+            yield CONTESTED.at(page.path, page.doubt)
+        if page.updated and (age := (self._today - page.updated).days) > STALE_DAYS:
+            yield STALE.at(page.path, f"was last updated {age:,} days ago", _line_of("updated", page))
+        if page.lines > MOST_LINES:
+            yield OVERSIZED.at(page.path, f"has {page.lines:,} lines; split it into pages of up to {MOST_LINES}")
+
+    @cached_property
+    def _by_letters(self) -> dict[str, Page]:
+        return {
+            letters: page for page in self._graph.pages.values() for name in page.names if (letters := anchor(name))
+        }
+
+
+def _line_of(key: str, page: Page) -> int:
+    return (page.field_lines or {}).get(key, 1)

@@ -1,0 +1,133 @@
+"""What one file of the wiki says about itself. It depends on no other file, so an edit costs one parse."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+
+from msgspec import Struct
+
+from cortexd.knowledge.fields import Fields, read_fields
+from cortexd.knowledge.markup import Link, LinkStyle, Markup, folded, links_in, shortened, source_link
+from cortexd.knowledge.wiki.layout import INDEX, FileKind, kind_of
+from cortexd.knowledge.wiki.raw import body_digest, is_intact
+
+_MOST_LINKS = 50_000
+_LONGEST_TITLE, _LONGEST_SUMMARY = 200, 140
+_DAY = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)")
+_SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{2}[.!?]) (?=[A-Z])|(?<=[。！？])")
+
+
+class Page(Struct, frozen=True, omit_defaults=True):
+    path: str
+    kind: FileKind
+    title: str
+    summary: str = ""
+    type: str = ""
+    tags: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    updated: date | None = None
+    doubt: str | None = None
+    """Why the page itself says that it should not be relied on."""
+    lines: int = 0
+    links: tuple[Link, ...] = ()
+    anchors: tuple[str, ...] = ()
+    field_lines: dict[str, int] | None = None
+    """None without front matter."""
+    field_problems: tuple[str, ...] = ()
+    digest: str | None = None
+    """Of a source's body as it is now."""
+    intact: bool | None = None
+    """Whether a source still has the hash that it records. None when it records none."""
+    unreadable: str | None = None
+
+    @property
+    def is_index(self) -> bool:
+        """A large wiki keeps one in each folder, or a map under `_meta/`."""
+        return self.kind is FileKind.GUIDE and (self.path.lower().endswith(INDEX) or self.path.startswith("_meta/"))
+
+    @property
+    def names(self) -> set[str]:
+        """Each `link_key` under which a link may mean this file."""
+        return {link_key(name) for name in (self.path, self.title, *self.aliases)}
+
+
+def link_key(target: str) -> str:
+    """The part that every way of writing a link to one file has in common."""
+    return folded(posixpath.basename(target.rstrip("/"))).removesuffix(".md")
+
+
+def unread_page(path: str, reason: str | None = None) -> Page:
+    return Page(path, kind_of(path), _name(path), unreadable=reason)
+
+
+def parse_page(path: str, text: str) -> Page:
+    kind = kind_of(path)
+    found, body = read_fields(text)
+    fields = found or Fields()
+    head = text[: len(text) - len(body)]
+    markup = Markup(body, first_line=head.count("\n") + 1)
+    heading = next((heading.title for heading in markup.headings()[:1] if heading.level == 1), "")
+    summary = fields.text("summary") or fields.text("description") or _SENTENCE_END.split(markup.first_paragraph())[0]
+    is_source = kind is FileKind.SOURCE
+    # A source's links were written for another place.
+    links = [] if is_source else [*_field_links(fields, head), *markup.links()]
+    return Page(
+        path=path,
+        kind=kind,
+        title=shortened(fields.text("title") or heading or _name(path), _LONGEST_TITLE),
+        summary=shortened(summary, _LONGEST_SUMMARY),
+        type=fields.text("type"),
+        tags=tuple(tag.removeprefix("#") for tag in fields.items("tags")),
+        aliases=fields.items("aliases") or fields.items("alias"),
+        updated=_day(fields.text("ingested" if is_source else "updated")),
+        doubt=_doubt(fields),
+        lines=text.rstrip().count("\n") + 1,
+        links=tuple(dict.fromkeys(links))[:_MOST_LINKS],
+        anchors=tuple(sorted(markup.anchors())),
+        field_lines=found.lines if found else None,
+        field_problems=tuple(_field_problems(fields)),
+        digest=body_digest(body) if is_source else None,
+        intact=is_intact(body, fields.text("sha256")) if is_source else None,
+    )
+
+
+def _name(path: str) -> str:
+    return posixpath.basename(path).removesuffix(".md")
+
+
+def _field_links(fields: Fields, head: str) -> Iterator[Link]:
+    sources = [
+        source_link(item, fields.lines.get("sources", 1)) for item in fields.items("sources") if "://" not in item
+    ]
+    yield from sources
+    cited = {link.target for link in sources}
+    for number, line in enumerate(head.split("\n"), 1):
+        yield from (
+            link for link in links_in(line, number) if link.style is LinkStyle.WIKI and link.target not in cited
+        )
+
+
+def _doubt(fields: Fields) -> str | None:
+    if others := [
+        name for name in fields.items("contradictions") if name.lower() not in ("none", "null", "false", "~")
+    ]:
+        return f"contradicts {', '.join(others)}"
+    if fields.text("contested").lower() in ("true", "yes"):
+        return "is marked as contested"
+    return "has low confidence" if fields.text("confidence").lower() == "low" else None
+
+
+def _field_problems(fields: Fields) -> Iterator[str]:
+    if fields.problem:
+        yield f"the front matter is not valid YAML: {fields.problem}"
+    for key in ("created", "updated"):
+        if (written := fields.text(key)) and not _day(written):
+            yield f'{key} is "{written}"; write it as YYYY-MM-DD'
+
+
+def _day(text: str) -> date | None:
+    with suppress(ValueError):
+        return date(*map(int, found.groups())) if (found := _DAY.match(text)) else None
+    return None

@@ -1,0 +1,162 @@
+"""Reading what someone asks to learn or to add to the wiki: files, folders and past sessions. Never the network."""
+
+import os
+import re
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cortexd.errors import BadInputError, UnreadableError
+from cortexd.knowledge.document import Document, Form, one_line, transcript
+from cortexd.system.history import History
+from cortexd.system.reach import Reach
+from cortexd.system.sources.formats import MAX_BOOK_BYTES, read_document
+from cortexd.text.secrets import is_credentials_file, mask
+
+MAX_FILES = 2_000
+MAX_CHARS = 32_000_000
+SESSION_PREFIX = "session:"
+
+Progress = Callable[[str, int, int], None]
+"""What is being done, and how much of how many."""
+
+_URL = re.compile(r"[a-z]{2,10}://")
+_DIGITS = re.compile(r"(\d{1,9})")
+_NOT_DOCUMENTS = frozenset({"node_modules", "__pycache__", "venv"})
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    """A caller who may read only so far, and only the history of its own chat."""
+
+    session_id: str
+    reach: Reach
+
+
+@dataclass(slots=True)
+class Reader:
+    """A source that was named must be readable. What is passed over inside a folder goes to `skipped`."""
+
+    cwd: Path | None
+    home: Path
+    agent: Agent | None
+    progress: Progress
+    deadline: float | None = None
+    """On the monotonic clock."""
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+
+    def read(self, sources: Sequence[str]) -> list[Document]:
+        documents: dict[str, Document] = {}
+        room, room_for_originals = MAX_CHARS, 2 * MAX_BOOK_BYTES
+        for source in sources:
+            try:
+                for document in self._documents(source):
+                    documents[document.origin] = document
+                    room, room_for_originals = room - len(document.text), room_for_originals - len(document.original)
+                    if min(room, room_for_originals) < 0:
+                        raise UnreadableError("that is too much at once; take fewer sources at a time")
+            except UnreadableError as error:
+                raise BadInputError(f'sources has "{source[:200]}", but {error}') from error
+        return list(documents.values())
+
+    def _documents(self, source: str) -> Iterator[Document]:
+        if source.startswith(SESSION_PREFIX):
+            yield self._session(source.removeprefix(SESSION_PREFIX))
+            return
+        path = self._path(source)
+        if not os.path.isdir(real := self._admit(path)):  # noqa: PTH112 - the method can raise.
+            yield self._file(path, real)
+            return
+        files = self._files_below(real)
+        for number, file in enumerate(files):
+            self.progress(f"reading {real.name}", number, len(files))
+            try:
+                if not (target := self._admit(file)).is_relative_to(real):
+                    raise UnreadableError("it is a link that leads out of the folder")
+                yield self._file(file, target)
+            except UnreadableError as error:
+                self.skipped.append((_text(file), str(error)))
+
+    def _path(self, source: str) -> Path:
+        if _URL.match(source):
+            raise UnreadableError("cortexd fetches nothing from the network; save it to a file first")
+        path = Path(os.path.expanduser(source.replace("\0", "\ufffd")))  # noqa: PTH111 - the method can raise.
+        if self.cwd is None and not path.is_absolute() and not self.agent:
+            raise UnreadableError("it is a relative path; give cwd too")
+        return (self.cwd or Path("/")) / path
+
+    def _admit(self, path: Path) -> Path:
+        real = self.agent.reach.admit(path) if self.agent else Path(os.path.realpath(path))
+        if is_credentials_file(path) or is_credentials_file(real):
+            raise UnreadableError("it may hold credentials; if it does not, give a copy another name")
+        return real
+
+    def _file(self, path: Path, real: Path) -> Document:
+        if self.deadline and time.monotonic() > self.deadline:
+            raise BadInputError("sources take too long to read in one request; use the cortexd command, or give fewer")
+        document = read_document(
+            real, _text(path), lambda done, total: self.progress(f"reading {path.name}", done, total), self.deadline
+        )
+        if not document.text.strip():
+            raise UnreadableError(
+                "it has no text" + ("; a scanned PDF needs OCR first" if document.form is Form.PDF else "")
+            )
+        return document
+
+    def _files_below(self, folder: Path) -> list[Path]:
+        files: list[Path] = []
+        for parent, folders, names in os.walk(
+            folder, onerror=lambda error: self._skip(error.filename, "it cannot be read")
+        ):
+            for name in [*folders, *names]:
+                if reason := self._reason_to_pass_over(Path(parent, name), name in folders):
+                    self._skip(Path(parent, name), reason)
+                    (folders if name in folders else names).remove(name)
+            files += (Path(parent, name) for name in names)
+            if len(files) + len(self.skipped) > MAX_FILES:
+                raise UnreadableError(f"it holds over {MAX_FILES:,} files; name the folders that matter")
+        return sorted(files, key=_reading_order)
+
+    def _reason_to_pass_over(self, path: Path, is_folder: bool) -> str | None:
+        if path.name.startswith(".") or path.name in _NOT_DOCUMENTS:
+            return "it is hidden, or holds dependencies"
+        if is_folder and path.is_symlink():
+            return "it is a link to a folder"
+        try:
+            self._admit(path)
+        except UnreadableError as error:
+            return str(error)
+        return None
+
+    def _skip(self, path: Path | str, reason: str) -> None:
+        self.skipped.append((_text(path), reason))
+
+    def _session(self, name: str) -> Document:
+        history = History(self.home)
+        own = history.chat_of(self.agent.session_id).sessions if self.agent else None
+        session_id: str | None = name
+        if name in ("current", "latest"):
+            session_id = self.agent.session_id if self.agent else history.latest_session()
+        if own is not None and session_id not in own:
+            raise UnreadableError("it is not a session of this chat")
+        if not session_id or not (messages := history.transcript(session_id)):
+            raise UnreadableError("Hermes has no such session; `hermes sessions list` shows them")
+        said = transcript((message.role, message.at, message.text) for message in messages)
+        title = one_line(mask(messages[0].text[:2_000]))
+        return Document(f"{SESSION_PREFIX}{session_id}", Form.SESSION, title, said)
+
+
+def _reading_order(path: Path) -> list[tuple[bool, list[int | str]]]:
+    """A folder's introduction first, and chapter 2 before chapter 10."""
+    return [
+        (
+            not part.startswith(("readme.", "index.")),
+            [int(piece) if odd % 2 else piece for odd, piece in enumerate(_DIGITS.split(part))],
+        )
+        for part in map(str.lower, path.parts)
+    ]
+
+
+def _text(path: Path | str) -> str:
+    return os.fsencode(os.path.normpath(path)).decode(errors="replace")

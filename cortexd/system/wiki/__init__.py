@@ -1,0 +1,1 @@
+"""A wiki on disk: its files, and the index that is derived from them."""

@@ -1,0 +1,85 @@
+"""The few changes that cortexd makes to a wiki. None replaces a file, but for index.md, which is backed up."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from itertools import count
+from pathlib import Path
+
+from cortexd.errors import BadInputError, MissingError, UnreadableError
+from cortexd.knowledge.wiki import layout
+from cortexd.system.files import create_exclusively, read_bytes, read_text, write_atomically
+
+
+def lay_out(root: Path, domain: str | None, today: date) -> list[str]:
+    """Creates what is missing, and returns its names."""
+    created = [f"{name}/" for name in layout.FOLDERS if not (root / name).is_dir()]
+    for name in created:
+        (root / name).mkdir(parents=True, exist_ok=True)
+    files = {
+        layout.SCHEMA: layout.new_schema(domain),
+        layout.INDEX: layout.new_index(today),
+        layout.LOG: layout.NEW_LOG + layout.log_entry(today, "create", "Wiki initialized"),
+    }
+    for name, text in files.items():
+        with suppress(FileExistsError):
+            create_exclusively(root / name, text.encode())
+            created.append(name)
+    return created
+
+
+def create_numbered(root: Path, stem: str, suffix: str, data: bytes) -> str:
+    """As `stem` + `suffix`, or with the first number that is free. Returns the path."""
+    folder = (root / stem).parent
+    if not Path(os.path.realpath(folder)).is_relative_to(root):
+        raise BadInputError(f"{folder} is a link that leads out of the wiki; make it a folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    names = _numbered(stem, suffix)
+    while True:
+        with suppress(FileExistsError):
+            create_exclusively(root / (name := next(names)), data)
+            return name
+
+
+def append_to_log(root: Path, entry: str, today: date) -> None:
+    """A full log is first set aside under the year's name."""
+    log = root / layout.LOG
+    with suppress(UnreadableError):
+        if layout.log_is_full(read_text(log).text):
+            log.rename(
+                next(root / name for name in _numbered(f"log-{today.year}", ".md") if not os.path.lexists(root / name))
+            )
+    with suppress(FileExistsError):
+        create_exclusively(log, layout.NEW_LOG.encode())
+    with os.fdopen(os.open(log, os.O_WRONLY | os.O_APPEND | os.O_NONBLOCK), "ab") as file:
+        file.write(entry.encode())
+
+
+def read_file(root: Path, path: str) -> str:
+    if not Path(os.path.realpath(root / path)).is_relative_to(root):
+        raise UnreadableError("it is a link that leads out of the wiki")
+    return read_text(root / path).text
+
+
+def read_index(root: Path) -> str:
+    try:
+        return read_file(root, layout.INDEX)
+    except MissingError:
+        return ""
+    except UnreadableError as error:
+        raise BadInputError(f"{root / layout.INDEX} was left as it is, because {error}") from error
+
+
+def replace_index(root: Path, text: str) -> Path | None:
+    """Returns where the previous one was kept."""
+    index, backup = root / layout.INDEX, root / f".{layout.INDEX}.bak"
+    if existed := index.exists():
+        backup.unlink(missing_ok=True)
+        create_exclusively(backup, read_bytes(index))
+    write_atomically(index, text.encode())
+    return backup if existed else None
+
+
+def _numbered(stem: str, suffix: str) -> Iterator[str]:
+    return (f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
