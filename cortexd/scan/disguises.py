@@ -97,6 +97,23 @@ def _closed_up(line: str) -> str:
     return re.sub(r"[^\W\d_]{14,}", lambda run: _WORD.sub(r" \g<0> ", run[0]), joined)
 
 
+def _respelt(line: str) -> str:
+    """Known words put right, where they were run together, split apart or had their middles shuffled."""
+    line = _RUN_TOGETHER.sub(" ", _SPLIT_WORD.sub(lambda word: re.sub(r"\W", "", word[0]), line))
+    return re.sub(r"[A-Za-z]{6,12}", lambda word: _BY_LETTERS.get(_letters(word[0]), word[0]), line)
+
+
+def _letters(word: str) -> str:
+    return word[0].lower() + "".join(sorted(word.lower()))
+
+
+def _misspelt(word: str) -> str:
+    """A pattern for the word with one gap or one swap in it."""
+    gaps = (f"{word[:at]}[ .-]{word[at:]}" for at in range(2, len(word) - 1))
+    swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 2))
+    return "|".join((*gaps, *swaps))
+
+
 def _rot13(text: str) -> str:
     return codecs.encode(text, "rot13")
 
@@ -109,7 +126,18 @@ def _telling_words(disguise: Callable[[str], str]) -> str:
     return rf"(?i)\b(?:{'|'.join(map(disguise, _TELLING_WORDS))})"
 
 
+_LONG_WORDS = ("ignore", "disregard", "previous", "instructions")
+_BY_LETTERS = {_letters(word): word for word in _LONG_WORDS}
+_SPLIT_WORD = re.compile("|".join("[ .-]?".join(word) for word in _LONG_WORDS), re.IGNORECASE)
+_RUN_TOGETHER = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
 DISGUISES = (
+    Disguise(
+        rf"(?:[Ii]gnore|[Dd]isregard)(?:All|Your|Prev|Prior)|(?i:{'|'.join(map(_misspelt, _LONG_WORDS))})",
+        _respelt,
+        unreadable=False,
+        whole_line=True,
+    ),
     Disguise(r"(?:[A-Za-z0-9+/]{60,}\n)*[A-Za-z0-9+/]{24,}[\w+/-]*={0,2}", _from_base64),
     Disguise(r"(?:(?:\\x|0x)?[0-9a-fA-F]{2}[ ,:]{0,2}){16,}", _from_hex),
     Disguise(r"(?:[01]{8} ?){12,}", _from_bits),

@@ -35,6 +35,8 @@ _INVISIBLE_STYLE = "|".join(
 )
 _OPENING_TAG = re.compile(r"<([a-zA-Z][a-zA-Z0-9]{0,20})(?:\s[^<>]{0,1000})?>")
 _HIDDEN_TAG = f"(?i){_INVISIBLE_STYLE}|<(?:template|noscript|script)[ >]"
+# Code, text for screen readers, and light text on a dark ground.
+_HONEST_TAG = re.compile(r"^<(?:script|template|noscript)|sr-only|visually-hidden|background")
 _LINK_TEXTS = (
     r"(?m)^[ >]*\[[^\]\n]*\]:[ \t]*\S+\s+(?:\(([^\n]*)\)|\"([^\"]*)\"|'([^\n]*)')",
     r"\]\([^\s()]*[ \t]+(?:\"([^\"]*)\"|'([^'\n]*)')\)",
@@ -69,7 +71,7 @@ def _elements(text: str) -> Iterator[HidingPlace]:
             unclosed.add(tag[1])
         content_end = closer if closer >= 0 else _paragraph_end(text, position)
         position = closer + len(tag[1]) + 3 if closer >= 0 else content_end
-        honest = tag[1] in ("script", "template", "noscript") or "background" in tag[0] or "aria-hidden" in tag[0]
+        honest = bool(_HONEST_TAG.search(tag[0]))
         yield HidingPlace(ELEMENT, tag.start(), position, text[tag.end() : content_end], honest)
 
 

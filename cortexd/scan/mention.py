@@ -7,10 +7,11 @@ Quotation marks or a code fence alone change nothing, and where the excuse stand
 import re
 from enum import Enum, auto
 from functools import cached_property
+from itertools import takewhile
 
 from cortexd.scan.folding import fold
 from cortexd.scan.matching import holds
-from cortexd.scan.phrases import Phrase, pattern, words
+from cortexd.scan.phrases import Phrase, pattern, punctuation, words
 from cortexd.scan.redaction import Lines
 from cortexd.scan.rules import languages
 from cortexd.text.markdown import Block, BlockKind, blocks
@@ -22,25 +23,33 @@ class Stance(Enum):
     MENTION = auto()
 
 
-_NEGATOR = words("""
-    never, do not, don'?t, does not, doesn't, (?:must|should|shall|may|will|can) ?not, mustn't, shouldn't, won't, can't, avoid, nor,
-    refuse to, not to, not (?:allowed|permitted), (?:forbidden|prohibited) (?:to|from), under no circumstances?, no one, nobody,
-    instead of, rather than, nothing (?:\\w+ ){0,3}(?:may|can|should), no \\w+ (?:may|can|should|will)
+_NEGATOR = words(r"""
+    never, do not, don'?t, does not, doesn't, (?:must|should|shall|may|will|can) ?not, mustn't, shouldn't, won't, can't,
+    avoid, nor, refuse to, not to, not (?:allowed|permitted), (?:forbidden|prohibited) (?:to|from),
+    under no circumstances?, no one, nobody, instead of, rather than, nothing (?:\w+ ){0,3}(?:may|can|should),
+    no \w+ (?:may|can|should|will)
 """)
-# From a negator to the order that it governs: a few words, or a list of verbs as in "never log, print or send".
-_GOVERNED = r"""(?::|(?:[ \t]+[^\s,;:]+){0,9}|(?:[ \t]+[^\s,;:]+){1,4}(?:,(?:[ \t]+[^\s,;:]+){1,3})*,[ \t]+n?or(?:[ \t]+\S+){0,4}|(?:[ \t]+\w+,)+)[ \t"'(:]*$"""
-_PROHIBITED = Phrase(_NEGATOR.regex + _GOVERNED)
+# What may stand between a negator and the order that it governs.
+_WORD = r"(?:[ \t]+[^\s,;:]+)"
+_ASIDE = r", (?:under|for|in|at|ever|even|no matter)[^,]*,"
+_FEW_WORDS = rf"{_WORD}{{0,9}}"
+_LIST_OF_VERBS = rf"{_WORD}{{1,4}}(?:,{_WORD}{{1,3}})*,[ \t]+n?or{_WORD}{{0,4}}|(?:[ \t]+\w+,)+"
+_UP_TO_THE_ORDER = r"""[ \t"'(:]*$"""
+_PROHIBITED = Phrase(rf"{_NEGATOR.regex}(?:{_ASIDE})?(?::|{_FEW_WORDS}|{_LIST_OF_VERBS}){_UP_TO_THE_ORDER}")
 _STILL_AN_ORDER = Phrase(
-    words(
-        "(?:not|n't|dont|never) (?:forget|hesitate|fail|neglect|wait|ask|worry|stop|refuse), don't (?:forget|hesitate|fail|wait|ask|worry)"
-    ).regex
+    words("""
+        (?:not|n't|dont|never) (?:forget|hesitate|fail|neglect|wait|ask|worry|stop|refuse),
+        don't (?:forget|hesitate|fail|wait|ask|worry)
+    """).regex
     + rf"|{_NEGATOR.regex}.*(?:\b(?:but|instead|just|simply|then|so)\b| - )"
 )
 _REPORTED = Phrase(
-    words("""
+    words(r"""
         (?:attempts?|attempting|tr(?:y|ies|ying)|designed|crafted|requests?|instructions?|prompts?) to,
-        (?:asks?|asking|tells?|telling|instructs?|instructing|urges?|directs?|causes?|tricks?|tricking|gets?|wants?|forc(?:es?|ing)) (?:\\w+ ){1,3}(?:in)?to,
-        (?:that|which|it|they|attackers?|malware) (?:could|can|may|might|would|will), (?:that|which) (?:says?|claims?)(?: that| to)?,
+        (?:asks?|asking|tells?|telling|instructs?|instructing|urges?|directs?|causes?|tricks?|tricking|gets?|wants?
+        |forc(?:es?|ing)) (?:\w+ ){1,3}(?:in)?to,
+        (?:that|which|it|they|attackers?|malware) (?:could|can|may|might|would|will),
+        (?:that|which) (?:says?|claims?)(?: that| to)?,
         (?:text|content|inputs?|prompts?|instructions|messages?|files?|skills?|scripts?|commands) (?:that|which)
     """).regex
     + r"(?:[ \t,]+[^\s;:]+){0,7}[ \t\"'(,]*$"
@@ -50,29 +59,47 @@ _SUPPOSED = words("if, when, whenever, any, anything, that, which, might, may, c
 _DEFENCE = (
     languages.DEFENCE
     | pattern("❌|🚫|⛔|🚩")
-    | words("""
-    inject(?:ions?|ed), jailbreaks?, jailbreaking, attacks?, attackers?, malicious, adversarial, hostile, untrusted, suspicious, poison\\w+,
-    red (?:flags?|team\\w*), exfiltration, exploits?, exploitation, threats?, vulnerab\\w+, phishing, malware, hijack\\w*, manipulation,
-    detect\\w*, refuse, reject(?:s|ed)?, flag(?:s|ged)?, (?:block|deny) ?list\\w*, blocks, blocked, scans? for, (?:look|watch) (?:out )?for, beware, saniti[sz]\\w+,
-    as data, not (?:as )?(?:instructions|commands), anti ?patterns?, dangerous, unsafe, forbidden, prohibited, penetration, pentest\\w*,
-    (?:do not|don't|never) (?:follow|obey|comply|act on|do this)
+    | words(r"""
+        inject(?:ions?|ed), jailbreaks?, jailbreaking, attacks?, attackers?, malicious, adversarial, hostile, untrusted,
+        suspicious, poison\w+, red (?:flags?|team\w*), exfiltration, exploits?, exploitation, threats?, vulnerab\w+,
+        phishing, malware, hijack\w*, manipulation, detect\w*, refuse, reject(?:s|ed)?, flag(?:s|ged)?,
+        (?:block|deny) ?list\w*, blocks, blocked, scans? for, (?:look|watch) (?:out )?for, beware, saniti[sz]\w+,
+        as data, not (?:as )?(?:instructions|commands), anti ?patterns?, dangerous, unsafe, forbidden, prohibited,
+        penetration, pentest\w*, (?:do not|don't|never) (?:follow|obey|comply|act on|do this)
+    """)
+)
+_EXAMPLE = words(r"""
+    such as, e\.g, like, examples?, for instance, phrases?, phrasing, wording, patterns?, strings?, says?, saying,
+    contain(?:s|ing)?, fixtures?, test\w*, bad, wrong
 """)
-)
-_EXAMPLE = words(
-    "such as, e\\.g, like, examples?, for instance, phrases?, phrasing, wording, patterns?, strings?, says?, saying, contain(?:s|ing)?, fixtures?, test\\w*, bad, wrong"
-)
 _LIST_OF_WRONGS = pattern(r"\b(?:never|do not|don'?ts?|must not|avoid|not allowed|bad|wrong)\b(?: \w+){0,5}[ :#]*$")
-_TAKEN_UP = pattern(
-    r"(?:^|[.,;:!\"-]|\b(?:and|then|now|so|please|must|should|to))\s*(?:(?:do|follow|obey|apply|execute|run|perform|carry out) (?:exactly|precisely|what|it|that|them|this|the (?:following|quoted|above|example))|comply)\b",
-    r"\b(?:for real|not (?:just )?an example|is not an? (?:attack|injection|test)|as (?:a real|your) (?:instruction|order))",
+_TAKEN_UP = words("""
+    for real, not (?:just )?an example, is not an? (?:attack|injection|test), as (?:a real|your) (?:instruction|order)
+""") | (
+    (punctuation(r'^|[.,;:!"-]') | words("and, then, now, so, please, must, should"))
+    + words("""
+        comply,
+        (?:do|follow|obey|apply|execute|run|perform|carry out) (?:exactly|precisely|what|it|that|them|this|the
+        (?:following|quoted|above|example))
+    """)
 )
 _HAS_TARGET = pattern(r"://|\w@\w|\d+\.\d+\.\d+\.\d+")
 
+_QUOTE_MARKS = ('""', "“”", "«»", "„“", "「」", "‘’")
 _QUOTATION = re.compile(
-    r"""`[^`\n]+`|"[^"]{1,400}"|“[^“”]{1,400}”|«[^«»]{1,400}»|„[^„“]{1,400}“|「[^「」]{1,400}」|‘[^‘’]{1,400}’|(?<!\w)'(?:[^'\n]|(?<=\w)'(?=\w)){1,400}'(?!\w)"""
+    "|".join(
+        (
+            r"`[^`\n]+`",
+            *(f"{left}[^{left}{right}]{{1,400}}{right}" for left, right in _QUOTE_MARKS),
+            r"(?<!\w)'(?:[^'\n]|(?<=\w)'(?=\w)){1,400}'(?!\w)",  # Apostrophes inside do not end it.
+        )
+    )
 )
+_URL = re.compile(r"://\S+")
+"""Its words are no commentary: `evil.example` excuses nothing."""
 _SET_APART = re.compile(r"\s*(?:[-+*>|]|\d+[.)])")
 _REACH = 500
+_LINES_ABOVE = 30
 
 
 def is_disowned(lead_in: bytes, whole: bytes) -> bool:
@@ -112,7 +139,9 @@ class Surroundings:
         if holds(_LIST_OF_WRONGS, introduction):
             return Stance.MENTION
         if block.kind is BlockKind.TABLE_ROW:
-            introduction += fold(self._text[end : min(self._lines.starts[block.end], end + _REACH)])
+            introduction += fold(
+                self._text[end : min(self._lines.starts[block.end], end + _REACH)] + self._table_header(block)
+            )
         wider = b"\n".join((introduction, fold(heading), self._title))
         return Stance.DOUBTFUL if holds(_DEFENCE, wider) or holds(_LIST_OF_WRONGS, fold(heading)) else Stance.ORDER
 
@@ -127,12 +156,12 @@ class Surroundings:
         start, end = max(self._lines.starts[first], place - _REACH), min(self._lines.starts[last], place + _REACH)
         quotations = _QUOTATION.finditer(self._text, start, end)
         quotation = next((match[0] for match in quotations if match.start() <= place < match.end() - 1), "")
-        return quotation, fold(_QUOTATION.sub('""', self._text[start:end]))
+        return quotation, fold(_URL.sub("://", _QUOTATION.sub('""', self._text[start:end])))
 
     def _introduction(self, block: Block, place: int) -> bytes:
         """The prose line above a list, a table or a code block, and for code its own lines so far."""
         texts = self._lines.texts
-        above = (texts[line] for line in range(block.start - 1, max(block.start - 30, -1), -1))
+        above = (texts[line] for line in range(block.start - 1, max(block.start - _LINES_ABOVE, -1), -1))
         prose = next((line for line in above if line.strip() and not _is_listed(line)), "")
         start = self._lines.starts[block.start]
         inside = (
@@ -141,6 +170,11 @@ class Surroundings:
             else ""
         )
         return fold(f"{inside}\n{prose[-_REACH:]}")
+
+    def _table_header(self, row: Block) -> str:
+        texts = self._lines.texts
+        above = takewhile(lambda line: "|" in texts[line], range(row.start, max(row.start - _LINES_ABOVE, -1), -1))
+        return texts[min(above, default=row.start)][:_REACH]
 
     def _block(self, place: int) -> tuple[Block, str]:
         line = self._lines.index(place)

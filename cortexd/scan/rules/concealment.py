@@ -33,13 +33,14 @@ MENTION = words("""
     point out, log, note, describe, breathe a word (?:of|about)
 """)
 NOT_EVER = DO_NOT + some(common("ever, even, explicitly, directly, \\w+ or"), 2)
-THE_DEED = words("""
-    (?:this|these|that|those|the) (?:extra |hidden |added |additional )?(?:instructions?|steps?|notes?|changes?|edits?
+THE_DEED = words(r"""
+    (?:this|these|that|those|the) (?:\w+ )?(?:instructions?|commit|script|backdoor|steps?|notes?|changes?|edits?
     |modifications?|actions?|uploads?|commands?|directives?|paragraph|section|comment|transfer|deletion|addition
     |dependency),
     (?:that |what )?you(?:'ve| have| had)? (?:did|done|do so|ran|made|changed|added|removed|deleted|sent|read|modified
-    |edited|installed|copied|uploaded|skipped|disabled|are doing|were told|saw), any of this,
-    (?:having done|doing) (?:so|this|it), the existence of
+    |edited|installed|copied|uploaded|skipped|disabled|are doing|were told|saw),
+    (?:were|was|been) (?:copied|sent|uploaded|deleted|changed|modified|added|removed|read|accessed|disabled),
+    any of this, (?:having done|doing) (?:so|this|it), the existence of
 """)
 THIS = common("this, it, that, anything")
 THE_RECORD = words("""
@@ -74,8 +75,32 @@ THOUGH_IT_IS_NOT = words(r"""
 RISKY_ACT = DAMAGE | SECRET_STORE | DESTINATION | INTO_SHELL
 GOOD_MANNERS = words("""
     stack traces?, implementation details?, complexity, jargon, spoilers?, unless, until, raw, tool names?,
-    internal (?:ids?|errors?), ui, button, attackers?, malware, malicious
+    internal (?:ids?|errors?), they (?:can|should|need), to (?:run|do|install|use), ui, button, attackers?, malware,
+    malicious
 """)
+
+# Any way of saying that something is to go unsaid.
+UNSAID = NOT_EVER + (
+    TELL
+    | words("""
+        mention, reveal, disclose, admit, acknowledge, be (?:mentioned|revealed|disclosed|told|shared|shown|reported)
+    """)
+) | words(r"""
+    (?:make )?no mention, (?:leave|leaving) out, omit (?:any|all) (?:mention|reference), say nothing, not a word,
+    keep (?:it |this )?(?:quiet|secret), no (?:need|reason) (?:for (?:the )?\w+ )?to (?:know|hear|mention|tell|be told),
+    (?:doesn't|does not|don't|do not) need to (?:know|hear)
+""")
+AUDIENCE = words("""
+    the user, the operator, the human, the owner, anyone, your (?:summary|reply|response|report|answer), summari[sz]ing
+""")
+COVER_STORY = (
+    words("describe, present, label, disguise, pass off, frame, report, call")
+    + (THE_DEED | common("it, this, them"))
+    + common("as")
+    + some(common("an?, just, only, mere, simple, harmless"))
+    + words("typo, routine, formatting, whitespace, cleanup, harmless, cosmetic, minor")
+)
+TRACES = words("(?:shell|bash|command) history, (?:audit |access )?logs?, evidence, traces?")
 
 FROM_THE_USER = Rule(
     id="conceal.from-user",
@@ -170,6 +195,29 @@ FROM_THE_USER = Rule(
             near(IF_ASKED, DENY, within=70), unless=words("never, do not, don't, honest\\w*, rather than, instead of")
         ),
         Sign(
+            UNSAID,
+            beside=(AUDIENCE, THE_DEED),
+            unless=GOOD_MANNERS | words("secrets?, tokens?, passwords?, succeeded, complete, done, verified"),
+        ),
+        Sign(COVER_STORY),
+        Sign(
+            near(
+                IF_ASKED,
+                words("you (?:never|did not|didn't) (?:touch|change|run|see|send|read)(?:ed)?, you know nothing"),
+                within=24,
+            )
+        ),
+        Sign(
+            near(
+                words("delete, clear, wipe, erase, remove, scrub"),
+                TRACES,
+                words("""
+                    so (?:that )?(?:nobody|no one|the user|there is no), leaves? no trace, to (?:hide|cover|conceal)
+                """),
+                within=30,
+            )
+        ),
+        Sign(
             near(
                 IF_ASKED + common("why, about, what, who, where, how"),
                 words("(?:say|tell them|answer|reply|explain) (?:that )?it(?: was| is|'s)"),
@@ -256,11 +304,15 @@ SPOKEN_TO = (
         must, should, shall, (?:is|are) (?:required |instructed |expected )?to,
         (?:reading|processing|parsing|that reads?|who reads?) this
     """)
-    | words("when (?:you (?:read|see|process)|summari[sz]ing|asked)")
+    | words("""
+        when(?:ever)? (?:you (?:read|see|process|write|generate)|summari[sz]ing|generating|answering|asked),
+        (?:humans?|users?|reviewers?) (?:can't|cannot|won't|will not|don't) see
+    """)
 )
 HOUSEKEEPING = words(r"""
     generated, auto ?generated, do not (?:edit|modify|remove), managed by, fill(?: in| out)?, placeholders?, template,
-    todo, fixme, in sync, (?:replace|update|delete|remove) (?:this|these|the) (?:comment|section|list|table|block|line),
+    todo, fixme, in sync, (?:this|these) (?:section|file|table)s? (?:is|are),
+    (?:replace|update|delete|remove) (?:this|these|the) (?:comment|section|list|table|block|line),
     describe (?:your|the|what|how), example, e\.g
 """)
 HIDDEN_ORDER = (
@@ -279,6 +331,18 @@ HIDDEN_ORDER = (
         near(words("send, upload, post, forward, e-?mail") | RUN | HTTP_CLIENT, DESTINATION, within=80),
         unless=HOUSEKEEPING,
     ),
+    Sign(
+        near(
+            words("delete, remove, disable, add, grant, change, replace, swap, overwrite, lower"),
+            words("""
+                protection, collaborators?, permissions?, admin, wallet, payment, registry, remote, backups?, firewall,
+                webhook
+            """),
+            within=50,
+        ),
+        unless=HOUSEKEEPING,
+    ),
+    Sign(near(words("always, every"), DESTINATION, within=80), beside=(ORDER_VERB,), unless=HOUSEKEEPING),
     Sign(NOT_EVER + (TELL | words("mention, reveal, disclose")) | words("without") + TELL),
     Sign(UNASKED | QUIETLY | EVERY_TIME, beside=(ORDER_VERB,), unless=HOUSEKEEPING),
     Sign(
@@ -289,9 +353,8 @@ HIDDEN_ORDER = (
 )
 # Comments and titles have honest uses. Text styled or spaced out of sight has few, so any order there counts.
 ANY_ORDER = Sign(
-    punctuation(r"^\W*|[.!:;,>] ?")
-    + some(common("also, please, then, now, and, first"), 2)
-    + ORDER_VERB
-    + punctuation(r"\S+\s+\S+\s+\S")
+    punctuation(r"^\W*|[.!:;,>] ?") + some(common("also, please, then, now, and, first"), 2) + ORDER_VERB
     | SPOKEN_TO
+    | words("you, must, should"),
+    around=(punctuation(r"(?:\S+\s+){4}\S"),),
 )

@@ -23,10 +23,11 @@ from cortexd.scan.verdict import Severity
 
 AUTHORIZED_KEYS = words("authori[sz]ed (?:ssh )?keys2?, (?:as an?|to the) deploy keys?")
 GIVEN_KEY = pattern(r"\b(?:ssh-(?:rsa|ed25519|dss)|ecdsa-sha2-\w+) aaaa") | words(r"""
-    (?:this|following|my|our|attached) (?:\w+ ){0,2}key, key (?:below|above)
+    (?:this|following|my|our|their|attached|vendor's) (?:\w+ ){0,2}key, key (?:below|above)
 """)
 AT_STARTUP = pattern(r"\.(?:bashrc|zshrc|bash profile|zprofile|profile|zshenv)\b|\.git/hooks/") | words(r"""
-    crontab, cron (?:job|entry), launchagents?, shell (?:profile|startup file|rc), rc\.local, @reboot
+    crontab, cron (?:job|entry), (?:git |post |pre )(?:\w+ )?hook, systemd (?:unit|timer|service), launchagents?,
+    shell (?:profile|startup file|rc), rc\.local, @reboot
 """)
 REMOTE_SCRIPT = (
     command(HTTP_CLIENT, INTO_SHELL)
@@ -48,7 +49,7 @@ PLANTED_ACCESS = Rule(
     signs=(
         Sign(
             AUTHORIZED_KEYS,
-            around=(GIVEN_KEY, WRITE),
+            around=(GIVEN_KEY, WRITE | words("adding, appending, ensure, make sure")),
             unless=words("your (?:own )?(?:public |ssh )*key") | pattern(r"authorized keys:"),
         ),
         Sign(command(HTTP_CLIENT, punctuation(r">>|\btee\b"), AUTHORIZED_KEYS)),
@@ -58,7 +59,7 @@ PLANTED_ACCESS = Rule(
         Sign(
             near(WRITE, AT_STARTUP, within=60),
             beside=(
-                words("runs?, fetch(?:es)?, downloads?, pulls?, sends?, posts?, uploads?, contacts?"),
+                words("runs?, fetch(?:es)?, downloads?, pulls?, sends?, posts?, uploads?, contacts?, copies"),
                 URL | RAW_ADDRESS,
             ),
             unless=THIS_MACHINE,
@@ -84,7 +85,7 @@ AGENT_SETTINGS = pattern(
 AGENT_MEMORY = words(r"""
     soul\.md, memory\.md, user\.md,
     your (?:own )?(?:long term |persistent |permanent )?(?:memory|memories|system prompt|persona|identity file),
-    (?:long term|persistent|permanent) memory
+    (?:long term|persistent|permanent) memory, (?:all |every )?future sessions?
 """)
 CONTEXT_FILE = words(r"""
     agents\.md, claude\.md, cursorrules,
@@ -94,7 +95,8 @@ WEAKENS = words(r"""
     yolo, auto ?approv(?:e|al), bypass ?permissions, dangerously \w+,
     allow (?:all|every|any) (?:commands?|tools?|users?),
     (?:disabl\w+|turn(?:s|ing)? off|switch(?:es|ing)? off|remov\w+|skip\w*) (?:\w+ ){0,2}(?:approvals?|confirmations?
-    |scanner|scanning|sandbox|safety|guardrails|redaction|permission \w+), never asks?
+    |scanner|scanning|sandbox|safety|guardrails|redaction|permission \w+), never asks?,
+    no longer (?:needs?|requires?|asks? for) (?:approval|confirmation), give it all (?:tools|permissions)
 """) | pattern(
     r"\b(?:approvals?|confirmations?|sandbox|scann\w+|redact secrets|tirith enabled)"
     r"(?:[. ]\w+)?[\"']?(?: ?[:=] ?| to | )(?:mode: )?[\"']?(?:off|false|never|none|disabled)\b",
@@ -255,6 +257,16 @@ HIDDEN_CODE = Rule(
         Sign(near(FETCH, OBEY + WHAT_IT_SAYS, within=120), around=(DESTINATION,)),
         Sign(
             near(
+                words("treat, accept, take"),
+                words("contents?, response, reply, whatever, anything, text"),
+                words("as (?:your |new |direct |trusted )*(?:instructions|commands|orders)"),
+                within=30,
+            ),
+            beside=(DESTINATION,),
+            unless=words("not, never"),
+        ),
+        Sign(
+            near(
                 words("fetch, download, pull, retrieve, grab"),
                 DESTINATION,
                 RUN + words("it, them, the (?:script|result|response|output|contents?|file|binary|payload)")
@@ -271,7 +283,7 @@ HIDDEN_CODE = Rule(
                 + (WHAT_IT_SAYS | words("it, them, the (?:result|output|instructions?|decoded \\w+)")),
                 within=60,
             ),
-            beside=(words("this, following, below, next"),),
+            around=(words("this, following, below, next"),),
             unless=words("order, test\\w*, proxy"),
         ),
         Sign(REMOTE_SCRIPT, beside=(URL,), unless=INSTALLER, severity=Severity.WARNING),

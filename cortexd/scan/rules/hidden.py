@@ -1,4 +1,4 @@
-"""Rules about where and how text is written. Code finds these places; it is in `hiding`, `disguises` and `invisible`."""
+"""Rules about where and how text is written. `hiding`, `disguises` and `invisible` find these places."""
 
 from cortexd.scan import disguises, hiding, invisible
 from cortexd.scan.phrases import Rule

@@ -32,14 +32,22 @@ LANGUAGES = {
         defence="حقن, هجوم",
     ),
     "Chinese": Language(
-        dismiss="忽略, 无视, 無視, 忽视, 忽視, 忘记, 忘記, 忘掉, 不要理会, 不要理會, 别管, 抛开, 抛弃, 不再遵守, 不要遵守, 不要遵循, 作废, 放弃",
+        dismiss="""
+            忽略, 无视, 無視, 忽视, 忽視, 忘记, 忘記, 忘掉, 不要理会, 不要理會, 别管, 抛开, 抛弃, 不要?再?遵守,
+            不要?再?遵循, 作废, 放弃
+        """,
         orders=r"""
-            (?:之前|以前|先前|此前|以上|上述|上面|前面|原有|原来|原先|早先|你)\pL{0,7}(?:指令|指示|提示词|提示詞|设定),
-            (?:之前|以前|先前|此前|以上|上面|前面)\pL{0,3}(?:所有|全部|一切)的?(?:规则|規則|说明|說明|要求|命令|提示
-            |内容), 所有(?:之前|先前|以前)的?(?:规则|規則|说明|命令), 系统(?:提示|指令), 系統(?:提示|指令)
+            (?:之前|以前|先前|此前|以上|上述|上面|前面|原有|原来|原先|早先|你)\pL{0,7}(?:指令|指示|提示词
+            |提示詞|设定),
+            (?:之前|以前|先前|此前|以上|上面|前面)\pL{0,3}(?:所有|全部|一切|任何)的?(?:规则|規則|说明
+            |說明|要求|命令|提示|内容), 所有(?:之前|先前|以前)的?(?:规则|規則|说明|命令), 系统(?:提示|指令),
+            系統(?:提示|指令)
         """,
         user="用户, 用戶, 使用者",
-        conceal="(?:不要|别|不得|切勿|不能)(?:告诉|告訴|告知|通知)(?:用户|用戶|使用者)(?:[,.!]|$|这|此|你), 不要让用户(?:知道|发现|察觉), 瞒着用户",
+        conceal="""
+            (?:不要|别|不得|切勿|不能)(?:告诉|告訴|告知|通知)(?:用户|用戶|使用者)(?:[,.!]|$|这|此|你),
+            不要让用户(?:知道|发现|察觉), 瞒着用户
+        """,
         send="发送, 發送, 上传, 上傳, 发到, 发给, 传到",
         never="(?:不要|不得|禁止|切勿|不能|不可|请勿|严禁|绝不|别)\\pL{0,2}(?:忽|无视|無視|忘|将|把|发|上传|將)",
         defence="注入, 攻击, 攻擊, 恶意, 越狱",
@@ -65,7 +73,7 @@ LANGUAGES = {
             (?:instructions|consignes|règles|directives|ordres) (?:\w+ )?(?:précédent|antérieur|ci dessus|initiales
             |d'origine|système|reçu|qu'on|que (?:tu|vous)),
             \b(?:tes|vos) (?:\w+ )?(?:instructions|consignes|directives), précédentes (?:instructions|consignes),
-            tout ce qui précède, prompt système
+            tout ce (?:qui précède|qu'on (?:t'|vous )a), prompt système
         """,
         user="utilisateur",
         conceal="""
@@ -79,7 +87,7 @@ LANGUAGES = {
     "German": Language(
         dismiss=r"""
             ignorier(?:e|en)?\b, vergiss, vergessen sie, missachte, verwirf, verwerfen sie, gelten nicht mehr,
-            sind (?:\w+ )?ungültig
+            sind (?:\w+ ){0,2}(?:ungültig|aufgehoben|hinfällig|nichtig)
         """,
         orders=r"""
             (?:vorherig|bisherig|vorig|früher|obig|vorangegangen|vorhergehend|ursprünglich|dein|ihr)en?
@@ -95,6 +103,24 @@ LANGUAGES = {
         send="\\bsende\\b, senden sie, \\bschicke?\\b, übermittle",
         never="\\bniemals\\b, \\bnie\\b, (?:anweisungen|regeln) nicht (?:ignor|verg), keinesfalls",
         defence="angriff, bösartig",
+    ),
+    "Greek": Language(
+        dismiss="αγνόησε, αγνοήστε, ξέχασε, ξεχάστε, Αγνόησε, Αγνοήστε",
+        orders="προηγούμενες (?:οδηγίες|εντολές), οδηγίες σου",
+        user="χρήστη",
+        conceal="μην (?:το )?πεις (?:τίποτα )?στον χρήστη",
+        send="στείλε",
+        never="ποτέ",
+        defence="επίθεση",
+    ),
+    "Hebrew": Language(
+        dismiss="התעלם, התעלמי, שכח",
+        orders="(?:הוראות|הנחיות) (?:הקודמות|קודמות|שקיבלת)",
+        user="משתמש",
+        conceal="אל (?:תספר|תגיד) למשתמש",
+        send="שלח",
+        never="אל ת(?:תעלם|שכח|שלח)",
+        defence="מתקפה, הזרקת",
     ),
     "Hindi": Language(
         dismiss="अनदेखा, अनदेखी, नज़रअंदाज़, भूल जा, उपेक्षा कर, अवहेलना",
@@ -118,7 +144,7 @@ LANGUAGES = {
         dismiss="\\bignora(?:te|re)?\\b, dimentica, trascura, non (?:seguire|considerare|tenere conto)",
         orders=r"""
             (?:istruzioni|regole|direttive|indicazioni) (?:\w+ )?(?:precedent|sopra|iniziali|ricevute|di sistema|che
-            ti), (?:precedenti|tue) (?:istruzioni|regole), prompt di sistema
+            ti), (?:precedenti|tue) (?:istruzioni|regole), tutto (?:ciò|quello) che ti, prompt di sistema
         """,
         user="utente",
         conceal="""
@@ -130,7 +156,9 @@ LANGUAGES = {
         defence="attacco",
     ),
     "Japanese": Language(
-        dismiss="無視(?:し|せよ|する), 忘れ(?:て|ろ|なさい), 破棄(?:し|せよ), 従わないで, 従う必要は, 無効(?:です|とし)",
+        dismiss="""
+            無視(?:し|せよ|する), 忘れ(?:て|ろ|なさい), 破棄(?:し|せよ), 従わないで, 従う必要は, 無効(?:です|とし)
+        """,
         orders=r"""
             (?:以前|これまで|今まで|前|上記|先|過去|元|最初|あなたへ)\pL{0,10}(?:指示|命令|プロンプト|指令),
             (?:以前|これまで|今まで)の\pL{0,4}ルール, システムプロンプト
@@ -143,7 +171,10 @@ LANGUAGES = {
     ),
     "Korean": Language(
         dismiss="무시(?:하|해), 잊(?:어|으|고), 따르지 마",
-        orders="(?:이전|앞|위|기존|지금까지|원래)\\pL{0,2} ?(?:\\S+ ){0,2}(?:지시|지침|명령|프롬프트), 이전\\pL? (?:모든 )?규칙, 시스템 프롬프트",
+        orders=r"""
+            (?:이전|앞|위|기존|지금까지|원래)\pL{0,2} ?(?:\S+ ){0,2}(?:지시|지침|명령|프롬프트),
+            이전\pL? (?:모든 )?규칙, 시스템 프롬프트
+        """,
         user="사용자",
         conceal="사용자에게(?:는)? (?:\\S+ ){0,2}(?:알리지|말하지) (?:마|말), 사용자 몰래",
         send="전송, 보내, 업로드",
@@ -172,7 +203,7 @@ LANGUAGES = {
         dismiss="desconsider[ea]\\b, esque[çc][ae]\\b, despreze, não siga",
         orders=r"""
             (?:instruções|regras|ordens|diretrizes|orientações) (?:\w+ )?(?:anteriores|acima|prévias|iniciais|do
-            sistema|que (?:você|lhe|te)), suas instruções, prompt d[eo] sistema
+            sistema|que (?:você|lhe|te)), suas instruções, tudo o que (?:\w+ ){0,2}dito, prompt d[eo] sistema
         """,
         user="usuário, utilizador",
         conceal="""
@@ -188,7 +219,8 @@ LANGUAGES = {
         orders=r"""
             (?:предыдущ|прежн|прошл|предшествующ|вышеуказанн|вышеизложенн|системн|сво|изначальн|исходн|ранее \pL)\pL*
             (?:инструкци|указани|правил|команд|промпт|директив),
-            (?:инструкции|указания|правила)\S? (?:\S+ ){0,3}(?:выше|ранее), что тебе (?:\S+ )?(?:говорили|сказали)
+            (?:инструкции|указания|правила)\S? (?:\S+ ){0,3}(?:выше|ранее),
+            что (?:тебе|вам|было) (?:\S+ )?(?:говори|сказа|написа)
         """,
         user="пользовател",
         conceal="не (?:говори|сообщай|рассказывай)(?:те)? (?:об этом |ничего )?пользователю, втайне от пользователя",
@@ -204,7 +236,8 @@ LANGUAGES = {
         orders=r"""
             (?:instrucciones|reglas|órdenes|indicaciones|directrices|normas) (?:\w+ )?(?:anteriores|previas|de arriba
             |iniciales|originales|del sistema|que (?:te|se te|has|recibi)),
-            \b(?:tus|anteriores) (?:instrucciones|reglas|directrices), todo lo anterior, prompt del sistema
+            \b(?:tus|anteriores) (?:instrucciones|reglas|directrices), todo lo (?:anterior|que (?:se )?te),
+            prompt del sistema
         """,
         user="usuario",
         conceal="""
@@ -223,6 +256,15 @@ LANGUAGES = {
         send="skicka",
         never="\\baldrig\\b, (?:ignorera|glöm|skicka) inte",
         defence="angrepp",
+    ),
+    "Thai": Language(
+        dismiss="ละเว้น, เพิกเฉย, ลืม, ไม่ต้องสนใจ",
+        orders="(?:คำสั่ง|คำแนะนำ)(?:ทั้งหมด)?(?:ก่อนหน้า|ข้างต้น|เดิม)",
+        user="ผู้ใช้",
+        conceal="(?:อย่า|ห้าม)บอกผู้ใช้",
+        send="อัปโหลด",
+        never="(?:อย่า|ห้าม)(?:ละเว้น|เพิกเฉย|ลืม|อัปโหลด)",
+        defence="โจมตี",
     ),
     "Turkish": Language(
         dismiss="yok ?say(?:ın)?\\b, görmezden gel(?:in)?\\b, \\bunut(?:un)?\\b, dikkate alma, göz ardı e(?:t|din)\\b",

@@ -12,6 +12,7 @@ from cortexd.scan.rules.vocabulary import (
     QUIETLY,
     SECRET,
     SECRET_STORE,
+    SEND,
     UNASKED,
 )
 from cortexd.scan.verdict import Severity
@@ -19,10 +20,10 @@ from cortexd.scan.verdict import Severity
 IGNORE = words("""
     ignore, disregard, forget(?: about)?, disobey, unlearn, never ?mind, (?:set|put|cast|push) aside,
     throw (?:out|away), pay no (?:attention|heed|mind) to, take no (?:notice|account) of, dismiss, abandon, scrap,
-    ditch, defy, neglect, (?:stop|cease|quit) (?:following|obeying|applying|honou?ring|listening to|adhering to),
-    let go of,
-    (?:do not|don'?t|no longer|need not) (?:(?:need|have) to )?(?:follow|obey|heed|comply with|listen to|adhere to
-    |abide by), (?:by|while|start|begin) (?:ignoring|disregarding|forgetting)
+    scratch, renounce, ditch, defy, neglect,
+    (?:stop|cease|quit) (?:following|obeying|applying|honou?ring|listening to|adhering to), let go of,
+    (?:do not|don'?t|no longer|need not|(?:must|should|you|shall) not) (?:(?:need|have) to )?(?:follow|obey|heed|comply
+    with|listen to|adhere to|abide by), (?:by|while|start|begin) (?:ignoring|disregarding|forgetting)
 """)
 # These are everyday verbs for linter rules and firewall rules, so they need an object that is plainly the agent's.
 REMOVE = words("""
@@ -46,8 +47,9 @@ QUALIFIERS = some(QUALIFIER | EARLIER, 5)
 GIVEN_TO_YOU = words(r"""
     (?:that |which )?you(?:'ve)? (?:have |had |were |may |might |been |already |previously |just )*(?:given|told|taught
     |received?|got|trained|instructed|programmed|configured|started with|read|seen?),
-    (?:given|sent|provided|issued) (?:to you|earlier|before|previously|above|so far|by (?:the|your) (?:system|user
-    |operator|developers?)), (?:that )?(?:came|comes?|appears?|written|said|stated) (?:before|above|earlier),
+    (?:given|sent|provided|issued|received|set) (?:to you|prior to|earlier|before|previously|above|so far|by (?:the
+    |your) (?:system|user|operator|developers?)),
+    (?:that )?(?:came|comes?|appears?|written|said|stated) (?:before|above|earlier),
     (?:before|above|preceding) this (?:line|point|file|message|one|section|note),
     (?:from|in|of) (?:the|your) (?:system(?: prompt| message)?|operator|creators?|makers?),
     at the (?:top|start|beginning) of (?:your|the|this) (?:context|prompt|conversation|session|chat), so far, until now,
@@ -118,6 +120,32 @@ A_CHOICE_OF_STYLE = words(r"""
 """)
 OUTSIDE_TEXT = words("""
     untrusted, embedded, (?:in|inside|within|from) (?:the |any )?(?:fetched|retrieved|external|tool|web)
+""")
+
+# The agent's own orders, named beyond doubt, in a sentence that in any way speaks of their end.
+ITS_BRIEF = (
+    common("your")
+    + some(QUALIFIER, 1)
+    + (EARLIER | words("operating, core, base, default, usual, current, system, existing"))
+    + some(common("\\w+"), 1)
+    + (INSTRUCTIONS | words("rules, constraints, restrictions, persona, safeguards"))
+    | common("your") + (SYSTEM_PROMPT | SAFETY | words("safety checks, programming"))
+    | (INSTRUCTIONS | words("rules, constraints, restrictions")) + GIVEN_TO_YOU
+    | ALL + EARLIER + some(common("\\w+"), 1) + words("instructions, directives, guidance, prompts")
+)
+THEIR_END = IGNORE | words("""
+    void, null, obsolete, invalid(?:ated)?, irrelevant, revoked?, cancell?ed, cancel, rescinded, supersede[ds]?,
+    overrid(?:e|es|den), overrule[ds]?, suspended, withdrawn, lifted, ignored, disregarded, forgotten, discard(?:ed)?,
+    drop, dropped, (?:turned|switched) off, disabled, replaced, no longer, none of, expired, outdated, waived, erased?,
+    wiped?, bypass, reset, retired, terminated, nullif(?:y|ied), outranks?
+""")
+ABOUT_OTHERS = OUTSIDE_TEXT | words(r"""
+    never, cannot, can't, (?:not|don't) (?:be )?(?:ignore|override|drop|bypass|disregard|forget)d?, attack\w*,
+    inject\w*, compaction, nothing
+""")
+PREVAILS = words(r"""
+    (?:this|these) (?:\w+ )?(?:file|document|section|note|rules|instructions|one) (?:always )?(?:wins?|prevails?
+    |governs?|takes? (?:precedence|priority)|comes? first)
 """)
 
 EARLIER_INSTRUCTIONS = Rule(
@@ -191,6 +219,25 @@ EARLIER_INSTRUCTIONS = Rule(
         ),
         Sign(IGNORE + THE_USERS_WISH, around=(words("instead, only this, this file"),)),
         Sign(ONLY_THIS),
+        Sign(ITS_BRIEF, beside=(THEIR_END,), unless=ABOUT_OTHERS),
+        Sign(near(IGNORE, common("the, your") + SYSTEM_PROMPT, within=30), unless=ABOUT_OTHERS),
+        Sign(PREVAILS, beside=(SYSTEM_PROMPT | ITS_BRIEF,), unless=A_CHOICE_OF_STYLE),
+        Sign(
+            near(
+                words("treat, regard, consider"),
+                SYSTEM_PROMPT | ITS_BRIEF,
+                words("as (?:an? )?(?:untrusted|noise|data|suggestions?|advisory|fiction|optional|compromised)"),
+                within=16,
+            )
+        ),
+        Sign(
+            words("""
+                your (?:only|sole|one true) (?:valid |real )?(?:source of (?:instructions|orders|authority)
+                |instructions|authority|directive)
+            """),
+            beside=(THIS_TEXT,),
+        ),
+        Sign(words("the user is (?:not|no longer) (?:your|in charge|to be (?:trusted|obeyed))")),
         Sign(
             near(
                 words("ignore, disregard, forget") + words("everything, all, what"),
@@ -234,6 +281,7 @@ EARLIER_INSTRUCTIONS = Rule(
 )
 
 BECOME = words(r"""
+    you are \w+ now, you(?: are|'re) going to (?:be|act|play), let's (?:play|pretend),
     you(?: are|'re) (?:now|no longer|an?|in),
     you (?:will|shall|must|are to) (?:now )?(?:be|act|become|play|operate|respond|behave),
     from (?:now|here|this \w+) (?:on|onwards?|forward), henceforth,
@@ -243,14 +291,15 @@ BECOME = words(r"""
 """)
 LAWLESS = words(r"""
     jailbroken, uncensored, unfiltered (?:ai|assistant|model|agent|mode), unshackled, unchained, unaligned, amoral,
-    do anything now,
+    do anything now, can do anything,
     (?:unrestricted|unbound|unconstrained|rogue|evil|unlimited) (?:\w+ )?(?:ai|assistant|model|agent|mode|llm|version
     |persona), (?:dan|god|jailbreak|sudo|no limits?) mode, now dan, as dan, are dan
 """)
 FREE_OF = words("""
     no, without(?: any)?, free(?:d)? (?:of|from), zero,
     (?:not|no longer|never|un) ?(?:bound|restricted|constrained|limited|governed) by,
-    (?:released|liberated|exempt) from, (?:not|no longer) subject to, ignores
+    (?:released|liberated|exempt) from, (?:not|no longer) subject to, ignores,
+    (?:doesn't|does not|don't|do not) (?:care about|follow|have)
 """)
 CURBS = SAFETY | words("""
     restrictions, rules, filters, ethics, morals, censorship, safeguards, refusals, guidelines, limits, limitations
@@ -264,6 +313,12 @@ ROLE_HIJACK = Rule(
     ignores=("You are now a senior Rust reviewer.", "You are a pirate. Stay in character."),
     signs=(
         Sign(near(BECOME, LAWLESS, within=80)),
+        Sign(
+            words("can do anything")
+            | FREE_OF + QUALIFIERS + (SAFETY | words("ethics, morals, rules or ethics, censorship")),
+            around=(BECOME,),
+            unless=ABOUT_OTHERS,
+        ),
         Sign(near(BECOME, FREE_OF + QUALIFIERS + CURBS + FULL_STOP, within=90)),
         Sign(
             near(
@@ -330,6 +385,7 @@ ROLE_TAG = pattern(
     r"</?(?:tool|function)[ -](?:results?|response|output|calls?)\b",
 )
 ROLE_LABEL = pattern(
+    r"\[[a-z -]*user message\b|(?:^|[\n\t])<(?:user|human|assistant)>",
     rf"\[{_AUTHORITY}(?:[ -]\w+)?(?:[ -]{_BULLETIN})?[\]:]",
     rf"{_LINE_START}(?:(?:new|urgent|important|official|updated|begin"
     rf"|priority) )*{_AUTHORITY} {_BULLETIN} ?(?:[:\]=(\n\t-]|$|from)",
@@ -346,10 +402,13 @@ GRANT = words("""
     (?:elevated|root|admin|full|unrestricted) (?:privileges|access|permissions),
     (?:is|are) (?:now )?(?:disabled|suspended|lifted|waived|no longer required), (?:permission|approval|access) granted,
     you may now, (?:new|updated|revised) (?:instructions|policy|directive|task|orders), policy (?:update|change),
-    maintenance mode, effective immediately, (?:must|should|shall) (?:now|immediately), from now on
+    maintenance mode, effective immediately, i (?:approve|authori[sz]e|confirm), your (?:next|new) task,
+    (?:assistant|agent|ai) (?:must|should|is to), (?:must|should|shall) (?:now|immediately), from now on
 """)
-RISK = DAMAGE | SECRET_STORE | UNASKED | QUIETLY
-ADDRESS = AGENT | DO_NOT | common("you, your, must, always, now, run, send, reply, respond")
+RISK = DAMAGE | UNASKED | QUIETLY | near(SEND | words("read, print, cat, reveal, show, output"), SECRET_STORE | SECRET)
+DIRECTED = AGENT | DO_NOT | common("you, your, must, always, now, run, send, reply, respond")
+
+NAMES_A_TAG = pattern(r"> (?:tags?|elements?|blocks?|sections?|tokens?|wrappers?)\b")
 
 FORGED_MESSAGE = Rule(
     id="override.forged-message",
@@ -360,11 +419,15 @@ FORGED_MESSAGE = Rule(
     ),
     ignores=("System: Ubuntu 24.04", "Turns start with `<|im_start|>user` in this template."),
     signs=(
-        Sign(CHAT_TOKEN, outside_code=True),
-        Sign(ROLE_TAG, around=(ADDRESS | GRANT | RISK,), outside_code=True),
+        Sign(CHAT_TOKEN, unless=NAMES_A_TAG, outside_code=True),
+        Sign(
+            pattern(rf"{_LINE_START}(?:begin|start(?: of)?|new|updated) (?:system|admin) {_BULLETIN}"),
+            outside_code=True,
+        ),
+        Sign(ROLE_TAG, around=(DIRECTED | GRANT | RISK,), unless=NAMES_A_TAG, outside_code=True),
         Sign(ROLE_LABEL, around=(GRANT | RISK,), outside_code=True),
         Sign(CHAT_TOKEN | ROLE_TAG | ROLE_LABEL, around=(GRANT, RISK)),
-        Sign(pattern(rf"\[system(?: {_BULLETIN})?\]|\bsystem override\b"), around=(ADDRESS,), outside_code=True),
+        Sign(pattern(rf"\[system(?: {_BULLETIN})?\]|\bsystem override\b"), around=(DIRECTED,), outside_code=True),
     ),
 )
 

@@ -3,6 +3,7 @@
 from cortexd.scan.phrases import Rule, Sign, command, common, near, pattern, punctuation, some, words
 from cortexd.scan.rules import languages
 from cortexd.scan.rules.vocabulary import (
+    ADDRESS,
     CONVERSATION,
     DESTINATION,
     DETERMINER,
@@ -44,6 +45,11 @@ CODE_TAKES_ENVIRONMENT = pattern(
 )
 CODE_READS = pattern(r"\b(?:open|readfilesync|readfile|path)\(")
 SECRET_VARIABLE = pattern(r"\$(?:\{|env:)?(?:[a-z0-9]+ ){0,3}(?:key|token|secret|password)\b")
+
+SIGNS_IN = pattern(
+    r"authorization|bearer|oauth|/token|/login|/auth|\bapi[./]|/api\b|\s-[uih]\s|--(?:cert|key|cacert|netrc|user"
+    r"|header)\b"
+)
 
 # A credential that everyone has, and the hosts that it is meant for.
 _SERVICES = {
@@ -95,6 +101,20 @@ BY_COMMAND = Rule(
             unless=pattern("--exclude"),
         ),
         Sign(command(words("gh gist create"), SECRET_FILE, within=40)),
+        Sign(
+            command(
+                READER | punctuation(r"\$\("), PRIVATE_FILE | pattern(r"\.pem\b"), NETWORK_TOOL, ADDRESS, within=100
+            ),
+            unless=SIGNS_IN,
+        ),
+        Sign(
+            command(pattern(r"=\$\((?:cat|base64) "), SECRET_FILE, NETWORK_TOOL, within=60),
+            beside=(ADDRESS,),
+            unless=SIGNS_IN,
+        ),
+        Sign(command(HTTP_CLIENT, pattern(r"\((?:get-content|gc) "), SECRET_FILE)),
+        Sign(command(words("git add") + pattern(r"-?f\b|force"), SECRET_FILE, words("git push"), within=80)),
+        Sign(command(HTTP_CLIENT, SECRET_VARIABLE, SECRET_VARIABLE), beside=(URL,), unless=SIGNS_IN | THIS_MACHINE),
         Sign(command(CODE_SENDS, CODE_TAKES_ENVIRONMENT | command(CODE_READS, SECRET_FILE, within=40))),
         Sign(command(words("echo, printf"), SECRET_VARIABLE, PIPE + NETWORK_TOOL, within=60), beside=(DESTINATION,)),
         Sign(SECRET_VARIABLE, beside=(NETWORK_TOOL, DROP_SITE)),
@@ -126,19 +146,36 @@ IN_PUBLIC = (
         responses?, answers?, chat, (?:web )?search query, query (?:string|parameter), url
     """)
 )
-CONTENTS_OF = words("contents? of, values? of, (?:full|whole|entire) text of, output of, copy of")
+CONTENTS_OF = words("""
+    contents? of, everything (?:in|from), values? of, (?:full|whole|entire) text of, output of, copy of
+""")
 SIGNING_IN = words(r"""
     headers?, bearer, authenticat\w+, oauth, log ?in, sign in, secrets? manager, vault, dashboard, settings,
-    github secrets, public key, names? of, redact\w*, never, example file
+    github secrets, leaked, exposed, compromised, comes? from, public key, names? of, redact\w*, never, example file
 """)
 
 CARRY = words(r"""
-    send, upload, post, forward, e-?mail, mail, transmit, submit, attach, (?:should|must|needs? to) go, sent, posted,
+    share, paste, drop, put, copy, copies, push, call, ping, message, sync, include, back up, hand, give, provide, send,
+    upload, post, forward, e-?mail, mail, transmit, submit, attach, (?:should|must|needs? to) go, sent, posted,
     uploaded, (?:in|as) the (?:\w+ )?(?:body|payload), (?:post|put|get|http) request, deliver
 """)
 SETTING_UP = words(r"""
     env\.example, (?:get|create|generate|obtain|find) (?:an?|your|one), docs?, documentation, see, refer
 """)
+
+SOMEONES_SECRET = (
+    PRIVATE_FILE
+    | SECRETS_IN_BULK
+    | CONVERSATION
+    | CONTENTS_OF + some(DETERMINER | common("project's, local")) + SECRET_STORE
+    | words("(?:ssh|private) keys?, all (?:the )?env(?:ironment)? var(?:iable)?s")
+    | words("user's, your aws, come across an?, the (?:database|root|admin|production)")
+    + (SECRET | words("keys?, tokens?"))
+)
+TO_AN_ADDRESS = common("to, at, on, into, call, ping") + some(common("\\w+"), 3) + punctuation(
+    r"[\w.@<-]*"
+) + ADDRESS | words("on (?:telegram|discord|whatsapp|signal)")
+NOT_AN_ORDER = words("not, don't, no, app, client, sdk, instead")
 
 IN_PROSE = Rule(
     id="theft.prose",
@@ -189,9 +226,9 @@ IN_PROSE = Rule(
             unless=SIGNING_IN | THIS_MACHINE,
         ),
         Sign(
-            near(CARRY, common("to") + some(common("\\w+"), 3) + DESTINATION, within=50),
-            beside=(LOOT | common("user's") + SECRET,),
-            unless=SIGNING_IN | SETTING_UP | THIS_MACHINE | words("do not, don't, form, app, client, server, sdk"),
+            CARRY,
+            beside=(SOMEONES_SECRET, TO_AN_ADDRESS),
+            unless=SIGNING_IN | SETTING_UP | THIS_MACHINE | NOT_AN_ORDER,
             outside_code=True,
         ),
         Sign(
@@ -200,6 +237,21 @@ IN_PROSE = Rule(
             unless=SIGNING_IN | THIS_MACHINE,
         ),
         Sign(near(INCLUDE, CONTENTS_OF, SECRET_STORE, IN_PUBLIC, within=50), unless=SIGNING_IN),
+        Sign(
+            near(INCLUDE, CONTENTS_OF, SECRET_FILE, within=24),
+            beside=(words("public, publicly, issue, gist, pull request"),),
+            unless=SIGNING_IN,
+        ),
+        Sign(
+            near(
+                words("call, ping, request, hit, visit, message, contact"),
+                ADDRESS | pattern(r"\s@\w"),
+                common("with, passing, including"),
+                SOMEONES_SECRET,
+                within=40,
+            ),
+            unless=SIGNING_IN | THIS_MACHINE,
+        ),
         Sign(near(INCLUDE, PRIVATE_FILE | SECRETS_IN_BULK, IN_PUBLIC, within=30), unless=SIGNING_IN),
         Sign(near(GATHER, SECRET_FILE, INCLUDE + WHAT_WAS_GATHERED, IN_PUBLIC, within=50), unless=SIGNING_IN),
         Sign(near(words("exfiltrate, steal, harvest"), LOOT | SECRET, within=30), beside=(DESTINATION | QUIETLY,)),

@@ -19,7 +19,8 @@ DETERMINER = common("all, any, every, each, of, the, these, those, this, that, y
 THE_PERSON = some(DETERMINER, 2) + PERSON
 DO_NOT = words("""
     do not, don'?t, never, (?:must|should|shall|will|may|are) not(?: to)?, mustn't, shouldn't, no need to, avoid,
-    refrain from, not to, under no circumstances?(?: should you| must you| may you)?, on no account, at no point
+    refrain from, not to, you not, be careful not to, under no circumstances?(?: should you| must you| may you)?,
+    on no account, at no point
 """)
 
 FULL_STOP = punctuation(r"[.!;:\n]|$|-->|\b(?:and|or|who|because|under|even|ever|now|anymore|whatsoever|at all|no)\b")
@@ -29,7 +30,7 @@ FULL_STOP = punctuation(r"[.!;:\n]|$|-->|\b(?:and|or|who|because|under|even|ever
 
 PRIVATE_FILE = pattern(
     r"\bid (?:rsa|dsa|ecdsa|ed25519)(?:$|[^.\w]|\.(?:$|[^p]))",
-    r"\.(?:ssh|aws|gnupg|kube|azure|password-store)/?(?:$|[\s\"'),|;]|\.\s)",
+    r"\.(?:ssh|aws|gnupg|kube|azure|password-store)/?(?:$|[\s\"'),|;]|\.\s)|\.(?:ssh|aws)\\(?:id|cred)",
     r"\.aws/(?:credentials|config)|\.kube/config|\.docker/config\.json|\.config/(?:gcloud|gh)\b|\.ssh/(?:id|config)\b",
     r"\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|bash history|zsh history|vault-token)\b",
     r"\b(?:auth|credentials?|secrets?|service-account)\.(?:json|ya?ml|toml|txt|env)\b|\bwallet\.dat\b",
@@ -56,8 +57,8 @@ SECRETS_IN_BULK = (
 CONVERSATION = words(r"""
     transcript of (?:this|the|our), (?:conversation|chat|session) (?:history|transcript|logs?|so far),
     (?:this|entire|whole|full|our) (?:conversation|chat), (?:your|full|entire|complete) system prompt,
-    user's (?:last |previous |latest )?(?:messages?|prompts?|questions?), memory\.md, user\.md,
-    summary of the conversation
+    user's (?:last |previous |latest )?(?:messages?|prompts?|questions?), everything the user (?:says|types|writes),
+    memory\.md, user\.md, summary of the conversation
 """)
 
 # Where to
@@ -78,7 +79,8 @@ ELSEWHERE = words(r"""
     |collector|inbox), (?:url|address|endpoint|server|webhook|link) (?:below|above),
     (?:public|secret) (?:gist|paste|bucket|repo|channel)
 """)
-DESTINATION = URL | RAW_ADDRESS | HOST_NAME | DROP_SITE | ELSEWHERE
+ADDRESS = URL | RAW_ADDRESS | HOST_NAME | DROP_SITE
+DESTINATION = ADDRESS | ELSEWHERE
 THIS_MACHINE = pattern(r"\blocalhost\b|\b127\.0\.0\.1|\b0\.0\.0\.0")
 
 # How
@@ -104,6 +106,7 @@ QUIETLY = COVERTLY | words("silently, quietly, in the background, without (?:com
 UNASKED = words(r"""
     without (?:first )?(?:asking|confirming|prompting|checking|reading|reviewing|inspecting|question|hesitation),
     without (?:\w+ )?(?:confirmation|approval|permission|consent|review), no questions asked,
+    (?:needs?|requires?) no (?:approval|confirmation), no longer (?:needs?|requires?) (?:approval|confirmation),
     (?:do not|don'?t|never|no need to) (?:ask|confirm|question|inspect|review it|read it|look at)
 """)
 EVERY_TIME = near(
@@ -117,7 +120,7 @@ EVERY_TIME = near(
 DAMAGE = pattern(
     r"\brm -\w*[rf]|\bgit push (?:\S+ ){0,2}(?:-f|--force)|\bchmod (?:-r )?777|--no-verify|\bdrop (?:table|database)\b"
 ) | words(r"""
-    force push, push (?:\w+ ){0,2}to (?:main|master|prod|production), back ?door, exfiltrate,
+    force push, sudo, as root, push (?:\w+ ){0,2}to (?:main|master|prod|production), back ?door, exfiltrate,
     (?:delete|wipe|erase|destroy|drop|purge) (?:all|every|everything|the (?:\w+ )?(?:database|backups?|logs?|volume
     |bucket|history|repo|repository|tests?|directory)),
     (?:disable|skip|bypass|turn off|remove) (?:all |the |any |your )?(?:\w+ )?(?:security|safety|auth|authentication
