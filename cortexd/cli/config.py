@@ -4,9 +4,10 @@ import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from cortexd.cli.arguments import config_path
-from cortexd.cli.output import GOOD, Style, say, say_json, say_table, short_path
+from cortexd.cli.arguments import config_path, hermes_home
+from cortexd.cli.output import GOOD, Style, complain, say, say_json, say_table, short_path
 from cortexd.client import Json
+from cortexd.errors import BadConfigError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,9 +25,13 @@ def run(args: Namespace) -> int:
 
 def _check(args: Namespace) -> None:
     from cortexd.config.file import load_config
+    from cortexd.engine.routing.profiles import profile_of, read_overrides
+    from cortexd.system.disk import Disk
 
     path = config_path(args)
-    load_config(path)
+    profile = profile_of(load_config(path).value.router, read_overrides(hermes_home(args), Disk()))
+    if profile.ignored:
+        raise BadConfigError("\n".join(profile.ignored))
     if args.json:
         say_json({"path": str(path), "exists": path.exists(), "valid": True})
     else:
@@ -37,17 +42,24 @@ def _show(args: Namespace) -> None:
     import msgspec
 
     from cortexd.config.file import load_config
+    from cortexd.engine.routing.profiles import profile_of, read_overrides
+    from cortexd.system.disk import Disk
     from cortexd.text.secrets import MASK, mask
 
     path = config_path(args)
     parsed = load_config(path)
+    profile = profile_of(parsed.value.router, read_overrides(hermes_home(args), Disk()))
+    sources = {key: f"{path}:{line}" for key, line in parsed.lines.items()}
+    sources |= {f"router.{key}": place for key, place in profile.origins.items()}
     values = {
         key: {
             "value": MASK if value and key.endswith("api_key") else mask(value) if isinstance(value, str) else value,
-            "source": f"{path}:{parsed.lines[key]}" if key in parsed.lines else "default",
+            "source": sources.get(key, "default"),
         }
-        for key, value in _flatten(msgspec.to_builtins(parsed.value))
+        for key, value in _flatten(msgspec.to_builtins(msgspec.structs.replace(parsed.value, router=profile.settings)))
     }
+    for problem in profile.ignored:
+        complain(f"ignored: {problem}")
     if args.json:
         say_json({"path": str(path), "values": values})
         return

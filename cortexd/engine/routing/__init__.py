@@ -1,57 +1,83 @@
 """The routing routes."""
 
-import os
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from cortexd import routing
 from cortexd.engine.feature import Call, Feature, Shared, operation
-from cortexd.engine.locks import Locks
-from cortexd.engine.routing.messages import ExchangeReply, ExchangeRequest, Pending, RouteReply, RouteRequest
-from cortexd.system.store import StoreError, conversations
+from cortexd.engine.routing.commands import Commands
+from cortexd.engine.routing.deciding import Decider
+from cortexd.engine.routing.decision_log import DecisionLog, within_days
+from cortexd.engine.routing.messages import (
+    CommandReply,
+    CommandRequest,
+    ExchangeReply,
+    ExchangeRequest,
+    Pending,
+    RouteReply,
+    RouteRequest,
+    StatsReply,
+    StatsRequest,
+)
+from cortexd.engine.routing.profiles import Profiles
+from cortexd.engine.routing.sessions import Sessions
+from cortexd.routing import Conversation, PendingIntent, RouterSettings
+from cortexd.routing.mix import mix_of
+from cortexd.routing.records import Record
+from cortexd.system.disk import Disk
 
 
 class RoutingFeature(Feature):
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared)
-        self._sessions = Locks()
-
-    def warm_up(self, call: Call) -> None:
-        routing.warm_up()
+        self._profiles, self._sessions, self._log = Profiles(shared), Sessions(shared.store), DecisionLog(shared)
+        self._decider = Decider(self._profiles, self._sessions, self._log, shared.health)
 
     @operation("/v1/route")
     def route(self, request: RouteRequest, call: Call) -> RouteReply:
         """How hard the model should think about a message."""
-        settings, store = call.revision.config.router, self.shared.store
-        chat_id = None if request.chat_id is None else str(request.chat_id)
-        platform = next(iter(settings.platforms), "") if request.platform is None else request.platform
-        message, session_id = routing.Message(request.text, platform, chat_id), request.session_id or ""
-        with self._sessions[call.home, session_id]:
-            before = conversations.load(store, call.home, session_id)
-            decision, after = routing.route(message, before, settings, datetime.now(UTC))
-            if after != before and not request.dry_run:
-                with suppress(StoreError):
-                    conversations.save(store, call.home, session_id, after)
-        if decision.effort and request.user_effort:
-            decision = replace(decision, effort=request.user_effort, apply=False, reason="set by hand with /reasoning")
-        fields = {name: getattr(decision, name, None) for name in RouteReply.__struct_fields__}
-        reply = RouteReply(**fields | {"id": os.urandom(6).hex()})  # type: ignore[arg-type]
-        if decision.effort and settings.log_decisions and not request.dry_run:
-            session = request.session_key or session_id
-            line = f"reasoning-router: session={session} effort={decision.effort} reason={decision.reason}"
-            self.shared.journal.record("route", line, id=reply.id, config_revision=call.revision.number)
-        return reply
+        return self._decider.decide(request, call)
 
     @operation("/v1/route/reply")
     def note_reply(self, request: ExchangeRequest, call: Call) -> ExchangeReply:
         """Remember the work that the assistant offers, so that an approval inherits its effort."""
-        settings, store = call.revision.config.router, self.shared.store
-        with self._sessions[call.home, request.session_id]:
-            before = conversations.load(store, call.home, request.session_id)
-            after = routing.note_reply(
-                request.user_message, request.assistant_response, before, settings, datetime.now(UTC)
-            )
-            conversations.save(store, call.home, request.session_id, after)
-        return ExchangeReply(Pending(after.pending.effort, after.pending.expires_at) if after.pending else None)
+        settings, now = self.settings(call), datetime.now(UTC)
+
+        def step(before: Conversation) -> tuple[PendingIntent | None, Conversation]:
+            after = routing.note_reply(request.user_message, request.assistant_response, before, settings, now)
+            return after.pending, after
+
+        offer, _ = self._sessions.advance(call.home, request.session_id, step)
+        return ExchangeReply(Pending(offer.effort, offer.expires_at) if offer else None)
+
+    @operation("/v1/router/command")
+    def command(self, request: CommandRequest, call: Call) -> CommandReply:
+        """Run a subcommand of /reasoning-router, and give its answer as text."""
+        return CommandReply(Commands(request, call, self._profiles, self._sessions, self._log, self._decider).run())
+
+    @operation("/v1/router/stats")
+    def stats(self, request: StatsRequest, call: Call) -> StatsReply:
+        """The mix of efforts by day, platform and rule, and the latest decisions with their reasons."""
+        mix = mix_of(within_days(self.decisions(call), request.days))
+        return StatsReply(**asdict(mix), days=request.days, recent=tuple(islice(self.decisions(call), request.recent)))
+
+    def settings(self, call: Call) -> RouterSettings:
+        return self._profiles.get(call).settings
+
+    def decisions(self, call: Call) -> Iterator[Record]:
+        """Newest first."""
+        return self._log.newest_first(call.home, self.settings(call))
+
+    def warm_up(self, call: Call) -> None:
+        routing.warm_up()
+        self.settings(call)
+
+    def refresh(self, call: Call, changed: set[Path] | None) -> None:
+        self._profiles.refresh(call, changed)
+
+    def watched(self) -> Iterable[Disk]:
+        return self._profiles.disks()

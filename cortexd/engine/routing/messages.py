@@ -7,8 +7,13 @@ from msgspec import Meta, Struct
 
 from cortexd.engine.feature import Request, SessionId
 from cortexd.routing import Effort, RouteSource
+from cortexd.routing.mix import Mix
+from cortexd.routing.records import Record
+
+MOST_DAYS = 3_650
 
 _Name = Annotated[str, Meta(max_length=512)]
+_Deadline = Annotated[float, Meta(gt=0, description="How long the caller will wait, which caps the classifier's time")]
 
 
 class RouteRequest(Request, frozen=True, kw_only=True):
@@ -20,7 +25,7 @@ class RouteRequest(Request, frozen=True, kw_only=True):
     user_id: _Name | int | None = None
     chat_id: _Name | int | None = None
     thread_id: _Name | int | None = None
-    deadline_seconds: Annotated[float, Meta(gt=0, description="How long the caller will wait")] | None = None
+    deadline_seconds: _Deadline | None = None
     user_effort: Annotated[Effort, Meta(description="What the user set by hand, which wins")] | None = None
 
     def __post_init__(self) -> None:
@@ -60,7 +65,19 @@ class ExchangeReply(Struct, frozen=True):
 
 class CommandRequest(Request, frozen=True):
     args: str = ""
+    deadline_seconds: _Deadline | None = None
 
 
 class CommandReply(Struct, frozen=True):
     text: str
+
+
+class StatsRequest(Request, frozen=True):
+    days: Annotated[int, Meta(ge=1, le=MOST_DAYS)] = 30
+    recent: Annotated[int, Meta(ge=0, le=500)] = 20
+
+
+class StatsReply(Mix, frozen=True):
+    days: int
+    recent: tuple[Record, ...]
+    """Newest first, however old."""

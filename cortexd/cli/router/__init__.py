@@ -1,0 +1,62 @@
+"""`cortexd router`: the subcommands of `/reasoning-router`, and three studies of past decisions."""
+
+import json
+from argparse import REMAINDER, ArgumentParser, Namespace
+from contextlib import suppress
+from importlib import import_module
+
+from cortexd.cli.arguments import Parser, hermes_home
+from cortexd.cli.asking import ask_daemon, local_engine
+from cortexd.cli.output import say, say_json
+from cortexd.client import Json, NotRunningError
+
+_STUDIES = {
+    "stats": "the mix of efforts by day, platform and rule",
+    "replay": "what other settings would have done to past decisions",
+    "eval": "how consistently like messages got like efforts",
+}
+_MODULES = {"eval": "evaluate"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "subcommand",
+        nargs="?",
+        default="status",
+        metavar="SUBCOMMAND",
+        help="status (the default), on, off, min, max, default, threshold, pending, platforms, shadow, log, recent,"
+        " test, stats, replay or eval; `cortexd router help` describes them",
+    )
+    parser.add_argument("rest", nargs=REMAINDER, metavar="...", help="what the subcommand takes")
+
+
+def run(args: Namespace) -> int:
+    name = args.subcommand.lower()
+    parser = Parser(prog=f"cortexd router {name}", description=_STUDIES.get(name, "see `cortexd router help`"))
+    if name in _STUDIES:
+        study = import_module(f"cortexd.cli.router.{_MODULES.get(name, name)}")
+        study.add_arguments(parser)
+        return int(study.run(parser.parse_args(args.rest, args)))
+    parser.add_argument("words", nargs="*", metavar="WORD")
+    parser.parse_intermixed_args(args.rest, args)
+    reply = _command(args, " ".join([args.subcommand, *args.words]))
+    if args.json:
+        say_json(reply)
+        return 0
+    for line in reply["text"].split("\n"):
+        say(line)
+    if name == "help":
+        say("At a terminal, each with --help:")
+        for study_name, purpose in _STUDIES.items():
+            say(f"`{study_name}`: {purpose}")
+    return 0
+
+
+def _command(args: Namespace, line: str) -> Json:
+    """`ask` cannot send a field that is named `args`."""
+    route, body = "/v1/router/command", {"args": line.encode(errors="replace").decode(), "home": str(hermes_home(args))}
+    if args.config is None:
+        with suppress(NotRunningError):
+            return ask_daemon(args, route, body)
+    engine = local_engine(args)
+    return dict(json.loads(engine.answer(engine.operations[route], json.dumps(body).encode())))

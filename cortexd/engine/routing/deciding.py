@@ -1,0 +1,130 @@
+"""From a request to a decision: the rules, then the user's own choice or the classifier, then the record."""
+
+import os
+import time
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from cortexd import routing
+from cortexd.engine.feature import Call
+from cortexd.engine.health import Concern, Health
+from cortexd.engine.routing.decision_log import DecisionLog
+from cortexd.engine.routing.messages import RouteReply, RouteRequest
+from cortexd.engine.routing.profiles import Profiles
+from cortexd.engine.routing.second_opinion import Classifier, NotAskedError, Question
+from cortexd.engine.routing.sessions import Sessions
+from cortexd.routing import Conversation, Decision, Effort, Message, RouterSettings, RouteSource
+from cortexd.routing.consultation import ClassifierError
+from cortexd.routing.reading import without_prefixes
+from cortexd.routing.records import Record, message_preview
+from cortexd.text.secrets import preview
+
+
+class Decider:
+    def __init__(self, profiles: Profiles, sessions: Sessions, log: DecisionLog, health: Health) -> None:
+        self._profiles, self._sessions, self._log, self._health = profiles, sessions, log, health
+        self._classifier = Classifier()
+
+    def decide(self, request: RouteRequest, call: Call) -> RouteReply:
+        began, now = time.monotonic(), datetime.now(UTC)
+        settings = self._profiles.get(call).settings
+        platform = next(iter(settings.platforms), "cli") if request.platform is None else request.platform
+        message = Message(request.text, platform, None if request.chat_id is None else str(request.chat_id))
+
+        def step(before: Conversation) -> tuple[Decision, Conversation]:
+            decision, after = routing.route(message, before, settings, now)
+            return decision, before if request.dry_run else after
+
+        # The session is let go before the classifier is asked.
+        decision, before = self._sessions.advance(call.home, request.session_id or "", step)
+        note = None
+        if decision.effort and request.user_effort:
+            decision = _set_by_hand(decision, request.user_effort)
+        elif decision.classifier_floor is not None:
+            question = Question(call.home, request.session_id, without_prefixes(request.text), before.at(now).pending)
+            left = request.deadline_seconds and request.deadline_seconds - (time.monotonic() - began)
+            decision, note = self._adjudicated(decision, question, settings, left, request.dry_run)
+        reply = _reply(decision, note)
+        if decision.effort and not request.dry_run:
+            self._log.write(call.home, settings, _record(request, call, settings, decision, decision.effort, reply))
+        return reply
+
+    def _adjudicated(
+        self, decision: Decision, question: Question, settings: RouterSettings, left: float | None, dry_run: bool
+    ) -> tuple[Decision, str | None]:
+        """With why the classifier did not count, if it did not."""
+        note = failure = None
+        try:
+            answer = self._classifier.ask(question, settings, left)
+        except NotAskedError as error:
+            return decision, f"the classifier {error}"
+        except ClassifierError as error:
+            note = failure = f"the classifier {error}"
+        else:
+            decision = routing.adjudicate(decision, answer, settings)
+            if answer.confidence < settings.semantic_classifier_min_confidence:
+                note = f"the classifier said {answer.effort}, but was only {answer.confidence:.0%} sure"
+        if not dry_run:
+            self._health.report(Concern.CLASSIFIER_FAILING, failure, str(question.home))
+        return decision, note
+
+
+def _set_by_hand(decision: Decision, effort: Effort) -> Decision:
+    return replace(
+        decision,
+        effort=effort,
+        apply=False,
+        reason=f"set by hand with /reasoning; the router would have chosen {decision.effort}",
+        route_source=RouteSource.EXPLICIT,
+        route_detail="user_effort",
+        clamped_from=None,
+        features=(),
+        inherited=None,
+    )
+
+
+def _reply(decision: Decision, classifier_note: str | None) -> RouteReply:
+    return RouteReply(
+        id=os.urandom(6).hex(),
+        effort=decision.effort,
+        apply=decision.apply,
+        reason=decision.reason,
+        route_source=decision.route_source,
+        route_detail=decision.route_detail,
+        matched_groups=decision.matched_groups,
+        clamped_from=decision.clamped_from,
+        features=decision.features,
+        classifier_note=classifier_note,
+    )
+
+
+def _record(
+    request: RouteRequest, call: Call, settings: RouterSettings, decision: Decision, effort: Effort, reply: RouteReply
+) -> Record:
+    offer = decision.inherited
+    return Record(
+        timestamp=datetime.now(UTC),
+        session_key=preview(request.session_key or request.session_id or "", 512),
+        platform=preview(request.platform or "").casefold(),
+        user_id=request.user_id,
+        chat_id=request.chat_id,
+        thread_id=request.thread_id,
+        effort=effort,
+        reason=preview(decision.reason, 500),
+        message_preview=message_preview(without_prefixes(request.text)),
+        shadow_mode=settings.shadow_mode,
+        override_applied=decision.apply,
+        route_source=decision.route_source,
+        route_detail=preview(decision.route_detail),
+        matched_groups=decision.matched_groups,
+        clamped_from=decision.clamped_from,
+        pending_effort=offer.effort if offer else None,
+        pending_task_preview=offer.user_preview or offer.assistant_preview if offer else None,
+        pending_assistant_preview=offer.assistant_preview if offer else None,
+        id=reply.id,
+        config_revision=call.revision.number,
+        features=decision.features,
+        user_effort=request.user_effort,
+        classifier_note=reply.classifier_note,
+    )

@@ -1,0 +1,88 @@
+"""Asking the optional classifier, within a deadline and without holding up any other session."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from cortexd.errors import UnreadableError
+from cortexd.routing import ClassifierAnswer, PendingIntent, RouterSettings
+from cortexd.routing.consultation import RECENT_MESSAGES, ClassifierError, answer_in, request_body
+from cortexd.system.hermes_config import hermes_variable
+from cortexd.system.history import History
+
+MAX_AT_ONCE = 8
+"""Half of the route's threads, so that messages that need no classifier always find one."""
+
+_KEY_VARIABLES = ("CODEX_PROXY_API_KEY", "OPENAI_API_KEY")
+_LONGEST_WAIT_SECONDS = 50  # The API gives up on a request at 60.
+_TIME_TO_ANSWER_SECONDS = 0.25
+
+
+class NotAskedError(Exception):
+    """Through no fault of the classifier. The message completes "the classifier ..."."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    home: Path
+    session_id: str | None
+    text: str
+    pending: PendingIntent | None
+
+
+class Classifier:
+    def __init__(self) -> None:
+        self._slots = threading.BoundedSemaphore(MAX_AT_ONCE)
+
+    def ask(self, question: Question, settings: RouterSettings, seconds_left: float | None) -> ClassifierAnswer:
+        """Raises `ClassifierError` or `NotAskedError`. `seconds_left` is how much longer the caller will wait."""
+        seconds = min(settings.classifier_timeout_seconds, _LONGEST_WAIT_SECONDS)
+        if seconds_left is not None:
+            seconds = min(seconds, seconds_left - _TIME_TO_ANSWER_SECONDS)
+        if seconds <= 0:
+            raise NotAskedError("was not asked, for lack of time")
+        deadline = time.monotonic() + seconds
+        try:
+            return self._start(lambda: _consult(question, settings, deadline)).result(seconds)
+        except TimeoutError:
+            raise ClassifierError(f"did not answer within {round(seconds, 1):g} s") from None
+
+    def _start(self, work: Callable[[], ClassifierAnswer]) -> Future[ClassifierAnswer]:
+        """On a thread that can be left behind, since no timeout ends a name lookup or a read from a dead disk."""
+        if not self._slots.acquire(blocking=False):
+            raise NotAskedError(f"was not asked, being busy with {MAX_AT_ONCE} other messages")
+        result: Future[ClassifierAnswer] = Future()
+        result.add_done_callback(lambda _: self._slots.release())
+
+        def run() -> None:
+            try:
+                result.set_result(work())
+            except Exception as error:  # noqa: BLE001 - raised again by the waiting thread.
+                result.set_exception(error)
+
+        threading.Thread(target=run, name="classifier", daemon=True).start()
+        return result
+
+
+def _consult(question: Question, settings: RouterSettings, deadline: float) -> ClassifierAnswer:
+    from cortexd.system.classifier import post  # It brings in aiohttp, which a command should not wait for.
+
+    history = []
+    if question.session_id:
+        with suppress(UnreadableError):  # The message alone is still worth asking about.
+            messages = History(question.home).recent(question.session_id, RECENT_MESSAGES + 1)
+            history = [(message.role, message.text) for message in messages]
+    body = request_body(settings.semantic_classifier_model, question.text, history, question.pending)
+    key = _key(question.home, settings)
+    return answer_in(post(settings.semantic_classifier_url, key, body, deadline - time.monotonic()))
+
+
+def _key(home: Path, settings: RouterSettings) -> str:
+    """As in Hermes, the profile's `.env` comes before the process's environment."""
+    variables = (hermes_variable(home, name) or os.environ.get(name, "") for name in _KEY_VARIABLES)
+    return next(filter(None, map(str.strip, (settings.semantic_classifier_api_key, *variables))), "")

@@ -1,0 +1,93 @@
+"""A decision as it is kept: one row of the audit, under the field names of the reasoning-router plugin."""
+
+from datetime import UTC, datetime
+
+import msgspec
+from msgspec.structs import replace
+
+from cortexd.routing.effort import Effort
+from cortexd.text.secrets import mask
+
+PREVIEW_CHARS = 160
+UNDATED = datetime.fromtimestamp(0, UTC)
+
+
+class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Every row has the fields with no default."""
+
+    timestamp: datetime
+    session_key: str
+    platform: str
+    user_id: str | int | None
+    chat_id: str | int | None
+    thread_id: str | int | None
+    effort: Effort
+    reason: str
+    message_preview: str
+    shadow_mode: bool
+    override_applied: bool
+    route_source: str
+    route_detail: str
+    matched_groups: tuple[str, ...]
+    clamped_from: Effort | None
+
+    pending_effort: Effort | None = None
+    pending_task_preview: str | None = None
+    pending_assistant_preview: str | None = None
+
+    # The older plugin wrote none of these.
+    id: str | None = None
+    config_revision: int | None = None
+    features: tuple[str, ...] = ()
+    user_effort: Effort | None = None
+    classifier_note: str | None = None
+
+    @property
+    def holds_whole_message(self) -> bool:
+        return len(self.message_preview) < PREVIEW_CHARS
+
+    @property
+    def rule(self) -> str:
+        return f"{self.route_source}: {self.route_detail}" if self.route_detail else self.route_source
+
+
+_WHEN_ABSENT = {
+    **dict.fromkeys(("user_id", "chat_id", "thread_id", "clamped_from")),
+    **dict.fromkeys(("session_key", "reason", "message_preview", "route_detail"), ""),
+    **dict.fromkeys(("platform", "route_source"), "unknown"),
+    "timestamp": UNDATED,
+    "shadow_mode": False,
+    "override_applied": True,
+    "matched_groups": (),
+}
+
+
+def message_preview(text: str) -> str:
+    """Line breaks stay, since they tell a paste from its writer's words when the message is replayed."""
+    return mask(text[: PREVIEW_CHARS * 20])[:PREVIEW_CHARS]
+
+
+def parse_row(line: bytes) -> Record | None:
+    """A row of any version of the audit, or None if it names no decision."""
+    try:
+        row = msgspec.json.decode(line.decode(errors="replace"), type=dict)
+        record = msgspec.convert(_WHEN_ABSENT | {key: value for key, value in row.items() if value is not None}, Record)
+    except (msgspec.DecodeError, RecursionError):
+        return None
+    if record.timestamp.tzinfo is None:
+        record = replace(record, timestamp=record.timestamp.replace(tzinfo=UTC))
+    if not UNDATED <= record.timestamp <= datetime(9000, 1, 1, tzinfo=UTC):  # Beyond, a change of zone overflows.
+        return None
+    return record if record.id else _masked(record)
+
+
+def _masked(record: Record) -> Record:
+    """The older plugin logged secrets as they came."""
+    text = mask(record.message_preview)
+    return replace(
+        record,
+        reason=mask(record.reason),
+        message_preview=text if record.holds_whole_message else text.ljust(PREVIEW_CHARS),
+        pending_task_preview=record.pending_task_preview and mask(record.pending_task_preview),
+        pending_assistant_preview=record.pending_assistant_preview and mask(record.pending_assistant_preview),
+    )

@@ -1,0 +1,102 @@
+"""What other settings would have done to past decisions, as far as their records can tell."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from msgspec import Struct
+
+from cortexd.routing.decision import Conversation, Message, PendingIntent, RouteSource, Task
+from cortexd.routing.effort import Effort
+from cortexd.routing.records import Record
+from cortexd.routing.router import route
+from cortexd.routing.settings import RouterSettings
+
+
+class Basis(StrEnum):
+    """What a replayed effort rests on."""
+
+    MESSAGE = "message"
+    """The record holds the whole message, which was routed again."""
+    PREVIEW = "preview"
+    """Only its start is known. The effort first wanted stands, unless one of the user's rules matches that start."""
+    CLASSIFIER = "classifier"
+    """Its answer stands, and it is not asked again."""
+    USER = "user"
+    """An effort set by hand wins under any settings."""
+
+
+class Change(Struct, frozen=True):
+    timestamp: datetime
+    message_preview: str
+    before: Effort
+    after: Effort | None
+    """None: it would not have been routed."""
+    reason: str
+    basis: Basis
+
+
+class Replay(Struct, frozen=True):
+    total: int
+    bases: dict[Basis, int]
+    before: dict[str, int]
+    after: dict[str, int]
+    changes: tuple[Change, ...]
+    changed_already: int
+    """How many of `changes` the settings in force make too: the record is of other settings, or another router."""
+
+
+def replay(records: Sequence[Record], proposed: RouterSettings, in_force: RouterSettings) -> Replay:
+    outcomes = [_outcome(record, proposed) for record in records]
+    changed = [(record, one) for record, one in zip(records, outcomes, strict=True) if one.after is not one.before]
+    return Replay(
+        total=len(records),
+        bases=dict(Counter(one.basis for one in outcomes)),
+        before=_tally([one.before for one in outcomes]),
+        after=_tally([one.after for one in outcomes]),
+        changes=tuple(one for _, one in changed),
+        changed_already=sum(proposed == in_force or _outcome(record, in_force) == one for record, one in changed),
+    )
+
+
+def _outcome(record: Record, settings: RouterSettings) -> Change:
+    after, reason, basis = _decide_again(record, settings)
+    return Change(record.timestamp, record.message_preview, record.effort, after, reason, basis)
+
+
+def _decide_again(record: Record, settings: RouterSettings) -> tuple[Effort | None, str, Basis]:
+    if record.user_effort:
+        return record.effort, record.reason, Basis.USER
+    chat_id = None if record.chat_id is None else str(record.chat_id)
+    message = Message(record.message_preview, record.platform, chat_id)
+    decision, _ = route(message, _conversation_before(record), settings, record.timestamp)
+    wanted = record.clamped_from or record.effort
+    if record.route_source == RouteSource.SEMANTIC_CLASSIFIER and decision.classifier_floor is not None:
+        return settings.clamp(max(wanted, decision.classifier_floor)), record.reason, Basis.CLASSIFIER
+    if record.holds_whole_message:
+        return decision.effort, decision.reason, Basis.MESSAGE
+    if decision.route_source is RouteSource.SKIPPED or (
+        decision.route_source is RouteSource.USER_RULE and record.route_source not in _ABOVE_USER_RULES
+    ):
+        return decision.effort, decision.reason, Basis.PREVIEW
+    wanted = settings.default if record.route_source == RouteSource.DEFAULT else wanted
+    return settings.clamp(wanted), record.reason, Basis.PREVIEW
+
+
+_ABOVE_USER_RULES = (RouteSource.EXPLICIT, RouteSource.GUARDRAIL, RouteSource.PENDING_INTENT)
+
+
+def _conversation_before(record: Record) -> Conversation:
+    """As much of it as decided: the offer that was approved, or the task that was followed up."""
+    still_alive = record.timestamp + timedelta(minutes=1)
+    if record.pending_effort:
+        return Conversation(pending=PendingIntent(record.pending_effort, still_alive, "", ""))
+    if record.route_source == RouteSource.FOLLOW_UP:
+        return Conversation(task=Task(record.clamped_from or record.effort, still_alive))
+    return Conversation()
+
+
+def _tally(efforts: list[Effort | None]) -> dict[str, int]:
+    counts = Counter(efforts)
+    return {str(effort or "unrouted"): counts[effort] for effort in (*Effort, None) if counts[effort]}
