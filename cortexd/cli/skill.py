@@ -83,8 +83,15 @@ def _view(args: Namespace) -> int:
     return 0
 
 
+def _is_path(text: str) -> bool:
+    """A bare word is a skill's name, unless a folder here of that name holds skills."""
+    path = absolute(text)
+    holds_skills = (next(path.glob(f"{'*/' * depth}SKILL.md"), None) for depth in range(3))
+    return text.startswith(("/", ".", "~")) or (path.exists() and (path.is_file() or any(holds_skills)))
+
+
 def _lint(args: Namespace) -> int:
-    skills = [str(absolute(one)) if absolute(one).exists() else one for one in args.skills]
+    skills = [str(absolute(one)) if _is_path(one) else one for one in args.skills]
     reply = ask(args, "/v1/skills/lint", skills=skills)
     if args.json:
         say_json(reply)

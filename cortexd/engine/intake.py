@@ -64,6 +64,10 @@ class Screen:
         """What may reach a model. Give it a whole file, and cut afterwards."""
         return mask(self.shared.verdicts.scan(text, self.call.revision).text)
 
+    def name(self, text: str) -> str:
+        """For an error message."""
+        return self.text(text) if self.session_id else text
+
     def reply(self, reply: _Reply) -> _Reply:
         """For the agent, every name and title is scanned too, and the lists are short."""
         return msgspec.convert(self._value(msgspec.to_builtins(reply)), type(reply)) if self.session_id else reply
@@ -100,13 +104,13 @@ def take_in(sources: tuple[str, ...], cwd: str | None, screen: Screen, terminal:
     kept, skipped = [], [Skipped(*one) for one in reader.skipped]
     for number, document in enumerate(found):
         progress("scanning", number, len(found))
-        document, report = _scanned(document, screen, keep_flagged=bool(terminal and terminal.keep_flagged))
+        scanned, report = _scanned(document, screen, keep_flagged=bool(terminal and terminal.keep_flagged))
         if report.verdict is Verdict.BLOCK:
-            skipped.insert(0, Skipped(document.origin, "the scan blocked it"))
+            skipped.insert(0, Skipped(document.origin, f"the scan blocked it: {scanned.text}"))
         else:
-            kept.append((document, report))
+            kept.append((scanned, report))
     if not kept:
-        why = f": {screen.text(skipped[0].origin)} was skipped, as {skipped[0].reason}" if skipped else ""
+        why = f": {screen.name(skipped[0].origin)} was skipped, as {skipped[0].reason}" if skipped else ""
         raise BadInputError(f"sources hold no text that can be used{why}")
     return Intake(kept, tuple(skipped))
 

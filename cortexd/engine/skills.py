@@ -17,8 +17,10 @@ from cortexd.knowledge.skills.draft import Layout, check_new_name, draft_skill
 from cortexd.knowledge.skills.format import LONGEST_DESCRIPTION, SKILL_FILE, Skill
 from cortexd.knowledge.skills.lint import RULES, Contents, duplicate_names, lint_skill
 from cortexd.system.folder_lock import writing_in
+from cortexd.system.hermes_config import hermes_list, hermes_setting
 from cortexd.system.skills import files_of, load_skill, read_part, skill_folders, skill_roots, write_skill
 
+_ON = ("true", "on", "yes", "1", "approve", "enabled")
 _Name = Annotated[str, Meta(min_length=1, max_length=4_096)]
 
 
@@ -91,6 +93,8 @@ class SkillsFeature(Feature):
         folder, *others = _called(request.name, installed)
         if others:
             raise BadInputError(f'name is "{request.name}", which {len(others) + 1} skills have; give category/name')
+        if request.session_id and installed[folder].name in hermes_list(call.home, "skills", "disabled"):
+            raise BadInputError(f'name is "{request.name}", a skill that is disabled; `hermes skills` enables it')
         files = files_of(folder)
         file, _, place = (request.file, "", "") if request.file in files else request.file.partition("#")
         try:
@@ -108,9 +112,12 @@ class SkillsFeature(Feature):
         """What is wrong with the format, size or references of skills."""
         installed = _installed(call.home)
         chosen = dict(pair for one in request.skills for pair in _chosen(one, installed)) or installed
-        findings = [one for folder, skill in chosen.items() for one in lint_skill(skill, _contents(folder, skill))]
         files = {f"{skill.path}/{SKILL_FILE}" for skill in chosen.values()}
         neighbours = installed if chosen.keys() <= installed.keys() else chosen
+        names = {skill.name for skill in neighbours.values()}
+        findings = [
+            one for folder, skill in chosen.items() for one in lint_skill(skill, _contents(folder, skill, names))
+        ]
         findings += [one for one in duplicate_names(neighbours.values()) if one.path in files]
         order = [rule.id for rule in RULES]
         return SkillLintReply(
@@ -121,6 +128,8 @@ class SkillsFeature(Feature):
     def learn(self, request: LearnRequest, call: Call, terminal: AtTerminal | None = None) -> LearnReply:
         """Scan sources and make a new skill of them."""
         check_new_name(request.name)
+        if request.session_id and (hermes_setting(call.home, "skills", "write_approval") or "").lower() in _ON:
+            raise BadInputError("skills.write_approval is on in Hermes; ask the user to run `cortexd skill learn`")
         root, may_replace = call.home / "skills", bool(terminal and terminal.replace)
         _place_for(request.name, call.home, may_replace)  # Before the long work, and again under the lock.
         screen = Screen(self.shared, call, request.session_id)
@@ -164,14 +173,14 @@ def _chosen(name: str, installed: dict[Path, Skill]) -> Iterator[tuple[Path, Ski
     return ((folder, load_skill(folder)) for folder in folders)
 
 
-def _contents(folder: Path, skill: Skill) -> Contents:
+def _contents(folder: Path, skill: Skill, names: set[str]) -> Contents:
     sizes, references = files_of(folder), {}
     # A learned skill's references are copies, whose links were written for another place.
     for name in () if skill.is_learned else sizes:
         if name.startswith("references/") and name.endswith(".md"):
             with suppress(UnreadableError):
                 references[name] = read_part(folder, name)
-    return Contents(sizes, references)
+    return Contents(sizes, references, names - {skill.name})
 
 
 def _place_for(name: str, home: Path, may_replace: bool) -> tuple[Path, bool]:

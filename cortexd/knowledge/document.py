@@ -44,6 +44,13 @@ def title_of(markdown: str, fallback: str) -> str:
     return one_line((fields and fields.text("title")) or next(headings, "") or fallback)
 
 
+def first_line_or(text: str, fallback: str) -> str:
+    """A plain text's title is its first line, when that is short and stands apart."""
+    first, second, *_ = [*text.lstrip()[:1_000].split("\n"), ""]
+    is_title = len(first) <= _LONGEST_TITLE and not second.strip() and first.rstrip()[-1:].isalnum()
+    return first if is_title else fallback
+
+
 def one_line(title: str) -> str:
     return shortened(" ".join(title.split()), _LONGEST_TITLE)
 
@@ -59,5 +66,6 @@ def transcript(messages: Iterable[tuple[str, datetime, str]]) -> str:
     parts = []
     for role, at, text in messages:
         heading = f"## User, {at:%Y-%m-%d %H:%M}" if role == "user" else f"### {role.capitalize()}"
-        parts.append(f"{heading}\n\n{fenced(text) if role == 'tool' else text.rstrip() + chr(10)}")
+        body = f"{text.rstrip()}\n" if role in ("user", "assistant") else fenced(text)
+        parts.append(f"{heading}\n\n{body}")
     return "\n".join(parts)

@@ -18,11 +18,12 @@ _MARKDOWN_LINK = re.compile(
     rf"(?<!\\)\[(?P<label>[^\[\]\n]{{0,300}}+)\]\((?:{_DESTINATION})(?: [\"'=][^()\n]{{0,300}}+)?\)"
 )
 _PROVENANCE = re.compile(r"\^\[(raw/[^\[\]\n]{1,500}+)\]")
+_MENTION = re.compile(r"`([^`\n]{1,300}\.md)`(?!\])")
 _BETWEEN_SOURCES = re.compile(r"[,;] ?(?=raw/)")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}:|//|www\.")
 _ATX = re.compile(r" {0,3}(#{1,6})(?: |\t|$)")
 _NAMED_ANCHOR = re.compile(
-    r"(?:\s|^)(\^[A-Za-z0-9-]{1,64})$|\{#([\w-]{1,99})\}|<\w{1,9} (?:id|name)=\"([^\"\n]{1,99})\"", re.MULTILINE
+    r"(\^[A-Za-z0-9-]{1,64})$|\{#([\w-]{1,99})\}|<\w{1,9} (?:id|name)=\"([^\"\n]{1,99})\"", re.MULTILINE
 )
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _TAG = re.compile(r"</?[a-z][^<>\n]{0,200}+>|\{#[\w-]{1,99}\}")
@@ -33,6 +34,8 @@ class LinkStyle(StrEnum):
     MARKDOWN = "markdown"
     SOURCE = "source"
     """In a page's `sources`, or a `^[raw/…]` mark."""
+    MENTION = "mention"
+    """A path in a code span, which is how some indexes list their pages."""
 
 
 class Link(Struct, frozen=True, array_like=True):
@@ -71,9 +74,15 @@ class Markup:
         return {anchor(name) for name in (*(heading.title for heading in self.headings()), *named)}
 
     def links(self) -> list[Link]:
-        prose = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), _CODE_SPAN.sub("_", self.outside_code))
+        prose = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), _CODE_SPAN.sub(_disarmed, self.outside_code))
         numbered = enumerate(prose.split("\n"), self._first_line)
         return [link for number, line in numbered if "[" in line for link in links_in(line, number)]
+
+    def mentions(self) -> list[Link]:
+        numbered = enumerate(self.outside_code.split("\n"), self._first_line)
+        return [
+            Link(LinkStyle.MENTION, path, "", number) for number, line in numbered for path in _MENTION.findall(line)
+        ]
 
     def first_paragraph(self) -> str:
         block = next((block for block in self.blocks if block.kind is BlockKind.PARAGRAPH), None)
@@ -104,6 +113,11 @@ def links_in(line: str, number: int) -> Iterator[Link]:
             yield Link(LinkStyle.MARKDOWN, unquote(target.partition("?")[0]), unquote(heading), number)
     for sources in _PROVENANCE.findall(line):
         yield from (source_link(source, number) for source in _BETWEEN_SOURCES.split(sources))
+
+
+def _disarmed(code: re.Match[str]) -> str:
+    """Code holds no link and no comment, but a link's heading may hold code."""
+    return code[0].translate(str.maketrans("[]<%", "____"))
 
 
 def source_link(text: str, number: int) -> Link:

@@ -35,6 +35,7 @@ from cortexd.knowledge.wiki.schema import parse_schema
 from cortexd.knowledge.wiki.search import Query
 from cortexd.system.disk import Disk
 from cortexd.system.folder_lock import writing_in
+from cortexd.system.hermes_config import read_hermes_config
 from cortexd.system.wiki import folder
 from cortexd.system.wiki.index import WikiIndex
 
@@ -49,6 +50,7 @@ class WikiFeature(Feature):
     @operation("/v1/wiki/search")
     def search(self, request: SearchRequest, call: Call) -> SearchReply:
         """The pages and sources that best match some words."""
+        _refuse_if_sandboxed(request.session_id, call)
         root, query = locate(call.home, request.wiki), Query.parse(request.query)
         if not (index := self._indexes.at(root)):
             return SearchReply(path_text(root), exists=False)
@@ -59,6 +61,7 @@ class WikiFeature(Feature):
     @operation("/v1/wiki/page")
     def page(self, request: PageRequest, call: Call) -> PageReply:
         """One page, with its links and its backlinks."""
+        _refuse_if_sandboxed(request.session_id, call)
         screen = Screen(self.shared, call, request.session_id)
         return screen.reply(reading.view(self._existing(request, call), request.name, screen))
 
@@ -104,6 +107,7 @@ class WikiFeature(Feature):
     @operation("/v1/wiki/add")
     def add(self, request: AddRequest, call: Call, terminal: AtTerminal | None = None) -> AddReply:
         """Scan sources and store them under raw/, unless they are there already."""
+        _refuse_if_sandboxed(request.session_id, call)
         index, screen = self._existing(request, call), Screen(self.shared, call, request.session_id)
         intake = take_in(request.sources, request.cwd, screen, terminal)
         title, origin = (text and screen.text(text) for text in (request.title, request.origin))
@@ -161,6 +165,11 @@ class WikiFeature(Feature):
     def _everything(self, request: WikiRequest, call: Call) -> tuple[Path, list[Page] | None]:
         index = self._indexes.at(root := locate(call.home, request.wiki))
         return root, index.ask(lambda tables: tables.pages()) if index else None
+
+
+def _refuse_if_sandboxed(session_id: str | None, call: Call) -> None:
+    if session_id and read_hermes_config(call.home).sandboxed:
+        raise BadInputError("Hermes's terminal is sandboxed, so this machine's wiki is not the agent's")
 
 
 def _today() -> date:

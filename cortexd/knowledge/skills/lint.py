@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
 from cortexd.knowledge.fields import read_fields
@@ -28,9 +28,10 @@ RULES = (
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]*")
 _SKILL_FOLDER = r"(?:\./|(?:\$\{?)?(?:HERMES_)?SKILL_DIR\}?/)?"
 _SUPPORT_FILE = re.compile(
-    rf"(?<![\w/.$}}>~-]){_SKILL_FOLDER}((?:{'|'.join(SUPPORT_FOLDERS)})/[\w./-]{{1,200}}\.[A-Za-z]\w{{0,5}})(?![\w/*<{{-])"
+    rf"(?<![\w/.$}}>~-])(?<!\]\(){_SKILL_FOLDER}((?:{'|'.join(SUPPORT_FOLDERS)})/[\w./-]{{1,200}}\.[A-Za-z]\w{{0,11}})(?![\w/*<{{-]|\.\w)"
 )
 _ILLUSTRATION = re.compile(r"\b(?:e\.g\.|for example|such as|create|save|write|generate|add)", re.IGNORECASE)
+_MARKED_NAME = re.compile(r"[`\[*]([\w-]{2,64})[`\]*]")
 _FILE_LINK = re.compile(r"[^/~$<{].*\.[A-Za-z]\w{0,4}")
 
 
@@ -41,6 +42,8 @@ class Contents:
     sizes: Mapping[str, int]
     references: Mapping[str, str]
     """The text of its Markdown references."""
+    neighbours: Set[str]
+    """The names of the skills beside it, whose files it may mention."""
 
 
 def lint_skill(skill: Skill, contents: Contents) -> Iterator[LintFinding]:
@@ -129,5 +132,8 @@ def _mentions(markup: Markup, contents: Contents) -> Iterator[tuple[int, str]]:
             folder = found[1].partition("/")[0]
             is_own = folder in own_folders and (outside_code[number - 1] or folder == "scripts")
             is_example = _ILLUSTRATION.search(line, max(0, found.start() - 60), found.start())
-            if found[1] not in contents.sizes and ("SKILL_DIR" in found[0] or (is_own and not is_example)):
+            before = f"{markup.lines[number - 2][-200:]} {line[max(0, found.start() - 200) : found.start()]}"
+            is_neighbours = not contents.neighbours.isdisjoint(_MARKED_NAME.findall(before))
+            is_doubtful = is_example or is_neighbours or not is_own
+            if found[1] not in contents.sizes and ("SKILL_DIR" in found[0] or not is_doubtful):
                 yield number, found[1]

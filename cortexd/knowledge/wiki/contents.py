@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import date
 from urllib.parse import quote
 
-from cortexd.knowledge.markup import Link, Markup, folded
+from cortexd.knowledge.markup import Link, LinkStyle, Markup, folded
 from cortexd.knowledge.wiki.graph import Graph
-from cortexd.knowledge.wiki.layout import INDEX, SECTIONS, FileKind, new_index
+from cortexd.knowledge.wiki.layout import INDEX, SECTIONS, FileKind, is_index, new_index
 from cortexd.knowledge.wiki.page import Page, parse_page
 from cortexd.text.secrets import mask
 
@@ -29,9 +29,9 @@ class Contents:
 def rebuild_index(old: str, graph: Graph, today: date) -> Contents:
     text, removed = _without_dead_entries(old if old.strip() else new_index(today), graph)
     index = parse_page(INDEX, text)
-    indexes = [index, *(page for page in graph.pages.values() if page.is_index and page.path != INDEX)]
+    indexes = [index, *(page for page in graph.pages.values() if is_index(page.path) and page.path != INDEX)]
     listed = {target.path for one in indexes for target in graph.targets(one)}
-    pages = [page for page in graph.pages.values() if page.kind is FileKind.PAGE and not page.unreadable]
+    pages = [page for page in graph.pages.values() if page.is_kept_up]
     missing = [page for page in pages if page.path not in listed]
     text = _TOTAL.sub(str(len(pages)), _with_entries(text, index, missing, graph), count=1)
     if text != old:
@@ -41,8 +41,9 @@ def rebuild_index(old: str, graph: Graph, today: date) -> Contents:
 
 def _entries(index: Page, lines: list[str]) -> dict[int, Link]:
     """By line, each list item that begins with a link and has no other."""
-    counts = Counter(link.line for link in index.links)
-    return {link.line: link for link in index.links if counts[link.line] == 1 and _ENTRY.match(lines[link.line - 1])}
+    links = [link for link in index.links if link.style is not LinkStyle.MENTION]
+    counts = Counter(link.line for link in links)
+    return {link.line: link for link in links if counts[link.line] == 1 and _ENTRY.match(lines[link.line - 1])}
 
 
 def _without_dead_entries(text: str, graph: Graph) -> tuple[str, tuple[str, ...]]:

@@ -12,10 +12,9 @@ SECTIONS = {"entity": "entities", "concept": "concepts", "comparison": "comparis
 FOLDERS = (ARTICLES, PAPERS, TRANSCRIPTS, ASSETS, *SECTIONS.values())
 MOST_LOG_ENTRIES = 500
 
-_GUIDES = frozenset(
-    {"schema.md", "index.md", "_index.md", "log.md", "readme.md", "agents.md", "claude.md", "hermes.md"}
-)
-_GUIDE_FOLDERS = frozenset({"_meta", "templates", "_templates"})
+_GUIDES = frozenset({"schema.md", "agents.md", "claude.md", "hermes.md", "templates", "_templates"})
+_INDEXES = frozenset({INDEX, "_index.md"})
+_INDEX_FOLDERS = frozenset({"_meta", "indexes", "indices"})
 _LOG_NAME = re.compile(r"log(?:-\d[\d-]*)?\.md")
 
 
@@ -35,8 +34,19 @@ def kind_of(path: str) -> FileKind:
         return FileKind.ATTACHMENT
     if top in ("raw", "_archive"):
         return FileKind.SOURCE if top == "raw" else FileKind.ARCHIVED
-    is_guide = top in _GUIDES or name in ("index.md", "_index.md", "readme.md") or top in _GUIDE_FOLDERS or is_log(path)
+    is_guide = top in _GUIDES or name == "readme.md" or is_index(path) or is_log(path)
     return FileKind.GUIDE if is_guide else FileKind.PAGE
+
+
+def is_index(path: str) -> bool:
+    """A large wiki keeps one in each folder, or a folder of them."""
+    folder, name = path.lower().partition("/")[0], path.lower().rpartition("/")[2]
+    return name.endswith(".md") and folder not in ("raw", "_archive") and (name in _INDEXES or folder in _INDEX_FOLDERS)
+
+
+def is_set_aside(path: str) -> bool:
+    """A folder such as `_drafts/` is searched, but its pages are not held to the schema or the index."""
+    return path.startswith("_") and "/" in path
 
 
 def is_log(path: str) -> bool:

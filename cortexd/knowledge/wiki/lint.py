@@ -8,7 +8,7 @@ from functools import cached_property
 from cortexd.knowledge.findings import LintFinding, LintLevel, LintRule
 from cortexd.knowledge.markup import Link, LinkStyle, anchor
 from cortexd.knowledge.wiki.graph import Graph, has_heading
-from cortexd.knowledge.wiki.layout import INDEX, SCHEMA, FileKind
+from cortexd.knowledge.wiki.layout import INDEX, SCHEMA, FileKind, is_index
 from cortexd.knowledge.wiki.page import Page, link_key
 from cortexd.knowledge.wiki.schema import Schema
 
@@ -45,7 +45,7 @@ class _Linter:
         for origin, target in graph.edges():
             self._backlinks[target.path].append(origin.path)
         self._indexed = {
-            target.path for page in graph.pages.values() if page.is_index for target in graph.targets(page)
+            target.path for page in graph.pages.values() if is_index(page.path) for target in graph.targets(page)
         }
         self._has_company = sum(page.kind is FileKind.PAGE for page in graph.pages.values()) > 1
 
@@ -55,11 +55,13 @@ class _Linter:
                 yield UNREADABLE.at(page.path, f"is not indexed: {page.unreadable}")
                 continue
             if page.intact is False:
-                message = "no longer matches its sha256; restore it, or add the new version as a source of its own"
+                message = "does not match the sha256 that it records; restore it, and add a new version separately"
                 yield CHANGED_SOURCE.at(page.path, message, pages=tuple(self._backlinks[page.path]))
-            if page.kind is FileKind.PAGE or page.is_index:
-                yield from filter(None, (self._link(link, page) for link in page.links))
-            if page.kind is FileKind.PAGE:
+            if page.kind is FileKind.PAGE or is_index(page.path):
+                yield from filter(
+                    None, (self._link(link, page) for link in page.links if link.style is not LinkStyle.MENTION)
+                )
+            if page.is_kept_up:
                 yield from self._front_matter(page)
                 yield from self._upkeep(page)
 

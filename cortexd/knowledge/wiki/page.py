@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from cortexd.knowledge.fields import Fields, read_fields
 from cortexd.knowledge.markup import Link, LinkStyle, Markup, folded, links_in, shortened, source_link
-from cortexd.knowledge.wiki.layout import INDEX, FileKind, kind_of
+from cortexd.knowledge.wiki.layout import FileKind, is_index, is_set_aside, kind_of
 from cortexd.knowledge.wiki.raw import body_digest, is_intact
 
 _MOST_LINKS = 50_000
@@ -43,9 +43,9 @@ class Page(Struct, frozen=True, omit_defaults=True):
     unreadable: str | None = None
 
     @property
-    def is_index(self) -> bool:
-        """A large wiki keeps one in each folder, or a map under `_meta/`."""
-        return self.kind is FileKind.GUIDE and (self.path.lower().endswith(INDEX) or self.path.startswith("_meta/"))
+    def is_kept_up(self) -> bool:
+        """It should follow the schema, be linked to and be in the index."""
+        return self.kind is FileKind.PAGE and not is_set_aside(self.path) and not self.unreadable
 
     @property
     def names(self) -> set[str]:
@@ -73,6 +73,7 @@ def parse_page(path: str, text: str) -> Page:
     is_source = kind is FileKind.SOURCE
     # A source's links were written for another place.
     links = [] if is_source else [*_field_links(fields, head), *markup.links()]
+    links += markup.mentions() if is_index(path) else []
     return Page(
         path=path,
         kind=kind,

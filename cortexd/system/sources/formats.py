@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
-from cortexd.knowledge.document import Document, Form, fenced, one_line, title_of
+from cortexd.knowledge.document import Document, Form, fenced, first_line_or, one_line, title_of
 from cortexd.system.files import read_bytes, read_text
 from cortexd.text.decoding import Decoded, NotTextError, decode
 
@@ -47,6 +47,8 @@ def read_document(path: Path, origin: str, progress: Callable[[int, int], None],
         from cortexd.knowledge.html import html_to_markdown
 
         title, text = html_to_markdown(text)
+    elif form is Form.TEXT:
+        stem = first_line_or(text, stem).lstrip("# ")
     elif form is Form.CODE and text.strip():
         title, text = name, fenced(text, suffix[1:] if suffix[1:].isalnum() else "")
     return Document(
