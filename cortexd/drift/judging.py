@@ -23,15 +23,18 @@ from cortexd.drift.tasks import Tasks
 from cortexd.drift.tree import Checkout, extension, join, upwards
 from cortexd.drift.wording import Hedge
 
-MAX_REFERENCES = 3_000
-"""For each file."""
+MAX_CHARS = 200_000
+"""Of each file."""
+MAX_REFERENCES = 20_000
+MAX_FINDINGS = 1_000
 
 # A context file in one of these describes some other project.
 _FOREIGN_FOLDERS = DEPENDENCY_FOLDERS | words(
-    "vendor third_party third-party template templates fixtures __fixtures__ testdata"
+    "vendor third_party third-party assets template templates fixtures __fixtures__ testdata"
 )
 # The other hedges do not weaken a link or a command: "run `make new` to create one" needs its target.
 _DISCLAIMERS = Hedge.DENIED | Hedge.EXAMPLE
+_COMMON_STEMS = words("__init__ agents claude config index main mod package page readme route settings skill")
 _VARIABLE = re.compile(r"[{}<>$*%\\…]|\.\.\.")
 
 
@@ -47,15 +50,30 @@ class DeadReference:
     """What to write in its place."""
 
 
-def dead_references(texts: Mapping[str, str], checkout: Checkout) -> list[DeadReference]:
+@dataclass(frozen=True, slots=True)
+class Drift:
+    dead: tuple[DeadReference, ...]
+    unfinished: tuple[str, ...]
+    """The files of which a limit left some unchecked."""
+
+
+def find_drift(texts: Mapping[str, str], checkout: Checkout) -> Drift:
     """`texts` holds each context file by its path in the project."""
-    judge = _Judge(checkout)
-    ours = {file: text for file, text in texts.items() if _FOREIGN_FOLDERS.isdisjoint(file.split("/"))}
-    suspects = [suspect for file, text in ours.items() for suspect in judge.suspects(file, text)]
+    judge, room = _Judge(checkout), MAX_REFERENCES
+    suspects: list[tuple[DeadReference, Absence]] = []
+    unfinished = []
+    for file, text in texts.items():
+        if not _FOREIGN_FOLDERS.isdisjoint(file.split("/")):
+            continue
+        found = list(islice(references(text[:MAX_CHARS]), room))
+        room -= len(found)
+        suspects += islice(judge.suspects(file, text, found), MAX_FINDINGS - len(suspects))
+        if len(text) > MAX_CHARS or not room or len(suspects) == MAX_FINDINGS:
+            unfinished.append(file)
     excused = checkout.excused({place for _, absence in suspects for place in absence.places})
     dead = (dead for dead, absence in suspects if excused.isdisjoint(absence.places))
-    once_a_line = {(one.file, one.line, one.written): one for one in dead}
-    return sorted(once_a_line.values(), key=lambda one: (one.file, one.line, one.column))
+    once_a_line = {(one.file, one.line, one.written): one for one in dead}.values()
+    return Drift(tuple(sorted(once_a_line, key=lambda one: (one.file, one.line, one.column))), tuple(unfinished))
 
 
 class _Judge:
@@ -63,9 +81,8 @@ class _Judge:
         self._checkout, self._tasks = checkout, Tasks(checkout)
         self._anchors = cache(lambda path: anchors(checkout.read(path) or ""))
 
-    def suspects(self, file: str, text: str) -> Iterator[tuple[DeadReference, Absence]]:
+    def suspects(self, file: str, text: str, found: list[Reference]) -> Iterator[tuple[DeadReference, Absence]]:
         folder = _folder_spoken_for(file)
-        found = list(islice(references(text), MAX_REFERENCES))
         paths = Paths(self._checkout, file, text, folder, [one for one in found if one.kind is ReferenceKind.PATH])
         for reference in found:
             if task := reference.task:
@@ -84,7 +101,7 @@ class _Judge:
     def _dead_link(self, file: str, folder: str, reference: Reference) -> Iterator[tuple[DeadReference, Absence]]:
         """A link or an import. Agents follow one from the root as readily as from the file, so either will do."""
         written, _, fragment = reference.written.partition("#")
-        prefix = "@" if reference.kind is ReferenceKind.IMPORT else "mdc:" if written.startswith("mdc:") else ""
+        prefix = "@" if reference.kind is ReferenceKind.IMPORT else ""
         target = re.split(r"\?|:\d", unquote(written.removeprefix(prefix)))[0]
         here = posixpath.dirname(file)
         if not target.isprintable() or _VARIABLE.search(target) or join(here, target.lstrip("/")) is None:
@@ -98,7 +115,8 @@ class _Judge:
         absence = Absence(places, next((place for place in places if place in self._checkout.lost), None))
         if absence.lost or self._is_claimed(target, reference):
             message, place = self._fate(target, absence)
-            suggestion = place and prefix + posixpath.relpath(f"/{place}", f"/{folder if prefix == 'mdc:' else here}")
+            base = folder if file.endswith(".mdc") and not target.startswith(".") else here
+            suggestion = place and prefix + posixpath.relpath(f"/{place}", f"/{base}")
             yield _dead(file, reference, written, message, suggestion), absence
 
     def _is_claimed(self, target: str, reference: Reference) -> bool:
@@ -115,14 +133,20 @@ class _Judge:
 
     def _fate(self, written: str, absence: Absence) -> tuple[str, str | None]:
         """What became of it, and where it is now."""
-        tree, name = self._checkout.tree, posixpath.basename(written.rstrip("/"))
-        namesakes = tree.named(name) or (tree.modules_ending_with(name.rpartition(".")[0]) if extension(name) else [])
-        namesake = namesakes[0] if len(namesakes) == 1 and self._checkout.is_whole else None
+        namesake = self._only_namesake(absence.lost or posixpath.normpath(written))
         if absence.lost is None:
             return "it does not exist", namesake
         loss = self._checkout.loss(absence.lost)
         when = f" in {loss.commit[:7]}" if loss.commit else ", in a change not yet committed"
         return f"it was {'moved' if loss.moved_to else 'deleted'}{when}", loss.moved_to or namesake
+
+    def _only_namesake(self, path: str) -> str | None:
+        """The same path with another extension, or else the same name in another folder."""
+        tree, name = self._checkout.tree, posixpath.basename(path)
+        found = tree.modules_ending_with(path.rpartition(".")[0]) if "/" in path and extension(path) else []
+        if not found and name.partition(".")[0].lower() not in _COMMON_STEMS:
+            found = tree.named(name)
+        return found[0] if len(found) == 1 and self._checkout.is_whole else None
 
 
 def _folder_spoken_for(file: str) -> str:

@@ -9,17 +9,18 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-SOURCE_EXTENSIONS = words("""
+_SOURCE_EXTENSIONS = words("""
     astro bash bat c cc cjs clj cpp cs css cts cu cxx dart erl ex exs fish gd go gradle graphql groovy h hpp hs java
     jl js jsx kt kts less lua mjs ml mts nim nix php pl prisma proto ps1 py pyi r rb rs sass scala scss sh sol sql
     svelte swift tf ts tsx vue zig zsh
 """)
 DOCUMENT_EXTENSIONS = words("adoc markdown md mdc mdx rst")
+AUTHORED_EXTENSIONS = _SOURCE_EXTENSIONS | DOCUMENT_EXTENSIONS
 _OTHER_EXTENSIONS = words("""
     cfg cmake conf csproj csv erb example gif htm html ico ini ipynb j2 jpeg jpg json json5 jsonc lock mk mod pdf plist
     png properties service sln svg tex toml tmpl txt webp xml yaml yml
 """)
-_EXTENSIONS = SOURCE_EXTENSIONS | DOCUMENT_EXTENSIONS | _OTHER_EXTENSIONS
+_EXTENSIONS = AUTHORED_EXTENSIONS | _OTHER_EXTENSIONS
 _PLAIN_FILES = words("""
     Brewfile CODEOWNERS Caddyfile Containerfile Dockerfile Gemfile Jenkinsfile Justfile LICENSE Makefile Pipfile
     Procfile Rakefile VERSION Vagrantfile justfile
@@ -31,6 +32,7 @@ _GENERATED_FOLDERS = DEPENDENCY_FOLDERS | words("""
     __generated__ _build _site artifacts build cache coverage dist gen generated htmlcov logs obj out output outputs
     target temp tmp vendor worktrees
 """)
+_PERSONAL_SETTINGS = (".claude/settings.json", ".cursor/mcp.json", ".vscode/", ".idea/")
 _GENERATED_OR_PRIVATE_FILE = re.compile(
     r"""^\.env(?!.*(?:example|sample|template))
     | [._-](?:local|override|generated|gen|min|pb|pb2|g|freezed)(?:\.|$)
@@ -42,7 +44,7 @@ _STAND_INS = words(
     "foo bar baz qux xxx xxxx xx xyz yyy yyyy yyyymmdd nnn nnnn nn your my something whatever placeholder"
 )
 _STAND_IN_NAME = re.compile(
-    r"""(?:test_)?(?:[a-cxyzA-CNXYZ]|file\d?|filename|name|example|sample|some\w*|path)
+    r"""(?:test_)?(?:[a-cxyzA-CNXYZ]|file\d?|filename|name|example|sample|some\w*|path|script|module)
     | (?:new|example|sample)[-_A-Z].*
     | (?:New|Example|Sample|Some)[A-Z].*
     | .*(?:[a-z]Name|[-_]name|_NAME)
@@ -69,7 +71,11 @@ def names_a_file(path: str) -> bool:
 def is_generated(path: str) -> bool:
     """Made by a tool or by each developer, whether or not the project remembered to ignore it."""
     parts = path.split("/")
-    return not _GENERATED_FOLDERS.isdisjoint(parts) or bool(_GENERATED_OR_PRIVATE_FILE.search(parts[-1]))
+    return (
+        not _GENERATED_FOLDERS.isdisjoint(parts)
+        or bool(_GENERATED_OR_PRIVATE_FILE.search(parts[-1]))
+        or f"{path}/".startswith(_PERSONAL_SETTINGS)
+    )
 
 
 def is_placeholder(path: str) -> bool:

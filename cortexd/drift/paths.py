@@ -12,13 +12,13 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from cortexd.drift.names import DOCUMENT_EXTENSIONS, SOURCE_EXTENSIONS, is_generated, is_placeholder, names_a_file
+from cortexd.drift.names import AUTHORED_EXTENSIONS, DOCUMENT_EXTENSIONS, is_generated, is_placeholder, names_a_file
 from cortexd.drift.passages import Passage
 from cortexd.drift.references import Reference, Setting
 from cortexd.drift.tree import Checkout, extension, join, upwards
+from cortexd.drift.wording import Hedge
 
 _MAX_NAMED_FOLDERS = 12
-_AUTHORED = SOURCE_EXTENSIONS | DOCUMENT_EXTENSIONS
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ class Paths:
         lost = next((place for place in places if place in self._checkout.lost), None)
         if not is_somewhere:
             lost = lost or next((one for one in self._checkout.lost.ending_with(tail) if one not in self._tree), None)
-        if lost and self._was_named_in_life(written, lost, is_somewhere):
+        if lost and self._was_named_in_life(reference, lost, is_somewhere):
             return Absence((lost, *_joined(self._bases, written)), lost)
         if is_somewhere or not self._is_claimed(reference, lost is not None):
             return None
@@ -84,15 +84,20 @@ class Paths:
             return bool(tree.ending_with(owner) or tree.modules_ending_with(owner))
         return False
 
-    def _was_named_in_life(self, written: str, lost: str, is_somewhere: bool) -> bool:
-        then = self._checkout.text_before_loss(self._file, lost)
+    def _was_named_in_life(self, reference: Reference, lost: str, is_somewhere: bool) -> bool:
+        written, then = reference.written, self._checkout.text_before_loss(self._file, lost)
         if written not in then:
             return False
-        if is_somewhere and "/" not in _tail(written):
+        if "/" in _tail(written):
+            return True
+        if is_somewhere:
             # A bare name stays true when its file moves, and an author who has since kept it may mean a namesake.
             is_untouched = then.split() == self._text.split()
             return is_untouched and names_a_file(written) and self._checkout.loss(lost).moved_to is None
-        return True
+        if lost in _joined(self._bases, written):
+            return True
+        is_distinctive = written.endswith("/") or extension(written) in AUTHORED_EXTENSIONS
+        return is_distinctive and Hedge.EXAMPLE not in reference.hedges
 
     def _is_claimed(self, reference: Reference, was_here: bool) -> bool:
         tail, setting = _tail(reference.written), reference.setting
@@ -124,9 +129,9 @@ class Paths:
         kind = extension(tail)
         if setting is Setting.PROSE:
             return False
-        if was_here and (rest or kind in _AUTHORED):
+        if was_here and (rest or kind in AUTHORED_EXTENSIONS):
             return True
-        if kind not in _AUTHORED or kind not in self._tree.extensions or tail.startswith((".", "_")):
+        if kind not in AUTHORED_EXTENSIONS or kind not in self._tree.extensions or tail.startswith((".", "_")):
             return False
         if setting is Setting.RUN or (setting is Setting.CITED and kind in DOCUMENT_EXTENSIONS):
             return True

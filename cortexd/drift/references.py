@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 from cortexd.drift.commands import Runner, Task, invocations
-from cortexd.drift.names import could_be_path, words
+from cortexd.drift.names import AUTHORED_EXTENSIONS, could_be_path, words
 from cortexd.drift.passages import Passage, passages
+from cortexd.drift.tree import extension
 from cortexd.drift.wording import Hedge, hedges, inherited_hedges
 
 
@@ -77,7 +78,7 @@ _LINK = re.compile(
     | ^[ ]{0,3}\[[^\[\]^]{1,100}+\]:[ ]+(?P<defined>\S{1,300}+)$""",
     re.VERBOSE | re.MULTILINE,
 )
-_EXTERNAL = re.compile(r"(?!mdc:)[A-Za-z][\w+.-]*:(?!\d)|//|www\.|~")
+_EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:(?!\d)|//|www\.|~")
 _IMPORT = re.compile(r"(?<![^\s(*])@[\w./-]{1,250}\.\w{1,8}(?![\w/-])")
 # Text in scripts without spaces runs right up to a path.
 _TOKEN = re.compile(r"[^\s`\"',;|=\u2010-\u2027\u2190-\u27bf\u3000-\u30ff\u4e00-\u9fff\uac00-\ud7af\uff00-\uffef]+")
@@ -99,8 +100,9 @@ def _in_prose(passage: Passage) -> Iterator[Reference]:
     links = list(_LINK.finditer(_SPAN.sub(_blank, text)))
     for link in links:
         group = link.lastgroup or 0
-        if not _EXTERNAL.match(link[group]):
-            yield Reference(ReferenceKind.LINK, link[group], passage, link.start(group))
+        target = link[group].removeprefix("mdc:")  # Cursor's scheme for a file of the project.
+        if not _EXTERNAL.match(target):
+            yield Reference(ReferenceKind.LINK, target, passage, link.end(group) - len(target))
     letters = list(text)
     for link in links:
         letters[link.start() : link.end()] = _blank(link)
@@ -129,7 +131,8 @@ def _in_code(passage: Passage) -> Iterator[Reference]:
             yield from _in_command(passage, line, offset)
         else:
             for word, start in _paths(line):
-                yield Reference(ReferenceKind.PATH, word, passage, offset + start, Setting.CODE)
+                if extension(word) in AUTHORED_EXTENSIONS:  # A program's data files are wherever it runs.
+                    yield Reference(ReferenceKind.PATH, word, passage, offset + start, Setting.CODE)
         offset += len(line) + 1
 
 

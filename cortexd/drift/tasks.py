@@ -32,7 +32,8 @@ _PROGRAMS = words("""
 _MAKE_RULE = re.compile(r"^(?!\t)([^:=#\n]++)::?(?![:=])", re.MULTILINE)
 _MAKE_INCLUDE = re.compile(r"^ *+[-s]?include[ \t]++(.+)", re.MULTILINE)
 _MAKE_SETTINGS_FILE = re.compile(r"env|\.d\b|DEP", re.IGNORECASE)
-_JUST_RECIPE = re.compile(r"^(?:alias +|mod\?? +|@)?([\w-]++)(?:(?<=\w)[^\n]*:|.*$)", re.MULTILINE)
+# A word that starts a line, unless it is a variable.
+_JUST_RECIPE = re.compile(r"^(?:alias +|mod\?? +|@)?([\w-]++)(?! *:=.*[\"'`])", re.MULTILINE)
 _JUST_IMPORT = re.compile(r"""^import\??[ \t]++["']([^"'\n]+)""", re.MULTILINE)
 _WORD = re.compile(r"[\w-]+")
 
@@ -61,7 +62,7 @@ class Tasks:
 
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
-        self._manifests = cache(self._read_all)
+        self._manifests, self.nearest_name = cache(self._read_all), cache(self._find_nearest_name)
 
     def is_dead(self, task: Task, folder: str) -> bool:
         """`folder` is the one that the context file speaks for."""
@@ -78,7 +79,7 @@ class Tasks:
             return False
         return not any(manifest.may_define(task) for manifest in manifests.values())
 
-    def nearest_name(self, task: Task) -> str | None:
+    def _find_nearest_name(self, task: Task) -> str | None:
         names = {name for manifest in self._manifests(task.runner).values() for name in manifest.names}
         return next(iter(get_close_matches(task.name, sorted(names)[:2_000], n=1, cutoff=0.8)), None)
 

@@ -17,7 +17,7 @@ class Hedge(Flag):
 
 def _any_of(english: str, others: str = "") -> re.Pattern[str]:
     """Phrases between commas. Other languages inflect, or write no spaces, so theirs match inside words too."""
-    whole, partial = ("|".join(" ".join(one.split()) for one in text.split(",")) for text in (english, others))
+    whole, partial = ("|".join(" ".join(one.split()) for one in re.split(r",\s", text)) for text in (english, others))
     return re.compile(rf"(?<![\w-])(?:{whole})(?![\w-])" + (f"|{partial}" if partial else ""))
 
 
@@ -38,10 +38,11 @@ _GONE = _any_of(
     "已删除, 移除, 废弃, 不存在, 计划, 削除, 廃止, 予定, 삭제, 예정, 없, eliminad, removid, supprimé, entfernt, удал",
 )
 _CREATION = _any_of(
-    """creat(?:e|es|ing), add(?:ing)? (?:an?|new|one), new, generates?, writes?, writing, saves?, outputs?, produces?,
+    """creat(?:e|es|ing), add(?:ing)? (?:an?|one|to), new, generates?, writes?, writing, saves?, outputs?, produces?,
     emits?, scaffolds?, copy, copies, rename, extract, split, introduce, put, place, downloads?, exports? to, if, any,
     check for, consider""",
-    "创建, 新建, 新增, 生成, 输出, 写入, 保存, 如果, 若, 作成, 出力, 생성, 저장, crea, cria, créer, erstell, созда, если",
+    """创建, 新建, 新增, 生成, 输出, 写入, 保存, 如果, 若, 作成, 出力, 생성, 저장, crear, criar, crie, créer, erstell,
+    созда, если""",
 )
 _MADE_LATER = _any_of(
     """optional, optionally, future, will, would, later, eventually, to be, created, generated, auto-generated,

@@ -3,7 +3,7 @@
 import os
 import stat
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache
@@ -34,20 +34,22 @@ class DiskCheckout:
     def __init__(self, root: Path) -> None:
         self._root = root
         # What lies below a home is other projects and other programs' data, and macOS asks before some is read.
-        is_home = Path(os.path.realpath(Path.home())).is_relative_to(root)
-        has_repository = os.path.lexists(root / ".git")
-        listing = _from_git(root, with_untracked=not is_home) if has_repository else None
+        is_home = self._is_home = Path(os.path.realpath(Path.home())).is_relative_to(root)
+        self._has_repository = os.path.lexists(root / ".git")
+        listing = _from_git(root, with_untracked=not is_home) if self._has_repository else None
         self._uses_git = listing is not None
         listing = listing or _walk(root, descend=not is_home)
         self.tree, self.is_whole = Tree(listing.files), listing.is_whole
         self._losses = Losses(root, self.tree, listing.missing)
         self._mode = cache(self._look)
-        self.notices: tuple[str, ...] = ()
-        if has_repository and not self._uses_git:
-            self.notices += ("git could not read this repository, so its history was not used",)
+
+    def notices(self) -> Iterator[str]:
+        """Where what has been asked so far got a narrower answer than usual."""
+        if (self._has_repository and not self._uses_git) or self._losses.is_unreadable:
+            yield "git could not read this repository in time, or at all, so its history was not used"
         if not self.is_whole:
-            why = "a home folder is not searched" if is_home else "this folder is too large to search"
-            self.notices += (f"{why}, so only links, imports and plain paths near the top were checked",)
+            why = "a home folder is not searched" if self._is_home else "this folder is too large to search"
+            yield f"{why}, so only links, imports and full paths were checked, in the context files near its top"
 
     @property
     def lost(self) -> Tree:

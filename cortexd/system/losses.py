@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
@@ -26,7 +25,7 @@ class Losses:
 
     def __init__(self, root: Path, tree: Tree, missing: list[str]) -> None:
         self._root, self._tree, self._missing = root, tree, missing
-        self._questions = 0
+        self._questions, self.is_unreadable = 0, False
         self._moves, self._text = cache(self._ask_moves), cache(self._ask_text)
         self._files_of = cache(self._find_files)
 
@@ -61,9 +60,11 @@ class Losses:
         staged = git(self._root, "diff", "--cached", "--no-renames", "--diff-filter=D", "--name-only", "-z") or ""
         deletions: dict[str, str | None] = dict.fromkeys(filter(None, [*self._missing, *staged.split("\0")]))
         commits = git(self._root, "rev-list", "--first-parent", f"--max-count={MAX_COMMITS}", self._head, "--") or ""
-        with suppress(UnavailableError):
+        try:
             for path, commit in _deleted_by(self._root, commits).items():
                 deletions.setdefault(path, commit)
+        except UnavailableError:
+            self.is_unreadable = True
         return {path: commit for path, commit in deletions.items() if path not in self._tree}
 
     def _find_files(self, path: str) -> list[str]:
@@ -95,7 +96,7 @@ class Losses:
 def _deleted_by(root: Path, commits: str) -> Mapping[str, str]:
     """Commits never change, so the answer is kept. A failure is raised, so that it is not."""
     options = ("--first-parent", "-m", "--no-renames", "--diff-filter=D", "--name-only", "-z", "--format=/%H")
-    log = git(root, "log", "--stdin", "--no-walk=unsorted", *options, stdin=commits)
+    log = git(root, "log", "--stdin", "--no-walk=unsorted", *options, stdin=commits, timeout=10)
     if log is None:
         raise UnavailableError("git did not give the history in time")
     deletions: dict[str, str] = {}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from cortexd.context import Document, Project
-from cortexd.drift import DeadReference, dead_references
+from cortexd.context import Document, Project, Skipped
+from cortexd.drift import DeadReference, find_drift
 from cortexd.engine.context import ContextFeature
 from cortexd.engine.context.messages import skipped_files
 from cortexd.engine.drift.cuts import cuts
@@ -18,6 +18,7 @@ from cortexd.system.disk import Disk
 from cortexd.text.secrets import mask
 
 _FINDINGS_RECORDED = 20
+_UNFINISHED = "some of its references are past the limits of one search"
 
 
 class DriftFeature(Feature):
@@ -56,8 +57,10 @@ class DriftFeature(Feature):
         checkout = DiskCheckout(project.root)
         inventory = take_inventory(project, checkout.tree)
         inside = dict(_by_place(project, inventory.documents))
-        dead = dead_references({place: document.source.text for place, document in inside.items()}, checkout)
-        findings = tuple(_finding(one, inside[one.file]) for one in dead if not _is_flagged(one, inside[one.file]))
+        drift = find_drift({place: document.source.text for place, document in inside.items()}, checkout)
+        findings = tuple(
+            _finding(one, inside[one.file]) for one in drift.dead if not _is_flagged(one, inside[one.file])
+        )
         self.shared.journal.decision(
             "drift",
             f"{project.root}: {len(findings)} dead in {len(inventory.documents)} files",
@@ -68,8 +71,10 @@ class DriftFeature(Feature):
                 for finding in findings[:_FINDINGS_RECORDED]
             ],
         )
+        unfinished = (Skipped(inside[place].path, _UNFINISHED) for place in drift.unfinished)
+        skipped = skipped_files((*inventory.skipped, *unfinished))
         files = tuple(path_text(document.path) for document in inventory.documents)
-        reply = DriftReply(findings, path_text(project.root), files, skipped_files(inventory.skipped), checkout.notices)
+        reply = DriftReply(findings, path_text(project.root), files, skipped, tuple(checkout.notices()))
         return reply, inventory.documents
 
 

@@ -15,6 +15,8 @@ from cortexd.drift import DEPENDENCY_FOLDERS, Tree
 MAX_FILES = 1_000
 MAX_CHARS = 8_000_000
 
+# A missing import is a finding of its own.
+_NOTHING_TO_CHECK = ("it is empty", "it is identical", "it does not exist")
 _NAMES = frozenset(name.lower() for names in NAMES.values() for name in names)
 
 
@@ -28,7 +30,8 @@ class Inventory:
 def take_inventory(project: Project, tree: Tree) -> Inventory:
     documents: dict[Path, Document] = {}
     skipped, room = [], MAX_CHARS
-    for path in sorted(_paths(project, tree), key=lambda path: (path.is_symlink(), len(path.parts), path)):
+    paths = set(_paths(project, tree))
+    for path in sorted(paths, key=lambda path: (project.files.resolve(path) != path, len(path.parts), path)):
         if len(documents) >= MAX_FILES or room < 0:
             skipped.append(Skipped(path, f"it and later files are past the limit of {MAX_FILES:,} files or 8 MB"))
             break
@@ -41,11 +44,13 @@ def take_inventory(project: Project, tree: Tree) -> Inventory:
                 room -= len(document.source.text)
     read = {document.path for document in documents.values()}
     skipped += [
-        skip
+        Skipped(_as_seen_from_inside(project, skip.path), skip.reason) if skip.path in paths else skip
         for skip in project.skipped
-        if skip.path not in read and not skip.reason.startswith(("it is empty", "it is identical", "it does not exist"))
+        if skip.path not in read and not skip.reason.startswith(_NOTHING_TO_CHECK)
     ]
-    return Inventory(tuple(sorted(documents.values(), key=lambda document: document.path)), tuple(skipped))
+    return Inventory(
+        tuple(sorted(documents.values(), key=lambda document: document.path)), tuple(dict.fromkeys(skipped))
+    )
 
 
 def _paths(project: Project, tree: Tree) -> Iterator[Path]:
@@ -56,6 +61,12 @@ def _paths(project: Project, tree: Tree) -> Iterator[Path]:
     for directory in {*project.down_to(project.cwd), *ours}:
         yield from (path for kind in Kind for path in candidates(project, directory, kind))
         yield from rule_paths(project, directory)
+
+
+def _as_seen_from_inside(project: Project, path: Path) -> Path:
+    """The link itself, for a file in a linked folder: the names in there are not the project's to tell."""
+    steps = project.down_to(path)
+    return next((step for step in steps if not project.files.resolve(step).is_relative_to(project.root)), path)
 
 
 def _with_imports(project: Project, path: Path) -> Iterator[Document]:
