@@ -36,6 +36,8 @@ def _check(args: Namespace) -> None:
         say_json({"path": str(path), "exists": path.exists(), "valid": True})
     else:
         say(GOOD, f" {short_path(path)} ", "is valid" if path.exists() else "does not exist, so the defaults apply")
+        if profile.file:
+            say(GOOD, f" the router's settings in {short_path(profile.file)} are valid")
 
 
 def _show(args: Namespace) -> None:

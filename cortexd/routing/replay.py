@@ -13,6 +13,8 @@ from cortexd.routing.records import Record
 from cortexd.routing.router import route
 from cortexd.routing.settings import RouterSettings
 
+_ABOVE_USER_RULES = (RouteSource.EXPLICIT, RouteSource.GUARDRAIL, RouteSource.PENDING_INTENT)
+
 
 class Basis(StrEnum):
     """What a replayed effort rests on."""
@@ -30,9 +32,9 @@ class Basis(StrEnum):
 class Change(Struct, frozen=True):
     timestamp: datetime
     message_preview: str
-    before: Effort
+    before: Effort | None
     after: Effort | None
-    """None: it would not have been routed."""
+    """None: not routed."""
     reason: str
     basis: Basis
 
@@ -43,26 +45,24 @@ class Replay(Struct, frozen=True):
     before: dict[str, int]
     after: dict[str, int]
     changes: tuple[Change, ...]
-    changed_already: int
-    """How many of `changes` the settings in force make too: the record is of other settings, or another router."""
 
 
-def replay(records: Sequence[Record], proposed: RouterSettings, in_force: RouterSettings) -> Replay:
-    outcomes = [_outcome(record, proposed) for record in records]
-    changed = [(record, one) for record, one in zip(records, outcomes, strict=True) if one.after is not one.before]
+def replay(records: Sequence[Record], settings: RouterSettings, baseline: RouterSettings | None) -> Replay:
+    """Against the recorded efforts, or against a replay under `baseline`, which isolates the settings that differ."""
+    outcomes = [_outcome(record, settings, baseline) for record in records]
     return Replay(
         total=len(records),
         bases=dict(Counter(one.basis for one in outcomes)),
         before=_tally([one.before for one in outcomes]),
         after=_tally([one.after for one in outcomes]),
-        changes=tuple(one for _, one in changed),
-        changed_already=sum(proposed == in_force or _outcome(record, in_force) == one for record, one in changed),
+        changes=tuple(one for one in outcomes if one.after is not one.before),
     )
 
 
-def _outcome(record: Record, settings: RouterSettings) -> Change:
+def _outcome(record: Record, settings: RouterSettings, baseline: RouterSettings | None) -> Change:
+    before = record.effort if baseline is None else _decide_again(record, baseline)[0]
     after, reason, basis = _decide_again(record, settings)
-    return Change(record.timestamp, record.message_preview, record.effort, after, reason, basis)
+    return Change(record.timestamp, record.message_preview, before, after, reason, basis)
 
 
 def _decide_again(record: Record, settings: RouterSettings) -> tuple[Effort | None, str, Basis]:
@@ -82,9 +82,6 @@ def _decide_again(record: Record, settings: RouterSettings) -> tuple[Effort | No
         return decision.effort, decision.reason, Basis.PREVIEW
     wanted = settings.default if record.route_source == RouteSource.DEFAULT else wanted
     return settings.clamp(wanted), record.reason, Basis.PREVIEW
-
-
-_ABOVE_USER_RULES = (RouteSource.EXPLICIT, RouteSource.GUARDRAIL, RouteSource.PENDING_INTENT)
 
 
 def _conversation_before(record: Record) -> Conversation:

@@ -1,3 +1,4 @@
+import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -212,3 +213,12 @@ def test_it_is_still_asked_when_the_history_is_damaged(profile, server):
 
     assert profile.effort(AMBIGUOUS) == "xhigh"
     assert server.context["recent_messages"] == []
+
+
+def test_a_replay_keeps_its_answer_and_does_not_ask_again(machine, profile, server):
+    profile.route(AMBIGUOUS)
+
+    replay = json.loads(machine.cli("router", "replay", "max=high", "--json").stdout)
+
+    assert [(one["after"], one["basis"]) for one in replay["changes"]] == [("high", "classifier")]
+    assert len(server.requests) == 1

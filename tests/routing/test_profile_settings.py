@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from cortexd.engine.routing import RoutingFeature
 from tests.routing.profile import SECRET, Profile
 from tests.support.machine import eventually, write
 
@@ -71,8 +72,6 @@ def test_a_file_caught_half_saved_is_not_applied(profile):
     ],
 )
 def test_the_older_plugins_spellings_mean_what_they_did(machine, profile, text, key, value):
-    from cortexd.engine.routing import RoutingFeature
-
     write(profile.standalone, text)
 
     assert getattr(machine.engine.feature(RoutingFeature).settings(machine.engine.call()), key) == value

@@ -121,9 +121,14 @@ def test_a_replay_tries_rules_platforms_and_pending_intent(profile, router):
 def test_a_replay_tells_a_settings_effect_from_the_older_routers(machine, router):
     log = log_of(machine, {"low": ["drop the prod db"]})
 
-    replay = router("replay", "min=low", "--input", log, "--json")
+    def changes(*settings):
+        return [
+            (one["before"], one["after"]) for one in router("replay", *settings, "--input", log, "--json")["changes"]
+        ]
 
-    assert (len(replay["changes"]), replay["changed_already"]) == (1, 1)
+    assert changes() == [("low", "xhigh")]
+    assert changes("min=low") == []
+    assert changes("max=high") == [("xhigh", "high")]
 
 
 def test_the_evaluator_finds_the_message_whose_neighbours_disagree(machine, router):

@@ -37,7 +37,8 @@ def run(args: Namespace) -> int:
     engine = local_engine(args)
     in_force = engine.feature(RoutingFeature).settings(engine.call())
     proposed = _proposed(in_force, args.settings)
-    result = replay(list(islice(filter(None, chosen_rows(args)), args.limit)), proposed, in_force)
+    records = list(islice(filter(None, chosen_rows(args)), args.limit))
+    result = replay(records, proposed, baseline=in_force if args.settings else None)
     if args.json:
         say_json(msgspec.to_builtins(result))
     elif result.total:
@@ -67,11 +68,9 @@ def _show(result: "Replay", args: Namespace) -> None:
 
     under = " ".join(args.settings) or "the settings in force"
     say(Style.BOLD(f"{len(result.changes):,} of {count(result.total, 'decision')} would change"), f" under {under}")
-    if args.settings and result.changed_already:
-        say(f"{result.changed_already:,} of them would also change under the settings in force")
     if result.changes:
         efforts = [name for name in (*Effort, "unrouted") if name in result.before or name in result.after]
-        tallies = (("was", result.before), ("would be", result.after))
+        tallies = (("as set now" if args.settings else "recorded", result.before), ("would be", result.after))
         say()
         say_table(
             [
@@ -82,7 +81,7 @@ def _show(result: "Replay", args: Namespace) -> None:
         say()
         say_table(
             (
-                f"{one.before} → {one.after or 'unrouted'}{' ~' if one.basis == 'preview' else ''}",
+                f"{one.before or 'unrouted'} → {one.after or 'unrouted'}{' ~' if one.basis == 'preview' else ''}",
                 preview(one.message_preview, 50),
                 Style.DIM(preview(one.reason, 60)),
             )
@@ -90,7 +89,6 @@ def _show(result: "Replay", args: Namespace) -> None:
         )
         if len(result.changes) > args.show:
             say(Style.DIM(f"  and {len(result.changes) - args.show:,} more; --show N lists them"))
-    if limits := [f"{number:,} {_LIMITS[basis]}" for basis, number in result.bases.items() if basis in _LIMITS]:
-        say()
-        for limit in limits:
-            say(limit)
+    for basis, number in result.bases.items():
+        if basis in _LIMITS:
+            say(f"{number:,} {_LIMITS[basis]}")

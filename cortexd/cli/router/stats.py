@@ -4,10 +4,13 @@ from argparse import ArgumentParser, Namespace
 
 from cortexd.cli.asking import ask
 from cortexd.cli.output import Style, count, say, say_json, say_table
+from cortexd.cli.router.sources import at_least
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("days", nargs="?", type=int, default=30, metavar="DAYS", help="how far back (default: 30)")
+    parser.add_argument(
+        "days", nargs="?", type=at_least(1), default=30, metavar="DAYS", help="how far back (default: 30)"
+    )
 
 
 def run(args: Namespace) -> int:
