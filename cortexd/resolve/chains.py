@@ -13,7 +13,8 @@ from cortexd.resolve.conclusion import admitted, conclude
 from cortexd.resolve.live import LOOKS
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
-from cortexd.resolve.relevance import Finding, closest_clause, findings
+from cortexd.resolve.reading import Reading
+from cortexd.resolve.relevance import Finding, findings
 from cortexd.resolve.resolution import Ending, Hop, Resolution, unanswered
 from cortexd.resolve.world import UnobservableError, World
 
@@ -65,7 +66,7 @@ def _consult(
     if question.situation is Situation.HOW_IT_WORKS:
         # Where the docs rely on a program that is missing or in another version, memory may say what to do.
         for gap in filter(None, (finding.value for finding in earlier if finding.is_note)):
-            about = replace(question, subject=(gap.lower(), "install"), want=None)
+            about = replace(question, situation=Situation.INSTALLED, subject=(gap.lower(),), want=wants.INSTALLATION)
             notes = [note for note in findings(about, passages, now) if not note.passage.doubt]
             found += [replace(note, value=gap, is_note=True) for note in notes[:1]]
     return found
@@ -74,7 +75,7 @@ def _consult(
 def _checked(question: Question, finding: Finding, world: World) -> Finding:
     """Verified or refuted, by the checks of the part of the entry that the question is about."""
     text = finding.passage.text
-    clause = text if question.situation is Situation.TRUST else closest_clause(question, text)
+    clause = text if question.situation is Situation.TRUST else Reading(question, finding.passage).clause
     with suppress(UnobservableError):
         checks = [check for check in world.check(text) if check.said in clause]
         if failed := next((check for check in checks if not check.holds), None):

@@ -9,7 +9,7 @@ import msgspec
 from cortexd.resolve import scoring
 from cortexd.resolve.claims import Claim, Source, Topic
 from cortexd.resolve.conflicts import judge
-from cortexd.resolve.live.sighting import NOTHING_THERE, sighting
+from cortexd.resolve.live.sighting import LISTENING_PORTS, ON_PATH, sighting
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
 from cortexd.resolve.relevance import NEARLY_WHOLE, Bearing, Finding
@@ -81,32 +81,34 @@ def _standing(finding: Finding) -> tuple[bool, bool, float]:
     is_first_hand = finding.claim.source in (Source.LIVE, Source.USER)
     if not is_lead:
         return False, not is_first_hand, 0
-    return True, finding.value != NOTHING_THERE, -finding.fit
+    # A port that was really checked says more than the note that named it.
+    return True, finding.passage.where != LISTENING_PORTS, -finding.fit
 
 
 def _contenders(best: Finding, found: Sequence[Finding]) -> dict[Claim, Finding]:
-    """The findings that can be compared with the best, each as a claim of the value that it gives."""
-    value = best.value or best.passage.text
-    contenders = [(best, value)]
-    for other in found:
-        if other.is_note or other.passage.doubt or other.passage.text == best.passage.text:
-            continue
-        if best.claim.source is not Source.LIVE:
-            if best.value and other.value and not best.passage.doubt and not other.refuted_by:
-                contenders.append((other, other.value))
-        elif other.refuted_by:
-            contenders.append((other, other.value if other.value and other.value != value else other.passage.text))
-        elif other.claim.verified or (
-            other.value and other.value == best.value and other.claim.source is not Source.LIVE
-        ):
-            contenders.append((other, value))
-        elif best.value and other.value and other.claim.source is not Source.LIVE and best.passage.where != "PATH":
-            contenders.append((other, other.value))
-    findings = [finding for finding, _ in contenders]
+    """The best finding and those that can be compared with it, each as a claim of the value that it gives."""
+    own = best.value or best.passage.text
+    others = [(other, value) for other in found if (value := _comparable_value(other, best, own))]
+    findings = [best, *(other for other, _ in others)]
     claims: dict[Claim, Finding] = {}
-    for finding, given in contenders:
-        claims.setdefault(finding.passage.changed(value=given, origin=_origin(finding, findings)).claim, finding)
+    for finding, value in [(best, own), *others]:
+        claims.setdefault(finding.passage.changed(value=value, origin=_origin(finding, findings)).claim, finding)
     return claims
+
+
+def _comparable_value(other: Finding, best: Finding, own: str) -> str | None:
+    """Two pieces of prose are not in conflict just because they differ."""
+    is_best = (other.passage.where, other.passage.text) == (best.passage.where, best.passage.text)
+    if is_best or other.bearing is not Bearing.ANSWER or other.claim.source is Source.LIVE:
+        return None
+    if best.claim.source is not Source.LIVE:
+        return other.value if best.value and not best.passage.doubt and not other.refuted_by else None
+    if other.refuted_by:
+        return other.value if other.value and other.value != own else other.passage.text
+    if other.claim.verified:
+        return own
+    # A note's version may be a range, or another host's. Only its own check can tell.
+    return other.value if best.value and best.passage.where != ON_PATH else None
 
 
 def _origin(finding: Finding, among: Sequence[Finding]) -> str:

@@ -28,7 +28,7 @@ _CUES = (
         still {_TRUE}/current/hold/holds/apply/applies/stand/stands, still the case, still up to date, gone stale
         {_NOTE}/remember/noted ... {_TRUE}, {_NOTE} ... out/up of/to date, {_NOTE} ... still match*/good
         {_NOTE} ... trust/believe/rely, how reliable/accurate/trustworthy/stale ... {_NOTE}
-        {_NOTE} says/say/claims ... is it/that
+        {_NOTE} says/say/claim/claims/said ... is/should/can/does ... it/that
     """),
     (Situation.MEANING, f"""
         did/do/does/could/might the? {_THEY}/i/you ... mean/meant/intend, {_THEY}/i/you really/actually? meant
@@ -63,7 +63,7 @@ _CUES = (
         did/have/was/were/had {_WE}/it/that? just, {_WE} have? just did/done/ran/made/said/*ed, just happened/now
         moment/moments/minute/minutes/second/seconds/sec/message/messages/turn/turns/steps ago/back/earlier
         last/previous/latest/recent few/two/three? command*/step*/thing*/action*/exchange*/turn*/edit/message*
-        last/previous/latest tool/output/reply, {_WE} do/did/run/ran/say/change/edit/touch last $
+        last/previous/latest/recent tool/output/reply, {_WE} do/did/run/ran/say/change/edit/touch last $
         {_WE} ... right/just before $, earlier in this {_SESSION}, were we talking/discussing, {_WE} ... most recently
     """),
     (Situation.DIAGNOSIS, f"""
@@ -84,9 +84,11 @@ _CUES = (
         what got/is/was/has/have been/we/i/you? already? done/finished/completed/shipped
         what did we finish/complete/get
         what is/are still? left/next/remaining/pending/outstanding/open $, left/remains/remaining/still to do/be
-        what remains, next step/steps/task/tasks/up, todo/todos, to do list, do/work/tackle on? next, blocked/blocker*
+        what remains, we/i still? need/have to do, next step/steps/task/tasks/up, todo/todos, to do list
+        do/work/tackle on? next, blocked/blocker*
         blocking us/me, tasks/items/work ... outstanding/remaining/left/open/pending/done/finished/completed
-        how far ... along/got/get/are, status of/update, where do we/things stand, standup, catch me up, checkpoint
+        how far ... along/got/get/are, status of/update, where do we/things stand, standup update/summary/report
+        catch me up, checkpoint
         are we waiting on/for, recap/summar* ... today/day, have we finished/completed
     """),
     (Situation.SECURITY, f"""
@@ -99,8 +101,9 @@ _CUES = (
     (Situation.PREFERENCES, f"""
         prefer*/favourite/favorite/dislike*/peeve*/pronouns, {_THEY} ... like/likes/want/wants/hate*/feel*/expect*/mind
         the/this/our user, ^ user, do/would i like/want/hate, should/do/shall i ... {_REPLY}, {_REPLY} ... should/style
-        should i format/write/avoid/be/ask/call/present/phrase/include, does _ like/want/hate, would _ like me
-        tabs or spaces, metric or imperial, my name/timezone/editor/shell/style, my time zone, does/is he/she
+        should i/you format/write/avoid/be/ask/call/present/phrase/include, does _ like/want/hate, would _ like me
+        editor/ide/shell/os/browser/terminal do/am i use/using/on, tabs or spaces, metric or imperial
+        my name/timezone/editor/shell/style, my time zone, does/is he/she
         how verbose/formal/detailed/concise/terse, should ... {_REPLY} be, emoji*, tone, who am i, about me
         coding/code/writing/communication style, what style/format ... should, time zone am, timezone am
     """),
@@ -129,7 +132,8 @@ _CUES = (
         config/settings ... say/says/contain*/look, show/print/read/open ... file/config/settings, value of
     """),
     (Situation.VERSION, """
-        version/versions, which/what release/build of, which/what PROGRAM is/are/am/do/does/release/build
+        version/versions, which/what release/build of, PROGRAM release/build/v $
+        which/what PROGRAM is/are/am/do/does/release/build
         how old/new/recent/current is our/my/the? PROGRAM
         PROGRAM up to date, are/am we/i on/running PROGRAM NUMBER, is PROGRAM ... newer/older/least
         ^ which/what PROGRAM $
@@ -146,6 +150,7 @@ _CUES = (
         any problems/issues ... {_MACHINE}
         everything/things ... {_WELL}, running/run out/low of/on disk/memory/space/ram, ^ health/healthy $
     """),
+    (Situation.INSTALLED, "PROGRAM _? set up, PROGRAM ... installed/availability"),
     (Situation.SERVICE, f"""
         port/ports, listen/listens/listening, localhost NUMBER, what is on/using NUMBER $, bound to
         is/are ... {_UP} right/and? now/running/yet? $
@@ -154,7 +159,8 @@ _CUES = (
     (Situation.INSTALLED, f"""
         installed/install/preinstalled, on the/my/our? path, in the/my/our? path, is/are ... available/present
         have/got/has PROGRAM, PROGRAM there/here/around/available/present/exist/exists/missing, PROGRAM set up
-        can/could {_WE} use/run/call PROGRAM, is there a? PROGRAM, where is the? PROGRAM binary/executable? $
+        can/could {_WE} use/run/call PROGRAM, need PROGRAM ... there, is there a? copy/build? of? PROGRAM
+        where is the? PROGRAM binary/executable? $
         is/have/got/has ... on this/the/my box/machine/system/computer/laptop/host, binary/executable
     """),
     (Situation.FILE_CONTENTS, """
@@ -171,13 +177,17 @@ _CUES = (
     (Situation.PREFERENCES, "his/her/she/he, timezone, time zone"),
     (Situation.INSTALLED, f"""
         PROGRAM ... here/there/around/missing/grab/download/exist*/{_MACHINE}, need/lack*/missing/find PROGRAM
+        check/look for PROGRAM
         {_MACHINE} ... PROGRAM $, dependency/dependencies/package/library ... there/missing/present/have, can ... import
     """),
     (Situation.STRUCTURE, """
         lay of the land, where ... everything/things, structure*/layout/folders/directories/subfolders/subdirectories
         way around, overview/outline ... project/repo/repository/codebase, what/which files/modules/packages
     """),
-    (Situation.LAST_SESSION, "continue/resume/yesterday/unfinished/interrupted, carry on, last time/night, previously"),
+    (Situation.LAST_SESSION, """
+        continue/resume/yesterday/unfinished/interrupted, carry on, when we stopped/paused/quit/finished
+        last time/night, previously
+    """),
     (Situation.PROGRESS, "today/achievement*/agenda/backlog/milestone*, up to speed, this morning/afternoon, status"),
     (Situation.JUST_DONE, f"just/earlier/repeat/recap, {_WE} ... last/before $"),
     (Situation.MEANING, "meant/intent/intention/intended/implied, reading ... right/correctly"),
@@ -188,7 +198,9 @@ _CUES = (
     """),
     (Situation.DECISION, f"{_CHOOSE}/choice, go/went/going with, instead of, rather than"),
     (Situation.ALREADY_TRIED, f"{_TRY}/attempts/experiments, did ... work/help/fail out? $"),
-    (Situation.HOW_IT_WORKS, "principle/mechanism/concept/works/behave*/supposed, how it/they/this, understand"),
+    (Situation.HOW_IT_WORKS, """
+        principle/mechanism/concept/command/works/behave*/supposed, how it/they/this, understand
+    """),
     (Situation.FILE_CONTENTS, "current/currently/config/configuration/setting/settings, right now, at the moment"),
 )  # fmt: skip
 CUES = tuple((situation, Phrases(listing)) for situation, listing in _CUES)
@@ -197,7 +209,7 @@ CUES = tuple((situation, Phrases(listing)) for situation, listing in _CUES)
 FRAMING = {
     Situation.FILE_CONTENTS: """
         file contain content inside hold set value setting config configuration configured read open print cat display
-        dump view line exist enabled disabled turned defined specified listed written disk version pinned
+        pull day dump view line exist enabled disabled turned defined specified listed written disk version pinned
     """,
     Situation.JUST_DONE: """
         last previous latest recent recently moment minute second sec ago back earlier command step action exchange turn
@@ -213,13 +225,14 @@ FRAMING = {
     Situation.HOW_IT_WORKS: """
         explain describe procedure step instruction usage syntax documentation docs readme manual guide wiki tutorial
         process command option flag argument walk mean purpose tool library according supposed recommended proper
-        correct default version require support minimum handle exactly locally skill behave internally hood principle
+        correct default version require support minimum handle exactly locally skill behave internally hood logic
+        principle
         mechanism concept understand
     """,
     Situation.INSTALLED: """
         install preinstalled available present path box machine system computer laptop host exist missing set setup
         binary executable dependency tool program package library command cli call around locally local environment
-        ready usable module grab download lack import
+        ready usable copy module grab download lack import
     """,
     Situation.PROGRESS: """
         progress far accomplish achieve finish complete ship morning afternoon evening day week left next remain pending
@@ -248,7 +261,8 @@ FRAMING = {
     Situation.LAST_SESSION: """
         last previous prior earlier yesterday recent session conversation chat leave left stop end finish pick resume
         interrupt cut recovery file note time wrap middle restart crash disconnect break reset sign log night spoke talk
-        state recap summarise summarize close cleanly catch point carry ending conclude task unfinished continue
+        state recap summarise summarize close cleanly catch point flight pause quit carry ending conclude task
+        unfinished continue
     """,
     Situation.HEALTH: """
         system machine box host computer laptop stack environment health healthy unhealthy ok okay fine alright good bad
@@ -269,7 +283,7 @@ FRAMING = {
     Situation.TRUST: """
         trust believe rely verify recheck confirm validate double memory note entry remembered saved stored true valid
         accurate correct reliable trustworthy stale outdated obsolete wrong hold apply stand case date match good claim
-        reality fact old
+        reality fact old say
     """,
     Situation.SERVICE: """
         port listen localhost bound bind alive reachable respond healthy online serve start free open busy taken reach

@@ -14,7 +14,7 @@ from cortexd.text.front_matter import split_front_matter
 
 _MOST_DOCUMENTS = 8
 _MOST_CHARS = 100_000
-_FIELD = re.compile(r"^(version|title|contested|deprecated): *[\"']?([^\"'\n]{1,100})", re.MULTILINE)
+_FIELD = re.compile(r"^(version|deprecated): *[\"']?([^\"'\n]{1,100})", re.MULTILINE)
 _DEPRECATED = re.compile(r"\b(?:deprecated|obsolete|superseded)\b", re.IGNORECASE)
 _ALWAYS_READ = ("readme", "security")
 _HISTORIES = ("changelog", "changes", "history", "news")
@@ -32,6 +32,8 @@ class Document:
     path: str
     """Below its shelf."""
     text: str
+    title: str = ""
+    doubt: str | None = None
 
     @property
     def name(self) -> str:
@@ -59,9 +61,9 @@ def passages_of(question: Question, document: Document, clean: Callable[[str], s
     text = clean(document.text)[:_MOST_CHARS]
     fields = dict(_FIELD.findall(split_front_matter(text)[0] or ""))
     kind = Kind.THIRD_PARTY if document.shelf is Shelf.WIKI else Kind.SKILL
-    title = fields.get("title") or ("" if document.name == "readme" else document.name)
+    title = document.title or ("" if document.name == "readme" else document.name)
     claim = Claim(Source.DOCS, text, kind, version=fields.get("version"))
-    whole = Passage(claim, f"{document.shelf}{document.path}", (title,), _doubt(question, document, fields))
+    whole = Passage(claim, f"{document.shelf}{document.path}", (title,), document.doubt or _doubt(question, document))
     wanted = [spellings(word) for word in question.subject]
     for passage in split_markdown(whole):
         if wanted and _share(wanted, " ".join([*passage.headings, passage.text])) < 0.5:
@@ -81,9 +83,7 @@ def _share(wanted: list[list[str]], text: str) -> float:
     return sum(any(spelling in text for spelling in word) for word in wanted) / len(wanted)
 
 
-def _doubt(question: Question, document: Document, fields: dict[str, str]) -> str | None:
-    if fields.get("contested") == "true":
-        return "the page is marked as contested"
+def _doubt(question: Question, document: Document) -> str | None:
     if document.name in _HISTORIES:
         return "it is from a list of past changes"
     # Hermes ships scores of skills, and one or another has the words of almost any question.

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from cortexd.resolve import vocabulary, wants
 from cortexd.resolve.cues import CUES, FRAMING
-from cortexd.resolve.matrix import MATRIX, Row, Situation
-from cortexd.resolve.phrases import words
+from cortexd.resolve.matrix import MATRIX, NARRATIVE, Row, Situation
+from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.terms import content_words, stem, term
 from cortexd.resolve.wants import Want
 
@@ -20,7 +20,9 @@ _EXTENSIONS = """
 _BARE_FILES = "Makefile Dockerfile Justfile Procfile Gemfile Caddyfile README CHANGELOG LICENSE"
 _PUNCTUATION = "\"'`“”‘’()[]<>,;:!?"
 _NAME = re.compile(r"[\w@][\w.+@/-]*")
-_USERS_NAME = re.compile(r"(?:[Nn]ame(?: is|:)|[Uu]ser is|goes by|called|^(?=\w+[.,]))\s?([A-Z]\w{1,30})")
+_PART_END = re.compile(r"[.!?,:;] (?:(?:so|but|and) )?| (?:asked|asks|wonder|wondering) ")
+_OPENS_A_QUESTION = Phrases("^ what/which/who/why/how/where/when/is/are/was/were/do/does/did/have/has/can/could/should")
+_QUALIFIES = Phrases(f"^ on/in/for/at/with/about/regarding, {'/'.join(vocabulary.ELSEWHERE.split())}")
 _MOST_WORDS = 12
 _WANTED = {
     Situation.DECISION: wants.REASON,
@@ -33,7 +35,7 @@ _WANTED = {
 _MAY_WANT = {
     Situation.PROGRESS: (wants.BLOCKER, wants.NEXT),
     Situation.HOW_IT_WORKS: (wants.VERSION, wants.INSTRUCTIONS, *wants.GENERAL),
-    Situation.PREFERENCES: (wants.FAVOURITE, *wants.GENERAL),
+    Situation.PREFERENCES: (wants.USERS_NAME, wants.FAVOURITE, *wants.GENERAL),
     **dict.fromkeys((Situation.FACT, Situation.SECURITY, Situation.FILE_CONTENTS), wants.GENERAL),
 }
 
@@ -71,30 +73,41 @@ def understand(text: str, is_program: Callable[[str], bool]) -> Question:
     want = _WANTED.get(situation) or next((w for w in _MAY_WANT.get(situation, ()) if w.asked_by.occur_in(said)), None)
 
     reads_files = situation in (Situation.FILE_CONTENTS, Situation.STRUCTURE)
-    about = " ".join(raw for raw in text.split() if not (reads_files and tokens[raw] in files))
-    subject = _subject(about, FRAMING[situation], want.framing if want else "")
+    about = " ".join(
+        raw.replace(tokens[raw], "") if reads_files and tokens[raw] in files else raw for raw in text.split()
+    )
+    subject = _subject(_without_preamble(about), situation, want)
+    if not subject and situation not in NARRATIVE and not {"it", "that", "this"}.isdisjoint(said) and not files:
+        subject = _subject(about, situation, want)
     names = [token for token in tokens.values() if _NAME.fullmatch(token) and not set(subject).isdisjoint(words(token))]
     return Question(text, situation, subject, want, files, tuple(dict.fromkeys(names)))
 
 
-def _subject(text: str, framing_of_situation: str, framing_of_want: str) -> tuple[str, ...]:
+def _without_preamble(text: str) -> str:
+    """ "I lost track. What is left?" asks only its second half. "On staging, what is left?" is all question."""
+    parts = _PART_END.split(text)
+    start = next((place for place, part in enumerate(parts) if _OPENS_A_QUESTION.occur_in(words(part))), 0)
+    kept = [part for part in parts[:start] if _QUALIFIES.occur_in(words(part))]
+    return " ".join([*kept, *parts[start:]])
+
+
+def _subject(text: str, situation: Situation, want: Want | None) -> tuple[str, ...]:
     said = words(text)
+    said = said[1:] if said[1:] and said[0] in vocabulary.REQUESTS.split() else said
     # A light verb can be a noun: "the store", "our save files".
-    nouns = {word for before, word in pairwise(said) if before in ("the", "our")} & set(vocabulary.ALSO_NOUNS.split())
+    nouns = {word for before, word in pairwise(said) if before in ("the", "our", "on")} & set(
+        vocabulary.ALSO_NOUNS.split()
+    )
     nouns |= {word for word, after in pairwise(said) if word in vocabulary.ALSO_NOUNS.split() and is_generic(after)}
-    light = _stems(vocabulary.LIGHT_WORDS) | _stems(framing_of_want)
+    light = _stems(vocabulary.LIGHT_WORDS) | _stems(want.framing if want else "")
     subject = [
         word
-        for word in dict.fromkeys(content_words(text))
-        if stem(word) not in _stems(framing_of_situation) and (word in nouns or stem(word) not in light)
+        for word in dict.fromkeys(content_words(" ".join(said)))
+        if stem(word) not in _stems(FRAMING[situation]) and (word in nouns or stem(word) not in light)
     ]
+    if not subject and want is wants.INSTRUCTIONS:
+        subject = [word for word in said if word in ("run", "use", "check", "save")]
     return tuple([word for word in subject if not is_generic(word)] or subject)[:_MOST_WORDS]
-
-
-def users_name(profile: str) -> str:
-    """So that "what does Sam prefer?" is understood to be about the user."""
-    found = _USERS_NAME.search(profile)
-    return found[1] if found else ""
 
 
 def is_generic(word: str) -> bool:
@@ -115,7 +128,7 @@ def _classed(token: str, raw: str, files: tuple[str, ...], is_program: Callable[
         return ["FILE"]
     if token.replace(".", "").isdigit():
         return ["NUMBER"]
-    return ["PROGRAM"] if is_program(token) else words(raw)
+    return ["PROGRAM"] if is_program(token) or token == "Go" else words(raw)
 
 
 @cache

@@ -40,7 +40,7 @@ def covered_by(text: str) -> frozenset[str]:
     """The terms that `text` speaks of: its own, their kinds, and those that its compounds are made of."""
     said = words(text)
     own = terms(text) | key_terms(text) | set(map(term, said))
-    return own.union(*(_broader().get(stem(word), ()) for word in said))
+    return own.union(*(_broader().get(stem(word), ()) for word in (*said, *content_words(text))))
 
 
 def things_of_kind(kind: str, text: str) -> frozenset[str]:

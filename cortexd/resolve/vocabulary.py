@@ -17,7 +17,14 @@ LIGHT_WORDS = """
     remind
     recall remember wonder mind think send live locate sit stay call kind sort type way bit able help brief briefly
     project repo repository codebase app application stuff info information detail actual nowadays save new
+    curiosity sure suite context
 """
+# As the first word, these only ask.
+REQUESTS = """
+    list explain describe confirm determine report flag justify summarise summarize verify identify fetch print display
+    clarify outline restore retrieve validate inspect state name detect
+"""
+ELSEWHERE = "staging prod production remote vps nas cluster container ci router firewall"
 ALSO_NOUNS = "store save run check call live work help mind"
 # Beside another word they add little: "the staging server" is about staging.
 GENERIC_NOUNS = (
@@ -101,14 +108,13 @@ KINDS = {
 # The same, where the things do not exclude one another.
 _STYLE = """
     bullet bullets concise terse brief short verbose markdown prose table tables emoji emojis headings plain paragraph
-    paragraphs formal informal casual detailed explanation explanations preamble fluff blunt
+    paragraphs formal informal casual detailed explanation explanations preamble fluff blunt words
 """
 TRAITS = {
     "format style reply tone verbose length long detailed concise short formal communicate communication talk": _STYLE,
     "tabs spaces": "indent tabs spaces",
     "metric imperial": "metric imperial",
     "job role profession occupation": "engineer developer designer scientist researcher student manager freelancer",
-    "name": "named called goes",
     "pronoun": "she he they",
     "test": "pytest vitest jest unittest rspec",
     "package manager": "npm pnpm yarn bun pip uv poetry conda",

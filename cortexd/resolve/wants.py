@@ -75,6 +75,8 @@ ATTEMPT = Want(
     """),
     hinted_by=Phrases(f"{_DECIDED}/broke/considered/over/instead"),
 )
+RETROSPECTIVE = (REASON, ATTEMPT)
+"""What was once true of these stays true."""
 CAUSE = Want(
     "cause",
     told_by=Phrases("because/means/cause*/fix/fixed/workaround, due to, happens/occurs/fails/crashes when/if/without"),
@@ -91,7 +93,7 @@ PORT = Want(
 VERSION = Want("version", Phrases("version/versions"), "version", value=(r"\bv?(\d+(?:\.\d+)*)",))
 NEXT = Want(
     "next step",
-    Phrases("next/remain*/outstanding/pending/todo*/unfinished/open, is/are still? left, to do"),
+    Phrases("next/remain*/outstanding/pending/todo*/unfinished/open, is/are still? left, to do, still"),
     told_by=Phrases("next/todo*/remaining/pending/outstanding/unfinished/open, to do, still need*/to/has, in progress"),
     shape=(r"\[ \]",),
 )
@@ -105,6 +107,17 @@ INSTRUCTIONS = Want(
     hinted_by=_ANYTHING,
 )
 FAVOURITE = Want("favourite", Phrases("favourite/favorite"), told_by=Phrases("favo*/prefer*/like/likes/loves/uses"))
+AMOUNT = Want("amount", Phrases("how many/much/big/large/fast"), "big large fast", Phrases(_COUNT), value=(_NUMBER,))
+USERS_NAME = Want(
+    "name",
+    Phrases("user/my/his/her/their name $, call/address the? user/him/her/me $, who am i, who is the user"),
+    "name address",
+    value=(
+        rf"(?:^Name|(?:[Uu]ser's|Their|His|Her) name)(?: is|:) ({_NAME})",
+        rf"(?:[Uu]ser is|[Uu]ser is called|goes by|be called) ({_NAME})",
+        rf"^({_NAME})[.,] ",
+    ),
+)
 TIME = Want(
     "time",
     Phrases("^ when, what/which time/day/days/date, when is/are/was/does/do/did, schedule"),
@@ -112,6 +125,7 @@ TIME = Want(
     Phrases(f"""
         {_DAY}/{_MONTH}
         hourly/nightly/daily/weekly/monthly/midnight/noon/yesterday
+        {_UNIT} before/after
         every/each/last/next _? {_UNIT}/night/morning/evening
     """),
     value=(_CLOCK, _DATE),
@@ -145,7 +159,7 @@ GENERAL = (
         "frequently",
         Phrases(f"every/each/per/twice/once, hourly/nightly/daily/weekly/monthly/quarterly/annually\n{_DAY}"),
     ),
-    Want("amount", Phrases("how many/much/big/large/fast"), "big large fast", Phrases(_COUNT), value=(_NUMBER,)),
+    AMOUNT,
     TIME,
     Want(
         "email address", Phrases("what/which ... email address? $, what/which email"), "email address", value=(_EMAIL,)
@@ -157,6 +171,7 @@ GENERAL = (
         "folder directory path location based",
         Phrases("""
             live/lives/stored/kept/hosted/located/based/saved/sent/go/goes/written/run/runs ... in/on/at/to/under
+            come/comes/sourced/fetched from
             deploy*/pushed/uploaded/is/are _? in/on/at/to/under
         """),
         value=(_PATH,),

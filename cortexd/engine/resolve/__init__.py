@@ -3,7 +3,6 @@
 import os
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +26,6 @@ from cortexd.system.hermes_config import read_hermes_config
 from cortexd.system.history import Chat, History
 from cortexd.system.library import Library
 from cortexd.system.memories import hermes_lock
-from cortexd.system.probes import Machine
 from cortexd.text.secrets import mask, preview
 
 
@@ -58,7 +56,7 @@ class ResolveFeature(Feature):
         if request.claims is not None:
             resolution = from_claims(question, request.claims, request.topic, now)
         else:
-            resolution = follow(question, self._evidence(request, call, caller), request.topic, now)
+            resolution = follow(question, Evidence(caller, call, self._memory, self._wiki), request.topic, now)
         resolution = resolution.cleaned(caller.clean)
         earlier = "" if request.claims is not None else _read_log(call.home / "memories" / records.CHAINS_FILE)
         if request.record:
@@ -87,12 +85,8 @@ class ResolveFeature(Feature):
         def clean(text: str) -> str:
             return mask(self.shared.verdicts.scan(text, call.revision).text)
 
-        return Caller(call.home, cwd, request.session_id, chat, is_sandboxed, project, clean)
-
-    def _evidence(self, request: ResolveRequest, call: Call, caller: Caller) -> Evidence:
         search_path = request.search_path or os.environ.get("PATH", os.defpath)
-        machine = Machine(search_path, caller.project.root if caller.project else None)
-        return Evidence(caller, machine, partial(self._memory.survey, call))
+        return Caller(call.home, cwd, search_path, request.session_id, chat, is_sandboxed, project, clean)
 
 
 def _record(question: str, resolution: Resolution, scope: str, home: Path, now: datetime) -> None:

@@ -14,6 +14,7 @@ class Caller:
 
     home: Path
     cwd: Path | None
+    search_path: str
     session_id: str | None
     chat: Chat | None
     is_sandboxed: bool

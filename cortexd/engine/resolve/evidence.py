@@ -2,20 +2,22 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from cortexd.engine.memory.surveys import Survey
+from cortexd.engine.feature import Call
+from cortexd.engine.memory import MemoryFeature
 from cortexd.engine.resolve.caller import Caller
 from cortexd.engine.resolve.docs import docs
 from cortexd.engine.resolve.history import said
 from cortexd.engine.resolve.notes import notes
+from cortexd.engine.wiki import WikiFeature
 from cortexd.errors import MissingError, UnreadableError
-from cortexd.memory.claims import BranchClaim, Claim, PortClaim, RemoteClaim, SettingClaim, Status
+from cortexd.memory.claims import BranchClaim, Check, Claim, Mention, PortClaim, RemoteClaim, SettingClaim, Status
 from cortexd.memory.observations import Unknown
 from cortexd.memory.programs import known_program
 from cortexd.memory.settings import all_settings
@@ -45,24 +47,25 @@ _SANDBOXED = "the agent's terminal is not on this machine"
 class Evidence:
     """Implements `World`, for one request."""
 
-    def __init__(self, caller: Caller, machine: Machine, survey: Callable[[], Survey]) -> None:
-        self._caller, self._machine, self._survey = caller, machine, cache(survey)
+    def __init__(self, caller: Caller, call: Call, memory: MemoryFeature, wiki: WikiFeature) -> None:
+        self._caller, self._call, self._memory, self._wiki = caller, call, memory, wiki
+        self._machine = Machine(caller.search_path, caller.project.root if caller.project else None)
         self._deadline = time.monotonic() + _SECONDS
 
     def passages(self, source: Source, question: Question) -> Sequence[Passage]:
         with self._looking(at_machine=False):
             if source is Source.MEMORY:
-                return notes(question, self._caller, self._survey())
-            return said(question, self._caller) if source is Source.SESSION else docs(question, self._caller)
+                return notes(question, self._caller, self._memory.records(self._call))
+            if source is Source.SESSION:
+                return said(question, self._caller)
+            return docs(question, self._caller, self._call, self._wiki)
 
     def check(self, note: str) -> Sequence[LiveCheck]:
         with self._looking():
-            # Only the ledger knows which server had a port, and so where that server has gone.
-            entries = (entry for entry in self._survey().assessments if entry.text == note)
-            followed = {mention: check for entry in entries for mention, check in entry.checks}
             found = []
-            for mention, fresh in self._machine.check_text(note):
-                check = followed.get(mention, fresh) if isinstance(mention.claim, PortClaim) else fresh
+            for mention, check in self._machine.check_text(note):
+                if isinstance(mention.claim, PortClaim) and check.status is Status.CONTRADICTED:
+                    check = self._followed_ports.get(mention, check)
                 if check.status is not Status.UNCHECKED and self._may_show(mention.claim):
                     holds = check.status is Status.CONFIRMED
                     found.append(LiveCheck(note[slice(*mention.span)], holds, check.observed, check.correction))
@@ -145,6 +148,11 @@ class Evidence:
 
     def platform(self) -> str | None:
         return self._caller.chat.platform if self._caller.chat else None
+
+    @cached_property
+    def _followed_ports(self) -> dict[Mention, Check]:
+        """Only the ledger knows which server had a port, and so where that server has gone."""
+        return dict(pair for entry in self._memory.survey(self._call).assessments for pair in entry.checks)
 
     @contextmanager
     def _looking(self, name: str = "", *, at_machine: bool = True) -> Iterator[None]:

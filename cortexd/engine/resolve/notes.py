@@ -1,20 +1,21 @@
 """Memory as passages: the entries with their ledger dates, and the checkpoints of the caller's own chat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
 
 from cortexd.engine.feature import path_text
-from cortexd.engine.memory.surveys import Survey
 from cortexd.engine.resolve.caller import Caller
 from cortexd.memory.checkpoints import Checkpoint
 from cortexd.memory.entries import MemoryFile
+from cortexd.memory.ledger import Record
 from cortexd.memory.staleness import checkpoint_before_commit
 from cortexd.resolve import Claim, Kind, Source
 from cortexd.resolve.matrix import NARRATIVE, Situation
 from cortexd.resolve.passages import Passage, split_markdown, split_prose
-from cortexd.resolve.question import Question, users_name
+from cortexd.resolve.question import Question
+from cortexd.resolve.wants import USERS_NAME
 from cortexd.system.checkpoints import read_checkpoint, read_checkpoints, recovery_path
 from cortexd.system.git import last_commit_time
 
@@ -23,20 +24,23 @@ _MOST_CHARS = 20_000
 _EXCHANGE = "## Asked\n"
 
 
-def notes(question: Question, caller: Caller, survey: Survey) -> list[Passage]:
-    return [*_entries(caller, survey), *_checkpoints(question, caller)]
+def notes(question: Question, caller: Caller, records: Sequence[Record]) -> list[Passage]:
+    return [*_entries(caller, records), *_checkpoints(question, caller)]
 
 
-def _entries(caller: Caller, survey: Survey) -> Iterator[Passage]:
-    name = users_name(" ".join(one.text for one in survey.assessments if one.record.file is MemoryFile.USER))
-    for place, entry in enumerate(survey.assessments):
-        is_profile = entry.record.file is MemoryFile.USER
+def _entries(caller: Caller, records: Sequence[Record]) -> Iterator[Passage]:
+    # As a heading, the user's name makes every entry of the profile speak of "Sam".
+    name = " ".join(
+        name for one in records if one.file is MemoryFile.USER for name in USERS_NAME.values(one.last_wording)
+    )
+    for place, entry in enumerate(records):
+        is_profile = entry.file is MemoryFile.USER
         # Of entries first seen together, the one further down is the newer.
-        at = entry.record.known_at + timedelta(microseconds=place)
+        at = entry.known_at + timedelta(microseconds=place)
         claim = Claim(
-            Source.MEMORY, caller.clean(entry.text)[:_MOST_CHARS], Kind.USER if is_profile else Kind.MEMORY, at
+            Source.MEMORY, caller.clean(entry.last_wording)[:_MOST_CHARS], Kind.USER if is_profile else Kind.MEMORY, at
         )
-        yield from split_prose(Passage(claim, entry.record.file, (name, "") if is_profile else ()))
+        yield from split_prose(Passage(claim, entry.file, (name, "") if is_profile else ()))
 
 
 def _checkpoints(question: Question, caller: Caller) -> Iterator[Passage]:

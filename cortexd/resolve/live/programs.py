@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cortexd.resolve.claims import Source
 from cortexd.resolve.live import files
-from cortexd.resolve.live.sighting import note, sighting
+from cortexd.resolve.live.sighting import ON_PATH, note, sighting
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
 from cortexd.resolve.relevance import Bearing, Finding, unmentioned
@@ -40,7 +40,7 @@ def installed(question: Question, _earlier: Sequence[Finding], world: World) -> 
     if declared or len(programs) != 1:
         return declared
     text = f"{programs[0].name} is not installed as a command on PATH, nor as a package of the project."
-    return [sighting(text, "PATH", "it could be installed in some other form")]
+    return [sighting(text, ON_PATH, "it could be installed in some other form")]
 
 
 def requirements(_question: Question, earlier: Sequence[Finding], world: World) -> list[Finding]:
@@ -57,9 +57,9 @@ def requirements(_question: Question, earlier: Sequence[Finding], world: World) 
     for name, version in list(wanted.items())[:_MOST_NAMES]:
         program = world.program(name)
         if program.is_known and not program.path:
-            gaps.append(replace(note(f"{name} is not installed here.", "PATH"), value=name))
+            gaps.append(replace(note(f"{name} is not installed here.", ON_PATH), value=name))
         elif version and program.version and not world.meets(program, version):
-            gap = note(f"The docs are for {name} {version}, and {program.version} is installed.", "PATH")
+            gap = note(f"The docs are for {name} {version}, and {program.version} is installed.", ON_PATH)
             gaps.append(replace(gap, value=name, passage=gap.passage.changed(version_mismatch=True)))
     return gaps
 
@@ -68,9 +68,11 @@ def _described(question: Question, program: Program) -> Finding:
     asks_version = question.situation is Situation.VERSION
     if program.path is None:
         doubt = "it may run in a container or on another host" if asks_version else None
-        return sighting(f"No, {program.name} is not installed: it is not found on PATH.", "PATH", doubt)
+        return sighting(f"No, {program.name} is not installed: it is not found on PATH.", ON_PATH, doubt)
     if program.version is None:
         doubt = "its version could not be asked safely" if asks_version else None
-        return sighting(f"{program.name} is installed at {program.path}.", "PATH", doubt)
+        return sighting(f"{program.name} is installed at {program.path}.", ON_PATH, doubt)
     doubt = "it is the installed version" if question.says("latest", "newest") else None
-    return sighting(f"{program.name} {program.version} is installed at {program.path}.", "PATH", doubt, program.version)
+    return sighting(
+        f"{program.name} {program.version} is installed at {program.path}.", ON_PATH, doubt, program.version
+    )

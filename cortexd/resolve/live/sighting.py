@@ -4,8 +4,8 @@ from cortexd.resolve.claims import Claim, Source
 from cortexd.resolve.passages import Passage
 from cortexd.resolve.relevance import Finding
 
-NOTHING_THERE = "nothing is listening"
-"""The value of a check that found a named port closed."""
+LISTENING_PORTS = "listening ports"
+ON_PATH = "PATH"
 
 
 def sighting(text: str, where: str, doubt: str | None = None, value: str | None = None) -> Finding:

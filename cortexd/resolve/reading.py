@@ -1,0 +1,68 @@
+"""A passage read with one question in mind: the part of it that matters, and the value that it gives."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from cortexd.resolve.claims import Kind, Source
+from cortexd.resolve.matrix import Situation
+from cortexd.resolve.passages import Passage, sentences
+from cortexd.resolve.phrases import Phrases, words
+from cortexd.resolve.question import Question
+from cortexd.resolve.terms import covered_by, is_kind, term, terms, things_of_kind
+
+_CLAUSE_END = re.compile(r"[;,] | (?:and|but|while|whereas) ")
+_BEFORE_A_MOVE = re.compile(r"\bfrom \S+(?: \S+)? (?=to )")
+_PREFERS = Phrases("user/prefers/likes/wants/dislikes/hates, i prefer/like/want/hate, by default")
+
+
+@dataclass(frozen=True)
+class Reading:
+    question: Question
+    passage: Passage
+
+    @property
+    def labelled(self) -> str:
+        return f"{self.passage.label} {self.passage.text}"
+
+    @cached_property
+    def sentence(self) -> str:
+        """The one closest to the question. A semicolon ends a sentence too."""
+        return self._closest([part for sentence in sentences(self.passage.text) for part in sentence.split("; ")])
+
+    @cached_property
+    def clause(self) -> str:
+        return self._closest(_CLAUSE_END.split(self.sentence))
+
+    @cached_property
+    def value(self) -> str | None:
+        """Only a text with one candidate has a value. In "moved from 80 to 81" that is where it moved to."""
+        kinds = [term(word) for word in self.question.subject if is_kind(word)]
+        for text in (self.clause, self.sentence, self.passage.text):
+            text = _BEFORE_A_MOVE.split(text)[-1]
+            if want := self.question.want:
+                values = want.values(text) - set(self.question.subject)
+            else:
+                values = things_of_kind(kinds[0], text) - self.question.terms if kinds else frozenset()
+            if len(values) == 1:
+                return next(iter(values))
+        return None
+
+    def is_beside_the_point(self, *, has_whole_subject: bool) -> bool:
+        """It shares words with the question, and is not even a lead."""
+        question, claim = self.question, self.passage.claim
+        if claim.source is Source.SESSION and terms(self.passage.text) <= terms(question.text):
+            return True  # The question itself, as the user put it.
+        is_of_user = claim.kind is Kind.USER or claim.source is Source.USER
+        if question.situation is Situation.PREFERENCES and not (is_of_user or _PREFERS.occur_in(words(self.labelled))):
+            return True
+        if question.want is None or question.want.is_told(self.labelled):
+            return False
+        return not (has_whole_subject and question.want.hinted_by.occur_in(words(self.labelled)))
+
+    def _closest(self, parts: list[str]) -> str:
+        def fit(part: str) -> tuple[int, bool]:
+            want = self.question.want
+            return len(self.question.terms & covered_by(part)), bool(want and want.is_told(part))
+
+        return max(parts, key=fit, default="")
