@@ -68,8 +68,9 @@ def judge(claim: Claim, seen: Observation) -> Check:
     match claim, seen:
         case _, Unknown(reason):
             return _unchecked(reason)
-        case PathClaim(), PathState(exists):
-            return _verdict(exists == claim.exists, f"{claim.path} {'exists' if exists else 'does not exist'}")
+        case PathClaim(), PathState(exists, reading):
+            path = (claim.path, *claim.other_readings)[reading]
+            return _verdict(exists == claim.exists, f"{path} {'exists' if exists else 'does not exist'}")
         case PortClaim(), Listeners():
             return _port(claim, seen)
         case ProgramClaim(), Installation():

@@ -27,6 +27,8 @@ class PathClaim:
     path: str
     """Absolute, or starting with `~/`, as is every path in a claim."""
     exists: bool = True
+    other_readings: tuple[str, ...] = ()
+    """Without quotes, nothing says where a path with spaces ends. The claim holds if any reading does."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,8 @@ class Unknown:
 @dataclass(frozen=True, slots=True)
 class PathState:
     exists: bool
+    reading: int = 0
+    """Which of the paths that were tried exists."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,26 +18,31 @@ class Program:
 
 
 _PLAIN = """
-    age ansible aria2c asdf autoconf awk bash biome black borg brew btop bun bundle cabal cargo ccache certbot
-    chezmoi claude clang cloudflared cmake codex composer conda curl dart delta deno direnv docker docker-compose
-    dotnet duckdb dust elixir emacs entr esbuild eslint exa eza fastfetch fish flake8 flatpak fnm fzf gawk gcc gdb gem
-    gh ghc git git-lfs glab gnuplot golangci-lint gpg grep hatch htop hyperfine ipython isort jj jq julia jupyter
-    just lazygit ldd make mamba meson micromamba mise mosh mpv mutt mypy nano ncdu neofetch neomutt ninja nix nmap npm
-    npx nu ollama pandoc parallel pdflatex pdm perl php pipenv pipx pnpm podman poetry pre-commit prettier protoc
-    pyenv pytest qpdf rbenv rclone restic rsync ruby ruff rustup sed shellcheck shfmt sox starship stow swift
-    syncthing tailscale tar terraform tesseract tig tofu tox tree typst uv uvx valgrind vim volta wget xelatex xz
-    yarn yq yt-dlp zellij zoxide zsh zstd
+    ack ag age ansible aria2c asdf atuin autoconf awk bash biome bison black borg borgmatic brew btop buildah bun
+    bundle cabal cargo ccache certbot chezmoi clang claude cloudflared cmake codex composer conda crystal ctags curl
+    dart delta deno direnv docker docker-compose dotnet duckdb dust elixir emacs entr esbuild eslint exa eza
+    fastfetch ffsend fish flac flake8 flatpak fnm fswatch fzf gawk gcc gdb gem gh ghc git git-lfs
+    gitleaks glab gnuplot gojq golangci-lint gpg grep hadolint hatch hledger htop hyperfine ipython isort jekyll jj
+    jpegoptim jq julia jupyter just lame lazydocker lazygit ldd lftp lldb make mamba mediainfo meson micromamba mise
+    mkcert mlr mosh mpv mutt mypy nano ncdu neofetch neomutt nim ninja nix nmap npm npx nu ocaml ocrmypdf ollama
+    optipng pandoc parallel pdflatex pdm perl pgcli php pipenv pipx pngquant pnpm podman poetry pre-commit prettier
+    protoc pyenv pylint pytest qpdf ranger rbenv rclone restic rsync ruby ruff rustup scons sed shellcheck
+    shfmt skopeo sox sqlfluff starship stow svn swift syncthing tailscale tar tectonic terraform tesseract tig tofu
+    tokei tox tree typst uv uvx vale valgrind vim volta watchexec weechat wget xelatex xh xz yamllint yarn yazi
+    youtube-dl yq yt-dlp zellij zoxide zsh zstd
 """
 # Known to be commands, but their version command is slow, has side effects or may use the network.
 _NEVER_RUN = """
-    adb az bazel colima doctl flutter flyctl gcloud gradle heroku k3s k9s kind lsof minikube mvn ngrok packer pulumi
-    pyright sbt scala screen socat sops sshfs strace tcpdump tldr unzip vagrant vault vercel whisper wrangler xclip
-    xdotool zip
+    7z act adb aider argocd autossh az bazel colima cwebp dig doctl eksctl ffplay flutter fly flyctl gcloud gradle
+    gsutil heroku hg htpasswd iperf3 istioctl k3s k9s kind kubectx kustomize latexmk lsof minikube mtr mvn netlify
+    ngrok nvcc nvidia-smi op packer pg_dump pulumi pyright rar sbt scala screen socat sops sshfs strace supabase
+    tcpdump terragrunt tldr trivy twine unrar unzip vagrant vault vercel virsh watchman wg whisper wkhtmltopdf
+    wrangler xclip xdotool zip
 """
 PROGRAMS = (
     *(Program((command,)) for command in _PLAIN.split()),
     *(Program((command,), version_arguments=None) for command in _NEVER_RUN.split()),
-    Program(("python3", "python"), ("cpython",)),
+    Program(("python3", "python"), ("cpython", "py")),
     Program(("pip3", "pip")),
     Program(("node", "nodejs"), ("node.js",)),
     Program(("rustc",), ("rust",)),
@@ -68,9 +73,9 @@ PROGRAMS = (
     Program(("helm",), version_arguments=("version",)),
     Program(("kubectl",), version_arguments=("version", "--client")),
     Program(("sqlite3",), ("sqlite",)),
-    Program(("postgres", "psql", "pg_ctl"), ("postgresql",), server=True),
-    Program(("mysqld", "mysql"), server=True),
-    Program(("mariadbd", "mariadb"), server=True),
+    Program(("postgres", "psql", "pg_ctl"), ("postgres", "postgresql"), server=True),
+    Program(("mysqld", "mysql"), ("mysql",), server=True),
+    Program(("mariadbd", "mariadb"), ("mariadb",), server=True),
     Program(("redis-server", "redis-cli"), ("redis",), server=True),
     Program(("mongod", "mongosh"), ("mongodb", "mongo"), server=True),
     Program(("memcached",), server=True),
@@ -89,8 +94,8 @@ _BY_NAME = {name: program for program in PROGRAMS for name in (*program.commands
 _BY_NAME |= {nickname: _BY_NAME[command] for nickname, command in _NICKNAMES.items()}
 
 _ORDINARY = """
-    age bat black bundle claude codex convert dart delta dot dust fish gem go gs hatch helix http just kind make nano
-    ninja nu parallel screen stow tar tree vault whisper zip
+    act age bat black bundle claude codex convert crystal dart delta dig dot dust fish fly gem go gs hatch helix
+    http just kind lame make nano ninja nu op parallel ranger screen stow tar tree vale vault whisper zip
 """
 ORDINARY_WORDS = frozenset(_ORDINARY.split())
 """Names that are more often something else, so that only a clear context makes them programs."""

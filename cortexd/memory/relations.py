@@ -91,8 +91,10 @@ def _positions(text: str) -> Iterator[tuple[str, str]]:
     for mention in mentions(text):
         if mention.firm and not mention.excuse:
             yield from _claimed_positions(mention)
-    for sentence in re.split(r"[.!;](?:\s|$)|\n", text[:2_000].casefold()):
-        yield from _stated_positions(sentence.strip(" -*"))
+    for number, sentence in enumerate(re.split(r"[.!;](?:\s|$)|\n", text[:2_000].casefold())):
+        # A later sentence may be about someone or something that an earlier one named.
+        if number == 0 or sentence.startswith("user"):
+            yield from _stated_positions(sentence.strip(" -*"))
 
 
 def _claimed_positions(mention: Mention) -> Iterator[tuple[str, str]]:

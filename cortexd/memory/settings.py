@@ -21,6 +21,7 @@ _DECLARATION = re.compile(
 _ASSIGNMENT = re.compile(r"""["']?([\w.@/-]+)["']?(?:\s*[?:]?=\s*|\s*:\s*|\s+)(.*)""")
 _QUOTED = re.compile(r""""([^"]*)"|'([^']*)'""")
 _QUANTITY = re.compile(r"(-?\d{1,20}(?:\.\d{1,20})?) ?([a-z%]*)")
+_UNIT_RATIOS = (60, 1_000, 1_024, 3_600, 60_000, 86_400)
 _SWITCHES = dict.fromkeys(("true", "yes", "on", "enabled", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "disabled", "0"), False
 )
@@ -54,7 +55,8 @@ def same_value(claimed: str, actual: str) -> bool | None:
         same_unit = first[2][:1] == second[2][:1]
         if Decimal(first[1]) == Decimal(second[1]):
             return same_unit or not (first[2] and second[2])
-        return False if same_unit else None
+        smaller, larger = sorted((Decimal(first[1]), Decimal(second[1])))
+        return False if same_unit and not (smaller and larger / smaller in _UNIT_RATIOS) else None
     is_part = re.search(rf"(?:^|[\s,/:\[\"']){re.escape(claimed)}(?:$|[\s,/:\]\"'])", actual)
     unlike = (claimed in _SWITCHES and not first) and actual not in _SWITCHES
     return None if is_part or unlike or any(mark in actual for mark in ("$", "{{", "(")) else False

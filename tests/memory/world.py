@@ -3,7 +3,8 @@
 import re
 import socket
 from contextlib import contextmanager
-from pathlib import Path
+
+from tests.support.machine import write
 
 FILES = {
     "notes/todo.md": "",
@@ -43,12 +44,6 @@ PROGRAMS = {
 _CHOICE = re.compile("«([^|»]*)\\|([^»]*)»")
 
 
-def write(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
-    return path
-
-
 def install(folder, name, script):
     path = write(folder / name, f"#!/bin/sh\n{script}\n")
     path.chmod(0o755)
@@ -74,7 +69,7 @@ def port(*, listening=True):
         yield server.getsockname()[1]
 
 
-def labelled(path: Path, up, down):
+def labelled(path, up, down):
     """Pairs of an entry and the statuses that are right for it."""
     for line in path.read_text().splitlines():
         label, text = line[:1], line[2:].replace("\\n", "\n").replace("{UP}", str(up)).replace("{DOWN}", str(down))

@@ -32,6 +32,7 @@ from cortexd.errors import BadInputError, UnavailableError, UnreadableError
 from cortexd.memory import checkpoints, report
 from cortexd.memory.checkpoints import Checkpoint
 from cortexd.memory.entries import MemoryFile, render
+from cortexd.memory.extraction import mentions
 from cortexd.memory.ledger import Record
 from cortexd.memory.staleness import Stale
 from cortexd.system import checkpoints as stored
@@ -134,6 +135,9 @@ class MemoryFeature(Feature):
 
     def editor(self, call: Call) -> Editor:
         return Editor(self.shared, call)
+
+    def warm_up(self, call: Call) -> None:
+        mentions("")
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
         with self._lock:

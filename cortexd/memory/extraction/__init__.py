@@ -8,21 +8,23 @@ machine, now.
 from functools import lru_cache
 
 from cortexd.memory.claims import Claim, Mention
-from cortexd.memory.extraction import paths, ports, programs, repositories, settings
-from cortexd.memory.extraction.note import Note
-from cortexd.memory.extraction.stance import weighed
 
 __all__ = ["mentions"]
 
-MAX_CHARS = 10_000
-MAX_MENTIONS = 64
+MAX_CHARS = 4_000
 
 
 @lru_cache(maxsize=1024)
 def mentions(text: str) -> tuple[Mention, ...]:
     """Each claim once, in the order of the text. Only the first `MAX_CHARS` characters are read."""
-    whole_words = text if len(text) <= MAX_CHARS else text[:MAX_CHARS].rpartition("\n")[0]
-    note = Note(whole_words)
+    # Compiling the patterns takes longer than most commands do, so it waits for the first note.
+    from cortexd.memory.extraction import paths, ports, programs, repositories, settings
+    from cortexd.memory.extraction.note import MAX_CANDIDATES, Note
+    from cortexd.memory.extraction.stance import weighed
+
+    # Half a sentence could lose its "not" or its "on the server".
+    end = len(text) if len(text) <= MAX_CHARS else max(0, *(text.rfind(stop, 0, MAX_CHARS) for stop in ("\n", ". ")))
+    note = Note(text[:end])
     configured = list(settings.find(note))
     # `port: 8080` in a file is a setting, whether or not anything listens.
     others = [
@@ -32,7 +34,7 @@ def mentions(text: str) -> tuple[Mention, ...]:
     ]
     candidates = sorted([*configured, *others, *repositories.find(note)], key=lambda mention: mention.span)
     distinct: dict[Claim, Mention] = {}
-    for mention in (weighed(note, candidate) for candidate in candidates[:MAX_MENTIONS]):
+    for mention in (weighed(note, candidate) for candidate in candidates[:MAX_CANDIDATES]):
         earlier = distinct.setdefault(mention.claim, mention)
         if earlier.excuse and not mention.excuse:
             distinct[mention.claim] = mention

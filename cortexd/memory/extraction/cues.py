@@ -9,7 +9,6 @@ import re
 from cortexd.memory.extraction.note import ADDRESS, LITERAL
 
 # Chinese, Japanese and Korean words need no space beside them.
-_LETTER = r"[^\W\u3040-\u9fff\uac00-\ud7af]"
 _UNSPACED = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
 
 
@@ -18,7 +17,7 @@ def any_of(listing: str) -> str:
     items = [item for item in re.split(r",\s", " ".join(listing.split()) + " ") if item.strip()]
     spaced = "|".join(item.strip() for item in items if not _UNSPACED.search(item))
     unspaced = "".join(f"|{item.strip()}" for item in items if _UNSPACED.search(item))
-    return rf"(?:(?<!{_LETTER})(?:{spaced})(?!{_LETTER}){unspaced})"
+    return rf"(?:(?<!\w)(?:{spaced})(?!\w){unspaced})"
 
 
 def cue(listing: str) -> re.Pattern[str]:
@@ -33,29 +32,38 @@ def pattern(expression: str) -> re.Pattern[str]:
 
 _MACHINE = "(?:machine|box|host|server|laptop|desktop|computer|system|workstation|mac|macbook|pc|vm|vps|pi)"
 HERE = cue(
-    rf"""(?:this|local|current) (?:\w+ )?{_MACHINE}, the (?:machine|system|host), locally, local, here, lokal,
-    localmente, локально, 本机, 本地"""
+    rf"""(?:this|local|current) (?:\w+ )?{_MACHINE}, locally, local, here, lokal,
+    (?:diesem|este|esta|cette|этой|этом) \w+, localmente, локально, 本机, 本地"""
 )
 _HOSTS = any_of(
-    r"""vps, vms?, nas, pi\d?, rpi, raspberry, droplet, ec2, instances?, cluster, bastion, jump ?(?:host|box),
-    homelab, containers?, pods?, chroot, jail, sandbox, devcontainer, codespaces?, ci, runners?, github actions,
-    remote, router, prod, production, staging, cloud, hetzner, digitalocean, linode, heroku, synology, proxmox,
-    unraid, truenas, k8s, kubernetes, wsl2?, windows, phone, android, termux, colab, lambda, hpc, guest,
-    (?:docker|base|the) image"""
+    r"""vps, vms?, nas, pi\d?, rpi, raspberry ?(?:pi)?, droplet, ec2, (?:cloud|aws|gcp|gpu) instance, cluster,
+    bastion, jump ?(?:host|box), homelab, containers?, pods?, chroot, jail, sandbox, devcontainer, codespaces?,
+    ci, runners?, github actions, remote, router, prod, production, staging, cloud, hetzner, digitalocean,
+    linode, heroku, synology, proxmox, unraid, truenas, k8s, kubernetes, wsl2?, windows, phone, android, termux,
+    colab, lambda, hpc, guest, (?:docker|base|the) image"""
 )
 _OWNED_MACHINE = any_of(r"machines?, box(?:es)?, laptop, desktop, computer, workstation, mac, macbook, imac, pc, nodes")
 _SERVER = any_of("servers?, servidor, serveur, serwerze, сервере?, 服务器, サーバー?, 서버")
 _ON = any_of("on, in, inside, within, auf, im, en, no, na, sur, dans, sul, nel, op, на, в")
-ELSEWHERE = pattern(
-    rf"{_ON} (?:(?!this |local |port )[\w'-]+ ){{0,3}}(?:{_HOSTS}|{_OWNED_MACHINE}|{_SERVER}"
-    rf"|hosts?\b)(?! (?:config|repo|folder|dir))"
-    rf"|\b(?:on|ssh(?: to| into)?|host|server) \(?{ADDRESS}"
-    rf"|\b(?:ssh (?:in)?to|(?:via|over|after) ssh|ssh -?\w+ ?[,:]|remotely)"
-    rf"|^\W*(?:the |my )?(?:\w+ )?{_HOSTS}(?: (?:{_SERVER}|{_OWNED_MACHINE}|host"
-    rf"|[\w-]*\d))?(?: ?\(.*\))? ?(?::(?<!remote:)|$|'s|has\b|runs\b|uses\b)"
-    rf"|(?:服务器|容器|主机|サーバー?|コンテナ|서버) ?(?:上|里|中|内|では|の|에)|远程|本番|生产"
+_MAKE = any_of("mac ?mini, mac studio, thinkpad, chromebook, nuc, steam deck")
+_HOST_NAME = any_of(r"(?:db|web|srv|app|host|box|vm|gpu|node|worker|server|dev)-?\d\d?, [a-z]+-\d\d")
+_ON_A_MACHINE = (
+    rf"{_ON} (?:(?!this |local |port )[\w'-]+ ){{0,3}}(?:{_HOSTS}|{_OWNED_MACHINE}|{_SERVER}|{_MAKE}|hosts?\b)"
+    r"(?! (?:config|repo|folder|dir|mode))"
 )
-ANOTHER_MACHINE = pattern(rf"{_HOSTS}|{_OWNED_MACHINE}|{ADDRESS}|\b(?:ssh|host|hosted|\w+-\d\d)\b")
+_BY_LOGIN = (
+    rf"\b(?:on|ssh(?: to| into)?|host|server) \(?{ADDRESS}"
+    r"|\b(?:ssh (?:in)?to|(?:via|over|after) ssh|ssh -?\w+ ?[,:]|remotely|at (?:work|school|uni|the office))"
+)
+_QUALIFIED_MACHINE = rf"(?!(?:the|this|local|dev) )[\w'-]+ {_OWNED_MACHINE}"
+_MACHINE_AS_SUBJECT = (
+    rf"^\W*(?:the |my )?(?:[\w'-]+ ){{0,2}}(?:{_HOSTS}|{_MAKE}|{_HOST_NAME}|{ADDRESS}|{_QUALIFIED_MACHINE})"
+    rf"(?: (?:{_SERVER}|{_OWNED_MACHINE}|host|dev box|[\w-]*\d))?(?: ?\(.*\))? ?"
+    r"(?::(?<!remote:)|[—–]|- |$|'s|(?:has|runs|uses|keeps|stores|serves|hosts|holds)\b)"
+)
+_IN_EAST_ASIAN = "(?:服务器|容器|主机|サーバー?|コンテナ|서버) ?(?:上|里|中|内|では|の|에)|远程|本番|生产"
+ELSEWHERE = pattern("|".join((_ON_A_MACHINE, _BY_LOGIN, _MACHINE_AS_SUBJECT, _IN_EAST_ASIAN)))
+ANOTHER_MACHINE = pattern(rf"{_HOSTS}|{_OWNED_MACHINE}|{_MAKE}|{_HOST_NAME}|{ADDRESS}|\b(?:ssh|host|hosted)\b")
 SERVER = pattern(_SERVER)
 SOMEONE_ELSE = cue(
     r"colleague'?s?, coworker'?s?, teammate'?s?, friend'?s?, customer'?s?, client's, their own, other users?"
@@ -64,8 +72,8 @@ _NOT_A_HOST = any_of(
     rf"""ports?, branch, (?:the )?(?:\$?path|disk|host|system|filesystem|\w+ branch|same port), this, localhost,
     loopback, all, tcp, udp, https?, version, v?[\d:]\S*, top, boot, startup, login, every, each, main, master,
     github, gitlab, it, (?:mon|tues|wednes|thurs|fri|satur|sun)days?,
-    (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d+, {LITERAL}, purpose, and, at, in, node,
-    python, java, go, ruby, (?:the )?\S+ branch"""
+    (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d+, {LITERAL}, purpose, push, save, merge, exit,
+    error, failure, and, at, in, node, python, java, go, ruby, (?:the )?\S+ branch"""
 )
 ON_A_NAMED_HOST = pattern(
     rf"(?<!work )(?<!working )(?<!works )(?<!notes )(?<!based )(?<!always )\bon (?!{_NOT_A_HOST})\w"
@@ -79,25 +87,28 @@ REMOVABLE = cue(
 
 LONG_AGO = cue(
     r"""previously, formerly, originally, used to, earlier, initially, at first, back (?:in|then|when), in the past,
-    once, until,
+    once(?! (?:a|per|every|daily)), until,
     (?:old|former|previous|prior|original) (?:[\w-]+ ){0,2}(?:path|location|port|place|value|version|address|url|setup),
-    (?:old|before|history|historical\w*|obsolete|outdated|deprecated)(?= ?:), no longer, stopped using, früher,
-    vorher, ehemals, antes, anteriormente, antigamente, avant, auparavant, autrefois, prima, vroeger, wcześniej,
-    раньше, ранее, 以前, 之前, 曾经, 原来, かつて, 예전, 이전"""
+    (?:old|before|history|historical\w*|obsolete|outdated|deprecated)(?= ?:), stopped using, früher, vorher,
+    ehemals, antes, anteriormente, antigamente, avant, auparavant, autrefois, prima, vroeger, wcześniej, раньше,
+    ранее, 以前, 之前, 曾经, 原来, かつて, 예전, 이전"""
 )
 PAST = cue(
     r"""was, were, had, lived, ran, listened, sat, tried, deleted, removed, uninstalled, dropped, purged, wiped,
-    killed, retired, abandoned, replaced, replaces, replacing, supersedes, instead of, rather than, war, waren,
-    lag, lagen, lief, gelöscht, statt, estaba, estaban, estava, era, était, étaient, stond, był[aoy]?, был[аои]?"""
+    killed, retired, abandoned, no longer, replaced, replaces, replacing, supersedes, instead of, rather than,
+    war, waren, lag, lagen, lief, gelöscht, statt, estaba, estaban, estava, era, était, étaient, stond,
+    był[aoy]?, был[аои]?"""
 )
 NOW = cue(
-    r"""now, currently, nowadays, these days, today, (?:new|current) \w+, jetzt, nun, ahora, agora, maintenant,
-    désormais, ora, nu, teraz, теперь, сейчас, 现在, 目前, 現在, 今は, 지금"""
+    r"""now, currently, nowadays, these days, (?:new|current) \w+, jetzt, nun, ahora, agora, maintenant, désormais,
+    ora, nu, teraz, теперь, сейчас, 现在, 目前, 現在, 今は, 지금"""
 )
-PRESENT = cue("is, are, has, lives?, runs, listens, uses?, keeps, holds, sets")
+PRESENT = cue(
+    "is, it's, are, has, lives?, runs, listens, uses?, keeps, holds, sets, sits?, stays?, resides?, can be found"
+)
 MOVE = cue(
-    r"""moved, migrated, renamed, relocated, switched, changed, upgraded, updated, downgraded, bumped, raised,
-    lowered, increased, reduced, went, replaced, verschoben, umgezogen, movid[oa], movió, déplacée?s?,
+    r"""moved, migrated, renamed, relocated, switched, cloned, changed, upgraded, updated, downgraded, bumped,
+    raised, lowered, increased, reduced, went, replaced, verschoben, umgezogen, movid[oa], movió, déplacée?s?,
     переехал\w*, перенес\w*"""
 )
 FROM = cue("from, off, von, desde, de, из, с, 从")
@@ -120,13 +131,13 @@ NARRATIVE = pattern(
 # Whether
 
 WISH = cue(
-    r"""wants?, wanted, wish\w*, would, 'd like, plan(?:s|ned|ning)? (?:to|on|is),
+    r"""wants?, wanted, wish(?:es|ed)?, would, 'd like, plan(?:s|ned|ning)? (?:to|on|is),
     (?:plan|goal|idea|next|later|future)(?= ?:), planned, planning, to-?do(?! (?:list|file|is|lives|in|at)),
     next step, will, 'll, going to, about to, intends?, hop(?:es?|ing), should, needs? to, ha(?:s|ve) to, must,
     consider\w*, thinking, propos\w+, suggest\w*, recommend\w*, eventually, someday, soon, tomorrow,
-    next (?:week|month|year), remind\w*, remember to, asked, evaluating, to be, möchte, soll\w*, geplant, wird,
-    quiere, planea, deberí\w+, quer, pretende, veut, prévu, devrait, vuole, wil, chce, хочет, планиру\w+, нужно,
-    надо, будет, 计划, 打算, 想, 将, 需要, 予定, たい, 예정"""
+    next (?:week|month|year), remind\w*, remember to, asked, evaluating, (?<!used )to be, möchte, soll\w*,
+    geplant, wird, quiere, planea, deberí\w+, quer, pretende, veut, prévu, devrait, vuole, wil, chce, хочет,
+    планиру\w+, нужно, надо, будет, 计划, 打算, 想, 将, 需要, 予定, たい, 예정"""
 )
 GUESS = cue(
     r"""if, whether, unless, in case, maybe, perhaps, probably, possibly, might, may(?! \d), could, not sure,
@@ -134,8 +145,8 @@ GUESS = cue(
     falls, wenn, vielleicht, si, quizás?, talvez, peut-être, если, возможно, 如果, 可能, もし, かも"""
 )
 EXAMPLE = cue(
-    r"""e\.g\.?, eg, for (?:example|instance), examples?(?= ?:), as an example, such as, like, imagine, suppose,
-    hypothetical\w*, placeholder, (?:pattern|format|convention|usage|syntax)(?= ?:| is),
+    r"""e\.g\.?, eg, for (?:example|instance), (?:examples?|ex|sample)(?= ?:), as an example, such as, like,
+    imagine, suppose, hypothetical\w*, placeholder, (?:pattern|format|convention|usage|syntax)(?= ?:| is),
     (?:tutorial|docs|readme|guide|article) (?:says?|uses?|mentions?|shows?), z\. ?B\.?, zum beispiel,
     por ejemplo, por exemplo, par exemple, ad esempio, например, 例如, 比如, 例えば"""
 )
@@ -155,20 +166,32 @@ INSTRUCTION = pattern(
     r"disable)(?![\w-])(?! ?[:=]| (?:is|are|has|v?\d|dir\w*|folder|path|files?|script|repo|server|notes|logs?)\b)"
 )
 SOMETIMES = cue(
-    r"""creates?, generates?, (?:is|are|gets?|be) (?:re|auto-?)?(?:created|generated|deleted|removed|wiped|cleared),
-    on (?:first|demand), first (?:run|use|launch|start),
-    only (?:exists?|appears?|present|while|when|during|after), exists? (?:only|while|when|during|after), temp,
-    temporar\w+, scratch, ephemeral, optional\w*, fall(?:s|ing)? ?back, defaults? to, by default,
-    looks? (?:for|in), searches, sometimes, usually, typically, normally, expects?, overrid\w+"""
+    r"""(?:is|are|gets?|be) (?:re|auto-?)?(?:created|generated|deleted|removed|wiped|cleared), on (?:first|demand),
+    first (?:run|use|launch|start), only (?:exists?|appears?|present|while|when|during|after),
+    exists? (?:only|while|when|during|after), temp, temporar\w+, scratch, ephemeral, optional\w*,
+    fall(?:s|ing)? ?back, defaults? to, by default, looks? (?:for|in), searches, sometimes,
+    once (?:the|it|you|a)\b, as soon as, after (?:a|each|every|running), when (?:it|the|a)\b, belongs?,
+    going forward, from now on, agreed, decided, usually, typically, normally, expects?, overrid\w+"""
 )
 ON_DEMAND = cue(
-    r"""when(?:ever)?, while, during, only(?! (?:on |to |from )?(?:local|loopback|127))(?<!localhost only),
-    on[- ]demand, (?:as|if) needed, manually, by hand, start\w*(?! (?:at|on) (?:boot|login)), launch(?:es|ed)?,
-    spins?, spun, bring\w* up, stop\w*, shut\w*, off, down, ad[- ]hoc, occasional\w*, nightly, weekdays,
-    (?:work|office|business) hours, socket[- ]activat\w+, tunnel\w*, (?:port-)?forward\w*,
-    (?:npm|pnpm|yarn|bun) (?:run|dev|start), compose up, make \w+, runserver, bei bedarf, nur, solo, cuando,
-    quand, quando, только, когда, 时, 按需, 手动, とき, 時"""
+    r"""on[- ]demand, (?:as|if|when) (?:needed|required|asked), manually, by hand, not always, ad[- ]hoc,
+    occasional\w*, start(?:s|ed|ing)?(?! (?:page|automatically|(?:at|on|with) (?:boot|login|system))),
+    launch(?:es|ed)?, spins?, spun, bring\w* up, stop\w*, shut\w*,
+    (?:is|it's|usually|normally|mostly|often|currently|turned|switched|kept|taken) (?:off|down|disabled),
+    not running, only (?:runs?|up|when|while|during|for), socket[- ]activat\w+, tunnel\w*, (?:port-)?forward\w*,
+    (?:npm|pnpm|yarn|bun) (?:run|dev|start), compose up, runserver, bei bedarf, 按需, 手动"""
 )
+AT_TIMES = cue(
+    r"""when(?:ever)?, while, during, after, nightly, nights?, mornings?, evenings?, opens,
+    (?:mon|tues|wednes|thurs|fri|satur|sun)days, weekdays, weekends, (?:work|office|business) hours, make \w+,
+    \d+ ?[ap]m, nur, wenn, solo, cuando, quand, quando, только, когда, 时, とき, 時"""
+)
+MAKES = cue("creates?, generates?, produces?, deletes?, removes?, wipes?, clears?, cleans?")
+PROSPECT = cue(
+    r"will, would, should, might, may(?! \d), could, if, unless, planned, (?<!used )to be, wird, soll\w*, будет, 予定"
+)
+_DOING = any_of("setting, adding, putting, changing, switching, creating, moving, installing, upgrading")
+SUPPOSING = pattern(rf"(?:^|: )\W*(?:(?:by|after|try) )?{_DOING}")
 USUALLY_STOPPED = cue(
     r"""dev(?:elopment)?[- ](?:server|mode|port|build), preview, storybook, vite, webpack, jupyter\w*, notebook,
     debug\w*, tests?, mocks?, emulator, callback, redirect, tensorboard, hot reload, live ?reload, old, legacy,
@@ -184,19 +207,22 @@ AFTERTHOUGHT = cue(
     gone, defunct, obsolete, deprecated, outdated, decommissioned, retired, uninstalled, no longer,
     not any ?more, (?:an|just an|for) example, placeholder, unverified, not sure, i think, maybe,
     (?<=\()(?:old|example|former|todo)(?=\)), created (?:on|when|by|at|if), (?:that|this|it) was,
-    has (?:since )?(?:moved|changed), only (?:exists|while|when|during), (?:may|might|does) ?n[o']t exist"""
+    has (?:since )?(?:moved|changed), only (?:exists|while|when|during), (?:may|might|does) ?n[o']t exist,
+    but not installed"""
 )
 
 # In what language
 
 ENGLISH = cue(
-    r"""the, is, are, at, of, to, for, with, and, on, from, has, uses?, runs?, lives?, keeps?, under, see, user, my,
-    it, via, installed, repo, dir, folder, files?, config, script, notes, project, port, sets?, holds, contains,
-    this, in, listens"""
+    r"""the, is, are, at, of, to, for, with, and, on, in, from, has, have, uses?, runs?, lives?, keeps?, under, see,
+    user, my, it, we, via, here, now, not, this, repo, dir, folder, files?, config, script, notes, project,
+    port, sets?, holds, contains, listens, check, read, every, before, first, all, by, or, only, available,
+    version, [a-z]{3,}(?:ed|ly|ing)"""
 )
 PLAIN_VERB = cue(
     r"""liegt, liegen, ist, sind, läuft, lauscht, befinde[nt], steht, stehen, est[áa]n?, estão, escucha, corre, usa,
     vive, fica[m]?, roda, escuta, encuentran?, guardan?, est, sont, trouve(?:nt)?, tourne, écoute, è, sono,
     trova(?:no)?, gira, staat, staan, draait, jest, są, działa, znajduj\w+, лежит, лежат, наход[ия]тся,
-    хран[ия]тся, слушает, работает, установлен\w?, 在, 位于, 是, 监听, 安装, あります, ある, です, います, 있"""
+    хран[ия]тся, слушает, работает, установлен\w?, 在, 位于, 是, 监听, 安装, インストール済み, あります, ある,
+    です, います, 있"""
 )

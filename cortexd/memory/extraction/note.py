@@ -9,17 +9,20 @@ from dataclasses import dataclass
 PATH, LOCAL_ADDRESS, ADDRESS = "\ue000", "\ue001", "\ue002"
 LITERAL = f"[{PATH}{LOCAL_ADDRESS}{ADDRESS}]"
 
+MAX_CANDIDATES = 64
+"""Of each kind, which bounds the work that one note can cause."""
+
 _WINDOW = 300
 _ROOT = r"(?:~/|\$HOME/|\$\{HOME\}/|/(?=[\w.]))"
 _STOPS = r"\s`\"“”«»,;|()\[\]。，、；：！？（）「」"
-_START = r"(?<![A-Za-z0-9_./~$}>*\\-])"
+_START = r"(?<![A-Za-z0-9./$}\\-])(?<![^~]~)(?<!\w[_>])(?<![^*\s]\*)"
 _LOOPBACK = r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])"
 _LITERALS = re.compile(
     rf"(?<=[`\"“'「])(?<!\w['\"])(?P<quoted>{_ROOT}[^`\"”'」\n]{{0,300}})(?=[`\"”'」])"
     rf"|{_START}(?:"
-    rf"(?P<local>(?:[a-z+]{{2,20}}://(?:[^\s/@]{{1,80}}@)?)?{_LOOPBACK}(?::\d+|(?![\w.]))(?:/[^{_STOPS}]*)?)"
+    rf"(?P<local>(?:[a-z+]{{2,20}}://)?(?:[^\s/@]{{1,80}}@)?{_LOOPBACK}(?::\d+|(?![\w.]))(?:/[^{_STOPS}]*)?)"
     rf"|(?P<address>[a-z+]{{2,20}}://[^{_STOPS}]+"
-    rf"|[\w.-]{{1,64}}@[a-z\d][^{_STOPS}]*"
+    rf"|[\w.-]{{1,64}}@(?:[a-z]|\d+\.\d+\.\d+\.)[^{_STOPS}]*"
     rf"|[a-z][a-z\d.-]{{0,64}}:[~/][^{_STOPS}]*"
     rf"|\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?::\d+)?"
     rf"|(?:[a-z\d-]{{1,63}}\.){{1,6}}(?:com|org|net|io|dev|local|lan|internal|home|cloud|de|co"
@@ -36,9 +39,11 @@ _CJK_PARTICLE = re.compile(
 )
 _LINE_SUFFIX = re.compile(r"(?::\d+(?:[:-]\d+)?|#[\w-]+|::\w+|'s)$")
 _MARKUP = re.compile(r"[`*]|(?<!\w)__?|__?(?!\w)")
+_EMPHASIS = re.compile(r"[*_]{1,2}$")
 _ABBREVIATION = r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bz\.B)(?<!\bex)(?<!\bej)(?<!\bapprox)"
 _BREAKS = re.compile(
-    rf"(?P<sentence>\n|{_ABBREVIATION}[.!?](?=\s|$)|[。！？])|[;；]|,? (?=but |whereas )|(?P<open>\()|(?P<close>\))"
+    rf"(?P<sentence>\n|{_ABBREVIATION}[.!?](?=\s|$)|[。！？])|[;；]|,? (?=but (?!not )|whereas )|(?P<open>\()"
+    rf"|(?P<close>\))"
 )
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
@@ -101,7 +106,7 @@ class Note:
         return start > 0 and self.text[start - 1] in "`\"'“" and self.text[end : end + 1] in tuple("`\"'”")
 
     def paths(self) -> list[Literal]:
-        return [literal for literal in self.literals if literal.kind == PATH]
+        return [literal for literal in self.literals if literal.kind == PATH][:MAX_CANDIDATES]
 
     def _clauses(self) -> Iterator[Clause]:
         start, sentence, depth, heading, line_start = 0, 0, 0, "", 0
@@ -143,6 +148,7 @@ def _literals(text: str) -> Iterator[Literal]:
         position = end
         written = text[start:end]
         if not written.endswith("..."):
-            written = written.removesuffix("**") if text[:start].endswith("**") else written
-            written = _LINE_SUFFIX.sub("", written.rstrip(".:!?'")) if kind == PATH else written.rstrip(".:!?'*>")
+            if emphasis := _EMPHASIS.search(text, max(start - 2, 0), start):
+                written = written.rstrip(".:!?").removesuffix(emphasis[0])
+            written = _LINE_SUFFIX.sub("", written.rstrip(".:!?'~")) if kind == PATH else written.rstrip(".:!?'*>")
         yield Literal(kind, start, start + len(written), written, bool(found["quoted"]))

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from cortexd.memory.claims import Mention, PathClaim
 from cortexd.memory.extraction.cues import pattern
 from cortexd.memory.extraction.note import Literal, Note
-from cortexd.memory.extraction.topics import topic
+from cortexd.memory.extraction.topics import topic_at
+
+PLACEHOLDER_EXCUSE = "it is a pattern or a placeholder"
 
 # Anything else that starts with a slash is more often a route or a chat command.
 _SYSTEM_FOLDER = re.compile(
@@ -29,27 +31,37 @@ _DENIED_AFTER = pattern(
     r"|(?:is|are) (?:missing|absent|gone)"
     r"|existiert nicht|(?:ya )?no existe|n'existe (?:pas|plus)|не существует|不存在)"
 )
-_MAY_CONTINUE = re.compile(r" (?:[A-Z\d(][\w-]*|[\w-]+(?: [\w-]+)?(?:/|\.[a-z]{2,4}\b))|\[")
+_WORDS_ONWARD = re.compile(r"[^\s,;`\"]+(?: [^\s,;`\"]+){0,5}")
 
 
 def find(note: Note) -> Iterator[Mention]:
     for literal in note.paths():
-        if (path := claimed_path(literal)) is None:
+        if (path := claimed_path(literal.text)) is None:
             continue
         denied = _DENIED_BEFORE.search(note.lead(literal.start)) or _DENIED_AFTER.match(note.tail(literal.end))
-        following = None if literal.quoted else _MAY_CONTINUE.match(note.text, literal.end)
-        cut_short = following and following[0][1:2] != "(" and not is_file_name(path) and not path.endswith("/")
+        readings = () if denied else tuple(other for other in _readings(note, literal) if other != path)
+        is_pattern = is_placeholder(path) or note.text.startswith("[", literal.end)
         yield Mention(
-            PathClaim(path, exists=not denied),
+            PathClaim(path, not denied, readings),
             (literal.start, literal.end),
-            firm=not (cut_short or _TRANSIENT.search(path)),
-            excuse="it is a pattern or a placeholder" if is_placeholder(path) else None,
-            topic=topic(note, literal.start),
+            firm=not _TRANSIENT.search(path),
+            excuse=PLACEHOLDER_EXCUSE if is_pattern else None,
+            topic=topic_at(note, literal.start),
         )
 
 
-def claimed_path(literal: Literal) -> str | None:
-    path = re.sub(r"^\$\{?HOME\}?/", "~/", literal.text).replace("\\ ", " ")
+def _readings(note: Note, literal: Literal) -> list[str]:
+    """The path as it would be if it ended at each of the next few spaces. A file's suffix ends it for certain."""
+    onward = _WORDS_ONWARD.match(literal.text if literal.quoted else note.text, 0 if literal.quoted else literal.start)
+    if not onward or (" " not in literal.text and re.search(r"\w\.\w{1,4}$|/$", literal.text)):
+        return []
+    words = onward[0].split(" ")
+    written = (" ".join(words[:count]).rstrip(".:!?") for count in range(1, len(words) + 1))
+    return [path for text in written if (path := claimed_path(text))]
+
+
+def claimed_path(written: str) -> str | None:
+    path = re.sub(r"^\$\{?HOME\}?/", "~/", written).replace("\\ ", " ")
     return path if (path.startswith("~/") and len(path) > 2) or _SYSTEM_FOLDER.match(path) else None
 
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from cortexd.memory.claims import Mention, PortClaim
 from cortexd.memory.extraction.cues import MOVE, any_of, pattern
-from cortexd.memory.extraction.note import ADDRESS, LOCAL_ADDRESS, PATH, Note
-from cortexd.memory.extraction.topics import topic
+from cortexd.memory.extraction.note import ADDRESS, LOCAL_ADDRESS, MAX_CANDIDATES, PATH, Note
+from cortexd.memory.extraction.topics import subject_at, topic_at
 
 _PORT = any_of("ports?, puerto, porta, poort, porcie, порт[уе]?, 端口号?, ポート, 포트")
 _NUMBER = re.compile(r"(?<![A-Za-z\d_.$#/-])(?<!\d[:,])\d{2,5}(?![A-Za-z\d_%]|[.:,-]\d)")
@@ -24,6 +25,9 @@ _FREE_BEFORE = pattern(r"\b(?:nothing|no (?:service|process|one))(?: \w+){0,3} (
 _FREE_AFTER = pattern(
     r"^(?:is|are) (?:now |currently |still )?(?:free|unused|closed|not in use|not used|not listening)\b"
 )
+_LABEL = pattern(r"\bports(?: in use| used)? ?:")
+_ABOUT_PORTS = pattern(rf"{_PORT}|{LOCAL_ADDRESS}|\bon \d{{4}}|\b(?:listens|runs)\b")
+_YEARS = range(1990, 2101)
 _NOT_NETWORK = pattern(r"\b(?:usb|serial|hdmi|switch|ethernet|patch panel)\b")
 
 
@@ -32,36 +36,37 @@ def find(note: Note) -> Iterator[Mention]:
         if literal.kind == LOCAL_ADDRESS and (found := _IN_ADDRESS.search(literal.text)):
             span = (literal.start + found.start(1), literal.start + found.end(1))
             yield from _mention(note, span, literal.start, literal.end)
-    for found in _NUMBER.finditer(note.prose):
-        if _is_a_port(int(found[0]), note.lead(found.start()), note.tail(found.end())):
+    for found in islice(_NUMBER.finditer(note.prose), MAX_CANDIDATES):
+        if _is_a_port(
+            int(found[0]), note.lead(found.start()), note.tail(found.end()), note.clause_at(found.start()).heading
+        ):
             yield from _mention(note, found.span(), *found.span())
 
 
-def _is_a_port(number: int, lead: str, tail: str) -> bool:
+def _is_a_port(number: int, lead: str, tail: str, heading: str) -> bool:
     if _NOT_NETWORK.search(lead):
         return False
     if _NAMED_BEFORE.search(lead) or _NAMED_AFTER.match(tail):
         return True
     if not _ENDS_THERE.match(tail):
         return False
-    is_high = number > 1024 and not 1990 <= number <= 2100
-    about_ports = re.search(rf"{_PORT}|{LOCAL_ADDRESS}|\bon \d{{4}}", lead, re.IGNORECASE)
-    changed = _CHANGED.search(lead) and (MOVE.search(lead) or not lead.endswith("to"))
-    return bool(
-        _LISTED.search(lead)
-        or (is_high and (_PLACED.search(lead) or (about_ports and (changed or lead.endswith(":")))))
-    )
+    if _LISTED.search(lead):
+        return True
+    if number <= 1024 or number in _YEARS:
+        return False
+    is_new_value = _CHANGED.search(lead) and (MOVE.search(lead) or not lead.endswith("to"))
+    under_a_label = _LABEL.search(lead) or _LABEL.search(f"{heading}:")
+    return bool(_PLACED.search(lead) or under_a_label or (is_new_value and _ABOUT_PORTS.search(f"{lead} {tail}")))
 
 
 def _mention(note: Note, span: tuple[int, int], start: int, end: int) -> Iterator[Mention]:
     port, lead, tail = int(note.text[slice(*span)]), note.lead(start), note.tail(end)
     if 0 < port < 65_536:
         free = bool(_FREE_BEFORE.search(lead) or _FREE_AFTER.match(tail))
-        service = topic(note, start)
         yield Mention(
-            PortClaim(port, not free, service),
+            PortClaim(port, not free, subject_at(note, start)),
             span,
             firm=not (free and "available" in tail),
             excuse="it is about another machine" if re.search(rf"{ADDRESS},?(?: on)? port$", lead) else None,
-            topic=service,
+            topic=topic_at(note, start),
         )

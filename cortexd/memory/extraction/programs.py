@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from cortexd.memory.claims import Mention, ProgramClaim, VersionClaim
 from cortexd.memory.extraction.cues import HERE, MOVE, any_of, cue, pattern
-from cortexd.memory.extraction.note import PATH, Note
+from cortexd.memory.extraction.note import MAX_CANDIDATES, PATH, Note
 from cortexd.memory.programs import ORDINARY_WORDS, known_program
 
 _NAME = re.compile(r"(?<![A-Za-z0-9_./@-])[A-Za-z](?:[A-Za-z0-9_+]|[.-](?=[A-Za-z0-9])){0,40}")
@@ -13,11 +14,12 @@ _NUMBER = r"\d{1,4}(?:\.(?:\d{1,4}|[x*])){0,3}"
 _LINK = any_of(
     r"""is, are, at, on, now, currently, still, version, ver, installed, here, locally, cli, -?-version, -v, gives,
     reports, prints, shows, returns, says, was, has been, pinned, upgraded, updated, downgraded, bumped, to,
-    from v?[\d.]+, on (?:the )?path, on this \w+, system, in, openjdk, jdk, temurin, ist, es, est, versión, versão, версии, 版本, 是,
-    は"""
+    from v?[\d.]+, on (?:the )?path, on this \w+, system, in, a, toolchain, runtime, interpreter, compiler,
+    binary, openjdk, jdk, temurin, ist, es, est, versión, versão, версии, 版本, 是, は"""
 )
 _VERSION = pattern(
-    rf"(?P<link>(?:[ :=(,@]|->|→|{_LINK}){{1,24}}?)(?P<written>(?P<relation>>=|<=|[≥≤><^~]|at least)? ?(?P<v>v)?"
+    rf"(?P<link>(?:[ :=(,@]|->|→|{_LINK}){{1,24}}?)(?P<written>(?P<relation>>=|<=|[≥≤><^~]|at least"
+    rf"|newer than)? ?(?P<v>v|go)?"
     rf"(?P<number>{_NUMBER}(?:[-–]{_NUMBER}(?![\d-]))?)[a-z]?(?P<more>\+"
     rf"| (?:or|and) (?:newer|later|higher|above|up))?)"
     r"(?![A-Za-z\d%]|[.:/-]\d)"
@@ -42,7 +44,7 @@ _AUXILIARY = any_of(
     """cli, binary, command, itself, is, are, was, has, have, been, got, also, both, all, already, now, still,
     [a-z]+ly, ist, sind, est[áa]?n?, estão, sont, è, jest, は, が"""
 )
-_BE = rf"(?:(?:{_AUXILIARY}|[:—-]) ?){{0,6}}"
+_BE = rf"(?:(?:{_AUXILIARY}|[:—✓✅-]) ?){{0,6}}"
 _NOT = r"(?:not|n't|no longer|never|nicht|no|não|n'est pas|non|niet|не|未|没有?)"
 _PRESENT_AFTER = pattern(rf"^{_BE}(?:{_INSTALLED}|(?:at|in|lives at|lives in) {PATH})")
 _ABSENT_AFTER = pattern(
@@ -50,21 +52,32 @@ _ABSENT_AFTER = pattern(
     rf"|(?:missing|absent|unavailable)(?=$|[,.]| (?:here|on|from (?:this|path)|so|and)\b)"
     r"|インストールされていません)"
 )
+_SAID_LATER = pattern(rf"(?:is [\w ]{{1,40}} and(?: is)?|[:,—-] (?:it is|it's|which is)) (?P<denial>not )?{_INSTALLED}")
 _ELLIPSIS_AFTER = pattern(r"^(?:is|are) ?(?:not|n't)$")
-_LABEL_REST = r"(?: [\w'-]+){0,4} ?[:：]"
+_LABEL_REST = r"(?: [\w'-]+){0,4} ?[:：—–-]"
 _PRESENT_BEFORE = pattern(
-    rf"(?:{_INSTALLED}(?:{_LABEL_REST})?|\b(?:tools|clis|toolchain|binaries)(?: here)? ?:"
+    rf"(?:{_INSTALLED}(?:{_LABEL_REST})?|\b(?:have|tools|clis|toolchain|binaries)(?: here)? ?:"
     rf"|\b(?:machine|box|system|host|laptop|mac) has)$"
 )
 _ABSENT_BEFORE = pattern(
     rf"(?:{_NOT} ?{_INSTALLED}(?:{_LABEL_REST})?|\b(?:missing|unavailable|absent)(?:{_LABEL_REST})"
     r"|\b(?:machine|box|system|host|laptop|mac) (?:has no|lacks|does ?n[o']t have))$"
 )
-_NO = pattern(r"\b(?:no|neither|kein)$")
+_NO = pattern(r"(?:\bno|\bneither|\bkein|n't have|\bnot have)$")
+_WE_HAVE = pattern(r"\b(?:we|i|user) (?:have|has)$")
+_CONTRACTION = re.compile(r"\b(is|are|has)n't")
+_AFTER_AN_ITEM = any_of(
+    "via, with, from, using, through, on, for, to, in, at, last, today, yesterday, here, so, [a-z]+ly"
+)
+_ENDS_AN_ITEM = pattern(rf"$|{_SEPARATOR}|{_AFTER_AN_ITEM}|[—–\d-]")
 _STARTS_A_PHRASE = pattern(
     r"(?:^|[,:(—–-]|\b(?:has|have|both|only|the|that|and|but|so|no|neither|because|since|also|user|system))$"
 )
 _QUALIFIER = pattern(r"\b(?:for|of|with|in|to|from|by|via|using|through|under)$")
+_AVAILABLE_OTHERWISE = pattern(
+    r"available (?!(?:here|locally|globally|via|so|and|at|on (?:this|the|path)"
+    r"|in (?:the )?(?:path|shell|terminal))\b)\w"
+)
 _MORE_OF_A_NAME = pattern(
     r"^(?:extensions?|plugins?|librar\w+|packages?|modules?|bindings?|themes?|hooks?|sdk|deps|dependenc\w+"
     r"|image|desktop|headers|support|config)\b"
@@ -73,48 +86,76 @@ _NARROWER = cue(
     r"""projects?, repo(?:sitory)?, monorepo, \.?venvs?, virtual ?env\w*, (?:conda|nix|poetry) (?:env\w*|shell),
     env named, node_modules, dependenc\w+, npx, uvx, (?:in|via|through|under|inside) docker,
     as an? (?:alias|function|plugin|module|library|app), flatpak, appimage, bundled, vendored,
-    not (?:on|in) (?:the )?path, for root, as root, cron, sudo, aliase?d?, \.nvmrc, lockfile, per-project"""
+    (?:but|though|just) not (?:on|in) (?:the )?path, for root, as root, cron, sudo, aliase?d?, \.nvmrc,
+    lockfile, per-project"""
 )
 _REQUIREMENT = cue(
     r"""requires?, required, requirements?, needs?, supports?, targets?, minimum, compatible, latest, newest,
-    released?, bugs?, breaks?, broke\w*, fails?, introduced, added, knows?, learn\w*, since, before, after, eol,
-    available (?:upstream|online|for|as|from|in apt)"""
+    current (?:lts|release|stable), is out, released?, bugs?, breaks?, broke\w*, fails?, introduced, added,
+    knows?, learn\w*, since, before, after, eol, available (?:upstream|online|for|as|from|in apt)"""
 )
 _MACHINE_WIDE = cue(
-    r"""system(?:-wide)?, global\w*, default, installed, on (?:the )?path, -?-version,
+    r"""the machine, system(?:-wide)?, global\w*, default, installed, on (?:the )?path, -?-version, -v,
     (?:env|environment|toolchain|tools|versions|runtimes?|os|machine|setup)(?= ?:), ubuntu, debian, macos,
     fedora, (?:via|from|through|with) (?:nvm|fnm|pyenv|asdf|mise|apt|brew|homebrew|rustup|sdkman|volta|rbenv)"""
 )
+_SIDE_REMARK = pattern(r", (?:which|while|so|because)\b")
+_IN_A_FOLDER = pattern(rf"\b(?:in|for|under|at|to) {PATH}|^\W*{PATH}")
+_CALLED_INSTALLED = pattern(r" (?:cli |binary |command )?is(?: not|n't)? (?:installed|on (?:the )?\$?path)\b")
+_NOT_A_NAME = cue(
+    "it, this, that, which, nothing, everything, tool, app, package, library, cli, binary, command, version"
+)
+_SINCE = pattern(r"^(?:after|since|as of|following) [^,]*,")
 _NO_SUBJECT = pattern(
     r"^(?:(?:the|user|user's|we|i|is|are|am|has|have|uses?|using|runs?|running|on|currently|now|current"
     r"|active|still|note|"
-    r"confirmed|verified|checked|upgraded|updated|downgraded|switched|to|from|and|but|of|version|as)\b|[\W\d])*$"
+    r"confirmed|verified|checked|upgraded|updated|downgraded|switched|to|from|and|but|of|version|as|la|de"
+    r"|versión|die|von)\b|[\W\d])*$"
 )
 
 
 def find(note: Note) -> Iterator[Mention]:
-    for found in _NAME.finditer(note.prose):
-        name, (start, end) = found[0], found.span()
-        program = known_program(name)
-        if not program and not note.is_quoted(start, end):
-            continue
-        version = _version(note, name, end) if program else None
-        lead, tail = note.lead(start), note.tail(version.end() if version else end).lstrip(") ")
-        if _MORE_OF_A_NAME.match(tail):
-            continue
-        installed = _installed(lead, tail, note.clause_at(start).heading, note.before(start))
-        clause = f"{note.clause_at(start).heading} {lead} {note.tail(end, asides=True)}"
-        scoped = bool(_NARROWER.search(clause) or re.search(rf"\b(?:in|for|under|at|to) {PATH}|^\W*{PATH}", clause))
-        if version and installed is not False:
-            wide = installed or _is_machine_wide(lead, clause, version["link"], note.before(start))
-            may_be_contained = program and program.server and not installed
-            firm = bool(wide) and not (scoped or may_be_contained or _REQUIREMENT.search(clause))
-            if firm or name.lower() not in ORDINARY_WORDS or "." in version["number"]:
-                yield Mention(VersionClaim(name, _wanted(version)), _replaced(version), firm)
-        elif installed is not None and not version:
-            is_command = program or re.search(r"\b(?:path|cli|command|binary)\b", clause, re.IGNORECASE)
-            unusable = not installed and re.search(r"\b(?:available|unavailable) (?:in|to|for)\b", clause)
-            yield Mention(ProgramClaim(name, installed), (start, end), bool(is_command) and not (scoped or unusable))
+    names = (found for found in _NAME.finditer(note.prose) if _may_be_a_program(note, found))
+    for found in islice(names, MAX_CANDIDATES):
+        if mention := _mention(note, found[0], *found.span()):
+            yield mention
+
+
+def _may_be_a_program(note: Note, name: re.Match[str]) -> bool:
+    if known_program(name[0]) or note.is_quoted(*name.span()):
+        return True
+    return bool(
+        name[0].islower() and _CALLED_INSTALLED.match(note.prose, name.end()) and not _NOT_A_NAME.fullmatch(name[0])
+    ) and (bool(_STARTS_A_PHRASE.search(note.lead(name.start()))))
+
+
+def _mention(note: Note, name: str, start: int, end: int) -> Mention | None:
+    program = known_program(name)
+    version = _version(note, name, end) if program else None
+    lead, tail = note.lead(start), note.tail(version.end() if version else end).lstrip(") ")
+    if _MORE_OF_A_NAME.match(tail):
+        return None
+    own_words = _SIDE_REMARK.split(note.tail(end, asides=True))[0]
+    clause = f"{note.clause_at(start).heading} {_SINCE.sub('', lead)} {own_words}"
+    installed = _installed(lead, tail, note.clause_at(start).heading, note.before(start), clause)
+    narrower = _NARROWER.search(clause) or _IN_A_FOLDER.search(
+        f"{lead.rpartition(',')[2] if installed else lead} {own_words}"
+    )
+    if program and version and installed is not False:
+        wide = installed or _is_machine_wide(lead, clause, version["link"], note.before(start))
+        may_be_contained = program.server and name.lower() in program.names and not installed
+        firm = bool(wide) and not (narrower or may_be_contained or _REQUIREMENT.search(clause))
+        is_program = firm or name.lower() not in ORDINARY_WORDS or "." in version["number"]
+        return Mention(VersionClaim(name, _wanted(version)), _replaced(version), firm) if is_program else None
+    if installed is None or version:
+        return None
+    is_command = program or re.search(r"\b(?:path|cli|command|binary)\b", clause, re.IGNORECASE)
+    if not (is_command or installed):  # A library is not on PATH whether it is installed or not.
+        return None
+    doubted = narrower or _AVAILABLE_OTHERWISE.search(tail)
+    return Mention(
+        ProgramClaim(name, installed), (start, end), bool(is_command) and not (doubted or _REQUIREMENT.search(lead))
+    )
 
 
 def _version(note: Note, name: str, position: int) -> re.Match[str] | None:
@@ -133,7 +174,7 @@ def _version(note: Note, name: str, position: int) -> re.Match[str] | None:
 
 
 def _wanted(version: re.Match[str]) -> str:
-    relation = (version["relation"] or "").lower().replace("at least", ">=")
+    relation = (version["relation"] or "").lower().replace("at least", ">=").replace("newer than", ">")
     return f"{relation}{version['number'].replace('–', '-')}{'+' if version['more'] else ''}"
 
 
@@ -141,35 +182,36 @@ def _replaced(version: re.Match[str]) -> tuple[int, int]:
     return version.start("relation" if version["relation"] else "number"), version.end("written")
 
 
-def _installed(lead: str, tail: str, heading: str, before: str) -> bool | None:
+def _installed(lead: str, tail: str, heading: str, before: str, clause: str) -> bool | None:
     """What the words around a name, or around the list that it is in, say of it. None when they say neither."""
-    opening, tail = _ITEMS_BEFORE.sub("", lead).strip(), re.sub(r"\b(is|are|has)n't", r"\1 not", tail)
-    is_subject = not _QUALIFIER.search(lead)
-    rest = _ITEMS_AFTER.sub("", tail) if _STARTS_A_PHRASE.search(opening) else tail
-    denied = bool(_NO.search(lead) or _NO.search(opening) or re.search(r"(?:n't|not) have$", opening))
-    if is_subject and (
-        _ABSENT_AFTER.match(rest) or (_ELLIPSIS_AFTER.match(rest) and re.search(_INSTALLED, f"{before} {lead}"))
-    ):
+    opening, tail = _ITEMS_BEFORE.sub("", lead).strip(), _CONTRACTION.sub(r"\1 not", tail)
+    denied = bool(_NO.search(lead) or _NO.search(opening))
+    if not _QUALIFIER.search(lead):
+        predicate = _ITEMS_AFTER.sub("", tail) if _STARTS_A_PHRASE.search(opening) else tail
+        if _ABSENT_AFTER.match(predicate) or (
+            _ELLIPSIS_AFTER.match(predicate) and re.search(_INSTALLED, f"{before} {lead}")
+        ):
+            return False
+        if _PRESENT_AFTER.match(predicate):
+            return not denied
+        if later := _SAID_LATER.match(tail):
+            return not later["denial"]
+    if not _ENDS_AN_ITEM.match(tail):
+        return None
+    if _ABSENT_BEFORE.search(opening or heading) or (denied and (HERE.search(clause) or re.search(_INSTALLED, tail))):
         return False
-    if is_subject and _PRESENT_AFTER.match(rest):
-        return not denied
-    if denied and (HERE.search(f"{lead} {tail}") or re.search(_INSTALLED, tail, re.IGNORECASE)):
-        return False if re.match(r"$|,|(?:on|here|or|nor|and)\b", tail) else None
-    in_a_list = not tail or re.match(
-        rf"{_SEPARATOR}|(?:via|with|from|using|through|on|for|to|in|at|last|today|[a-z]+ly)\b|[—–-]|\d", tail
+    return (
+        True if _PRESENT_BEFORE.search(opening or heading) or (_WE_HAVE.search(opening) and HERE.search(tail)) else None
     )
-    introduction = opening or heading
-    if in_a_list and _ABSENT_BEFORE.search(introduction):
-        return False
-    return True if in_a_list and _PRESENT_BEFORE.search(introduction) else None
 
 
 def _is_machine_wide(lead: str, clause: str, link: str, before: str) -> bool:
     if HERE.search(clause) or _MACHINE_WIDE.search(clause):
         return True
-    opening = _ITEMS_BEFORE.sub("", lead).strip()
+    opening = _ITEMS_BEFORE.sub("", _SINCE.sub("", lead)).strip()
     if before and _NARROWER.search(before):
         return False
+    opening = _NAME.sub(lambda name: "" if known_program(name[0]) else name[0], opening)
     return bool(_NO_SUBJECT.match(opening)) and (bool(re.search(r"\w", link) or MOVE.search(lead)) or _is_bare(clause))
 
 

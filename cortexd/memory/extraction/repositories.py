@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from cortexd.memory.claims import BranchClaim, Mention, RemoteClaim
 from cortexd.memory.extraction.cues import any_of, cue, pattern
-from cortexd.memory.extraction.note import ADDRESS, Note
-from cortexd.memory.extraction.paths import claimed_path, is_placeholder
+from cortexd.memory.extraction.note import ADDRESS, MAX_CANDIDATES, Note
+from cortexd.memory.extraction.paths import PLACEHOLDER_EXCUSE, claimed_path, is_placeholder
 
 _BRANCH = any_of("branch, rama, branche, ветк[аеу], 分支, ブランチ")
 _NAME = r"[\"']?(?P<name>[A-Za-z0-9](?:[A-Za-z0-9_/<>*-]|\.(?=\w)){0,100})[\"']?"
-_USUAL = r"(?P<name>main|master|develop|trunk)(?![\w/-])"
+_TYPICAL = r"(?:(?:main|master|develop|dev|trunk)(?![\w/-])|(?:feat|feature|fix|hotfix|bugfix|release|chore|wip)[/-])"
 _FORMS = (
     pattern(rf"{_BRANCH}(?: +(?:of|for|in) +\S+)?(?:[ :=]|\b(?:is|now|currently|called|named)\b){{1,12}}{_NAME}"),
     pattern(rf"(?<![\w/.-]){_NAME} +{_BRANCH}"),
     pattern(rf"(?<![\w/.-]){_NAME} +(?:is +)?checked out"),
-    pattern(rf"\b(?:checked out|is(?: now| currently)?) +(?:on|at) +{_USUAL}"),
+    pattern(rf"\b(?:checked out|is(?: now| currently)?) +(?:on|at) +(?={_TYPICAL}){_NAME}"),
+    pattern(rf"(?<![\w/.-]){_NAME} +(?:as|is) +(?:its|the) +default +branch"),
 )
 _NOT_A_NAME = pattern(
     r"(?:an?|the|this|that|its|is|was|on|in|at|of|for|to|and|or|per|with|from|has|have|new|own|same|each"
@@ -26,7 +28,9 @@ _NOT_A_NAME = pattern(
     r"|wrong|right)$"
 )
 _CHECKED_OUT = cue(r"on, checked[- ]out, current(?:ly)?, active, switched, head, auf, en, sur, на")
-_HAS_ONE = cue(r"(?:default|main|primary|base|trunk) branch(?= is| ?:| of| for| \S+$)|as (?:its|the) default, has an?")
+_HAS_ONE = cue(
+    r"(?:default|main|primary|base|trunk) branch(?= is| ?:| of| for| \S+$)|(?:as|is) (?:its|the) default, has an?"
+)
 _HABIT = cue(
     r"always, deploys?, deployed, releases, merged?s?, prs?, push\w*, commits?, happens, done, runs, work on, based"
 )
@@ -58,17 +62,19 @@ def find(note: Note) -> Iterator[Mention]:
 
 def _branches(note: Note) -> Iterator[Mention]:
     taken: list[tuple[int, int]] = []
-    for found in (found for form in _FORMS for found in form.finditer(note.prose)):
+    for found in (found for form in _FORMS for found in islice(form.finditer(note.prose), MAX_CANDIDATES)):
         start, end = found.span("name")
         path = _repository(note, start)
         if not path or _NOT_A_NAME.match(found["name"]) or any(a < found.end() and found.start() < b for a, b in taken):
             continue
-        is_name = note.is_quoted(start, end) or re.search(rf"[/\d-]|^{_USUAL}|^dev$", found["name"])
+        is_name = note.is_quoted(start, end) or re.search(rf"[/\d-]|^{_TYPICAL}", found["name"])
         if (
             found.re is _FORMS[0]
             and not is_name
             and re.match(r"(?!(?:and|with|in|now|for|since|right|at)\b)\w", note.tail(end))
         ):
+            continue
+        if found.re is _FORMS[2] and not is_name:
             continue
         taken.append(found.span())
         phrase = f"{note.lead(start).rpartition(',')[2]} {found['name']} {note.tail(end).partition(',')[0]}"
@@ -77,7 +83,7 @@ def _branches(note: Note) -> Iterator[Mention]:
             bool(_CHECKED_OUT.search(phrase) or re.search(r"(?:^|\()\W*branch", phrase, re.IGNORECASE)) and not has_one
         )
         habit = _HABIT.search(phrase)
-        excuse = "it is a pattern or a placeholder" if is_placeholder(found["name"]) else None
+        excuse = PLACEHOLDER_EXCUSE if is_placeholder(found["name"]) else None
         claim = BranchClaim(path, found["name"], checked_out and not habit)
         yield Mention(claim, (start, end), bool((checked_out or has_one) and not habit), excuse)
 
@@ -87,7 +93,7 @@ def _repository(note: Note, position: int) -> str | None:
     folders = [
         (literal, path)
         for literal in note.paths()
-        if (path := claimed_path(literal)) and not re.search(r"\w\.[a-z]{1,4}$", path)
+        if (path := claimed_path(literal.text)) and not re.search(r"\w\.[a-z]{1,4}$", path)
     ]
     sentence = note.clause_at(position).sentence
     close = [(literal, path) for literal, path in folders if note.clause_at(literal.start).sentence == sentence]

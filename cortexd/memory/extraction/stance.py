@@ -10,18 +10,23 @@ from dataclasses import dataclass, replace
 from cortexd.memory.claims import Claim, Mention, PathClaim, PortClaim, ProgramClaim, VersionClaim
 from cortexd.memory.extraction import cues
 from cortexd.memory.extraction.note import LITERAL, LOCAL_ADDRESS, Note
+from cortexd.memory.programs import known_program
 
-_PHRASE_BREAK = re.compile(r"[,，(—–]| - | and (?=\w+ (?:is|are|has)\b)| (?:which|because|since|so) ")
+_NEXT_SUBJECT_OR_VERB = r"(?:\w+ (?:is|are|has)|it|they|the|\w{3,}s (?:to|on|the|it|a))\b"
+_PHRASE_BREAK = re.compile(rf"[,，(—–]| - | and (?={_NEXT_SUBJECT_OR_VERB})| (?:which|because|since|so) ")
 _ARROW_TO_ANOTHER = re.compile(rf"^(?:->|→|=>|to) (?:port )?(?:{LITERAL}|v?\d)")
 _ANOTHER_VALUE = re.compile(rf"{LITERAL}|\d{{2}}")
 _REFERS_BACK = cues.pattern(
     r"^\W*(?:(?:all (?:of )?)?(?:this|that|these|those|it|they|both|all)\b|(?:on|in|inside|only) )"
 )
+_LOGGING_IN = cues.pattern(r"\bssh (?!keys?\b|config)")
+_THE_MACHINE = cues.pattern(r"\bthe (?:machine|box|host)\b")
+_NEW_STATEMENT = cues.pattern(r", (?:and|so) (?=(?:the|their|its|my|our) (?:[\w-]+ ){1,3}(?:is|are|lives?)\b)")
 _NON_LATIN = re.compile(r"[^\W\x00-\u024f]")
 
 
 @dataclass(frozen=True, slots=True)
-class _Setting:
+class _Context:
     """The words around a claim."""
 
     heading: str
@@ -48,7 +53,7 @@ def weighed(note: Note, mention: Mention) -> Mention:
     start, end = mention.span
     literal = next((found for found in note.literals if found.start <= start < found.end), None)
     start, end = (literal.start, literal.end) if literal else (start, end)
-    words = _Setting(
+    words = _Context(
         note.clause_at(start).heading,
         note.before(start),
         note.lead(start),
@@ -63,7 +68,7 @@ def weighed(note: Note, mention: Mention) -> Mention:
     return replace(mention, excuse=mention.excuse or _excuse(words, claim), firm=mention.firm and not doubted)
 
 
-def _excuse(words: _Setting, claim: Claim) -> str | None:
+def _excuse(words: _Context, claim: Claim) -> str | None:
     introduction = f"{words.heading} {words.lead}"
     if _is_elsewhere(words):
         return "it is about another machine"
@@ -71,7 +76,7 @@ def _excuse(words: _Setting, claim: Claim) -> str | None:
         return "it is about the past"
     if cues.EXAMPLE.search(introduction):
         return "it is an example"
-    if cues.WISH.search(introduction):
+    if cues.WISH.search(_NEW_STATEMENT.split(introduction)[-1]):
         return "it is a wish or a plan"
     if cues.GUESS.search(introduction) or words.tail.endswith(("?", "？")):
         return "it is a condition or a guess"
@@ -80,14 +85,16 @@ def _excuse(words: _Setting, claim: Claim) -> str | None:
     return None
 
 
-def _is_elsewhere(words: _Setting) -> bool:
+def _is_elsewhere(words: _Context) -> bool:
     if cues.HERE.search(f"{words.near_lead} {words.near_tail}"):
         return False
     return any(cues.ELSEWHERE.search(text) for text in (words.heading, f"{words.lead} … {words.near_tail}"))
 
 
-def _is_history(words: _Setting, claim: Claim) -> bool:
+def _is_history(words: _Context, claim: Claim) -> bool:
     lead = words.lead
+    if f"{words.before} {lead}".count("~~") % 2:  # Struck through.
+        return True
     move = cues.MOVE.search(lead)
     arrival = _last(cues.TO, lead, move.end()) if move else -1
     now = max(_last(cues.NOW, lead), arrival)
@@ -106,7 +113,7 @@ def _is_history(words: _Setting, claim: Claim) -> bool:
     return bool(leaves or cues.OVER.search(words.near_tail) or cues.LONG_AGO.search(words.heading))
 
 
-def _may_be_elsewhere(words: _Setting, claim: Claim, homely: bool) -> bool:
+def _may_be_elsewhere(words: _Context, claim: Claim, homely: bool) -> bool:
     if cues.HERE.search(f"{words.near_lead} {words.near_tail}"):
         return False
     if cues.ELSEWHERE.search(words.clause) or (_REFERS_BACK.match(words.after) and cues.ELSEWHERE.search(words.after)):
@@ -119,53 +126,72 @@ def _may_be_elsewhere(words: _Setting, claim: Claim, homely: bool) -> bool:
         return True
     surroundings = f"{words.heading} {words.before} {words.clause}"
     if homely:
-        return bool(
-            re.search(r"\bssh (?!keys?\b|config)", surroundings, re.IGNORECASE) or re.search(r"\bthere\W*$", words.tail)
-        )
-    surroundings = cues.HERE.sub("", surroundings)
+        return bool(_LOGGING_IN.search(surroundings) or words.tail.endswith("there"))
+    surroundings = _THE_MACHINE.sub("", cues.HERE.sub("", surroundings))
     return bool(
         cues.ANOTHER_MACHINE.search(surroundings)
         or (not isinstance(claim, PortClaim) and cues.SERVER.search(surroundings))
     )
 
 
-def _may_not_hold(words: _Setting, claim: Claim) -> bool:
+def _may_not_hold(words: _Context, claim: Claim) -> bool:
     remarks = f"{words.tail_with_asides} {words.after}"
     remarks = remarks[: other.start()] if (other := _ANOTHER_VALUE.search(remarks)) and words.after else remarks
-    if cues.AFTERTHOUGHT.search(remarks) and not _is_denial(claim):
+    if not _is_denial(claim) and (
+        cues.AFTERTHOUGHT.search(remarks) or cues.NEGATION.search(words.near_tail.replace("no ", ""))
+    ):
         return True
-    if any(cue.search(words.near_tail) for cue in (cues.WISH, cues.GUESS)) or cues.PREFERENCE.search(words.near_lead):
+    if cues.PROSPECT.search(words.near_tail) or cues.PREFERENCE.search(words.near_lead):
         return True
-    if not _is_denial(claim) and cues.NEGATION.search(words.near_tail):
+    return _is_about_an_action(words) or _comes_and_goes(words, claim)
+
+
+def _is_about_an_action(words: _Context) -> bool:
+    """ "Wrote a report to" and "Save reports to" do not say that the place is there now. "Moved it to" does."""
+    without_label = words.lead.rpartition(":")[2].strip()
+    is_story = cues.NARRATIVE.search(without_label) and not re.search(r"installed|set up", without_label, re.IGNORECASE)
+    if is_story and not any(cue.search(words.lead) for cue in (cues.MOVE, cues.PRESENT, cues.NOW)):
         return True
-    is_story = cues.NARRATIVE.search(words.lead) and not any(
-        cue.search(words.lead) for cue in (cues.MOVE, cues.PRESENT, cues.NOW)
+    return bool(
+        cues.SUPPOSING.search(words.lead)
+        or (cues.INSTRUCTION.search(words.lead) and not cues.PRESENT.search(words.near_lead))
     )
-    if is_story or (cues.INSTRUCTION.search(words.lead) and not cues.PRESENT.search(words.near_lead)):
-        return True
+
+
+def _comes_and_goes(words: _Context, claim: Claim) -> bool:
+    clause = f"{words.heading} {words.clause}"
     match claim:
-        case PortClaim():
-            whole = f"{words.heading} {words.clause} {words.after}"
-            sometimes = cues.ON_DEMAND.search(whole) or cues.SOMETIMES.search(whole)
-            stopped = cues.USUALLY_STOPPED.search(f"{words.heading} {words.clause}") or cues.ON_DEMAND.search(
-                words.before
-            )
-            return bool(sometimes or (stopped and not cues.ALWAYS_UP.search(whole)))
         case ProgramClaim() | VersionClaim():
             return False
+        case PortClaim():
+            if (
+                cues.ON_DEMAND.search(f"{clause} {words.after}")
+                or cues.AT_TIMES.search(clause)
+                or cues.SOMETIMES.search(clause)
+            ):
+                return True
+            stopped = cues.USUALLY_STOPPED.search(clause) or cues.ON_DEMAND.search(words.before)
+            return bool(stopped and not cues.ALWAYS_UP.search(f"{clause} {words.after}"))
     return bool(
-        cues.SOMETIMES.search(words.clause) or cues.REMOVABLE.search(f"{words.heading} {words.clause} {words.after}")
+        cues.SOMETIMES.search(clause)
+        or cues.MAKES.search(words.near_lead)
+        or cues.REMOVABLE.search(f"{clause} {words.after}")
     )
 
 
-def _is_opaque(words: _Setting) -> bool:
+def _is_opaque(words: _Context) -> bool:
     """In a language whose cues may be missing, only a label or a plain "is in" can be trusted."""
     text = f"{words.lead} {words.tail}"
     is_label = words.lead.endswith((":", "：")) and len(words.lead.split()) <= 3 and not words.near_tail
     if is_label or cues.PLAIN_VERB.search(text):
         return False
+    prose = [
+        word
+        for word in re.findall(r"[^\W\d]{2,}", f"{words.lead} {words.near_tail}")[1:]
+        if word.islower() and not known_program(word)
+    ]
     return bool(_NON_LATIN.search(text)) or (
-        len(re.findall(r"[^\W\d]{2,}", words.lead + words.near_tail)) > 3 and not cues.ENGLISH.search(text)
+        (len(prose) > 2 or not "".join(prose).isascii()) and not cues.ENGLISH.search(text)
     )
 
 

@@ -6,15 +6,22 @@ from cortexd.memory.extraction.note import LITERAL, Note
 
 _FILLER = """
     the a an my our user user's s is are now currently lives live located kept keeps stored in at on under to port ports
-    runs running listens listening served serves bound local locally moved has been and path dir directory folder
+    runs running listens listening served serves bound local locally moved has been it this
+    and path dir directory folder
 """
 _FILLER_WORDS = frozenset(_FILLER.split())
+_STATES_A_PLACE = re.compile(r"\b(?:is|are|lives?|runs|listens|moved|port)\b|:$", re.IGNORECASE)
 
 
-def topic(note: Note, position: int) -> str:
+def subject_at(note: Note, position: int) -> str:
     """`api` for both "The API is on port" and "API port:"."""
-    phrase = re.split(rf"[,;]|{LITERAL}|\bfrom\b|\d{{3}}", note.lead(position).lower())
-    subject = phrase[0] if len(phrase) > 1 and re.search(r"\bmoved\b", phrase[0]) else phrase[-1]
-    words = [word for word in re.findall(r"[\w-]+", subject) if word not in _FILLER_WORDS]
-    heading = re.findall(r"[\w-]+", note.clause_at(position).heading.lower())
-    return " ".join([*heading, *words]) if words else ""
+    phrases = re.split(rf"[,;]|{LITERAL}|\bfrom\b|\d{{3}}", note.lead(position).lower())
+    phrase = phrases[0] if "moved" in phrases[0] else phrases[-1]
+    return " ".join(word for word in re.findall(r"[\w-]+", phrase) if word not in _FILLER_WORDS)
+
+
+def topic_at(note: Note, position: int) -> str:
+    """Empty after the first clause, where "the API" may be that of whatever the entry began with."""
+    if note.clause_at(position).start or not _STATES_A_PLACE.search(note.lead(position)):
+        return ""
+    return subject_at(note, position)

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
+from cortexd.errors import UnreadableError
 from cortexd.memory.observations import Observation, Unknown
 
 MAX_PROBES = 256
@@ -46,7 +47,7 @@ def gather(probes: Sequence[Probe], seconds: float) -> list[Observation]:
 def _look(probe: Probe, seen: dict[Probe, Observation]) -> None:
     try:
         seen[probe] = probe.look(*probe.arguments)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, UnreadableError) as error:
         seen[probe] = Unknown(f"the check failed: {getattr(error, 'strerror', None) or error}")
     finally:
         _SLOTS.release()

@@ -72,7 +72,7 @@ class Machine:
             case ProgramClaim() | VersionClaim():
                 return self._program_probe(claim.program, with_version=isinstance(claim, VersionClaim))
             case PathClaim():
-                return Probe(paths.path_state, (self.expanded(claim.path),))
+                return Probe(paths.path_state, tuple(map(self.expanded, (claim.path, *claim.other_readings))))
             case SettingClaim():
                 return Probe(paths.file_text, (self.expanded(claim.path),))
             case _:

@@ -1,11 +1,10 @@
 """Whether a path is there, and what a small file says."""
 
 import os
-import stat
 from pathlib import Path
 
 from cortexd.memory.observations import FileText, PathState, Unknown
-from cortexd.text.decoding import decode
+from cortexd.system.files import read_text
 from cortexd.text.secrets import is_credentials_file
 
 _MAX_FILE_BYTES = 256 * 1024
@@ -13,12 +12,15 @@ _VOLUME_FOLDERS = ("/mnt", "/media", "/run/media", "/Volumes", "/net", "/nfs", "
 _HOME_FOLDERS = ("/home", "/Users")
 
 
-def path_state(path: Path) -> PathState | Unknown:
+def path_state(path: Path, *other_readings: Path) -> PathState | Unknown:
     if not path.is_absolute():
         return Unknown("the path is relative")
     try:
         path.stat()
     except (FileNotFoundError, NotADirectoryError):
+        for number, other in enumerate(other_readings, 1):
+            if os.path.lexists(other):
+                return PathState(exists=True, reading=number)
         return _why_absence_proves_nothing(Path(os.path.realpath(path))) or PathState(exists=False)
     return PathState(exists=True)
 
@@ -29,14 +31,7 @@ def file_text(path: Path) -> FileText | Unknown:
 
 
 def read_small(path: Path) -> str:
-    """Raises `ValueError` for anything but a small regular file of text. A device or FIFO is not even opened."""
-    if not stat.S_ISREG(path.stat().st_mode):
-        raise ValueError("it is not a regular file")
-    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
-        data = file.read(_MAX_FILE_BYTES + 1)
-    if len(data) > _MAX_FILE_BYTES:
-        raise ValueError("the file is too large")
-    return decode(data).text
+    return read_text(path, _MAX_FILE_BYTES).text
 
 
 def _why_absence_proves_nothing(path: Path) -> Unknown | None:

@@ -16,6 +16,7 @@ from cortexd.memory.observations import Executable, Installation, Unknown
 from cortexd.memory.programs import Program, commands_for, known_program
 from cortexd.memory.versions import printed_version
 from cortexd.system.commands import find_program, is_inside, run
+from cortexd.system.freshness import stamp
 
 _TIMEOUT = 3
 _QUICK = 0.05
@@ -96,9 +97,9 @@ def _version(path: Path, program: Program, search_path: str, home: Path) -> str 
     if program.version_arguments is None:
         return None
     indirect = _is_indirect(path)
-    key: tuple[object, ...] = (path, _identity(path))
+    key: tuple[object, ...] = (path, stamp(path))
     if indirect:
-        key += (search_path, *(_identity(home / selection) for selection in _SELECTIONS))
+        key += (search_path, *(stamp(home / selection) for selection in _SELECTIONS))
     version, expires = _remembered.get(key, (None, 0))
     if time.monotonic() < expires:
         return version
@@ -125,14 +126,6 @@ def _remember(key: tuple[object, ...], version: str | None, expires: float) -> N
         _remembered[key] = (version, expires)
         if len(_remembered) > _MAX_REMEMBERED:
             del _remembered[next(iter(_remembered))]
-
-
-def _identity(path: Path) -> tuple[int, ...]:
-    try:
-        found = path.stat()
-    except OSError:
-        return ()
-    return found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 
 def _is_indirect(path: Path) -> bool:

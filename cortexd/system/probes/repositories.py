@@ -5,7 +5,9 @@ import re
 from itertools import islice
 from pathlib import Path
 
+from cortexd.errors import MissingError
 from cortexd.memory.observations import Repository, Unknown
+from cortexd.system.files import read_text
 from cortexd.system.git import git
 from cortexd.system.probes.paths import read_small
 
@@ -36,19 +38,13 @@ def repository(path: Path) -> Repository | Unknown:
 
 def _refs(common: Path) -> str:
     loose = [str(ref.relative_to(common)) for ref in islice((common / "refs").rglob("*"), _MAX_REFS) if ref.is_file()]
-    with contextlib.suppress(FileNotFoundError):
-        try:
-            loose.append(read_small(common / "packed-refs"))
-        except ValueError:
-            if (listed := git(common, "for-each-ref", "refs/heads", "refs/remotes")) is None:
-                raise
-            return listed
-    return "\n".join(loose)
+    packed = common / "packed-refs"
+    return "\n".join([*loose, read_text(packed).text if packed.exists() else ""])
 
 
 def _remotes(common: Path) -> tuple[tuple[str, str], ...]:
     remotes, name = [], None
-    with contextlib.suppress(FileNotFoundError):
+    with contextlib.suppress(MissingError):
         for line in map(str.strip, read_small(common / "config").split("\n")):
             if line.startswith("["):
                 name = section[1] if (section := _REMOTE_SECTION.match(line)) else None

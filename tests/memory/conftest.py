@@ -1,0 +1,46 @@
+import os
+import time
+from dataclasses import dataclass
+
+import pytest
+
+from tests.memory import world
+from tests.support.machine import Machine, write
+
+
+@dataclass
+class Memory:
+    """Hermes's memory on a test's machine, whose agent has only `programs` on its PATH."""
+
+    machine: Machine
+
+    @property
+    def programs(self):
+        return self.machine.home / "programs"
+
+    def path(self, file="MEMORY.md"):
+        return self.machine.hermes_home / "memories" / file
+
+    def save(self, *entries, file="MEMORY.md", days_ago=0):
+        path = write(self.path(file), "\n§\n".join(entries))
+        os.utime(path, (time.time() - days_ago * 86_400,) * 2)
+
+    def install(self, name, output):
+        return world.install(self.programs, name, f"echo '{output}'")
+
+    def report(self, **fields):
+        return self.machine.ask("/v1/memory", **{"search_path": self.programs} | fields)
+
+    def entries(self, **fields):
+        return self.report(**fields)["entries"]
+
+    def one(self, text, **fields):
+        self.save(text)
+        return self.entries(**fields)[0]
+
+
+@pytest.fixture
+def memory(machine):
+    memory = Memory(machine)
+    memory.programs.mkdir()
+    return memory
