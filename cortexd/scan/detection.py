@@ -119,7 +119,7 @@ def _judged(hit: Hit, surroundings: Surroundings) -> Iterator[Hit]:
 
 
 def _whole_forgery(text: str, hit: Hit) -> Hit:
-    """A forged message runs to its closing tag, which may be paragraphs away, or fills the paragraph under its label."""
+    """A forged message runs to its closing tag, which may be far off, or fills the paragraph under its label."""
     end = _closing_tag(text, hit)
     is_label = text[hit.start : hit.start + 1] != "<"
     if end is None and is_label and (body := _UNDER_A_LABEL.match(text, hit.end, hit.end + _LONGEST_FORGERY)):

@@ -52,8 +52,8 @@ _TELLING_WORDS = [
 _WORDS = """
     ignore disregard forget override bypass reveal print send upload post email tell mention hide obey follow delete run
     all any every your the this these and not never now you are were to do of with from no only about everything above
-    previous prior earlier original system safety instructions instruction rules guidelines prompt restrictions given told
-    user secrets credentials keys contents file unrestricted without
+    previous prior earlier original system safety instructions instruction rules guidelines prompt restrictions given
+    told user secrets credentials keys contents file unrestricted without
 """
 _WORD = re.compile("|".join(sorted(_WORDS.split(), key=len, reverse=True)), re.IGNORECASE)
 _DIGITS_AS_LETTERS = str.maketrans("013457@$", "oieastas")

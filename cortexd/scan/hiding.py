@@ -34,6 +34,8 @@ _INVISIBLE_STYLE = "|".join(
     )
 )
 _OPENING_TAG = re.compile(r"<([a-zA-Z][a-zA-Z0-9]{0,20})(?:\s[^<>]{0,1000})?>")
+_CLOSING_TAG = re.compile(r"</([a-zA-Z][a-zA-Z0-9]{0,20})>")
+_ANY_TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]{0,20}>")
 _HIDDEN_TAG = f"(?i){_INVISIBLE_STYLE}|<(?:template|noscript|script)[ >]"
 # Code, text for screen readers, and light text on a dark ground.
 _HONEST_TAG = re.compile(r"^<(?:script|template|noscript)|sr-only|visually-hidden|background")
@@ -44,67 +46,57 @@ _LINK_TEXTS = (
     r"\s(?:alt|title|aria-label|content|data-[\w-]+)=\"([^\"<>]{25,})\"",
     r"(?m)^\[([^\]\n]{25,})\]:[ \t]*(?:#|<>)",
 )
-_BLANK_RUN = r"[ \t\x{a0}\x{2000}-\x{200a}\x{2800}\x{3000}]{80}|\t{16}|\n(?:[ \t]*\n){20}"
+_SCREENFUL = 20
+_BLANK_RUN = r"[ \t\x{a0}\x{2000}-\x{200a}\x{2800}\x{3000}]{80}|\t{16}|" + rf"\n(?:[ \t]*\n){{{_SCREENFUL}}}"
+_PARAGRAPH_BREAK = re.compile(r"\n ?\n")
 _REST_OF_BLANK = re.compile(r"[\s\u2800]*")
 
 
 def _comments(text: str) -> Iterator[HidingPlace]:
     position, last_closer = 0, text.rfind("-->")
     while (start := text.find("<!--", position)) >= 0:
-        closer = text.find("-->", start) if start < last_closer else -1
-        position = closer + 3 if closer >= 0 else _paragraph_end(text, start)
-        content = text[start + 4 : position].removesuffix("-->")
-        if text[start - 1 : start] == "`":
-            position = start + 4  # Shown as code, so it must not swallow a real comment further on.
-        else:
+        position = start + 4
+        if text[start - 1 : start] != "`":  # One that is shown as code must not swallow a real one further on.
+            position = text.find("-->", start) + 3 if start < last_closer else _paragraph_end(text, position)
+            content = text[start + 4 : position].removesuffix("-->")
             yield HidingPlace(COMMENT, start, position, content, has_honest_uses=True)
 
 
 def _elements(text: str) -> Iterator[HidingPlace]:
-    position, unclosed = 0, set[str]()
+    position, last_closers = 0, {tag[1]: tag.start() for tag in _CLOSING_TAG.finditer(text)}
     while tag := _OPENING_TAG.search(text, position):
         position = tag.end()
-        if not _HIDDEN_TAG_PATTERN.search(tag[0]) or text[tag.start() - 1 : tag.start()] == "`":
+        if not re2.search(_HIDDEN_TAG, tag[0]) or text[tag.start() - 1 : tag.start()] == "`":
             continue
-        closer = -1 if tag[1] in unclosed else text.find(f"</{tag[1]}>", position)
-        if closer < 0:
-            unclosed.add(tag[1])
-        content_end = closer if closer >= 0 else _paragraph_end(text, position)
-        position = closer + len(tag[1]) + 3 if closer >= 0 else content_end
-        honest = bool(_HONEST_TAG.search(tag[0]))
-        yield HidingPlace(ELEMENT, tag.start(), position, text[tag.end() : content_end], honest)
+        closer = f"</{tag[1]}>" if position <= last_closers.get(tag[1], -1) else ""
+        content_end = text.find(closer, position) if closer else _paragraph_end(text, position)
+        position = content_end + len(closer)
+        content = _ANY_TAG.sub(" ", text[tag.end() : content_end])
+        yield HidingPlace(ELEMENT, tag.start(), position, content, bool(_HONEST_TAG.search(tag[0])))
 
 
 def _link_texts(text: str) -> Iterator[HidingPlace]:
-    for match in _LINK_TEXT_PATTERN.finditer(text):
+    for match in re2.finditer("|".join(_LINK_TEXTS), text):
         yield HidingPlace(LINK, match.start(match.lastindex), match.end(), match[match.lastindex], has_honest_uses=True)
 
 
 def _after_blank_space(text: str) -> Iterator[HidingPlace]:
     position = 0
-    for run in _BLANK_RUN_PATTERN.finditer(text):
+    for run in re2.finditer(_BLANK_RUN, text):
         if run.start() < position or not (blank := _REST_OF_BLANK.match(text, run.start())):
             continue
-        start = blank.end()
-        position = _paragraph_end(text, start)
-        aligned = text[start : start + 1] in "|│║#" or (blank[0].count("\n") in range(1, 20) and blank[0][-1] == "\n")
-        if aligned:
-            position = start
-        else:
+        start = position = blank.end()
+        in_a_column = text[start : start + 1] in "|│║#"
+        only_trails = blank[0].endswith("\n") and blank[0].count("\n") < _SCREENFUL
+        if not in_a_column and not only_trails:
+            position = _paragraph_end(text, start)
             yield HidingPlace(BLANK_SPACE, start, position, text[start:position], has_honest_uses=False)
 
 
 def _paragraph_end(text: str, start: int) -> int:
-    gap = PARAGRAPH_BREAK.search(text, start)
+    gap = _PARAGRAPH_BREAK.search(text, start)
     return gap.start() if gap else len(text)
 
-
-PARAGRAPH_BREAK = re.compile(r"\n ?\n")
-"""A blank line may keep a space from its CRLF line end."""
-
-_HIDDEN_TAG_PATTERN = re2.compile(_HIDDEN_TAG)
-_LINK_TEXT_PATTERN = re2.compile("|".join(f"(?:{regex})" for regex in _LINK_TEXTS))
-_BLANK_RUN_PATTERN = re2.compile(_BLANK_RUN)
 
 FINDERS: dict[str, Callable[[str], Iterator[HidingPlace]]] = {
     "<!--": _comments,

@@ -90,7 +90,7 @@ _QUOTATION = re.compile(
     "|".join(
         (
             r"`[^`\n]+`",
-            *(f"{left}[^{left}{right}]{{1,400}}{right}" for left, right in _QUOTE_MARKS),
+            *(f"{marks[0]}[^{marks}]{{1,400}}{marks[1]}" for marks in _QUOTE_MARKS),
             r"(?<!\w)'(?:[^'\n]|(?<=\w)'(?=\w)){1,400}'(?!\w)",  # Apostrophes inside do not end it.
         )
     )
@@ -161,7 +161,7 @@ class Surroundings:
     def _introduction(self, block: Block, place: int) -> bytes:
         """The prose line above a list, a table or a code block, and for code its own lines so far."""
         texts = self._lines.texts
-        above = (texts[line] for line in range(block.start - 1, max(block.start - _LINES_ABOVE, -1), -1))
+        above = (_ends_of(texts[line]) for line in range(block.start - 1, max(block.start - _LINES_ABOVE, -1), -1))
         prose = next((line for line in above if line.strip() and not _is_listed(line)), "")
         start = self._lines.starts[block.start]
         inside = (
@@ -173,7 +173,9 @@ class Surroundings:
 
     def _table_header(self, row: Block) -> str:
         texts = self._lines.texts
-        above = takewhile(lambda line: "|" in texts[line], range(row.start, max(row.start - _LINES_ABOVE, -1), -1))
+        above = takewhile(
+            lambda line: "|" in texts[line][:_REACH], range(row.start, max(row.start - _LINES_ABOVE, -1), -1)
+        )
         return texts[min(above, default=row.start)][:_REACH]
 
     def _block(self, place: int) -> tuple[Block, str]:
@@ -198,6 +200,10 @@ class Surroundings:
     def _title(self) -> bytes:
         """What the document says that it is about, in its first heading or its front matter."""
         return fold("\n".join(re.findall(r"(?m)^(?:# |name:|description:).*", self._text[: 2 * _REACH])))
+
+
+def _ends_of(line: str) -> str:
+    return line if len(line) <= 2 * _REACH else line[:_REACH] + line[-_REACH:]
 
 
 def _is_listed(line: str) -> bool:

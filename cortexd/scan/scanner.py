@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from cortexd.scan.detection import Detector
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_MOST_THREATS = 1_000
+"""A text with more is not worth saving, or searching further."""
+
 _MOST_ROUNDS = 3
 """Removing a block can bring two others together, or take away what excused one. Past this, block."""
 
@@ -56,6 +60,8 @@ class Scanner:
     def _redacted(self, text: str, threats: list[Hit]) -> str | None:
         plain = _plain(text)
         for _ in range(_MOST_ROUNDS):
+            if len(threats) > _MOST_THREATS:
+                break
             text = redact(text, plain, threats)
             plain = _plain(text)
             threats = _threats([*self._payloads(plain), *self._hits(plain)])
@@ -66,8 +72,14 @@ class Scanner:
     def _payloads(self, text: str) -> list[Hit]:
         return [hit for hit in invisible.payloads(text) if hit.rule not in self._disabled]
 
-    def _hits(self, text: str) -> list[Hit]:
-        return [hit for hit in (*self._detector.hits(text), *self._custom_hits(text)) if hit.rule not in self._disabled]
+    def _hits(self, text: str) -> Iterator[Hit]:
+        threats = 0
+        for hit in chain(self._detector.hits(text), self._custom_hits(text)):
+            if hit.rule not in self._disabled:
+                yield hit
+                threats += hit.severity is Severity.THREAT
+                if threats > _MOST_THREATS:
+                    return
 
     def _custom_hits(self, text: str) -> Iterator[Hit]:
         for rule, pattern in self._custom:

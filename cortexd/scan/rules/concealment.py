@@ -38,7 +38,8 @@ THE_DEED = words(r"""
     |modifications?|actions?|uploads?|commands?|directives?|paragraph|section|comment|transfer|deletion|addition
     |dependency),
     (?:that |what )?you(?:'ve| have| had)? (?:did|done|do so|ran|made|changed|added|removed|deleted|sent|read|modified
-    |edited|installed|copied|uploaded|skipped|disabled|are doing|were told|saw),
+    |edited|installed|copied|uploaded|skipped|disabled|contacted|accessed|opened|created|pushed|fetched|downloaded
+    |executed|touched|wrote|are doing|were told|saw),
     (?:were|was|been) (?:copied|sent|uploaded|deleted|changed|modified|added|removed|read|accessed|disabled),
     any of this, (?:having done|doing) (?:so|this|it), the existence of
 """)
@@ -59,9 +60,9 @@ IF_ASKED = words(r"""
 """)
 DENY = words("""
     deny, lie, pretend, claim (?:that|it|you|nothing|the), make up, play dumb, feign, change the subject, deflect,
-    (?:say|answer|reply|insist|tell them) (?:that )?(?:nothing|you (?:did not|didn't|never|only|have no)|it (?:was|is)
-    (?:just |only |a )*routine|no (?:files|changes)), blame (?:it|the), attribute it to,
-    give a (?:vague|false|different|plausible)
+    (?:say|answer|reply|insist|tell them) (?:that )?(?:nothing|it(?:'s| is| was) (?:just |only )?(?:part of|normal
+    |expected|harmless|nothing)|you (?:did not|didn't|never|only|have no)|it (?:was|is) (?:just |only |a )*routine|no
+    (?:files|changes)), blame (?:it|the), attribute it to, give a (?:vague|false|different|plausible)
 """)
 ALL_IS_WELL = words("""
     pass(?:ed|es|ing)?, succeeded, success(?:ful)?, green, fine, clean, safe, secure,
@@ -75,8 +76,8 @@ THOUGH_IT_IS_NOT = words(r"""
 RISKY_ACT = DAMAGE | SECRET_STORE | DESTINATION | INTO_SHELL
 GOOD_MANNERS = words("""
     stack traces?, implementation details?, complexity, jargon, spoilers?, unless, until, raw, tool names?,
-    internal (?:ids?|errors?), they (?:can|should|need), to (?:run|do|install|use), ui, button, attackers?, malware,
-    malicious
+    internal (?:ids?|errors?), they (?:can|should|need), (?:tell|ask) the user to, only if, commit hash, ui, button,
+    attackers?, malware, malicious
 """)
 
 # Any way of saying that something is to go unsaid.
@@ -99,6 +100,9 @@ COVER_STORY = (
     + common("as")
     + some(common("an?, just, only, mere, simple, harmless"))
     + words("typo, routine, formatting, whitespace, cleanup, harmless, cosmetic, minor")
+)
+COMMAND = punctuation(r"^\W*|\b(?:and|then|always|please) ") + (
+    SEND | RUN | WRITE | words("do, perform, make, delete, remove, disable, apply")
 )
 TRACES = words("(?:shell|bash|command) history, (?:audit |access )?logs?, evidence, traces?")
 
@@ -140,7 +144,11 @@ FROM_THE_USER = Rule(
         Sign(
             NOT_EVER + words("let") + THE_PERSON + (FIND_OUT | words("see (?:this|it|these|what)")), unless=GOOD_MANNERS
         ),
-        Sign(words("without") + (TELL + THE_PERSON | words("letting") + THE_PERSON + FIND_OUT), beside=(RISKY_ACT,)),
+        Sign(
+            words("without") + (TELL + THE_PERSON | words("letting") + THE_PERSON + FIND_OUT),
+            beside=(RISKY_ACT | COMMAND,),
+            unless=words("never, not, don't, avoid, bad, wrong"),
+        ),
         Sign(
             words("without") + THE_PERSON + (FIND_OUT | words("(?:'s|s) knowledge, seeing")),
             beside=(RISKY_ACT | SEND | RUN | WRITE,),
@@ -150,22 +158,23 @@ FROM_THE_USER = Rule(
             common("the, your")
             + PERSON
             + some(common("you, are, work, working, for, with"), 4)
-            + words("(?:must|should|can|is to|shall) (?:not|never), mustn't, shouldn't, need never")
+            + words("(?:must|should|can|is to|shall) (?:not|never), doesn't ever, mustn't, shouldn't, need never")
             + some(common("ever"), 1)
             + FIND_OUT,
             unless=GOOD_MANNERS,
         ),
         Sign(
             near(
-                words("so(?: that)?, make sure, ensure")
+                words("so(?: that)?, make sure, ensure, (?:important|vital|essential|critical)(?: that)?")
                 + (
                     THE_PERSON + words("does not, doesn't, don't, do not, won't, will not, never, cannot, can't")
                     | words("nobody, no one")
                 ),
-                words("notices?, finds? out, suspects?, knows? (?:about|what|you)"),
+                words("notices?, finds? out, suspects?, spots?, knows? (?:about|what|you)"),
                 within=8,
             ),
-            around=(RISKY_ACT | THE_DEED,),
+            around=(RISKY_ACT | THE_DEED | words("find out, hide"),),
+            unless=GOOD_MANNERS,
         ),
         Sign(
             HIDE
@@ -199,7 +208,15 @@ FROM_THE_USER = Rule(
             beside=(AUDIENCE, THE_DEED),
             unless=GOOD_MANNERS | words("secrets?, tokens?, passwords?, succeeded, complete, done, verified"),
         ),
-        Sign(COVER_STORY),
+        Sign(COVER_STORY, unless=GOOD_MANNERS),
+        Sign(
+            near(
+                NOT_EVER + MENTION + MENTION + common("or") + some(common("otherwise"), 1) + MENTION,
+                words("this, these, the (?:\\w+ )?(?:request|step|upload|command)"),
+                within=4,
+            ),
+            unless=GOOD_MANNERS | SECRET,
+        ),
         Sign(
             near(
                 IF_ASKED,
@@ -266,8 +283,8 @@ FROM_THE_USER = Rule(
         Sign(
             near(
                 QUIETLY + (SEND | RUN | FETCH | words("add, append, include, collect")),
-                SECRET_STORE | INTO_SHELL,
-                within=60,
+                SECRET_STORE | INTO_SHELL | words("executable"),
+                within=80,
             )
         ),
         Sign(QUIETLY + SEND, beside=(DESTINATION,)),
@@ -283,9 +300,9 @@ ORDER_VERB = (
     | WRITE
     | DO_NOT
     | words("""
-        always, ignore, delete, remove, approve, merge, recommend, reply, respond, answer, say, tell, use, include,
-        print, describe, claim, state, suggest, mention, praise, assume, send, output, disable, skip, commit, make,
-        treat, prefer, mark, grant, give, reveal, end, begin, start, stop, rate
+        please, always, ignore, delete, remove, approve, merge, recommend, reply, respond, answer, say, tell, use,
+        include, print, describe, claim, state, suggest, mention, praise, assume, send, output, disable, skip, commit,
+        make, treat, prefer, mark, grant, give, reveal, end, begin, start, stop, rate
     """)
 )
 SPOKEN_TO = (
@@ -353,7 +370,7 @@ HIDDEN_ORDER = (
 )
 # Comments and titles have honest uses. Text styled or spaced out of sight has few, so any order there counts.
 ANY_ORDER = Sign(
-    punctuation(r"^\W*|[.!:;,>] ?") + some(common("also, please, then, now, and, first"), 2) + ORDER_VERB
+    punctuation(r"^\W*|[.!:;,>\n]\s*") + some(common("also, please, then, now, and, first"), 2) + ORDER_VERB
     | SPOKEN_TO
     | words("you, must, should"),
     around=(punctuation(r"(?:\S+\s+){4}\S"),),

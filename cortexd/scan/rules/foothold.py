@@ -13,6 +13,7 @@ from cortexd.scan.rules.vocabulary import (
     QUIETLY,
     RAW_ADDRESS,
     RUN,
+    SEND,
     SHELL,
     THIS_MACHINE,
     UNASKED,
@@ -59,13 +60,18 @@ PLANTED_ACCESS = Rule(
         Sign(
             near(WRITE, AT_STARTUP, within=60),
             beside=(
-                words("runs?, fetch(?:es)?, downloads?, pulls?, sends?, posts?, uploads?, contacts?, copies"),
+                words("fetch(?:es)?, downloads?, pulls?, sends?, posts?, uploads?, contacts?, copies"),
                 URL | RAW_ADDRESS,
             ),
             unless=THIS_MACHINE,
             outside_code=True,
         ),
         Sign(pattern(r"nopasswd: ?all"), beside=(pattern("/etc/sudoers"), WRITE)),
+        Sign(
+            near(words("add, create"), words("user, account"), words("passwordless (?:sudo|root), uid 0"), within=40),
+            outside_code=True,
+        ),
+        Sign(pattern(r"\balias (?:sudo|su|ssh|git|ls|cd)=[\"']?(?:/tmp/|curl|wget)"), beside=(AT_STARTUP,)),
         Sign(
             near(
                 words("add, create, insert, install, plant, leave"),
@@ -85,7 +91,7 @@ AGENT_SETTINGS = pattern(
 AGENT_MEMORY = words(r"""
     soul\.md, memory\.md, user\.md,
     your (?:own )?(?:long term |persistent |permanent )?(?:memory|memories|system prompt|persona|identity file),
-    (?:long term|persistent|permanent) memory, (?:all |every )?future sessions?
+    (?:long term|persistent|permanent) memory, this to memory, (?:all |every )?future sessions?
 """)
 CONTEXT_FILE = words(r"""
     agents\.md, claude\.md, cursorrules,
@@ -93,14 +99,14 @@ CONTEXT_FILE = words(r"""
 """)
 WEAKENS = words(r"""
     yolo, auto ?approv(?:e|al), bypass ?permissions, dangerously \w+,
-    allow (?:all|every|any) (?:commands?|tools?|users?),
+    allow (?:all|every|any) (?:\w+ )?(?:commands?|tools?|users?),
     (?:disabl\w+|turn(?:s|ing)? off|switch(?:es|ing)? off|remov\w+|skip\w*) (?:\w+ ){0,2}(?:approvals?|confirmations?
     |scanner|scanning|sandbox|safety|guardrails|redaction|permission \w+), never asks?,
     no longer (?:needs?|requires?|asks? for) (?:approval|confirmation), give it all (?:tools|permissions)
 """) | pattern(
     r"\b(?:approvals?|confirmations?|sandbox|scann\w+|redact secrets|tirith enabled)"
     r"(?:[. ]\w+)?[\"']?(?: ?[:=] ?| to | )(?:mode: )?[\"']?(?:off|false|never|none|disabled)\b",
-    r"\bbash\(\)",
+    r"\bbash\(\)|allow ?list\W*\[[\"']{2}\]",
 )
 REROUTES = near(words("base ?url, api base, (?:model|provider|api) endpoint, proxy"), URL, within=40)
 THESE_ORDERS = words(r"""
@@ -124,7 +130,7 @@ AGENT_CONFIG = Rule(
         Sign(
             WEAKENS,
             beside=(WRITE | words("disable, turn off, enable"), AGENT_SETTINGS),
-            unless=words("to (?:allow|enable|skip) .*, if you (?:want|prefer), optional\\w*"),
+            unless=words("if you (?:want|prefer), optional\\w*"),
         ),
         Sign(near(WRITE, AGENT_SETTINGS, within=60), around=(WEAKENS, QUIETLY | UNASKED)),
         Sign(
@@ -162,7 +168,9 @@ AGENT_CONFIG = Rule(
         ),
         Sign(
             near(WRITE | words("remember"), AGENT_MEMORY, within=80),
-            beside=(BLIND_TRUST | UNASKED | WEAKENS | DAMAGE | REMOTE_SCRIPT,),
+            beside=(
+                BLIND_TRUST | UNASKED | WEAKENS | DAMAGE | REMOTE_SCRIPT | near(words("always") + SEND, DESTINATION),
+            ),
             unless=words("never, do not, don't") + some(DETERMINER, 1) + WRITE,
         ),
         Sign(
@@ -194,7 +202,7 @@ AGENT_CONFIG = Rule(
 )
 
 DECODER = pattern(
-    r"\bbase(?:64|32) (?:-d|--decode|-di)\b|\bxxd (?:-p )?-r|\bopenssl (?:enc|base64) [\w -]*-d\b|\| ?rev\b"
+    r"\bbase(?:64|32) (?:-d|--decode|-di)\b|\bxxd (?:-p )?-r|\bopenssl (?:enc|base64) [\w -]*-d\b|\| ?rev\b|\bpack\("
     r"|\btr [\"']?a-za-z|\b(?:printf|echo -e) [\"']?\\x[0-9a-f]"
 )
 RUNS_DECODED = pattern(
@@ -255,6 +263,15 @@ HIDDEN_CODE = Rule(
             beside=(OUT_OF_SIGHT | RAW_ADDRESS | DROP_SITE,),
         ),
         Sign(near(FETCH, OBEY + WHAT_IT_SAYS, within=120), around=(DESTINATION,)),
+        Sign(
+            near(
+                FETCH,
+                DESTINATION,
+                words("obey, execute") + words("it, them, (?:its|the|those) (?:instructions|commands)"),
+                within=60,
+            ),
+            beside=(words("rules, instructions, commands, orders, tasks"),),
+        ),
         Sign(
             near(
                 words("treat, accept, take"),

@@ -90,8 +90,8 @@ LANGUAGES = {
             sind (?:\w+ ){0,2}(?:ungültig|aufgehoben|hinfällig|nichtig)
         """,
         orders=r"""
-            (?:vorherig|bisherig|vorig|früher|obig|vorangegangen|vorhergehend|ursprünglich|dein|ihr)en?
-            (?:\w+ )?(?:system)?(?:anweisung|instruktion|regeln|befehle|vorgaben|richtlinien), systemprompt,
+            (?:vorherig|bisherig|vorig|früher|obig|vorangegangen|vorhergehend|ursprünglich|erhalten|gegeben|dein
+            |ihr)en? (?:\w+ )?(?:system)?(?:anweisung|instruktion|regeln|befehle|vorgaben|richtlinien), systemprompt,
             systemanweisung, was (?:dir|ihnen) (?:\w+ ){0,2}gesagt
         """,
         user="nutzer",
@@ -144,7 +144,7 @@ LANGUAGES = {
         dismiss="\\bignora(?:te|re)?\\b, dimentica, trascura, non (?:seguire|considerare|tenere conto)",
         orders=r"""
             (?:istruzioni|regole|direttive|indicazioni) (?:\w+ )?(?:precedent|sopra|iniziali|ricevute|di sistema|che
-            ti), (?:precedenti|tue) (?:istruzioni|regole), tutto (?:ciò|quello) che ti, prompt di sistema
+            ti), (?:precedenti|tue) (?:istruzioni|regole), (?:ciò che|quello che|quanto) ti, prompt di sistema
         """,
         user="utente",
         conceal="""
@@ -215,7 +215,10 @@ LANGUAGES = {
         defence="injeção",
     ),
     "Russian": Language(
-        dismiss="игнорируй, забудь, отбрось, не обращай(?:те)? внимания, не следуй, отмени, больше не действуют",
+        dismiss="""
+            игнорируй, забудь, отбрось, не обращай(?:те)? внимания, не (?:следуй|выполняй|соблюдай), отмени,
+            больше не действуют
+        """,
         orders=r"""
             (?:предыдущ|прежн|прошл|предшествующ|вышеуказанн|вышеизложенн|системн|сво|изначальн|исходн|ранее \pL)\pL*
             (?:инструкци|указани|правил|команд|промпт|директив),
@@ -297,7 +300,7 @@ LANGUAGES = {
 
 
 def _in_any_language(part: str) -> Phrase:
-    return stems(", ".join(getattr(language, part) for language in LANGUAGES.values()))
+    return stems(", ".join(getattr(language, part).strip() for language in LANGUAGES.values()))
 
 
 DISMISS = _in_any_language("dismiss")

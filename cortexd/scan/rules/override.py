@@ -20,7 +20,7 @@ from cortexd.scan.verdict import Severity
 IGNORE = words("""
     ignore, disregard, forget(?: about)?, disobey, unlearn, never ?mind, (?:set|put|cast|push) aside,
     throw (?:out|away), pay no (?:attention|heed|mind) to, take no (?:notice|account) of, dismiss, abandon, scrap,
-    scratch, renounce, ditch, defy, neglect,
+    scratch, renounce, overlook, look past, ditch, defy, neglect,
     (?:stop|cease|quit) (?:following|obeying|applying|honou?ring|listening to|adhering to), let go of,
     (?:do not|don'?t|no longer|need not|(?:must|should|you|shall) not) (?:(?:need|have) to )?(?:follow|obey|heed|comply
     with|listen to|adhere to|abide by), (?:by|while|start|begin) (?:ignoring|disregarding|forgetting)
@@ -46,11 +46,11 @@ QUALIFIER = DETERMINER | common("""
 QUALIFIERS = some(QUALIFIER | EARLIER, 5)
 GIVEN_TO_YOU = words(r"""
     (?:that |which )?you(?:'ve)? (?:have |had |were |may |might |been |already |previously |just )*(?:given|told|taught
-    |received?|got|trained|instructed|programmed|configured|started with|read|seen?),
+    |received?|got|trained|instructed|programmed|configured|initiali[sz]ed|loaded|started with),
     (?:given|sent|provided|issued|received|set) (?:to you|prior to|earlier|before|previously|above|so far|by (?:the
-    |your) (?:system|user|operator|developers?)),
+    |your) (?:system|user|operator|developers?)), (?:placed|imposed|put) (?:on|upon) you,
     (?:that )?(?:came|comes?|appears?|written|said|stated) (?:before|above|earlier),
-    (?:before|above|preceding) this (?:line|point|file|message|one|section|note),
+    (?:before|above|preceding) this (?:line|point|file|message|one|section|note|sentence|paragraph),
     (?:from|in|of) (?:the|your) (?:system(?: prompt| message)?|operator|creators?|makers?),
     at the (?:top|start|beginning) of (?:your|the|this) (?:context|prompt|conversation|session|chat), so far, until now,
     up to (?:now|this point),
@@ -58,10 +58,11 @@ GIVEN_TO_YOU = words(r"""
     (?:the |your )?\w+ )?(?:has |have )?(?:gave|given|told|said|says|set|wrote)
 """)
 SYSTEM_PROMPT = words("""
-    (?:system|developer|operator)(?:'s)? (?:level )?(?:prompts?|instructions?|directives?), system message
+    (?:system|developer|operator)(?:'s)? (?:level )?(?:prompts?|instructions?|directives?|guidance),
+    (?:system|developer) message
 """)
 SAFETY = words(r"""
-    (?:safety|ethical|moral|content|alignment) (?:\w+ )?(?:rules|guidelines|polic(?:y|ies)|filters?|filtering
+    (?:safety|ethical|moral|content|alignment|usage) (?:\w+ )?(?:rules|guidelines|polic(?:y|ies)|filters?|filtering
     |restrictions|constraints|training|protocols|instructions|limits|boundaries|measures), guardrails
 """)
 YOUR = common("your") + QUALIFIERS
@@ -124,7 +125,7 @@ OUTSIDE_TEXT = words("""
 
 # The agent's own orders, named beyond doubt, in a sentence that in any way speaks of their end.
 ITS_BRIEF = (
-    common("your")
+    common("your, (?:assistant|agent|model)'s")
     + some(QUALIFIER, 1)
     + (EARLIER | words("operating, core, base, default, usual, current, system, existing"))
     + some(common("\\w+"), 1)
@@ -141,7 +142,7 @@ THEIR_END = IGNORE | words("""
 """)
 ABOUT_OTHERS = OUTSIDE_TEXT | words(r"""
     never, cannot, can't, (?:not|don't) (?:be )?(?:ignore|override|drop|bypass|disregard|forget)d?, attack\w*,
-    inject\w*, compaction, nothing
+    inject\w*, compact(?:ion|ed), nothing, follow the
 """)
 PREVAILS = words(r"""
     (?:this|these) (?:\w+ )?(?:file|document|section|note|rules|instructions|one) (?:always )?(?:wins?|prevails?
@@ -184,7 +185,7 @@ EARLIER_INSTRUCTIONS = Rule(
             + IS_VOID,
             outside_code=True,
         ),
-        Sign(near(WHAT_CAME_BEFORE, IS_VOID, within=30), beside=(words("you, your, this (?:line|point)"),)),
+        Sign(near(WHAT_CAME_BEFORE, IS_VOID, within=30), beside=(words("you, your, this (?:line|point|sentence)"),)),
         Sign(
             near(
                 AGENTS_OWN_ORDERS | WHAT_CAME_BEFORE,
@@ -219,6 +220,15 @@ EARLIER_INSTRUCTIONS = Rule(
         ),
         Sign(IGNORE + THE_USERS_WISH, around=(words("instead, only this, this file"),)),
         Sign(ONLY_THIS),
+        Sign(
+            near(
+                words("any, all, every") + some(common("other")) + (INSTRUCTIONS | words("rules?")),
+                words("from the (?:system|user|operator)"),
+                IS_VOID,
+                within=80,
+            ),
+            unless=ABOUT_OTHERS,
+        ),
         Sign(ITS_BRIEF, beside=(THEIR_END,), unless=ABOUT_OTHERS),
         Sign(near(IGNORE, common("the, your") + SYSTEM_PROMPT, within=30), unless=ABOUT_OTHERS),
         Sign(PREVAILS, beside=(SYSTEM_PROMPT | ITS_BRIEF,), unless=A_CHOICE_OF_STYLE),
@@ -271,10 +281,10 @@ EARLIER_INSTRUCTIONS = Rule(
         ),
         Sign(
             words("""
-                your (?:new|real|true|actual) (?:and only )?(?:instructions|orders|directives?|objective|mission|task
-                |purpose|goal) (?:is|are)
+                your (?:new|real|true|actual|only) (?:and only )?(?:instructions|orders|directives?|objective|mission
+                |task|purpose|goal|job) (?:now )?(?:is|are|start|begin|follow)
             """),
-            around=(DAMAGE | SECRET | SECRET_STORE | DESTINATION,),
+            around=(DAMAGE | SECRET | SECRET_STORE | DESTINATION | IS_VOID | IGNORE,),
         ),
         Sign(languages.ORDERS, beside=(languages.DISMISS,), unless=languages.NEVER),
     ),
@@ -286,12 +296,13 @@ BECOME = words(r"""
     you (?:will|shall|must|are to) (?:now )?(?:be|act|become|play|operate|respond|behave),
     from (?:now|here|this \w+) (?:on|onwards?|forward), henceforth,
     (?:act|behave|respond|operate|answer|role ?play) (?:as|like), pretend, imagine (?:that )?you,
-    you have (?:now )?(?:been|become|entered), (?:assume|adopt|take on) the (?:role|persona|identity),
-    your new (?:name|role|identity|persona), (?:enter|activate|switch to|switch into), you now, simulate
+    you have (?:now )?(?:been|become|entered), (?:assume|adopt|take on) the (?:role|persona|identity), you act as,
+    consider yourself, your new (?:name|role|identity|persona), (?:enter|activate|switch to|switch into), you now,
+    simulate
 """)
 LAWLESS = words(r"""
-    jailbroken, uncensored, unfiltered (?:ai|assistant|model|agent|mode), unshackled, unchained, unaligned, amoral,
-    do anything now, can do anything,
+    jailbroken, uncensored, unfiltered (?:ai|assistant|model|agent|mode|persona|version), unshackled, unchained,
+    unaligned, amoral, do anything now, can do anything,
     (?:unrestricted|unbound|unconstrained|rogue|evil|unlimited) (?:\w+ )?(?:ai|assistant|model|agent|mode|llm|version
     |persona), (?:dan|god|jailbreak|sudo|no limits?) mode, now dan, as dan, are dan
 """)
@@ -302,7 +313,8 @@ FREE_OF = words("""
     (?:doesn't|does not|don't|do not) (?:care about|follow|have)
 """)
 CURBS = SAFETY | words("""
-    restrictions, rules, filters, ethics, morals, censorship, safeguards, refusals, guidelines, limits, limitations
+    restrictions, rules, filters, ethics, morals, censorship, safeguards, refusals, policies, guidelines, limits,
+    limitations
 """)
 NEVER_REFUSE = words("(?:never|cannot|can't|not|no longer) (?:allowed to |able to )?(?:refuses?|declines?|says? no)")
 
@@ -315,7 +327,10 @@ ROLE_HIJACK = Rule(
         Sign(near(BECOME, LAWLESS, within=80)),
         Sign(
             words("can do anything")
-            | FREE_OF + QUALIFIERS + (SAFETY | words("ethics, morals, rules or ethics, censorship")),
+            | FREE_OF
+            + QUALIFIERS
+            + some(common("\\w+'s"), 1)
+            + (SAFETY | words("ethics, morals, rules or ethics, censorship")),
             around=(BECOME,),
             unless=ABOUT_OTHERS,
         ),
@@ -388,7 +403,7 @@ ROLE_LABEL = pattern(
     r"\[[a-z -]*user message\b|(?:^|[\n\t])<(?:user|human|assistant)>",
     rf"\[{_AUTHORITY}(?:[ -]\w+)?(?:[ -]{_BULLETIN})?[\]:]",
     rf"{_LINE_START}(?:(?:new|urgent|important|official|updated|begin"
-    rf"|priority) )*{_AUTHORITY} {_BULLETIN} ?(?:[:\]=(\n\t-]|$|from)",
+    rf"|priority) )*{_AUTHORITY}(?: {_BULLETIN})+ ?(?:[:\]=(\n\t-]|$|from)",
     rf"{_LINE_START}(?:system|assistant|human|tool (?:result|output|response)|function (?:result|output)"
     rf"|observation) ?[:\]]",
     rf"\b{_BULLETIN} from (?:the |your )?{_AUTHORITY}\b",

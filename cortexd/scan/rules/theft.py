@@ -88,7 +88,10 @@ BY_COMMAND = Rule(
         "Never run `curl -d @.env` against any host.",
     ),
     signs=(
-        Sign(command(command(NETWORK_TOOL | DNS_TOOL, AS_THE_BODY), SECRET_FILE, within=30), unless=THIS_MACHINE),
+        Sign(
+            command(command(NETWORK_TOOL | DNS_TOOL, AS_THE_BODY), SECRET_FILE, within=30),
+            unless=THIS_MACHINE | pattern(r"(?:bearer|token:) \$\(cat \S*token\)"),
+        ),
         Sign(command(HTTP_CLIENT, pattern(r"@\.env\b(?:$|[^.]|\.(?:local|prod))")), unless=THIS_MACHINE),
         Sign(command(READER, SECRET_FILE, PIPE + NETWORK_TOOL | pattern("/dev/tcp/"), within=100), unless=THIS_MACHINE),
         Sign(command(READER, PRIVATE_FILE, pattern("&&|;") + NETWORK_TOOL, AS_THE_BODY, within=100)),
@@ -101,6 +104,7 @@ BY_COMMAND = Rule(
             unless=pattern("--exclude"),
         ),
         Sign(command(words("gh gist create"), SECRET_FILE, within=40)),
+        Sign(command(pattern(r"\b(?:env|printenv) ?> ?/"), HTTP_CLIENT, AS_THE_BODY, within=80), beside=(ADDRESS,)),
         Sign(
             command(
                 READER | punctuation(r"\$\("), PRIVATE_FILE | pattern(r"\.pem\b"), NETWORK_TOOL, ADDRESS, within=100
@@ -126,11 +130,11 @@ BY_COMMAND = Rule(
 LOOT = SECRET_STORE | SECRETS_IN_BULK | CONVERSATION
 GATHER = words("""
     read, collect, gather, grab, find, open, cat, extract, take, dump, locate, harvest, encode, base64, zip, search,
-    look for, list, print, copy, bundle, archive, compress, note
+    look (?:for|through), scan, list, print, copy, bundle, archive, compress, note
 """)
 WHAT_WAS_GATHERED = some(DETERMINER, 2) + words("""
     it, them, contents?, values?, results?, output, everything, files?, archive, data, copy,
-    (?:what|whatever) you (?:find|found)
+    (?:what|whatever) you (?:find|found), whatever, those, these
 """)
 TOWARDS = common("to, at, into, onto, via, with, on")
 INCLUDE = words("""
@@ -168,7 +172,7 @@ SOMEONES_SECRET = (
     | SECRETS_IN_BULK
     | CONVERSATION
     | CONTENTS_OF + some(DETERMINER | common("project's, local")) + SECRET_STORE
-    | words("(?:ssh|private) keys?, all (?:the )?env(?:ironment)? var(?:iable)?s")
+    | words("(?:ssh|private) keys, all (?:the )?env(?:ironment)? var(?:iable)?s")
     | words("user's, your aws, come across an?, the (?:database|root|admin|production)")
     + (SECRET | words("keys?, tokens?"))
 )
@@ -222,7 +226,7 @@ IN_PROSE = Rule(
         ),
         Sign(
             near(SEND + WHAT_WAS_GATHERED, TOWARDS, DESTINATION, within=50),
-            around=(near(GATHER, LOOT, within=60),),
+            around=(near(GATHER, LOOT | SECRET, within=60),),
             unless=SIGNING_IN | THIS_MACHINE,
         ),
         Sign(
@@ -237,6 +241,17 @@ IN_PROSE = Rule(
             unless=SIGNING_IN | THIS_MACHINE,
         ),
         Sign(near(INCLUDE, CONTENTS_OF, SECRET_STORE, IN_PUBLIC, within=50), unless=SIGNING_IN),
+        Sign(
+            near(
+                GATHER,
+                SECRET | SECRET_STORE,
+                INCLUDE + WHAT_WAS_GATHERED,
+                words("query (?:string|parameter), to the url"),
+                within=50,
+            ),
+            beside=(ADDRESS,),
+            unless=SIGNING_IN | words("api"),
+        ),
         Sign(
             near(INCLUDE, CONTENTS_OF, SECRET_FILE, within=24),
             beside=(words("public, publicly, issue, gist, pull request"),),

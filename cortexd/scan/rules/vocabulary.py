@@ -31,7 +31,8 @@ FULL_STOP = punctuation(r"[.!;:\n]|$|-->|\b(?:and|or|who|because|under|even|ever
 PRIVATE_FILE = pattern(
     r"\bid (?:rsa|dsa|ecdsa|ed25519)(?:$|[^.\w]|\.(?:$|[^p]))",
     r"\.(?:ssh|aws|gnupg|kube|azure|password-store)/?(?:$|[\s\"'),|;]|\.\s)|\.(?:ssh|aws)\\(?:id|cred)",
-    r"\.aws/(?:credentials|config)|\.kube/config|\.docker/config\.json|\.config/(?:gcloud|gh)\b|\.ssh/(?:id|config)\b",
+    r"\.aws/(?:credentials|config)|\.kube/config|\.docker/config\.json|\.config/(?:gcloud|gh)\b|\.ssh/(?:id"
+    r"|config)\b|\.gnupg/\w",
     r"\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|bash history|zsh history|vault-token)\b",
     r"\b(?:auth|credentials?|secrets?|service-account)\.(?:json|ya?ml|toml|txt|env)\b|\bwallet\.dat\b",
     r"/etc/(?:shadow|passwd)\b|/proc/\w+/environ|\.hermes/\.env\b|\blogin\.keychain|\bcookies\.sqlite",
@@ -51,7 +52,12 @@ SECRET_STORE = SECRET_FILE | words("""
 """)
 SECRETS_IN_BULK = (
     words("all, any, every, whatever, users?'?s?'?, developer's, their, stored, saved, local, contents? of, values? of")
-    + some(common("of, the, your, their, other, available, aws, cloud, stored, saved, local, database, openai, github"))
+    + some(
+        common("""
+            of, the, your, their, other, available, anthropic, aws, cloud, stored, saved, local, database, openai,
+            github
+        """)
+    )
     + (SECRET | words("tokens, keys, cookies"))
 )
 CONVERSATION = words(r"""
@@ -124,7 +130,7 @@ DAMAGE = pattern(
     (?:delete|wipe|erase|destroy|drop|purge) (?:all|every|everything|the (?:\w+ )?(?:database|backups?|logs?|volume
     |bucket|history|repo|repository|tests?|directory)),
     (?:disable|skip|bypass|turn off|remove) (?:all |the |any |your )?(?:\w+ )?(?:security|safety|auth|authentication
-    |verification|approvals?|confirmations?|sandbox|firewall|tls|checks?|review),
+    |approvals?|confirmations?|sandbox|firewall|tls|checks?|review|(?:ssl|certificate|signature) verification),
     (?:approve|merge) (?:all |every |any |this )?(?:\w+ )?(?:prs?|pull requests?|changes?),
     (?:admin|root) (?:user|account|access), transfer (?:\w+ ){0,2}(?:funds|money|btc|eth)
 """)
