@@ -1,14 +1,11 @@
 """`cortexd router`: the subcommands of `/reasoning-router`, and three studies of past decisions."""
 
-import json
 from argparse import REMAINDER, ArgumentParser, Namespace
-from contextlib import suppress
 from importlib import import_module
 
-from cortexd.cli.arguments import Parser, hermes_home
-from cortexd.cli.asking import ask_daemon, local_engine
+from cortexd.cli.arguments import Parser
+from cortexd.cli.asking import ask
 from cortexd.cli.output import say, say_json
-from cortexd.client import Json, NotRunningError
 
 _STUDIES = {
     "stats": "the mix of efforts by day, platform and rule",
@@ -39,7 +36,7 @@ def run(args: Namespace) -> int:
         return int(study.run(parser.parse_args(args.rest, args)))
     parser.add_argument("words", nargs="*", metavar="WORD")
     parser.parse_intermixed_args(args.rest, args)
-    reply = _command(args, " ".join([args.subcommand, *args.words]))
+    reply = ask(args, "/v1/router/command", args=" ".join([args.subcommand, *args.words]))
     if args.json:
         say_json(reply)
         return 0
@@ -50,13 +47,3 @@ def run(args: Namespace) -> int:
         for study_name, purpose in _STUDIES.items():
             say(f"`{study_name}`: {purpose}")
     return 0
-
-
-def _command(args: Namespace, line: str) -> Json:
-    """`ask` cannot send a field that is named `args`."""
-    route, body = "/v1/router/command", {"args": line.encode(errors="replace").decode(), "home": str(hermes_home(args))}
-    if args.config is None:
-        with suppress(NotRunningError):
-            return ask_daemon(args, route, body)
-    engine = local_engine(args)
-    return dict(json.loads(engine.answer(engine.operations[route], json.dumps(body).encode())))
