@@ -19,7 +19,7 @@ _TIMEOUT_SECONDS = 65
 _ERRORS = {kind.status: kind for kind in (BadInputError, BadConfigError, UnavailableError)}
 
 
-def ask(args: Namespace, route: str, **fields: object) -> Json:
+def ask(args: Namespace, route: str, /, **fields: object) -> Json:
     """POST to a route. Fields that are None are left out, and `home` is added."""
     body = {name: value for name, value in fields.items() if value is not None}
     if args.profile or os.environ.get("HERMES_HOME"):

@@ -31,6 +31,8 @@ class Files(Protocol):
 class Skipped:
     path: Path
     reason: str
+    surprising: bool = False
+    """The person would expect it to load, unlike a file that is empty or outranked."""
 
 
 @dataclass(frozen=True, slots=True)

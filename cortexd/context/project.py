@@ -32,14 +32,14 @@ class Project:
         self.root = next((up for up in (self.cwd, *self.cwd.parents) if files.exists(up / ".git")), self.cwd)
         self._screen = screen
         self._listings: dict[Path, Listing] = {}
-        self._skipped: dict[Path, str] = {}
+        self._skipped: dict[Path, Skipped] = {}
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:
-        return tuple(Skipped(path, reason) for path, reason in self._skipped.items())
+        return tuple(self._skipped.values())
 
-    def skip(self, path: Path, reason: str) -> None:
-        self._skipped.setdefault(path, reason)
+    def skip(self, path: Path, reason: str, *, surprising: bool = False) -> None:
+        self._skipped.setdefault(path, Skipped(path, reason, surprising))
 
     def unskip(self, path: Path) -> None:
         self._skipped.pop(path, None)
@@ -69,7 +69,7 @@ class Project:
             self._check_boundary(path, imported=imported_by is not None)
             source = self.files.read(path)
         except UnreadableError as error:
-            self.skip(path, str(error))
+            self.skip(path, str(error), surprising=not isinstance(error, MissingError))
             return None
         document = Document(path, self._label(path), source, self._screen(source.text), imported_by)
         if not document.body:

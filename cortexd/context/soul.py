@@ -35,6 +35,6 @@ def load_soul(home: Path, files: Files, screen: Screen, max_chars: int) -> Soul:
     except MissingError:
         return Soul()
     except UnreadableError as error:
-        return Soul(skipped=(Skipped(path, str(error)),))
+        return Soul(skipped=(Skipped(path, str(error), surprising=True),))
     document = Document(path, SOUL_NAME, source, screen(source.text))
     return Soul((document.cut_to(max_chars),)) if document.body else Soul(skipped=(Skipped(path, "it is empty"),))

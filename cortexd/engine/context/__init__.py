@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from cortexd.context import AgentsMode, Loaded, Skipped, describe_changes, find_hints, reload_hints, touched_paths
+from cortexd.context import Loaded, Skipped, describe_changes, find_hints, reload_hints, touched_paths
 from cortexd.engine.context.announcer import Announcer
 from cortexd.engine.context.messages import (
     AdditionReply,
@@ -40,8 +40,7 @@ class ContextFeature(Feature):
         cwd, max_chars = existing_directory(request.cwd, "cwd"), request.max_chars
         if request.min_chars and request.min_chars > (max_chars or call.revision.config.context.max_chars):
             max_chars = request.min_chars
-        context = self._starts.context(Question(cwd, request.agents_md, max_chars), call.revision)
-        soul = self._starts.soul(call, max_chars)
+        context, soul = self._starts.both(Question(cwd, request.agents_md, max_chars), call)
         files, skipped = (*context.files, *soul.files), (*context.skipped, *soul.skipped)
         if request.session_id:
             with self._sessions[request.session_id]:
@@ -84,7 +83,8 @@ class ContextFeature(Feature):
         cwd = existing_directory(request.cwd, "cwd")
         with self._sessions[request.session_id]:
             before = self._session(request.session_id, cwd, call)
-            start = self._start_files(cwd, before.agents_md, before.max_chars, call)
+            context, soul = self._starts.both(Question(cwd, before.agents_md, before.max_chars), call)
+            start = (*context.files, *soul.files)
             project = self._starts.project(Question(cwd), call.revision, Disk())
             hinted = reload_hints(project, [Path(path) for path in before.hints.keys() - _given(start).keys()])
             after = replace(before, start=_given(start), hints=_given(sorted(hinted, key=lambda file: file.path)))
@@ -93,9 +93,10 @@ class ContextFeature(Feature):
         self._announcer.compare(None, hinted)
         old, new = _texts(before), _texts(after)
         changed = [file for file in (*start, *hinted) if old.get(file.label) != file.text]
+        skipped = (*context.skipped, *soul.skipped, *project.skipped)
         if text := describe_changes(old, new):
-            self._record("context_note", call, cwd, changed, project.skipped, session_id=request.session_id)
-        return AdditionReply(text, loaded_files(changed), skipped_files(project.skipped))
+            self._record("context_note", call, cwd, changed, skipped, session_id=request.session_id)
+        return AdditionReply(text, loaded_files(changed), skipped_files(skipped))
 
     def projects(self) -> list[Path]:
         return self._starts.directories()
@@ -110,13 +111,10 @@ class ContextFeature(Feature):
         """A session that never asked for its context is taken to have loaded the usual one."""
         session = context_sessions.load(self.shared.store, call.home, session_id)
         if session is None:
-            session = ContextSession(None, None, _given(self._start_files(cwd, None, None, call)), {})
+            context, soul = self._starts.both(Question(cwd), call)
+            session = ContextSession(None, None, _given((*context.files, *soul.files)), {})
             context_sessions.save(self.shared.store, call.home, session_id, session)
         return session
-
-    def _start_files(self, cwd: Path, agents_md: AgentsMode | None, max_chars: int | None, call: Call) -> list[Loaded]:
-        context = self._starts.context(Question(cwd, agents_md, max_chars), call.revision)
-        return [*context.files, *self._starts.soul(call, max_chars).files]
 
     def _record(
         self, event: str, call: Call, cwd: Path, files: Sequence[Loaded], skipped: Sequence[Skipped], **more: object

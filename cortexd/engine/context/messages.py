@@ -55,6 +55,7 @@ class SoulFile(LoadedFile, frozen=True):
 class SkippedFile(Struct, frozen=True):
     path: str
     reason: str
+    surprising: bool
 
 
 class ContextReply(Struct, frozen=True):
@@ -79,4 +80,4 @@ def loaded_files(files: Iterable[Loaded]) -> tuple[LoadedFile, ...]:
 
 
 def skipped_files(skipped: Iterable[Skipped]) -> tuple[SkippedFile, ...]:
-    return tuple(SkippedFile(path_text(skip.path), skip.reason) for skip in skipped)
+    return tuple(SkippedFile(path_text(skip.path), skip.reason, skip.surprising) for skip in skipped)

@@ -33,19 +33,8 @@ class Starts:
         self._contexts = Precomputed(self._discover, self._announce_context, shared.rewatch)
         self._souls = Precomputed(self._load_soul, self._announce_soul, shared.rewatch)
 
-    def context(self, question: Question, revision: Revision) -> Context:
-        return self._contexts.get(question, revision)
-
-    def soul(self, call: Call, max_chars: int | None) -> Soul:
-        question = Question(call.home, max_chars=max_chars)
-        soul = self._souls.get(question, call.revision)
-        if not soul.missing:
-            return soul
-        # Someone else may have just made it, and a read-only home simply has none.
-        with suppress(OSError):
-            create_exclusively(path := call.home / SOUL_NAME, DEFAULT_SOUL.encode())
-            self._shared.journal.record("soul_created", f"{path} was missing, so the default was written", path=path)
-        return self._souls.get(question, call.revision)
+    def both(self, question: Question, call: Call) -> tuple[Context, Soul]:
+        return self._contexts.get(question, call.revision), self._soul(call, question.max_chars)
 
     def project(self, question: Question, revision: Revision, disk: Disk) -> Project:
         settings = revision.config.context
@@ -67,6 +56,17 @@ class Starts:
 
     def watched(self) -> list[Disk]:
         return [*self._souls.disks(), *self._contexts.disks()]
+
+    def _soul(self, call: Call, max_chars: int | None) -> Soul:
+        question = Question(call.home, max_chars=max_chars)
+        soul = self._souls.get(question, call.revision)
+        if not soul.missing:
+            return soul
+        # Someone else may have just made it, and a read-only home simply has none.
+        with suppress(OSError):
+            create_exclusively(path := call.home / SOUL_NAME, DEFAULT_SOUL.encode())
+            self._shared.journal.record("soul_created", f"{path} was missing, so the default was written", path=path)
+        return self._souls.get(question, call.revision)
 
     def _discover(self, question: Question, revision: Revision, disk: Disk) -> Context:
         return discover(self.project(question, revision, disk))
