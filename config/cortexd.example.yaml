@@ -30,6 +30,10 @@ scan:
   #     severity: warning
   rules: []
 
+memory:
+  # Keep each session's last five exchanges in memories/checkpoints/ and memories/SESSION_RECOVERY.md.
+  automatic_checkpoints: true
+
 # How hard the model thinks about each message.
 # Efforts: none, minimal, low, medium, high, xhigh, max ("ultra" means max).
 router:

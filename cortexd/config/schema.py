@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from cortexd.context import ContextSettings
+from cortexd.memory import MemorySettings
 from cortexd.routing import RouterSettings
 from cortexd.scan import ScanSettings
 
@@ -25,6 +26,7 @@ class Config(Struct, frozen=True):
     projects: Annotated[tuple[str, ...], Meta(max_length=1_000)] = ()
     context: ContextSettings = field(default_factory=ContextSettings)
     scan: ScanSettings = field(default_factory=ScanSettings)
+    memory: MemorySettings = field(default_factory=MemorySettings)
     router: RouterSettings = field(default_factory=RouterSettings)
     watch: WatchSettings = field(default_factory=WatchSettings)
     log_level: Level = Level.INFO
