@@ -1,0 +1,29 @@
+"""The Hermes plugin. It runs in Hermes's interpreter, so it uses the standard library and the client alone.
+
+`cortexd install` copies this package, `client.py` and `places.py` into the Hermes home, where they keep their
+relative positions. Hence the relative imports.
+"""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from . import commands, tool
+from .hooks import Hooks
+from .link import Link, socket_path
+
+
+def register(ctx: Any) -> None:
+    link = Link(socket_path())
+    hooks = Hooks(link, ctx)
+    ctx.register_hook("pre_gateway_dispatch", hooks.note_gateway)
+    ctx.register_hook("pre_llm_call", hooks.begin_turn)
+    ctx.register_hook("post_tool_call", hooks.after_tool)
+    ctx.register_hook("post_llm_call", hooks.after_reply)
+    ctx.register_hook("on_session_end", hooks.end_turn)
+    # Not `llm_request`, whose results do not chain: another plugin's would replace ours.
+    ctx.register_middleware("llm_execution", hooks.send_request)
+    ctx.register_tool(tool.NAME, "cortexd", tool.SCHEMA, partial(tool.run, link), emoji="🧭")
+    ctx.register_command("cortex", partial(commands.cortex, link), "cortexd's view", "[status|context|memory]")
+    ctx.register_command("reasoning-router", partial(commands.router, link), "How hard the model thinks", "[status|…]")
+    ctx.register_skill("knowledge", Path(__file__).with_name("knowledge-skill.md"), "Write wiki pages and skills")

@@ -1,0 +1,68 @@
+"""Giving the model cortexd's hints with tool results, in place of Hermes's own.
+
+They are added to each request and not to the result itself. Hermes may cut a large result, hint and all, and only
+one plugin's change to a result counts.
+"""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+from ..client import Json
+from . import hermes, shapes
+from .link import Link, field
+from .sessions import Hint, Session
+from .turn import Turn
+
+_PATH_ARGUMENTS = ("path", "file_path", "workdir", "command", "patch")
+
+
+def collect(link: Link, turn: Turn, tool: str, args: dict[str, Any], call_id: str) -> Json | None:
+    """Returns the daemon's reply if the session gained something."""
+    paths = {key: args[key] for key in _PATH_ARGUMENTS if isinstance(args.get(key), str)}
+    if not paths:
+        return None
+    session, theirs = turn.session, hermes.own_hints(turn.agent, tool, args)
+    reply = link.ask("/v1/context/hints", session_id=session.id, cwd=session.cwd, home=turn.home, tool=tool, args=paths)
+    text = field(reply, "text", str)
+    with turn.lock:
+        session.hermes_hints += [hint for hint in theirs if hint not in session.hermes_hints]
+        if text:
+            session.hints.append(Hint(_plain(call_id), text))
+    return reply if text or theirs or reply.get("skipped") else None
+
+
+def anchor(request: Json, session: Session) -> bool:
+    """Settle which result each new hint follows: its own call's or, if an adapter renamed that, the latest."""
+    loose = [hint for hint in session.hints if not hint.is_anchored]
+    call_ids: list[str] = []
+
+    def note(call_id: str, texts: list[str]) -> list[str]:
+        call_ids.append(_plain(call_id))
+        return texts
+
+    if loose:
+        shapes.rewrite_tool_results(request, note)
+    for hint in loose if call_ids else ():
+        hint.call_id, hint.is_anchored = hint.call_id if hint.call_id in call_ids else call_ids[-1], True
+    return bool(call_ids)
+
+
+def swap(request: Json, session: Session) -> Json:
+    ours: dict[str, str] = defaultdict(str)
+    for hint in session.hints:
+        ours[hint.call_id] += f"\n\n{hint.text}"
+    # Longest first: after an edit, an older hint may be the start of a newer one.
+    theirs = sorted(session.hermes_hints, key=len, reverse=True)
+
+    def rewrite(call_id: str, texts: list[str]) -> list[str]:
+        for hint in theirs:
+            texts = [text.replace(hint, "") for text in texts]
+        return [texts[0] + ours.pop(_plain(call_id), ""), *texts[1:]]
+
+    return shapes.rewrite_tool_results(request, rewrite) if ours or theirs else request
+
+
+def _plain(call_id: str) -> str:
+    """As every provider's adapter leaves it."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", call_id.partition("|")[0])

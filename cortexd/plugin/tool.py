@@ -1,0 +1,91 @@
+"""The agent's one tool. Its description is sent on every turn, so every word counts."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from ..client import Json, NoAnswerError, RefusedError
+from . import hermes
+from .link import Link, without_none
+
+NAME = "cortex"
+SCHEMA = {
+    "name": NAME,
+    "description": (
+        "resolve: a cited answer to `query` from live checks, history, memory and docs. "
+        "search: the wiki. view: wiki page or skill `name` (part `file`). "
+        "add: `sources` to the wiki. learn: skill `name` from `sources`. "
+        'Before add or learn, read skill_view("cortexd:knowledge").'
+    ),
+    "parameters": {
+        "type": "object",
+        "properties": {
+            "action": {"type": "string", "enum": ["resolve", "search", "view", "add", "learn"]},
+            "query": {"type": "string"},
+            "name": {"type": "string"},
+            "file": {"type": "string"},
+            "sources": {"type": "array", "items": {"type": "string"}},
+        },
+        "required": ["action"],
+    },
+}
+
+_NEEDS = {
+    "resolve": ("query",),
+    "search": ("query",),
+    "view": ("name",),
+    "add": ("sources",),
+    "learn": ("name", "sources"),
+}
+_READ_SECONDS, _WRITE_SECONDS = 15, 60
+_ANSWER_FIELDS = ("answer", "confidence", "action", "citation", "conflicts", "next_step", "recorded")
+
+
+def run(link: Link, args: Json, session_id: str | None = None, **_: Any) -> str:
+    action = str(args.get("action", "resolve"))
+    try:
+        if action not in _NEEDS:
+            reply: Json = {"error": f"action must be one of {', '.join(_NEEDS)}"}
+        elif missing := [name for name in _NEEDS[action] if not args.get(name)]:
+            reply = {"error": f"{action} needs {' and '.join(missing)}"}
+        elif not session_id:  # Without it the daemon would answer as it does the owner.
+            reply = {"error": "this tool works only inside a session"}
+        elif not link.is_up():
+            raise NoAnswerError("it is not running")
+        else:
+            reply = _act(link, action, args, session_id)
+    except RefusedError as error:
+        reply = {"error": str(error)}
+    except NoAnswerError:
+        reply = {"error": "cortexd did not answer; use your other tools"}
+    return json.dumps(reply, ensure_ascii=False)
+
+
+def _act(link: Link, action: str, args: Json, session_id: str) -> Json:
+    """The model chooses neither the session, the project nor the wiki: they bound what it may see."""
+
+    def ask(route: str, seconds: float = _READ_SECONDS, **fields: object) -> Json:
+        body = without_none({"session_id": session_id, "home": hermes.home(), **fields})
+        return link.client.ask(route, body, timeout=seconds)
+
+    query, name, file, sources = (args.get(key) or None for key in ("query", "name", "file", "sources"))
+    sources = [sources] if isinstance(sources, str) else sources
+    cwd = hermes.working_directory()
+    wiki = Path(os.environ["WIKI_PATH"]).expanduser().absolute() if os.environ.get("WIKI_PATH") else None
+    if action == "resolve":
+        reply = ask("/v1/resolve", question=query, cwd=cwd, record=True, **hermes.world())
+        return {key: reply[key] for key in _ANSWER_FIELDS if reply.get(key) or key == "answer"}
+    if action == "search":
+        return ask("/v1/wiki/search", query=query, wiki=wiki)
+    if action == "add":
+        return ask("/v1/wiki/add", _WRITE_SECONDS, sources=sources, cwd=cwd, title=name, wiki=wiki)
+    if action == "learn":
+        return ask("/v1/skills/learn", _WRITE_SECONDS, name=name, sources=sources, cwd=cwd, description=query)
+    refusals = []
+    for route, fields in [("/v1/wiki/page", {"wiki": wiki}), ("/v1/skills/view", {"file": file})][bool(file) :]:
+        try:
+            return ask(route, _READ_SECONDS, name=name, **fields)
+        except RefusedError as error:
+            refusals.append(str(error))
+    return {"error": " Also: ".join(refusals)}

@@ -1,0 +1,96 @@
+"""Runs in Hermes's interpreter: its real gateway or terminal, driven by JSON lines.
+
+Each line in is `{"text", "sender", "wait"}`. Each line out is what the person was shown for it.
+"""
+
+import asyncio
+import contextlib
+import io
+import json
+import os
+import sys
+import threading
+
+
+def stay_on_loopback(event, args):
+    address = args[1] if event == "socket.connect" else args if event == "socket.getaddrinfo" else None
+    if isinstance(address, tuple) and address[0] not in ("127.0.0.1", b"127.0.0.1", None):
+        raise ConnectionRefusedError(f"tests do not reach {address[0]}")
+
+
+def finish_background_work():
+    for thread in threading.enumerate():
+        if thread.name in ("bg-review", "cortexd-checkpoint"):
+            thread.join()
+
+
+async def gateway(answer):
+    from gateway.config import GatewayConfig, Platform, PlatformConfig
+    from gateway.platforms import base
+    from gateway.run import GatewayRunner
+
+    shown = []
+
+    class Chat(base.BasePlatformAdapter):
+        async def send(self, chat_id, content, *_, **__):
+            shown.append(content)
+            return base.SendResult(success=True, message_id=str(len(shown)))
+
+        async def connect(self, **_):
+            return True
+
+        async def disconnect(self):
+            return None
+
+        async def get_chat_info(self, chat_id):
+            return {"type": "dm", "name": chat_id}
+
+    platform, settings = Platform.TELEGRAM, PlatformConfig(enabled=True, token="unused")
+    runner, chat = GatewayRunner(GatewayConfig(platforms={platform: settings})), Chat(settings, platform)
+    runner.adapters[platform] = chat
+    chat.set_session_store(runner.session_store)
+    chat.set_message_handler(runner._handle_message)
+    chat.set_busy_session_handler(runner._handle_active_session_busy_message)
+    while line := await asyncio.to_thread(sys.stdin.readline):
+        order = json.loads(line)
+        source = chat.build_source(chat_id=order["sender"], user_id=order["sender"])
+        await chat.handle_message(base.MessageEvent(order["text"], source=source, message_id=os.urandom(4).hex()))
+        if order["wait"]:
+            while busy := {task for task in chat._background_tasks if not task.done()}:
+                await asyncio.wait(busy)
+            await asyncio.to_thread(finish_background_work)
+        answer(shown)
+        shown.clear()
+
+
+def terminal(answer, interactive):
+    from cli import HermesCLI
+    from hermes_cli.plugins import get_plugin_manager
+
+    cli = HermesCLI()
+    get_plugin_manager()._cli_ref = cli if interactive else None
+    for line in sys.stdin:
+        text = json.loads(line)["text"]
+        with contextlib.redirect_stdout(io.StringIO()) as screen:
+            cli.process_command(text) if text.startswith("/") else cli.chat(text)
+        finish_background_work()
+        answer([screen.getvalue()])
+
+
+def main(surface):
+    sys.addaudithook(stay_on_loopback)
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+
+    def answer(shown):
+        print(json.dumps(shown), file=replies)
+
+    from hermes_cli.plugins import discover_plugins
+
+    discover_plugins()
+    asyncio.run(gateway(answer)) if surface == "gateway" else terminal(answer, interactive=surface == "terminal")
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

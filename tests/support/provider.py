@@ -1,0 +1,134 @@
+"""A model provider on loopback, the only mock in the tests. It records requests and answers from a script."""
+
+import itertools
+import json
+import threading
+from collections import deque
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class ToolCall:
+    name: str
+    arguments: dict
+    id: str = ""
+
+
+class ProviderRequest:
+    """One request, read the same way whatever its shape."""
+
+    def __init__(self, body):
+        self.body = body
+        self.items = body.get("input") or body["messages"]
+
+    @property
+    def system(self):
+        return _text(self.body.get("instructions") or self.body.get("system") or self.items[0]["content"])
+
+    @property
+    def effort(self):
+        nested = self.body.get("reasoning") or self.body.get("output_config") or {}
+        return self.body.get("reasoning_effort") or nested.get("effort")
+
+    @property
+    def user_messages(self):
+        return [text for item in self.items if item.get("role") == "user" and (text := _text(item["content"]))]
+
+    @property
+    def tool_results(self):
+        blocks = [block for item in self.items if isinstance(item.get("content"), list) for block in item["content"]]
+        results = (one for one in (*self.items, *blocks) if {"tool_call_id", "tool_use_id", "output"} & one.keys())
+        return [_text(one.get("output") or one["content"]) for one in results]
+
+
+class Provider:
+    def __init__(self):
+        self.requests = []
+        self.script = deque()
+        """The next answers: a text, a `ToolCall`, or a function that returns one."""
+        self._ids = itertools.count(1)
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.provider = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
+
+    def close(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def answer(self, body):
+        self.requests.append(ProviderRequest(body))
+        answer = self.script.popleft() if self.script else "Done."
+        answer = answer() if callable(answer) else answer
+        if isinstance(answer, ToolCall):
+            answer.id = f"call_{next(self._ids)}"
+        return answer
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        content = self.rfile.read(int(self.headers["Content-Length"]))
+        stream = _STREAMS.get(self.path.rsplit("/", 1)[-1])
+        if not stream:
+            self.send_error(404)
+            return
+        events = stream(self.server.provider.answer(json.loads(content)))
+        lines = (f"event: {event['type']}\n" if "type" in event else "" for event in events)
+        payload = "".join(f"{line}data: {json.dumps(event)}\n\n" for line, event in zip(lines, events, strict=True))
+        self.wfile.write(f"HTTP/1.0 200 OK\r\nContent-Type: text/event-stream\r\n\r\n{payload}".encode())
+
+    def log_message(self, *_):
+        pass
+
+
+def _chat_completions(answer):
+    if isinstance(answer, str):
+        choice = {"delta": {"role": "assistant", "content": answer}, "finish_reason": "stop"}
+    else:
+        function = {"name": answer.name, "arguments": json.dumps(answer.arguments)}
+        calls = [{"index": 0, "id": answer.id, "type": "function", "function": function}]
+        choice = {"delta": {"role": "assistant", "tool_calls": calls}, "finish_reason": "tool_calls"}
+    return [{"id": "c", "object": "chat.completion.chunk", "model": "m", "choices": [{"index": 0, **choice}]}]
+
+
+def _responses(answer):
+    if isinstance(answer, str):
+        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": answer}]}
+    else:
+        item = {
+            "type": "function_call",
+            "call_id": answer.id,
+            "name": answer.name,
+            "arguments": json.dumps(answer.arguments),
+        }
+    item["status"] = "completed"
+    return [
+        {"type": "response.output_item.done", "output_index": 0, "item": item},
+        {"type": "response.completed", "response": {"status": "completed", "output": [item]}},
+    ]
+
+
+def _anthropic_messages(answer):
+    if isinstance(answer, str):
+        block, reason = {"type": "text", "text": answer}, "end_turn"
+    else:
+        block, reason = (
+            {"type": "tool_use", "id": answer.id, "name": answer.name, "input": answer.arguments},
+            "tool_use",
+        )
+    usage = {"input_tokens": 10, "output_tokens": 10}
+    return [
+        {"type": "message_start", "message": {"role": "assistant", "content": [], "usage": usage}},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage},
+        {"type": "message_stop"},
+    ]
+
+
+_STREAMS = {"completions": _chat_completions, "responses": _responses, "messages": _anthropic_messages}
+
+
+def _text(content):
+    return content if isinstance(content, str) else "\n".join(block["text"] for block in content if "text" in block)
