@@ -1,0 +1,38 @@
+"""`cortexd doctor`"""
+
+from argparse import ArgumentParser, Namespace
+
+from cortexd.cli.arguments import config_path, hermes_home, socket_path
+from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, count, say, say_json, say_table
+
+_MARKS = {"ok": GOOD, "warning": DOUBTFUL, "failure": BAD}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
+
+
+def run(args: Namespace) -> int:
+    import msgspec
+
+    from cortexd.setup.doctor import examine
+    from cortexd.setup.profile import Profile, all_profiles
+    from cortexd.setup.services import service_for_this_system
+
+    using = [] if args.profile else [profile for profile in all_profiles() if profile.has_plugin()]
+    profiles = using or [Profile(hermes_home(args))]
+    checks = list(examine(socket_path(args), config_path(args), service_for_this_system(), profiles))
+    failures, warnings = (sum(check.outcome == outcome for check in checks) for outcome in ("failure", "warning"))
+    if args.json:
+        say_json({"checks": msgspec.to_builtins(checks)})
+    else:
+        found = [count(number, noun) for number, noun in ((failures, "problem"), (warnings, "warning")) if number]
+        say(Style.BOLD(" and ".join(found) or "All is well"))
+        say()
+        rows: list[tuple[object, ...]] = []
+        for check in checks:
+            first, *rest = check.message.split("\n")
+            rows += [(_MARKS[check.outcome], check.name, first), *(("", "", line) for line in rest)]
+            rows += [("", "", Style.CYAN(check.fix))] if check.fix else []
+        say_table(rows)
+    return int(bool(failures or (args.strict and warnings)))

@@ -1,0 +1,101 @@
+"""Checking an installation from end to end. Each failure names its fix."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from cortexd import __version__
+from cortexd.client import Client, NoAnswerError, NotRunningError, RefusedError
+from cortexd.config.file import load_config
+from cortexd.errors import BadConfigError
+from cortexd.setup.checks import Check, failed, passed, warned
+from cortexd.setup.hermes_checks import check_hermes
+from cortexd.setup.profile import Profile
+from cortexd.setup.services import Service, Systemd, lingers
+
+_WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
+_ENOUGH_WATCHES = 8_192  # Editors and sync tools draw on the same allowance.
+
+
+def examine(socket: Path, config: Path, service: Service | None, profiles: list[Profile]) -> Iterator[Check]:
+    installed = service if service and all(path.exists() for path in service.paths) else None
+    yield from _daemon(socket, installed)
+    yield from _socket(socket)
+    yield from _service(service, is_installed=installed is not None)
+    yield _config(config)
+    yield from _watch_limit()
+    yield from check_hermes(profiles, socket)
+
+
+def _daemon(socket: Path, service: Service | None) -> Iterator[Check]:
+    restart = f"Run `{service.restart_command}`." if service else "Stop it if it runs, and run `cortexd serve`."
+    try:
+        with closing(Client(socket)) as client:
+            health = client.ask("/v1/health", timeout=5)
+    except NotRunningError as error:
+        yield failed(
+            "daemon", str(error), restart if service else "Run `cortexd install`, or `cortexd serve` in a terminal."
+        )
+        return
+    except (NoAnswerError, RefusedError) as error:
+        yield failed("daemon", str(error), restart)
+        return
+    if health["version"] == __version__:
+        yield passed("daemon", f"{__version__} is running (pid {health['pid']})")
+    else:
+        yield failed("daemon", f"{health['version']} is running, but {__version__} is installed", restart)
+    for warning in health["warnings"]:
+        cause, _, fix = warning["message"].rpartition("\n")
+        if warning["code"] != "config_invalid":  # The config has a check of its own.
+            yield warned("daemon", cause, fix)
+
+
+def _socket(socket: Path) -> Iterator[Check]:
+    try:
+        status = socket.stat()
+    except OSError:
+        return
+    if not stat.S_ISSOCK(status.st_mode) or status.st_uid != os.geteuid():
+        yield failed(
+            "socket", f"{socket} is not a socket of yours", "Move it away, or set CORTEXD_SOCKET to another path."
+        )
+    elif status.st_mode & 0o077:
+        yield failed("socket", f"others may open {socket}", f"Run `chmod 600 {socket}`.")
+    else:
+        yield passed("socket", f"only you can open {socket}")
+
+
+def _service(service: Service | None, is_installed: bool) -> Iterator[Check]:
+    if service is None or not service.is_reachable():
+        yield warned("service", "no service manager answers", "Keep `cortexd serve` running with your own supervisor.")
+    elif not is_installed:
+        yield warned("service", "not installed, so cortexd does not start by itself", "Run `cortexd install`.")
+    elif not service.is_running():
+        yield failed(
+            "service", "installed, but not running", f"See `{service.log_command}`, then run `cortexd install`."
+        )
+    else:
+        yield passed("service", "installed and running")
+        if isinstance(service, Systemd) and lingers() is False:
+            yield warned("lingering", "cortexd stops when you log out", "On a server, run `loginctl enable-linger`.")
+
+
+def _config(path: Path) -> Check:
+    try:
+        load_config(path)
+    except BadConfigError as error:
+        return failed("config", str(error), "Correct it and save. A running daemon keeps the last good one meanwhile.")
+    return passed("config", f"{path} is valid" if path.exists() else "no file, so the defaults apply")
+
+
+def _watch_limit() -> Iterator[Check]:
+    try:
+        limit = int(_WATCH_LIMIT.read_text())
+    except (OSError, ValueError):
+        return
+    if limit < _ENOUGH_WATCHES:
+        yield warned("watches", f"only {limit:,} are allowed", "Run `sudo sysctl fs.inotify.max_user_watches=65536`.")
+    else:
+        yield passed("watches", f"{limit:,} are allowed")

@@ -1,0 +1,120 @@
+"""The plugin in one Hermes home."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from cortexd import __version__, places
+from cortexd.errors import BadInputError, MissingError, UnreadableError
+from cortexd.plugin.link import INSTALL_RECORD
+from cortexd.setup import plugin_list, steps
+from cortexd.setup.steps import Step
+from cortexd.system.files import read_bytes, write_atomically
+
+PLUGIN_NAME = "cortexd"
+RIVAL_NAME = "reasoning-router"
+_PACKAGE = Path(__file__).parent.parent
+_MANIFEST = f"""\
+name: {PLUGIN_NAME}
+version: "{__version__}"
+description: Scanned project context, checked memory and routed reasoning effort, from the cortexd daemon
+"""
+_ENTRY_POINT = '''\
+"""Written by `cortexd install`, which overwrites any edit."""
+
+from .plugin import register as register
+'''
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    home: Path
+
+    @property
+    def folder(self) -> Path:
+        return self.home / "plugins" / PLUGIN_NAME
+
+    @property
+    def config(self) -> Path:
+        return self.home / "config.yaml"
+
+    @property
+    def option(self) -> str:
+        """What chooses this profile on the command line of cortexd and of Hermes."""
+        return f" --profile {self.home.name}" if self.home.parent.name == "profiles" else ""
+
+    def has_plugin(self) -> bool:
+        return (self.folder / INSTALL_RECORD).exists()
+
+    def plugin_is_current(self, socket: Path) -> bool:
+        return all(steps.holds(self.folder / name, content) for name, content in _plugin_files(socket).items())
+
+    def enables(self, name: str) -> bool:
+        text = self._config_text()
+        return name in plugin_list.listed(text, "enabled") and name not in plugin_list.listed(text, "disabled")
+
+    def install(self, socket: Path) -> Iterator[Step]:
+        if not self.plugin_is_current(socket):
+            yield Step("write", self.folder, partial(self._write_plugin, socket))
+        yield from self._edit_config("enable", enabled=True, disabled=False)
+
+    def uninstall(self) -> Iterator[Step]:
+        yield from self._edit_config("disable", enabled=False)
+        if self.has_plugin():
+            yield Step("remove", self.folder, partial(shutil.rmtree, self.folder))
+
+    def _write_plugin(self, socket: Path) -> None:
+        files = {self.folder / name: content for name, content in _plugin_files(socket).items()}
+        for path, content in files.items():
+            write_atomically(path, content, new_mode=0o644)
+        for outdated in set(self.folder.glob("plugin/*.py")) - files.keys():
+            outdated.unlink()
+
+    def _edit_config(self, verb: str, **lists: bool) -> Iterator[Step]:
+        try:
+            before = after = self._config_text()
+            for key, present in lists.items():
+                after = plugin_list.with_name(after, key, PLUGIN_NAME, present)
+        except BadInputError as error:
+            advice = f"mend it, or run `hermes{self.option} plugins {verb} {PLUGIN_NAME}`"
+            raise BadInputError(f"{self.config}: {error}; {advice}") from error
+        if after != before:
+            yield Step(f"{verb} the plugin in", self.config, partial(self._save_config, before, after))
+
+    def _save_config(self, before: str, after: str) -> None:
+        if self._config_text() != before:
+            raise BadInputError(f"{self.config} changed just now; run this again")
+        if before:
+            write_atomically(self.config.with_name("config.yaml.before-cortexd"), before.encode())
+        write_atomically(self.config, after.encode())
+
+    def _config_text(self) -> str:
+        try:
+            return read_bytes(self.config).decode()
+        except MissingError:
+            return ""
+        except UnicodeDecodeError as error:
+            raise UnreadableError("it is not UTF-8") from error
+
+
+def all_profiles() -> list[Profile]:
+    root = places.profile_home("default")
+    return [Profile(home) for home in (root, *sorted(root.glob("profiles/*"))) if home.is_dir()]
+
+
+def _plugin_files(socket: Path) -> dict[str, bytes]:
+    copied = [
+        _PACKAGE / "client.py",
+        _PACKAGE / "places.py",
+        *_PACKAGE.glob("plugin/*.py"),
+        *_PACKAGE.glob("plugin/*.md"),
+    ]
+    return {
+        INSTALL_RECORD: json.dumps({"socket": str(socket)}).encode(),
+        **{str(path.relative_to(_PACKAGE)): path.read_bytes() for path in copied},
+        "__init__.py": _ENTRY_POINT.encode(),
+        "plugin.yaml": _MANIFEST.encode(),
+    }
