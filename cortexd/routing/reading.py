@@ -51,6 +51,7 @@ _QUOTATION = re.compile(
     """,
     re.VERBOSE,
 )
+_REMARK_BREAK = re.compile(r"[.,;] | (?:[-–—]{1,2}|<-) |[，。]")
 _LINK = re.compile(r"https?://\S+")
 _MENTION = re.compile(r"<@[!&]?\d+>|^@\w+")
 _SENTENCE_END = re.compile(rf"(?<=[.!?;])\s+|(?<=[。！？；])|(?<=[{UNSPACED}][!?])|\n")
@@ -103,20 +104,22 @@ def read(text: str) -> Reading:
     parts = text.split(_FENCE)
     pasted = [(Paste.CODE, "\n".join(parts[1::2]))] if len(parts) > 1 else []
     own = []
-    for line in mask(_ends("\n".join(parts[::2]))).splitlines():
+    for line in mask(ends("\n".join(parts[::2]))).splitlines():
         if paste := _paste(line):
             pasted.append((paste, line))
         elif line.strip():
             own.append(_MENTION.sub("", _LINK.sub("URL", line)).strip())
+    if not own and len(parts) == len(pasted) == 1:
+        own = [_own_part(*pasted[0])]
     words = "\n".join(own)
     # A message that is one quotation and nothing else is still what its writer says.
     if not _QUOTATION.fullmatch(words):
         pasted += [(Paste.QUOTE, quotation) for quotation in _QUOTATION.findall(words) if _is_passage(quotation)]
         words = _QUOTATION.sub(lambda match: '"…"' if _is_passage(match[0]) else match[0], words)
-    return Reading(words, _ends("\n".join(part for _, part in pasted)), frozenset(paste for paste, _ in pasted))
+    return Reading(words, ends("\n".join(part for _, part in pasted)), frozenset(paste for paste, _ in pasted))
 
 
-def _ends(text: str) -> str:
+def ends(text: str) -> str:
     """The start and the end of a long text, cut between lines where it has any."""
     if len(text) <= 2 * _END_CHARS:
         return text
@@ -130,6 +133,13 @@ def _paste(line: str) -> Paste | None:
     if _LOG_LINE.match(line):
         return Paste.LOG
     return Paste.CODE if _CODE_LINE.match(line) else None
+
+
+def _own_part(paste: Paste, line: str) -> str:
+    """A message of one line: a bare command is an order, and a line of a log may end with a remark."""
+    if paste is Paste.LOG:
+        return "".join(_REMARK_BREAK.split(line)[1:][-1:])
+    return line if paste is Paste.CODE else ""
 
 
 def _is_passage(quotation: str) -> bool:

@@ -1,52 +1,49 @@
-"""One message in, one effort out."""
+"""One message in, one effort out: rules first, then the conversation, then the model."""
 
 from datetime import datetime
 
-from cortexd.routing import vocabulary
+from cortexd.routing import dialogue
 from cortexd.routing.decision import Conversation, Decision, Message, PendingIntent, Proposal, RouteSource, Task
 from cortexd.routing.effort import Effort
 from cortexd.routing.groups import RISK_GROUPS, matched_groups
 from cortexd.routing.guardrails import requested_effort, requested_risk
-from cortexd.routing.reading import Reading, is_slash_command, read, without_prefixes
+from cortexd.routing.kinds import Kind
+from cortexd.routing.meaning import by_meaning, is_sure
+from cortexd.routing.model import Judgement, Model, shipped_model
+from cortexd.routing.reading import Reading, ends, is_slash_command, read, without_prefixes
 from cortexd.routing.settings import RouterSettings
-from cortexd.routing.terms import Terms
 from cortexd.text.secrets import preview
 
-_OFFER = Terms("want me to, shall I, should I, like me to, proceed, go ahead, say the word, quieres que, soll ich")
-_CHATTER = Terms("thanks, thank you, ok, okay, hi, hello, cool, nice, great, gracias, merci, danke, спасибо, 谢谢")
+_LEARNED = frozenset({RouteSource.MODEL, RouteSource.DEFAULT, RouteSource.THRESHOLD})
 
 
 def warm_up() -> None:
     """Do now the loading that the first decision would otherwise wait for."""
-    _by_meaning(read("warm up"), (), RouterSettings())
+    shipped_model()
 
 
 def route(
-    message: Message, conversation: Conversation, settings: RouterSettings, now: datetime
+    message: Message, conversation: Conversation, settings: RouterSettings, now: datetime, model: Model | None = None
 ) -> tuple[Decision, Conversation]:
-    """The effort for `message`, and what to remember for the session's next one."""
+    """The effort for `message`, and what to remember for the session's next one. An offer is good for one message."""
     text = without_prefixes(message.text)
     if skipped := _skipped(text, message.platform, settings):
         return skipped, conversation
     conversation, reading = conversation.at(now), read(text)
-    groups = matched_groups(reading)
     pending = conversation.pending if settings.pending_intent_enabled else None
-    ruled = [requested_risk(reading), requested_effort(reading)]
-    if pending and vocabulary.YES.opening(reading.folded) and not vocabulary.NO.opening(reading.folded):
-        ruled.append(Proposal(pending.effort, RouteSource.PENDING_INTENT, "approval", "approves the offered task"))
-    for rule in settings.rules:
-        if rule.matches(text, message.platform, message.chat_id):
-            ruled.append(Proposal(rule.effort, RouteSource.USER_RULE, rule.conditions, "matches one of your rules"))
-            break
-    by_rule = max(filter(None, ruled), key=lambda proposal: proposal.effort, default=None)
-    proposal = by_rule or _by_meaning(reading, groups, settings)
+    judgement, groups = (model or shipped_model()).judge(reading), matched_groups(reading)
+
+    approval = dialogue.approval(reading, judgement, pending) if pending else None
+    asked, risk = requested_effort(reading), requested_risk(reading)
+    proposal = (
+        (_highest(asked, risk) if asked else _highest(approval, risk, _user_rule(text, message, settings)))
+        or (dialogue.follow_up(reading, judgement, conversation.task) if conversation.task else None)
+        or (dialogue.refusal(reading, judgement) if pending else None)
+        or by_meaning(reading, judgement, groups, settings)
+    )
+
     effort = settings.clamp(proposal.effort)
-    floor = None
-    if settings.semantic_classifier_enabled and not by_rule and len(text) <= settings.semantic_classifier_max_chars:
-        if reading.asks and RISK_GROUPS.intersection(groups):
-            floor = Effort.MEDIUM
-        elif proposal.source is RouteSource.DEFAULT:
-            floor = proposal.effort
+    may_adjudicate = settings.semantic_classifier_enabled and _fits_classifier(text, settings)
     decision = Decision(
         effort=effort,
         apply=not settings.shadow_mode,
@@ -56,23 +53,33 @@ def route(
         matched_groups=groups,
         clamped_from=None if effort is proposal.effort else proposal.effort,
         features=proposal.features,
-        inherited=pending if proposal.source is RouteSource.PENDING_INTENT else None,
-        classifier_floor=floor,
+        inherited=pending if approval else None,
+        classifier_floor=_classifier_floor(proposal, reading, judgement, groups, settings) if may_adjudicate else None,
     )
-    task = Task(proposal.effort, now + settings.pending_intent_ttl) if proposal.effort >= Effort.HIGH else None
-    return decision, Conversation(task=task or conversation.task)
+    return decision, Conversation(task=_task_after(proposal, conversation.task, now + settings.pending_intent_ttl))
 
 
 def note_reply(
-    user_message: str, assistant_response: str, conversation: Conversation, settings: RouterSettings, now: datetime
+    user_message: str,
+    assistant_response: str,
+    conversation: Conversation,
+    settings: RouterSettings,
+    now: datetime,
+    model: Model | None = None,
 ) -> Conversation:
-    """Remember the work that the assistant offers, so that an approval can inherit its effort."""
-    task, response = conversation.at(now).task, read(assistant_response)
-    if not (settings.enabled and settings.pending_intent_enabled and response.folded in _OFFER):
-        return Conversation(task=task)
-    effort = Effort.XHIGH if requested_risk(response) else Effort.HIGH
+    """Remember the work that the assistant offers, if any, in place of an earlier offer."""
     expires_at = now + settings.pending_intent_ttl
-    return Conversation(PendingIntent(effort, expires_at, preview(user_message), preview(assistant_response)), task)
+    # The turn may have run for longer than a task is remembered, so its time starts again here.
+    task = conversation.task and Task(conversation.task.effort, expires_at)
+    if not (settings.enabled and settings.pending_intent_enabled):
+        return Conversation(task=task)
+    request, response = without_prefixes(user_message), read(assistant_response)
+    effort = dialogue.offered_effort(read(request), response, model or shipped_model())
+    if effort is None:
+        return Conversation(task=task)
+    effort = max(effort, task.effort) if task else effort
+    offer = " ".join(response.sentences[-2:])
+    return Conversation(PendingIntent(effort, expires_at, preview(request), preview(offer)), task)
 
 
 def _skipped(text: str, platform: str, settings: RouterSettings) -> Decision | None:
@@ -80,6 +87,8 @@ def _skipped(text: str, platform: str, settings: RouterSettings) -> Decision | N
         detail, reason = "disabled", "the router is off"
     elif not settings.covers(platform):
         detail, reason = "platform", f"{preview(platform, 40)} is not in enabled_platforms"
+    elif not text:
+        detail, reason = "empty", "the message has no text"
     elif is_slash_command(text):
         detail, reason = "slash_command", "slash commands are not routed"
     else:
@@ -87,13 +96,39 @@ def _skipped(text: str, platform: str, settings: RouterSettings) -> Decision | N
     return Decision(effort=None, apply=False, reason=reason, route_source=RouteSource.SKIPPED, route_detail=detail)
 
 
-def _by_meaning(reading: Reading, groups: tuple[str, ...], settings: RouterSettings) -> Proposal:
-    if len(groups) >= settings.xhigh_high_match_threshold:
-        return Proposal(Effort.XHIGH, RouteSource.THRESHOLD, "many_groups", "spans several kinds of demanding work")
-    if groups:
-        return Proposal(Effort.HIGH, RouteSource.MODEL, groups[0], f"reads as {groups[0]}")
-    if len(reading.words) <= settings.low_char_limit and any(
-        t.opening(reading.folded) for t in (_CHATTER, vocabulary.YES, vocabulary.NO)
-    ):
-        return Proposal(Effort.LOW, RouteSource.MODEL, "chatter", "reads as chatter")
-    return Proposal(settings.default, RouteSource.DEFAULT, "unsure", "nothing matched strongly")
+def _highest(*proposals: Proposal | None) -> Proposal | None:
+    return max(filter(None, proposals), key=lambda proposal: proposal.effort, default=None)
+
+
+def _user_rule(text: str, message: Message, settings: RouterSettings) -> Proposal | None:
+    for rule in settings.rules:
+        if rule.matches(ends(text), message.platform, message.chat_id):
+            return Proposal(rule.effort, RouteSource.USER_RULE, rule.conditions, "matches a rule in the config")
+    return None
+
+
+def _task_after(proposal: Proposal, task: Task | None, expires_at: datetime) -> Task | None:
+    """Chatter and questions leave the task in hand; other work, however light, takes its place."""
+    if proposal.effort >= Effort.HIGH:
+        return Task(proposal.effort, expires_at)
+    return None if proposal.detail == Kind.WRITING else task
+
+
+def _fits_classifier(text: str, settings: RouterSettings) -> bool:
+    limit = settings.semantic_classifier_max_chars
+    return len(" ".join(text.split(maxsplit=limit))) <= limit
+
+
+def _classifier_floor(
+    proposal: Proposal, reading: Reading, judgement: Judgement, groups: tuple[str, ...], settings: RouterSettings
+) -> Effort | None:
+    """The classifier may raise a short or doubtful message, and lower a question that only sounds demanding."""
+    if proposal.source not in _LEARNED:
+        return None
+    if reading.asks and (RISK_GROUPS.intersection(groups) or proposal.effort >= Effort.HIGH):
+        return Effort.MEDIUM
+    if proposal.source is RouteSource.DEFAULT or not is_sure(judgement):
+        return proposal.effort
+    if proposal.detail in (Kind.CHATTER, Kind.FACT, Kind.REFUSAL) or len(reading.words) > settings.low_char_limit:
+        return None
+    return proposal.effort if proposal.effort < Effort.XHIGH else None

@@ -24,6 +24,10 @@ def fold(text: str) -> str:
     return f" {' '.join(_WORD.findall(plain))} "
 
 
+def is_unspaced(word: str) -> bool:
+    return _UNSPACED_LETTER.match(word) is not None
+
+
 def width(folded: str) -> int:
     """A length that is comparable across scripts: one Han or kana character says as much as three letters."""
     return len(folded) + 2 * len(_UNSPACED_LETTER.findall(folded))
@@ -65,6 +69,6 @@ class Terms:
 def _needle(term: str) -> str:
     """The folded term, with a space on each side where a word must end."""
     words = fold(term).strip()
-    before = "" if _UNSPACED_LETTER.match(words[0]) else " "
-    after = "" if _UNSPACED_LETTER.match(words[-1]) or term.endswith("*") else " "
+    before = "" if is_unspaced(words) else " "
+    after = "" if is_unspaced(words[-1]) or term.endswith("*") else " "
     return before + words + after

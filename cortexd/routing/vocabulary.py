@@ -8,26 +8,29 @@ from cortexd.routing.terms import Terms
 # How a sentence stands to what it names.
 
 NEGATION = Terms("""
-    don't, do not, never, not, without, no need to, won't, didn't, shouldn't, stop
+    don't, do not, never, not, without, no need to, won't, didn't, shouldn't, stop, never to, not to
     no, nunca, sin, no hace falta, no hace falta que
     não, sem, não precisa
-    ne, n, sans, jamais, pas besoin de, pas la peine de
+    ne, n, pas, sans, jamais, pas besoin de, pas la peine de
     nicht, nie, niemals, ohne
     не, не надо, не нужно, нельзя
     不要, 别, 不用, 不必, 不需要, 无需, 不能, 没
 """)
-NEGATION_AFTER = Terms(
-    "nicht, ないで, しないで, なくて, しなくて, した, しました, しちゃ, してしま, され, してくれて, してない"
-)
+# What, straight after a verb, denies it, puts it in the past or makes a noun of it.
+NEGATION_AFTER = Terms("""
+    was, went, worked, button, nicht
+    ないで, しないで, なくて, しなくて, した, しました, しちゃ, してしま, され, してくれて, してない, ボタン
+""")
 DISCUSSION = Terms("""
     what, what's, why, how, when did, when was, who, which, did, does, is it, explain, meaning, difference, translate
+    I once, ran, typed, types, draft, reminder
     about, joke, poem, haiku, story, tweet, essay, email to, remind me, remember when, almost, thanks for, told, said
     qué es, qué hace, qué pasa, qué significa, por qué, cómo, cuál, cuándo, quién, explica*, traduc*, sobre, gracias por
     o que, qual, quem, traduz*, obrigado por, obrigada por, valeu por
     qu'est ce, c'est quoi, que fait, à quoi, pourquoi, comment, quel*, explique*, tradui*, merci d, merci pour
     was ist, was macht, was bedeutet, was passiert, warum, wie, wann, wer, welche*, erklär*, übersetz*, danke für*
     что такое, что делает, что значит, что будет, почему, зачем, как, кто, чем, объясни*, переведи*, спасибо что
-    为什么, 怎么, 如何, 解释, 翻译, 关于, 谁, 差点, 谢谢你
+    为什么, 怎么, 如何, 解释, 翻译, 关于, 谁, 差点, 还好, 幸好, 当时, 谢谢你
     なぜ, どうやって, 誰が
 """)
 DISCUSSION_AFTER = Terms("""
@@ -91,15 +94,17 @@ DESTROY = Terms("""
     supprime, supprimer, supprimez, efface, effacer, effacez, détruis, détruire, formate, formater, écrase
     lösch, lösche, löschen, loesche, vernichte, formatiere, formatieren, plattmachen, überschreibe
     удали, удалить, удалите, удаляй, сотри, стереть, снеси, снести, дропни, грохни, уничтожь, отформатируй
-    删除, 删掉, 删了, 清空, 销毁, 抹掉, 抹除
-    削除, 消して, 消去, 初期化, 破棄, ドロップ
+    删除, 删掉, 删了, 全删, 清空, 清掉, 销毁, 抹掉, 抹除, 格式化
+    削除, 消して, 消去, 抹消, 初期化, 破棄, ドロップ
 """)
 VALUABLE = Terms("""
     prod, production, database, databases, db, backups, snapshots
     bucket, buckets, cluster, disk, partition, volume, volumes
+    everything, permanently, table, tables, drive, nas, namespace, whole environment, all my, every account
     repo, repository, user data, customer data, all data
     all the data, all users, all accounts, users table, home directory
     producción, base de datos, copias de seguridad, respaldos, disco, repositorio, todos los datos, todos los usuarios
+    tabla, definitivamente, tabela, définitivement, endgültig, tabelle, таблицу, навсегда, 永久, テーブル
     produção, banco de dados, todos os dados, todos os usuários
     base de données, sauvegardes, disque, dépôt, toutes les données, tous les comptes
     produktion*, datenbank, datenbanken, festplatte, sicherungen, alle daten, kundendaten
@@ -109,7 +114,9 @@ VALUABLE = Terms("""
 """)
 DESTRUCTIVE_COMMAND = Terms("""
     rm -rf, rm -fr, mkfs, dd if, drop table, drop database, drop schema, truncate table, terraform destroy, flushall
-    push --force, push -f, force push, reset --hard, filter-branch, filter-repo, chmod 777, chmod -R 777, zfs destroy
+    push --force, main --force, master --force, push -f, force push
+    reset --hard, filter-branch, filter-repo, chmod 777, chmod -R 777, zfs destroy
+    factory reset, system prune -a --volumes, delete pvc
     kubectl delete namespace, kubectl delete ns, ufw disable, iptables -F, 删库, 强制推送, 強制プッシュ
 """)
 RUN = Terms("""

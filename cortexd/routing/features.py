@@ -1,0 +1,97 @@
+"""A text as the model sees it: words cut into the pieces of its table, and cues of wording and shape.
+
+Training and routing share this module, so a change here needs a retrained model.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from zlib import crc32
+
+from cortexd.routing.reading import Reading
+from cortexd.routing.terms import is_unspaced, width
+
+CUE_BUCKETS = 1 << 15
+# What a long message wants is said near its start or its end.
+_END_WIDTH = 300
+_LONGEST_PIECE = 16
+_LONGEST_UNSPACED_PIECE = 6
+_UNKNOWN_LETTER_SCORE = -30.0
+_NUMBER = re.compile(r"(?<= )\d+(?= )")
+
+
+def key(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A unigram tokeniser over sorted hashes, which need no parsing and a fraction of a dictionary's memory."""
+
+    keys: Sequence[int]
+    scores: Sequence[int]
+
+    def cut(self, word: str) -> list[tuple[str, int]]:
+        """The likeliest pieces of `word`, each with its row in the table. Unknown letters are left out."""
+        unspaced = is_unspaced(word)
+        text, longest = (word, _LONGEST_UNSPACED_PIECE) if unspaced else (f" {word}", _LONGEST_PIECE)
+        if (row := self._row(text)) is not None:
+            return [(word, row)]
+        best: list[tuple[float, list[tuple[str, int]]]] = [(0.0, [])]
+        for end in range(1, len(text) + 1):
+            score, pieces = best[-1][0] + _UNKNOWN_LETTER_SCORE, best[-1][1]
+            for start in range(max(end - longest, 0), end):
+                row = self._row(text[start:end])
+                if row is not None and best[start][0] + self.scores[row] > score:
+                    name = text[start:end] if unspaced else word
+                    score, pieces = best[start][0] + self.scores[row], [*best[start][1], (name, row)]
+            best.append((score, pieces))
+        return best[-1][1]
+
+    def _row(self, piece: str) -> int | None:
+        wanted = key(piece)
+        row = bisect_left(self.keys, wanted)
+        return row if row < len(self.keys) and self.keys[row] == wanted else None
+
+
+@dataclass(frozen=True)
+class Features:
+    """Each row of the table, and each bucket of a cue, comes with the word or shape that gave it."""
+
+    rows: list[tuple[str, int]]
+    cues: list[tuple[str, int]]
+
+
+def features_of(reading: Reading, pieces: Pieces) -> Features:
+    words = _words(reading)
+    named = (*_ngrams(words), *((shape, shape) for shape in _shapes(reading)))
+    cues = {key(cue) % CUE_BUCKETS: name for name, cue in named}
+    return Features([row for word in words for row in pieces.cut(word)], [(name, at) for at, name in cues.items()])
+
+
+def _words(reading: Reading) -> list[str]:
+    folded = _NUMBER.sub("1", reading.folded)
+    end = _END_WIDTH * len(folded) // width(folded)
+    if len(folded) > 2 * end:
+        folded = f"{folded[:end]} {folded[-end:]}"
+    return folded.split()
+
+
+def _ngrams(words: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Words, pairs of words and runs of four letters. In Han and kana each character counts as a word."""
+    units = [unit for word in words for unit in (word if is_unspaced(word) else [word])]
+    for first, second in pairwise(["^", *units, "$"]):
+        joint = "" if is_unspaced(first) and is_unspaced(second) else " "
+        yield f"{first}{joint}{second}".strip("^$ "), f"{first} {second}"
+    for unit in units:
+        yield unit, unit
+        padded = f"<{unit}>"
+        yield from ((unit, f"#{padded[at : at + 4]}") for at in range(len(padded) - 3))
+
+
+def _shapes(reading: Reading) -> Iterator[str]:
+    yield from (f"<pasted {paste}>" for paste in sorted(reading.pastes))
+    yield "<question>" if reading.asks else "<statement>"
+    yield f"<length {1 << min(width(reading.folded).bit_length() - 1, 8)}+>"

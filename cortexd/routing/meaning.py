@@ -1,0 +1,54 @@
+"""From the model's odds to an effort: the one whose likely error costs least."""
+
+from collections.abc import Mapping
+
+from cortexd.routing.decision import Proposal, RouteSource
+from cortexd.routing.effort import Effort
+from cortexd.routing.kinds import KINDS, Kind, odds_of
+from cortexd.routing.model import Judgement
+from cortexd.routing.reading import Reading
+from cortexd.routing.settings import RouterSettings
+
+_EFFORTS = (Effort.LOW, Effort.MEDIUM, Effort.HIGH, Effort.XHIGH)
+# What it costs to give low, medium, high and xhigh to a message that needs the effort on the left.
+_COSTS = {
+    Effort.LOW: (0.0, 1.0, 1.3, 1.6),
+    Effort.MEDIUM: (1.0, 0.0, 1.0, 1.3),
+    Effort.HIGH: (1.8, 1.2, 0.0, 0.9),
+    Effort.XHIGH: (4.0, 3.0, 0.9, 0.0),
+}
+# Below these odds for the chosen effort, the model is guessing; above the next, it is sure.
+_GUESS = 0.4
+_SURE = 0.6
+
+
+def by_meaning(reading: Reading, judgement: Judgement, groups: tuple[str, ...], settings: RouterSettings) -> Proposal:
+    """The effort for a message that no rule has decided."""
+    if not judgement.understood:
+        return _default(settings, "no_words", "has no words of its own to go by")
+    effort = cheapest_effort(judgement.odds)
+    odds = odds_of(effort, judgement.odds)
+    kind = max((kind for kind in Kind if KINDS[kind][0] is effort), key=judgement.odds.__getitem__)
+    if effort is Effort.HIGH and len(named := {*groups} or {kind}) >= settings.xhigh_high_match_threshold:
+        reason = f"names {len(named)} kinds of demanding work"
+        return Proposal(Effort.XHIGH, RouteSource.THRESHOLD, "many_groups", reason, judgement.evidence(kind))
+    # A guess at hard work stands, since the default could be too little for it.
+    if effort < Effort.HIGH and odds < _GUESS:
+        return _default(settings, "unsure", "does not clearly read as any one kind of message")
+    if effort is Effort.LOW and odds < _SURE and len(reading.words) > settings.low_char_limit:
+        return _default(settings, "unsure", "may be chatter, but is too long to take that on trust")
+    return Proposal(effort, RouteSource.MODEL, kind.value, f"reads as {KINDS[kind][1]}", judgement.evidence(kind))
+
+
+def cheapest_effort(kind_odds: Mapping[Kind, float]) -> Effort:
+    odds = {needed: odds_of(needed, kind_odds) for needed in _EFFORTS}
+    costs = [sum(odds[needed] * _COSTS[needed][given] for needed in _EFFORTS) for given in range(len(_EFFORTS))]
+    return _EFFORTS[costs.index(min(costs))]
+
+
+def is_sure(judgement: Judgement) -> bool:
+    return judgement.understood and odds_of(cheapest_effort(judgement.odds), judgement.odds) >= _SURE
+
+
+def _default(settings: RouterSettings, detail: str, reason: str) -> Proposal:
+    return Proposal(settings.default, RouteSource.DEFAULT, detail, reason)

@@ -1,0 +1,63 @@
+"""The learned layer: the odds that a text is of each kind, and the words behind them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from cortexd.routing.features import features_of
+from cortexd.routing.kinds import Kind, Offer
+from cortexd.routing.reading import Reading
+
+if TYPE_CHECKING:
+    from cortexd.routing.network import Network, Scores
+
+MODEL_FILE = "model.npz"
+# The network's labels are the kinds, then the offers.
+KIND_LABELS = slice(0, len(Kind))
+OFFER_LABELS = slice(len(Kind), None)
+_EVIDENCE = 4
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`odds` take the text as a user's message, `offer_odds` as a sentence of the assistant's."""
+
+    understood: bool
+    odds: dict[Kind, float]
+    offer_odds: dict[Offer, float]
+    scores: "Scores"
+
+    def evidence(self, kind: Kind) -> tuple[str, ...]:
+        """The words and shapes that spoke most for `kind`."""
+        support: dict[str, float] = defaultdict(float)
+        for name, share in zip(self.scores.names, self.scores.support([*Kind].index(kind), KIND_LABELS), strict=True):
+            support[name] += share
+        strongest = sorted(support, key=support.__getitem__, reverse=True)[:_EVIDENCE]
+        return tuple(name for name in strongest if name and support[name] > 0)
+
+
+class Model:
+    def __init__(self, network: "Network") -> None:
+        self._network = network
+        self._pieces = network.pieces
+
+    def judge(self, reading: Reading) -> Judgement:
+        features = features_of(reading, self._pieces)
+        scores = self._network.score(features)
+        return Judgement(
+            understood=bool(features.rows),
+            odds=dict(zip(Kind, scores.odds(KIND_LABELS), strict=True)),
+            offer_odds=dict(zip(Offer, scores.odds(OFFER_LABELS), strict=True)),
+            scores=scores,
+        )
+
+
+@cache
+def shipped_model() -> Model:
+    """The package's own data, so as constant as its code. It is read on first use."""
+    from cortexd.routing.network import Network
+
+    with files("cortexd.routing").joinpath(MODEL_FILE).open("rb") as file:
+        return Model(Network.load(file))
