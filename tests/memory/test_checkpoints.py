@@ -79,6 +79,14 @@ def test_old_checkpoints_go_but_never_what_someone_else_wrote(machine, home, mon
     assert {one.body for one in kept if not one.session} == {"My own recovery notes.", "My own checkpoint.", "A note."}
 
 
+def test_automatic_checkpoints_can_be_turned_off(machine, home):
+    machine.save_config("memory: {automatic_checkpoints: off}")
+
+    assert turn(machine, "s", "Hello") == {"path": None, "recovery": None}
+    assert list(home.iterdir()) == []
+    assert machine.ask("/v1/checkpoint", note="Notes are still saved.")["path"]
+
+
 def test_a_checkpoint_needs_a_hermes_home_and_something_to_say(machine):
     with pytest.raises(BadInputError, match="no Hermes home"):
         machine.ask("/v1/checkpoint", note="Done.")

@@ -76,8 +76,10 @@ class CheckpointRequest(Request, frozen=True):
 
 
 class CheckpointReply(Struct, frozen=True):
-    path: str
-    recovery: str
+    """Both are null for a session when `memory.automatic_checkpoints` is off."""
+
+    path: str | None
+    recovery: str | None
 
 
 class MemoryFeature(Feature):
@@ -103,6 +105,8 @@ class MemoryFeature(Feature):
     def checkpoint(self, request: CheckpointRequest, call: Call) -> CheckpointReply:
         """Record where the work stands, as a checkpoint and as SESSION_RECOVERY.md."""
         project = str(absolute_path(request.cwd, "cwd")) if request.cwd else None
+        if not request.note and request.session_id and not call.revision.config.memory.automatic_checkpoints:
+            return CheckpointReply(None, None)
         if not os.path.isdir(call.home):  # noqa: PTH112 - the method can raise.
             raise BadInputError(f"there is no Hermes home at {call.home}; run Hermes once, or name another home")
         chat = _chat_of(call.home, request.session_id) if request.session_id else None

@@ -10,6 +10,7 @@ _FILLER = """
     and path dir directory folder
 """
 _FILLER_WORDS = frozenset(_FILLER.split())
+_TOO_GENERAL = ("repo", "repository", "project", "code", "config", "script", "file", "logs", "app", "server", "service")
 _STATES_A_PLACE = re.compile(r"\b(?:is|are|lives?|runs|listens|moved|port)\b|:$", re.IGNORECASE)
 
 
@@ -24,4 +25,5 @@ def topic_at(note: Note, position: int) -> str:
     """Empty after the first clause, where "the API" may be that of whatever the entry began with."""
     if note.clause_at(position).start or not _STATES_A_PLACE.search(note.lead(position)):
         return ""
-    return subject_at(note, position)
+    subject = subject_at(note, position)
+    return "" if subject in _TOO_GENERAL else subject
