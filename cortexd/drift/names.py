@@ -44,7 +44,7 @@ _STAND_INS = words(
     "foo bar baz qux xxx xxxx xx xyz yyy yyyy yyyymmdd nnn nnnn nn your my something whatever placeholder"
 )
 _STAND_IN_NAME = re.compile(
-    r"""(?:test_)?(?:[a-cxyzA-CNXYZ]|file\d?|filename|name|example|sample|some\w*|path|script|module)
+    r"""(?:test_)?(?:[a-cxyzA-CNXYZ]|file\d?|filename|name|example|sample|some\w*|path|module)
     | (?:new|example|sample)[-_A-Z].*
     | (?:New|Example|Sample|Some)[A-Z].*
     | .*(?:[a-z]Name|[-_]name|_NAME)
@@ -82,6 +82,7 @@ def is_placeholder(path: str) -> bool:
     stems = (part.partition(".")[0] for part in path.split("/"))
     return (
         "[" in path
+        or path.partition(".")[0] == "script"
         or any(word.lower() in _STAND_INS for word in _WORD.findall(path))
         or any(_STAND_IN_NAME.fullmatch(stem) for stem in stems)
     )

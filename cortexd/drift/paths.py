@@ -19,6 +19,7 @@ from cortexd.drift.tree import Checkout, extension, join, upwards
 from cortexd.drift.wording import Hedge
 
 _MAX_NAMED_FOLDERS = 12
+_PROGRAM_FOLDERS = ("bin", "scripts")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +56,10 @@ class Paths:
             return Absence((lost, *_joined(self._bases, written)), lost)
         if is_somewhere or not self._is_claimed(reference, lost is not None):
             return None
-        places += _joined(list(self._named_folders.get(reference.passage.headings, ())), written)
-        return Absence((*places, *([lost] if lost else self._under_namesakes(tail))), lost)
+        if not self._is_folder(tail.partition("/")[0]):  # Then it counts from some other folder.
+            places += _joined(list(self._named_folders.get(reference.passage.headings, ())), written)
+            places += self._under_namesakes(tail)
+        return Absence((*places, lost) if lost else tuple(places), lost)
 
     def _note(self, reference: Reference) -> None:
         """Keeps the folders that each section names, and how many of its files are found."""
@@ -120,7 +123,9 @@ class Paths:
         has_parent = self._is_folder(posixpath.dirname(tail))
         if not self._checkout.is_whole:
             return has_parent and names_a_file(tail)
-        return was_here or names_a_file(tail) or written.endswith("/") or (has_parent and tail.count("/") > 1)
+        is_program = posixpath.dirname(tail).lower() in _PROGRAM_FOLDERS
+        is_deep = has_parent and tail.count("/") > 1
+        return was_here or names_a_file(tail) or written.endswith("/") or is_program or is_deep
 
     def _reads_as_ours(self, reference: Reference, was_here: bool) -> bool:
         """A bare name, or a path whose first folder is not at the top."""

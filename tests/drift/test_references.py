@@ -23,7 +23,8 @@ FILES = {
     "Makefile": "include rules.mk\nCC := gcc\nbuild lint: deps\n\techo a: b\nimage-%:\n\ttrue\n",
     "rules.mk": "release:\n",
     "justfile": "alias f := fmt\n@fmt path='.':\n  true\nmod db\n",
-    ".gitignore": "reports/\n*.snap.ts\n",
+    "var/reports/.gitignore": "*\n!.gitignore\n",
+    ".gitignore": "src/reports/\n*.snap.ts\n",
 }
 
 
@@ -42,6 +43,8 @@ def dead(repository):
         ("Never edit `src/router.ts`. It is fragile.\n\nTests cover `src/gate.ts`.", "src/gate.ts", "path"),
         ("路由在src/router.ts里。", "src/router.ts", "path"),
         ("Workers live in `src/workers/`.", "src/workers/", "path"),
+        ("Install with `scripts/setup`.", "scripts/setup", "path"),
+        ("Results go to `reports/`.\n\nRouting lives in `src/router.ts`.", "src/router.ts", "path"),
         ("Read STYLE.md first.", "STYLE.md", "path"),
         ("- `db.ts`: rows\n- `cache.ts`: keys\n- `queue.ts`: jobs", "queue.ts", "path"),
         ("```sh\n./scripts/seed.sh --all\n```", "./scripts/seed.sh", "path"),
