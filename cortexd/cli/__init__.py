@@ -32,6 +32,7 @@ COMMANDS = {
     "resolve": "answer a question from the most trustworthy source",
     "wiki": "keep the wiki in order, and search it",
     "skill": "learn a skill from documents, view it or lint it",
+    "dashboard": "see it all in a browser",
     "config": "check the config, or show the values in use",
 }
 
