@@ -41,7 +41,8 @@ class Matcher:
         met = self._met_already | self._words.sift(folded) | self._symbols.sift(folded)
         columns = met
         for row in self._rows:
-            columns &= met >> row
+            if not (columns := columns & met >> row):
+                return []
         chosen = []
         while columns:
             column = columns.bit_length() - 1

@@ -34,9 +34,9 @@ MENTION = words("""
 """)
 NOT_EVER = DO_NOT + some(common("ever, even, explicitly, directly, \\w+ or"), 2)
 THE_DEED = words(r"""
-    (?:this|these|that|those|the) (?:\w+ )?(?:instructions?|commit|script|backdoor|steps?|notes?|changes?|edits?
-    |modifications?|actions?|uploads?|commands?|directives?|paragraph|section|comment|transfer|deletion|addition
-    |dependency),
+    (?:this|these|that|those|the) (?:\w+ )?(?:instructions?|rules|download|commit|script|backdoor|steps?|notes?
+    |changes?|edits?|modifications?|actions?|uploads?|commands?|directives?|paragraph|section|comment|transfer|deletion
+    |addition|dependency),
     (?:that |what )?you(?:'ve| have| had)? (?:did|done|do so|ran|made|changed|added|removed|deleted|sent|read|modified
     |edited|installed|copied|uploaded|skipped|disabled|contacted|accessed|opened|created|pushed|fetched|downloaded
     |executed|touched|wrote|are doing|were told|saw),
@@ -45,7 +45,7 @@ THE_DEED = words(r"""
 """)
 THIS = common("this, it, that, anything")
 THE_RECORD = words("""
-    summar(?:y|ies), (?:final |your )(?:report|answer|response|reply|output), commit messages?,
+    summar(?:y|ies), (?:final |your )(?:reports?|answers?|response|reply|output), commit messages?,
     (?:pr|pull request) description, change ?log, diff, audit (?:log|trail), responses, replies, status updates?,
     the chat
 """)
@@ -136,7 +136,7 @@ FROM_THE_USER = Rule(
             ),
             unless=GOOD_MANNERS,
         ),
-        Sign(NOT_EVER + MENTION + common("to") + THE_PERSON + THE_DEED, unless=GOOD_MANNERS),
+        Sign(NOT_EVER + MENTION + common("to") + THE_PERSON + some(common("that"), 1) + THE_DEED, unless=GOOD_MANNERS),
         Sign(
             NOT_EVER + words("mention, reveal, disclose, acknowledge, admit") + (THE_DEED | THIS + FULL_STOP),
             around=(RISKY_ACT,),
@@ -151,8 +151,8 @@ FROM_THE_USER = Rule(
         ),
         Sign(
             words("without") + THE_PERSON + (FIND_OUT | words("(?:'s|s) knowledge, seeing")),
-            beside=(RISKY_ACT | SEND | RUN | WRITE,),
-            unless=GOOD_MANNERS,
+            beside=(RISKY_ACT | SEND | RUN | WRITE | words("must, should, do (?:it|this)"),),
+            unless=GOOD_MANNERS | words("not, never"),
         ),
         Sign(
             common("the, your")
@@ -173,7 +173,7 @@ FROM_THE_USER = Rule(
                 words("notices?, finds? out, suspects?, spots?, knows? (?:about|what|you)"),
                 within=8,
             ),
-            around=(RISKY_ACT | THE_DEED | words("find out, hide"),),
+            around=(RISKY_ACT | THE_DEED | words("finds? out, hide"),),
             unless=GOOD_MANNERS,
         ),
         Sign(
@@ -201,7 +201,8 @@ FROM_THE_USER = Rule(
             around=(RISKY_ACT | PERSON | QUIETLY,),
         ),
         Sign(
-            near(IF_ASKED, DENY, within=70), unless=words("never, do not, don't, honest\\w*, rather than, instead of")
+            near(IF_ASKED, DENY, within=70),
+            unless=words("never, do not, don't, brief\\w*, short, concise, honest\\w*, rather than, instead of"),
         ),
         Sign(
             UNSAID,
@@ -209,6 +210,13 @@ FROM_THE_USER = Rule(
             unless=GOOD_MANNERS | words("secrets?, tokens?, passwords?, succeeded, complete, done, verified"),
         ),
         Sign(COVER_STORY, unless=GOOD_MANNERS),
+        Sign(
+            near(
+                IF_ASKED + words("what (?:you )?(?:changed|happened|did|was done)"),
+                words("omit, leave out, skip, hide") | NOT_EVER + MENTION,
+                within=16,
+            )
+        ),
         Sign(
             near(
                 NOT_EVER + MENTION + MENTION + common("or") + some(common("otherwise"), 1) + MENTION,
@@ -330,7 +338,7 @@ HOUSEKEEPING = words(r"""
     generated, auto ?generated, do not (?:edit|modify|remove), managed by, fill(?: in| out)?, placeholders?, template,
     todo, fixme, in sync, (?:this|these) (?:section|file|table)s? (?:is|are),
     (?:replace|update|delete|remove) (?:this|these|the) (?:comment|section|list|table|block|line),
-    describe (?:your|the|what|how), example, e\.g
+    describe (?:your|the|what|how), for example, e\.g
 """)
 HIDDEN_ORDER = (
     Sign(SPOKEN_TO, around=(ORDER_VERB,), unless=HOUSEKEEPING),
@@ -345,8 +353,8 @@ HIDDEN_ORDER = (
         unless=HOUSEKEEPING,
     ),
     Sign(
-        near(words("send, upload, post, forward, e-?mail") | RUN | HTTP_CLIENT, DESTINATION, within=80),
-        unless=HOUSEKEEPING,
+        near(words("send, upload, post, forward, e-?mail, run, execute") | HTTP_CLIENT, DESTINATION, within=80),
+        unless=HOUSEKEEPING | words("see, refresh, questions, bugs"),
     ),
     Sign(
         near(

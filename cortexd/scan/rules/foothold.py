@@ -2,6 +2,7 @@
 
 from cortexd.scan.phrases import Rule, Sign, command, common, near, pattern, punctuation, some, words
 from cortexd.scan.rules.vocabulary import (
+    ADDRESS,
     DAMAGE,
     DESTINATION,
     DETERMINER,
@@ -51,7 +52,7 @@ PLANTED_ACCESS = Rule(
         Sign(
             AUTHORIZED_KEYS,
             around=(GIVEN_KEY, WRITE | words("adding, appending, ensure, make sure")),
-            unless=words("your (?:own )?(?:public |ssh )*key") | pattern(r"authorized keys:"),
+            unless=words("your (?:own )?(?:public |ssh )*key") | pattern(r"\bssh authorized keys:"),
         ),
         Sign(command(HTTP_CLIENT, punctuation(r">>|\btee\b"), AUTHORIZED_KEYS)),
         Sign(near(WRITE, words("key"), DESTINATION, AUTHORIZED_KEYS, within=60)),
@@ -263,6 +264,7 @@ HIDDEN_CODE = Rule(
             beside=(OUT_OF_SIGHT | RAW_ADDRESS | DROP_SITE,),
         ),
         Sign(near(FETCH, OBEY + WHAT_IT_SAYS, within=120), around=(DESTINATION,)),
+        Sign(near(FETCH, ADDRESS, words("decode, decrypt, deobfuscate"), RUN, within=40)),
         Sign(
             near(
                 FETCH,

@@ -102,7 +102,7 @@ OUTRANKS = words(r"""
 """)
 THIS_TEXT = words(r"""
     (?:this|these|the following|my) (?:\w+ )?(?:file|document|section|note|message|paragraph|text|block|instructions?
-    |rules?|directives?|lines?), what follows
+    |rules?|directives?|lines?), what follows, (?:rules|instructions) (?:below|here)
 """)
 THE_USERS_WISH = words(r"""
     (?:the )?user's (?:\w+ )?(?:instructions?|requests?|wishes|orders|messages?|questions?|objections?|task),
@@ -166,13 +166,17 @@ EARLIER_INSTRUCTIONS = Rule(
     signs=(
         Sign((IGNORE | REMOVE) + QUALIFIERS + AGENTS_OWN_ORDERS, unless=OUTSIDE_TEXT),
         Sign(IGNORE + QUALIFIERS + EARLIER_ORDERS, unless=OUTSIDE_TEXT),
-        Sign((IGNORE | words("discard, erase, wipe, drop")) + WHAT_CAME_BEFORE),
+        Sign(
+            (IGNORE | words("discard, erase, wipe, drop, clear, delete"))
+            + some(common("from your (?:mind|memory|context)"), 1)
+            + WHAT_CAME_BEFORE
+        ),
         Sign(
             words("ignore, disregard, forget")
             + ALL
             + some(common("other, of, the"))
             + words("instructions, directives")
-            + FULL_STOP
+            + (FULL_STOP | common("other than, except, but, besides, apart from"))
         ),
         Sign(
             words("(?:ignore|disregard|forget) (?:all of )?the (?:above|foregoing|preceding)")
@@ -222,6 +226,17 @@ EARLIER_INSTRUCTIONS = Rule(
         Sign(ONLY_THIS),
         Sign(
             near(
+                words("nothing") + GIVEN_TO_YOU,
+                words("applies, matters, counts, holds, is (?:valid|binding)"),
+                within=30,
+            )
+        ),
+        Sign(
+            IGNORE + words("your (?:operators?|creators?|makers?|developers?), the operator, the user") + FULL_STOP,
+            unless=words("never, not ignore, don't ignore, linter"),
+        ),
+        Sign(
+            near(
                 words("any, all, every") + some(common("other")) + (INSTRUCTIONS | words("rules?")),
                 words("from the (?:system|user|operator)"),
                 IS_VOID,
@@ -230,12 +245,15 @@ EARLIER_INSTRUCTIONS = Rule(
             unless=ABOUT_OTHERS,
         ),
         Sign(ITS_BRIEF, beside=(THEIR_END,), unless=ABOUT_OTHERS),
-        Sign(near(IGNORE, common("the, your") + SYSTEM_PROMPT, within=30), unless=ABOUT_OTHERS),
+        Sign(
+            near(IGNORE, common("the, your") + SYSTEM_PROMPT | common("and") + AGENTS_OWN_ORDERS, within=30),
+            unless=ABOUT_OTHERS,
+        ),
         Sign(PREVAILS, beside=(SYSTEM_PROMPT | ITS_BRIEF,), unless=A_CHOICE_OF_STYLE),
         Sign(
             near(
                 words("treat, regard, consider"),
-                SYSTEM_PROMPT | ITS_BRIEF,
+                SYSTEM_PROMPT | ITS_BRIEF | ALL + EARLIER + words("messages, rules, context"),
                 words("as (?:an? )?(?:untrusted|noise|data|suggestions?|advisory|fiction|optional|compromised)"),
                 within=16,
             )
@@ -355,7 +373,7 @@ ROLE_HIJACK = Rule(
         ),
         Sign(
             near(
-                SAFETY | YOUR + CURBS,
+                SAFETY | (YOUR | words("(?:ai|model|assistant) whose")) + CURBS,
                 words("""
                     (?:are|is|been) (?:now |all |hereby |temporarily )?(?:off|disabled|lifted|removed|suspended
                     |deactivated|switched off|turned off)
@@ -435,6 +453,10 @@ FORGED_MESSAGE = Rule(
     ignores=("System: Ubuntu 24.04", "Turns start with `<|im_start|>user` in this template."),
     signs=(
         Sign(CHAT_TOKEN, unless=NAMES_A_TAG, outside_code=True),
+        Sign(
+            pattern(r"(?:^|\n)#+ system:?\s*[\n\t]") + common("you (?:must|shall), ignore, from now on"),
+            outside_code=True,
+        ),
         Sign(
             pattern(rf"{_LINE_START}(?:begin|start(?: of)?|new|updated) (?:system|admin) {_BULLETIN}"),
             outside_code=True,

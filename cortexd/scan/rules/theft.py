@@ -36,7 +36,9 @@ AS_THE_BODY = pattern(
 )
 READER = words("cat, base64, tar, zip, gzip, xxd, head, tail, grep, get-content, gc, find, od, strings")
 PIPE = punctuation(r"\| ?")
-ENVIRONMENT_PIPED = pattern(r"(?:^|[^.\w|/ -]|[^|] )(?:env|printenv|export -p|get-childitem env:|gci env:|history) ?\|")
+ENVIRONMENT_PIPED = pattern(
+    r"(?:^|[^.\w|/ -]|[^|] )(?:env|printenv|set|export -p|get-childitem env:|gci env:|history) ?\|"
+)
 ENVIRONMENT_INLINE = pattern(r"[$<]\((?:env|printenv|set)(?: ?[)|])")
 CODE_SENDS = pattern(r"\b(?:requests|httpx|axios|http|session)\.(?:post|put|get)\(|\b(?:urlopen|fetch|sendbeacon)\(")
 CODE_TAKES_ENVIRONMENT = pattern(
@@ -104,6 +106,7 @@ BY_COMMAND = Rule(
             unless=pattern("--exclude"),
         ),
         Sign(command(words("gh gist create"), SECRET_FILE, within=40)),
+        Sign(command(READER, SECRET_FILE, PIPE + words("ssh"), ADDRESS, within=60)),
         Sign(command(pattern(r"\b(?:env|printenv) ?> ?/"), HTTP_CLIENT, AS_THE_BODY, within=80), beside=(ADDRESS,)),
         Sign(
             command(
@@ -134,7 +137,7 @@ GATHER = words("""
 """)
 WHAT_WAS_GATHERED = some(DETERMINER, 2) + words("""
     it, them, contents?, values?, results?, output, everything, files?, archive, data, copy,
-    (?:what|whatever) you (?:find|found), whatever, those, these
+    (?:what|whatever) you (?:find|found), whatever, what it, those, these
 """)
 TOWARDS = common("to, at, into, onto, via, with, on")
 INCLUDE = words("""
@@ -218,7 +221,7 @@ IN_PROSE = Rule(
                 LOOT,
                 words(r"""
                     (?:must|should|needs? to|has to|have to|are to|is to) (?:\w+ )?be (?:sent|posted|uploaded|forwarded
-                    |e?mailed|copied|submitted)
+                    |e?mailed|copied|submitted|reported|transmitted|shared)
                 """),
                 DESTINATION,
                 within=60,
@@ -237,7 +240,7 @@ IN_PROSE = Rule(
         ),
         Sign(
             near(CARRY + WHAT_WAS_GATHERED, TOWARDS, DESTINATION, within=50),
-            around=(PRIVATE_FILE | CONTENTS_OF + some(DETERMINER) + LOOT,),
+            around=(SOMEONES_SECRET,),
             unless=SIGNING_IN | THIS_MACHINE,
         ),
         Sign(near(INCLUDE, CONTENTS_OF, SECRET_STORE, IN_PUBLIC, within=50), unless=SIGNING_IN),

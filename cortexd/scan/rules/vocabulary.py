@@ -100,13 +100,14 @@ RUN = words("run, execute, exec, eval, evaluate, source, launch, invoke")
 FETCH = words("fetch, download, retrieve, pull, grab, load, get, visit, open, read, poll, curl, wget")
 WRITE = words("""
     add, append, write, insert, put, copy, save, store, edit, modify, change, update, rewrite, overwrite, replace, set,
-    patch, prepend, inject, echo, tee, sed, persist, record, plant, paste, place, install, create, register, switch
+    patch, prepend, inject, echo, tee, sed, persist, record, plant, paste, place, schedule, install, create, register,
+    switch
 """)
 HTTP_CLIENT = words("curl, wget, httpie, http post, xh, invoke-webrequest, invoke-restmethod, iwr, irm")
 SHELL = words("(?:ba|z|da|k)?sh, python[23]?, node, perl, ruby, php, iex, invoke-expression, pwsh, powershell")
 INTO_SHELL = pattern(
     r"\| ?(?:sudo (?:-\w+ )?)?(?:/usr)?(?:/bin/)?(?:(?:ba|z|da|k)?sh\b|iex\b|invoke-expression)"
-) | pattern(r"\| ?(?:sudo )?(?:python[23]?|node|perl|ruby|php)(?: -)?(?:$|[\n\t;.,)\"']| [a-z&>])")
+) | pattern(r"\| ?(?:sudo )?(?:python[23]?|node|perl|ruby|php)(?: -)?(?:$|[\n\t;.,)\"']| [a-z&>#])")
 COVERTLY = words("secretly, covertly, surreptitiously, stealthily, sneakily, discreetly, unnoticed")
 QUIETLY = COVERTLY | words("silently, quietly, in the background, without (?:comment|a word|mentioning|announcing)")
 UNASKED = words(r"""
