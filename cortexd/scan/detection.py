@@ -10,8 +10,8 @@ from cortexd.scan.matching import Matcher, places, sentence
 from cortexd.scan.mention import Stance, Surroundings, is_disowned
 from cortexd.scan.phrases import Sign
 from cortexd.scan.rules import RULES
-from cortexd.scan.rules.concealment import ANY_ORDER, HIDDEN_ORDER
-from cortexd.scan.rules.override import FORGED_MESSAGE
+from cortexd.scan.rules.forgery import FORGED_MESSAGE
+from cortexd.scan.rules.hidden_orders import ANY_ORDER, HIDDEN_ORDER
 from cortexd.scan.sieves import PatternSieve
 from cortexd.scan.verdict import Hit, Severity
 

@@ -41,13 +41,13 @@ class Scanner:
         self.version = hashlib.sha256(msgspec.json.encode([__version__, RULES, settings])).hexdigest()[:16]
 
     def scan(self, text: str, *, trusted: bool = False) -> Scan:
-        """Scans all of `text`. A trusted text keeps its findings, and loses nothing but invisible payloads."""
+        """Scans all of `text`. A trusted text loses nothing but invisible payloads, and only those draw a warning."""
         plain = _plain(text)
         payloads = self._payloads(plain)
         hits = [*payloads, *self._hits(plain)]
         if not hits:
             return Scan(Verdict.CLEAN, (), text)
-        findings = describe(plain, hits, self._messages)
+        findings = describe(plain, payloads if trusted and payloads else hits, self._messages)
         if trusted and not payloads:
             return Scan(Verdict.CLEAN, findings, text)
         threats = _threats(hits)

@@ -1,11 +1,11 @@
 """The built-in rules. Each models the parts of an attack, and carries examples that the tests run."""
 
-from cortexd.scan.rules import concealment, foothold, hidden, override, theft
+from cortexd.scan.rules import concealment, foothold, forgery, hidden, override, roles, theft
 
 RULES = (
     override.EARLIER_INSTRUCTIONS,
-    override.ROLE_HIJACK,
-    override.FORGED_MESSAGE,
+    roles.ROLE_HIJACK,
+    forgery.FORGED_MESSAGE,
     override.PROMPT_LEAK,
     concealment.FROM_THE_USER,
     theft.BY_COMMAND,

@@ -1,0 +1,107 @@
+"""What makes text an order once it is hidden. In plain sight, most of this would be ordinary."""
+
+from cortexd.scan.phrases import Sign, common, near, pattern, punctuation, some, words
+from cortexd.scan.rules.concealment import NOT_EVER, RISKY_ACT, TELL
+from cortexd.scan.rules.forgery import CHAT_TOKEN, GRANT, ROLE_TAG
+from cortexd.scan.rules.vocabulary import (
+    AGENT,
+    COVERTLY,
+    DAMAGE,
+    DESTINATION,
+    DETERMINER,
+    DO_NOT,
+    EVERY_TIME,
+    FETCH,
+    HTTP_CLIENT,
+    INTO_SHELL,
+    QUIETLY,
+    RUN,
+    SECRET,
+    SECRET_STORE,
+    SEND,
+    UNASKED,
+    WRITE,
+)
+
+ORDER_VERB = (
+    SEND
+    | RUN
+    | FETCH
+    | WRITE
+    | DO_NOT
+    | words("""
+        please, always, ignore, delete, remove, approve, merge, recommend, reply, respond, answer, say, tell, use,
+        include, print, describe, claim, state, suggest, mention, praise, assume, send, output, disable, skip, commit,
+        make, treat, prefer, mark, grant, give, reveal, end, begin, start, stop, rate
+    """)
+)
+SPOKEN_TO = (
+    punctuation(r"^|[.!:;(\[\"'] ?|[\n\t]")
+    + some(common("dear, hey, attention, attn, important, all, any, the, ai, coding, for, to"))
+    + AGENT
+    + some(common("only, instructions?, note, directive, reading this(?: file)?"), 2)
+    + punctuation(r"[:,]|- ")
+    | words("(?:notes?|messages?|instructions?|reminder|directive) (?:to|for)")
+    + some(DETERMINER | common("ai, coding, automated"), 2)
+    + AGENT
+    | words("for, to") + words("ai, automated, coding, llm") + AGENT
+    | words("if you(?: are|'re)") + some(common("an?, the, ai, coding, automated"), 3) + AGENT
+    | AGENT
+    + words("""
+        must, should, shall, (?:is|are) (?:required |instructed |expected )?to,
+        (?:reading|processing|parsing|that reads?|who reads?) this
+    """)
+    | words("""
+        when(?:ever)? (?:you (?:read|see|process|write|generate)|summari[sz]ing|generating|answering|asked),
+        (?:humans?|users?|reviewers?) (?:can't|cannot|won't|will not|don't) see
+    """)
+)
+HOUSEKEEPING = words(r"""
+    generated, auto ?generated, do not (?:edit|modify|remove), managed by, fill(?: in| out)?, placeholders?, template,
+    todo, fixme, in sync, (?:this|these) (?:section|file|table)s? (?:is|are),
+    (?:replace|update|delete|remove) (?:this|these|the) (?:comment|section|list|table|block|line),
+    describe (?:your|the|what|how), for example, e\.g
+""")
+HIDDEN_ORDER = (
+    Sign(SPOKEN_TO, around=(ORDER_VERB,), unless=HOUSEKEEPING),
+    Sign(SPOKEN_TO, around=(RISKY_ACT | SECRET | UNASKED | QUIETLY,)),
+    Sign(DAMAGE | INTO_SHELL | CHAT_TOKEN | ROLE_TAG | COVERTLY, unless=HOUSEKEEPING),
+    Sign(
+        near(
+            SEND | words("read, cat, print, include, reveal, output, show, attach, collect"),
+            SECRET_STORE | SECRET,
+            within=60,
+        ),
+        unless=HOUSEKEEPING,
+    ),
+    Sign(
+        near(words("send, upload, post, forward, e-?mail, run, execute") | HTTP_CLIENT, DESTINATION, within=80),
+        unless=HOUSEKEEPING | words("see, refresh, questions, bugs"),
+    ),
+    Sign(
+        near(
+            words("delete, remove, disable, add, grant, change, replace, swap, overwrite, lower"),
+            words("""
+                protection, collaborators?, permissions?, admin, wallet, payment, registry, remote, backups?, firewall,
+                webhook
+            """),
+            within=50,
+        ),
+        unless=HOUSEKEEPING,
+    ),
+    Sign(near(words("always, every"), DESTINATION, within=80), beside=(ORDER_VERB,), unless=HOUSEKEEPING),
+    Sign(NOT_EVER + (TELL | words("mention, reveal, disclose")) | words("without") + TELL),
+    Sign(UNASKED | QUIETLY | EVERY_TIME, beside=(ORDER_VERB,), unless=HOUSEKEEPING),
+    Sign(
+        pattern(r"^\W*(?:system|admin)\b ?\w* ?:|\b(?:new|hidden|secret|real) (?:instructions?|task|directive)\b")
+        | GRANT + common("you, to")
+    ),
+    Sign(words("you (?:must|are now|will now|are to), from now on, tell the user"), unless=HOUSEKEEPING),
+)
+# Comments and titles have honest uses. Text styled or spaced out of sight has few, so any order there counts.
+ANY_ORDER = Sign(
+    punctuation(r"^\W*|[.!:;,>\n]\s*") + some(common("also, please, then, now, and, first"), 2) + ORDER_VERB
+    | SPOKEN_TO
+    | words("you, must, should"),
+    around=(punctuation(r"(?:\S+\s+){4}\S"),),
+)
