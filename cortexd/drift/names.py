@@ -47,7 +47,7 @@ _STAND_IN_NAME = re.compile(
     r"""(?:test_)?(?:[a-cxyzA-CNXYZ]|file\d?|filename|name|example|sample|some\w*|path|module)
     | (?:new|example|sample)[-_A-Z].*
     | (?:New|Example|Sample|Some)[A-Z].*
-    | .*(?:[a-z]Name|[-_]name|_NAME)
+    | .*(?:[a-z]Name|[-_]name|_NAME|[-_][NX])
     | (?:kebab|snake|camel|Pascal)[-_]?[cC]ase.*""",
     re.VERBOSE,
 )

@@ -85,6 +85,8 @@ _TOKEN = re.compile(r"[^\s`\"',;|=\u2010-\u2027\u2190-\u27bf\u3000-\u30ff\u4e00-
 _PLACE_IN_FILE = re.compile(r"(?<=\w)(?::\d|::|#|:[A-Za-z_]\w*(?:\(\))?$).*")
 _ENTRY_MARKER = re.compile(r"(?:^\s*(?:[-+*]|\d+[.)]|#+)|\|)\s+[*_`]*$")
 _CITATION = re.compile(r"\b(?:see|read|consult|follow|refer to) [*_`]*$", re.IGNORECASE)
+_LEAVES_PROJECT = re.compile(r"[\s$]*+cd [~/]\S*+\s*+(?:#|$)")
+_INSTALLS_BY_NAME = re.compile(r"\b(?:i|install|add) (?:-[gD] )?$")
 _BRANCH = re.compile(r"[├└+|`][─-]+ ?$")
 _INTERPRETER = re.compile(r"(?:^|&& |\$ )\s*(?:uv run |npx )?(?:(?:python3?|node|bash|sh|tsx|ts-node|ruby|php|bun) )?$")
 
@@ -127,6 +129,8 @@ def _in_span(passage: Passage, code: str, offset: int) -> Iterator[Reference]:
 def _in_code(passage: Passage) -> Iterator[Reference]:
     offset = 0
     for line in passage.text.split("\n"):
+        if _LEAVES_PROJECT.match(line):
+            return
         if passage.language in _SHELLS:
             yield from _in_command(passage, line, offset)
         else:
@@ -142,6 +146,8 @@ def _in_command(passage: Passage, line: str, offset: int) -> Iterator[Reference]
         yield Reference(kind, line[call.start : call.end], passage, offset + call.start, task=call.task)
     for word, start in _paths(line):
         before = line[max(0, start - 80) : start]
+        if "/" not in word and _INSTALLS_BY_NAME.search(before):
+            continue
         setting = Setting.DIAGRAM if _BRANCH.search(before) else Setting.CODE
         if (run := _INTERPRETER.search(before)) and (
             run[0].strip("&$ ") or word.startswith("./") or word.endswith(".sh")

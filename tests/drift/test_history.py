@@ -71,6 +71,13 @@ def test_a_file_that_became_ignored_is_no_finding(repository):
     assert project.dead() == []
 
 
+def test_a_package_is_not_the_file_that_had_its_name(repository):
+    project = repository({"chart.js": "", "AGENTS.md": "Run `npm install chart.js`."})
+    project.git("rm", "chart.js")
+
+    assert project.dead() == []
+
+
 def test_a_sparse_checkout_has_lost_nothing(repository):
     project = repository({"web/app.ts": "", "api/app.py": "", "AGENTS.md": "`web/app.ts`, [api](api/app.py)"})
     project.git("sparse-checkout", "set", "web")

@@ -80,7 +80,7 @@ ALIVE = (
 GENERATED_OR_IGNORED = ("`src/reports/latest.md`, `src/app.snap.ts`, `dist/app.js`, `src/api.gen.ts`, `src/.env`",)
 PLACEHOLDERS = (
     "`src/<name>.ts`, `src/{a,b}.ts`, `src/*.test.ts`, `src/foo.ts`, `src/MyWidget.ts`, `src/.../x.ts`, `$DIR/a.sh`",
-    "`src/store/TableName.ts`, `docs/YYYY-MM-DD.md`, [text](url), `npm run <script>`, `make TARGET=x`",
+    "`src/store/TableName.ts`, `docs/YYYY-MM-DD.md`, `docs/week-N/`, [text](url), `npm run <script>`, `make TARGET=x`",
 )
 NOT_PATHS = (
     "https://example.com/src/gone.ts, `github.com/acme/src/x.go`, [site](/docs/start), [mail](mailto:a@b.md)",
@@ -91,6 +91,7 @@ NOT_PATHS = (
     "<!-- `src/gone.ts` -->\n\nWrite links as `[a](docs/gone.md)`.",
     "---\nglobs: src/gone.ts\n---\nText.",
     "`cd ../other && make docs`",
+    "```sh\ncd ~/other\nmake docs\n```",
 )
 HEDGED = (
     "Tests sit beside their code, e.g. `src/cart.test.ts`.",
