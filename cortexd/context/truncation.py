@@ -7,7 +7,7 @@ from cortexd.text.markdown import Block, BlockKind, blocks
 _HEAD_SHARE = 0.75
 _HEADINGS_NAMED = 5
 _HEADING_CHARS = 40
-_NOTICE_CHARS = 100
+_NOTICE_CHARS = 100  # With the fences that may stand around it.
 
 
 def truncate(text: str, limit: int, original: str) -> tuple[str, str | None]:
@@ -26,10 +26,11 @@ def truncate(text: str, limit: int, original: str) -> tuple[str, str | None]:
     code = [(offsets[block.start], offsets[block.end]) for block in parsed if block.kind is BlockKind.CODE]
 
     head_end = _cut_near(text, starts, int(room * _HEAD_SHARE), slack=-room // 3)
-    closing = _fence_around(text, code, head_end)
-    tail_room = room - head_end - len(closing)
+    tail_room = room - head_end
     tail_start = _cut_near(text, starts, len(text) - tail_room, slack=tail_room - 1)
-    opening = _fence_around(text, code, tail_start)
+    # The head takes what the tail's blocks left unused.
+    head_end = max([head_end, *(start for start in starts if start <= room - (len(text) - tail_start))])
+    closing, opening = _fence_around(text, code, head_end), _fence_around(text, code, tail_start)
 
     first, last = text.count("\n", 0, head_end), text.count("\n", 0, len(text[:tail_start].rstrip()))
     original_lines = original.split("\n")

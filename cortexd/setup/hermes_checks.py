@@ -58,7 +58,7 @@ class _Route:
 def _plugin(profile: Profile, socket: Path) -> Iterator[Check]:
     name, install = f"plugin{profile.option.replace(' --profile', '')}", f"Run `cortexd install{profile.option}`"
     if not profile.home.is_dir():
-        yield warned(name, f"there is no Hermes home at {profile.home}", f"Set Hermes up. Then: {install}.")
+        yield warned(name, f"there is no Hermes home at {profile.home}", f"{install} once Hermes is set up.")
         return
     try:
         is_enabled, has_rival = profile.enables(PLUGIN_NAME), profile.enables(RIVAL_NAME)

@@ -61,3 +61,9 @@ def test_the_limit_holds_with_the_notice(pieces, limit):
     assert text.startswith("Start.")
     assert text.endswith("End.")
     assert (notice is None) == (text == whole)
+
+
+def test_room_that_a_large_block_denies_the_tail_goes_to_the_head():
+    whole = f"{SECTIONS}\n\n{'long ' * 200}\n\nEnd."
+
+    assert len(truncate(whole, 2_000, whole)[0]) > 1_750

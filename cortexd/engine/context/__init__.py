@@ -25,6 +25,8 @@ from cortexd.system.store import context_sessions
 from cortexd.system.store.context_sessions import ContextSession, GivenFile
 from cortexd.text.digest import digest
 
+_FILES_NAMED = 4
+
 
 class ContextFeature(Feature):
     def __init__(self, shared: Shared) -> None:
@@ -119,10 +121,10 @@ class ContextFeature(Feature):
     def _record(
         self, event: str, call: Call, cwd: Path, files: Sequence[Loaded], skipped: Sequence[Skipped], **more: object
     ) -> None:
+        named = f"{len(files)} files" if len(files) > _FILES_NAMED else ", ".join(file.label for file in files)
         self.shared.journal.decision(
             event,
-            f"{cwd}: {', '.join(file.label for file in files) or 'nothing to load'}"
-            + (f"; {len(skipped)} skipped" if skipped else ""),
+            f"{cwd}: {named or 'nothing to load'}" + (f"; {len(skipped)} skipped" if skipped else ""),
             call.revision.number,
             cwd=cwd,
             files=[{"path": file.path, "verdict": file.verdict, "notices": file.notices} for file in files],
