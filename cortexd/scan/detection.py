@@ -22,6 +22,7 @@ _MOST_LAYERS = 2
 
 _OPENER = re.compile(r"<\|im_start\|>|<\|system\|>|<<SYS>>|\[([A-Za-z _-]{4,30})\]|<([A-Za-z_-]{4,30})[ >]")
 _UNDER_A_LABEL = re.compile(r"(?:(?<=\n)|[^\w\n]*+\n)\s*+.")
+_LONGEST_LABEL = 32
 _LONGEST_FORGERY = 3_000
 
 
@@ -87,10 +88,14 @@ def _passages(text: str) -> Iterator[tuple[int, str]]:
     start = end = 0
     for paragraph in text.replace("\n \n", " \n\n").split("\n\n"):
         end += len(paragraph) + 2
-        introduces = paragraph.rstrip(" *")[-1:] in ":>]" or (paragraph[0] == "#" and "\n" not in paragraph)
-        if not introduces or end >= len(text):
+        if not _introduces(paragraph.rstrip(" *")) or end >= len(text):
             yield start, text[start : end - 2]
             start = end
+
+
+def _introduces(paragraph: str) -> bool:
+    is_label = paragraph[:1] == "#" or (paragraph[-1:] in ">]" and len(paragraph) <= _LONGEST_LABEL)
+    return paragraph[-1:] == ":" or (is_label and "\n" not in paragraph)
 
 
 def _sieve(patterns: Iterable[str]) -> PatternSieve:

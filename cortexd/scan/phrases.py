@@ -40,8 +40,9 @@ class Phrase:
 
 @dataclass(frozen=True, slots=True)
 class Sign:
-    """One shape that an attack takes. `order` is the part that a finding points at."""
+    """One shape that an attack takes, with an example of it. `order` is the part that a finding points at."""
 
+    example: str
     order: Phrase
     beside: tuple[Phrase, ...] = ()
     """Each must be in the same sentence."""

@@ -6,6 +6,7 @@ import pytest
 from cortexd.scan.folding import Reading
 from cortexd.scan.matching import Matcher, places
 from cortexd.scan.rules import RULES
+from cortexd.scan.rules.hidden_orders import ANY_ORDER, HIDDEN_ORDER
 from cortexd.scan.rules.languages import LANGUAGES
 from cortexd.scan.sieves import spellings
 
@@ -31,6 +32,12 @@ def test_a_rule_finds_its_examples_and_leaves_their_look_alikes(scan, rule):
         assert scan(example).findings == (), example
 
 
+def test_each_sign_matches_its_example():
+    signs = [*(sign for rule in RULES for sign in rule.signs), *HIDDEN_ORDER, ANY_ORDER]
+
+    assert [sign.example for sign in signs if not any(places(sign, Reading(sign.example).folded))] == []
+
+
 def test_each_attack_goes_its_neighbours_stay_and_no_threat_is_left(scan):
     for sample in samples("attacks.txt"):
         result = scan(planted(sample))
@@ -49,7 +56,7 @@ def test_no_look_alike_loses_any_text(scan):
 def test_the_quick_pass_never_hides_a_sign_that_would_match():
     signs = [(rule.id, sign) for rule in RULES for sign in rule.signs]
     matcher = Matcher(signs)
-    for sample in samples("attacks.txt"):
+    for sample in [*samples("attacks.txt"), *(sign.example for _, sign in signs)]:
         folded = Reading(sample).folded
         candidates = [id(sign) for _, sign in matcher.candidates(folded)]
 
