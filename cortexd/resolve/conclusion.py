@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import accumulate
 
 import msgspec
 
 from cortexd.resolve import scoring
 from cortexd.resolve.claims import Claim, Source, Topic
 from cortexd.resolve.conflicts import judge
-from cortexd.resolve.live.sighting import LISTENING_PORTS, ON_PATH, sighting
+from cortexd.resolve.live.sighting import ON_PATH, sighting
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
-from cortexd.resolve.relevance import NEARLY_WHOLE, Bearing, Finding
+from cortexd.resolve.relevance import Bearing, Finding
 from cortexd.resolve.resolution import Ending, Resolution, advice_for, ending, unanswered
 from cortexd.resolve.terms import terms
 
@@ -20,6 +21,7 @@ LEAD_CONFIDENCE = 60
 """The most that a lead gets, which keeps its action at `verify`."""
 LONGEST_ANSWER = 560
 _MOST_LINES = 8
+_AS_GOOD = 0.3
 _SHARED_WORDING = 0.8
 # What the docs say of these is worth passing on, though it is not the state of anything.
 _DOCS_MAY_LEAD = (Situation.STRUCTURE, Situation.DIAGNOSIS)
@@ -30,6 +32,8 @@ def admitted(question: Question, finding: Finding) -> Finding:
     source = finding.claim.source
     if finding.refuted_by:
         finding = finding.doubted(f"a live check contradicts it: {finding.refuted_by.observed}")
+    if question.is_vague:
+        finding = finding.doubted("the question may have been misunderstood")
     if question.row.primary is not Source.LIVE or source is Source.LIVE:
         return finding
     if source is Source.DOCS and question.situation not in _DOCS_MAY_LEAD:
@@ -81,8 +85,8 @@ def _standing(finding: Finding) -> tuple[bool, bool, float]:
     is_first_hand = finding.claim.source in (Source.LIVE, Source.USER)
     if not is_lead:
         return False, not is_first_hand, 0
-    # A port that was really checked says more than the note that named it.
-    return True, finding.passage.where != LISTENING_PORTS, -finding.fit
+    # What was seen says more than a note, unless the question may be about another machine's programs.
+    return True, not is_first_hand or finding.passage.where == ON_PATH, -finding.fit
 
 
 def _contenders(best: Finding, found: Sequence[Finding]) -> dict[Claim, Finding]:
@@ -126,24 +130,38 @@ def _origin(finding: Finding, among: Sequence[Finding]) -> str:
 def _worded(best: Finding, usable: Sequence[Finding], caveats: Sequence[Finding]) -> str:
     """The best finding with its equals from the same place, then what others add, for as long as there is room."""
     peers = [one for one in usable if one.bearing is best.bearing and one.passage.text != best.passage.text]
-    near = [one for one in peers if one.passage.where == best.passage.where and one.fit >= best.fit - 0.3]
-    others = [one for one in peers if one not in near and (one.value is None or one.value != best.value)]
-    if best.passage.doubt:
-        others = [one for one in others if one.fit >= min(best.fit, NEARLY_WHOLE + 0.1) - 0.1]
-    elif best.claim.source is Source.LIVE:
+    if best.claim.source is Source.LIVE:
         near, others = [one for one in peers if one.claim.source is Source.LIVE], []
+    else:
+        as_good = [one for one in peers if one.fit >= best.fit - _AS_GOOD]
+        near = [one for one in as_good if one.passage.where == best.passage.where]
+        # Memory may hold a local exception to the docs, and the reverse, even in other words.
+        elsewhere = (
+            as_good if best.passage.doubt else [*as_good, *(p for p in peers if p.claim.source != best.claim.source)]
+        )
+        others = [one for one in elsewhere if one not in near and (one.value is None or one.value != best.value)]
+
     lines, label = [], ""
     for one in (best, *near):
         is_new_label = one.passage.label not in ("", label)
-        lines.append(f"{one.passage.label}: {one.passage.text}" if is_new_label else one.passage.text)
+        lines.append(one.passage.labelled if is_new_label else one.passage.text)
         label = one.passage.label
-    lines[1:1] = [f"{scoring.citation(one.claim)} {one.passage.text}" for one in caveats if one.claim.version_mismatch]
-    extra = [*(one for one in caveats if not one.claim.version_mismatch), *others[:2]]
-    lines += [f"{scoring.citation(one.claim)} {one.passage.text}" for one in extra]
+    lines[1:1] = map(_cited, caveats)
+    return _fitted(list(dict.fromkeys([*lines, *map(_cited, others[:2])])))
 
-    answer = lines[0] if len(lines[0]) <= LONGEST_ANSWER else f"{lines[0][: LONGEST_ANSWER - 1]}…"
-    for line in list(dict.fromkeys(lines))[1:_MOST_LINES]:
-        if len(answer) + len(line) + 1 > LONGEST_ANSWER - 2:
-            return f"{answer}\n…" if len(answer) < LONGEST_ANSWER - 2 else answer
-        answer += f"\n{line}"
-    return answer
+
+def _cited(finding: Finding) -> str:
+    place = f" {finding.passage.where}:" if finding.claim.source is Source.DOCS else ""
+    return f"{scoring.citation(finding.claim)}{place} {finding.passage.text}"
+
+
+def _fitted(lines: list[str]) -> str:
+    if len(lines[0]) > LONGEST_ANSWER:
+        return f"{lines[0][:LONGEST_ANSWER]}…"
+    shown = [
+        line
+        for line, end in zip(lines, accumulate(len(line) + 1 for line in lines), strict=True)
+        if end <= LONGEST_ANSWER + 1
+    ]
+    shown = shown[:_MOST_LINES]
+    return "\n".join([*shown, "…"] if len(shown) < len(lines) else shown)

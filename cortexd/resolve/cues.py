@@ -18,7 +18,7 @@ _PROJECT = "project/repo/repository/codebase/code/source/directory/directories/d
 _MACHINE = "system/systems/machine/box/host/server/computer/laptop/everything/things/services/all/stack/environment"
 _WELL = "ok/okay/fine/alright/well/good/normal*/smooth*/stable/working/operational/green/up"
 _UP = "running/up/alive/down/reachable/responding/healthy/online/serving/started"
-_SECRET = "secret*/token*/key/keys/password*/credential*/env"
+_SECRET = "secret*/token*/key/keys/password*/credential*/FILE"
 _REPLY = "reply/replies/respond/response*/answer*/output/tone/address/greet/talk/speak/communicate/explanations"
 
 _CUES = (
@@ -32,7 +32,8 @@ _CUES = (
     """),
     (Situation.MEANING, f"""
         did/do/does/could/might the? {_THEY}/i/you ... mean/meant/intend, {_THEY}/i/you really/actually? meant
-        did _ really/actually? mean, getting/driving/hinting at, referring to, exact/own words/wording
+        did _ really/actually? mean, getting/driving/hinting at, trying to say/tell/ask/get, referring to
+        exact/own words/wording
         did/was/were the? {_THEY}/i really/actually/just/originally? ask/asking/say/saying/request*/after/imply*
         what did the? {_THEY} ... want/tell, {_THEY} really/actually want*/after/asking, what is/are the? {_THEY} asking
         {_THEY}/his/her/their/my real/actual/true? intent*, interpret/misread/misunderst* ... {_THEY}/message/request
@@ -83,11 +84,12 @@ _CUES = (
         today work/tasks/summary
         what got/is/was/has/have been/we/i/you? already? done/finished/completed/shipped
         what did we finish/complete/get
-        what is/are still? left/next/remaining/pending/outstanding/open $, left/remains/remaining/still to do/be
+        what is/are still/up? left/next/remaining/pending/outstanding/open $, left/remains/remaining/still to do/be
         what remains, we/i still? need/have to do, next step/steps/task/tasks/up, todo/todos, to do list
         do/work/tackle on? next, blocked/blocker*
         blocking us/me, tasks/items/work ... outstanding/remaining/left/open/pending/done/finished/completed
-        how far ... along/got/get/are, status of/update, where do we/things stand, standup update/summary/report
+        how far ... along/got/get/are, status of/update, where do we/things stand, where are we
+        standup update/summary/report
         catch me up, checkpoint
         are we waiting on/for, recap/summar* ... today/day, have we finished/completed
     """),
@@ -110,7 +112,7 @@ _CUES = (
     (Situation.HOW_IT_WORKS, """
         ^ how to, how do/can/should/would/does i/we/you/one, by default, default value/port/behavior/behaviour/setting
         version/versions ... require*/need*/support*, required/minimum/supported ... version/versions
-        docs/documentation/readme/manual/guide/wiki/skill say/says/describe*/explain*/recommend*, according to
+        docs/documentation/readme/manual/guide/wiki/skill say/says/describe*/explain*/recommend*, according to the
         how does/do ... work/works, what does FILE do, what is the default
     """),
     (Situation.REPOSITORY, """
@@ -135,7 +137,8 @@ _CUES = (
         version/versions, which/what release/build of, PROGRAM release/build/v $
         which/what PROGRAM is/are/am/do/does/release/build
         how old/new/recent/current is our/my/the? PROGRAM
-        PROGRAM up to date, are/am we/i on/running PROGRAM NUMBER, is PROGRAM ... newer/older/least
+        PROGRAM up to date, up to date is PROGRAM, are/am we/i on/running PROGRAM NUMBER
+        is PROGRAM ... newer/older/least
         ^ which/what PROGRAM $
     """),
     (Situation.HEALTH, f"""
@@ -145,7 +148,7 @@ _CUES = (
         health check/status, healthcheck, in good/bad/decent shape/order/health, services ... up/running/down
         system status
         disk space/usage/full, disk ... full, free/available memory/ram/space/disk, memory/ram/cpu usage/load/pressure
-        much memory/ram/space/disk ... left/free/available, load average, anything wrong/broken/down/amiss/failing
+        much memory/ram/space/disk ... left/free/available/have, load average, anything wrong/broken/down/amiss/failing
         how is/are the/this/my? {_MACHINE} doing/holding/looking/going, all good, we healthy
         any problems/issues ... {_MACHINE}
         everything/things ... {_WELL}, running/run out/low of/on disk/memory/space/ram, ^ health/healthy $
@@ -154,7 +157,8 @@ _CUES = (
     (Situation.SERVICE, f"""
         port/ports, listen/listens/listening, localhost NUMBER, what is on/using NUMBER $, bound to
         is/are ... {_UP} right/and? now/running/yet? $
-        whether/if ... is/are running/up/alive/down, is ... running on/at NUMBER, is/are ... running here/locally
+        whether/if ... is/are running/up/alive/down, is/are not/still? running/up/down $, is ... running on/at NUMBER
+        is/are ... running here/locally
     """),
     (Situation.INSTALLED, f"""
         installed/install/preinstalled, on the/my/our? path, in the/my/our? path, is/are ... available/present
@@ -172,12 +176,14 @@ _CUES = (
         what/which is? the? command/option/options/arguments, what is a/an, what is ... for/about $, walk me through
         what is this project/repo/app/tool, does ... support, how to, purpose of, what happens when/if
     """),
-    # When nothing above occurs, a single telling word is better than no clue.
+)  # fmt: skip
+# When nothing above occurs, a single telling word is better than no clue.
+_HINTS = (
     (Situation.TRUST, f"trust/believe/reliable/stale/outdated, {_NOTE} ... still"),
     (Situation.PREFERENCES, "his/her/she/he, timezone, time zone"),
     (Situation.INSTALLED, f"""
         PROGRAM ... here/there/around/missing/grab/download/exist*/{_MACHINE}, need/lack*/missing/find PROGRAM
-        check/look for PROGRAM
+        check/look for PROGRAM, ^ PROGRAM yes/y/no? or? no/n? $
         {_MACHINE} ... PROGRAM $, dependency/dependencies/package/library ... there/missing/present/have, can ... import
     """),
     (Situation.STRUCTURE, """
@@ -204,12 +210,15 @@ _CUES = (
     (Situation.FILE_CONTENTS, "current/currently/config/configuration/setting/settings, right now, at the moment"),
 )  # fmt: skip
 CUES = tuple((situation, Phrases(listing)) for situation, listing in _CUES)
+HINTS = tuple((situation, Phrases(listing)) for situation, listing in _HINTS)
 
 # The words that put a situation's question, as opposed to saying what it is about.
 FRAMING = {
     Situation.FILE_CONTENTS: """
         file contain content inside hold set value setting config configuration configured read open print cat display
-        pull day dump view line exist enabled disabled turned defined specified listed written disk version pinned
+        allow according pull day dump view line exist enabled disabled turned defined specified listed written disk
+        version
+        pinned
     """,
     Situation.JUST_DONE: """
         last previous latest recent recently moment minute second sec ago back earlier command step action exchange turn
@@ -219,7 +228,8 @@ FRAMING = {
     Situation.DECISION: """
         reason rationale justification motivation choose pick select opt adopt settle decide decision agree choice
         lead led drove convince push prompt persuade logic idea story behind approach end instead rather against stick
-        switch move drop reject ditch abandon stop prefer favour favor originally argument case tradeoff trade point
+        switch move drop reject ditch abandon stop left leave prefer favour favor originally argument case tradeoff
+        trade point
         place first option rule based built deal forget forgot
     """,
     Situation.HOW_IT_WORKS: """
@@ -232,7 +242,7 @@ FRAMING = {
     Situation.INSTALLED: """
         install preinstalled available present path box machine system computer laptop host exist missing set setup
         binary executable dependency tool program package library command cli call around locally local environment
-        ready usable copy module grab download lack import
+        ready usable yes copy module grab download lack import
     """,
     Situation.PROGRESS: """
         progress far accomplish achieve finish complete ship morning afternoon evening day week left next remain pending
@@ -276,7 +286,8 @@ FRAMING = {
         contain root live lay land outline subfolder package
     """,
     Situation.MEANING: """
-        user mean meant intend intent intention driving hint refer exact own word wording ask request imply real actual
+        user mean meant intend intent intention driving hint refer exact own word wording ask request imply try real
+        actual
         true interpret misread misunderstand understand message last latest earlier original originally instruction
         correctly behind remark comment
     """,

@@ -54,6 +54,10 @@ def doubt_about(reading: Reading) -> str | None:
     return reason and reason.format(want=want.name if want else "")
 
 
+def _main_clause(reading: Reading) -> str:
+    return _REASON_BEGINS.split(reading.sentence)[0] or reading.sentence
+
+
 def _is_too_general(reading: Reading) -> bool:
     return all(map(is_generic, reading.question.subject)) and reading.question.situation is not Situation.SERVICE
 
@@ -65,7 +69,7 @@ def _is_scattered(reading: Reading) -> bool:
 def _lacks_what_is_wanted(reading: Reading) -> bool:
     want = reading.question.want
     # Code follows the sentence that introduces it, and may have semicolons of its own.
-    scope = reading.labelled if want is wants.INSTRUCTIONS else f"{reading.passage.label} {reading.sentence}"
+    scope = reading.passage.labelled if want is wants.INSTRUCTIONS else f"{reading.passage.label} {reading.sentence}"
     return want is not None and not want.is_told(scope)
 
 
@@ -86,6 +90,7 @@ def _counts_something_else(reading: Reading) -> bool:
 
 def _names_no_thing_of_the_kind(reading: Reading) -> bool:
     kinds = [word for before, word in pairwise(words(reading.question.text)) if before in ("what", "which")]
+    kinds = [kind for kind in kinds if term(kind) not in terms(reading.passage.label)]
     return any(is_kind(kind) and not things_of_kind(term(kind), reading.passage.text) for kind in kinds)
 
 
@@ -102,16 +107,22 @@ def _is_bygone(reading: Reading) -> bool:
 
 def _explains_something_else(reading: Reading) -> bool:
     """In "chose A for B because of C", the reason is neither that for having B nor that for C."""
-    choice = _REASON_BEGINS.split(reading.sentence)[0] or reading.sentence
+    choice = _main_clause(reading)
     explained = covered_by(f"{reading.passage.label} {_PURPOSE.sub('', choice)}")
     return reading.question.want is wants.REASON and not reading.question.terms & explained
 
 
 def _was_passed_over(reading: Reading) -> bool:
-    question, choice = reading.question, _REASON_BEGINS.split(reading.sentence)[0] or reading.sentence
+    question, choice = reading.question, _main_clause(reading)
     if question.want is not wants.REASON or _ASKS_WHY_NOT.occur_in(words(question.text)):
         return False
     return not question.terms & covered_by(f"{reading.passage.label} {_PASSED_OVER.sub('', choice)}")
+
+
+def _is_a_passing_mention(reading: Reading) -> bool:
+    """A manual is full of example figures, paths and times, none of which is a fact about this project."""
+    asks_a_detail = reading.question.situation is Situation.FACT and reading.question.want is not None
+    return reading.is_buried or (asks_a_detail and reading.passage.is_deep_in_docs)
 
 
 def _is_not_about_security(reading: Reading) -> bool:
@@ -135,10 +146,15 @@ def _does_not_explain(reading: Reading) -> bool:
 def _only_mentions(reading: Reading) -> bool:
     """The subject should be what a sentence is about: "the X is…", "X: …", "… is the X", or under the heading X."""
     question, passage = reading.question, reading.passage
-    if question.situation is not Situation.FACT or question.want or question.terms <= terms(passage.label):
+    if question.situation in NARRATIVE:
+        return passage.claim.kind in (Kind.MEMORY, Kind.USER)
+    if question.situation is not Situation.FACT or question.terms <= terms(passage.label):
         return False
+    if question.want:
+        return not question.terms & covered_by(" ".join([*passage.headings, _main_clause(reading)]))
     if len(question.subject) > 1 and not _ASKS_WHAT_IS.occur_in(words(question.text)):
-        return False
+        # "What does it say?" is not answered by when it is sent.
+        return question.says("what", "which") and not terms(question.text) <= covered_by(passage.labelled)
     if reading.value and not question.terms <= terms(passage.text):
         return not _IN_USE.occur_in(words(reading.sentence)) or wants.ATTEMPT.is_told(reading.sentence)
     said = words(_LINKING_MARK.sub(" is ", reading.sentence))
@@ -159,6 +175,7 @@ DOUBTS = (
     Doubt("it speaks of the past", _is_bygone),
     Doubt("it gives the reason for something else", _explains_something_else),
     Doubt("it says that this was passed over", _was_passed_over),
+    Doubt("it is a passing mention, deep in the docs", _is_a_passing_mention),
     Doubt("it is not about security", _is_not_about_security),
     Doubt("it mentions the subject without explaining it", _does_not_explain),
     Doubt("it only mentions the subject", _only_mentions),

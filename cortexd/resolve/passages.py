@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from cortexd.resolve.claims import Claim
+from cortexd.resolve.claims import Claim, Source
 from cortexd.text.front_matter import split_front_matter
 from cortexd.text.markdown import BlockKind, blocks
 
@@ -34,6 +34,15 @@ class Passage:
     def label(self) -> str:
         """The nearest heading, unless that is the document's title."""
         return self.headings[-1] if len(self.headings) > 1 else ""
+
+    @property
+    def labelled(self) -> str:
+        return f"{self.label}: {self.text}" if self.label else self.text
+
+    @property
+    def is_deep_in_docs(self) -> bool:
+        """Not in one of the project's front pages, such as its README."""
+        return self.claim.source is Source.DOCS and "/" in self.where
 
     def saying(self, text: str) -> "Passage":
         return self.changed(value=text)

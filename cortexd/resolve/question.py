@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 
 from cortexd.resolve import vocabulary, wants
-from cortexd.resolve.cues import CUES, FRAMING
+from cortexd.resolve.cues import CUES, FRAMING, HINTS
 from cortexd.resolve.matrix import MATRIX, NARRATIVE, Row, Situation
 from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.terms import content_words, stem, term
@@ -20,8 +20,15 @@ _EXTENSIONS = """
 _BARE_FILES = "Makefile Dockerfile Justfile Procfile Gemfile Caddyfile README CHANGELOG LICENSE"
 _PUNCTUATION = "\"'`“”‘’()[]<>,;:!?"
 _NAME = re.compile(r"[\w@][\w.+@/-]*")
-_PART_END = re.compile(r"[.!?,:;] (?:(?:so|but|and) )?| (?:asked|asks|wonder|wondering) ")
-_OPENS_A_QUESTION = Phrases("^ what/which/who/why/how/where/when/is/are/was/were/do/does/did/have/has/can/could/should")
+_REPORTS_A_QUESTION = (
+    "asked|asks|wonder|wondering|know|check|see|verify|confirm|out|learn|understand|review|recall|idea"
+)
+_PART_END = re.compile(rf"[.!?,:;] (?:(?:so|but|and) )?| (?:{_REPORTS_A_QUESTION}) (?=wh|how |if |that )")
+_TAG = re.compile(r", (?:right|correct|again|[\w'’]{2,9} (?:it|we|they|there|he|she|you|I))\?+$")
+_AFTERTHOUGHT = re.compile(r" before (?:\w+ing|I|we)\b[^.?!]{0,60}[.?!]?$")
+_OPENS_A_QUESTION = Phrases("""
+    ^ what/which/who/why/how/where/when/whether, ^ is/are/was/were/do/does/did/have/has/can/could/should
+""")
 _QUALIFIES = Phrases(f"^ on/in/for/at/with/about/regarding, {'/'.join(vocabulary.ELSEWHERE.split())}")
 _MOST_WORDS = 12
 _WANTED = {
@@ -50,6 +57,8 @@ class Question:
     files: tuple[str, ...]
     names: tuple[str, ...]
     """The subject as it was spelt, with dots and hyphens: `yt-dlp`. These may be programs or packages."""
+    is_vague: bool
+    """Its situation is a guess, and it has no subject against which to check the guess."""
 
     @property
     def row(self) -> Row:
@@ -64,12 +73,17 @@ class Question:
 
 
 def understand(text: str, is_program: Callable[[str], bool]) -> Question:
+    text = _TAG.sub("?", text)
     tokens = {raw: raw.strip(_PUNCTUATION).rstrip(".").strip(_PUNCTUATION).removesuffix("'s") for raw in text.split()}
     files = tuple(dict.fromkeys(token for token in tokens.values() if _is_file(token) and not is_program(token)))
-    said = words(text)
+    # The words in a file's name are no cue: `risk.toml` asks nothing about security.
+    said = [word for raw in text.split() for word in (["FILE"] if tokens[raw] in files else words(raw))]
     classed = [word for raw in text.split() for word in _classed(tokens[raw], raw, files, is_program)]
-    cued = (situation for situation, cue in CUES if cue.occur_in(said) or cue.occur_in(classed))
-    situation = next(cued, Situation.FACT)
+    cued, hinted = (
+        next((situation for situation, cue in table if cue.occur_in(said) or cue.occur_in(classed)), None)
+        for table in (CUES, HINTS)
+    )
+    situation = cued or hinted or Situation.FACT
     want = _WANTED.get(situation) or next((w for w in _MAY_WANT.get(situation, ()) if w.asked_by.occur_in(said)), None)
 
     reads_files = situation in (Situation.FILE_CONTENTS, Situation.STRUCTURE)
@@ -80,13 +94,14 @@ def understand(text: str, is_program: Callable[[str], bool]) -> Question:
     if not subject and situation not in NARRATIVE and not {"it", "that", "this"}.isdisjoint(said) and not files:
         subject = _subject(about, situation, want)
     names = [token for token in tokens.values() if _NAME.fullmatch(token) and not set(subject).isdisjoint(words(token))]
-    return Question(text, situation, subject, want, files, tuple(dict.fromkeys(names)))
+    return Question(text, situation, subject, want, files, tuple(dict.fromkeys(names)), is_vague=not (cued or subject))
 
 
 def _without_preamble(text: str) -> str:
     """ "I lost track. What is left?" asks only its second half. "On staging, what is left?" is all question."""
-    parts = _PART_END.split(text)
-    start = next((place for place, part in enumerate(parts) if _OPENS_A_QUESTION.occur_in(words(part))), 0)
+    parts = _PART_END.split(_AFTERTHOUGHT.sub("", text))
+    asking = [place for place, part in enumerate(parts) if _OPENS_A_QUESTION.occur_in(words(part))]
+    start = asking[0] if asking else len(parts) - 1 if parts[-1].startswith(("if ", "that ")) else 0
     kept = [part for part in parts[:start] if _QUALIFIES.occur_in(words(part))]
     return " ".join([*kept, *parts[start:]])
 
@@ -107,6 +122,8 @@ def _subject(text: str, situation: Situation, want: Want | None) -> tuple[str, .
     ]
     if not subject and want is wants.INSTRUCTIONS:
         subject = [word for word in said if word in ("run", "use", "check", "save")]
+    if not subject and situation is Situation.SERVICE:
+        subject = [word for word in said if word in ("app", "application")]
     return tuple([word for word in subject if not is_generic(word)] or subject)[:_MOST_WORDS]
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from cortexd.resolve import wants
 from cortexd.resolve.claims import Kind, Source
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.passages import Passage, sentences
@@ -13,17 +14,13 @@ from cortexd.resolve.terms import covered_by, is_kind, term, terms, things_of_ki
 
 _CLAUSE_END = re.compile(r"[;,] | (?:and|but|while|whereas) ")
 _BEFORE_A_MOVE = re.compile(r"\bfrom \S+(?: \S+)? (?=to )")
-_PREFERS = Phrases("user/prefers/likes/wants/dislikes/hates, i prefer/like/want/hate, by default")
+_PREFERS = Phrases("prefers/likes/wants/dislikes/hates, user asked/said/uses, i prefer/like/want/hate, by default")
 
 
 @dataclass(frozen=True)
 class Reading:
     question: Question
     passage: Passage
-
-    @property
-    def labelled(self) -> str:
-        return f"{self.passage.label} {self.passage.text}"
 
     @cached_property
     def sentence(self) -> str:
@@ -48,17 +45,27 @@ class Reading:
                 return next(iter(values))
         return None
 
+    @property
+    def is_buried(self) -> bool:
+        """Somewhere in a large set of docs, any few words occur together. Headings tell a topic from a coincidence."""
+        return self.passage.is_deep_in_docs and not self.question.terms & covered_by(" ".join(self.passage.headings))
+
     def is_beside_the_point(self, *, has_whole_subject: bool) -> bool:
         """It shares words with the question, and is not even a lead."""
         question, claim = self.question, self.passage.claim
         if claim.source is Source.SESSION and terms(self.passage.text) <= terms(question.text):
             return True  # The question itself, as the user put it.
         is_of_user = claim.kind is Kind.USER or claim.source is Source.USER
-        if question.situation is Situation.PREFERENCES and not (is_of_user or _PREFERS.occur_in(words(self.labelled))):
+        if question.situation is Situation.PREFERENCES and not (
+            is_of_user or _PREFERS.occur_in(words(self.passage.labelled))
+        ):
             return True
-        if question.want is None or question.want.is_told(self.labelled):
+        is_told = question.want is None or question.want.is_told(self.passage.labelled)
+        if self.is_buried or (claim.source is Source.DOCS and question.want in wants.RETROSPECTIVE):
+            return not (has_whole_subject and is_told)
+        if question.want is None or is_told:
             return False
-        return not (has_whole_subject and question.want.hinted_by.occur_in(words(self.labelled)))
+        return not (has_whole_subject and question.want.hinted_by.occur_in(words(self.passage.labelled)))
 
     def _closest(self, parts: list[str]) -> str:
         def fit(part: str) -> tuple[int, bool]:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from cortexd.resolve.claims import Action, Source
+from cortexd.resolve.claims import Source
 from cortexd.resolve.conclusion import LEAD_CONFIDENCE
 from cortexd.resolve.question import Question
 from cortexd.resolve.resolution import Resolution
@@ -85,28 +85,27 @@ def appended(log: str, record: str) -> str:
 def recalled(
     resolution: Resolution, question: Question, log: str, scope: str, understand: Callable[[str], Question]
 ) -> Resolution:
-    """With the latest answer recorded in this scope for the same question.
+    """With the latest answer, other than a lead, recorded in this scope for the same question.
 
     A record only repeats its sources, so it adds nothing to the confidence. It is offered as a lead when they have
     nothing more to say, unless the question is about live state.
     """
     for text in reversed(_RECORD_START.split(log[-2 * MOST_CHARS :])):
         record = _CHAIN.match(text)
-        if not record or record["scope"] != scope or record["confidence"] == "0":
+        if not record or record["scope"] != scope or int(record["confidence"]) <= LEAD_CONFIDENCE:
             continue
         if _gist(understand(record["question"])) != _gist(question):
             continue
         citation = f"[M: {record['day']}]"
         resolution = msgspec.structs.replace(resolution, recorded=f"{citation} {record['answer']}")
-        confidence = min(int(record["confidence"]), LEAD_CONFIDENCE)
-        if resolution.answer or question.row.primary is Source.LIVE or action_for(confidence) is Action.DISCARD:
+        if resolution.answer or question.row.primary is Source.LIVE:
             return resolution
         return msgspec.structs.replace(
             resolution,
             answer=record["answer"],
             source=Source.MEMORY,
-            confidence=confidence,
-            action=action_for(confidence),
+            confidence=LEAD_CONFIDENCE,
+            action=action_for(LEAD_CONFIDENCE),
             citation=citation,
             next_step=f"This is only a lead: no source says it any more. {question.row.advice}",
         )

@@ -20,8 +20,8 @@ from cortexd.resolve.reading import Reading
 from cortexd.resolve.terms import covered_by, term, terms
 from cortexd.resolve.world import LiveCheck
 
-NEARLY_WHOLE = 2.9
-"""A fit above that of any passage which misses part of the subject, and below that of one which misses none."""
+WHOLE_SUBJECT = 3.0
+"""The fit of a passage that misses part of the subject is below this, and that of any other is above it."""
 
 
 class Bearing(StrEnum):
@@ -38,7 +38,7 @@ class Finding:
     """With a doubt, it is a lead."""
     value: str | None = None
     """The port, version or other thing that it gives, when that can be compared with another finding's."""
-    fit: float = NEARLY_WHOLE
+    fit: float = WHOLE_SUBJECT
     is_note: bool = False
     refuted_by: LiveCheck | None = None
 
@@ -92,16 +92,19 @@ def _weigh(question: Question, passage: Passage) -> Finding | None:
     if reading.is_beside_the_point(has_whole_subject=share == 1):
         return None
     asked = terms(question.text)
-    closeness = len(wanted & own) / len(wanted) + len(asked & terms(reading.labelled)) / len(asked) / 2
+    closeness = len(wanted & own) / len(wanted) + len(asked & terms(passage.labelled)) / len(asked) / 2
     is_home = passage.claim.kind in _OVERVIEWS.get(question.situation, ())
-    fit = (3 if share == 1 else share) + closeness + is_home / 4
+    heading = terms(passage.label)
+    closeness += len(heading & asked) / len(heading) / 2 if heading else 0
+    closeness += bool(wanted & terms(" ".join(passage.headings[:1]))) / 2
+    fit = (WHOLE_SUBJECT if share == 1 else share - 1) + closeness + is_home / 4
     return Finding(passage, reading.value, fit).doubted(unmentioned(question, covered) or doubt_about(reading))
 
 
 def _overview(question: Question, passages: Sequence[Passage]) -> list[Finding]:
     """For a question with no subject: the one file, or the latest messages, that exist to answer it."""
     if question.want:
-        passages = [passage for passage in passages if question.want.is_told(f"{passage.label} {passage.text}")]
+        passages = [passage for passage in passages if question.want.is_told(passage.labelled)]
     for kind in _OVERVIEWS.get(question.situation, ()):
         if of_kind := [passage for passage in passages if passage.claim.kind is kind]:
             newest = max(of_kind, key=lambda passage: _time(passage.claim)).where

@@ -17,7 +17,7 @@ LIGHT_WORDS = """
     remind
     recall remember wonder mind think send live locate sit stay call kind sort type way bit able help brief briefly
     project repo repository codebase app application stuff info information detail actual nowadays save new
-    curiosity sure suite context
+    curiosity sure suite context handy overall
 """
 # As the first word, these only ask.
 REQUESTS = """
@@ -74,6 +74,11 @@ COMPOUNDS = {
     "vs code": "vscode",
     "pull request": "pr",
     "pull requests": "pr",
+    "your own": "your",
+    "its own": "its",
+    "these days": "now",
+    "at this point": "now",
+    "at present": "now",
     "e mail": "email",
     "web socket": "websocket",
     "web sockets": "websocket",
@@ -90,11 +95,12 @@ KINDS = {
         english german french spanish portuguese italian dutch polish russian japanese chinese korean swedish turkish
         python rust typescript javascript java kotlin ruby elixir swift
     """,
-    "spelling": "british american",
+    "spelling": "british american canadian australian",
     "timezone": """
         utc gmt cet cest est edt pst pdt cst mst ist jst aest bst eet europe america asia australia africa pacific
     """,
     "unit": "metric imperial celsius fahrenheit",
+    "currency": "eur usd gbp euros dollars pounds",
     "indent": "tabs spaces",
     "theme": "dark solarized gruvbox dracula catppuccin",
     "license": "mit apache gpl agpl lgpl bsd mpl",

@@ -70,7 +70,7 @@ REASON = Want(
 ATTEMPT = Want(
     "attempt",
     told_by=Phrases(f"""
-        tried/attempt*/experiment*/tested/trialled/trialed/evaluated/benchmarked/failed/{_DROPPED}
+        tried/attempt*/experiment*/*tested/trialled/trialed/evaluated/benchmarked/failed/{_DROPPED}
         gave ... a go/try/shot, gave up, did not work/help/fix, rolled back, no luck, dead end, made no difference
     """),
     hinted_by=Phrases(f"{_DECIDED}/broke/considered/over/instead"),
@@ -114,13 +114,13 @@ USERS_NAME = Want(
     "name address",
     value=(
         rf"(?:^Name|(?:[Uu]ser's|Their|His|Her) name)(?: is|:) ({_NAME})",
-        rf"(?:[Uu]ser is|[Uu]ser is called|goes by|be called) ({_NAME})",
+        rf"(?:[Uu]ser is|[Uu]ser is called|goes by|be called|[Cc]all (?:her|him|them|me)) ({_NAME})",
         rf"^({_NAME})[.,] ",
     ),
 )
 TIME = Want(
     "time",
-    Phrases("^ when, what/which time/day/days/date, when is/are/was/does/do/did, schedule"),
+    Phrases("^ when, what/which time/day/days/date is/are/was/do/does/did/will, when is/are/was/does/do/did, schedule"),
     "time day date schedule",
     Phrases(f"""
         {_DAY}/{_MONTH}
@@ -171,12 +171,12 @@ GENERAL = (
         "folder directory path location based",
         Phrases("""
             live/lives/stored/kept/hosted/located/based/saved/sent/go/goes/written/run/runs ... in/on/at/to/under
-            come/comes/sourced/fetched from
+            come/comes/sourced/fetched/imported/pulled from
             deploy*/pushed/uploaded/is/are _? in/on/at/to/under
         """),
         value=(_PATH,),
         shape=(_HOST, _EMAIL),
-        hinted_by=Phrases("in/on/at/to/under"),
+        hinted_by=Phrases("in/on/at/to/under/from"),
     ),
     PERSON,
     Want(

@@ -18,11 +18,18 @@ from cortexd.resolve.conversation import Message
 
 _SECONDS = 1.5
 _UNLIMITED = -1
+_LONGEST_MESSAGE = 16_000
 _MOST_SESSIONS = 500
 _MOST_ANCESTORS = 50
 _MOST_EXCHANGES = 999
 _NEEDED_COLUMNS = frozenset({"id", "session_id", "role", "content", "timestamp"})
-_WAS_SAID = "m.role IN ('user', 'assistant', 'tool') AND m.content != ''"
+_WAS_SAID = "m.role IN ('user', 'assistant', 'tool')"
+# As a blob, a message in parts does not end at its leading NUL. It is cut only after it has been parsed.
+_CONTENT = "CAST(m.content AS BLOB)"
+_SHORTENED_FIELDS = f"""
+    m.id, m.role, m.timestamp,
+    substr({_CONTENT}, 1, CASE WHEN m.content < ' ' THEN {2**20} ELSE {_LONGEST_MESSAGE} END), NULL
+"""
 _PARTS_PREFIX = "\0json:"
 _SUMMARY_PREFIXES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY")
 
@@ -76,32 +83,28 @@ class History:
         groups = [" OR ".join(f'"{prefix.replace(chr(34), "")}"*' for prefix in group) for group in words]
         query = " AND ".join(f"({group})" for group in groups)
         matches = "m.id IN (SELECT rowid FROM messages_fts WHERE messages_fts MATCH ?)"
-        return self._messages(sessions, f"{_WAS_SAID} AND {matches}", (query,), limit) if query else []
+        return (
+            self._messages(sessions, f"{_WAS_SAID} AND m.content != '' AND {matches}", (query,), limit) if query else []
+        )
 
     def transcript(self, session_id: str) -> list[Message]:
-        """Every user, assistant and tool message of the session, uncut, oldest first."""
-        return self._messages([session_id], _WAS_SAID, (), _UNLIMITED, most_bytes=2**30)[::-1]
+        """All of the session, uncut and oldest first. Each tool call follows its message, with the role `call`."""
+        return self._messages([session_id], _WAS_SAID, (), _UNLIMITED, whole=True)[::-1]
 
     def _messages(
-        self,
-        sessions: Sequence[str] | None,
-        condition: str,
-        values: Sequence[str],
-        limit: int,
-        most_bytes: int = 16_000,
+        self, sessions: Sequence[str] | None, condition: str, values: Sequence[str], limit: int, *, whole: bool = False
     ) -> list[Message]:
-        # Parts are cut after they are parsed. As a blob, the text does not end at their leading NUL.
-        length = f"CASE WHEN m.content < ' ' THEN {max(most_bytes, 2**20)} ELSE {most_bytes} END"
-        content = f"substr(CAST(m.content AS BLOB), 1, {length})"
-        rows = self._select(f"m.id, m.role, {content}, m.timestamp", sessions, condition, values, limit)
-        asked = (
-            [row[0] for row in self._select("m.id", sessions, "m.role = 'user'", (), _MOST_EXCHANGES)] if rows else []
-        )
-        return [
-            Message(role, text[:most_bytes], _time(timestamp), sum(later > number for later in asked))
-            for number, role, content, timestamp in rows
-            if (text := _text(content))
-        ]
+        """Newest first."""
+        fields = f"m.id, m.role, m.timestamp, {_CONTENT}, {{tool_calls}}" if whole else _SHORTENED_FIELDS
+        rows = self._select(fields, sessions, condition, values, limit)
+        asked = self._select("m.id", sessions, "m.role = 'user'", (), _MOST_EXCHANGES) if rows else []
+        messages = []
+        for number, role, timestamp, content, calls in rows:
+            at, exchanges_ago = _time(timestamp), sum(later > number for (later,) in asked)
+            messages += [Message("call", call, at, exchanges_ago) for call in reversed(_calls(calls))]
+            if text := _text(content or b""):
+                messages.append(Message(role, text if whole else text[:_LONGEST_MESSAGE], at, exchanges_ago))
+        return messages
 
     def _select(
         self, fields: str, sessions: Sequence[str] | None, condition: str, values: Sequence[str], limit: int
@@ -122,6 +125,7 @@ class History:
                 conditions.append("coalesce(m.tool_name, '') NOT LIKE 'cortex%'")
             if sessions is not None:
                 conditions.append(f"m.session_id IN ({', '.join('?' * len(sessions))})")
+            fields = fields.format(tool_calls="m.tool_calls" if "tool_calls" in present else "NULL")
             query = f"SELECT {fields} FROM messages m WHERE {' AND '.join(conditions)} ORDER BY m.id DESC LIMIT ?"
             return db.execute(query, (*values, *(sessions or ()), limit)).fetchall()
 
@@ -152,6 +156,14 @@ def _text(content: bytes) -> str:
         except (ValueError, TypeError, RecursionError):
             return ""
     return "" if text.startswith(_SUMMARY_PREFIXES) else text.strip()
+
+
+def _calls(stored: str | None) -> list[str]:
+    try:
+        functions = [call.get("function", call) for call in json.loads(stored or "[]")]
+        return [f"{function['name']} {function.get('arguments', '')}".strip() for function in functions]
+    except (ValueError, TypeError, AttributeError, KeyError, RecursionError):
+        return [str(stored)]
 
 
 def _time(timestamp: object) -> datetime:

@@ -243,7 +243,7 @@ def test_deprecated_docs_are_not_relied_on(desk):
 
 
 def test_a_skill_on_another_subject_is_not_confident(desk):
-    write(desk.machine.hermes_home / "skills/minecraft-modpack/SKILL.md", "To restart the server, run `./start.sh`.")
+    write(desk.machine.hermes_home / "skills/minecraft-modpack/SKILL.md", "# Restarting\nRun `./start.sh`.")
 
     assert desk.ask("How do I restart the server?")["action"] == "verify"
     assert desk.ask("How do I restart the minecraft server?")["action"] == "use"

@@ -47,7 +47,10 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("reason", [doubt.reason for doubt in DOUBTS])
+BURIED = "it is a passing mention, deep in the docs"
+
+
+@pytest.mark.parametrize("reason", [doubt.reason for doubt in DOUBTS if doubt.reason != BURIED])
 def test_a_passage_that_only_seems_to_answer_is_a_lead(desk, reason):
     question, seeming, real = CASES[reason]
     desk.remember(seeming)
@@ -58,6 +61,22 @@ def test_a_passage_that_only_seems_to_answer_is_a_lead(desk, reason):
     if real:
         desk.remember(real)
         assert desk.ask(question)["action"] == "use"
+
+
+def test_deep_in_the_docs_only_a_heading_makes_an_answer(desk):
+    desk.save("docs/intro.md", "# Intro\n\nTo send an email to the authors, run `./feedback`.")
+    assert BURIED in desk.ask("How do I send an email?")["next_step"]
+
+    desk.save("docs/mail.md", "# Email\n\nCall `Mailer.deliver`.")
+    assert desk.ask("How do I send an email?")["answer"] == "Call `Mailer.deliver`."
+
+
+def test_a_setting_answers_only_a_question_that_names_it(desk):
+    desk.save("deploy.yml", "ssh: {user: root, timeout: 5}\naliases: {logs: app logs -f}\ndb: {timeout: 30}")
+
+    assert [desk.ask(question)["answer"] for question in ("How many users are there?", "Where are logs?")] == [None] * 2
+    assert desk.ask("What is the timeout set to?")["action"] == "verify"
+    assert desk.ask("What is the ssh timeout?")["answer"] == "deploy.yml: ssh.timeout = 5"
 
 
 def test_a_lead_says_which_words_it_lacks(desk):

@@ -2,9 +2,6 @@ import fcntl
 import re
 from concurrent.futures import ThreadPoolExecutor, wait
 
-import pytest
-
-from cortexd.errors import BadInputError
 from cortexd.resolve.records import MOST_CHARS, appended
 
 NOTE = "Chose Caddy because it renews certificates."
@@ -84,8 +81,13 @@ def test_writers_wait_for_hermes_lock_and_lose_nothing(desk):
     assert all(f"option{number}" in (desk.memories / "chains.md").read_text() for number in range(4))
 
 
-def test_recording_does_not_invent_a_hermes_home(desk):
-    with pytest.raises(BadInputError, match="record needs a Hermes home"):
-        desk.ask("Why Caddy?", record=True)
-
+def test_a_record_that_cannot_be_written_costs_neither_the_answer_nor_the_file(desk):
+    assert "there is no Hermes home" in desk.ask("Why Caddy?", record=True)["next_step"]
     assert not desk.machine.hermes_home.exists()
+
+    desk.remember(NOTE)
+    (desk.memories / "chains.md").write_bytes(bytes(range(256)))
+    reply = desk.ask("Why Caddy?", record=True)
+
+    assert (reply["answer"], "not recorded" in reply["next_step"]) == (NOTE, True)
+    assert (desk.memories / "chains.md").read_bytes() == bytes(range(256))

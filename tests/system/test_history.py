@@ -28,12 +28,13 @@ def test_each_message_is_seen_while_hermes_has_the_database_open(hermes, history
     hermes.session("s1", "first", "reply")
     assert texts(history.recent("s1", 5)) == ["first", "reply"]
 
+    call = {"id": "c1", "type": "function", "function": {"name": "terminal", "arguments": '{"command": "ls"}'}}
+    hermes.call("append_message", session_id="s1", role="assistant", content=None, tool_calls=[call])
     hermes.call("append_message", session_id="s1", role="tool", content="raw output", tool_name="terminal")
-    hermes.call("append_message", session_id="s1", role="assistant", content=None)
     hermes.talk("s1", [{"type": "text", "text": "a photo"}, {"type": "image_url", "image_url": {"url": "x" * 50_000}}])
 
     assert [(one.text, one.exchanges_ago) for one in history.recent("s1", 2)] == [("reply", 1), ("a photo", 0)]
-    assert texts(history.transcript("s1")) == ["first", "reply", "raw output", "a photo"]
+    assert texts(history.transcript("s1")) == ["first", "reply", 'terminal {"command": "ls"}', "raw output", "a photo"]
 
 
 def test_a_transcript_is_uncut(hermes, history):

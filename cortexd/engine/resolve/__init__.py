@@ -10,22 +10,22 @@ import msgspec
 from msgspec import Meta
 
 from cortexd import places
+from cortexd.config.schema import Level
 from cortexd.engine.feature import Call, Feature, PathText, Request, SessionId, Shared, existing_directory, operation
 from cortexd.engine.memory import MemoryFeature
 from cortexd.engine.resolve.caller import Caller
 from cortexd.engine.resolve.evidence import Evidence
+from cortexd.engine.resolve.recording import record, recorded_chains
 from cortexd.engine.wiki import WikiFeature
-from cortexd.errors import BadInputError, UnavailableError, UnreadableError
+from cortexd.errors import BadInputError, CortexdError, UnreadableError
 from cortexd.memory.programs import ORDINARY_WORDS, known_program
 from cortexd.resolve import Claim, Topic, records
 from cortexd.resolve.chains import follow
 from cortexd.resolve.question import Question, understand
 from cortexd.resolve.resolution import Resolution, from_claims
-from cortexd.system.files import read_text, write_atomically
 from cortexd.system.hermes_config import read_hermes_config
 from cortexd.system.history import Chat, History
 from cortexd.system.library import Library
-from cortexd.system.memories import hermes_lock
 from cortexd.text.secrets import mask, preview
 
 
@@ -54,13 +54,17 @@ class ResolveFeature(Feature):
         question = _understood(mask(request.question))
         scope = records.scope(caller.chat_key, str(caller.project.root) if caller.project else None)
         if request.claims is not None:
-            resolution = from_claims(question, request.claims, request.topic, now)
+            resolution, earlier = from_claims(question, request.claims, request.topic, now), ""
         else:
-            resolution = follow(question, Evidence(caller, call, self._memory, self._wiki), request.topic, now)
-        resolution = resolution.cleaned(caller.clean)
-        earlier = "" if request.claims is not None else _read_log(call.home / "memories" / records.CHAINS_FILE)
+            evidence = Evidence(caller, call, self._memory, self._wiki)
+            resolution, earlier = follow(question, evidence, request.topic, now), recorded_chains(call.home)
+        trouble = None
         if request.record:
-            _record(caller.clean(request.question), resolution, scope, call.home, now)
+            try:
+                record(caller.clean(request.question), resolution.cleaned(caller.clean), scope, call.home, now)
+            except (CortexdError, OSError) as error:
+                trouble = f"The chain was not recorded: {error}."
+                self.shared.journal.record("fault", trouble, Level.WARNING, code="record_failed")
         resolution = records.recalled(resolution, question, earlier, scope, _understood).cleaned(caller.clean)
         decision = self.shared.journal.decision(
             "resolve",
@@ -73,7 +77,8 @@ class ResolveFeature(Feature):
             chain=[f"{hop.citation} {hop.where or hop.source}: {hop.bearing or 'nothing'}" for hop in resolution.chain],
             rules=[conflict.rule for conflict in resolution.conflicts],
         )
-        return msgspec.structs.replace(resolution, id=decision)
+        next_step = " ".join(filter(None, [resolution.next_step, trouble])) or None
+        return msgspec.structs.replace(resolution, id=decision, next_step=next_step)
 
     def _caller(self, request: ResolveRequest, call: Call) -> Caller:
         chat = _chat_of(request.session_id, call.home) if request.session_id else None
@@ -87,28 +92,6 @@ class ResolveFeature(Feature):
 
         search_path = request.search_path or os.environ.get("PATH", os.defpath)
         return Caller(call.home, cwd, search_path, request.session_id, chat, is_sandboxed, project, clean)
-
-
-def _record(question: str, resolution: Resolution, scope: str, home: Path, now: datetime) -> None:
-    if not os.path.isdir(home):  # noqa: PTH112 - the method can raise.
-        raise BadInputError(f"record needs a Hermes home, and there is none at {home}; run Hermes once, or drop record")
-    written = {records.CHAINS_FILE: records.chain_record(question, resolution, scope, now)}
-    if resolution.conflicts:
-        written[records.CONFLICTS_FILE] = records.conflict_record(question, resolution, scope, now)
-    for name, record in written.items():
-        path = home / "memories" / name
-        try:
-            with hermes_lock(path):
-                log = read_text(path).text if os.path.lexists(path) else ""
-                write_atomically(path, records.appended(log, record).encode(errors="replace"))
-        except (OSError, UnreadableError) as error:
-            raise UnavailableError(f"{path} was not changed: {error}; mend it, or ask without record") from error
-
-
-def _read_log(path: Path) -> str:
-    with suppress(UnreadableError):
-        return read_text(path).text
-    return ""
 
 
 def _understood(question: str) -> Question:

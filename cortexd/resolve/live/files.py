@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from cortexd.resolve import wants
 from cortexd.resolve.live.sighting import sighting
+from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
 from cortexd.resolve.relevance import Finding, unmentioned
 from cortexd.resolve.terms import covered_by, key_terms, terms
@@ -12,6 +13,7 @@ from cortexd.resolve.world import File, Setting, World
 _MOST_FILES = 3
 _MOST_LINES = 4
 _HEAD_CHARS = 440
+_SAYS_NOTHING_IN_A_KEY = "seconds ms minutes count num number enabled name path dir config"
 
 
 def contents(question: Question, earlier: Sequence[Finding], world: World) -> list[Finding]:
@@ -92,19 +94,25 @@ def _by_stem(question: Question, world: World) -> list[Finding]:
 
 
 def _matching(question: Question, settings: Iterable[Setting]) -> list[Finding]:
-    """A setting answers when its name holds all of the subject, and its last part holds nothing else."""
+    """A setting answers when its name holds all of the subject and little else, and no other setting fits as well."""
+    asked = covered_by(question.text) | terms(_SAYS_NOTHING_IN_A_KEY)
+    asks_for_a_setting = question.situation is not Situation.FACT
     exact, near = [], []
-    asked = covered_by(question.text)
     for one in settings:
-        covered = key_terms(" ".join(one.key))
-        if question.terms & covered and question.terms <= covered | terms(one.where):
-            if key_terms(one.key[-1]) - terms("seconds ms minutes count num number enabled name path") <= asked:
-                exact.append(_quoted(one))
-            else:
-                near.append(_quoted(one, "the setting's name is only similar"))
-    if len(exact) == 1:
-        return exact
-    return [Finding(found.passage) for found in (exact or near)[:_MOST_LINES]]
+        whole, last = key_terms(" ".join(one.key)), key_terms(one.key[-1])
+        if not (question.terms & whole and question.terms <= whole | terms(one.where)):
+            continue
+        if question.want and question.want.value and not question.want.is_told(f"{one.value} "):
+            continue
+        is_named = last <= asked and bool(last & question.terms) and (asks_for_a_setting or len(question.terms) > 1)
+        if is_named or whole <= asked:
+            exact.append(one)
+        elif asks_for_a_setting:
+            near.append(one)
+    if len({one.value for one in exact}) == 1:
+        return [_quoted(exact[0])]
+    doubt = "the setting's name is only similar" if not exact else None if question.files else "several settings fit"
+    return [Finding(_quoted(one, doubt).passage) for one in (exact or near)[:_MOST_LINES]]
 
 
 def _quoted(one: Setting, doubt: str | None = None) -> Finding:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from cortexd.resolve import vocabulary
 from cortexd.resolve.claims import Claim, Source
-from cortexd.resolve.live.sighting import LISTENING_PORTS, sighting
+from cortexd.resolve.live.sighting import sighting
 from cortexd.resolve.passages import Passage
 from cortexd.resolve.question import Question
 from cortexd.resolve.relevance import Finding, unmentioned
@@ -13,6 +13,7 @@ from cortexd.resolve.terms import covered_by, key_terms, terms
 from cortexd.resolve.wants import PORT
 from cortexd.resolve.world import Listener, UnobservableError, World
 
+_WHERE = "listening ports"
 _MOST_LISTED = 12
 _MAY_HAVE_MOVED = "it may be stopped, or on another port"
 
@@ -21,13 +22,13 @@ def service(question: Question, earlier: Sequence[Finding], world: World) -> lis
     listeners = {listener.port: listener for listener in world.listeners()}
     if ports := [int(word) for word in question.subject if _is_port(word)]:
         doubt = unmentioned(question, covered_by(" ".join(map(str, ports)))) if _is_elsewhere(question) else None
-        return [sighting(_state(port, listeners), LISTENING_PORTS, doubt) for port in ports]
-    if not question.subject and not question.says("app", "application", "project"):
+        return [sighting(_state(port, listeners), _WHERE, doubt) for port in ports]
+    if not question.subject and not question.says("project"):
         listed = ", ".join(map(_named, list(listeners.values())[:_MOST_LISTED])) or "none"
         return [
             sighting(
                 f"Listening ports: {listed}.",
-                LISTENING_PORTS,
+                _WHERE,
                 None if question.says("ports", "listening") else "it names no service",
             )
         ]
@@ -35,8 +36,7 @@ def service(question: Question, earlier: Sequence[Finding], world: World) -> lis
         listener for listener in listeners.values() if question.terms and question.terms <= terms(listener.process)
     ]:
         return [
-            sighting(_state(one.port, listeners), LISTENING_PORTS, value=str(one.port) if len(own) == 1 else None)
-            for one in own
+            sighting(_state(one.port, listeners), _WHERE, value=str(one.port) if len(own) == 1 else None) for one in own
         ]
     return _verified(question, earlier, listeners, world) or _unnamed(question, listeners, world)
 
@@ -45,23 +45,23 @@ def _verified(
     question: Question, earlier: Sequence[Finding], listeners: dict[int, Listener], world: World
 ) -> list[Finding]:
     leads = [lead for lead in (*earlier, *_configured(question, world)) if lead.value and _is_port(lead.value)]
-    leads = [lead for lead in leads if lead.passage.where != LISTENING_PORTS]
+    leads = [lead for lead in leads if lead.passage.where != _WHERE]
     leads.sort(key=lambda lead: bool(lead.passage.doubt))
     for lead in leads:
         listener = listeners.get(int(lead.value or 0))
         if listener and world.may_be(listener, " ".join(question.subject)):
             text = f"{_state(listener.port, listeners)} {lead.passage.where} says: {lead.passage.text}"
-            return [sighting(text, LISTENING_PORTS, lead.passage.doubt, lead.value)]
+            return [sighting(text, _WHERE, lead.passage.doubt, lead.value)]
         if lead.refuted_by and (port := lead.refuted_by.correction) and _is_port(port):
             text = f"{_state(int(port), listeners)} It has moved from {lead.value}, which {lead.passage.where} names."
-            return [sighting(text, LISTENING_PORTS, lead.passage.doubt, port)]
+            return [sighting(text, _WHERE, lead.passage.doubt, port)]
     if not leads:
         return []
     text = f"{_state(int(leads[0].value or 0), listeners)} {leads[0].passage.where} says: {leads[0].passage.text}"
     return [
         sighting(
             f"{text} {_in_project(listeners)}".strip(),
-            LISTENING_PORTS,
+            _WHERE,
             leads[0].passage.doubt or _MAY_HAVE_MOVED,
             "nothing is listening",
         )
@@ -85,9 +85,9 @@ def _unnamed(question: Question, listeners: dict[int, Listener], world: World) -
     """With no port to check, the process table is all there is."""
     for listener in listeners.values():
         if question.terms and question.terms <= terms(listener.command):
-            return [sighting(_state(listener.port, listeners), LISTENING_PORTS, "only its command line matches")]
+            return [sighting(_state(listener.port, listeners), _WHERE, "only its command line matches")]
     if _is_main(question.terms) and (text := _in_project(listeners)):
-        return [sighting(text, LISTENING_PORTS, "nothing says which service that is")]
+        return [sighting(text, _WHERE, "nothing says which service that is")]
     if len(question.names) == 1 and not question.says("port", "ports"):
         name = question.names[0]
         if world.is_running(name):

@@ -4,7 +4,6 @@ from cortexd.resolve.claims import Claim, Source
 from cortexd.resolve.passages import Passage
 from cortexd.resolve.relevance import Finding
 
-LISTENING_PORTS = "listening ports"
 ON_PATH = "PATH"
 
 
