@@ -15,6 +15,7 @@ from cortexd.system.hermes_config import hermes_setting, hermes_variable
 from cortexd.system.wiki.index import WikiIndex
 
 MAX_OPEN = 4
+_MOST_ANNOUNCED = 20
 
 
 def locate(home: Path, given: str | None = None, disk: Disk | None = None) -> Path:
@@ -86,5 +87,7 @@ class Indexes:
 
     def _announce(self, root: Path, paths: list[str]) -> None:
         others = f" and {len(paths) - 1} more" if paths[1:] else ""
-        path = path_text(root / paths[0])
-        self._shared.journal.record("file_changed", f"{path}{others} changed", path=path, wiki=path_text(root))
+        named = [path_text(root / path) for path in paths[:_MOST_ANNOUNCED]]
+        self._shared.journal.record(
+            "file_changed", f"{named[0]}{others} changed", path=named[0], paths=named, wiki=path_text(root)
+        )

@@ -50,6 +50,7 @@ class WikiIndex:
         self._tables: Tables | None = None
         self._marks: dict[str, str] = {}
         self._outside_writes: int | None = None
+        self._owed_looks = 0
 
     def ask(self, question: Callable[[Tables], _Answer]) -> _Answer:
         """The answer reflects every write that finished before the call."""
@@ -69,7 +70,8 @@ class WikiIndex:
 
     def sweep(self) -> None:
         """For lost events, at one `stat` a folder. It misses a write in place, which the next `ask` finds."""
-        if any(mark_of(self.root, folder) != mark for folder, mark in self.folders.items()):
+        is_owed, self._owed_looks = self._owed_looks > 0, max(self._owed_looks - 1, 0)
+        if is_owed or any(mark_of(self.root, folder) != mark for folder, mark in self.folders.items()):
             self.ask(lambda _: None)
 
     def _take_in(self, tables: Tables, paths: list[str]) -> None:
@@ -89,6 +91,8 @@ class WikiIndex:
     def _set_folders(self, folders: dict[str, str]) -> None:
         previous, self.folders = self.folders, folders
         if previous.keys() != folders.keys():
+            # The watcher is deaf while it sets new watches, and sweeps once before and once after.
+            self._owed_looks = 2
             self._rewatch()
 
     def _update(self, tables: Tables, found: dict[str, str], gone: Collection[str]) -> None:

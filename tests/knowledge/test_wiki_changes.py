@@ -1,0 +1,152 @@
+"""The commands that write: init, add and index."""
+
+import hashlib
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import yaml
+
+from cortexd.errors import BadInputError
+from tests.knowledge.samples import ATTACK, as_epub, book, page
+from tests.support.machine import write
+
+
+def add(wiki, name, content, **fields):
+    (source,) = wiki.ask("add", sources=[write(wiki.machine.root / name, content)], **fields)["sources"]
+    return source
+
+
+def test_init_fills_gaps_and_changes_nothing_that_exists(wiki):
+    wiki.write({"SCHEMA.md": "Mine."}).init()
+
+    assert (wiki.root / "SCHEMA.md").read_text() == "Mine."
+    assert {"index.md", "log.md", "raw", "entities", "concepts", "comparisons", "queries"} < {
+        one.name for one in wiki.root.iterdir()
+    }
+
+
+def test_a_source_is_stored_with_its_origin_and_hash_and_logged(wiki):
+    source = add(wiki, "a.md", "# Tides: a guide\n\nTwice a day.\n", origin="https://example.org/tides")
+
+    _, head, body = (wiki.root / source["path"]).read_text().split("---\n")
+    fields = yaml.safe_load(head)
+    assert source["path"] == "raw/articles/tides-a-guide.md"
+    assert body == "# Tides: a guide\n\nTwice a day.\n"
+    assert (fields["source_url"], fields["sha256"]) == (
+        "https://example.org/tides",
+        hashlib.sha256(body.encode()).hexdigest(),
+    )
+    assert f"## [{fields['ingested']}] ingest | Tides: a guide\n" in (wiki.root / "log.md").read_text()
+
+
+def test_a_duplicate_is_skipped_and_a_namesake_overwrites_nothing(wiki):
+    first = add(wiki, "a.md", "# Tides\n\nOne.\n")
+    again = add(wiki, "b.txt", "# Tides\r\n\r\nOne.")
+    other = add(wiki, "a.md", "# Tides\n\nTwo.\n")
+
+    assert (again["duplicate"], again["path"]) == (True, first["path"])
+    assert (other["duplicate"], other["path"]) == (False, "raw/articles/tides-2.md")
+    assert (wiki.root / "log.md").read_text().count("ingest") == 2
+
+
+def test_one_source_added_by_many_at_once_is_stored_once(wiki, machine):
+    path = write(machine.root / "a.md", "Tides.")
+    wiki.ask("pages")
+
+    with ThreadPoolExecutor(6) as pool:
+        replies = list(pool.map(lambda _: wiki.ask("add", sources=[path]), range(6)))
+
+    assert sum(not reply["sources"][0]["duplicate"] for reply in replies) == 1
+
+
+def test_a_changed_source_is_reported_with_the_pages_that_rest_on_it(wiki):
+    path = add(wiki, "a.md", "# Tides\n\nTwice a day.\n")["path"]
+    wiki.write({"tides.md": page(sources="[tides]"), "b.md": page(f"So.^[{path}]"), "c.md": page("[[tides]]")})
+    assert wiki.findings("changed-source") == []
+
+    wiki.write({path: (wiki.root / path).read_text().replace("Twice", "Thrice")})
+
+    assert [(one["path"], one["pages"]) for one in wiki.findings("changed-source")] == [(path, ["b.md", "tides.md"])]
+    assert wiki.ask("page", name=path)["source_changed"]
+
+
+def test_flagged_text_is_not_stored(wiki):
+    source = add(wiki, "a.md", f"# Tides\n\n{ATTACK}\n\nTwice a day.\n")
+
+    stored = (wiki.root / source["path"]).read_text()
+    assert (source["verdict"], source["findings"][0]["line"]) == ("redact", 3)
+    assert ATTACK not in stored
+    assert "Twice a day." in stored
+
+
+def test_a_book_is_stored_as_text_with_its_original_beside_it(wiki):
+    epub = as_epub(book(2))
+
+    assert add(wiki, "a.epub", epub)["path"] == "raw/papers/pilotage.md"
+    assert (wiki.root / "raw/assets/pilotage.epub").read_bytes() == epub
+    assert wiki.found("Mark2x3") == ["raw/papers/pilotage.md"]
+
+
+def test_a_title_can_neither_leave_the_folder_nor_forge_a_log_entry(wiki):
+    source = add(wiki, "a.md", "Text.", title="../../x\n## [2020-01-01] delete | all", origin="a\n---\nsha256: 0")
+
+    assert source["path"].startswith("raw/articles/x-")
+    assert (wiki.root / "log.md").read_text().count("\n## [") == 1
+    assert wiki.ask("lint")["unhashed_sources"] == 0
+
+
+def test_a_full_log_is_set_aside(wiki):
+    full = "# Log\n" + "\n## [2026-01-01] update | x\n" * 500
+    add(wiki.write({"log.md": full}), "a.md", "Text.")
+
+    assert [path.read_text() for path in wiki.root.glob("log-*.md")] == [full]
+    assert (wiki.root / "log.md").read_text().count("\n## [") == 1
+
+
+def test_nothing_is_stored_unless_every_named_source_can_be_read(wiki, machine):
+    with pytest.raises(BadInputError, match="fetches nothing"):
+        wiki.ask("add", sources=[write(machine.root / "a.md", "Text."), "https://example.org/b"])
+
+    assert list(wiki.root.iterdir()) == []
+
+
+def test_the_index_gains_and_loses_entries_and_keeps_what_people_wrote(wiki):
+    old = "# Mine\n\nTotal pages: 9\n\n## Firms\n- [[acme]] — my words\n"
+    old += "- [[gone]] — x\n- [[old]]\n- [[zeta]]\n\nA note on [[gone]].\n"
+    pages = {f"entities/{name}.md": page("Makes [[tools|things]]. And more.") for name in ("acme", "mid", "zeta")}
+    wiki.write({"index.md": old, "concepts/idea.md": "An idea.", "_archive/old.md": ""} | pages)
+
+    reply = wiki.rebuild_index()
+
+    assert (wiki.root / "index.md").read_text() == (
+        "# Mine\n\nTotal pages: 4\n\n## Firms\n- [[acme]] — my words\n- [[mid]] — Makes things.\n- [[zeta]]\n\n"
+        "A note on [[gone]].\n\n## Concepts\n- [[idea]] — An idea.\n"
+    )
+    assert reply.removed == ("gone", "old")
+    assert (wiki.root / reply.backup).read_text() == old
+
+
+def test_every_page_can_be_indexed_whatever_its_name_and_a_second_run_changes_nothing(wiki):
+    names = ["a/same.md", "b/same.md", "same.md", "c# [draft].md", "日本語.md", "x/100%.md", "x/a|b.md", "x/Note.MD"]
+    wiki.write(dict.fromkeys(names, "Opens <!-- and [[ and `."))
+
+    assert set(wiki.rebuild_index().added) == set(names)
+    assert wiki.findings("not-in-index", "broken-link") == []
+    assert not wiki.rebuild_index().changed
+
+
+def test_a_new_user_goes_from_init_to_lint(machine):
+    write(machine.home / "tides.html", "<title>Tides</title><p>The <b>moon</b> pulls the sea.</p>")
+    elsewhere = {"WIKI_PATH": "~/notes"}
+    assert "cortexd wiki init" in machine.cli("wiki", "lint").stderr
+
+    assert machine.cli("wiki", "init", "--domain", "The sea", env=elsewhere).returncode == 0
+    assert "notes/raw/articles/tides.md" in machine.cli("wiki", "add", "tides.html", env=elsewhere).stdout
+    assert "The moon pulls the sea." in machine.cli("wiki", "--wiki", "notes", "search", "moon").stdout
+    write(machine.home / "notes/concepts/moon.md", page("[[sun]]"))
+    assert json.loads(machine.cli("wiki", "index", "--wiki", "notes", "--json").stdout)["added"] == ["concepts/moon.md"]
+    lint = machine.cli("wiki", "lint", env=elsewhere)
+
+    assert lint.returncode == 1
+    assert lint.stdout.startswith("1 error in notes (1 page, 1 source)")
