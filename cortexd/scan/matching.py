@@ -11,7 +11,6 @@ from cortexd.scan.sieves import PatternSieve, WordSieve
 
 _LONGEST_SENTENCE = 400
 _CLOSE_BY = 300
-_PATTERN_MEMORY = 2 << 20
 _SENTENCE_ENDS = (b"\n", b". ", b".\t", b"! ", b"!\t", b"? ", b"?\t")
 _ABBREVIATIONS = (b"e.g.", b"i.e.")
 
@@ -85,6 +84,5 @@ def _compiled(regex: str) -> "re2._Regexp":
     """On first use: most patterns are never needed."""
     options = re2.Options()
     options.never_capture = True
-    options.max_mem = _PATTERN_MEMORY
     options.log_errors = False
     return re2.compile(regex.encode(), options)
