@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from difflib import ndiff
 
 from cortexd.cli.asking import local_engine
 from cortexd.cli.output import BAD, GOOD, Style, count, say, say_json, say_table, short_path
@@ -13,6 +14,8 @@ from cortexd.memory import changes
 from cortexd.memory.changes import Change
 from cortexd.memory.ledger import Cause, Record
 from cortexd.text.secrets import mask, preview
+
+_DIFFERENCE_STYLES = {"-": Style.RED, "+": Style.GREEN, " ": Style.DIM}
 
 
 def _fix(args: Namespace) -> int:
@@ -31,11 +34,10 @@ def _fix(args: Namespace) -> int:
     accepted = []
     for one in false:
         say(BAD, f" {one.record.id}  ", Style.BOLD(one.objection))
-        _say_difference(one.text, one.corrected, Style.RED if one.corrected else Style.DIM)
+        _say_difference(one.text, one.corrected or one.text)
         if not one.is_correctable:
-            say(
-                f"    There is no live value to put in. Edit the entry, or run `cortexd memory forget {one.record.id}`."
-            )
+            unfixed = "Part of it has" if one.corrected else "It has"
+            say(f"    {unfixed} no live value. Edit it, or run `cortexd memory forget {one.record.id}`.")
         if one.corrected and (args.yes or _agrees()):
             accepted.append(Change.of(one.record, one.corrected))
         say()
@@ -127,20 +129,17 @@ def _apply(args: Namespace, editor: Editor, wanted: Sequence[Change], cause: Cau
         return 0
     for change in wanted:
         say(Style.BOLD(change.id), f"  {change.file}")
-        _say_difference(change.old, change.new, Style.RED)
+        _say_difference(change.old, change.new)
     say()
     _say_done(verb, wanted, backups)
     return 0
 
 
-def _say_difference(old: str | None, new: str | None, old_style: Style) -> None:
+def _say_difference(old: str | None, new: str | None) -> None:
     before, after = (mask(text).split("\n") if text else [] for text in (old, new))
-    for line in before:
-        is_kept = line in after or old_style is Style.DIM
-        say("  ", Style.DIM(f"  {line}") if is_kept else old_style(f"- {line}"))
-    for line in after:
-        if line not in before:
-            say("  ", Style.GREEN(f"+ {line}"))
+    for line in ndiff(before, after):
+        if style := _DIFFERENCE_STYLES.get(line[0]):
+            say("  ", style(line))
 
 
 def _say_done(verb: str, done: Sequence[Change], backups: Sequence[object]) -> None:

@@ -13,6 +13,7 @@ from cortexd.memory.extraction import mentions
 from cortexd.memory.ledger import Record, Witness
 from cortexd.memory.observations import Listeners, Observation
 
+_MAX_WITNESSES = 16
 _CONFIRMATION_STEP = timedelta(hours=1)
 """An entry is checked on every turn, and the ledger need not be written each time."""
 
@@ -59,18 +60,17 @@ def claims_to_check(record: Record) -> list[Claim]:
 
 
 def assess(record: Record, seen: Mapping[Claim, Observation], now: datetime) -> Assessment:
-    checks, witnesses = [], []
+    checks, witnesses = [], {witness.port: witness for witness in record.witnesses}
     for mention, check in checked(mentions(record.last_wording), seen):
-        claim = mention.claim
-        if isinstance(claim, PortClaim) and claim.listening:
-            witness = next((one for one in record.witnesses if one.port == claim.port), None)
-            if isinstance(listeners := seen.get(claim), Listeners) and check.status is Status.CONFIRMED:
-                witness = _witness(claim.port, listeners)
-            elif isinstance(listeners, Listeners) and check.status is Status.CONTRADICTED and witness:
-                check = _followed(check, witness, listeners)
-            witnesses += [witness] if witness else []
+        claim, listeners = mention.claim, seen.get(mention.claim)
+        if isinstance(claim, PortClaim) and claim.listening and isinstance(listeners, Listeners):
+            if check.status is Status.CONFIRMED and (witness := _witness(claim.port, listeners)):
+                witnesses[claim.port] = witness
+            elif check.status is Status.CONTRADICTED and claim.port in witnesses:
+                check = _followed(check, witnesses[claim.port], listeners)
         checks.append((mention, check))
-    assessment = Assessment(msgspec.structs.replace(record, witnesses=tuple(witnesses)), tuple(checks))
+    latest = tuple(witnesses.values())[-_MAX_WITNESSES:]
+    assessment = Assessment(msgspec.structs.replace(record, witnesses=latest), tuple(checks))
     return replace(assessment, record=_dated(assessment.record, assessment.status, now))
 
 

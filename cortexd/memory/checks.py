@@ -46,6 +46,8 @@ _DEDICATED_SERVERS = {
     "syncthing": ("syncthing",),
 }
 _SERVER_NAMES = frozenset(name for names in _DEDICATED_SERVERS.values() for name in names)
+_SECRET_KEY = r"(?:pass|pwd|secret|token(?!s)|key|auth(?!or)|cred|pin\b|cookie|salt|dsn|webhook)[^=]*="
+_MAY_BE_SECRET = re.compile(rf"{_SECRET_KEY}|=.*[a-z\d]{{16}}", re.IGNORECASE)
 # What is observed reaches the agent, so a file's text is repeated only when it is too small to be an instruction.
 _SHOWABLE = re.compile(r"[\w.:/@~+,%#=-]{1,80}(?: [\w.-]{1,20}){0,2}")
 
@@ -164,7 +166,8 @@ def _setting(claim: SettingClaim, seen: FileText) -> Check:
     if None in agreements:
         return _unchecked(f"{claim.key} in {claim.path} cannot be compared with {claim.value}")
     assignment = f"{claim.key}={values[0]}"
-    showable = not seen.private and len(set(values)) == 1 and mask(assignment) == assignment
+    is_secret = seen.private or _MAY_BE_SECRET.search(assignment[:300]) or mask(assignment) != assignment
+    showable = not is_secret and len(set(values)) == 1
     live = _shown(values[0], "") if showable else ""
     return _verdict(False, f"{claim.key} is {live or 'something else'} in {claim.path}", live or None)
 

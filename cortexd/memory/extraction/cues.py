@@ -37,10 +37,12 @@ HERE = cue(
 )
 _HOSTS = any_of(
     r"""vps, vms?, nas, pi\d?, rpi, raspberry ?(?:pi)?, droplet, ec2, (?:cloud|aws|gcp|gpu) instance, cluster,
-    bastion, jump ?(?:host|box), homelab, containers?, pods?, chroot, jail, sandbox, devcontainer, codespaces?,
-    ci, runners?, github actions, remote, router, prod, production, staging, cloud, hetzner, digitalocean,
-    linode, heroku, synology, proxmox, unraid, truenas, k8s, kubernetes, wsl2?, windows, phone, android, termux,
-    colab, lambda, hpc, guest, (?:docker|base|the) image"""
+    bastion, jump ?(?:host|box), homelab, rds, aurora, elasticache, cloud ?sql, azure,
+    (?:jenkins|build) agents?, load balancer, fleet, data ?cent(?:er|re), (?:seed|dev|build|jump)box,
+    containers?, pods?, chroot, jail, sandbox, devcontainer, codespaces?, ci, runners?, github actions, remote,
+    router, printer, appliance, device, tablet, tv, camera, linode, vultr, prod, production, staging, cloud,
+    hetzner, digitalocean, linode, heroku, synology, proxmox, unraid, truenas, k8s, kubernetes, wsl2?, windows,
+    phone, android, termux, colab, lambda, hpc, guest, (?:docker|base|the) image"""
 )
 _OWNED_MACHINE = any_of(r"machines?, box(?:es)?, laptop, desktop, computer, workstation, mac, macbook, imac, pc, nodes")
 _SERVER = any_of("servers?, servidor, serveur, serwerze, сервере?, 服务器, サーバー?, 서버")
@@ -61,12 +63,15 @@ _MACHINE_AS_SUBJECT = (
     rf"(?: (?:{_SERVER}|{_OWNED_MACHINE}|host|dev box|[\w-]*\d))?(?: ?\(.*\))? ?"
     r"(?::(?<!remote:)|[—–]|- |$|'s|(?:has|runs|uses|keeps|stores|serves|hosts|holds)\b)"
 )
+_SERVER_AS_HOST = rf"(?<!this )(?<!local ){_SERVER} (?:hosts|runs (?!on|at|as|in|under|here|\w+ly))"
 _IN_EAST_ASIAN = "(?:服务器|容器|主机|サーバー?|コンテナ|서버) ?(?:上|里|中|内|では|の|에)|远程|本番|生产"
-ELSEWHERE = pattern("|".join((_ON_A_MACHINE, _BY_LOGIN, _MACHINE_AS_SUBJECT, _IN_EAST_ASIAN)))
+ELSEWHERE = pattern("|".join((_ON_A_MACHINE, _BY_LOGIN, _MACHINE_AS_SUBJECT, _SERVER_AS_HOST, _IN_EAST_ASIAN)))
 ANOTHER_MACHINE = pattern(rf"{_HOSTS}|{_OWNED_MACHINE}|{_MAKE}|{_HOST_NAME}|{ADDRESS}|\b(?:ssh|host|hosted)\b")
 SERVER = pattern(_SERVER)
+_PEOPLE = any_of("sister, brother, wife, husband, partner, mum, mom, dad, mother, father, son, daughter, boss, tutor")
 SOMEONE_ELSE = cue(
-    r"colleague'?s?, coworker'?s?, teammate'?s?, friend'?s?, customer'?s?, client's, their own, other users?"
+    rf"""colleague'?s?, coworker'?s?, teammate'?s?, friend'?s?, customer'?s?, client's, their own, other users?,
+    {_PEOPLE}(?:'s| has| keeps| uses| runs)"""
 )
 _NOT_A_HOST = any_of(
     rf"""ports?, branch, (?:the )?(?:\$?path|disk|host|system|filesystem|\w+ branch|same port), this, localhost,
@@ -79,8 +84,9 @@ ON_A_NAMED_HOST = pattern(
     rf"(?<!work )(?<!working )(?<!works )(?<!notes )(?<!based )(?<!always )\bon (?!{_NOT_A_HOST})\w"
 )
 REMOVABLE = cue(
-    r"""external (?:\w+ )?(?:drive|disk|ssd|hdd), usb, sd card, thumb drive, (?:un)?mount\w*, plugged,
-    network (?:drive|share), nfs, smb, sshfs, samba, veracrypt, encrypted volume, unlocked"""
+    r"""external (?:\w+ )?(?:drive|disk|ssd|hdd), usb, sd card, thumb drive,
+    (?:portable|removable|backup|spare) (?:drive|disk|ssd|hdd), flash drive, attached, connected, encrypted \w+,
+    (?:un)?mount\w*, plugged, network (?:drive|share), nfs, smb, sshfs, samba, veracrypt, unlocked"""
 )
 
 # When
@@ -95,9 +101,9 @@ LONG_AGO = cue(
 )
 PAST = cue(
     r"""was, were, had, lived, ran, listened, sat, tried, deleted, removed, uninstalled, dropped, purged, wiped,
-    killed, retired, abandoned, no longer, replaced, replaces, replacing, supersedes, instead of, rather than,
-    war, waren, lag, lagen, lief, gelöscht, statt, estaba, estaban, estava, era, était, étaient, stond,
-    był[aoy]?, был[аои]?"""
+    killed, retired, abandoned, got rid of, (?:came|went|took) off, no longer, replaced, replaces, replacing,
+    supersedes, instead of, rather than, war, waren, lag, lagen, lief, gelöscht, statt, estaba, estaban, estava,
+    era, était, étaient, stond, był[aoy]?, был[аои]?"""
 )
 NOW = cue(
     r"""now, currently, nowadays, these days, (?:new|current) \w+, jetzt, nun, ahora, agora, maintenant, désormais,
@@ -131,8 +137,9 @@ NARRATIVE = pattern(
 # Whether
 
 WISH = cue(
-    r"""wants?, wanted, wish(?:es|ed)?, would, 'd like, plan(?:s|ned|ning)? (?:to|on|is),
-    (?:plan|goal|idea|next|later|future)(?= ?:), planned, planning, to-?do(?! (?:list|file|is|lives|in|at)),
+    r"""wants?, wanted, ideally, dreams?, aims? (?:to|is), pending, roadmap, backlog(?= ?:), wish(?:es|ed)?, would,
+    'd like, plan(?:s|ned|ning)? (?:to|on|is), (?<!\w )plans?(?= ?:), (?:goal|idea|next|later|future)s?(?= ?:),
+    tempted, keen to, meaning to, the goal, planned, planning, to-?do(?! (?:list|file|is|lives|in|at)),
     next step, will, 'll, going to, about to, intends?, hop(?:es?|ing), should, needs? to, ha(?:s|ve) to, must,
     consider\w*, thinking, propos\w+, suggest\w*, recommend\w*, eventually, someday, soon, tomorrow,
     next (?:week|month|year), remind\w*, remember to, asked, evaluating, (?<!used )to be, möchte, soll\w*,
@@ -145,8 +152,10 @@ GUESS = cue(
     falls, wenn, vielleicht, si, quizás?, talvez, peut-être, если, возможно, 如果, 可能, もし, かも"""
 )
 EXAMPLE = cue(
-    r"""e\.g\.?, eg, for (?:example|instance), (?:examples?|ex|sample)(?= ?:), as an example, such as, like,
-    imagine, suppose, hypothetical\w*, placeholder, (?:pattern|format|convention|usage|syntax)(?= ?:| is),
+    r"""e\.g\.?, eg, for (?:example|instance), (?:examples?|ex|sample)(?= ?:), as an example,
+    an? (?:sample|example|typical), such as, like, imagine, suppose, ^say, let's say, pretend, dummy, fictional,
+    made-up, along the lines of, for the reader\S*, hypothetical\w*, placeholder,
+    (?:pattern|format|convention|usage|syntax)(?= ?:| is),
     (?:tutorial|docs|readme|guide|article) (?:says?|uses?|mentions?|shows?), z\. ?B\.?, zum beispiel,
     por ejemplo, por exemplo, par exemple, ad esempio, например, 例如, 比如, 例えば"""
 )
@@ -174,9 +183,11 @@ SOMETIMES = cue(
     going forward, from now on, agreed, decided, usually, typically, normally, expects?, overrid\w+"""
 )
 ON_DEMAND = cue(
-    r"""on[- ]demand, (?:as|if|when) (?:needed|required|asked), manually, by hand, not always, ad[- ]hoc,
-    occasional\w*, start(?:s|ed|ing)?(?! (?:page|automatically|(?:at|on|with) (?:boot|login|system))),
-    launch(?:es|ed)?, spins?, spun, bring\w* up, stop\w*, shut\w*,
+    r"""on[- ]demand, (?:as|if|when) (?:needed|required|asked), manually, by hand, not always, briefly, one-off,
+    now and then, from time to time, fires? up, boots? up, turn\w* (?:it )?on, paused, suspended, asleep, idle,
+    demos?, ad[- ]hoc, occasional\w*,
+    start(?:s|ed|ing)?(?! (?:page|automatically|(?:at|on|with) (?:boot|login|system))), launch(?:es|ed)?,
+    spins?, spun, bring\w* up, stop\w*, shut\w*,
     (?:is|it's|usually|normally|mostly|often|currently|turned|switched|kept|taken) (?:off|down|disabled),
     not running, only (?:runs?|up|when|while|during|for), socket[- ]activat\w+, tunnel\w*, (?:port-)?forward\w*,
     (?:npm|pnpm|yarn|bun) (?:run|dev|start), compose up, runserver, bei bedarf, 按需, 手动"""
@@ -193,18 +204,19 @@ PROSPECT = cue(
 _DOING = any_of("setting, adding, putting, changing, switching, creating, moving, installing, upgrading")
 SUPPOSING = pattern(rf"(?:^|: )\W*(?:(?:by|after|try) )?{_DOING}")
 USUALLY_STOPPED = cue(
-    r"""dev(?:elopment)?[- ](?:server|mode|port|build), preview, storybook, vite, webpack, jupyter\w*, notebook,
-    debug\w*, tests?, mocks?, emulator, callback, redirect, tensorboard, hot reload, live ?reload, old, legacy,
-    defaults?, standard, configured, reserved?, assigned, firewall, ufw, blocks?, blocked, allows?, opened,
-    outbound, conflicts?, smtp, imap"""
+    r"""dev(?:elopment)?[- ](?:server|mode|port|build), preview, storybook, vite, streamlit, gradio,
+    (?:hugo|jekyll|mkdocs|rails|ng|php artisan) (?:serve|server), http\.server, webpack, jupyter\w*, notebook,
+    debug\w*, tests?, jobs?(?! queue), one-shot, batch, mocks?, emulator, callback, redirect, tensorboard,
+    hot reload, live ?reload, old, legacy, defaults?, standard, configured, reserved?, assigned, firewall, ufw,
+    blocks?, blocked, allows?, opened, outbound, conflicts?, smtp, imap"""
 )
 ALWAYS_UP = cue(
     r"""always[- ](?:on|running|up), 24/7, permanently, (?:is|are) (?:currently |now )?(?:running|listening|up),
     right now"""
 )
 AFTERTHOUGHT = cue(
-    r"""yet, planned, proposed, to be created, tbd, optional, if (?:it )?(?:present|exists|any), deleted, removed,
-    gone, defunct, obsolete, deprecated, outdated, decommissioned, retired, uninstalled, no longer,
+    r"""yet, unwritten, planned, proposed, to be created, tbd, optional, if (?:it )?(?:present|exists|any), deleted,
+    removed, gone, defunct, obsolete, deprecated, outdated, decommissioned, retired, uninstalled, no longer,
     not any ?more, (?:an|just an|for) example, placeholder, unverified, not sure, i think, maybe,
     (?<=\()(?:old|example|former|todo)(?=\)), created (?:on|when|by|at|if), (?:that|this|it) was,
     has (?:since )?(?:moved|changed), only (?:exists|while|when|during), (?:may|might|does) ?n[o']t exist,

@@ -20,9 +20,10 @@ _PLACEHOLDER = pattern(
     r"|/(?:foo|bar|baz|username|your[\w-]*)(?:[/.]|$)"
     r"|/(?:project|repo|app|user|file|skill)[-_]name\b|/some[-_/]"
 )
-_SHOUTED_PLACEHOLDER = re.compile(r"/(?:[A-Z]+_)?(?:NAME|USER|PROJECT|DATE|ID|SLUG|X)(?:[/.]|$)")
+_SHOUTED_PLACEHOLDER = re.compile(r"[/._-](?:[A-Z_]*NAME|(?:[A-Z]+_)?(?:USER|PROJECT|DATE|ID|SLUG|DIR|N|X))(?:[/.]|$)")
 _TRANSIENT = re.compile(
-    r"^/(?:var/)?run/|^/tmp/[^/]+/?$|/(?:tmp|\.?cache|dist|build|target|node_modules)/?$|/\.cache/"
+    r"^/(?:var/)?run/|^~/(?:mnt|mounts?)/|^/tmp/[^/]+/?$|/(?:tmp|\.?cache|dist|build|target|node_modules)/?$"
+    r"|/\.cache/"
     r"|\.(?:lock|pid|sock|tmp|swp)$"
 )
 _DENIED_BEFORE = pattern(r"(?:^|[,:] |\b(?:is|'s|are|has|have) )no(?: longer an?)?$|n't have(?: an?)?$")

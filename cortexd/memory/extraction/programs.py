@@ -48,7 +48,7 @@ _BE = rf"(?:(?:{_AUXILIARY}|[:—✓✅-]) ?){{0,6}}"
 _NOT = r"(?:not|n't|no longer|never|nicht|no|não|n'est pas|non|niet|не|未|没有?)"
 _PRESENT_AFTER = pattern(rf"^{_BE}(?:{_INSTALLED}|(?:at|in|lives at|lives in) {PATH})")
 _ABSENT_AFTER = pattern(
-    rf"^{_BE}(?:{_NOT} ?{_BE}(?:yet )?(?:{_INSTALLED}|found\b)"
+    rf"^{_BE}(?:{_NOT} ?{_BE}(?:yet )?(?:{_INSTALLED}|found\b|on this \w+)"
     rf"|(?:missing|absent|unavailable)(?=$|[,.]| (?:here|on|from (?:this|path)|so|and)\b)"
     r"|インストールされていません)"
 )
@@ -63,8 +63,8 @@ _ABSENT_BEFORE = pattern(
     rf"(?:{_NOT} ?{_INSTALLED}(?:{_LABEL_REST})?|\b(?:missing|unavailable|absent)(?:{_LABEL_REST})"
     r"|\b(?:machine|box|system|host|laptop|mac) (?:has no|lacks|does ?n[o']t have))$"
 )
-_NO = pattern(r"(?:\bno|\bneither|\bkein|n't have|\bnot have)$")
-_WE_HAVE = pattern(r"\b(?:we|i|user) (?:have|has)$")
+_NO = pattern(r"(?:\bno|\bneither|\bkein|n't have|\bnot have|no longer ha(?:s|ve))$")
+_WE_HAVE = pattern(r"^(?:the )?\w+ (?:have|has)$")
 _CONTRACTION = re.compile(r"\b(is|are|has)n't")
 _AFTER_AN_ITEM = any_of(
     "via, with, from, using, through, on, for, to, in, at, last, today, yesterday, here, so, [a-z]+ly"
@@ -105,6 +105,10 @@ _CALLED_INSTALLED = pattern(r" (?:cli |binary |command )?is(?: not|n't)? (?:inst
 _NOT_A_NAME = cue(
     "it, this, that, which, nothing, everything, tool, app, package, library, cli, binary, command, version"
 )
+_THIS_MACHINE = any_of(
+    "user, machine, box, host, system, laptop, computer, workstation, mac, environment, also, already"
+)
+_SOMETHING_ELSE_HAS = pattern(rf"(?!this |.*{_THIS_MACHINE})(?:[\w'-]+ ){{2,5}}(?:has|have|ships|comes with)\b")
 _SINCE = pattern(r"^(?:after|since|as of|following) [^,]*,")
 _NO_SUBJECT = pattern(
     r"^(?:(?:the|user|user's|we|i|is|are|am|has|have|uses?|using|runs?|running|on|currently|now|current"
@@ -141,6 +145,7 @@ def _mention(note: Note, name: str, start: int, end: int) -> Mention | None:
     narrower = _NARROWER.search(clause) or _IN_A_FOLDER.search(
         f"{lead.rpartition(',')[2] if installed else lead} {own_words}"
     )
+    narrower = narrower or _SOMETHING_ELSE_HAS.match(lead.rpartition(":")[2].strip())
     if program and version and installed is not False:
         wide = installed or _is_machine_wide(lead, clause, version["link"], note.before(start))
         may_be_contained = program.server and name.lower() in program.names and not installed

@@ -22,15 +22,15 @@ _SET_TO = (
         rf"\b(?:sets?|pins|changed|raised|lowered"
         rf"|bumped)(?: +the)? +{_KEY}{_NOUN}{_IN_FILE}(?: +from +\S+)? +to +{_VALUE}"
     ),
-    pattern(rf"\b(?:and|points) +{_KEY} +(?:to|at) +{_VALUE}"),
+    pattern(rf"\b(?:and|points|keeps) +{_KEY} +(?:to|at) +{_VALUE}"),
     pattern(rf"\b(?:has|uses|sets|specifies) +an? +{_KEY} +of +{_VALUE}"),
 )
 _IS = pattern(rf"{_KEY}{_NOUN}{_IN_FILE} +(?:is|are|ist|es|est){_NOW} +{_VALUE}")
 _HAS = pattern(rf"\b(?:has|sets|with|uses|specifies) +{_KEY} +{_VALUE}")
 _FILE_NAME = re.compile(r"(?<![\w./~-])(?:[\w-]{1,60}\.(?:ya?ml|toml|json|ini|conf|cfg)|\.env)\b(?!\.\w)")
 _HOLDS = cue(
-    r"""sets?, has, have, contains?, holds?, exports?, exported, defines?, specifies, says, pins, points, uses,
-    with, setzt, tiene, contient"""
+    r"""sets?, has, have, contains?, holds?, exports?, exported, defines?, specifies, says, pins, points, keeps,
+    uses, with, setzt, tiene, contient"""
 )
 _ACCORDING_TO = any_of("in, per, see, according to, en, dans, em, в")
 _INTRODUCES = r"(?:[:→—)\[里中-]|[\w.-]+ ?=|$)"

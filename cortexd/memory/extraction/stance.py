@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, replace
 
 from cortexd.memory.claims import Claim, Mention, PathClaim, PortClaim, ProgramClaim, VersionClaim
-from cortexd.memory.extraction import cues
+from cortexd.memory.extraction import cues, frames
 from cortexd.memory.extraction.note import LITERAL, LOCAL_ADDRESS, Note
 from cortexd.memory.programs import known_program
 
@@ -18,6 +18,9 @@ _ARROW_TO_ANOTHER = re.compile(rf"^(?:->|→|=>|to) (?:port )?(?:{LITERAL}|v?\d)
 _ANOTHER_VALUE = re.compile(rf"{LITERAL}|\d{{2}}")
 _REFERS_BACK = cues.pattern(
     r"^\W*(?:(?:all (?:of )?)?(?:this|that|these|those|it|they|both|all)\b|(?:on|in|inside|only) )"
+)
+_RESERVATION = cues.pattern(
+    r"(?:but|though|although|however)\b[^.]{0,40}\b(?:it|only|that)\b(?!'s (?:on|in|at)| is (?:on|in|at|now))"
 )
 _LOGGING_IN = cues.pattern(r"\bssh (?!keys?\b|config)")
 _THE_MACHINE = cues.pattern(r"\bthe (?:machine|box|host)\b")
@@ -69,7 +72,7 @@ def weighed(note: Note, mention: Mention) -> Mention:
 
 
 def _excuse(words: _Context, claim: Claim) -> str | None:
-    introduction = f"{words.heading} {words.lead}"
+    introduction = f"{words.heading} {words.lead}".strip()
     if _is_elsewhere(words):
         return "it is about another machine"
     if _is_history(words, claim):
@@ -92,25 +95,24 @@ def _is_elsewhere(words: _Context) -> bool:
 
 
 def _is_history(words: _Context, claim: Claim) -> bool:
+    """The last word of tense before the claim decides, and failing that the words just after it."""
     lead = words.lead
     if f"{words.before} {lead}".count("~~") % 2:  # Struck through.
         return True
+    if _last(cues.LONG_AGO, lead) > _last(cues.NOW, lead):
+        return True
     move = cues.MOVE.search(lead)
-    arrival = _last(cues.TO, lead, move.end()) if move else -1
-    now = max(_last(cues.NOW, lead), arrival)
+    now = max(_last(cues.NOW, lead), _last(cues.TO, lead, move.end()) if move else -1)
     if _is_denial(claim):
-        return max(_last(cues.LONG_AGO, lead.replace("no longer", "")), _last(cues.PAST, lead)) > now
+        return _last(cues.PAST, lead.replace("no longer", "")) > now
     departure = _last(cues.FROM, lead) if move or _ARROW_TO_ANOTHER.match(words.tail) else -1
-    if max(_last(cues.LONG_AGO, lead), departure) > now or _last(cues.PAST, lead) > max(now, _last(cues.PRESENT, lead)):
+    if departure > now or _last(cues.PAST, lead) > max(now, _last(cues.PRESENT, lead)):
         return True
     if now >= 0:
         return False
-    leaves = (
-        _ARROW_TO_ANOTHER.match(words.tail)
-        or cues.MOVE.search(words.near_tail)
-        or (move and cues.TO.search(words.tail))
-    )
-    return bool(leaves or cues.OVER.search(words.near_tail) or cues.LONG_AGO.search(words.heading))
+    moves_on = (move or cues.MOVE.search(words.near_tail)) and cues.TO.search(words.tail)
+    is_over = cues.OVER.search(words.near_tail) or cues.LONG_AGO.search(words.heading)
+    return bool(moves_on or is_over or _ARROW_TO_ANOTHER.match(words.tail))
 
 
 def _may_be_elsewhere(words: _Context, claim: Claim, homely: bool) -> bool:
@@ -142,6 +144,14 @@ def _may_not_hold(words: _Context, claim: Claim) -> bool:
     ):
         return True
     if cues.PROSPECT.search(words.near_tail) or cues.PREFERENCE.search(words.near_lead):
+        return True
+    if _RESERVATION.match(words.after):
+        return True
+    is_place = isinstance(claim, PathClaim | PortClaim) and not _is_denial(claim)
+    # In "its own folder, ~/x" the words that matter are those before the comma.
+    is_apposed = words.lead.endswith(",") and not words.near_tail and not _ANOTHER_VALUE.search(words.lead)
+    lead = words.lead.rstrip(",") + " ," if is_apposed else words.near_lead.strip(" \"'“")
+    if is_place and not frames.is_asserted(lead, words.near_tail):
         return True
     return _is_about_an_action(words) or _comes_and_goes(words, claim)
 
