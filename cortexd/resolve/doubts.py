@@ -39,6 +39,7 @@ _PASSED_OVER = re.compile(
 )
 _PURPOSE = re.compile(r"\b(?:for|as|in) (?:the |our )?\S+(?: [a-z]+)?")
 _EQUALS = Phrases("is/are/costs about/around? $, set/limited/capped/raised/lowered to/at $")
+_A_CHANGE = Phrases("add/added/removed/deleted/lost/gained/new/more/fewer/another/extra")
 _OPENING_WORDS = 4
 
 
@@ -78,6 +79,8 @@ def _counts_something_else(reading: Reading) -> bool:
     question = reading.question
     if question.want is not wants.AMOUNT:
         return False
+    if _A_CHANGE.occur_in(words(reading.clause)) and not _A_CHANGE.occur_in(words(question.text)):
+        return True
     counted = {term(question.subject[0])} if question.says("many") else question.terms
     said = words(reading.sentence.replace(":", " is ").replace("=", " is "))
     for place, word in enumerate(said):
@@ -154,7 +157,8 @@ def _only_mentions(reading: Reading) -> bool:
         return not question.terms & covered_by(" ".join([*passage.headings, _main_clause(reading)]))
     if len(question.subject) > 1 and not _ASKS_WHAT_IS.occur_in(words(question.text)):
         # "What does it say?" is not answered by when it is sent.
-        return question.says("what", "which") and not terms(question.text) <= covered_by(passage.labelled)
+        is_open = question.says("what", "which") and not reading.value
+        return is_open and not terms(question.text) <= covered_by(passage.labelled)
     if reading.value and not question.terms <= terms(passage.text):
         return not _IN_USE.occur_in(words(reading.sentence)) or wants.ATTEMPT.is_told(reading.sentence)
     said = words(_LINKING_MARK.sub(" is ", reading.sentence))

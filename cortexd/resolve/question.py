@@ -114,21 +114,29 @@ def _subject(text: str, situation: Situation, want: Want | None) -> tuple[str, .
         vocabulary.ALSO_NOUNS.split()
     )
     nouns |= {word for word, after in pairwise(said) if word in vocabulary.ALSO_NOUNS.split() and is_generic(after)}
-    light = _stems(vocabulary.LIGHT_WORDS) | _stems(want.framing if want else "")
+    light = f"{vocabulary.LIGHT_WORDS} {want.framing if want else ''}"
     subject = [
         word
         for word in dict.fromkeys(content_words(" ".join(said)))
-        if stem(word) not in _stems(FRAMING[situation]) and (word in nouns or stem(word) not in light)
+        if not _is_listed(word, FRAMING[situation]) and (word in nouns or not _is_listed(word, light))
     ]
     if not subject and want is wants.INSTRUCTIONS:
         subject = [word for word in said if word in ("run", "use", "check", "save")]
-    if not subject and situation is Situation.SERVICE:
+    if not subject and situation in (Situation.SERVICE, Situation.DECISION):
         subject = [word for word in said if word in ("app", "application")]
     return tuple([word for word in subject if not is_generic(word)] or subject)[:_MOST_WORDS]
 
 
 def is_generic(word: str) -> bool:
-    return stem(word) in _stems(vocabulary.GENERIC_NOUNS)
+    return _is_listed(word, vocabulary.GENERIC_NOUNS)
+
+
+def _is_listed(word: str, listing: str) -> bool:
+    """In any inflection. "Reminder" shares a stem with "remind", but is another word."""
+    singular = word.removesuffix("s")
+    if singular.endswith(("er", "or", "ion", "ment")):
+        return singular in listing.split()
+    return stem(word) in _stems(listing)
 
 
 def _is_file(token: str) -> bool:

@@ -10,10 +10,10 @@ BASE: dict[tuple[Source, Kind | None], int] = {
     (Source.LIVE, None): 95,
     (Source.USER, None): 99,
     (Source.SESSION, None): 85,
+    (Source.MEMORY, Kind.MEMORY): 75,
+    (Source.MEMORY, Kind.USER): 80,
     (Source.MEMORY, Kind.CHECKPOINT): 90,
     (Source.MEMORY, Kind.RECOVERY): 90,
-    (Source.MEMORY, Kind.USER): 80,
-    (Source.MEMORY, Kind.MEMORY): 75,
     (Source.DOCS, Kind.SKILL): 85,
     (Source.DOCS, Kind.THIRD_PARTY): 70,
 }

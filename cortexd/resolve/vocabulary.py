@@ -114,10 +114,10 @@ KINDS = {
 # The same, where the things do not exclude one another.
 _STYLE = """
     bullet bullets concise terse brief short verbose markdown prose table tables emoji emojis headings plain paragraph
-    paragraphs formal informal casual detailed explanation explanations preamble fluff blunt words
+    paragraphs formal informal casual detailed explanation explanations preamble fluff blunt words jargon
 """
 TRAITS = {
-    "format style reply tone verbose length long detailed concise short formal communicate communication talk": _STYLE,
+    "format style reply tone verbose length long detailed concise short formal communicate talk explain": _STYLE,
     "tabs spaces": "indent tabs spaces",
     "metric imperial": "metric imperial",
     "job role profession occupation": "engineer developer designer scientist researcher student manager freelancer",

@@ -93,7 +93,10 @@ PORT = Want(
 VERSION = Want("version", Phrases("version/versions"), "version", value=(r"\bv?(\d+(?:\.\d+)*)",))
 NEXT = Want(
     "next step",
-    Phrases("next/remain*/outstanding/pending/todo*/unfinished/open, is/are still? left, to do, still"),
+    Phrases("""
+        next/remain*/outstanding/pending/todo*/unfinished/open/still
+        is/are still/up? left, left/need/have/got to do, to do list
+    """),
     told_by=Phrases("next/todo*/remaining/pending/outstanding/unfinished/open, to do, still need*/to/has, in progress"),
     shape=(r"\[ \]",),
 )
@@ -106,7 +109,7 @@ INSTRUCTIONS = Want(
     shape=("`",),
     hinted_by=_ANYTHING,
 )
-FAVOURITE = Want("favourite", Phrases("favourite/favorite"), told_by=Phrases("favo*/prefer*/like/likes/loves/uses"))
+FAVOURITE = Want("favourite", Phrases("favourite/favorite"), told_by=Phrases("favo*/prefer*"), hinted_by=_ANYTHING)
 AMOUNT = Want("amount", Phrases("how many/much/big/large/fast"), "big large fast", Phrases(_COUNT), value=(_NUMBER,))
 USERS_NAME = Want(
     "name",

@@ -44,6 +44,17 @@ class Chat:
     platform: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Session:
+    id: str
+    platform: str | None
+    title: str | None
+    opening: str
+    """The user's first message."""
+    started: datetime
+    messages: int
+
+
 class History:
     def __init__(self, home: Path) -> None:
         self._path = home / "state.db"
@@ -68,6 +79,23 @@ class History:
             query = "SELECT id FROM sessions WHERE session_key = ? ORDER BY rowid DESC LIMIT ?"
             same_key = [found for (found,) in db.execute(query, (key, _MOST_SESSIONS))] if key else []
         return Chat(key or lineage[-1], tuple(dict.fromkeys([*lineage, *same_key])), platform)
+
+    def sessions(self, limit: int, offset: int = 0) -> list[Session]:
+        """Those in which something was said, the latest to start first."""
+        if not self._path.is_file():
+            return []
+        with self._reading() as db:
+            title = "title" if "title" in _columns(db, "sessions") else "NULL"
+            said = "FROM messages m WHERE m.session_id = s.id AND m.role IN ('user', 'assistant') AND m.content != ''"
+            query = f"""
+                SELECT id, source, {title}, (SELECT {_CONTENT} {said} AND m.role = 'user' ORDER BY m.id LIMIT 1),
+                    started_at, (SELECT count(*) {said})
+                FROM sessions s WHERE EXISTS (SELECT 1 {said}) ORDER BY started_at DESC LIMIT ? OFFSET ?
+            """
+            return [
+                Session(str(name), platform, title, _text(opening or b"")[:_LONGEST_MESSAGE], _time(started), messages)
+                for name, platform, title, opening, started, messages in db.execute(query, (limit, offset))
+            ]
 
     def latest_session(self, among: Sequence[str] | None = None) -> str | None:
         """The session with the newest message, among those given or all."""

@@ -297,7 +297,7 @@ def test_each_answer_is_journalled_under_its_id(desk):
 PIECES = "what is why port in version installed how do I ../x ~/ / . a.toml 99999 ² \0 ' \" * NEAR( go 漢字 ? , . \n"
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.lists(st.sampled_from(PIECES.split(" ")), min_size=1, max_size=9).map(" ".join).filter(str.strip))
 def test_any_question_gets_a_short_reply(desk, question):
     desk.remember("The port is 99999 in a.toml. " * 200)

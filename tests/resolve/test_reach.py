@@ -83,6 +83,11 @@ def test_a_sandboxed_agent_gets_nothing_of_this_machine(desk, told_by):
     for question in ("What is in README.md?", "What is the codename?", "Is jq installed?", "Is the system healthy?"):
         assert desk.ask(question, **agent)["answer"] is None
     assert "not on this machine" in desk.ask("Is jq installed?", **agent)["chain"][0]["found"]
+    if told_by == "config":
+        assert (desk.ask("Is jq installed?")["answer"], OUTSIDER in desk.ask("What is in README.md?")["answer"]) == (
+            None,
+            True,
+        )
     assert "heron" in desk.ask("What is the mascot?", **agent | {"cwd": "/workspace/in/the/container"})["answer"]
 
 

@@ -82,9 +82,9 @@ class ResolveFeature(Feature):
 
     def _caller(self, request: ResolveRequest, call: Call) -> Caller:
         chat = _chat_of(request.session_id, call.home) if request.session_id else None
-        is_sandboxed = chat is not None and (request.sandboxed or read_hermes_config(call.home).sandboxed)
+        is_sandboxed = request.sandboxed or read_hermes_config(call.home).sandboxed
         # A sandboxed agent's directory need not exist here, and means nothing if it does.
-        cwd = existing_directory(request.cwd, "cwd") if request.cwd and not is_sandboxed else None
+        cwd = existing_directory(request.cwd, "cwd") if request.cwd and not (chat and is_sandboxed) else None
         project = Library.of_project(cwd, (call.home, places.state_directory()) if chat else ()) if cwd else None
 
         def clean(text: str) -> str:

@@ -18,7 +18,7 @@ class Caller:
     session_id: str | None
     chat: Chat | None
     is_sandboxed: bool
-    """The agent's terminal is a container or another host. Never true of the owner, who asks from this machine."""
+    """The agent's terminal is a container or another host, about which this machine proves nothing."""
     project: Library | None
     clean: Callable[[str], str]
     """Scans and masks. All text passes through it as it is read, before anything cuts it."""
@@ -26,3 +26,7 @@ class Caller:
     @property
     def chat_key(self) -> str | None:
         return self.chat.key if self.chat else None
+
+    @property
+    def may_read_files(self) -> bool:
+        return self.chat is None or not self.is_sandboxed

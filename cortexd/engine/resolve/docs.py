@@ -44,7 +44,7 @@ def _skills(call: Call) -> Iterator[Document]:
 
 def _wiki(question: Question, caller: Caller, call: Call, wiki: WikiFeature) -> Iterator[Document]:
     """A sandboxed agent cannot reach the wiki's folder. A wiki that cannot be searched does not silence other docs."""
-    if question.subject and not caller.is_sandboxed:
+    if question.subject and caller.may_read_files:
         with suppress(CortexdError):
             for page in wiki.documents(" ".join(question.subject), call):
                 yield Document(Shelf.WIKI, page.path, page.text, page.title, page.doubt)

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -53,7 +53,7 @@ class Evidence:
         self._deadline = time.monotonic() + _SECONDS
 
     def passages(self, source: Source, question: Question) -> Sequence[Passage]:
-        with self._looking(at_machine=False):
+        with self._looking(barred=False):
             if source is Source.MEMORY:
                 return notes(question, self._caller, self._memory.records(self._call))
             if source is Source.SESSION:
@@ -61,7 +61,7 @@ class Evidence:
             return docs(question, self._caller, self._call, self._wiki)
 
     def check(self, note: str) -> Sequence[LiveCheck]:
-        with self._looking():
+        with self._probing():
             found = []
             for mention, check in self._machine.check_text(note):
                 if isinstance(mention.claim, PortClaim) and check.status is Status.CONTRADICTED:
@@ -72,24 +72,23 @@ class Evidence:
             return found
 
     def program(self, name: str) -> Program:
-        with self._looking():
+        with self._probing():
             is_known = known_program(name) is not None
-            seen = self._machine.program(name)
-            if isinstance(seen, Unknown) and not is_known:
+            if name.startswith("@") or "/" in name:  # A scoped package, which no command is named after.
                 return Program(name, None)
-            found = next(iter(_known(seen).executables), None)
+            found = next(iter(_known(self._machine.program(name)).executables), None)
             return Program(name, found.path, found.version, is_known) if found else Program(name, None, None, is_known)
 
     def meets(self, program: Program, version: str) -> bool:
         return satisfies(program.version or "", version, program.name.lower())
 
     def package_version(self, name: str) -> str | None:
-        with self._looking():
+        with self._reading():
             return self._caller.project.package_version(name) if self._caller.project else None
 
     def listeners(self) -> Sequence[Listener]:
         project = self._caller.project
-        with self._looking():
+        with self._probing():
             return [
                 Listener(one.port, one.process, one.command, bool(project and one.cwd and project.holds(Path(one.cwd))))
                 for one in _known(self._machine.listeners()).all
@@ -97,15 +96,15 @@ class Evidence:
             ]
 
     def may_be(self, listener: Listener, service: str) -> bool:
-        with self._looking():
+        with self._probing():
             return self._machine.check(PortClaim(listener.port, service=service)).status is Status.CONFIRMED
 
     def is_running(self, name: str) -> bool:
-        with self._looking():
+        with self._probing():
             return vitals.is_running(name)
 
     def file(self, name: str) -> File | None:
-        with self._looking(name):
+        with self._reading(name):
             path = self._located(name)
             project = self._caller.project
             where = project.label(path) if project else name
@@ -121,7 +120,7 @@ class Evidence:
             )
 
     def settings(self) -> Sequence[Setting]:
-        with self._looking():
+        with self._reading():
             project, found = self._project(), list[Setting]()
             for path in islice(filter(self._holds_settings, project.files), _MOST_SETTINGS_FILES):
                 with suppress(UnreadableError):
@@ -129,7 +128,7 @@ class Evidence:
             return found
 
     def repository(self) -> Repository:
-        with self._looking():
+        with self._reading():
             root = self._project().root
             if not os.path.lexists(root / ".git"):
                 raise UnobservableError("the project is not a git repository")
@@ -143,7 +142,7 @@ class Evidence:
             return Repository(found.branch, remotes, commit and self._caller.clean(commit.strip()), changed)
 
     def vitals(self) -> Vitals:
-        with self._looking():
+        with self._probing():
             return vitals.vitals(self._caller.cwd or Path.home())
 
     def platform(self) -> str | None:
@@ -154,9 +153,15 @@ class Evidence:
         """Only the ledger knows which server had a port, and so where that server has gone."""
         return dict(pair for entry in self._memory.survey(self._call).assessments for pair in entry.checks)
 
+    def _probing(self) -> AbstractContextManager[None]:
+        return self._looking(barred=self._caller.is_sandboxed)
+
+    def _reading(self, name: str = "") -> AbstractContextManager[None]:
+        return self._looking(name, barred=not self._caller.may_read_files)
+
     @contextmanager
-    def _looking(self, name: str = "", *, at_machine: bool = True) -> Iterator[None]:
-        if at_machine and self._caller.is_sandboxed:
+    def _looking(self, name: str = "", *, barred: bool) -> Iterator[None]:
+        if barred:
             raise UnobservableError(_SANDBOXED)
         if time.monotonic() > self._deadline:
             raise UnobservableError("the time for looking ran out")

@@ -1,0 +1,47 @@
+import re
+from pathlib import Path
+
+from cortexd.resolve import scoring
+from cortexd.resolve.conflicts import RULES
+from cortexd.resolve.matrix import MATRIX, PATTERNS
+
+HERE = Path(__file__).parent
+PAGE = (HERE.parent.parent / "docs/resolving.md").read_text()
+
+
+def table(first_heading):
+    """The rows of the table whose first column has this heading."""
+    rows = PAGE.split(f"\n| {first_heading} |")[1].split("\n\n")[0].splitlines()[2:]
+    return [[cell.strip(" `") for cell in row.strip("|").split("|")] for row in rows]
+
+
+def test_the_matrix_and_patterns_in_the_docs_are_those_in_use():
+    assert table("Situation") == [
+        [situation, row.example, row.primary, row.fallback, row.topic, row.pattern.name if row.pattern else ""]
+        for situation, row in MATRIX.items()
+    ]
+    assert table("Pattern") == [[pattern.name, ", ".join(pattern.sources)] for pattern in PATTERNS]
+
+
+def test_the_figures_in_the_docs_are_those_in_use():
+    *adjustments, winner, loser = table("Adjustment")
+
+    assert table("Claim") == [[source, kind or "", str(base)] for (source, kind), base in scoring.BASE.items()]
+    assert adjustments == [
+        *([one.condition, f"{one.points:+}"] for one in scoring.ADJUSTMENTS),
+        *([f"{count} independent sources agree", f"{points:+}"] for count, points in scoring.CONSENSUS.items()),
+    ]
+    assert (int(winner[1]), int(loser[1])) == (scoring.PER_DISSENTING_SOURCE, scoring.PER_WINNING_SOURCE)
+    assert {action: int(lowest) for action, lowest, _ in table("Action")} == scoring.THRESHOLDS
+
+
+def test_the_conflict_rules_in_the_docs_are_those_in_use():
+    assert table("Conflict") == [[rule.id, rule.ruling] for rule in RULES]
+
+
+def test_every_rule_in_the_docs_names_a_test_that_exists():
+    tests = {name for path in HERE.glob("test_*.py") for name in re.findall(r"def (test_\w+)", path.read_text())}
+    named = {test for _, _, test in table("Rule")}
+
+    assert named
+    assert named <= tests
