@@ -11,6 +11,7 @@ from cortexd.knowledge.markup import Markup, shortened
 
 _BACKTICKS = re.compile(r"`+")
 _LONGEST_TITLE = 100
+_ROLES = {"assistant": "Assistant", "call": "Tool call"}
 
 
 class Form(StrEnum):
@@ -65,7 +66,7 @@ def transcript(messages: Iterable[tuple[str, datetime, str]]) -> str:
     """Each message is a role, a time and a text. Each of the user's begins a section."""
     parts = []
     for role, at, text in messages:
-        heading = f"## User, {at:%Y-%m-%d %H:%M}" if role == "user" else f"### {role.capitalize()}"
+        heading = f"## User, {at:%Y-%m-%d %H:%M}" if role == "user" else f"### {_ROLES.get(role, 'Tool result')}"
         body = f"{text.rstrip()}\n" if role in ("user", "assistant") else fenced(text)
         parts.append(f"{heading}\n\n{body}")
     return "\n".join(parts)

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -23,7 +22,7 @@ ARCHIVE = ".archive"
 MAX_FOLDERS = 20_000
 MAX_FILES_EACH = 20_000
 
-_STAGING_PREFIX = ".cortexd-draft-"
+_STAGING = ".cortexd-draft"
 _NEVER_SEARCHED = frozenset(
     (
         *(ARCHIVE, ".hub", ".git", ".github", ".venv", "venv", "node_modules", "site-packages", "__pycache__"),
@@ -76,9 +75,9 @@ def write_skill(root: Path, folder: Path, files: Mapping[str, str], replace: boo
 
     The files are put together in a hidden folder, SKILL.md last, and one rename brings them in.
     """
-    for abandoned in root.glob(f"{_STAGING_PREFIX}*"):
-        shutil.rmtree(abandoned, ignore_errors=True)
-    staging = Path(tempfile.mkdtemp(prefix=_STAGING_PREFIX, dir=root))
+    staging = root / _STAGING
+    shutil.rmtree(staging, ignore_errors=True)  # A process that was killed may have left it.
+    staging.mkdir()
     backup = root / ARCHIVE / f"{folder.name}-{datetime.now(UTC):%Y%m%d%H%M%S%f}" if replace else None
     try:
         for name in sorted(files, key=lambda name: name == SKILL_FILE):

@@ -105,11 +105,14 @@ def test_a_session_is_learned_whole_and_masked_and_only_by_its_own_chat(machine,
     long_answer = " ".join(f"step{number}" for number in range(3_000))
     with HermesDatabase(hermes_python, machine.hermes_home) as db:
         db.session("earlier", f"Deploy with {KEY}", long_answer, key="chat:1")
+        call = {"function": {"name": "terminal", "arguments": '{"command": "make deploy"}'}}
+        db.call("append_message", session_id="earlier", role="assistant", content="", tool_calls=[call])
         db.session("mine", "Thanks.", "Welcome.", key="chat:1")
         db.session("theirs", "My diagnosis.", "Noted.", key="chat:2")
 
         earlier = learn("a", "earlier", session_id="mine")
         assert long_answer in earlier
+        assert "make deploy" in earlier
         assert KEY not in earlier
         assert "Welcome." in learn("b", "latest", session_id="mine")
         with pytest.raises(BadInputError, match="not a session of this chat"):

@@ -111,6 +111,13 @@ def test_nothing_is_stored_unless_every_named_source_can_be_read(wiki, machine):
     assert list(wiki.root.iterdir()) == []
 
 
+def test_a_source_too_large_to_index_is_refused(wiki, monkeypatch):
+    monkeypatch.setattr("cortexd.engine.wiki.adding.MAX_FILE_BYTES", 1_000)
+
+    with pytest.raises(BadInputError, match="split it"):
+        add(wiki, "a.md", "word " * 300)
+
+
 def test_the_index_gains_and_loses_entries_and_keeps_what_people_wrote(wiki):
     old = "# Mine\n\nTotal pages: 9\n\n## Firms\n- [[acme]] — my words\n"
     old += "- [[gone]] — x\n- [[old]]\n- [[zeta]]\n\nA note on [[gone]].\n"

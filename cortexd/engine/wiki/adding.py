@@ -15,6 +15,7 @@ from cortexd.knowledge.markup import slug
 from cortexd.knowledge.wiki import layout
 from cortexd.knowledge.wiki.raw import body_digest, raw_file
 from cortexd.scan import Verdict
+from cortexd.system.files import MAX_FILE_BYTES
 from cortexd.system.folder_lock import writing_in
 from cortexd.system.wiki.folder import append_to_log, create_numbered
 from cortexd.system.wiki.index import WikiIndex
@@ -33,6 +34,14 @@ def named(intake: Intake, title: str | None, origin: str | None) -> Intake:
 
 
 def store_sources(index: WikiIndex, intake: Intake, today: date) -> list[AddedSource]:
+    for document, _ in intake.documents:
+        if (
+            len(raw_file(document.title, document.origin, document.text, today).encode(errors="replace"))
+            > MAX_FILE_BYTES
+        ):
+            raise BadInputError(
+                f"{document.origin} has over {MAX_FILE_BYTES // 2**20} MiB of text, too much to index; split it"
+            )
     added = []
     with writing_in(index.root):
         held = {page.digest: page.path for page in reversed(index.ask(lambda tables: tables.pages())) if page.digest}
