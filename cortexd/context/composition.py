@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from cortexd.context.document import Document, Loaded
+from cortexd.context.document import Cause, Document, Loaded
 from cortexd.context.project import Project
 from cortexd.text.markdown import BlockKind, blocks
 
@@ -33,13 +33,13 @@ def compose(
             continue
         twin = unique.setdefault(document.digest, document)
         if twin is not document:
-            project.skip(document.path, f"it is identical to {twin.label}")
+            project.skip(document.path, Cause.IDENTICAL, f"it is identical to {twin.label}")
 
     room, loaded = limit * TOTAL_FACTOR, {}
     for document in sorted(unique.values(), key=lambda document: _claim_on_budget(project, document)):
         allowance = min(limit, room - len(document.label) - _HEADING_OVERHEAD)
         if allowance < min(len(document.body), _SMALLEST_USEFUL_CUT, limit):
-            project.skip(document.path, f"the total of {limit * TOTAL_FACTOR:,} characters is used up")
+            project.skip(document.path, Cause.NO_ROOM, f"the total of {limit * TOTAL_FACTOR:,} characters is used up")
             continue
         file = loaded[document.path] = document.cut_to(allowance)
         project.unskip(file.path)  # An outranked file may still be imported.
@@ -80,16 +80,18 @@ def _with_imports(project: Project, documents: Sequence[Document]) -> Iterator[D
         for written in imports_in(importer.body):
             path = Path(os.path.normpath(project.expand(written, folder)))
             if len(visited) >= most_files:
-                project.skip(path, f"it and later imports are past the limit of {MAX_IMPORTS} imports")
+                project.skip(
+                    path, Cause.OUT_OF_BOUNDS, f"it and later imports are past the limit of {MAX_IMPORTS} imports"
+                )
                 return
             if _is_mention(written) or (target := project.files.resolve(path)) in visited:
                 continue
             if depth == MAX_IMPORT_DEPTH:
-                project.skip(path, f"imports go at most {MAX_IMPORT_DEPTH} deep")
+                project.skip(path, Cause.OUT_OF_BOUNDS, f"imports go at most {MAX_IMPORT_DEPTH} deep")
                 continue
             visited.add(target)
             if not _is_text(path):
-                project.skip(path, "only Markdown and text files can be imported")
+                project.skip(path, Cause.OUT_OF_BOUNDS, "only Markdown and text files can be imported")
             elif imported := project.load(path, imported_by=importer.path):
                 yield from expand(imported, depth + 1)
 

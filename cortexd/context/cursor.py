@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wcmatch import glob
 
-from cortexd.context.document import Document
+from cortexd.context.document import Cause, Document
 from cortexd.context.project import Project
 from cortexd.text.front_matter import split_front_matter
 
@@ -58,7 +58,7 @@ def rule_paths(project: Project, directory: Path) -> list[Path]:
     folder = directory / ".cursor" / "rules"
     paths = sorted(_rules_below(project, folder, _MAX_FOLDER_DEPTH))
     if len(paths) > MAX_RULES:
-        project.skip(folder, f"only its first {MAX_RULES} rules are read")
+        project.skip(folder, Cause.OUT_OF_BOUNDS, f"only its first {MAX_RULES} rules are read")
     return paths[:MAX_RULES]
 
 
@@ -67,9 +67,11 @@ def standing_rules(project: Project, directory: Path) -> Iterator[Document]:
         if scope.always:
             yield rule
         elif scope.globs:
-            project.skip(rule.path, f"it arrives as a hint when a tool touches {', '.join(scope.globs)}")
+            project.skip(
+                rule.path, Cause.NOT_CHOSEN, f"it arrives as a hint when a tool touches {', '.join(scope.globs)}"
+            )
         else:
-            project.skip(rule.path, "it has neither alwaysApply: true nor globs")
+            project.skip(rule.path, Cause.NOT_CHOSEN, "it has neither alwaysApply: true nor globs")
 
 
 def rules_for(project: Project, directory: Path, touched: list[Path]) -> Iterator[Document]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cortexd.context.composition import compose
-from cortexd.context.document import Document, Loaded, Skipped
+from cortexd.context.document import Cause, Document, Loaded, Skipped
 from cortexd.context.kinds import Kind, candidates, documents_in, first_of, outrank_later_kinds
 from cortexd.context.project import Project
 from cortexd.context.settings import AgentsMode
@@ -44,7 +44,7 @@ def _documents(project: Project, kind: Kind) -> list[Document]:
         return [document for directory in (*chain, *below) for document in documents_in(project, directory, kind)]
     for ancestor in ancestors:
         for path in candidates(project, ancestor, kind):
-            project.skip(path, "it is above the working directory, so it can only arrive as a hint")
+            project.skip(path, Cause.NOT_CHOSEN, "it is above the working directory, so it can only arrive as a hint")
     return documents_in(project, cwd, kind)
 
 
@@ -56,9 +56,8 @@ def _agents_directories_below(project: Project) -> list[Path]:
         parent = waiting.popleft()
         for name in project.listing(parent).subdirectories:
             if visited == MAX_TREE_DIRECTORIES or len(found) == MAX_TREE_FILES:
-                project.skip(
-                    parent / name, f"the search stopped here, after {visited:,} folders; the rest arrive as hints"
-                )
+                reason = f"the search stopped here, after {visited:,} folders; the rest arrive as hints"
+                project.skip(parent / name, Cause.OUT_OF_BOUNDS, reason)
                 return found
             if name.startswith("."):
                 continue

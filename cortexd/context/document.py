@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
-from cortexd.context.truncation import truncate
+from cortexd.context.truncation import Cut, truncate
 from cortexd.scan import Finding, Scan, Verdict
 from cortexd.text.decoding import Decoded
 from cortexd.text.digest import digest
@@ -27,12 +28,24 @@ class Files(Protocol):
     def is_directory(self, path: Path) -> bool: ...
 
 
+class Cause(StrEnum):
+    NOT_CHOSEN = "not_chosen"
+    """Another file has priority, or this one waits to be a hint."""
+    EMPTY = "empty"
+    IDENTICAL = "identical"
+    MISSING = "missing"
+    REFUSED = "refused"
+    """It cannot be read, or must not be."""
+    NO_ROOM = "no_room"
+    OUT_OF_BOUNDS = "out_of_bounds"
+    """It is past a limit on the search, or not a kind of file that loads."""
+
+
 @dataclass(frozen=True, slots=True)
 class Skipped:
     path: Path
+    cause: Cause
     reason: str
-    surprising: bool = False
-    """The person would expect it to load, unlike a file that is empty or outranked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +59,7 @@ class Loaded:
     """Of the whole file, before redaction and cutting."""
     verdict: Verdict
     findings: tuple[Finding, ...]
-    truncated: bool
+    cut: Cut | None
     notices: tuple[str, ...]
     imported_by: Path | None
 
@@ -75,6 +88,6 @@ class Document:
 
     def cut_to(self, limit: int) -> Loaded:
         text, cut = truncate(self.body, limit, original=self.source.text)
-        notices = tuple(notice for notice in (self.source.notice, cut) if notice)
+        notices = tuple(notice for notice in (self.source.notice, cut and cut.notice) if notice)
         verdict, findings = self.scan.verdict, self.scan.findings
-        return Loaded(self.path, self.label, text, self.digest, verdict, findings, bool(cut), notices, self.imported_by)
+        return Loaded(self.path, self.label, text, self.digest, verdict, findings, cut, notices, self.imported_by)

@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from cortexd.context.cursor import rule_paths, standing_rules
-from cortexd.context.document import Document
+from cortexd.context.document import Cause, Document
 from cortexd.context.project import Project
 
 
@@ -47,9 +47,11 @@ def outrank_later_kinds(project: Project, directory: Path, kind: Kind, winner: D
         _outrank(project, candidates(project, directory, later), winner)
     if kind is not Kind.CURSOR:
         for path in rule_paths(project, directory):
-            project.skip(path, f"{winner.label} has priority; a rule with globs still arrives as a hint")
+            project.skip(
+                path, Cause.NOT_CHOSEN, f"{winner.label} has priority; a rule with globs still arrives as a hint"
+            )
 
 
 def _outrank(project: Project, paths: Iterable[Path], winner: Document) -> None:
     for path in paths:
-        project.skip(path, f"{winner.label} has priority")
+        project.skip(path, Cause.NOT_CHOSEN, f"{winner.label} has priority")

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from cortexd.context.document import Document, Files, Screen, Skipped
+from cortexd.context.document import Cause, Document, Files, Screen, Skipped
 from cortexd.context.settings import ContextSettings
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.scan import Verdict
@@ -38,8 +38,8 @@ class Project:
     def skipped(self) -> tuple[Skipped, ...]:
         return tuple(self._skipped.values())
 
-    def skip(self, path: Path, reason: str, *, surprising: bool = False) -> None:
-        self._skipped.setdefault(path, Skipped(path, reason, surprising))
+    def skip(self, path: Path, cause: Cause, reason: str) -> None:
+        self._skipped.setdefault(path, Skipped(path, cause, reason))
 
     def unskip(self, path: Path) -> None:
         self._skipped.pop(path, None)
@@ -69,11 +69,11 @@ class Project:
             self._check_boundary(path, imported=imported_by is not None)
             source = self.files.read(path)
         except UnreadableError as error:
-            self.skip(path, str(error), surprising=not isinstance(error, MissingError))
+            self.skip(path, Cause.MISSING if isinstance(error, MissingError) else Cause.REFUSED, str(error))
             return None
         document = Document(path, self._label(path), source, self._screen(source.text), imported_by)
         if not document.body:
-            self.skip(path, "it is empty")
+            self.skip(path, Cause.EMPTY, "it is empty")
             return None
         return document
 
@@ -89,7 +89,7 @@ class Project:
         except MissingError:
             pass
         except UnreadableError as error:
-            self.skip(directory, str(error))
+            self.skip(directory, Cause.OUT_OF_BOUNDS, str(error))
         return Listing(tuple(sorted(names)), tuple(sorted(subdirectories)), is_virtualenv)
 
     def _check_boundary(self, path: Path, imported: bool) -> None:

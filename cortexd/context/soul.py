@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from cortexd.context.document import Document, Files, Loaded, Screen, Skipped
+from cortexd.context.document import Cause, Document, Files, Loaded, Screen, Skipped
 from cortexd.errors import MissingError, UnreadableError
 
 SOUL_NAME = "SOUL.md"
@@ -35,6 +35,8 @@ def load_soul(home: Path, files: Files, screen: Screen, max_chars: int) -> Soul:
     except MissingError:
         return Soul()
     except UnreadableError as error:
-        return Soul(skipped=(Skipped(path, str(error), surprising=True),))
+        return Soul(skipped=(Skipped(path, Cause.REFUSED, str(error)),))
     document = Document(path, SOUL_NAME, source, screen(source.text))
-    return Soul((document.cut_to(max_chars),)) if document.body else Soul(skipped=(Skipped(path, "it is empty"),))
+    if not document.body:
+        return Soul(skipped=(Skipped(path, Cause.EMPTY, "it is empty"),))
+    return Soul((document.cut_to(max_chars),))

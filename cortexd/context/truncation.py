@@ -1,5 +1,6 @@
 """Cutting the middle out of a text that is too long."""
 
+from dataclasses import dataclass
 from itertools import accumulate, islice
 
 from cortexd.text.markdown import Block, BlockKind, blocks
@@ -10,7 +11,13 @@ _HEADING_CHARS = 40
 _NOTICE_CHARS = 100  # With the fences that may stand around it.
 
 
-def truncate(text: str, limit: int, original: str) -> tuple[str, str | None]:
+@dataclass(frozen=True, slots=True)
+class Cut:
+    first_line: int
+    notice: str
+
+
+def truncate(text: str, limit: int, original: str) -> tuple[str, Cut | None]:
     """`text` in at most `limit` characters and, if it was cut, what was left out.
 
     `original` is the file before redaction, whose line numbers the notice uses.
@@ -34,7 +41,8 @@ def truncate(text: str, limit: int, original: str) -> tuple[str, str | None]:
 
     first, last = text.count("\n", 0, head_end), text.count("\n", 0, len(text[:tail_start].rstrip()))
     original_lines = original.split("\n")
-    omitted = f"lines {_line_number(lines, first, original_lines)}-{_line_number(lines, last, original_lines)}"
+    first_line = _line_number(lines, first, original_lines)
+    omitted = f"lines {first_line}-{_line_number(lines, last, original_lines)}"
     headings = _headings(lines, [block for block in parsed if first <= block.start <= last], heading_room)
     notice = f"[cortexd omitted {omitted} for length{headings}.]"
     parts = (
@@ -42,7 +50,7 @@ def truncate(text: str, limit: int, original: str) -> tuple[str, str | None]:
         notice,
         (opening and f"{opening}\n") + text[tail_start:],
     )
-    return "\n\n".join(parts), f"{omitted} were omitted to fit {limit:,} characters{headings}"
+    return "\n\n".join(parts), Cut(first_line, f"{omitted} were omitted to fit {limit:,} characters{headings}")
 
 
 def _cut_near(text: str, block_starts: list[int], ideal: int, slack: int) -> int:

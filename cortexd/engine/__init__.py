@@ -53,7 +53,7 @@ class Engine:
             memory,
             RoutingFeature(shared),
             ResolveFeature(shared, memory, wiki),
-            DriftFeature(shared, context),
+            DriftFeature(shared),
             wiki,
             SkillsFeature(shared),
         ]

@@ -59,7 +59,7 @@ def _notices(reply: Json, cwd: Path) -> Iterator[tuple[tuple[str, ...], str]]:
                 f"{line}. To look, run `cortexd scan` on it, or /cortex context.",
             )
     for skip in reply["skipped"]:
-        if skip["surprising"]:
+        if skip["cause"] == "refused":
             yield (skip["path"], skip["reason"]), f"did not load {name_of(skip['path'], cwd)}: {skip['reason']}."
 
 

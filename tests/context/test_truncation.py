@@ -9,7 +9,7 @@ SECTIONS = "\n\n".join(f"## Topic {n}\n\nFirst line of {n},\nand the second of {
 
 
 def test_a_cut_falls_between_blocks_and_names_what_it_left_out():
-    text, notice = truncate(SECTIONS, 2_000, SECTIONS)
+    text, cut = truncate(SECTIONS, 2_000, SECTIONS)
 
     head, first, last, tail = re.fullmatch(
         r"(.*)\n\n\[cortexd omitted lines (\d+)-(\d+) [^\n]*]\n\n(.*)", text, re.DOTALL
@@ -18,7 +18,7 @@ def test_a_cut_falls_between_blocks_and_names_what_it_left_out():
     assert head == "\n".join(lines[: int(first) - 1]).strip()
     assert tail == "\n".join(lines[int(last) :]).strip()
     assert (lines[int(first) - 2], lines[int(last)]) == ("", "")
-    assert next(line[3:] for line in lines[int(first) - 1 :] if line.startswith("## ")) in notice
+    assert next(line[3:] for line in lines[int(first) - 1 :] if line.startswith("## ")) in cut.notice
     assert 1_700 < len(text) <= 2_000
 
 
@@ -26,7 +26,7 @@ def test_the_notice_counts_lines_as_the_file_does():
     shifted = truncate(SECTIONS, 2_000, f"---\na: b\n---\n{SECTIONS}")[1]
     plain = truncate(SECTIONS, 2_000, SECTIONS)[1]
 
-    assert int(re.search(r"\d+", shifted)[0]) == int(re.search(r"\d+", plain)[0]) + 3
+    assert shifted.first_line == plain.first_line + 3
 
 
 def test_a_cut_inside_one_huge_code_block_leaves_no_fence_open():
@@ -55,12 +55,12 @@ PIECES = st.sampled_from(
 def test_the_limit_holds_with_the_notice(pieces, limit):
     whole = f"Start.\n{''.join(pieces)}\nEnd."
 
-    text, notice = truncate(whole, limit, whole)
+    text, cut = truncate(whole, limit, whole)
 
     assert len(text) <= limit
     assert text.startswith("Start.")
     assert text.endswith("End.")
-    assert (notice is None) == (text == whole)
+    assert (cut is None) == (text == whole)
 
 
 def test_room_that_a_large_block_denies_the_tail_goes_to_the_head():

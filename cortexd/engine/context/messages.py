@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from msgspec import Struct, field
 
-from cortexd.context import AgentsMode, Kind, Loaded, MaxChars, Skipped
+from cortexd.context import AgentsMode, Cause, Kind, Loaded, MaxChars, Skipped
 from cortexd.engine.feature import PathText, Request, SessionId, path_text
 from cortexd.scan import Finding, Verdict
 
@@ -45,7 +45,7 @@ class LoadedFile(Struct, frozen=True):
     def of(cls, file: Loaded) -> Self:
         importer = path_text(file.imported_by) if file.imported_by else None
         path, chars = path_text(file.path), len(file.text)
-        return cls(path, chars, file.truncated, file.verdict, file.findings, file.digest, file.notices, importer)
+        return cls(path, chars, bool(file.cut), file.verdict, file.findings, file.digest, file.notices, importer)
 
 
 class SoulFile(LoadedFile, frozen=True):
@@ -55,7 +55,7 @@ class SoulFile(LoadedFile, frozen=True):
 class SkippedFile(Struct, frozen=True):
     path: str
     reason: str
-    surprising: bool
+    cause: Cause
 
 
 class ContextReply(Struct, frozen=True):
@@ -80,4 +80,4 @@ def loaded_files(files: Iterable[Loaded]) -> tuple[LoadedFile, ...]:
 
 
 def skipped_files(skipped: Iterable[Skipped]) -> tuple[SkippedFile, ...]:
-    return tuple(SkippedFile(path_text(skip.path), skip.reason, skip.surprising) for skip in skipped)
+    return tuple(SkippedFile(path_text(skip.path), skip.reason, skip.cause) for skip in skipped)

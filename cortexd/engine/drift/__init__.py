@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from cortexd.context import Document, Project, Skipped
+from cortexd.context import Cause, Document, Project, Skipped
 from cortexd.drift import DeadReference, find_drift
-from cortexd.engine.context import ContextFeature
 from cortexd.engine.context.messages import skipped_files
 from cortexd.engine.drift.cuts import cuts
 from cortexd.engine.drift.inventory import take_inventory
 from cortexd.engine.drift.messages import CheckedFile, CheckReport, DriftFinding, DriftReply, DriftRequest
-from cortexd.engine.feature import Call, Feature, Shared, existing_directory, operation, path_text
+from cortexd.engine.feature import Call, Feature, existing_directory, operation, path_text
 from cortexd.scan import Severity, Verdict
 from cortexd.system.checkout import DiskCheckout
 from cortexd.system.disk import Disk
@@ -23,9 +22,6 @@ _UNFINISHED = "some of its references are past the limits of one search"
 
 class DriftFeature(Feature):
     """Nothing is kept between requests: an answer rests on every name in the project, and is seldom asked for."""
-
-    def __init__(self, shared: Shared, context: ContextFeature) -> None:
-        super().__init__(shared)
 
     @operation("/v1/drift")
     def drift(self, request: DriftRequest, call: Call) -> DriftReply:
@@ -71,7 +67,7 @@ class DriftFeature(Feature):
                 for finding in findings[:_FINDINGS_RECORDED]
             ],
         )
-        unfinished = (Skipped(inside[place].path, _UNFINISHED) for place in drift.unfinished)
+        unfinished = (Skipped(inside[place].path, Cause.OUT_OF_BOUNDS, _UNFINISHED) for place in drift.unfinished)
         skipped = skipped_files((*inventory.skipped, *unfinished))
         files = tuple(path_text(document.path) for document in inventory.documents)
         reply = DriftReply(findings, path_text(project.root), files, skipped, tuple(checkout.notices()))

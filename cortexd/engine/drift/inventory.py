@@ -3,10 +3,10 @@
 import posixpath
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cortexd.context import Document, Kind, Project, Skipped
+from cortexd.context import Cause, Document, Kind, Project, Skipped
 from cortexd.context.composition import compose
 from cortexd.context.cursor import rule_paths
 from cortexd.context.kinds import NAMES, candidates
@@ -14,9 +14,10 @@ from cortexd.drift import DEPENDENCY_FOLDERS, Tree
 
 MAX_FILES = 1_000
 MAX_CHARS = 8_000_000
+_PAST_THE_LIMIT = f"it and later files are past the limit of {MAX_FILES:,} files or 8 MB"
 
 # A missing import is a finding of its own.
-_NOTHING_TO_CHECK = ("it is empty", "it is identical", "it does not exist")
+_NOTHING_TO_CHECK = (Cause.EMPTY, Cause.IDENTICAL, Cause.MISSING)
 _NAMES = frozenset(name.lower() for names in NAMES.values() for name in names)
 
 
@@ -33,7 +34,7 @@ def take_inventory(project: Project, tree: Tree) -> Inventory:
     paths = set(_paths(project, tree))
     for path in sorted(paths, key=lambda path: (project.files.resolve(path) != path, len(path.parts), path)):
         if len(documents) >= MAX_FILES or room < 0:
-            skipped.append(Skipped(path, f"it and later files are past the limit of {MAX_FILES:,} files or 8 MB"))
+            skipped.append(Skipped(path, Cause.OUT_OF_BOUNDS, _PAST_THE_LIMIT))
             break
         if (real := project.files.resolve(path)) in documents and not documents[real].imported_by:
             continue
@@ -44,9 +45,9 @@ def take_inventory(project: Project, tree: Tree) -> Inventory:
                 room -= len(document.source.text)
     read = {document.path for document in documents.values()}
     skipped += [
-        Skipped(_as_seen_from_inside(project, skip.path), skip.reason) if skip.path in paths else skip
+        replace(skip, path=_as_seen_from_inside(project, skip.path)) if skip.path in paths else skip
         for skip in project.skipped
-        if skip.path not in read and not skip.reason.startswith(_NOTHING_TO_CHECK)
+        if skip.path not in read and skip.cause not in _NOTHING_TO_CHECK
     ]
     return Inventory(
         tuple(sorted(documents.values(), key=lambda document: document.path)), tuple(dict.fromkeys(skipped))
