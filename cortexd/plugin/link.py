@@ -16,7 +16,7 @@ _Value = TypeVar("_Value")
 
 INSTALL_RECORD = "install.json"
 QUICK_SECONDS = 2.0
-_PING_SECONDS = 1.0
+PING_SECONDS = 1.0
 # Trying a missing socket costs nothing; trying a daemon that hangs costs a deadline.
 _PAUSE_WHEN_ABSENT, _PAUSE_WHEN_FAULTY = 3, 20
 _DAEMON = "the daemon"
@@ -37,7 +37,7 @@ class Link:
         """Asked once a turn, so that a daemon that hangs costs one short wait, and not one for each feature."""
         with self.attempt(_DAEMON):
             self._check(_DAEMON)
-            field(self.client.ask("/v1/health", timeout=_PING_SECONDS), "pid", int)
+            field(self.client.ask("/v1/health", timeout=PING_SECONDS), "pid", int)
             self._succeeded(_DAEMON)
             return True
         return False
