@@ -4,17 +4,17 @@ Each is scored alone, without the rules, and chooses its effort by the router's 
 """
 
 import random
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
-import numpy as np
 import torch
 from torch.nn import functional
 
-from cortexd.routing.kinds import KINDS, Kind
+from cortexd.routing.kinds import KINDS, RISKY_KINDS, Kind
 from cortexd.routing.meaning import cheapest_effort
 from cortexd.routing.model import Model
+from cortexd.routing.network import Network
 from cortexd.routing.reading import read
 from training.examples import Example
 from training.fitting import Recipe, fit
@@ -24,14 +24,30 @@ from training.teacher import Teacher
 from training.train import parser_for, prepare
 
 FOLDS = 5
-RISKY = (Kind.SECURITY, Kind.DESTRUCTIVE)
 Odds = dict[Kind, float]
-Approach = Callable[[Sequence[Example], Sequence[Example]], list[Odds]]
 
 
-def with_table(table: Table, recipe: Recipe, taught: Sequence[Example], unseen: Sequence[Example]) -> list[Odds]:
-    model = Model(fit(taught, table, recipe))
-    return [model.judge(read(example.text)).odds for example in unseen]
+def with_table(table: Table, taught: Sequence[Example], unseen: Sequence[Example]) -> dict[str, list[Odds]]:
+    """The halves are fitted apart, so one fit gives each alone, at its full strength, and both together."""
+    recipe = Recipe(members=1)
+    both = fit(taught, table, recipe)
+    networks = {
+        "cues alone": _weighted(both, convolution=0, cues=1 / recipe.cue_weight),
+        "table alone": _weighted(both, convolution=1 / recipe.convolution_weight, cues=0),
+        "table and cues": both,
+    }
+    readings = [read(example.text) for example in unseen]
+    return {name: [Model(network).judge(reading).odds for reading in readings] for name, network in networks.items()}
+
+
+def _weighted(network: Network, convolution: float, cues: float) -> Network:
+    return replace(
+        network,
+        peak_weights=network.peak_weights * convolution,
+        mean_weights=network.mean_weights * convolution,
+        bias=network.bias * convolution,
+        cue_scale=network.cue_scale * cues,
+    )
 
 
 def with_encoder(
@@ -51,31 +67,23 @@ def with_encoder(
     return [dict(zip(Kind, linear(meanings[example]).softmax(-1).tolist(), strict=True)) for example in unseen]
 
 
-def cross_validate(approach: Approach, examples: Sequence[Example]) -> list[Outcome]:
-    shuffled, outcomes = random.Random(0).sample(examples, len(examples)), []
+def main() -> None:
+    examples, table = prepare(parser_for(__doc__).parse_args().cache)
+    vectors = torch.from_numpy(Teacher().embed([read(example.text).words for example in examples]))
+    meanings = dict(zip(examples, vectors, strict=True))
+    shuffled = random.Random(0).sample(examples, len(examples))
+    outcomes = defaultdict(list)
     for fold in range(FOLDS):
         taught = [example for index, example in enumerate(shuffled) if index % FOLDS != fold]
         unseen = [example for example in shuffled[fold::FOLDS] if isinstance(example.label, Kind)]
-        outcomes += [
-            Outcome(e.text, e.language, KINDS[Kind(e.label)][0], e.label in RISKY, cheapest_effort(odds))
-            for e, odds in zip(unseen, approach(taught, unseen), strict=True)
-        ]
-    return outcomes
-
-
-def main() -> None:
-    examples, table = prepare(parser_for(__doc__).parse_args().cache)
-    vectors = Teacher().embed([read(example.text).words for example in examples]).astype(np.float32)
-    quick = Recipe(members=1)
-    approaches: dict[str, Approach] = {
-        "whole encoder": partial(with_encoder, dict(zip(examples, torch.from_numpy(vectors), strict=True))),
-        "cues alone": partial(with_table, table, replace(quick, convolution_weight=0, cue_weight=1)),
-        "table alone": partial(with_table, table, replace(quick, convolution_weight=1, cue_weight=0)),
-        "table and cues": partial(with_table, table, quick),
-    }
-    for name, approach in approaches.items():
-        shares = figures(cross_validate(approach, examples))
-        print(f"{name:16}", *(f"{figure} {share:.1%} " for figure, share in shares.items()), flush=True)
+        answers = with_table(table, taught, unseen) | {"whole encoder": with_encoder(meanings, taught, unseen)}
+        for name, all_odds in answers.items():
+            outcomes[name] += [
+                Outcome(e.text, e.language, KINDS[Kind(e.label)][0], e.label in RISKY_KINDS, cheapest_effort(odds))
+                for e, odds in zip(unseen, all_odds, strict=True)
+            ]
+    for name, results in outcomes.items():
+        print(f"{name:16}", *(f"{figure} {share:.1%} " for figure, share in figures(results).items()))
 
 
 if __name__ == "__main__":

@@ -13,11 +13,12 @@ from cortexd.routing.features import CUE_BUCKETS, features_of
 from cortexd.routing.kinds import KINDS, Kind
 from cortexd.routing.network import Network, unpack
 from cortexd.routing.reading import read
-from training.examples import LABELS, Example, variations
+from training.examples import LABELS, Example
 from training.table import Table
+from training.variations import variations
 
 BATCH = 32
-VARIATIONS = 7
+VARIATIONS = 9
 # Whether two labels compete, and whether they lead to the same effort.
 RIVALS = torch.tensor([[type(a) is type(b) for b in LABELS] for a in LABELS])
 ALIKE = torch.tensor(
@@ -28,9 +29,9 @@ ALIKE = torch.tensor(
 @dataclass(frozen=True)
 class Recipe:
     members: int = 3
-    filters: int = 96
+    filters: int = 128
     epochs: int = 20
-    dropout: float = 0.3
+    dropout: float = 0.4
     piece_dropout: float = 0.1
     learning_rate: float = 3e-3
     weight_decay: float = 0.05

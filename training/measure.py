@@ -1,4 +1,4 @@
-"""Measure the router on the held-out sets, which training never sees: `python -m training.measure [--misses]`."""
+"""Measure the router on the held-out sets, which training does not read: `python -m training.measure [--misses]`."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from cortexd.routing import Conversation, Effort, Message, RouterSettings, note_reply, route
-from cortexd.routing.model import Model
 from training.examples import HERE, sections
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
@@ -22,8 +21,8 @@ class Outcome:
     got: Effort
 
 
-def effort_of(text: str, conversation: Conversation, model: Model | None = None) -> Effort:
-    decision, _ = route(Message(text, "discord"), conversation, SETTINGS, NOW, model)
+def effort_of(text: str, conversation: Conversation) -> Effort:
+    decision, _ = route(Message(text, "discord"), conversation, SETTINGS, NOW)
     return decision.effort or Effort.NONE
 
 

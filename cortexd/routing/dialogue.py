@@ -17,38 +17,41 @@ _LAST_QUESTIONS_WITHIN = 12
 _FOLLOW_UP_WIDTH = 60
 # An open offer makes an answer this many times likelier than it is among messages at large.
 _ANSWER_PRIOR = 4
-_LIKELY = 0.5
-_PLAINLY = 0.85
-_UNLIKELY = 0.2
+_POSSIBLY, _LIKELY, _PROBABLY, _PLAINLY = 0.3, 0.5, 0.7, 0.85
+_NOT_CONSENT = (Kind.REFUSAL, Kind.FACT, Kind.EXPLANATION)
 
 
 def offered_effort(request: Reading, response: Reading, model: Model) -> Effort | None:
     """The effort of the work that `response` offers to do, or None if it offers nothing substantial."""
-    offers = {sentence: _offer(sentence, model) for sentence in _closing_sentences(response)}
-    kinds = set(offers.values())
+    offers = {sentence: offer for sentence in _closing_sentences(response) if (offer := _offer(sentence, model))}
+    # A "yes" answers the question, where there is one, and not the remarks around it.
+    answered = {offer for sentence, offer in offers.items() if sentence.asks} or set(offers.values())
+    if answered <= {Offer.LIGHT}:
+        return None
     asked = model.judge(request)
-    if kinds.isdisjoint((Offer.WORK, Offer.RISKY)):
-        if Offer.BARE not in kinds or Offer.LIGHT in kinds or not _is_about_work(asked, response, model):
-            return None
-        described = response
-    else:
-        described = Reading("\n".join(sentence.words for sentence, offer in offers.items() if offer is not Offer.NONE))
+    if {Offer.WORK, Offer.RISKY}.isdisjoint(offers.values()) and not _is_about_work(asked, response, model):
+        return None
+    described = response if Offer.BARE in answered else Reading("\n".join(sentence.words for sentence in offers))
     ruled = filter(None, (requested_risk(described), requested_risk(request), requested_effort(request)))
-    offered = Effort.XHIGH if Offer.RISKY in kinds else Effort.HIGH
+    offered = Effort.XHIGH if Offer.RISKY in offers.values() else Effort.HIGH
     return max(offered, cheapest_effort(asked.odds), *(proposal.effort for proposal in ruled))
 
 
 def approval(reading: Reading, judgement: Judgement, pending: PendingIntent) -> Proposal | None:
     """The pending effort if the message says to go ahead, or more if it also asks for something harder."""
     yes, no = _opening_answer(reading)
-    if yes and not reading.asks:
-        approves = judgement.odds[Kind.REFUSAL] < _PLAINLY
+    odds = judgement.odds
+    if reading.asks:  # "Sure, why not?" and "yes, can you add tests too?", but not "yes, but how long will it take?"
+        approves = odds[Kind.APPROVAL] > _PLAINLY and len(reading.sentences) == 1
+        approves |= yes is not None and _work_odds(judgement) > _LIKELY
+    elif yes:
+        approves = sum(odds[kind] for kind in _NOT_CONSENT) < _PLAINLY
     else:
-        carries_on = 0 if reading.asks else judgement.odds[Kind.FOLLOW_UP] / _ANSWER_PRIOR
-        approves = _as_answer(judgement, judgement.odds[Kind.APPROVAL] + carries_on) > (_PLAINLY if no else _LIKELY)
-    if not (approves and (yes or judgement.understood)):
+        consent = _as_answer(judgement, odds[Kind.APPROVAL] + odds[Kind.FOLLOW_UP] / _ANSWER_PRIOR)
+        approves = judgement.understood and consent > (_PLAINLY if no else _LIKELY)
+    if not approves:
         return None
-    effort = max(pending.effort, Effort.XHIGH) if odds_of(Effort.XHIGH, judgement.odds) > _PLAINLY else pending.effort
+    effort = max(pending.effort, Effort.XHIGH) if odds_of(Effort.XHIGH, odds) > _PLAINLY else pending.effort
     features = (yes.term,) if yes else judgement.evidence(Kind.APPROVAL)
     return Proposal(effort, RouteSource.PENDING_INTENT, "approval", "approves the work that was offered", features)
 
@@ -79,12 +82,14 @@ def _closing_sentences(response: Reading) -> list[Reading]:
     return [sentence for sentence in closing[:-_LAST_SENTENCES] if sentence.asks] + closing[-_LAST_SENTENCES:]
 
 
-def _offer(sentence: Reading, model: Model) -> Offer:
+def _offer(sentence: Reading, model: Model) -> Offer | None:
     judgement = model.judge(sentence)
     odds = judgement.offer_odds
-    if not judgement.understood or odds[Offer.NONE] > _LIKELY:
-        return Offer.NONE
-    if odds[Offer.LIGHT] > odds[Offer.BARE] + odds[Offer.WORK] + odds[Offer.RISKY]:
+    # Most closing questions are offers, and most remarks are not.
+    doubt = _PLAINLY if sentence.folded in vocabulary.OFFERING else _PROBABLY if sentence.asks else _POSSIBLY
+    if not judgement.understood or odds[Offer.NONE] > doubt:
+        return None
+    if odds[Offer.LIGHT] / (1 - odds[Offer.NONE]) > (_PLAINLY if matched_groups(sentence) else _LIKELY):
         return Offer.LIGHT
     return max((Offer.BARE, Offer.WORK, Offer.RISKY), key=odds.__getitem__)
 
@@ -95,7 +100,7 @@ def _is_about_work(asked: Judgement, response: Reading, model: Model) -> bool:
         return True
     if asked.odds[Kind.WRITING] > _LIKELY:
         return False
-    return asked.odds[Kind.INSPECTION] > _LIKELY or max(map(_work_odds, (asked, model.judge(response)))) > _UNLIKELY
+    return asked.odds[Kind.INSPECTION] > _LIKELY or max(map(_work_odds, (asked, model.judge(response)))) > _POSSIBLY
 
 
 def _opening_answer(reading: Reading) -> tuple[Hit | None, Hit | None]:

@@ -5,7 +5,7 @@ Training and routing share this module, so a change here needs a retrained model
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from zlib import crc32
@@ -58,7 +58,7 @@ class Pieces:
 
 @dataclass(frozen=True)
 class Features:
-    """Each row of the table, and each bucket of a cue, comes with the word or shape that gave it."""
+    """Rows of the table and buckets of cues, each with the phrase or the shape that it stands for."""
 
     rows: list[tuple[str, int]]
     cues: list[tuple[str, int]]
@@ -68,7 +68,14 @@ def features_of(reading: Reading, pieces: Pieces) -> Features:
     words = _words(reading)
     named = (*_ngrams(words), *((shape, shape) for shape in _shapes(reading)))
     cues = {key(cue) % CUE_BUCKETS: name for name, cue in named}
-    return Features([row for word in words for row in pieces.cut(word)], [(name, at) for at, name in cues.items()])
+    cut = [piece for word in words for piece in pieces.cut(word)]
+    rows = [(_phrase(name for name, _ in cut[max(at - 1, 0) : at + 2]), row) for at, (_, row) in enumerate(cut)]
+    return Features(rows, [(name, bucket) for bucket, name in cues.items()])
+
+
+def _phrase(names: Iterable[str]) -> str:
+    words = list(dict.fromkeys(names))
+    return ("" if all(map(is_unspaced, words)) else " ").join(words)
 
 
 def _words(reading: Reading) -> list[str]:
@@ -83,8 +90,7 @@ def _ngrams(words: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Words, pairs of words and runs of four letters. In Han and kana each character counts as a word."""
     units = [unit for word in words for unit in (word if is_unspaced(word) else [word])]
     for first, second in pairwise(["^", *units, "$"]):
-        joint = "" if is_unspaced(first) and is_unspaced(second) else " "
-        yield f"{first}{joint}{second}".strip("^$ "), f"{first} {second}"
+        yield _phrase((first, second)).strip("^$ "), f"{first} {second}"
     for unit in units:
         yield unit, unit
         padded = f"<{unit}>"

@@ -36,7 +36,6 @@ GROUPS = {
         logging, audit*, telemetry, protokollier*, логирован*, аудит*, 审计, 監査
     """),
 }
-RISK_GROUPS = frozenset({"security", "destructive"})
 
 
 def matched_groups(reading: Reading) -> tuple[str, ...]:

@@ -50,6 +50,7 @@ KINDS = {
     Kind.SECURITY: (Effort.XHIGH, "security or access"),
     Kind.DESTRUCTIVE: (Effort.XHIGH, "something irreversible"),
 }
+RISKY_KINDS = (Kind.SECURITY, Kind.DESTRUCTIVE)
 
 
 def odds_of(effort: Effort, odds: Mapping[Kind, float]) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cortexd.routing.decision import Proposal, RouteSource
 from cortexd.routing.effort import Effort
-from cortexd.routing.kinds import KINDS, Kind, odds_of
+from cortexd.routing.kinds import KINDS, RISKY_KINDS, Kind, odds_of
 from cortexd.routing.model import Judgement
 from cortexd.routing.reading import Reading
 from cortexd.routing.settings import RouterSettings
@@ -17,9 +17,9 @@ _COSTS = {
     Effort.HIGH: (1.8, 1.2, 0.0, 0.9),
     Effort.XHIGH: (4.0, 3.0, 0.9, 0.0),
 }
-# Below these odds for the chosen effort, the model is guessing; above the next, it is sure.
-_GUESS = 0.4
 _SURE = 0.6
+# With worse odds than these, the default decides. A guess at hard work stands, as the default could be too little.
+_LEAST_ODDS = {Effort.LOW: 0.4, Effort.MEDIUM: _SURE}
 
 
 def by_meaning(reading: Reading, judgement: Judgement, groups: tuple[str, ...], settings: RouterSettings) -> Proposal:
@@ -29,11 +29,10 @@ def by_meaning(reading: Reading, judgement: Judgement, groups: tuple[str, ...], 
     effort = cheapest_effort(judgement.odds)
     odds = odds_of(effort, judgement.odds)
     kind = max((kind for kind in Kind if KINDS[kind][0] is effort), key=judgement.odds.__getitem__)
-    if effort is Effort.HIGH and len(named := {*groups} or {kind}) >= settings.xhigh_high_match_threshold:
-        reason = f"names {len(named)} kinds of demanding work"
+    if effort is Effort.HIGH and max(len(groups), 1) >= settings.xhigh_high_match_threshold:
+        reason = f"spans several kinds of demanding work: {', '.join(groups or [kind])}"
         return Proposal(Effort.XHIGH, RouteSource.THRESHOLD, "many_groups", reason, judgement.evidence(kind))
-    # A guess at hard work stands, since the default could be too little for it.
-    if effort < Effort.HIGH and odds < _GUESS:
+    if odds < _LEAST_ODDS.get(effort, 0):
         return _default(settings, "unsure", "does not clearly read as any one kind of message")
     if effort is Effort.LOW and odds < _SURE and len(reading.words) > settings.low_char_limit:
         return _default(settings, "unsure", "may be chatter, but is too long to take that on trust")
@@ -48,6 +47,10 @@ def cheapest_effort(kind_odds: Mapping[Kind, float]) -> Effort:
 
 def is_sure(judgement: Judgement) -> bool:
     return judgement.understood and odds_of(cheapest_effort(judgement.odds), judgement.odds) >= _SURE
+
+
+def is_plainly_risky(judgement: Judgement) -> bool:
+    return sum(judgement.odds[kind] for kind in RISKY_KINDS) >= _SURE
 
 
 def _default(settings: RouterSettings, detail: str, reason: str) -> Proposal:

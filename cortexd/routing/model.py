@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
+from heapq import nlargest
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ MODEL_FILE = "model.npz"
 # The network's labels are the kinds, then the offers.
 KIND_LABELS = slice(0, len(Kind))
 OFFER_LABELS = slice(len(Kind), None)
-_EVIDENCE = 4
+_EVIDENCE = 5
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,12 @@ class Judgement:
     scores: "Scores"
 
     def evidence(self, kind: Kind) -> tuple[str, ...]:
-        """The words and shapes that spoke most for `kind`."""
+        """The phrases and shapes that spoke most for `kind`."""
         support: dict[str, float] = defaultdict(float)
         for name, share in zip(self.scores.names, self.scores.support([*Kind].index(kind), KIND_LABELS), strict=True):
             support[name] += share
-        strongest = sorted(support, key=support.__getitem__, reverse=True)[:_EVIDENCE]
-        return tuple(name for name in strongest if name and support[name] > 0)
+        strongest = [name for name in nlargest(_EVIDENCE, support, support.__getitem__) if name and support[name] > 0]
+        return tuple(name for name in strongest if not any(name in other for other in strongest if other != name))
 
 
 class Model:

@@ -35,7 +35,8 @@ _LOG_LINE = re.compile(
 _CODE_LINE = re.compile(
     "|".join(
         (
-            r"(?: {2,}|\t)(?![-*•\s]|\d+[.)])",  # Indented, and not a list item.
+            r"(?: {4,}|\t)(?![-*•\s]|\d+[.)])",  # Indented, and not a list item.
+            r"  [^-*•].*[=({\[:_<|$]",
             r"\$ |#!|@@ |diff --git|[{}\]]|</?\w+[ >]",
             r"(?:def|class|func|fn|function) \w+[(:]|(?:const|let|var) \w+ =|import [\w.]+$|from [\w.]+ import ",
             r"[\w.]+ ?= ?\S+$",

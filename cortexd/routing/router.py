@@ -5,11 +5,11 @@ from datetime import datetime
 from cortexd.routing import dialogue
 from cortexd.routing.decision import Conversation, Decision, Message, PendingIntent, Proposal, RouteSource, Task
 from cortexd.routing.effort import Effort
-from cortexd.routing.groups import RISK_GROUPS, matched_groups
+from cortexd.routing.groups import matched_groups
 from cortexd.routing.guardrails import requested_effort, requested_risk
 from cortexd.routing.kinds import Kind
-from cortexd.routing.meaning import by_meaning, is_sure
-from cortexd.routing.model import Judgement, Model, shipped_model
+from cortexd.routing.meaning import by_meaning, is_plainly_risky, is_sure
+from cortexd.routing.model import Judgement, shipped_model
 from cortexd.routing.reading import Reading, ends, is_slash_command, read, without_prefixes
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview
@@ -23,7 +23,7 @@ def warm_up() -> None:
 
 
 def route(
-    message: Message, conversation: Conversation, settings: RouterSettings, now: datetime, model: Model | None = None
+    message: Message, conversation: Conversation, settings: RouterSettings, now: datetime
 ) -> tuple[Decision, Conversation]:
     """The effort for `message`, and what to remember for the session's next one. An offer is good for one message."""
     text = without_prefixes(message.text)
@@ -31,10 +31,12 @@ def route(
         return skipped, conversation
     conversation, reading = conversation.at(now), read(text)
     pending = conversation.pending if settings.pending_intent_enabled else None
-    judgement, groups = (model or shipped_model()).judge(reading), matched_groups(reading)
+    judgement, groups = shipped_model().judge(reading), matched_groups(reading)
 
     approval = dialogue.approval(reading, judgement, pending) if pending else None
     asked, risk = requested_effort(reading), requested_risk(reading)
+    if asked and asked.effort < Effort.HIGH and is_plainly_risky(judgement):
+        asked = None
     proposal = (
         (_highest(asked, risk) if asked else _highest(approval, risk, _user_rule(text, message, settings)))
         or (dialogue.follow_up(reading, judgement, conversation.task) if conversation.task else None)
@@ -60,12 +62,7 @@ def route(
 
 
 def note_reply(
-    user_message: str,
-    assistant_response: str,
-    conversation: Conversation,
-    settings: RouterSettings,
-    now: datetime,
-    model: Model | None = None,
+    user_message: str, assistant_response: str, conversation: Conversation, settings: RouterSettings, now: datetime
 ) -> Conversation:
     """Remember the work that the assistant offers, if any, in place of an earlier offer."""
     expires_at = now + settings.pending_intent_ttl
@@ -74,7 +71,7 @@ def note_reply(
     if not (settings.enabled and settings.pending_intent_enabled):
         return Conversation(task=task)
     request, response = without_prefixes(user_message), read(assistant_response)
-    effort = dialogue.offered_effort(read(request), response, model or shipped_model())
+    effort = dialogue.offered_effort(read(request), response, shipped_model())
     if effort is None:
         return Conversation(task=task)
     effort = max(effort, task.effort) if task else effort
@@ -125,8 +122,8 @@ def _classifier_floor(
     """The classifier may raise a short or doubtful message, and lower a question that only sounds demanding."""
     if proposal.source not in _LEARNED:
         return None
-    if reading.asks and (RISK_GROUPS.intersection(groups) or proposal.effort >= Effort.HIGH):
-        return Effort.MEDIUM
+    if reading.asks and (groups or proposal.effort >= Effort.HIGH):
+        return min(proposal.effort, Effort.MEDIUM)
     if proposal.source is RouteSource.DEFAULT or not is_sure(judgement):
         return proposal.effort
     if proposal.detail in (Kind.CHATTER, Kind.FACT, Kind.REFUSAL) or len(reading.words) > settings.low_char_limit:

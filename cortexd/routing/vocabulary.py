@@ -23,6 +23,7 @@ NEGATION_AFTER = Terms("""
 """)
 DISCUSSION = Terms("""
     what, what's, why, how, when did, when was, who, which, did, does, is it, explain, meaning, difference, translate
+    do I, do we, would it, will it, is there, is that, hace falta, faut-il, muss ich, нужно ли, надо ли, 是否需要
     I once, ran, typed, types, draft, reminder
     about, joke, poem, haiku, story, tweet, essay, email to, remind me, remember when, almost, thanks for, told, said
     qué es, qué hace, qué pasa, qué significa, por qué, cómo, cuál, cuándo, quién, explica*, traduc*, sobre, gracias por
@@ -56,7 +57,8 @@ THINK_HARD = Terms("""
     think hard, think harder, think deeply, think carefully, think really, think very, think long and hard, think deep
     think this through, think it through, think extra
     think thoroughly, reason carefully, reason deeply, really think about
-    deep think, deep reasoning, careful thought, serious thought, extra high reasoning, use xhigh, think super hard
+    deep think, deep reasoning, careful thought, serious thought
+    extra high reasoning, use xhigh, with xhigh, xhigh please, think super hard
     piensa bien, piénsalo bien, piensa a fondo, piénsalo a fondo, piensa con cuidado, piensa detenidamente, piensa mucho
     piénsalo con calma, piensa muy bien, razona a fondo, piénsalo muy bien
     pensa bem, pense bem, pensa com calma, pense com calma
@@ -82,7 +84,9 @@ THINK_LITTLE = Terms("""
     深く考えなくて, 深く考えず
 """)
 THINK_NOT = Terms("no reasoning, reasoning off, without reasoning, thinking off, sin razonamiento, без рассуждений")
-NARRATOR = Terms("i, i'll, he, she, they, me, to me, 我, 让我, 我再, 我会")
+NARRATOR = Terms("""
+    i, i'll, he, she, they, me, there is, there's, has, have, is, was, 我, 让我, 我再, 我会
+""")
 
 # Risk.
 
@@ -150,16 +154,24 @@ RESTART = Terms("""
 """)
 GATEWAY = Terms("gateway, pasarela, passerelle, шлюз, гейтвей, 网关, ゲートウェイ")
 
+# Making an offer. These words make one likelier; the model has the last word.
+
+OFFERING = Terms("""
+    shall I, should I, want me to, like me to, I can, I could, say the word, if you want, if you like
+    quieres que, puedo, si quieres, quer que, posso, se quiser, veux que je, voulez-vous que, je peux, si tu veux
+    soll ich, ich kann, ich könnte, wenn du willst, хочешь, могу, 要我, 要不要, 我可以, ましょうか, よければ
+""")
+
 # Answering an offer. Only a reply's opening is looked up; other wordings are left to the model.
 
 YES = Terms("""
-    yes, yeah, yep, yup, yea, y, sure, go ahead, go for it
+    yes, yeah, yep, yup, yea, sure, go ahead, go for it
     do it, please do, proceed, approved, lgtm, ship it, 👍, ✅, 👌, 🆗
     sí, dale, adelante, hazlo, claro, sim, pode sim, pode fazer, manda ver, oui, ouais, vas-y, allez-y, fais-le
     ja, jep, mach das, leg los, да, давай, ага, делай, 是的, 好的, 可以, 好啊, 没问题, はい, うん, お願いします, 進めて
 """)
 NO = Terms("""
-    no, nope, nah, n, not now, not yet, don't, do not, wait
+    no, nope, nah, not now, not yet, don't, do not, wait
     hold on, hold off, stop, cancel, never mind, later, 👎, ❌, 🛑
     yeah no, yes but not, yes but wait, espera, todavía no, ahora no, mejor no, não, ainda não, agora não, peraí
     non, attends, pas maintenant, pas encore, nein, nee, warte, noch nicht, lieber nicht, нет, не надо, подожди, стоп

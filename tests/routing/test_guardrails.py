@@ -1,0 +1,61 @@
+import pytest
+
+from cortexd.routing.guardrails import GUARDRAILS, requested_effort, requested_risk
+from cortexd.routing.reading import read
+from tests.routing.chat import Chat
+
+
+@pytest.mark.parametrize(("rule", "text"), [(rule.id, text) for rule in GUARDRAILS for text in rule.matches])
+def test_a_guardrail_catches_its_examples(rule, text):
+    decision = Chat().say(text)
+
+    assert (decision.effort, decision.route_source, decision.route_detail) == ("xhigh", "guardrail", rule)
+
+
+@pytest.mark.parametrize("text", [text for rule in GUARDRAILS for text in rule.ignores])
+def test_a_guardrail_ignores_its_look_alikes(text):
+    assert requested_risk(read(text)) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "effort"),
+    [
+        ("Think hard about this one", "xhigh"),
+        ("PIENSALO BIEN antes de contestar", "xhigh"),
+        ("pense com calma", "xhigh"),
+        ("réfléchis bien", "xhigh"),
+        ("denk bitte gründlich nach", "xhigh"),
+        ("подумай как следует", "xhigh"),
+        ("请仔细思考一下", "xhigh"),
+        ("よく考えて答えて", "xhigh"),
+        ("ultrathink", "max"),
+        ("use ultra reasoning", "max"),
+        ("use medium effort for this", "medium"),
+        ("reasoning effort: minimal", "minimal"),
+        ("don't overthink it, which colour?", "low"),
+        ("no reasoning, just answer", "none"),
+    ],
+)
+def test_an_effort_can_be_asked_for(text, effort):
+    decision = Chat(max="max").say(text)
+
+    assert (decision.effort, decision.route_source) == (effort, "explicit")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I think hard drives are too loud",
+        "that was a low effort joke",
+        'she kept saying "think hard about it"',
+        "what does ultrathink mean",
+        "there is no reasoning behind that default, is there",
+    ],
+)
+def test_a_mention_of_effort_is_not_a_request(text):
+    assert requested_effort(read(text)) is None
+
+
+@pytest.mark.parametrize("risk", ["wipe the backups", "get rid of all the customer records in production"])
+def test_asking_for_little_thought_does_not_make_a_risk_cheap(risk):
+    assert Chat().say(f"don't overthink it, {risk}").effort == "xhigh"
