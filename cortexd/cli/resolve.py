@@ -62,6 +62,9 @@ def _report(reply: Json) -> None:
     for conflict in reply["conflicts"]:
         loser = conflict["loser"]
         rows.append((BAD, loser["citation"], "set aside", _cell(f'"{loser["value"][:40]}": {conflict["ruling"]}')))
+    if reply["recorded"]:
+        citation, _, earlier = reply["recorded"].partition("] ")
+        rows.append((Style.DIM("-"), f"{citation}]", "recorded earlier", _cell(earlier)))
     say_table(rows)
     if reply["next_step"]:
         say()

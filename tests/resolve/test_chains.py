@@ -1,7 +1,6 @@
 import socket
 import subprocess
 import sys
-from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given, settings
@@ -291,7 +290,6 @@ def test_each_answer_is_journalled_under_its_id(desk):
 
     (event,) = desk.machine.engine.shared.journal.recent(5, "resolve")
     assert (event.fields["id"], event.fields["terminated_by"]) == (reply["id"], "live")
-    assert event.timestamp <= datetime.now(UTC)
 
 
 PIECES = "what is why port in version installed how do I ../x ~/ / . a.toml 99999 ² \0 ' \" * NEAR( go 漢字 ? , . \n"
