@@ -18,7 +18,6 @@ from cortexd.api.problems import problem
 from cortexd.api.workers import Workers
 from cortexd.engine import Engine
 from cortexd.engine.feature import Operation
-from cortexd.engine.health import Concern
 from cortexd.errors import BadInputError, CortexdError
 
 MAX_BODY_BYTES = 16 * 2**20
@@ -44,9 +43,7 @@ def create_app(engine: Engine, broadcast: Broadcast, metrics: Metrics) -> web.Ap
 
 
 def _handler(engine: Engine, operation: Operation) -> Handler:
-    workers = Workers(
-        operation.route, partial(engine.shared.health.report, Concern.REQUESTS_STUCK, subject=operation.route)
-    )
+    workers = Workers(operation.route)
 
     async def handle(request: web.Request) -> web.Response:
         body = await _read_body(request) if operation.method == "POST" else b""

@@ -2,71 +2,110 @@
 
 import asyncio
 import threading
+from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from queue import SimpleQueue
 
 from cortexd.errors import UnavailableError
 
-MAX_THREADS = 16
+MAX_AT_ONCE = 16
+MAX_THREADS = 128
 MAX_WAITING = 512
 DEADLINE_SECONDS = 60
+_SLOW_SECONDS = 1
 
-_Job = tuple[Callable[[], bytes], asyncio.Future[bytes]]
+
+@dataclass(eq=False, slots=True)
+class _Job:
+    work: Callable[[], bytes]
+    result: asyncio.Future[bytes]
+    slow_timer: asyncio.TimerHandle | None = None
 
 
 class Workers:
     """One route's threads, so that a route that is slow or stuck holds up no other.
 
-    They are daemon threads, unlike an executor's: one stuck on a dead network mount must not keep the process alive.
+    A slow request stops counting towards `MAX_AT_ONCE`, so that one project that hangs holds up no other. They are
+    daemon threads, unlike an executor's: one stuck on a dead network mount must not keep the process alive.
     """
 
-    def __init__(self, route: str, report_stuck: Callable[[str | None], None]) -> None:
-        self._route, self._report_stuck = route, report_stuck
-        self._jobs: SimpleQueue[_Job] = SimpleQueue()
-        self._threads = self._unfinished = 0
-        self._overdue: set[asyncio.Future[bytes]] = set()
+    def __init__(self, route: str) -> None:
+        self._route = route
+        self._waiting: deque[_Job] = deque()
+        self._started: SimpleQueue[_Job | None] = SimpleQueue()
+        self._quick: set[_Job] = set()
+        self._threads = self._busy = 0
 
     async def run(self, work: Callable[[], bytes]) -> bytes:
-        if self._unfinished >= MAX_WAITING:
+        if len(self._waiting) >= MAX_WAITING:
+            self._waiting = deque(job for job in self._waiting if not job.result.cancelled())
+        if len(self._waiting) >= MAX_WAITING:
             raise UnavailableError(f"{MAX_WAITING} requests are already waiting for {self._route}; try again shortly")
-        self._unfinished += 1
-        if self._threads < min(self._unfinished, MAX_THREADS):
-            self._threads += 1
-            threading.Thread(target=self._serve, name=self._route, daemon=True).start()
-        result: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
-        self._jobs.put((work, result))
+        job = _Job(work, asyncio.get_running_loop().create_future())
+        self._waiting.append(job)
+        self._start_waiting()
         try:
             async with asyncio.timeout(DEADLINE_SECONDS):
-                return await result
+                return await job.result
         except TimeoutError:
-            cause = f"{self._route} did not finish within {DEADLINE_SECONDS} s"
-            self._overdue.add(result)
-            await asyncio.to_thread(self._report_stuck, cause)
-            raise UnavailableError(f"{cause}; a file system may be hanging") from None
+            raise UnavailableError(
+                f"{self._route} did not finish within {DEADLINE_SECONDS} s; a file system may be hanging"
+            ) from None
+
+    def _start_waiting(self) -> None:
+        while self._waiting and len(self._quick) < MAX_AT_ONCE and (self._busy < self._threads or self._add_thread()):
+            job = self._waiting.popleft()
+            if not job.result.cancelled():
+                self._busy += 1
+                self._quick.add(job)
+                job.slow_timer = job.result.get_loop().call_later(_SLOW_SECONDS, self._make_way, job)
+                self._started.put(job)
+
+    def _add_thread(self) -> bool:
+        if self._threads >= MAX_THREADS:
+            return False
+        try:
+            threading.Thread(target=self._serve, name=self._route, daemon=True).start()
+        except RuntimeError:  # The process may have no more, so the job waits for one that it has.
+            return False
+        self._threads += 1
+        return True
+
+    def _make_way(self, job: _Job) -> None:
+        self._quick.discard(job)
+        self._start_waiting()
 
     def _serve(self) -> None:
-        while True:
-            self._do(*self._jobs.get())
+        while self._do(self._started.get()):
+            pass
 
-    def _do(self, work: Callable[[], bytes], result: asyncio.Future[bytes]) -> None:
-        outcome: bytes | Exception = b""
+    def _do(self, job: _Job | None) -> bool:
+        """A function of its own, so that an idle thread keeps no request or reply alive."""
+        if job is None:
+            return False
+        outcome: bytes | Exception
         try:
-            if not result.cancelled():
-                outcome = work()
+            outcome = job.work()
         except Exception as error:  # noqa: BLE001 - raised again on the loop.
             outcome = error
-        if not result.get_loop().is_closed():
-            result.get_loop().call_soon_threadsafe(self._finish, result, outcome)
+        try:
+            job.result.get_loop().call_soon_threadsafe(self._finish, job, outcome)
+        except RuntimeError:  # The loop has closed.
+            return False
+        return True
 
-    def _finish(self, result: asyncio.Future[bytes], outcome: bytes | Exception) -> None:
-        self._unfinished -= 1
-        if result in self._overdue:
-            self._overdue.remove(result)
-            if not self._overdue:
-                result.get_loop().run_in_executor(None, self._report_stuck, None)
-        elif result.cancelled():
+    def _finish(self, job: _Job, outcome: bytes | Exception) -> None:
+        self._busy -= 1
+        if job.slow_timer:
+            job.slow_timer.cancel()
+        self._make_way(job)
+        if self._threads - self._busy > MAX_AT_ONCE:
+            self._threads -= 1
+            self._started.put(None)
+        if job.result.cancelled():
             return
-        elif isinstance(outcome, Exception):
-            result.set_exception(outcome)
+        if isinstance(outcome, Exception):
+            job.result.set_exception(outcome)
         else:
-            result.set_result(outcome)
+            job.result.set_result(outcome)

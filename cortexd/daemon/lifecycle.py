@@ -16,7 +16,7 @@ from cortexd.daemon.logs import Logs
 from cortexd.daemon.notify import Notifier
 from cortexd.daemon.watcher import Watcher
 from cortexd.engine import Engine
-from cortexd.errors import BadConfigError, CortexdError
+from cortexd.errors import CortexdError
 
 _GRACE_SECONDS = 3
 _HEARTBEAT_SECONDS = 2
@@ -69,7 +69,7 @@ async def _run(listener: Listener, config: Path, state: Path, home: Path, logs: 
 
     while await signals.get() is signal.SIGHUP:
         notifier.reloading()
-        with suppress(BadConfigError):  # Health and the journal have it.
+        with suppress(CortexdError):  # Health and the journal have it.
             await asyncio.to_thread(engine.shared.revisions.reload)
         notifier.ready()
 

@@ -14,6 +14,7 @@ from queue import Full, Queue
 from typing import Any
 
 import structlog
+from cachetools import TTLCache
 from structlog.typing import EventDict, Processor, WrappedLogger
 
 from cortexd.config.schema import Level
@@ -27,6 +28,7 @@ MAX_FILE_BYTES = 5 * 2**20
 FILES_KEPT = 3
 _MAX_BACKLOG = 10_000
 _FLUSH_SECONDS = 2
+_REPEAT_SECONDS = 60
 
 
 class Logs(logging.Handler):
@@ -42,6 +44,7 @@ class Logs(logging.Handler):
         self._logger = structlog.wrap_logger(_Writer(write), [renderer], structlog.BoundLogger).bind()
         self._backlog: Queue[Event | None] = Queue(_MAX_BACKLOG)
         self._dropped = 0
+        self._complaints: TTLCache[object, bool] = TTLCache(100, _REPEAT_SECONDS)
         self._thread = threading.Thread(target=self._write_backlog, name="logs", daemon=True)
         self._thread.start()
         logging.captureWarnings(True)
@@ -59,7 +62,11 @@ class Logs(logging.Handler):
         self.listen(Event(datetime.now(UTC), "fault", level, mask(message)[-4_000:], {"code": code}))
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.fault(self.format(record), Level.WARNING, code="library")
+        """Out of descriptors, asyncio complains a thousand times a second, so each complaint is heard once a minute."""
+        opening = str(record.msg)[:40]
+        if opening not in self._complaints:
+            self._complaints[opening] = True
+            self.fault(self.format(record), Level.WARNING, code="library")
 
     def stop(self) -> None:
         with suppress(Full):

@@ -6,6 +6,7 @@ since editors save by rename.
 """
 
 import os
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -31,52 +32,64 @@ class Watcher:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._rewatch = engine.shared.rewatch
-        self._stopping = False
+        self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
 
     def start(self) -> None:
         self._thread.start()
 
     def stop(self) -> None:
-        self._stopping = True
+        self._stopping.set()
         self._rewatch.set()
         self._thread.join(2)
 
     def _run(self) -> None:
-        while not self._stopping:
+        while not self._stopping.is_set():
             self._rewatch.clear()
-            self._engine.refresh(None)
             try:
-                self._follow(self._directories())
+                self._sweep()
+                self._follow(self._wanted())
             except FileNotFoundError:
-                self._rewatch.wait(_TICK_MS / 1_000)  # A directory went while its watch was being set.
-            except (OSError, RuntimeError) as error:
-                self._engine.shared.health.report(Concern.WATCHER_FAILING, f"files cannot be watched: {error}")
-                self._rewatch.wait(_RETRY_SECONDS)
+                pass  # A directory went while its watch was being set.
+            except Exception as error:  # noqa: BLE001 - whatever it was, sweeping goes on and watching is tried again.
+                self._engine.shared.health.report(Concern.WATCHER_FAILING, f"files cannot be watched: {_cause(error)}")
+                self._stopping.wait(_RETRY_SECONDS)
+            self._stopping.wait(_QUIET_MS / 1_000)
 
-    def _follow(self, directories: set[Path]) -> None:
+    def _follow(self, wanted: set[Path]) -> None:
         """Until another set of directories is needed, since the library cannot add one to a running watch."""
+        nearest = {directory: _nearest_watchable(directory) for directory in wanted}
+        watched = set(nearest.values())
+        awaited = {up for directory in wanted - watched for up in (directory, *directory.parents)} - watched
         next_sweep = 0.0  # The first pass looks at everything, for what changed before the watches were in place.
         revision = self._engine.shared.revisions.latest
-        for batch in _batches(directories, self._rewatch):
+        for batch in _batches(watched, self._rewatch):
             changed = {Path(path) for _, path in batch}
             latest = self._engine.call().revision if changed else self._engine.shared.revisions.latest
-            if time.monotonic() >= next_sweep or latest is not revision:
+            is_sweep = time.monotonic() >= next_sweep or latest is not revision
+            if is_sweep:
                 self._engine.shared.health.report(Concern.WATCHER_FAILING, None)
                 next_sweep, revision = time.monotonic() + SWEEP_SECONDS, latest
-                self._engine.refresh(None)
+                self._sweep()
             elif changed:
                 self._engine.refresh(changed)
             else:
                 continue
             # A directory that was deleted and made again has the same name, perhaps the same inode, and no watch.
-            replaced = any(change is watchfiles.Change.deleted and Path(path) in directories for change, path in batch)
-            if self._stopping or replaced or self._directories() != directories:
+            replaced = any(change is watchfiles.Change.deleted and Path(path) in watched for change, path in batch)
+            if self._stopping.is_set() or replaced or changed & awaited or self._wanted() != wanted:
+                return
+            # Only straight after a sweep, which leaves out of `wanted` any project that hangs.
+            if is_sweep and any(_nearest_watchable(directory) != found for directory, found in nearest.items()):
                 return
 
-    def _directories(self) -> set[Path]:
+    def _sweep(self) -> None:
+        self._engine.refresh(None)
+        self._engine.shared.health.check()
+
+    def _wanted(self) -> set[Path]:
         wanted = (directory for disk in self._engine.watched() for directory in _worth_watching(disk))
-        return {_nearest_existing(directory) for directory in islice(dict.fromkeys(wanted), MAX_WATCHES)}
+        return set(islice(dict.fromkeys(wanted), MAX_WATCHES))
 
 
 def _batches(directories: set[Path], stop: threading.Event) -> Iterator[set[tuple[watchfiles.Change, str]]]:
@@ -89,7 +102,7 @@ def _batches(directories: set[Path], stop: threading.Event) -> Iterator[set[tupl
         rust_timeout=_TICK_MS,
         yield_on_timeout=True,
         stop_event=stop,
-        ignore_permission_denied=True,
+        ignore_permission_denied=False,  # True would hide every failure, running out of watches included.
     )
 
 
@@ -99,6 +112,11 @@ def _worth_watching(disk: Disk) -> list[Path]:
     return list(islice(dict.fromkeys([*holders, *islice(disk.directories, MAX_WATCHES_EACH)]), MAX_WATCHES_EACH))
 
 
-def _nearest_existing(directory: Path) -> Path:
+def _nearest_watchable(directory: Path) -> Path:
     """Where the creation of a missing directory will show. The library takes only names that are valid UTF-8."""
-    return next(up for up in (directory, *directory.parents) if str(up).isprintable() and os.path.isdir(up))  # noqa: PTH112
+    return next(up for up in (directory, *directory.parents) if str(up).isprintable() and os.access(f"{up}/", os.R_OK))
+
+
+def _cause(error: Exception) -> str:
+    """Without the library's note of which directory came first, which differs each time."""
+    return re.split(r" about \[| \(Error ", str(error))[0]

@@ -11,7 +11,8 @@ import msgspec
 from cortexd.config.schema import Level
 from cortexd.engine.context import ContextFeature
 from cortexd.engine.drift import DriftFeature
-from cortexd.engine.feature import Call, Feature, Operation, Shared, absolute_path
+from cortexd.engine.errands import Errands
+from cortexd.engine.feature import Call, Feature, Operation, Request, Shared, absolute_path
 from cortexd.engine.health import Concern, Health
 from cortexd.engine.journal import Event, Journal
 from cortexd.engine.memory import MemoryFeature
@@ -26,7 +27,7 @@ from cortexd.engine.verdicts import Verdicts
 from cortexd.engine.wiki import WikiFeature
 from cortexd.errors import CortexdError
 from cortexd.system.disk import Disk
-from cortexd.system.store import Store
+from cortexd.system.store import Store, StoreError
 
 _Feature = TypeVar("_Feature", bound=Feature)
 
@@ -41,8 +42,11 @@ class Engine:
         journal.listeners += listeners
         health = Health(journal)
         revisions = Revisions(config_path, journal, health)
-        store = journal.store = Store(state_directory, partial(health.report, Concern.STORE_FAILING))
-        health.report(Concern.STORE_REPLACED if store.is_durable else Concern.STORE_UNUSABLE, store.trouble)
+        store = journal.store = Store(
+            state_directory,
+            failing=partial(health.report, Concern.STORE_FAILING),
+            replaced=partial(health.report, Concern.STORE_REPLACED),
+        )
         shared = self.shared = Shared(home, store, journal, health, revisions, Verdicts(store))
 
         context, memory, wiki = ContextFeature(shared), MemoryFeature(shared), WikiFeature(shared)
@@ -58,12 +62,18 @@ class Engine:
             SkillsFeature(shared),
         ]
         self.operations = {one.route: one for feature in self._features for one in feature.operations()}
+        self._errands = Errands[Feature](catch_up=partial(self._refresh, None))
 
     def answer(self, operation: Operation, body: bytes) -> bytes:
         """The reply to a JSON request, as JSON. Every failure is a `CortexdError`."""
         request = decode_request(body, operation.request)
         try:
-            return msgspec.json.encode(operation.handler(request, self.call(request.home)))
+            with self.shared.health.timing(_named(operation, request)):
+                call = self.call(request.home)
+                try:
+                    return msgspec.json.encode(operation.handler(request, call))
+                except StoreError:  # The store has moved to memory by now, and the failed transaction changed nothing.
+                    return msgspec.json.encode(operation.handler(request, call))
         except CortexdError:
             raise
         except Exception as error:
@@ -86,11 +96,10 @@ class Engine:
 
     def refresh(self, changed: set[Path] | None) -> None:
         """Recompute what `changed` may have touched, or with None check everything."""
-        call = self.call()
-        for feature in self._features if call.revision.config.watch.enabled else ():
+        if self.call().revision.config.watch.enabled:
             try:
-                feature.refresh(call, changed)
-            except Exception as error:  # noqa: BLE001 - one feature's fault must not end the watching of all.
+                self._errands.run(self._features, partial(self._refresh, changed))
+            except Exception as error:  # noqa: BLE001 - a fault must not end the watching.
                 self.record_fault("precomputing", error)
 
     def watched(self) -> list[Disk]:
@@ -104,3 +113,12 @@ class Engine:
 
     def close(self) -> None:
         self.shared.store.close()
+
+    def _refresh(self, changed: set[Path] | None, feature: Feature) -> None:
+        with self.shared.health.timing("precomputing"):
+            feature.refresh(self.call(), changed)
+
+
+def _named(operation: Operation, request: Request) -> str:
+    place = getattr(request, "path", None) or getattr(request, "cwd", None) or request.home
+    return f"{operation.route} for {place}" if place else operation.route

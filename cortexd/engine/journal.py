@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from cortexd.config.schema import Level
-from cortexd.system.store import Store, StoreError
+from cortexd.system.store import Store, StoreError, decoded
 from cortexd.system.store import journal as stored
 from cortexd.text.secrets import mask
 
@@ -55,7 +55,7 @@ class Journal:
 
     def recent(self, limit: int, event: str | None) -> list[Event]:
         records = stored.recent(self.store, limit, event) if self.store else []
-        return [msgspec.json.decode(record, type=Event) for record in records]
+        return [entry for record in records if (entry := decoded(record, Event))]
 
 
 def _clean(value: object) -> object:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from cortexd.engine.errands import PATIENCE_SECONDS, Errands
 from cortexd.engine.locks import Locks
 from cortexd.engine.revisions import Revision
 from cortexd.system.disk import Disk
@@ -42,6 +43,8 @@ class Precomputed(Generic[_Key, _Value]):
         self._computing = Locks()
         self._entries: OrderedDict[_Key, _Entry[_Value]] = OrderedDict()
         self._pinned: Collection[_Key] = ()
+        self._errands = Errands[_Key](catch_up=self._refresh)
+        self._revision: Revision | None = None
 
     def get(self, key: _Key, revision: Revision) -> _Value:
         with self._lock:
@@ -52,40 +55,60 @@ class Precomputed(Generic[_Key, _Value]):
     def refresh(self, revision: Revision, changed: set[Path] | None, pinned: Collection[_Key] = ()) -> None:
         """Recompute what `changed` may have touched. The `pinned` keys are computed if need be, and never dropped."""
         with self._lock:
-            self._pinned = pinned
+            self._pinned, self._revision = pinned, revision
             entries = dict.fromkeys(pinned) | dict(self._entries)
             self._evict(revision)
-        for key, entry in entries.items():
-            wanted = key in pinned or key in self._entries
-            if wanted and (entry is None or entry.revision != revision.number or _may_touch(changed, entry.disk)):
-                self._validated(key, revision)
+        touched = (
+            key
+            for key, entry in entries.items()
+            if entry is None or entry.revision != revision.number or _may_touch(changed, entry.disk)
+        )
+        self._errands.run(touched, self._refresh)
 
     def asked(self) -> list[_Key]:
         with self._lock:
             return list(reversed(self._entries))
 
     def disks(self) -> list[Disk]:
+        """Without those of keys that seem to hang, where setting a watch would hang too."""
         with self._lock:
-            return [entry.disk for entry in reversed(self._entries.values())]
+            entries = reversed(self._entries.items())
+            return [entry.disk for key, entry in entries if not self._seems_to_hang(key)]
+
+    def _refresh(self, key: _Key) -> None:
+        if self._revision and (key in self._pinned or key in self._entries):
+            self._validated(key, self._revision)
 
     def _validated(self, key: _Key, revision: Revision) -> _Value:
         # One at a time for each key: the work is done once, and changes are announced in order.
         with self._computing[key]:
             previous = self._entries.get(key)
             if previous and previous.revision == revision.number and previous.disk.dependencies.are_unchanged():
-                return previous.value
-            disk = Disk()
-            value = self._compute(key, revision, disk)
-            if previous and previous.revision > revision.number:
-                return value  # A request that began before a reload.
-            with self._lock:
-                self._entries[key] = _Entry(value, revision.number, disk)
-                self._evict(revision)
-            if previous is None or previous.disk.directories != disk.directories:
-                self._rewatch.set()
-            if previous is None or previous.value != value:
-                self._announce(key, previous.value if previous else None, value)
-            return value
+                value = previous.value
+            else:
+                value = self._renew(key, revision, previous)
+            seemed_to_hang = self._seems_to_hang(key)
+        if seemed_to_hang:
+            self._rewatch.set()
+        return value
+
+    def _renew(self, key: _Key, revision: Revision, previous: _Entry[_Value] | None) -> _Value:
+        disk = Disk()
+        value = self._compute(key, revision, disk)
+        with self._lock:
+            latest = self._entries.get(key, previous)
+            if latest is not previous or (previous and previous.revision > revision.number):
+                return value  # Overtaken while it hung, or by a reload.
+            self._entries[key] = _Entry(value, revision.number, disk)
+            self._evict(revision)
+        if previous is None or previous.disk.directories != disk.directories:
+            self._rewatch.set()
+        if previous is None or previous.value != value:
+            self._announce(key, previous.value if previous else None, value)
+        return value
+
+    def _seems_to_hang(self, key: _Key) -> bool:
+        return self._computing.held_for(key) >= PATIENCE_SECONDS
 
     def _evict(self, revision: Revision) -> None:
         unpinned = [key for key in self._entries if key not in self._pinned]

@@ -9,7 +9,7 @@ from cortexd.config.file import load_config, wait_until_saved
 from cortexd.config.schema import Config
 from cortexd.engine.health import Concern, Health
 from cortexd.engine.journal import Journal
-from cortexd.errors import BadConfigError
+from cortexd.errors import BadConfigError, UnavailableError
 from cortexd.scan import Scanner
 from cortexd.system.disk import Disk
 
@@ -46,6 +46,8 @@ class Revisions:
                     self._reload()
             except BadConfigError:
                 pass  # Health has it.
+            except UnavailableError:
+                pass  # The next request tries again.
             finally:
                 self._lock.release()
         return self.latest

@@ -58,6 +58,8 @@ class StatusFeature(Feature):
     @operation("/v1/health", "GET")
     def health(self, request: Request, call: Call) -> HealthReply:
         """Whether the daemon is well, and what to do if it is not."""
+        self.shared.store.check()
+        self.shared.health.check()
         warnings = self.shared.health.warnings()
         status = Status.DEGRADED if warnings else Status.OK
         return HealthReply(status, __version__, os.getpid(), call.revision.number, warnings)

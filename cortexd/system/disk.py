@@ -10,7 +10,7 @@ from cortexd.system.files import read_text, unreadable
 from cortexd.system.freshness import Dependencies
 from cortexd.text.decoding import Decoded
 
-_PASSING_ERRORS = frozenset({errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EIO, errno.EAGAIN, errno.ESTALE})
+_PASSING_ERRORS = frozenset({errno.EIO, errno.EAGAIN, errno.ESTALE})
 
 
 class Disk:

@@ -6,11 +6,12 @@ import stat
 import tempfile
 from pathlib import Path
 
-from cortexd.errors import MissingError, UnreadableError
+from cortexd.errors import MissingError, UnavailableError, UnreadableError
 from cortexd.text.decoding import Decoded, NotTextError, decode
 
 MAX_FILE_BYTES = 8 * 2**20
 
+_OUR_OWN_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 _REASONS = {
     errno.EACCES: "permission to read it is denied",
     errno.EPERM: "permission to read it is denied",
@@ -39,7 +40,9 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> Decoded:
         raise UnreadableError(str(error)) from error
 
 
-def unreadable(error: OSError, path: Path) -> UnreadableError:
+def unreadable(error: OSError, path: Path) -> UnreadableError | UnavailableError:
+    if error.errno in _OUR_OWN_SHORTAGES:  # They say nothing about the file, so no answer may rest on them.
+        return UnavailableError(f"{path} cannot be read just now: {error.strerror}; try again shortly")
     if error.errno in (errno.ENOENT, errno.ENOTDIR):
         if os.path.islink(path):  # noqa: PTH114 - the method can raise.
             return UnreadableError("it is a symbolic link to nothing")

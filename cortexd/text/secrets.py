@@ -31,6 +31,7 @@ _LABELLED = (
 )
 _TOKEN = re2.compile("|".join(_VENDOR_TOKENS))
 _LABELLED_SECRET = re2.compile("(?i)" + "|".join(_LABELLED))
+_ANY_SECRET = re2.compile(f"{_TOKEN.pattern}|(?:{_LABELLED_SECRET.pattern})".encode())
 
 _CREDENTIAL_NAMES = (
     *(".env", ".env.*", "*.env", ".envrc", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials"),
@@ -43,7 +44,10 @@ _CREDENTIAL_FOLDERS = frozenset({".ssh", ".aws", ".gnupg", ".kube", ".secrets", 
 
 def mask(text: str) -> str:
     """`text` with each key, token and password replaced. Mask first and shorten afterwards."""
-    text = _TOKEN.sub(MASK, text.encode(errors="replace").decode())
+    data = text.encode(errors="replace")
+    if not _ANY_SECRET.search(data):  # Most texts hold none, and one search of bytes is the quickest proof.
+        return data.decode()
+    text = _TOKEN.sub(MASK, data.decode())
     kept, position = [], 0
     for match in _LABELLED_SECRET.finditer(text):
         start, end = match.span(match.lastindex)

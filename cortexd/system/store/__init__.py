@@ -1,5 +1,5 @@
 """cortexd's own state, in one SQLite file. Each module here owns its tables."""
 
-from cortexd.system.store.database import Store, StoreError
+from cortexd.system.store.database import Store, StoreError, decoded
 
-__all__ = ["Store", "StoreError"]
+__all__ = ["Store", "StoreError", "decoded"]

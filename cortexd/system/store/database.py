@@ -1,152 +1,177 @@
-"""Opening the store, bringing it to the current format, and transactions.
+"""Transactions on the store, and carrying on when its file cannot be used.
 
-Format N is the scripts in `schema/N`, applied to format N - 1. A released folder never changes.
+A file that fails is left alone for a while, and a copy in memory stands in for it, so that sessions keep their hints
+and the user's trust still holds. When the file works again it takes over, and what only the copy had is forgotten. A
+damaged file is set aside, and a new one starts with the rows that could still be read.
 """
 
+import os
+import shutil
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from cortexd.errors import UnavailableError
+from cortexd.system.folder_lock import folder_lock
+from cortexd.system.store.connecting import connect, format_of, is_damage, salvage
 
-FORMAT_VERSION = 1
 FILE_NAME = "cortexd.db"
+CHECK_SECONDS = 2
 
-_SCHEMA = Path(__file__).with_name("schema")
 _BUSY_SECONDS = 5
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_ROOM_TO_RETURN = 4 * 2**20  # With less, the very next write would fail again.
+
+_Record = TypeVar("_Record")
+_Report = Callable[[str | None], None]
 
 
 class StoreError(UnavailableError):
-    """The store cannot be read or written just now."""
+    """This transaction failed. The next one will use the copy in memory."""
+
+
+def decoded(record: bytes, kind: type[_Record]) -> _Record | None:
+    """SQLite cannot see damage inside a value. Such a record counts as absent, and the next save replaces it."""
+    try:
+        return msgspec.json.decode(record, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, TypeError):
+        return None
 
 
 class Store:
-    """A file that cannot be used never stops the daemon: state is then kept in memory, and `report` is told why.
+    """`failing` hears why the file is not in use, and None when it is again. `replaced` hears of a damaged one."""
 
-    `report` also hears of each failed transaction, and gets None when one works again.
-    """
-
-    def __init__(self, directory: Path, report: Callable[[str | None], None] = lambda _: None) -> None:
+    def __init__(self, directory: Path, failing: _Report = lambda _: None, replaced: _Report = lambda _: None) -> None:
         self.path = directory / FILE_NAME
-        self._report = report
+        self._failing, self._replaced = failing, replaced
         self._lock = threading.RLock()
-        self._failing = False
+        self._is_closed = False
+        self._inode = 0
         self.trouble: str | None = None
-        """What went wrong when it was opened."""
-        self.is_durable = True
+        """Why the copy in memory is in use."""
+        self._next_check = time.monotonic() + CHECK_SECONDS
         try:
-            self._connection = self._open_or_set_aside()
-        except (OSError, sqlite3.Error, StoreError) as error:
-            self.trouble = f"{self.path} cannot be used ({error}), so nothing is remembered past a restart"
-            self.is_durable = False
-            self._connection = _connect(":memory:")
+            self._connection = self._open(_BUSY_SECONDS)
+        except (OSError, sqlite3.Error) as error:
+            self._connection = connect(None)
+            self._leave_file(error)
+
+    @property
+    def is_durable(self) -> bool:
+        return self.trouble is None
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
+            if self._is_closed:
+                raise StoreError(f"{self.path} is closed")
+            if self._connection.in_transaction:  # The outer one deals with any failure.
+                yield self._connection
+                return
+            self.check()
             try:
                 yield self._connection
             except sqlite3.DatabaseError as error:
-                raise self._failure(error) from error
+                if self.is_durable:
+                    self._leave_file(error)
+                raise StoreError(f"{self.path} cannot be used: {error}") from error
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction. Every thread waits for it, so do no slow work inside."""
+    def writing(self, *, must_last: bool = False) -> Iterator[sqlite3.Connection]:
+        """One transaction. Every thread waits for it, so do no slow work inside.
+
+        `must_last` is for what a person asked for, which is refused rather than kept in memory alone.
+        """
         with self.reading() as connection:
+            if must_last and self.trouble:
+                raise StoreError(f"nothing was saved, because {self.trouble}")
             if connection.in_transaction:
                 yield connection
                 return
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
                 yield connection
-            if self._failing:
-                self._failing = False
-                self._report(None)
+
+    def check(self) -> None:
+        """Now and then, go back to a file that works again, or leave one that was deleted, replaced or upgraded."""
+        if time.monotonic() < self._next_check or not self._lock.acquire(blocking=False):
+            return
+        try:
+            self._next_check = time.monotonic() + CHECK_SECONDS
+            if self.is_durable and not self._is_closed:
+                self._check_file()
+            if self.trouble and not self._is_closed:
+                self._return_to_file()
+        finally:
+            self._lock.release()
 
     def close(self) -> None:
         with self._lock:
+            self._is_closed = True
             self._connection.close()
 
-    def _failure(self, error: sqlite3.DatabaseError) -> StoreError:
-        failure = StoreError(f"{self.path} cannot be used: {error}")
-        if not self._failing:
-            self._failing = True
-            self._report(str(failure))
-        return failure
-
-    def _open_or_set_aside(self) -> sqlite3.Connection:
-        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    def _check_file(self) -> None:
         try:
-            return _connect_to_file(self.path)
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF not in _DAMAGED:
-                raise
+            format_of(self._connection)
+            if self._is_another_file():
+                raise OSError("it was deleted or replaced")
+        except (OSError, sqlite3.Error) as error:
+            self._leave_file(error)
+
+    def _is_another_file(self) -> bool:
+        return not self.path.exists() or self.path.stat().st_ino != self._inode
+
+    def _open(self, busy_seconds: float) -> sqlite3.Connection:
+        with suppress(OSError):
+            self._inode = self.path.stat().st_ino
+        connection = connect(self.path, busy_seconds)
+        self._inode = self.path.stat().st_ino
+        return connection
+
+    def _leave_file(self, error: Exception) -> None:
+        with closing(self._connection) as failed:
+            self._connection = connect(None)
+            salvage(failed, self._connection)
+        self.trouble = f"{self.path} cannot be used: {error}"
+        self._next_check = time.monotonic() + CHECK_SECONDS
+        if not (is_damage(error) and self._replace_file()):
+            self._failing(self.trouble)
+
+    def _replace_file(self) -> bool:
         aside = self.path.with_name(f"{FILE_NAME}.damaged-{time.time_ns()}")
-        for suffix in ("", "-wal", "-shm"):
-            if (part := Path(f"{self.path}{suffix}")).exists():
-                part.rename(f"{aside}{suffix}")
-        self.trouble = f"{self.path} was damaged, so it was moved to {aside.name} and a new one was started"
-        return _connect_to_file(self.path)
+        with suppress(OSError, sqlite3.Error), folder_lock(self.path.parent):
+            if not self._is_another_file():  # Another process may have met the same damage.
+                for suffix in ("-shm", "-wal", ""):
+                    with suppress(FileNotFoundError):
+                        Path(f"{self.path}{suffix}").rename(f"{aside}{suffix}")
+            with closing(self._open(_BUSY_SECONDS)) as new:
+                salvage(self._connection, new)
+                self._use(self._open(_BUSY_SECONDS))
+        if is_replaced := self.is_durable:
+            self._failing(None)
+        if os.path.lexists(aside):
+            self._replaced(f"{self.path} was damaged, so it was moved to {aside.name}")
+        return is_replaced
 
-
-def _connect_to_file(path: Path) -> sqlite3.Connection:
-    if not path.exists():
-        path.touch(mode=0o600)
-    return _connect(path)
-
-
-def _connect(path: Path | str) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-    try:
-        if _format_of(connection) > FORMAT_VERSION:
-            raise StoreError("a newer cortexd wrote it")
-        _use_write_ahead_log(connection)
-        if _format_of(connection) < FORMAT_VERSION:
-            _migrate(connection)
-    except BaseException:
-        connection.close()
-        raise
-    return connection
-
-
-def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    """A commit then survives the process being killed, without waiting for the disk."""
-    deadline = time.monotonic() + _BUSY_SECONDS
-    while True:
+    def _return_to_file(self) -> None:
+        """Requests are waiting, so this does not wait for another process's lock."""
         try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            break
-        except sqlite3.OperationalError as error:
-            # SQLite's own waiting does not cover two processes that make this switch at once.
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
-    connection.execute("PRAGMA synchronous = NORMAL")
+            with closing(self._open(0)) as trial:
+                if shutil.disk_usage(self.path.parent).free < _ROOM_TO_RETURN:
+                    return
+                trial.execute(f"PRAGMA user_version = {format_of(trial)}")  # The smallest write.
+                self._use(self._open(_BUSY_SECONDS))
+        except (OSError, sqlite3.Error) as error:
+            if is_damage(error):
+                self._replace_file()
+        else:
+            self._failing(None)
 
-
-def _migrate(connection: sqlite3.Connection) -> None:
-    with connection:
-        connection.execute("BEGIN IMMEDIATE")
-        for version in range(_format_of(connection) + 1, FORMAT_VERSION + 1):
-            for script in sorted((_SCHEMA / str(version)).glob("*.sql")):
-                for statement in _statements(script.read_text(encoding="utf-8")):
-                    connection.execute(statement)
-            connection.execute(f"PRAGMA user_version = {version}")
-
-
-def _statements(script: str) -> Iterator[str]:
-    """`executescript` would commit first, and so give up the lock that keeps two processes from both migrating."""
-    statement = ""
-    for line in script.splitlines(keepends=True):
-        statement += line
-        if sqlite3.complete_statement(statement):
-            yield statement
-            statement = ""
-
-
-def _format_of(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+    def _use(self, connection: sqlite3.Connection) -> None:
+        self._connection.close()
+        self._connection, self.trouble = connection, None

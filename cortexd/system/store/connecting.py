@@ -1,0 +1,88 @@
+"""Opening a store's file and bringing it to the current format.
+
+Format N is the scripts in `schema/N`, applied to format N - 1. A released folder never changes.
+"""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+FORMAT_VERSION = 1
+
+_SCHEMA = Path(__file__).with_name("schema")
+
+
+def connect(path: Path | None, busy_seconds: float = 0) -> sqlite3.Connection:
+    """With no `path`, an empty store in memory."""
+    if path and not path.exists():
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+    connection = sqlite3.connect(path or ":memory:", busy_seconds, isolation_level=None, check_same_thread=False)
+    try:
+        version = format_of(connection)
+        _use_write_ahead_log(connection, busy_seconds)
+        if version < FORMAT_VERSION:
+            _migrate(connection)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def format_of(connection: sqlite3.Connection) -> int:
+    version = int(connection.execute("PRAGMA user_version").fetchone()[0])
+    if version > FORMAT_VERSION:
+        raise sqlite3.NotSupportedError("a newer cortexd wrote it; upgrade this one")
+    return version
+
+
+def is_damage(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def salvage(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
+    """Copy each table's rows, as far as they can be read."""
+    with target:
+        target.execute("BEGIN IMMEDIATE")
+        for (table,) in target.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            with suppress(sqlite3.Error):
+                rows = source.execute(f'SELECT * FROM "{table}"')
+                places = ", ".join("?" * len(rows.description))
+                target.executemany(f'INSERT OR IGNORE INTO "{table}" VALUES ({places})', rows)
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection, busy_seconds: float) -> None:
+    """A commit then survives the process being killed, without waiting for the disk."""
+    deadline = time.monotonic() + busy_seconds
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            # SQLite's own waiting does not cover two processes that make this switch at once.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+    connection.execute("PRAGMA synchronous = NORMAL")
+
+
+def _migrate(connection: sqlite3.Connection) -> None:
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        for version in range(format_of(connection) + 1, FORMAT_VERSION + 1):
+            for script in sorted((_SCHEMA / str(version)).glob("*.sql")):
+                for statement in _statements(script.read_text(encoding="utf-8")):
+                    connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {version}")
+
+
+def _statements(script: str) -> Iterator[str]:
+    """`executescript` would commit first, and so give up the lock that keeps two processes from both migrating."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
