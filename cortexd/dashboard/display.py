@@ -1,0 +1,88 @@
+"""Users' text on its way into HTML. Whatever a template prints is masked, has its hidden characters named, and is
+escaped, in that order, unless it is `Markup` that was built from such text."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path, PurePath
+from urllib.parse import urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from cortexd.scan.invisible import spelt_out
+from cortexd.text.secrets import mask, preview
+
+# Layout, and the one joiner or selector that an emoji or a Persian or Indic word needs after a letter.
+_HARMLESS = re.compile(r"([\n\t]|(?<=[^\x00-\x7f\u200c\u200d\ufe0f])(?:\ufe0f\u200d?|[\u200c\u200d]))")
+_NAMED_CHARACTER = re.compile(r"&lt;U\+[0-9A-F]{4,6}(?: and \d+ more)?&gt;")
+_UNITS = (("year", 365 * 86_400), ("month", 30 * 86_400), ("day", 86_400), ("hour", 3_600), ("minute", 60))
+
+
+def render(template: str, values: Mapping[str, object]) -> str:
+    return _TEMPLATES.get_template(f"{template}.html").render(values)
+
+
+def shown(text: str) -> Markup:
+    """For an element's content: hidden characters stand out."""
+    escaped = str(escape(_safe_to_read(text)))
+    return Markup(_NAMED_CHARACTER.sub(r'<span class="hidden-character">\g<0></span>', escaped))
+
+
+def link(address: str, **query: object) -> Markup:
+    return escape(f"{address}?{urlencode(query, errors='replace')}")
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+
+
+def short_path(path: str | PurePath, inside: str | PurePath | None = None) -> str:
+    full = PurePath(path)
+    if inside and PurePath(inside) in full.parents:
+        return str(full.relative_to(inside))
+    return str("~" / full.relative_to(Path.home())) if full.is_relative_to(Path.home()) else str(full)
+
+
+def _ago(moment: datetime) -> Markup:
+    seconds = int((datetime.now(UTC) - moment).total_seconds())
+    words = next((f"{count(seconds // size, unit)} ago" for unit, size in _UNITS if seconds >= size), "just now")
+    local = moment.astimezone()
+    return Markup('<time datetime="{}" title="{}">{}</time>').format(
+        local.isoformat(timespec="seconds"), f"{local:%Y-%m-%d %H:%M %Z}", words
+    )
+
+
+def _safe_to_read(text: str) -> str:
+    masked = _mask_cached(text) if len(text) < 300 else mask(text)
+    if masked.isascii() and masked.isprintable():
+        return masked
+    parts = _HARMLESS.split(masked.replace("\r\n", "\n"))
+    return "".join(part if index % 2 else spelt_out(part) for index, part in enumerate(parts))
+
+
+def _finalize(value: object) -> object:
+    return value if isinstance(value, Markup | int | float) else _safe_to_read(str(value))
+
+
+_mask_cached = lru_cache(maxsize=4_096)(mask)
+_TEMPLATES = Environment(
+    loader=PackageLoader("cortexd.dashboard"),
+    autoescape=True,
+    finalize=_finalize,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals |= {"link": link}
+_TEMPLATES.filters |= {
+    "ago": _ago,
+    "clock": lambda moment: f"{moment.astimezone():%H:%M}",
+    "count": count,
+    "number": "{:,}".format,
+    "preview": preview,
+    "short_path": short_path,
+    "shown": shown,
+}

@@ -1,0 +1,114 @@
+"""Where answers come from: the daemon while it runs, and else the same engine and watcher in this process."""
+
+import asyncio
+import json
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import aiohttp
+import msgspec
+
+from cortexd.api.events import ANNOUNCED
+from cortexd.client import Client, NoAnswerError, NotRunningError, RefusedError
+from cortexd.daemon.watcher import Watcher
+from cortexd.dashboard.projects import Projects
+from cortexd.engine import Engine
+from cortexd.engine.journal import Event
+from cortexd.engine.status import LogReply, StatusReply
+from cortexd.errors import BadInputError, CortexdError
+
+_Reply = TypeVar("_Reply", bound=msgspec.Struct)
+
+_TIMEOUT_SECONDS = 10
+_AVOID_SECONDS = 30
+_SILENCE_SECONDS = 40
+"""The daemon sends a sign of life every 15."""
+_RETRY_SECONDS = 1
+_CONTEXT_LOADS_READ = 500
+
+
+class Source:
+    def __init__(self, socket: Path | None, config: Path, state: Path, home: Path) -> None:
+        self.home = home
+        self.has_daemon = False
+        self.announcements = 0
+        """Rises with each change that the daemon or the local watcher announces."""
+        self.engine = Engine(config, state, home, listeners=[self._listen])
+        self.projects = Projects(Engine(config, state, home))
+        self._client = Client(socket) if socket else None
+        self._watcher: Watcher | None = None
+        self._trouble = ("", 0.0)
+
+    @property
+    def trouble(self) -> str:
+        """Why a daemon that hangs, or is of another version, is left alone for a while. Empty when it is not."""
+        cause, until = self._trouble
+        return cause if time.monotonic() < until else ""
+
+    def ask(self, route: str, kind: type[_Reply], /, **fields: object) -> _Reply:
+        """`route` is always the view's own choice, never the browser's."""
+        operation, body = self.engine.operations[route], {"home": str(self.home), **fields}
+        if route.startswith("/v1/wiki/") and (wiki := os.environ.get("WIKI_PATH")):
+            body["wiki"] = str(Path(wiki).expanduser().absolute())  # The daemon has not got this shell's variables.
+        try:
+            if self._client and not self.trouble:
+                sent = body if operation.method == "POST" else None
+                return msgspec.convert(self._client.ask(route, sent, timeout=_TIMEOUT_SECONDS), kind)
+        except RefusedError as error:
+            raise (BadInputError if error.status == BadInputError.status else CortexdError)(str(error)) from error
+        except NotRunningError:
+            pass
+        except (NoAnswerError, msgspec.ValidationError) as error:
+            self._trouble = (f"{route}: {error}", time.monotonic() + _AVOID_SECONDS)
+        return msgspec.json.decode(self.engine.answer(operation, json.dumps(body).encode()), type=kind)
+
+    def known_projects(self) -> list[Path]:
+        """Where context was loaded, the latest first; then what is watched or listed, and the current directory."""
+        loads = self.ask("/v1/log", LogReply, event="context", limit=_CONTEXT_LOADS_READ).events
+        names = (
+            *(event.fields.get("cwd", "") for event in reversed(loads)),
+            *self.ask("/v1/status", StatusReply).projects,
+            *map(os.path.expanduser, self.engine.call().revision.config.projects),
+        )
+        return self.projects.among(names)
+
+    async def follow(self) -> None:
+        """Listen to the daemon, and watch the files here for as long as there is none."""
+        try:
+            while True:
+                if self._client:
+                    with suppress(aiohttp.ClientError, OSError):
+                        await self._subscribe(self._client.path)
+                self._found_daemon(False)
+                if not self._watcher:
+                    self._watcher = Watcher(self.engine)
+                    self._watcher.start()
+                await asyncio.sleep(_RETRY_SECONDS)
+        finally:
+            await self._stop_watching()
+
+    async def _subscribe(self, socket: Path) -> None:
+        connector, patience = aiohttp.UnixConnector(str(socket)), aiohttp.ClientTimeout(sock_read=_SILENCE_SECONDS)
+        async with (
+            aiohttp.ClientSession(connector=connector, timeout=patience) as http,
+            http.get("http://localhost/v1/events", raise_for_status=True) as stream,
+        ):
+            self._found_daemon(True)
+            await self._stop_watching()
+            async for chunk in stream.content.iter_any():
+                self.announcements += b"event: " in chunk
+
+    def _found_daemon(self, is_there: bool) -> None:
+        if is_there != self.has_daemon:
+            self.has_daemon, self._trouble = is_there, ("", 0.0)
+
+    async def _stop_watching(self) -> None:
+        if watcher := self._watcher:
+            self._watcher = None
+            await asyncio.to_thread(watcher.stop)
+
+    def _listen(self, event: Event) -> None:
+        self.announcements += event.event in ANNOUNCED

@@ -1,0 +1,38 @@
+"""Every page that the browser can ask for. A view gathers values, and the template of its name draws them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from cortexd.dashboard.source import Source
+from cortexd.dashboard.views import chains, context, memory, overview, routing, sessions, skills, wiki
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    address: str
+    section: str
+    gather: Callable[[Source, Mapping[str, str]], dict[str, object]]
+
+    @property
+    def template(self) -> str:
+        return self.address or "overview"
+
+
+SECTIONS = (
+    View("", "Overview", overview.overview),
+    View("memory", "Memory", memory.memory),
+    View("context", "Context", context.projects),
+    View("routing", "Routing", routing.routing),
+    View("wiki", "Wiki", wiki.wiki),
+    View("skills", "Skills", skills.skills),
+    View("sessions", "Sessions", sessions.sessions),
+    View("chains", "Chains", chains.chains),
+)
+VIEWS = (
+    *SECTIONS,
+    View("project", "Context", context.project),
+    View("page", "Wiki", wiki.page),
+    View("graph", "Wiki", wiki.graph),
+    View("skill", "Skills", skills.skill),
+    View("session", "Sessions", sessions.session),
+)

@@ -1,0 +1,120 @@
+"""Each project's context: what loads, its share of the budget, and findings on their lines."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cortexd.context import Loaded
+from cortexd.dashboard.projects import Look, as_checked, project_id
+from cortexd.dashboard.source import Source
+from cortexd.dashboard.views.notes import Note, Tone
+from cortexd.engine.context.messages import skipped_files
+from cortexd.engine.drift.messages import CheckedFile
+from cortexd.engine.feature import path_text
+from cortexd.errors import BadInputError, UnreadableError
+from cortexd.scan import Severity, Verdict
+from cortexd.system.files import read_text
+from cortexd.text.digest import digest
+from cortexd.text.secrets import mask
+
+_MAX_FILES = 60
+_MAX_NOTES = 100
+_WHOLE_FILE_LINES = 400
+_LINES_AROUND = 3
+_LONGEST_LINE = 2_000
+_OUTCOMES = {Verdict.REDACT: "Removed before loading: it", Verdict.BLOCK: "The file is blocked: it"}
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    number: int
+    text: str
+    notes: Sequence[Note]
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    id: str
+    path: str
+    loaded: Loaded | None
+    notes: Sequence[Note]
+    lines: Sequence[Line]
+    length: int
+
+
+def projects(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+    looks = [source.projects.recent_look(directory) for directory in source.known_projects()]
+    soul = source.projects.soul()
+    return {
+        "projects": [(look, [note for file in look.report.files for note in notes_on(file)]) for look in looks],
+        "soul": [_listing(as_checked(file), file) for file in soul.files],
+        "skipped": soul.skipped,
+        "max_chars": source.engine.call().revision.config.context.max_chars,
+    }
+
+
+def project(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+    directory = next((one for one in source.known_projects() if project_id(one) == query.get("id")), None)
+    if directory is None:
+        raise BadInputError("there is no such project; it may have been moved or deleted")
+    look = source.projects.look(directory)
+    loading, others = _files(look)
+    return {
+        "look": look,
+        "loading": [_listing(file, loaded) for file, loaded in loading[:_MAX_FILES]],
+        "others": [_listing(file, None) for file in others[:_MAX_FILES]],
+        "unlisted": len(loading[_MAX_FILES:]) + len(others[_MAX_FILES:]),
+        "skipped": {skip.path: skip.reason for skip in (*look.report.skipped, *skipped_files(look.context.skipped))},
+    }
+
+
+def file_id(path: str) -> str:
+    return f"file-{digest(path)[:8]}"
+
+
+def notes_on(file: CheckedFile) -> Iterator[Note]:
+    for finding in file.findings:
+        if file.verdict is Verdict.CLEAN:
+            yield Note(Tone.PLAIN, f"Trusted, though it {finding.message}", finding.line)
+        elif finding.severity is Severity.THREAT and file.verdict in _OUTCOMES:
+            yield Note(Tone.BAD, f"{_OUTCOMES[file.verdict]} {finding.message}", finding.line)
+        else:
+            yield Note(Tone.WARN, f"Loaded, though it {finding.message}", finding.line)
+    for dead in file.drift:
+        advice = f"; write {dead.suggestion}" if dead.suggestion and dead.suggestion not in dead.message else ""
+        yield Note(Tone.WARN, f"Dead reference to {dead.reference}: {dead.message}{advice}", dead.line)
+    if file.cut:
+        yield Note(Tone.WARN, f"Too long: {file.cut.message}", file.cut.line)
+
+
+def _files(look: Look) -> tuple[list[tuple[CheckedFile, Loaded]], list[CheckedFile]]:
+    """Those that load at the start, in their order; then the others, with findings first."""
+    checked = {file.path: file for file in look.report.files}
+    loading = [(checked.pop(path_text(file.path), as_checked(file)), file) for file in look.context.files]
+    return loading, sorted(checked.values(), key=lambda file: not any(notes_on(file)))
+
+
+def _listing(file: CheckedFile, loaded: Loaded | None) -> Listing:
+    notes = list(notes_on(file))
+    try:
+        lines = _masked_lines(read_text(loaded.path if loaded else Path(file.path)).text)
+    except UnreadableError as error:
+        return Listing(file_id(file.path), file.path, loaded, notes, [Line(1, "", [Note(Tone.WARN, str(error))])], 1)
+    by_line = defaultdict(list)
+    for note in notes[:_MAX_NOTES]:
+        by_line[next((number for number in range(note.line, 0, -1) if number in lines), 1)].append(note)
+    near = {number + step for number in by_line for step in range(-_LINES_AROUND, _LINES_AROUND + 1)}
+    shown = [
+        Line(number, text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}…", by_line.get(number, ()))
+        for number, text in lines.items()
+        if number <= _WHOLE_FILE_LINES or number in near
+    ]
+    return Listing(file_id(file.path), file.path, loaded, notes, shown, max(lines))
+
+
+def _masked_lines(text: str) -> dict[int, str]:
+    """By number. A private key spans lines, so they are masked together, each carrying its number through."""
+    numbered = "\n".join(f"{number} {line}" for number, line in enumerate(text.rstrip("\n").split("\n"), 1))
+    parts = (line.partition(" ") for line in mask(numbered).split("\n"))
+    return {int(number): line for number, _, line in parts}

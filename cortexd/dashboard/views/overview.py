@@ -1,0 +1,121 @@
+"""What needs attention, each with a link to it, and then how things stand."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from cortexd.context import Cause
+from cortexd.dashboard.display import count, short_path
+from cortexd.dashboard.projects import as_checked
+from cortexd.dashboard.source import Source
+from cortexd.dashboard.views.context import file_id, notes_on
+from cortexd.dashboard.views.notes import Tone
+from cortexd.dashboard.views.routing import efforts
+from cortexd.engine.drift.messages import CheckedFile
+from cortexd.engine.memory import MemoryReply
+from cortexd.engine.skills import SkillLintReply
+from cortexd.engine.status import HealthReply
+from cortexd.engine.wiki.messages import WikiLintReply
+from cortexd.errors import CortexdError
+from cortexd.knowledge.findings import LintFinding, LintLevel
+from cortexd.memory.claims import Status
+from cortexd.scan import Verdict
+from cortexd.text.secrets import preview
+
+_NEARLY_FULL = 0.9
+_CHART_DAYS = 14
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    tone: Tone
+    area: str
+    title: str
+    detail: str
+    address: str | None = None
+
+
+_Values = dict[str, object]
+
+
+def overview(source: Source, query: Mapping[str, str]) -> _Values:
+    """Each part adds its figures to `values` and yields its items. One that fails does not hide the others."""
+    values: _Values = dict.fromkeys(("memory", "looks", "stats", "wiki", "skills"))
+    parts = {"Health": _health, "Memory": _memory, "Context": _context, "Wiki": _wiki, "Skills": _skills}
+    items: list[Item] = []
+    for area, part in parts.items():
+        try:
+            items += part(source, values)
+        except CortexdError as error:
+            items.append(Item(Tone.BAD, area, "This could not be checked", str(error)))
+    return values | {"items": sorted(items, key=lambda item: item.tone is not Tone.BAD)}
+
+
+def _health(source: Source, values: _Values) -> Iterator[Item]:
+    health = source.ask("/v1/health", HealthReply)
+    if source.trouble:
+        yield Item(Tone.BAD, "Health", "The daemon is not answering properly", f"{source.trouble}. Run cortexd doctor.")
+    for warning in health.warnings:
+        cause, _, fix = warning.message.rpartition("\n")
+        yield Item(Tone.WARN, "Health", cause, fix)
+    values |= efforts(source, _CHART_DAYS, recent=0)
+
+
+def _memory(source: Source, values: _Values) -> Iterator[Item]:
+    values["memory"] = memory = source.ask("/v1/memory", MemoryReply, staleness=True)
+    for entry in memory.entries:
+        text, address = preview(entry.text, 110), f"memory#entry-{entry.id}"
+        if objections := [claim.observed for claim in entry.claims if claim.status is Status.CONTRADICTED]:
+            yield Item(Tone.BAD, "Memory", text, f"No longer true: {objections[0]}", address)
+        elif entry.verdict is not Verdict.CLEAN and entry.findings:
+            tone = Tone.WARN if entry.verdict is Verdict.WARN else Tone.BAD
+            yield Item(tone, "Memory", text, f"It {entry.findings[0].message}", address)
+        elif entry.superseded_by:
+            yield Item(Tone.WARN, "Memory", text, "Another entry says otherwise, and wins", address)
+    for file in memory.files:
+        if file.notice:
+            yield Item(Tone.WARN, "Memory", file.file, file.notice, f"memory#{file.file}")
+        elif file.chars >= _NEARLY_FULL * file.limit:
+            title = f"{file.file} is {file.chars / file.limit:.0%} full"
+            yield Item(Tone.WARN, "Memory", title, "Hermes refuses an entry that does not fit", f"memory#{file.file}")
+    for stale in memory.stale or ():
+        yield Item(Tone.WARN, "Memory", short_path(stale.path), stale.message, "memory#stale")
+
+
+def _context(source: Source, values: _Values) -> Iterator[Item]:
+    values["looks"] = looks = [source.projects.recent_look(directory) for directory in source.known_projects()]
+    files = {file.path: (file, f"project?id={look.id}") for look in reversed(looks) for file in look.report.files}
+    for file, address in reversed(files.values()):
+        yield from _about_file(file, address)
+    soul = source.projects.soul()
+    for loaded in soul.files:
+        yield from _about_file(as_checked(loaded), "context")
+    places = [(soul.skipped, "context"), *((look.context.skipped, f"project?id={look.id}") for look in looks)]
+    for skip, place in {skip: place for skipped, place in places for skip in skipped}.items():
+        if skip.cause is Cause.REFUSED:
+            detail = f"It does not load: {skip.reason}"
+            yield Item(Tone.WARN, "Context", short_path(skip.path), detail, f"{place}#skipped")
+
+
+def _about_file(file: CheckedFile, address: str) -> Iterator[Item]:
+    if notes := [note for note in notes_on(file) if note.tone is not Tone.PLAIN]:
+        worst = min(notes, key=lambda note: note.tone is not Tone.BAD)
+        detail = worst.text + (f" (and {count(len(notes) - 1, 'more finding')})" if notes[1:] else "")
+        title = f"{short_path(file.path)}, line {worst.line}"
+        yield Item(worst.tone, "Context", title, detail, f"{address}#{file_id(file.path)}")
+
+
+def _wiki(source: Source, values: _Values) -> Iterator[Item]:
+    values["wiki"] = lint = source.ask("/v1/wiki/lint", WikiLintReply)
+    return _errors("Wiki", lint.findings)
+
+
+def _skills(source: Source, values: _Values) -> Iterator[Item]:
+    values["skills"] = lint = source.ask("/v1/skills/lint", SkillLintReply)
+    return _errors("Skills", lint.findings)
+
+
+def _errors(area: str, findings: tuple[LintFinding, ...]) -> Iterator[Item]:
+    """A linter's warnings are upkeep, and stay on their own page."""
+    if errors := [finding for finding in findings if finding.level is LintLevel.ERROR]:
+        detail = f"{short_path(errors[0].path)}: {errors[0].message}"
+        yield Item(Tone.WARN, area, count(len(errors), "lint error"), detail, f"{area.lower()}#lint")

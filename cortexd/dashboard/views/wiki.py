@@ -1,0 +1,54 @@
+"""The wiki: its pages, search, one page with its backlinks, and the link graph."""
+
+from collections.abc import Mapping
+from datetime import date
+from pathlib import PurePosixPath
+
+from cortexd.dashboard.display import link
+from cortexd.dashboard.graph import draw
+from cortexd.dashboard.prose import prose
+from cortexd.dashboard.source import Source
+from cortexd.dashboard.views.paging import PAGE_SIZE, neighbours, offset
+from cortexd.engine.wiki.messages import GraphReply, PageReply, PagesReply, SearchReply, WikiLintReply
+from cortexd.errors import BadInputError
+from cortexd.knowledge.wiki.layout import FileKind
+from cortexd.text.secrets import is_credentials_file
+
+_HITS = 30
+_LONGEST_QUERY = 200
+
+
+def wiki(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+    words, start = query.get("q", "").strip()[:_LONGEST_QUERY], offset(query)
+    if words:
+        found = source.ask("/v1/wiki/search", SearchReply, query=words, limit=_HITS)
+        return {"wiki": found, "words": words, "hits": [hit for hit in found.hits if _may_show(hit.path)]}
+    listed = source.ask("/v1/wiki/pages", PagesReply)
+    pages = sorted(
+        (page for page in listed.pages if _may_show(page.path)),
+        key=lambda page: (page.kind is FileKind.SOURCE, date.max - (page.updated or date.min), page.path),
+    )
+    return {
+        "wiki": listed,
+        "words": "",
+        "pages": pages[start : start + PAGE_SIZE],
+        "neighbours": neighbours(start, len(pages) > start + PAGE_SIZE),
+        "lint": source.ask("/v1/wiki/lint", WikiLintReply),
+    }
+
+
+def page(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+    found = source.ask("/v1/wiki/page", PageReply, name=query.get("path", ""))
+    if not _may_show(found.path):
+        raise BadInputError(f"{found.path} is not shown, because its name says that it may hold credentials")
+    addresses = {one.target: link("page", path=one.path) for one in found.links if one.path}
+    return {"page": found, "body": prose(found.text, addresses.get, found.title)}
+
+
+def graph(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+    found = source.ask("/v1/wiki/graph", GraphReply)
+    return {"wiki": found, "words": "", "drawing": draw(found.nodes, found.edges)}
+
+
+def _may_show(path: str) -> bool:
+    return not is_credentials_file(PurePosixPath(path))

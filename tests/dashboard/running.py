@@ -1,0 +1,70 @@
+"""The real `cortexd dashboard`, in a process of its own."""
+
+import http.client
+import json
+import subprocess
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from tests.support.machine import CORTEXD
+
+CHROMIUM_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run"),
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+]
+
+
+@dataclass
+class Answer:
+    status: int
+    headers: http.client.HTTPMessage
+    text: str
+
+
+class Dashboard:
+    def __init__(self, machine, *args, cwd=None, env=(), command=CORTEXD):
+        self.process = subprocess.Popen(
+            [*command, "dashboard", "--json", *args],
+            cwd=cwd or machine.home,
+            env=machine.env | dict(env),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        printed = "".join(self.process.stdout.readline() for _ in range(3))
+        assert printed, self.process.stderr.read()
+        self.url = json.loads(printed)["url"]
+        self.port, self.token = urlsplit(self.url).port, self.url.partition("=")[2]
+        welcome = self.request(f"/?token={self.token}")
+        self.root, self.cookie = welcome.headers["Location"], welcome.headers["Set-Cookie"].partition(";")[0]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self.process.returncode is None:
+            assert self.stop() == (0, "")
+
+    def stop(self):
+        """The exit code, and what it wrote to standard error."""
+        self.process.terminate()
+        try:
+            errors = self.process.communicate(timeout=20)[1]
+        finally:
+            self.process.kill()
+        return self.process.returncode, errors
+
+    def request(self, target, method="GET", **headers):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        try:
+            connection.request(method, target, headers=headers)
+            response = connection.getresponse()
+            return Answer(response.status, response.headers, response.read().decode())
+        finally:
+            connection.close()
+
+    def get(self, view, method="GET", **headers):
+        return self.request(self.root + view, method, Cookie=self.cookie, **headers)
+
+    def address(self, view):
+        return f"http://127.0.0.1:{self.port}{self.root}{view}"

@@ -1,0 +1,151 @@
+"""The dashboard in a real Chromium."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.dashboard.household import MEMORY, furnish, remember
+from tests.resolve.hermes_db import HermesDatabase
+from tests.support.machine import write
+
+EMPTY_STATES = {
+    "Overview": "cortexd doctor",
+    "Memory": "hermes chat",
+    "Context": "cortexd context",
+    "Routing": "cortexd install",
+    "Wiki": "cortexd wiki init",
+    "Skills": "cortexd skill learn",
+    "Sessions": "hermes chat",
+    "Chains": "cortexd resolve --record",
+}
+MARKUP = """<img src=x onerror="document.title='run'"><script>document.title='run'</script> <b>bold</b> {{ 7 * 7 }}"""
+
+
+def go(page, *names):
+    for name in names:
+        page.get_by_role("link", name=name).first.click()
+        page.wait_for_load_state()
+    return page.locator("main")
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_each_view_shows_its_subject_on_a_phone(machine, page):
+    furnish(machine)
+    page.set_viewport_size({"width": 360, "height": 740})
+    journeys = {
+        ("Overview",): ["4 things need attention", "~/backups/nightly does not exist", "13 pages"],
+        ("Backups are written",): ["contradicted", "30% confidence", "12 days ago", "of 2,200 characters", "Tuesdays"],
+        ("Context",): ["AGENTS.md, docs/style.md", "3 findings", "SOUL.md"],
+        ("~/code/orchard",): ["of 60,000 characters", "imported by AGENTS.md", "Removed before loading"],
+        ("Routing", "7 days"): ["Migrate the production database", "By platform"],
+        ("Wiki",): ["13 pages and 1 source", '"Mulching" leads nowhere'],
+        ("Link graph",): ["14 files", "Frost protection"],
+        ("Cold storage",): ["taught us about cold storage", "Backlinks Harvest timing"],
+        ("Skills", "release", "the checklist"): ["Wait for the staging run."],
+        ("Chains",): ["Which git branch am I on?", "On branch main"],
+    }
+
+    for links, texts in journeys.items():
+        main = go(page, *links)
+        for text in texts:
+            expect(main).to_contain_text(text)
+        assert fits(page), links
+
+    go(page, "Context", "~/code/orchard")
+    expect(page.locator(".line.warn:has-text('docs/migrations.md') + .note")).to_contain_text("Dead reference")
+    go(page, "Routing")
+    expect(page.locator(".chart rect.xhigh").first).to_be_visible()
+
+
+def test_an_empty_view_names_the_command_that_fills_it(page, dashboard):
+    assert dashboard.token not in page.url
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="Skip to the content")).to_be_in_viewport()
+    assert page.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
+
+    for section, command in EMPTY_STATES.items():
+        expect(go(page, section).locator(".empty code")).to_contain_text(command)
+
+    dashboard.stop()
+    expect(page.get_by_role("status")).to_have_text(re.compile("^Stopped"), use_inner_text=True)
+
+
+def test_markup_stays_text_wherever_it_is_written(machine, page):
+    remember(machine, MARKUP, "pay\u202eevil\u200b")
+    links = "[run](javascript:alert(1)) ![pixel](http://127.0.0.1:1/pixel.png)\n\n| a |\n|--:|\n| b |\n"
+    write(machine.home / "wiki/odd.md", f"# Odd\n\n{MARKUP}\n\n{links}")
+
+    main = go(page, "Memory")
+    expect(main.get_by_text(MARKUP, exact=True)).to_be_visible()
+    expect(main.locator(".hidden-character")).to_have_text(["<U+202E>", "<U+200B>"])
+    expect(main.locator("img, script, b")).to_have_count(0)
+
+    expect(go(page, "Wiki", "Odd")).to_contain_text(MARKUP)
+    expect(page.locator("article").locator("img, script, b, a")).to_have_count(0)
+    assert page.title() == "Odd · cortexd"
+
+
+def test_a_browser_is_refused_with_the_wrong_token_or_host(browser, dashboard):
+    with browser.new_context() as stranger:
+        page = stranger.new_page()
+        assert page.goto(f"{dashboard.url}x").status == 403
+        assert page.goto(dashboard.address("memory")).status == 403
+        assert page.goto(dashboard.url.replace("127.0.0.1", "rebound.localhost")).status == 403
+        expect(page.locator("body")).to_contain_text("Open the whole address")
+
+
+def test_an_update_keeps_scroll_focus_typing_and_open_sections(machine, page):
+    for number in range(40):
+        write(machine.home / f"wiki/page-{number:02}.md", f"# Page {number}\n\nAbout pears.\n")
+    main = go(page, "Wiki")
+    page.locator("#lint summary").click()
+    page.get_by_role("searchbox").press_sequentially("quin")
+    page.evaluate("scrollTo(0, 60)")
+
+    write(machine.home / "wiki/a-quince.md", "# Quince\n\nIt ripens late.\n")
+    (machine.home / "wiki/page-03.md").unlink()
+
+    expect(main.locator("#pages a").nth(4)).to_have_text("Page 4")
+    expect(main.locator("#pages a")).to_have_text(["Quince", *(f"Page {n}" for n in range(40) if n != 3)])
+    expect(page.locator("#lint")).to_have_attribute("open", "")
+    assert page.evaluate("scrollY") == 60
+    page.keyboard.type("ce\n")
+    expect(page.locator("#hits")).to_contain_text("a-quince.md")
+    expect(page.get_by_role("searchbox")).to_have_value("quince")
+
+
+def test_the_page_stays_live_as_the_daemon_comes_and_goes(machine, page, unstarted):
+    remember(machine, *MEMORY)
+    main, status = go(page, "Memory"), page.locator(".while-live")
+    expect(status).to_have_text("Live, without the daemon")
+
+    daemon = unstarted.start()
+    expect(status).to_have_text("Live")
+    remember(machine, "Written while the daemon runs.")
+    expect(main).to_contain_text("Written while the daemon runs.")
+
+    go(page, "Routing")
+    daemon.ask("/v1/route", text="Why does the export drop a row?", platform="discord", session_id="s1")
+    expect(main).to_contain_text("Why does the export drop a row?")
+
+    go(page, "Memory")
+    daemon.stop()
+    expect(status).to_have_text("Live, without the daemon")
+    remember(machine, "Nothing but the local watcher saw this.")
+    expect(main).to_contain_text("Nothing but the local watcher saw this.")
+
+
+def test_a_session_appears_as_hermes_writes_it(machine, page, hermes_python):
+    main = go(page, "Sessions")
+
+    with HermesDatabase(hermes_python, machine.hermes_home) as hermes:
+        hermes.session("s1", "Plan the spring grafting", "Start with the rootstock.")
+        expect(main).to_contain_text("cli · 2 messages")
+        go(page, "Plan the spring grafting")
+        hermes.talk("s1", "And after that?")
+        expect(main.locator(".text")).to_have_text(
+            ["Plan the spring grafting", "Start with the rootstock.", "And after that?"]
+        )
