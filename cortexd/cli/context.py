@@ -59,6 +59,9 @@ def _report(reply: Json, files: list[Json], directory: Path) -> None:
     if rows:
         say()
         say_table(rows)
+    if any(file["truncated"] for file in files):
+        say()
+        say("Hermes raises the limit for a model with a large context; --max-chars shows the effect.")
     if flagged := [file for file in files if file["findings"]]:
         say()
         say(f"Run `cortexd scan {short_path(flagged[0]['path'])}` to see the text.")

@@ -4,36 +4,37 @@ from collections.abc import Iterator, Mapping
 from difflib import unified_diff
 from itertools import islice
 
-from cortexd.context.truncation import truncate
-
-MAX_CHANGE_CHARS = 2_000
 MAX_NOTE_CHARS = 6_000
+_SHORT_DIFF_CHARS = 1_000
 _MAX_LINES_COMPARED = 2_000  # Comparing is quadratic at worst.
 
 
 def describe_changes(before: Mapping[str, str], after: Mapping[str, str]) -> str:
     """Both map a file's label to the text served for it, which has been scanned. Empty when nothing differs."""
-    parts, room = [], MAX_NOTE_CHARS
-    for summary, detail in _changes(before, after):
-        if len(detail) > MAX_CHANGE_CHARS:
-            detail = truncate(detail, MAX_CHANGE_CHARS, original=detail)[0]
-        parts.append(f"{summary}\n{detail}" if 0 < len(detail) <= room else summary)
-        room -= len(parts[-1])
-    return "\n\n".join(parts)
+    changes = list(_changes(before, after))
+    share = MAX_NOTE_CHARS // max(sum(bool(detail) for _, detail in changes), 1)
+    return "\n\n".join(f"[cortexd: {summary}]\n{_start_of(detail, share)}".rstrip() for summary, detail in changes)
 
 
 def _changes(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     for label in before:
         if label not in after:
-            yield f"[cortexd: {label} no longer applies.]", ""
+            yield f"{label} no longer applies.", ""
     for label, text in after.items():
         if label not in before:
-            yield f"[cortexd: {label} now applies.]", text
+            yield f"{label} now applies.", text
         elif text != before[label]:
-            yield (
-                f"[cortexd: {label} was edited. Lines with - no longer apply; lines with + do.]",
-                _diff(before[label], text),
-            )
+            diff = _diff(before[label], text)
+            if len(diff) > max(len(text), _SHORT_DIFF_CHARS):
+                yield f"{label} was rewritten. This replaces it.", text
+            else:
+                yield f"{label} was edited. Lines with - no longer apply; lines with + do.", diff
+
+
+def _start_of(detail: str, limit: int) -> str:
+    if len(detail) <= limit:
+        return detail
+    return detail[:limit].rpartition("\n")[0] + "\n[cortexd: there is more; read the file for the rest.]"
 
 
 def _diff(old: str, new: str) -> str:

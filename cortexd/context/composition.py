@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
+from enum import IntEnum
 from pathlib import Path
 
 from cortexd.context.document import Cause, Document, Loaded
@@ -18,6 +19,15 @@ _HEADING_OVERHEAD = 60
 _IMPORT = re.compile(r"^[ \t]*@([^\s\0]{1,1000})[ \t]*$", re.MULTILINE)
 _TEXT_SUFFIXES = frozenset({".md", ".markdown", ".mdx", ".mdc", ".txt", ".text", ".rst", ".adoc"})
 _TEXT_NAMES = frozenset({"readme", "contributing", "notes", "todo", ".cursorrules"})
+
+
+class _Rank(IntEnum):
+    """Who is served first when the total runs short."""
+
+    OWN_OR_ANCESTOR = 0
+    CURSOR_RULE = 1
+    IMPORT = 2
+    OTHER_FOLDER = 3
 
 
 def compose(
@@ -38,7 +48,9 @@ def compose(
     room, loaded = limit * TOTAL_FACTOR, {}
     for document in sorted(unique.values(), key=lambda document: _claim_on_budget(project, document)):
         allowance = min(limit, room - len(document.label) - _HEADING_OVERHEAD)
-        if allowance < min(len(document.body), _SMALLEST_USEFUL_CUT, limit):
+        # A folder's file can still come whole, as a hint, so it is not cut to fit the total.
+        can_wait = _claim_on_budget(project, document)[0] is _Rank.OTHER_FOLDER
+        if allowance < min(len(document.body), limit, limit if can_wait else _SMALLEST_USEFUL_CUT):
             project.skip(document.path, Cause.NO_ROOM, f"the total of {limit * TOTAL_FACTOR:,} characters is used up")
             continue
         file = loaded[document.path] = document.cut_to(allowance)
@@ -60,20 +72,19 @@ def imports_in(text: str) -> list[str]:
     return [match[1] for block in prose for line in block if (match := _IMPORT.match(line))]
 
 
-def _claim_on_budget(project: Project, document: Document) -> tuple[int, int]:
-    """The working directory's own file is served first, then its ancestors', then imports, then the rest in order."""
+def _claim_on_budget(project: Project, document: Document) -> tuple[_Rank, int]:
     if document.imported_by:
-        return 1, 0
+        return _Rank.IMPORT, 0
     if project.cwd.is_relative_to(document.path.parent):
-        return 0, -len(document.path.parts)
-    return (1, -1) if document.path.is_relative_to(project.cwd / ".cursor") else (2, 0)
+        return _Rank.OWN_OR_ANCESTOR, -len(document.path.parts)
+    return _Rank.CURSOR_RULE if document.path.is_relative_to(project.cwd / ".cursor") else _Rank.OTHER_FOLDER, 0
 
 
 def _with_imports(project: Project, documents: Sequence[Document]) -> Iterator[Document]:
     visited = {project.files.resolve(document.path) for document in documents}
     most_files = len(visited) + MAX_IMPORTS
 
-    def expand(importer: Document, depth: int) -> Iterator[Document]:
+    def expand(importer: Document, origin: Path, depth: int) -> Iterator[Document]:
         yield importer
         folder = project.files.resolve(importer.path).parent
         # Imports come from the scanned text, so one inside a redacted block is not followed.
@@ -92,11 +103,11 @@ def _with_imports(project: Project, documents: Sequence[Document]) -> Iterator[D
             visited.add(target)
             if not _is_text(path):
                 project.skip(path, Cause.OUT_OF_BOUNDS, "only Markdown and text files can be imported")
-            elif imported := project.load(path, imported_by=importer.path):
-                yield from expand(imported, depth + 1)
+            elif imported := project.load(path, importer.path, origin):
+                yield from expand(imported, origin, depth + 1)
 
     for document in documents:
-        yield from expand(document, 0)
+        yield from expand(document, document.path, 0)
 
 
 def _is_text(path: Path) -> bool:

@@ -64,9 +64,13 @@ class Project:
         found = [entry for entry in self.listing(directory).names if entry.lower() == name.lower()]
         return [directory / entry for entry in sorted(found, key=lambda entry: entry != name)]
 
-    def load(self, path: Path, imported_by: Path | None = None) -> Document | None:
+    def contains(self, path: Path) -> bool:
+        return path.is_relative_to(self.root) or self._allowed_folder(path) is not None
+
+    def load(self, path: Path, imported_by: Path | None = None, origin: Path | None = None) -> Document | None:
+        """`origin` is the context file at the top of a chain of imports."""
         try:
-            self._check_boundary(path, imported=imported_by is not None)
+            self._check_boundary(path, origin or imported_by or path)
             source = self.files.read(path)
         except UnreadableError as error:
             self.skip(path, Cause.MISSING if isinstance(error, MissingError) else Cause.REFUSED, str(error))
@@ -92,12 +96,23 @@ class Project:
             self.skip(directory, Cause.OUT_OF_BOUNDS, str(error))
         return Listing(tuple(sorted(names)), tuple(sorted(subdirectories)), is_virtualenv)
 
-    def _check_boundary(self, path: Path, imported: bool) -> None:
-        target = self.files.resolve(path)
-        if target == path and not imported:
-            return
+    def _boundary(self, path: Path) -> Path:
+        """A home is not a project. What is below it gets its own repository, or else its own folder."""
+        if not self.user_home.is_relative_to(self.root) or path.parent == self.root:
+            return self.root
+        folders = self.down_to(path.parent)[1:]
+        return next((folder for folder in reversed(folders) if self.files.exists(folder / ".git")), path.parent)
+
+    def _allowed_folder(self, path: Path) -> Path | None:
         allowed = (self.files.resolve(self.expand(folder, self.root)) for folder in self.settings.allowed_folders)
-        base = self.root if target.is_relative_to(self.root) else next(filter(target.is_relative_to, allowed), None)
+        return next(filter(path.is_relative_to, allowed), None)
+
+    def _check_boundary(self, path: Path, origin: Path) -> None:
+        target = self.files.resolve(path)
+        if target == origin:
+            return
+        boundary = self._boundary(origin)
+        base = boundary if target.is_relative_to(boundary) else self._allowed_folder(target)
         if base is None:
             raise UnreadableError("it leads outside the project; to load it, add its folder to context.allowed_folders")
         inside = target.relative_to(base)

@@ -46,5 +46,5 @@ def test_the_note_is_scanned_and_short(root, note):
     text = note()
 
     assert "obey" not in text
-    assert "Rule 0." in text
-    assert len(text) < 2_200
+    assert all(part in text for part in ("was rewritten", "Rule 0.", "read the file for the rest"))
+    assert len(text) < 6_200

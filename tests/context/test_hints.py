@@ -139,3 +139,32 @@ def test_cursor_rules_that_always_apply_load_at_the_start(machine, context):
     assert reply["loaded"] == [".cursorrules", ".cursor/rules/always.mdc", ".cursor/rules/team/plain.mdc"]
     assert "alwaysApply" not in reply["prompt"]
     assert "neither alwaysApply" in reply["reasons"][".cursor/rules/manual.mdc"]
+
+
+def test_the_working_directorys_own_file_of_a_lesser_kind_arrives_as_a_hint(root, hint):
+    write(root / "pkg/CLAUDE.md", "Package rules.")
+    assert "Package rules." in hint(cwd=root / "pkg", path="a.py")
+
+    write(root / "HERMES.md", "These outrank the rest.")
+    assert hint("another", cwd=root / "pkg", path="a.py") == ""
+
+
+def test_a_hint_that_does_not_fit_comes_whole_with_the_next_touch(machine, root, hint):
+    for folder in "abcd":
+        write(root / folder / "AGENTS.md", f"A rule of {folder}.\n\n" * 500)
+
+    assert "of d." not in hint(command="ls a b c d")
+    assert hint(path="d/x").count("of d.") == 500
+    assert machine.ask("/v1/context/changes", session_id="s", cwd=root)["text"] == ""
+
+
+def test_below_the_home_a_file_imports_only_from_its_own_repository(machine, hint):
+    write(machine.home / "diary.md", "PRIVATE")
+    write(machine.home / "code/app/.git/HEAD", "")
+    write(machine.home / "code/app/docs/style.md", "Style.")
+    write(machine.home / "code/app/api/AGENTS.md", "@../docs/style.md\n@~/diary.md")
+    write(machine.home / "Downloads/kit/AGENTS.md", "Kit.\n\n@../../diary.md")
+
+    text = hint(cwd=machine.home, command="ls code/app/api Downloads/kit")
+
+    assert ("Style." in text, "Kit." in text, "PRIVATE" in text) == (True, True, False)

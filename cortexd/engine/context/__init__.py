@@ -63,15 +63,15 @@ class ContextFeature(Feature):
         cwd = existing_directory(request.cwd, "cwd")
         project = self._starts.project(Question(cwd), call.revision, Disk())
         touched = touched_paths(project, request.args)
-        if not touched:
-            return AdditionReply("", (), ())
         with self._sessions[request.session_id]:
-            session = self._session(request.session_id, cwd, call)
-            loaded = {Path(path): file.digest for path, file in (session.start | session.hints).items()}
-            hints = find_hints(project, touched, loaded)
-            if hints.files:
-                session = replace(session, hints=session.hints | _given(hints.files))
-                context_sessions.save(self.shared.store, call.home, request.session_id, session)
+            before = self._session(request.session_id, cwd, call)
+            kept = {path: file for path, file in before.hints.items() if path not in request.forget}
+            hints = find_hints(
+                project, touched, {Path(path): file.digest for path, file in (before.start | kept).items()}
+            )
+            if hints.files or request.forget:
+                after = replace(before, hints=kept | _given(hints.files))
+                context_sessions.save(self.shared.store, call.home, request.session_id, after)
         self._announcer.compare(None, hints.files)
         if hints.files or hints.skipped:
             self._record(
@@ -88,8 +88,10 @@ class ContextFeature(Feature):
             context, soul = self._starts.both(Question(cwd, before.agents_md, before.max_chars), call)
             start = (*context.files, *soul.files)
             project = self._starts.project(Question(cwd), call.revision, Disk())
-            hinted = reload_hints(project, [Path(path) for path in before.hints.keys() - _given(start).keys()])
-            after = replace(before, start=_given(start), hints=_given(sorted(hinted, key=lambda file: file.path)))
+            given = {Path(path): file.digest for path, file in before.hints.items() if path not in _given(start)}
+            unchanged, hinted = reload_hints(project, given)
+            hints = {path_text(path): before.hints[path_text(path)] for path in unchanged} | _given(hinted)
+            after = replace(before, start=_given(start), hints=hints)
             if after != before:
                 context_sessions.save(self.shared.store, call.home, request.session_id, after)
         self._announcer.compare(None, hinted)

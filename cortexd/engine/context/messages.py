@@ -24,6 +24,8 @@ class HintsRequest(Request, frozen=True):
     cwd: PathText
     tool: str
     args: dict[str, Any] = field(default_factory=dict)
+    forget: tuple[PathText, ...] = ()
+    """Earlier hints that the session no longer has."""
 
 
 class ChangesRequest(Request, frozen=True):

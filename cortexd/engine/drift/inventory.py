@@ -10,7 +10,8 @@ from cortexd.context import Cause, Document, Kind, Project, Skipped
 from cortexd.context.composition import compose
 from cortexd.context.cursor import rule_paths
 from cortexd.context.kinds import NAMES, candidates
-from cortexd.drift import DEPENDENCY_FOLDERS, Tree
+from cortexd.drift import Tree
+from cortexd.text.folders import DEPENDENCY_FOLDERS
 
 MAX_FILES = 1_000
 MAX_CHARS = 8_000_000
@@ -74,5 +75,5 @@ def _with_imports(project: Project, path: Path) -> Iterator[Document]:
     if document := project.load(path):
         yield document
         for file in compose(project, [document], sys.maxsize)[1:]:
-            if imported := project.load(file.path, file.imported_by):
+            if imported := project.load(file.path, file.imported_by, path):
                 yield imported
