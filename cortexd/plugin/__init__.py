@@ -24,6 +24,6 @@ def register(ctx: Any) -> None:
     # Not `llm_request`, whose results do not chain: another plugin's would replace ours.
     ctx.register_middleware("llm_execution", hooks.send_request)
     ctx.register_tool(tool.NAME, "cortexd", tool.SCHEMA, partial(tool.run, link), emoji="🧭")
-    ctx.register_command("cortex", partial(commands.cortex, link), "cortexd's view", "[status|context|memory]")
+    ctx.register_command("cortex", partial(commands.cortex, link, hooks), "cortexd's view", "[status|context|memory]")
     ctx.register_command("reasoning-router", partial(commands.router, link), "How hard the model thinks", "[status|…]")
     ctx.register_skill("knowledge", Path(__file__).with_name("knowledge-skill.md"), "Write wiki pages and skills")

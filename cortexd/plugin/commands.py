@@ -2,9 +2,11 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from ..client import Json, NoAnswerError, RefusedError
 from . import context, hermes, memory
+from .hooks import Hooks
 from .link import Link, PausedError
 from .notices import name_of
 
@@ -15,8 +17,13 @@ _ABSENT = "cortexd is not answering, so Hermes is working without it. Run `corte
 _VERDICTS = {"warn": "may be prompt injection", "redact": "was removed", "block": "blocked the file"}
 
 
-async def cortex(link: Link, args: str = "") -> str:
-    show = {"": _status, "status": _status, "context": _context, "memory": _memory}.get(args.strip().lower())
+async def cortex(link: Link, hooks: Hooks, args: str = "") -> str:
+    views: dict[str, Callable[[Link], list[str]]] = {
+        "status": _status,
+        "context": partial(_context, min_chars=hooks.min_chars),
+        "memory": _memory,
+    }
+    show = views.get(args.strip().lower() or "status")
     return await asyncio.to_thread(_answer, link, lambda: _lines(show(link))) if show else _USAGE
 
 
@@ -54,9 +61,11 @@ def _status(link: Link) -> list[str]:
     ]
 
 
-def _context(link: Link) -> list[str]:
+def _context(link: Link, min_chars: int | None) -> list[str]:
     cwd = hermes.working_directory()
-    reply = link.ask("/v1/context", _SECONDS, cwd=cwd, home=hermes.home(), min_chars=context.min_chars(None))
+    reply = link.ask(
+        "/v1/context", _SECONDS, cwd=cwd, home=hermes.home(), min_chars=min_chars or context.min_chars(None)
+    )
     lines = [f"A new session in {name_of(str(cwd), cwd.parent)} loads{':' if reply['files'] else ' no project file.'}"]
     for file in filter(None, [*reply["files"], reply["soul"]]):
         mark = "✓" if file["verdict"] == "clean" else "⚠️"

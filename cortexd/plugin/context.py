@@ -1,23 +1,23 @@
 """Giving the model cortexd's project context and SOUL.md in place of Hermes's own."""
 
-from pathlib import Path
-
 from ..client import Json
 from . import hermes, shapes
 from .hermes import Agent
 from .link import Link, field
 from .sessions import Session, Swap, fingerprint
+from .turn import Turn
 
 _FIRST_SCAN_SECONDS = 3.0
 _LIMITS = (200, 8_000_000)
 
 
-def start(link: Link, agent: Agent, home: Path, session: Session) -> Json | None:
+def start(link: Link, turn: Turn, min_chars: int) -> Json | None:
     """Fix a new session's text for good. Returns the daemon's reply, or None if the session stays Hermes's own."""
-    cwd = hermes.working_directory()
+    agent, session, cwd = turn.agent, turn.session, hermes.working_directory()
     reply = link.ask(
-        "/v1/context", _FIRST_SCAN_SECONDS, cwd=cwd, home=home, session_id=session.id, min_chars=min_chars(agent)
+        "/v1/context", _FIRST_SCAN_SECONDS, cwd=cwd, home=turn.home, session_id=session.id, min_chars=min_chars
     )
+    session.is_owed_notice = False
     ours, prompt = field(reply, "prompt", str).strip(), hermes.system_prompt(agent)
     their_soul, theirs = hermes.own_soul_and_context(agent)
     soul = context = None
@@ -67,8 +67,10 @@ def swap(request: Json, session: Session) -> Json:
     return shapes.rewrite_system(request, rewrite)
 
 
-def changes(link: Link, home: Path, session: Session) -> Json:
-    return link.ask("/v1/context/changes", session_id=session.id, cwd=session.cwd, home=home)
+def changes(link: Link, turn: Turn) -> Json:
+    """A new `terminal.cwd` is a change like any other."""
+    turn.session.cwd = str(hermes.working_directory())
+    return link.ask("/v1/context/changes", session_id=turn.session.id, cwd=turn.session.cwd, home=turn.home)
 
 
 def _holds_context(prompt: str, theirs: str) -> bool:

@@ -30,7 +30,10 @@ NEEDS = {
         "agent.agent_init": ("skip_context_files", "load_soul_identity", "_cached_system_prompt"),
         "hermes_cli.middleware": ("llm_execution",),
     },
-    "hints": {"agent.agent_init": ("_subdirectory_hints",), "agent.subdirectory_hints": ("check_tool_call",)},
+    "hints": {
+        "agent.agent_init": ("_subdirectory_hints", "_session_db"),
+        "agent.subdirectory_hints": ("check_tool_call",),
+    },
     "routing": {
         "agent.agent_init": ("reasoning_config",),
         "gateway.run": ("_session_reasoning_overrides",),
@@ -41,6 +44,7 @@ NEEDS = {
     },
     "notices and memory notes": {
         "agent.agent_init": ("status_callback", "_memory_store"),
+        "agent.turn_context": ("api_content",),
         "run_agent": ("_emit_status",),
     },
 }
@@ -88,6 +92,19 @@ def is_attended(agent: Agent) -> bool:
 def is_own_message(text: str) -> bool:
     """A skill's slash command, expanded, or Hermes reporting to itself."""
     return text.startswith(_OWN_MESSAGES)
+
+
+def notes_so_far(history: list[dict[str, Any]]) -> str | None:
+    """The user's messages as the model got them. None if this one has a picture: Hermes drops a note on those."""
+    messages = [message for message in history if message.get("role") == "user"]
+    if messages and not isinstance(messages[-1].get("content"), str):
+        return None
+    return "\n".join(message.get("api_content") or "" for message in messages)
+
+
+def parent_session_id(agent: Agent) -> str | None:
+    stored = agent._session_db and agent._session_db.get_session(agent.session_id)
+    return stored.get("parent_session_id") if stored else None
 
 
 def has_memory(agent: Agent) -> bool:

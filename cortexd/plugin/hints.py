@@ -18,34 +18,53 @@ _PATH_ARGUMENTS = ("path", "file_path", "workdir", "command", "patch")
 
 
 def collect(link: Link, turn: Turn, tool: str, args: dict[str, Any], call_id: str) -> Json | None:
-    """Returns the daemon's reply if the session gained something."""
+    """Returns the daemon's reply if the session has changed."""
     paths = {key: args[key] for key in _PATH_ARGUMENTS if isinstance(args.get(key), str)}
     if not paths:
         return None
     session, theirs = turn.session, hermes.own_hints(turn.agent, tool, args)
-    reply = link.ask("/v1/context/hints", session_id=session.id, cwd=session.cwd, home=turn.home, tool=tool, args=paths)
-    text = field(reply, "text", str)
+    with turn.lock:
+        lost, session.lost_hints = session.lost_hints, []
+    try:
+        reply = link.ask(
+            "/v1/context/hints",
+            session_id=session.id,
+            cwd=session.cwd,
+            home=turn.home,
+            tool=tool,
+            args=paths,
+            forget=lost,
+        )
+        text = field(reply, "text", str)
+    except Exception:
+        session.lost_hints += lost
+        raise
     with turn.lock:
         session.hermes_hints += [hint for hint in theirs if hint not in session.hermes_hints]
         if text:
-            session.hints.append(Hint(_plain(call_id), text))
-    return reply if text or theirs or reply.get("skipped") else None
+            session.hints.append(Hint(_plain(call_id), text, [file["path"] for file in reply["files"]]))
+    return reply if text or theirs or lost or reply.get("skipped") else None
 
 
-def anchor(request: Json, session: Session) -> bool:
-    """Settle which result each new hint follows: its own call's or, if an adapter renamed that, the latest."""
-    loose = [hint for hint in session.hints if not hint.is_anchored]
+def follow_history(request: Json, session: Session) -> bool:
+    """Tie each new hint to a result, and let go of those whose result has gone. Returns whether anything changed."""
     call_ids: list[str] = []
 
     def note(call_id: str, texts: list[str]) -> list[str]:
         call_ids.append(_plain(call_id))
         return texts
 
-    if loose:
+    if session.hints:
         shapes.rewrite_tool_results(request, note)
-    for hint in loose if call_ids else ():
-        hint.call_id, hint.is_anchored = hint.call_id if hint.call_id in call_ids else call_ids[-1], True
-    return bool(call_ids)
+    unsettled = [hint for hint in session.hints if not hint.is_anchored or hint.call_id not in call_ids]
+    for hint in unsettled:
+        if hint.is_anchored or not call_ids:
+            session.hints.remove(hint)
+            session.lost_hints += hint.paths
+        elif hint.call_id not in call_ids:  # The provider's adapter renamed the call.
+            hint.call_id = call_ids[-1]
+        hint.is_anchored = True
+    return bool(unsettled)
 
 
 def swap(request: Json, session: Session) -> Json:

@@ -1,12 +1,13 @@
 """What happens at each point of a turn. All but `note_gateway` run on the agent's worker, never the event loop."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from ..client import Json
-from . import context, hermes, hints, memory, notices
+from . import context, hermes, hints, memory, notes, notices
 from .effort import Efforts
-from .link import QUICK_SECONDS, Link, field
+from .link import Link, field
 from .sessions import Session, Sessions
 from .turn import Turn
 
@@ -19,27 +20,30 @@ class Hooks:
         self._efforts = Efforts(link, ctx)
         self._sessions = Sessions()
         self._turns: dict[str, Turn] = {}
+        self.min_chars: int | None = None
+        """The latest session's size limit, which follows its model."""
 
     def note_gateway(self, gateway: Any = None, **_: Any) -> None:
         """This comes before authorisation and on the event loop, so nothing is asked or consumed here."""
         self._efforts.gateway = gateway
 
-    def begin_turn(self, session_id: str = "", turn_id: str = "", user_message: Any = "", **_: Any) -> Json | None:
+    def begin_turn(
+        self, session_id: str = "", turn_id: str = "", user_message: Any = "", conversation_history: Any = (), **_: Any
+    ) -> Json | None:
         if hermes.is_background_review():
             return None
         with self._link.attempt("starting a turn"):
             agent, home = hermes.calling_agent(), hermes.home()
             self._efforts.restore(agent)  # A turn that ends in an error never reaches `end_turn`.
             known = self._sessions.find(home, session_id, reread=True)
+            session = known or self._new_session(agent, home, session_id)
             chat = hermes.chat_value("KEY") or agent.platform or ""
-            turn = Turn(agent, home, session_id, known or Session(session_id), chat, _text_of(user_message))
+            turn = Turn(agent, home, session_id, session, chat, _text_of(user_message))
             self._open(turn_id, turn)
-            # Hermes drops a note on a message that has a picture, so those wait for the next turn.
-            takes_notes = isinstance(user_message, str)
-            notes = self._consult(turn, known is None, takes_notes) if self._link.is_up() else ""
-            if known is None or notes:
-                self._sessions.save(home, session_id, turn.session)
-            return {"context": notes} if notes else None
+            is_up = self._link.is_up()
+            text = self._consult(turn, known is None, hermes.notes_so_far(conversation_history)) if is_up else ""
+            self._sessions.save(home, session_id, session)
+            return {"context": text} if text else None
         return None
 
     def after_tool(
@@ -82,25 +86,37 @@ class Hooks:
                 self._turns.pop(old_id, None)
         self._turns[turn_id] = turn
 
-    def _consult(self, turn: Turn, is_new: bool, takes_notes: bool) -> str:
-        """Each part fails by itself. Returns the notes for the model."""
-        link, session, notes = self._link, turn.session, []
+    def _new_session(self, agent: hermes.Agent, home: Path, session_id: str) -> Session:
+        session = Session(session_id, is_owed_notice=True)
+        with self._link.attempt("finding a session's parent"):
+            # A branch has a copy of its parent's history, with Hermes's own hints still in it.
+            if (parent_id := hermes.parent_session_id(agent)) and (parent := self._sessions.find(home, parent_id)):
+                session.hermes_hints = list(parent.hermes_hints)
+        return session
+
+    def _consult(self, turn: Turn, is_new: bool, said: str | None) -> str:
+        """Each part fails by itself. Returns the notes for the model, unless `said` is None: none can be sent."""
+        link, session, parts = self._link, turn.session, []
         if is_new:
             with link.attempt("/v1/context"):
-                if (reply := context.start(link, turn.agent, turn.home, session)) and session.context:
+                self.min_chars = context.min_chars(turn.agent)
+                if (reply := context.start(link, turn, self.min_chars)) and session.context:
                     notices.tell(turn, reply)
-        elif session.context and takes_notes:
+        elif session.is_owed_notice:
+            with link.attempt("telling the chat"):
+                notices.tell_of_late_start(turn)
+        elif session.context and said is not None:
             with link.attempt("/v1/context/changes"):
-                reply = context.changes(link, turn.home, session)
-                notes.append(field(reply, "text", str))
+                reply = context.changes(link, turn)
+                parts += notes.edits(session, field(reply, "text", str), said)
                 notices.tell(turn, reply)
         if hermes.is_attended(turn.agent) and not hermes.is_own_message(turn.message):
             with link.attempt("/v1/route"):
                 self._efforts.route(turn)
-        if takes_notes:
+        if said is not None:
             with link.attempt("/v1/memory"):
-                notes.append(memory.corrections(link, turn, QUICK_SECONDS))
-        return "\n\n".join(filter(None, notes))
+                parts.append(memory.corrections(link, turn, said))
+        return "\n\n".join(filter(None, parts))
 
     def _rewritten(self, request: Json, session_id: str, turn: Turn | None) -> Json:
         # The background review has no turn, and needs the same bytes so that it shares the provider's cache.
@@ -108,12 +124,9 @@ class Hooks:
         if session is None:
             return request
         if turn:
-            changed = [
-                context.follow_rebuild(turn.agent, session),
-                hints.anchor(request, session),
-                session_id != turn.session_id,
-            ]
-            if any(changed):
+            was_rebuilt = context.follow_rebuild(turn.agent, session)
+            hints_moved = hints.follow_history(request, session)
+            if was_rebuilt or hints_moved or session_id != turn.session_id:
                 turn.session_id = session_id
                 self._sessions.save(turn.home, session_id, session)
         return hints.swap(context.swap(request, session), session)

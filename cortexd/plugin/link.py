@@ -55,7 +55,10 @@ class Link:
 
     @contextmanager
     def attempt(self, what: str) -> Iterator[None]:
-        """The plugin's edge: whatever goes wrong inside, Hermes goes on as it would without cortexd."""
+        """The plugin's edge: whatever goes wrong inside, Hermes goes on as it would without cortexd.
+
+        A failure is logged once for each `what`, and pauses the route if `what` is one.
+        """
         try:
             yield
         except PausedError:

@@ -1,14 +1,15 @@
 """Correcting what the agent remembers, and recording where its work stands."""
 
 import threading
+from itertools import islice
 
 from ..client import Json
-from . import hermes
-from .link import Link, field
-from .sessions import fingerprint
+from . import hermes, notes
+from .link import QUICK_SECONDS, Link, field
 from .turn import Turn
 
-_MAX_AT_ONCE = 5
+_HEADING = "[cortexd: these memories are no longer true. Correct them with the memory tool.]"
+_MAX_AT_ONCE = 3
 _MAX_QUOTED_CHARS = 300
 _MAX_CHECKPOINT_CHARS = 20_000
 
@@ -19,20 +20,15 @@ def check(link: Link, timeout: float) -> list[Json]:
     return field(reply, "entries", list)
 
 
-def corrections(link: Link, turn: Turn, timeout: float) -> str:
+def corrections(link: Link, turn: Turn, said: str) -> str:
     """Once for each session: its prompt keeps the memory that it began with."""
     if not hermes.has_memory(turn.agent):
         return ""
     # A flagged entry's words must not reach the model by this road.
-    false = [one for one in check(link, timeout) if one["status"] == "contradicted" and one["verdict"] == "clean"]
-    new = {key: one for one in false if (key := fingerprint(one["text"])) not in turn.session.corrected}
-    notes = [_note(entry) for entry in list(new.values())[:_MAX_AT_ONCE]]
-    turn.session.corrected += list(new)[:_MAX_AT_ONCE]
-    return (
-        "\n".join(["[cortexd: these memories are no longer true. Correct them with the memory tool.]", *notes])
-        if notes
-        else ""
-    )
+    false = (one for one in check(link, QUICK_SECONDS) if one["status"] == "contradicted" and one["verdict"] == "clean")
+    due = (entry for entry in false if notes.is_due(turn.session, _subject(entry), said))
+    lines = [_note(entry) for entry in islice(due, _MAX_AT_ONCE)]
+    return "\n".join([_HEADING, *lines]) if lines else ""
 
 
 def evidence(entry: Json) -> str:
@@ -63,6 +59,10 @@ def write_checkpoint(link: Link, turn: Turn, response: str | None) -> None:
     threading.Thread(target=write, name="cortexd-checkpoint", daemon=False).start()
 
 
+def _subject(entry: Json) -> str:
+    return f"- {entry['file']}: {quote(entry['text'])}"
+
+
 def _note(entry: Json) -> str:
     correction = f" It should read: {quote(entry['correction'])}" if entry.get("correction") else ""
-    return f"- {entry['file']}: {quote(entry['text'])} Now {evidence(entry)} {entry['citation']}.{correction}"
+    return f"{_subject(entry)} Now {evidence(entry)} {entry['citation']}.{correction}"

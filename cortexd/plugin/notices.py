@@ -42,6 +42,13 @@ def tell(turn: Turn, reply: Json) -> None:
         hermes.tell_person(turn.agent, f"⚠️ cortexd {line}", f"cortexd-{key}")
 
 
+def tell_of_late_start(turn: Turn) -> None:
+    turn.session.is_owed_notice = False
+    if hermes.is_attended(turn.agent) and hermes.loads_project_context(turn.agent):
+        line = "cortexd was away when this session began, so it has Hermes's own context. /new picks up cortexd's."
+        hermes.tell_person(turn.agent, line, f"cortexd-{fingerprint(turn.session.id)}")
+
+
 def name_of(path: str, cwd: Path) -> str:
     """On one line and as code, so that a file's name cannot become a link or a mention."""
     full = Path(path)
@@ -56,7 +63,7 @@ def _notices(reply: Json, cwd: Path) -> Iterator[tuple[tuple[str, ...], str]]:
             line = outcome.format(name=name_of(file["path"], cwd), line=gravest["line"])
             yield (
                 (file["path"], file["digest"], file["verdict"]),
-                f"{line}. To look, run `cortexd scan` on it, or /cortex context.",
+                f"{line}. To look, run `cortexd scan` on that file.",
             )
     for skip in reply["skipped"]:
         if skip["cause"] == "refused":

@@ -29,6 +29,7 @@ class Swap:
 class Hint:
     call_id: str
     text: str
+    paths: list[str]
     is_anchored: bool = False
 
 
@@ -44,8 +45,14 @@ class Session:
     """A fingerprint of the prompt in which the swaps were last found."""
     hints: list[Hint] = field(default_factory=list)
     hermes_hints: list[str] = field(default_factory=list)
-    corrected: list[str] = field(default_factory=list)
-    """Fingerprints of the memory notes already given."""
+    lost_hints: list[str] = field(default_factory=list)
+    """Files whose hint has left the history, and which the daemon should give again."""
+    edits: list[str] = field(default_factory=list)
+    """The notes on edited files so far."""
+    tries: dict[str, int] = field(default_factory=dict)
+    """By fingerprint, how often each note that is not yet in the history has been sent."""
+    is_owed_notice: bool = False
+    """It began without the daemon, and the chat has not been told."""
 
 
 class Sessions:

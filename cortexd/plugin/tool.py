@@ -82,10 +82,12 @@ def _act(link: Link, action: str, args: Json, session_id: str) -> Json:
         return ask("/v1/wiki/add", _WRITE_SECONDS, sources=sources, cwd=cwd, title=name, wiki=wiki)
     if action == "learn":
         return ask("/v1/skills/learn", _WRITE_SECONDS, name=name, sources=sources, cwd=cwd, description=query)
-    refusals = []
-    for route, fields in [("/v1/wiki/page", {"wiki": wiki}), ("/v1/skills/view", {"file": file})][bool(file) :]:
+    if file:
+        return ask("/v1/skills/view", name=name, file=file)
+    try:
+        return ask("/v1/wiki/page", name=name, wiki=wiki)
+    except RefusedError as no_page:
         try:
-            return ask(route, _READ_SECONDS, name=name, **fields)
-        except RefusedError as error:
-            refusals.append(str(error))
-    return {"error": " Also: ".join(refusals)}
+            return ask("/v1/skills/view", name=name)
+        except RefusedError as no_skill:
+            return {"error": f"{no_page} Also: {no_skill}"}

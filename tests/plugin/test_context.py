@@ -67,7 +67,7 @@ def test_the_chat_is_told_once_for_each_change_and_can_look(machine, daemon, her
     hermes.configure(root).install_plugin().start()
 
     [notice] = notices(hermes.say("hello"))
-    assert ("`AGENTS.md` at line 3" in notice, "/cortex context" in notice, "\n" in notice) == (True, True, False)
+    assert ("`AGENTS.md` at line 3" in notice, "cortexd scan" in notice, "\n" in notice) == (True, True, False)
     hermes.say("/new")
     assert notices(hermes.say("hello")) == []
     assert len(notices(hermes.say("hello", sender="43"))) == 1

@@ -69,6 +69,11 @@ def test_the_request_equals_the_one_without_the_plugin(machine, unstarted, herme
     with frozen(unstarted):
         assert first_request(with_plugin=True) == expected
 
+    unstarted.start()
+    later = hermes.start().say("hello")
+    assert later.request.system == expected["messages"][0]["content"]
+    assert "/new picks" in later.chat[0]
+
 
 def test_a_daemon_killed_in_mid_request_costs_one_log_line_and_the_plugin_recovers(machine, unstarted, hermes):
     # The daemon is certainly inside the request while it waits for the classifier.

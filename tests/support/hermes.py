@@ -44,7 +44,13 @@ class Hermes:
         self._cwd, self._url = cwd, self.provider.url + path
         provider = "openrouter" if shape == "openrouter" else "custom:mock"
         config = {
-            "model": {"provider": provider, "default": model, "base_url": self._url, "context_length": 128_000},
+            "model": {
+                "provider": provider,
+                "default": model,
+                "base_url": self._url,
+                "context_length": 128_000,
+                "supports_vision": True,
+            },
             "providers": {"mock": {"base_url": self._url, "api_key": "unused", "api_mode": api_mode}},
             "terminal": {"cwd": str(cwd)},
             "auxiliary": {"title_generation": {"enabled": False}},
@@ -83,11 +89,12 @@ class Hermes:
             )
         return self
 
-    def say(self, text, *answers, sender=OWNER, wait=True):
+    def say(self, text, *answers, sender=OWNER, wait=True, picture=False):
         """One message. `answers` are what the model replies, in order."""
         first = len(self.provider.requests)
         self.provider.script += answers
-        print(json.dumps({"text": text, "sender": sender, "wait": wait}), file=self._process.stdin, flush=True)
+        order = {"text": text, "sender": sender, "wait": wait, "picture": picture}
+        print(json.dumps(order), file=self._process.stdin, flush=True)
         ready = select.select([self._process.stdout], [], [], _TURN_SECONDS)[0]
         line = self._process.stdout.readline() if ready else ""
         assert line, (self.machine.root / "hermes.log").read_text()[-3_000:]

@@ -1,6 +1,6 @@
 """Runs in Hermes's interpreter: its real gateway or terminal, driven by JSON lines.
 
-Each line in is `{"text", "sender", "wait"}`. Each line out is what the person was shown for it.
+Each line in is `{"text", "sender", "wait", "picture"}`. Each line out is what the person was shown for it.
 """
 
 import asyncio
@@ -22,6 +22,13 @@ def finish_background_work():
     for thread in threading.enumerate():
         if thread.name in ("bg-review", "cortexd-checkpoint"):
             thread.join()
+
+
+def picture():
+    from PIL import Image
+
+    Image.new("RGB", (20, 20)).save(path := os.environ["HOME"] + "/picture.png")
+    return path
 
 
 async def gateway(answer):
@@ -54,7 +61,10 @@ async def gateway(answer):
     while line := await asyncio.to_thread(sys.stdin.readline):
         order = json.loads(line)
         source = chat.build_source(chat_id=order["sender"], user_id=order["sender"])
-        await chat.handle_message(base.MessageEvent(order["text"], source=source, message_id=os.urandom(4).hex()))
+        event = base.MessageEvent(order["text"], source=source, message_id=os.urandom(4).hex())
+        if order["picture"]:
+            event.message_type, event.media_types, event.media_urls = base.MessageType.PHOTO, ["image/png"], [picture()]
+        await chat.handle_message(event)
         if order["wait"]:
             while busy := {task for task in chat._background_tasks if not task.done()}:
                 await asyncio.wait(busy)

@@ -68,12 +68,18 @@ class Provider:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        content = self.rfile.read(int(self.headers["Content-Length"]))
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         stream = _STREAMS.get(self.path.rsplit("/", 1)[-1])
         if not stream:
             self.send_error(404)
             return
-        events = stream(self.server.provider.answer(json.loads(content)))
+        if not body.get("stream"):  # Hermes wants a summary for compression.
+            summary = {
+                "choices": [{"message": {"role": "assistant", "content": "They talked."}, "finish_reason": "stop"}]
+            }
+            self.wfile.write(f"HTTP/1.0 200 OK\r\nContent-Type: application/json\r\n\r\n{json.dumps(summary)}".encode())
+            return
+        events = stream(self.server.provider.answer(body))
         lines = (f"event: {event['type']}\n" if "type" in event else "" for event in events)
         payload = "".join(f"{line}data: {json.dumps(event)}\n\n" for line, event in zip(lines, events, strict=True))
         self.wfile.write(f"HTTP/1.0 200 OK\r\nContent-Type: text/event-stream\r\n\r\n{payload}".encode())
