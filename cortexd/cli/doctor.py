@@ -16,11 +16,13 @@ def run(args: Namespace) -> int:
     import msgspec
 
     from cortexd.setup.doctor import examine
-    from cortexd.setup.profile import Profile, all_profiles
+    from cortexd.setup.profile import Profile, active_profile, all_profiles
     from cortexd.setup.services import service_for_this_system
 
-    using = [] if args.profile else [profile for profile in all_profiles() if profile.has_plugin()]
-    profiles = using or [Profile(hermes_home(args))]
+    if args.profile:
+        profiles = [Profile(hermes_home(args))]
+    else:
+        profiles = list(dict.fromkeys([active_profile(), *filter(Profile.has_plugin, all_profiles())]))
     checks = list(examine(socket_path(args), config_path(args), service_for_this_system(), profiles))
     failures, warnings = (sum(check.outcome == outcome for check in checks) for outcome in ("failure", "warning"))
     if args.json:

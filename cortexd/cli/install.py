@@ -22,12 +22,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from cortexd.config.file import load_config
     from cortexd.setup.plans import Plan, plan_plugin, plan_service
-    from cortexd.setup.profile import Profile, all_profiles
+    from cortexd.setup.profile import Profile, active_profile, all_profiles
     from cortexd.setup.services import Launch, service_for_this_system
     from cortexd.setup.steps import Step
 
     load_config(config_path(args))  # The service would only fail on it, out of sight.
-    chosen = Profile(hermes_home(args))
+    chosen = Profile(hermes_home(args)) if args.profile else active_profile()
     if args.profile and not chosen.home.is_dir():
         raise BadInputError(f'there is no Hermes profile "{args.profile}"; `hermes profile list` shows them')
     plan, launch, pid = Plan(), Launch.from_this_shell(socket_path(args), config_path(args)), _daemon_pid(args)
@@ -42,7 +42,8 @@ def run(args: Namespace) -> int:
     elif pid is None:
         plan.left_to_do.append("Start the daemon: `cortexd serve`.")
     if args.shadow:
-        plan.left_to_do.append("Read `cortexd router recent`. When you agree with it, run `cortexd router shadow off`.")
+        router = f"cortexd{chosen.option} router"
+        plan.left_to_do.append(f"Read `{router} recent`. When you agree with it, run `{router} shadow off`.")
     return carry_out(plan, args, "cortexd is installed. `cortexd doctor` checks it.")
 
 

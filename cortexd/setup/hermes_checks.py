@@ -30,7 +30,7 @@ def check_hermes(profiles: list[Profile], socket: Path) -> Iterator[Check]:
     yield _features(answer)
     for profile, route in routes.items():
         reason = route.why_effort_is_ignored(answer["gets_effort"] if answer else {})
-        name = f"model{profile.option.replace(' --profile', '')}"
+        name = f"model {profile.name}".strip()
         yield (
             warned(name, reason, _NO_EFFORT_FIX)
             if reason
@@ -56,7 +56,7 @@ class _Route:
 
 
 def _plugin(profile: Profile, socket: Path) -> Iterator[Check]:
-    name, install = f"plugin{profile.option.replace(' --profile', '')}", f"Run `cortexd install{profile.option}`"
+    name, install = f"plugin {profile.name}".strip(), f"Run `cortexd install{profile.option}`"
     if not profile.home.is_dir():
         yield warned(name, f"there is no Hermes home at {profile.home}", f"{install} once Hermes is set up.")
         return

@@ -4,6 +4,7 @@ import shlex
 from dataclasses import dataclass, field
 from itertools import chain
 
+from cortexd.errors import BadInputError
 from cortexd.setup import steps
 from cortexd.setup.profile import RIVAL_NAME, Profile, all_profiles
 from cortexd.setup.services import Launch, Service, Systemd, lingers
@@ -56,7 +57,12 @@ def plan_removal(profiles: list[Profile], service: Service | None) -> Plan:
     """The service stays while another profile has the plugin."""
     plan = Plan()
     for profile in profiles:
-        if changes := list(profile.uninstall()):
+        changes = list(profile.remove_plugin())
+        try:
+            changes[:0] = profile.disable()
+        except BadInputError as error:  # Hermes passes over a name whose plugin has gone.
+            plan.left_to_do += [str(error)] if changes else []
+        if changes:
             plan.steps += changes
             plan.left_to_do.append(_restart(profile))
     is_needed = any(profile.has_plugin() for profile in all_profiles() if profile not in profiles)

@@ -12,7 +12,7 @@ from cortexd.errors import BadInputError, MissingError, UnreadableError
 from cortexd.plugin.link import INSTALL_RECORD
 from cortexd.setup import plugin_list, steps
 from cortexd.setup.steps import Step
-from cortexd.system.files import read_bytes, write_atomically
+from cortexd.system.files import read_bytes, read_text, write_atomically
 
 PLUGIN_NAME = "cortexd"
 RIVAL_NAME = "reasoning-router"
@@ -42,9 +42,13 @@ class Profile:
         return self.home / "config.yaml"
 
     @property
+    def name(self) -> str:
+        return self.home.name if self.home.parent.name == "profiles" else ""
+
+    @property
     def option(self) -> str:
         """What chooses this profile on the command line of cortexd and of Hermes."""
-        return f" --profile {self.home.name}" if self.home.parent.name == "profiles" else ""
+        return f" --profile {self.name}" if self.name else ""
 
     def has_plugin(self) -> bool:
         return (self.folder / INSTALL_RECORD).exists()
@@ -61,8 +65,10 @@ class Profile:
             yield Step("write", self.folder, partial(self._write_plugin, socket))
         yield from self._edit_config("enable", enabled=True, disabled=False)
 
-    def uninstall(self) -> Iterator[Step]:
-        yield from self._edit_config("disable", enabled=False)
+    def disable(self) -> Iterator[Step]:
+        return self._edit_config("disable", enabled=False)
+
+    def remove_plugin(self) -> Iterator[Step]:
         if self.has_plugin():
             yield Step("remove", self.folder, partial(shutil.rmtree, self.folder))
 
@@ -98,6 +104,16 @@ class Profile:
             return ""
         except UnicodeDecodeError as error:
             raise UnreadableError("it is not UTF-8") from error
+
+
+def active_profile() -> Profile:
+    """The one that a plain `hermes` uses, which `hermes profile use` changes."""
+    home = places.hermes_home()
+    try:
+        chosen = places.profile_home(read_text(home / "active_profile").text.strip() or "default")
+    except UnreadableError:
+        return Profile(home)
+    return Profile(chosen if chosen.is_dir() else home)
 
 
 def all_profiles() -> list[Profile]:

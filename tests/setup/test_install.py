@@ -110,3 +110,21 @@ def test_the_installed_plugin_imports_the_standard_library_alone(machine):
 
     assert "socket" in modules
     assert {module.partition(".")[0] for module in modules} <= sys.stdlib_module_names
+
+
+def test_the_active_profile_is_the_one_that_gets_the_plugin(machine):
+    write(machine.hermes_home / "active_profile", "work\n")
+    write(machine.hermes_home / "profiles/work/config.yaml", CONFIG)
+
+    machine.cli("install", "--no-service")
+
+    assert [path.parts[-3] for path in machine.hermes_home.rglob("plugins/cortexd")] == ["work"]
+
+
+def test_a_broken_hermes_config_does_not_stop_the_uninstall(machine):
+    machine.hermes_home.mkdir()
+    machine.cli("install", "--no-service")
+    write(machine.hermes_home / "config.yaml", "plugins: [")
+
+    assert "hermes plugins disable cortexd" in machine.cli("uninstall").stdout
+    assert not (machine.hermes_home / "plugins/cortexd").exists()
