@@ -6,6 +6,7 @@ it imports nothing heavy at its top: with the daemon running, start-up is most o
 
 import os
 import sys
+from collections.abc import Collection
 from importlib import import_module
 
 from cortexd import __version__
@@ -34,6 +35,7 @@ COMMANDS = {
     "skill": "learn a skill from documents, view it or lint it",
     "dashboard": "see it all in a browser",
     "config": "check the config, or show the values in use",
+    "completion": "print a completion script for your shell",
 }
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -54,16 +56,22 @@ def main(argv: list[str] | None = None) -> int:
     return code
 
 
-def _run(argv: list[str]) -> int:
-    chosen = next(iter(Parser(add_help=False).parse_known_args(argv)[1]), None)
+def build_parser(in_full: Collection[str]) -> Parser:
+    """With the commands `in_full`, or with none of those, the name and summary of each."""
     parser = Parser(prog="cortexd", description="Keeps what the Hermes Agent reads true, safe and cheap.")
     parser.set_defaults(socket=None, config=None, profile=None, json=False)
     parser.add_argument("--version", action="version", version=f"cortexd {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
-    for name in [chosen] if chosen in COMMANDS else COMMANDS:
+    for name in in_full or COMMANDS:
         command = commands.add_parser(name, help=COMMANDS[name], description=COMMANDS[name])
-        if name == chosen:
+        if in_full:
             import_module(f"cortexd.cli.{name}").add_arguments(command)
+    return parser
+
+
+def _run(argv: list[str]) -> int:
+    _, words = Parser(add_help=False).parse_known_args(argv)
+    parser = build_parser(COMMANDS.keys() & words[:1])
     args = parser.parse_args(argv)
     if args.command is None:
         parser.print_help()

@@ -1,0 +1,28 @@
+"""`cortexd completion`"""
+
+from argparse import ArgumentParser, Namespace
+
+from cortexd.cli import COMMANDS, build_parser
+
+_PATH_ARGUMENTS = ("PATH", "FILE", "DIR", "SOURCE")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("shell", choices=("bash", "zsh"))
+
+
+def run(args: Namespace) -> int:
+    import shtab
+
+    parser = build_parser(COMMANDS)
+    _mark_paths(parser, shtab.FILE)
+    print(shtab.complete(parser, args.shell))
+    return 0
+
+
+def _mark_paths(parser: ArgumentParser, completer: object) -> None:
+    for action in parser._actions:
+        if action.metavar in _PATH_ARGUMENTS:
+            vars(action)["complete"] = completer
+        for subparser in action.choices.values() if isinstance(action.choices, dict) else ():
+            _mark_paths(subparser, completer)
