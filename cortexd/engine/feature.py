@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 
 from cortexd.engine.health import Health
 from cortexd.engine.journal import Journal
+from cortexd.engine.locks import Locks
 from cortexd.engine.revisions import Revision, Revisions
 from cortexd.engine.verdicts import Verdicts
 from cortexd.errors import BadInputError
@@ -19,6 +20,7 @@ from cortexd.system.disk import Disk
 from cortexd.system.store import Store
 
 _Handler = TypeVar("_Handler", bound=Callable[..., Struct])
+_looking = Locks()
 
 PathText = Annotated[str, Meta(min_length=1, max_length=4_096, description="An absolute path")]
 SessionId = Annotated[str, Meta(min_length=1, max_length=512)]
@@ -108,7 +110,9 @@ def absolute_path(text: str, name: str) -> Path:
 
 def existing_directory(text: str, name: str) -> Path:
     path = absolute_path(text, name)
-    if not os.path.isdir(path):  # noqa: PTH112 - the method can raise.
+    with _looking[path]:  # On a dead mount, each request would otherwise lose a thread here.
+        exists = os.path.isdir(path)  # noqa: PTH112 - the method can raise.
+    if not exists:
         raise BadInputError(f'{name} is "{text[:200]}", which is not a directory; give one that exists')
     return path
 

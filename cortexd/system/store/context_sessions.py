@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct, json
 
 from cortexd.context import AgentsMode
-from cortexd.system.store.database import Store
+from cortexd.system.store.database import Store, decoded
 
 MAX_SESSIONS = 1_000
 
@@ -28,7 +28,7 @@ def load(store: Store, home: Path, session_id: str) -> ContextSession | None:
     with store.reading() as db:
         query = "SELECT record FROM context_sessions WHERE home = ? AND session_id = ?"
         row = db.execute(query, (str(home), session_id)).fetchone()
-    return json.decode(row[0], type=ContextSession) if row else None
+    return decoded(row[0], ContextSession) if row else None
 
 
 def save(store: Store, home: Path, session_id: str, session: ContextSession) -> None:
