@@ -88,4 +88,6 @@ def _rows(file: Json, directory: Path, is_soul: bool) -> Iterator[tuple[object, 
 
 
 def _name(path: str, directory: Path) -> str:
-    return min(os.path.relpath(path, directory), short_path(path), key=len)
+    """All from one place, so that two files of one name can be told apart."""
+    base = Path.cwd() if directory.is_relative_to(Path.cwd()) else directory
+    return min(os.path.relpath(path, base), path, key=len)
