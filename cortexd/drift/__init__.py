@@ -1,8 +1,7 @@
 """What a context file names that no longer exists."""
 
 from cortexd.drift.judging import DeadReference, find_drift
-from cortexd.drift.names import DEPENDENCY_FOLDERS
 from cortexd.drift.references import ReferenceKind
 from cortexd.drift.tree import Checkout, Loss, Tree
 
-__all__ = ["DEPENDENCY_FOLDERS", "Checkout", "DeadReference", "Loss", "ReferenceKind", "Tree", "find_drift"]
+__all__ = ["Checkout", "DeadReference", "Loss", "ReferenceKind", "Tree", "find_drift"]

@@ -2,10 +2,9 @@
 
 import re
 
+from cortexd.text.links import given_anchors, labels_only
 from cortexd.text.markdown import BlockKind, blocks
 
-_LINK_TARGET = re.compile(r"\]\([^()]*+\)")
-_GIVEN_ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']?|\{ ?#)([^\s"'>}]+)""")
 _LINE_NUMBER = re.compile(r"L\d|top$")
 
 
@@ -13,8 +12,7 @@ def anchors(text: str) -> frozenset[str]:
     """Renderers differ in what they make of punctuation and repeats, so only the letters are kept."""
     lines = text.split("\n")
     headings = (lines[block.start] for block in blocks(text) if block.kind is BlockKind.HEADING)
-    titles = (_LINK_TARGET.sub("", heading) for heading in headings)
-    return frozenset(map(_letters, (*titles, *_GIVEN_ANCHOR.findall(text))))
+    return frozenset(map(_letters, (*map(labels_only, headings), *given_anchors(text))))
 
 
 def is_missing(fragment: str, known: frozenset[str]) -> bool:

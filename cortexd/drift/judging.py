@@ -9,19 +9,13 @@ from itertools import islice, takewhile
 from urllib.parse import unquote
 
 from cortexd.drift.anchors import anchors, is_missing
-from cortexd.drift.names import (
-    DEPENDENCY_FOLDERS,
-    DOCUMENT_EXTENSIONS,
-    is_generated,
-    is_placeholder,
-    names_a_file,
-    words,
-)
+from cortexd.drift.names import DOCUMENT_EXTENSIONS, is_generated, is_placeholder, names_a_file, words
 from cortexd.drift.paths import Absence, Paths
 from cortexd.drift.references import Reference, ReferenceKind, references
 from cortexd.drift.tasks import Tasks
 from cortexd.drift.tree import Checkout, extension, join, upwards
 from cortexd.drift.wording import Hedge
+from cortexd.text.folders import DEPENDENCY_FOLDERS
 
 MAX_CHARS = 200_000
 """Of each file."""

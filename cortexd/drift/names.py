@@ -3,6 +3,7 @@
 import re
 
 from cortexd.drift.tree import extension
+from cortexd.text.folders import DEPENDENCY_FOLDERS
 
 
 def words(text: str) -> frozenset[str]:
@@ -26,7 +27,6 @@ _PLAIN_FILES = words("""
     Procfile Rakefile VERSION Vagrantfile justfile
 """)
 
-DEPENDENCY_FOLDERS = words("node_modules __pycache__ venv .venv site-packages bower_components Pods")
 _GENERATED_FOLDERS = DEPENDENCY_FOLDERS | words("""
     .build .cache .git .gradle .next .nuxt .output .svelte-kit .terraform .tmp .turbo .worktrees DerivedData
     __generated__ _build _site artifacts build cache coverage dist gen generated htmlcov logs obj out output outputs

@@ -10,6 +10,7 @@ from cortexd.drift.names import AUTHORED_EXTENSIONS, could_be_path, words
 from cortexd.drift.passages import Passage, passages
 from cortexd.drift.tree import extension
 from cortexd.drift.wording import Hedge, hedges, inherited_hedges
+from cortexd.text.links import is_external, markdown_links
 
 
 class ReferenceKind(StrEnum):
@@ -72,13 +73,6 @@ class Reference:
 _SHELLS = words("bash bat cmd console fish powershell ps1 pwsh sh shell shell-session terminal text txt zsh") | {""}
 _LINE_CHARS = 300
 _SPAN = re.compile(r"(?<!`)(`{1,2})([^`]{1,500}+)\1(?!`)")
-_LINK = re.compile(
-    r"""\[[^\[\]]{0,300}+\]\(\s?(?:<(?P<spaced>[^<>\n]{1,300}+)>|(?P<plain>(?:[^\s()]|\([^\s()]{0,80}+\)){1,300}+))
-        (?:\s["'][^\n)]{0,200}+)?\)
-    | ^[ ]{0,3}\[[^\[\]^]{1,100}+\]:[ ]+(?P<defined>\S{1,300}+)$""",
-    re.VERBOSE | re.MULTILINE,
-)
-_EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:(?!\d)|//|www\.|~")
 _IMPORT = re.compile(r"(?<![^\s(*])@[\w./-]{1,250}\.\w{1,8}(?![\w/-])")
 # Text in scripts without spaces runs right up to a path.
 _TOKEN = re.compile(r"[^\s`\"',;|=\u2010-\u2027\u2190-\u27bf\u3000-\u30ff\u4e00-\u9fff\uac00-\ud7af\uff00-\uffef]+")
@@ -99,15 +93,13 @@ def references(text: str) -> Iterator[Reference]:
 def _in_prose(passage: Passage) -> Iterator[Reference]:
     """Links, then code spans, then imports, then words. Each is blanked, so that nothing is read twice."""
     text = passage.text
-    links = list(_LINK.finditer(_SPAN.sub(_blank, text)))
-    for link in links:
-        group = link.lastgroup or 0
-        target = link[group].removeprefix("mdc:")  # Cursor's scheme for a file of the project.
-        if not _EXTERNAL.match(target):
-            yield Reference(ReferenceKind.LINK, target, passage, link.end(group) - len(target))
     letters = list(text)
-    for link in links:
-        letters[link.start() : link.end()] = _blank(link)
+    for link in markdown_links(_SPAN.sub(_blank, text)):
+        target = link.destination.removeprefix("mdc:")  # Cursor's scheme for a file of the project.
+        if not is_external(target) and not target.startswith("~"):
+            yield Reference(ReferenceKind.LINK, target, passage, link.offset + link.destination.rindex(target))
+        start, end = link.span
+        letters[start:end] = " " * (end - start)
     text = "".join(letters)
     for span in _SPAN.finditer(text):
         yield from _in_span(passage, span[2], span.start(2))

@@ -8,8 +8,9 @@ from difflib import get_close_matches
 from functools import cache
 
 from cortexd.drift.commands import Runner, Task
-from cortexd.drift.names import DEPENDENCY_FOLDERS, is_placeholder, words
+from cortexd.drift.names import is_placeholder, words
 from cortexd.drift.tree import Checkout, join, upwards
+from cortexd.text.folders import DEPENDENCY_FOLDERS
 
 MAX_MANIFESTS = 3_000
 

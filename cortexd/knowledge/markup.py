@@ -8,25 +8,21 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
+from cortexd.text.links import given_anchors, is_external, labels_only, markdown_links
 from cortexd.text.markdown import Block, BlockKind, blocks
 
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,3}+)(?!`)[^\n]{1,1000}?(?<!`)\1(?!`)")
+_MATH = re.compile(r"\$\$(?:[^$\n]|\n(?!\n)){1,2000}+\$\$|\$(?!\s)[^$\n]{1,300}+(?<![\s\\])\$(?!\w)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%%.{0,5000}?%%", re.DOTALL)
-_WIKILINK = re.compile(r"(?<!\\)\[\[(?P<target>[^\[\]|\n]{1,300}+)(?:\|(?P<label>[^\[\]\n]{0,300}+))?\]\](?!\()")
-_DESTINATION = r"<(?P<bracketed>[^<>\n]{1,500}+)>|(?P<bare>(?:[^\s()]|\([^\s()]{0,100}+\)){1,500}+)"
-_MARKDOWN_LINK = re.compile(
-    rf"(?<!\\)\[(?P<label>[^\[\]\n]{{0,300}}+)\]\((?:{_DESTINATION})(?: [\"'=][^()\n]{{0,300}}+)?\)"
-)
+_WIKILINK_LABEL = r"(?:[^\[\]\n]|\[[^\[\]\n]{0,100}+\]){0,300}+"
+_WIKILINK = re.compile(rf"(?<!\\)\[\[(?P<target>[^\[\]|\n]{{1,300}}+)(?:\|(?P<label>{_WIKILINK_LABEL}))?\]\](?!\()")
 _PROVENANCE = re.compile(r"\^\[(raw/[^\[\]\n]{1,500}+)\]")
 _MENTION = re.compile(r"`([^`\n]{1,300}\.md)`(?!\])")
 _BETWEEN_SOURCES = re.compile(r"[,;] ?(?=raw/)")
-_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}:|//|www\.")
 _ATX = re.compile(r" {0,3}(#{1,6})(?: |\t|$)")
-_NAMED_ANCHOR = re.compile(
-    r"(\^[A-Za-z0-9-]{1,64})$|\{#([\w-]{1,99})\}|<\w{1,9} (?:id|name)=\"([^\"\n]{1,99})\"", re.MULTILINE
-)
+_BLOCK_ID = re.compile(r"\^[A-Za-z0-9-]{1,64}$", re.MULTILINE)
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_TAG = re.compile(r"</?[a-z][^<>\n]{0,200}+>|\{#[\w-]{1,99}\}")
+_TAG = re.compile(r"</?[a-z][^<>\n]{0,200}+>|\{#[\w-]{1,99}\}| \^[A-Za-z0-9-]{1,64}$")
 
 
 class LinkStyle(StrEnum):
@@ -70,11 +66,12 @@ class Markup:
 
     def anchors(self) -> set[str]:
         """What may follow `#` in a link to this text, in the form that `anchor` gives."""
-        named = ("".join(groups) for groups in _NAMED_ANCHOR.findall(self.outside_code))
+        named = (*_BLOCK_ID.findall(self.outside_code), *given_anchors(self.outside_code))
         return {anchor(name) for name in (*(heading.title for heading in self.headings()), *named)}
 
     def links(self) -> list[Link]:
-        prose = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), _CODE_SPAN.sub(_disarmed, self.outside_code))
+        prose = _MATH.sub(_disarmed, _CODE_SPAN.sub(_disarmed, self.outside_code))
+        prose = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), prose)
         numbered = enumerate(prose.split("\n"), self._first_line)
         return [link for number, line in numbered if "[" in line for link in links_in(line, number)]
 
@@ -107,16 +104,16 @@ def links_in(line: str, number: int) -> Iterator[Link]:
         target, _, heading = found["target"].removesuffix("\\").partition("#")  # A table needs `\|`.
         if "://" not in target:
             yield Link(LinkStyle.WIKI, target.strip(), heading.strip(), number)
-    for found in _MARKDOWN_LINK.finditer(line):
-        if not _SCHEME.match(destination := found["bracketed"] or found["bare"]):
-            target, _, heading = destination.partition("#")
+    for link in markdown_links(line):
+        target, _, heading = link.destination.partition("#")
+        if not is_external(target) and (target.endswith(".md") or not link.is_definition):
             yield Link(LinkStyle.MARKDOWN, unquote(target.partition("?")[0]), unquote(heading), number)
     for sources in _PROVENANCE.findall(line):
         yield from (source_link(source, number) for source in _BETWEEN_SOURCES.split(sources))
 
 
 def _disarmed(code: re.Match[str]) -> str:
-    """Code holds no link and no comment, but a link's heading may hold code."""
+    """Code and formulas hold no link and no comment, but a link's heading may hold them."""
     return code[0].translate(str.maketrans("[]<%", "____"))
 
 
@@ -127,7 +124,7 @@ def source_link(text: str, number: int) -> Link:
 def plain(markdown: str) -> str:
     """One line of what a reader sees."""
     text = _WIKILINK.sub(lambda found: found["label"] or found["target"], markdown[:2_000])
-    text = _MARKDOWN_LINK.sub(lambda found: found["label"], _PROVENANCE.sub("", text))
+    text = labels_only(_PROVENANCE.sub("", text))
     return " ".join(_TAG.sub("", text).replace("**", "").replace("`", "").split())
 
 

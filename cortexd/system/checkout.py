@@ -10,11 +10,12 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from cortexd.drift import DEPENDENCY_FOLDERS, Loss, Tree
+from cortexd.drift import Loss, Tree
 from cortexd.errors import UnreadableError
 from cortexd.system.files import read_text
 from cortexd.system.git import git
 from cortexd.system.losses import Losses
+from cortexd.text.folders import DEPENDENCY_FOLDERS
 
 MAX_WALKED_ENTRIES = 50_000
 _MAX_READ_BYTES = 2**20

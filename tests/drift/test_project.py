@@ -110,3 +110,9 @@ def test_a_repository_that_git_cannot_read_is_still_checked(machine):
 def test_a_missing_folder_is_refused(machine):
     with pytest.raises(BadInputError, match="not a directory"):
         machine.ask("/v1/drift", cwd=machine.root / "gone")
+
+
+def test_a_link_whose_label_is_an_image_is_checked(repository):
+    project = repository({"AGENTS.md": "[![status](docs/badge.svg)](docs/ci.md)", "docs/badge.svg": ""})
+
+    assert project.dead() == ["docs/ci.md"]

@@ -157,3 +157,16 @@ def test_the_manual_lists_every_rule_with_its_level(name, rules):
     assert re.findall(r"^\| `([\w-]+)` \| (error|warning) \|", manual, re.MULTILINE) == [
         (one.id, one.level) for one in rules
     ]
+
+
+def test_formulas_hold_no_links_and_prices_are_not_formulas(wiki):
+    wiki.write({"a.md": "$f[x](y)$ and $[[n]]$\n\n$$\nA = [[1]]\n$$\n\nFrom $5 at [[shop]] to $6."})
+
+    assert [one["message"] for one in wiki.findings("broken-link")] == ['"shop" leads nowhere']
+
+
+def test_a_page_that_is_linked_in_a_rarer_way_is_no_orphan(wiki):
+    links = "[[b|the [first] one]], [![icon](https://a.example/i.png)](c.md), [it][d]\n\n[d]: d.md\n[2024]: 发布了"
+    wiki.write({"a.md": links, "b.md": "[[a]]", "c.md": "", "d.md": ""})
+
+    assert wiki.findings() == []

@@ -1,0 +1,6 @@
+"""Folders that are known by their names."""
+
+DEPENDENCY_FOLDERS = frozenset(
+    {"node_modules", "bower_components", "Pods", "venv", ".venv", "site-packages", "__pycache__"}
+)
+"""A package manager or an interpreter fills them, so nothing in them is the user's own writing."""
