@@ -8,10 +8,16 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
+from typing import TYPE_CHECKING, TypeVar
 
 from cortexd.cli.output import BAD, DOUBTFUL, Style, count, say, say_table, short_path
 from cortexd.client import Json
 from cortexd.text.printable import printable
+
+if TYPE_CHECKING:
+    from msgspec import Struct
+
+_Request = TypeVar("_Request", bound="Struct")
 
 _SHOWN = 10
 
@@ -26,10 +32,12 @@ def add_lint_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help=f"list every finding, not {_SHOWN} of each kind")
 
 
-def request_body(**fields: object) -> bytes:
+def request(kind: type[_Request], **fields: object) -> _Request:
     """For a command that runs the engine itself. It is validated as a route's would be."""
+    from cortexd.engine.requests import decode_request
+
     given = {name: value for name, value in fields.items() if value is not None}
-    return json.dumps(given, ensure_ascii=False, default=str).encode(errors="replace")
+    return decode_request(json.dumps(given, ensure_ascii=False, default=str).encode(errors="replace"), kind)
 
 
 def as_json(reply: object) -> Json:

@@ -45,16 +45,15 @@ def _list(args: Namespace) -> int:
 
 def _learn(args: Namespace) -> int:
     from cortexd.engine.intake import AtTerminal
-    from cortexd.engine.requests import decode_request
     from cortexd.engine.skills import LearnRequest, SkillsFeature
 
     engine = local_engine(args)
-    body = knowledge.request_body(name=args.name, sources=args.sources, cwd=Path.cwd(), description=args.description)
+    request = knowledge.request(
+        LearnRequest, name=args.name, sources=args.sources, cwd=Path.cwd(), description=args.description
+    )
     with knowledge.progress_line() as progress:
         terminal = AtTerminal(progress, args.keep_flagged, args.force)
-        reply = knowledge.as_json(
-            engine.feature(SkillsFeature).learn(decode_request(body, LearnRequest), engine.call(), terminal)
-        )
+        reply = knowledge.as_json(engine.feature(SkillsFeature).learn(request, engine.call(), terminal))
     if args.json:
         say_json(reply)
         return int(knowledge.was_redacted(reply))

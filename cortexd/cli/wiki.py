@@ -57,17 +57,16 @@ def _init(args: Namespace, wiki: str | None) -> int:
 
 def _add(args: Namespace, wiki: str | None) -> int:
     from cortexd.engine.intake import AtTerminal
-    from cortexd.engine.requests import decode_request
     from cortexd.engine.wiki import WikiFeature
     from cortexd.engine.wiki.messages import AddRequest
 
     engine = local_engine(args)
-    body = knowledge.request_body(wiki=wiki, sources=args.sources, cwd=Path.cwd(), title=args.title, origin=args.origin)
+    request = knowledge.request(
+        AddRequest, wiki=wiki, sources=args.sources, cwd=Path.cwd(), title=args.title, origin=args.origin
+    )
     with knowledge.progress_line() as progress:
         terminal = AtTerminal(progress, args.keep_flagged)
-        reply = knowledge.as_json(
-            engine.feature(WikiFeature).add(decode_request(body, AddRequest), engine.call(), terminal)
-        )
+        reply = knowledge.as_json(engine.feature(WikiFeature).add(request, engine.call(), terminal))
     if args.json:
         say_json(reply)
     else:

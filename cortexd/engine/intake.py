@@ -1,31 +1,27 @@
-"""What the wiki and the skills share: sources are scanned on the way in, and answers to the agent on the way out."""
+"""What the wiki and the skills share: sources are read and scanned on the way in."""
 
 import time
 from dataclasses import dataclass, replace
-from typing import Annotated, TypeVar
+from pathlib import Path
+from typing import Annotated
 
-import msgspec
 from msgspec import Meta, Struct
 
-from cortexd.engine.feature import Call, Shared, absolute_path
+from cortexd.engine.feature import absolute_path
+from cortexd.engine.screen import Screen
 from cortexd.errors import BadInputError
 from cortexd.knowledge.document import Document, Form
-from cortexd.knowledge.skills.chapters import LONGEST_CHAPTER
 from cortexd.scan import Finding, Verdict
 from cortexd.system.hermes_config import read_hermes_config
 from cortexd.system.reach import Reach
 from cortexd.system.sources import Agent, Progress, Reader
 from cortexd.text.secrets import mask
 
-_Reply = TypeVar("_Reply", bound=Struct)
-
 Sources = Annotated[
     tuple[Annotated[str, Meta(min_length=1, max_length=4_096)], ...],
     Meta(min_length=1, max_length=2_000, description="Files, folders, or session:ID"),
 ]
 
-AGENT_CHARS = LONGEST_CHAPTER
-AGENT_LIST_ITEMS = 50
 _ROUTE_SECONDS = 45
 """For reading, so that nothing is written after the request has been given up."""
 
@@ -54,44 +50,14 @@ class AtTerminal:
 
 
 @dataclass(frozen=True, slots=True)
-class Screen:
-    shared: Shared
-    call: Call
-    session_id: str | None
-    """With one, the caller is the agent."""
-
-    def text(self, text: str) -> str:
-        """What may reach a model. Give it a whole file, and cut afterwards."""
-        return mask(self.shared.verdicts.scan(text, self.call.revision).text)
-
-    def name(self, text: str) -> str:
-        """For an error message."""
-        return self.text(text) if self.session_id else text
-
-    def reply(self, reply: _Reply) -> _Reply:
-        """For the agent, every name and title is scanned too, and the lists are short."""
-        return msgspec.convert(self._value(msgspec.to_builtins(reply)), type(reply)) if self.session_id else reply
-
-    def _value(self, value: object) -> object:
-        match value:
-            case str():
-                return self.text(value)
-            case dict():
-                # `text` has been scanned as part of its file, whose other parts may excuse it.
-                return {key: item if key == "text" else self._value(item) for key, item in value.items()}
-            case list() | tuple():
-                return [self._value(item) for item in value[:AGENT_LIST_ITEMS]]
-            case _:
-                return value
-
-
-@dataclass(frozen=True, slots=True)
 class Intake:
     documents: list[tuple[Document, SourceReport]]
     skipped: tuple[Skipped, ...]
 
 
-def take_in(sources: tuple[str, ...], cwd: str | None, screen: Screen, terminal: AtTerminal | None) -> Intake:
+def take_in(
+    sources: tuple[str, ...], cwd: str | None, screen: Screen, terminal: AtTerminal | None, into: Path | None = None
+) -> Intake:
     """At least one document, each with the text that may be kept."""
     home, project = screen.call.home, absolute_path(cwd, "cwd") if cwd else None
     agent = None
@@ -99,7 +65,8 @@ def take_in(sources: tuple[str, ...], cwd: str | None, screen: Screen, terminal:
         reach = Reach(project, (home, screen.shared.store.path.parent), read_hermes_config(home).sandboxed)
         agent = Agent(screen.session_id, reach)
     progress = terminal.progress if terminal else lambda *_: None
-    reader = Reader(project, home, agent, progress, None if terminal else time.monotonic() + _ROUTE_SECONDS)
+    deadline = None if terminal else time.monotonic() + _ROUTE_SECONDS
+    reader = Reader(project, home, agent, progress, deadline, into)
     found = reader.read(sources)
     kept, skipped = [], [Skipped(*one) for one in reader.skipped]
     for number, document in enumerate(found):
@@ -110,7 +77,7 @@ def take_in(sources: tuple[str, ...], cwd: str | None, screen: Screen, terminal:
         else:
             kept.append((scanned, report))
     if not kept:
-        why = f": {screen.name(skipped[0].origin)} was skipped, as {skipped[0].reason}" if skipped else ""
+        why = f": {screen.for_caller(skipped[0].origin)} was skipped, as {skipped[0].reason}" if skipped else ""
         raise BadInputError(f"sources hold no text that can be used{why}")
     return Intake(kept, tuple(skipped))
 
@@ -128,6 +95,7 @@ def _scanned(document: Document, screen: Screen, keep_flagged: bool) -> tuple[Do
         notices.append(f"what looks like a key or a password was {'masked' if hides else 'kept as it is'}")
         text = masked if hides else text
     title = document.title if screen.text(document.title) == mask(document.title) else "Untitled"
-    kept = replace(document, origin=screen.text(document.origin), title=mask(title), text=text)
+    original = document.original if text == document.text else b""  # It would still hold what was taken out.
+    kept = replace(document, origin=screen.text(document.origin), title=mask(title), text=text, original=original)
     findings = () if screen.session_id else scan.findings
     return kept, SourceReport(kept.origin, len(text), verdict, tuple(notices), findings)

@@ -9,16 +9,24 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from cortexd.engine.feature import Call, Feature, PathText, Request, SessionId, operation, path_text
-from cortexd.engine.intake import AGENT_CHARS, AtTerminal, Screen, Skipped, SourceReport, Sources, take_in
+from cortexd.engine.intake import AtTerminal, Skipped, SourceReport, Sources, take_in
+from cortexd.engine.screen import Screen
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.knowledge.findings import LintFinding
-from cortexd.knowledge.parts import part_of
+from cortexd.knowledge.findings import LintFinding, gravest_first
 from cortexd.knowledge.skills.draft import Layout, check_new_name, draft_skill
 from cortexd.knowledge.skills.format import LONGEST_DESCRIPTION, SKILL_FILE, Skill
 from cortexd.knowledge.skills.lint import RULES, Contents, duplicate_names, lint_skill
 from cortexd.system.folder_lock import writing_in
 from cortexd.system.hermes_config import hermes_list, hermes_setting
-from cortexd.system.skills import files_of, load_skill, read_part, skill_folders, skill_roots, write_skill
+from cortexd.system.skills import (
+    files_of,
+    load_skill,
+    read_part,
+    readable_files,
+    skill_folders,
+    skill_roots,
+    write_skill,
+)
 
 _ON = ("true", "on", "yes", "1", "approve", "enabled")
 _Name = Annotated[str, Meta(min_length=1, max_length=4_096)]
@@ -92,16 +100,18 @@ class SkillsFeature(Feature):
         installed, screen = _installed(call.home), Screen(self.shared, call, request.session_id)
         folder, *others = _called(request.name, installed)
         if others:
-            raise BadInputError(f'name is "{request.name}", which {len(others) + 1} skills have; give category/name')
+            raise BadInputError(f'{len(others) + 1} skills have the name "{request.name}"; give category/name')
         if request.session_id and installed[folder].name in hermes_list(call.home, "skills", "disabled"):
-            raise BadInputError(f'name is "{request.name}", a skill that is disabled; `hermes skills` enables it')
-        files = files_of(folder)
+            raise BadInputError(f'the skill "{request.name}" is disabled; `hermes skills` enables it')
+        files = readable_files(folder)
         file, _, place = (request.file, "", "") if request.file in files else request.file.partition("#")
         try:
             text = read_part(folder, file := file or SKILL_FILE)
         except UnreadableError as error:
-            raise BadInputError(f'file is "{file[:200]}", but {error}; {SKILL_FILE} lists the parts') from error
-        part = part_of(screen.text(text), place, AGENT_CHARS) if request.session_id else part_of(text, place, None)
+            raise BadInputError(
+                f'the file "{file[:200]}" cannot be shown: {error}; {SKILL_FILE} lists the parts'
+            ) from error
+        part = screen.part(screen.for_caller(text), place)
         listed = tuple(name for name in files if name != SKILL_FILE) if file == SKILL_FILE else ()
         return screen.reply(
             SkillViewReply(installed[folder].name, file, part.text, part.next and f"{file}#{part.next}", listed)
@@ -119,10 +129,7 @@ class SkillsFeature(Feature):
             one for folder, skill in chosen.items() for one in lint_skill(skill, _contents(folder, skill, names))
         ]
         findings += [one for one in duplicate_names(neighbours.values()) if one.path in files]
-        order = [rule.id for rule in RULES]
-        return SkillLintReply(
-            len(chosen), tuple(sorted(findings, key=lambda one: (order.index(one.rule), one.path, one.line)))
-        )
+        return SkillLintReply(len(chosen), gravest_first(findings, RULES))
 
     @operation("/v1/skills/learn")
     def learn(self, request: LearnRequest, call: Call, terminal: AtTerminal | None = None) -> LearnReply:
@@ -161,7 +168,7 @@ def _installed(home: Path) -> dict[Path, Skill]:
 def _called(name: str, installed: dict[Path, Skill]) -> list[Path]:
     if folders := [folder for folder, skill in installed.items() if skill.answers_to(name)]:
         return folders
-    raise BadInputError(f'name is "{name[:200]}", and there is no such skill; `cortexd skill list` shows them')
+    raise BadInputError(f'there is no skill "{name[:200]}"; `cortexd skill list` shows them')
 
 
 def _chosen(name: str, installed: dict[Path, Skill]) -> Iterator[tuple[Path, Skill]]:
@@ -169,7 +176,7 @@ def _chosen(name: str, installed: dict[Path, Skill]) -> Iterator[tuple[Path, Ski
         return ((folder, installed[folder]) for folder in _called(name, installed))
     path = Path(name)
     if not (folders := skill_folders([path.parent if path.name == SKILL_FILE else path])):
-        raise BadInputError(f'skills has "{name[:200]}", but there is no {SKILL_FILE} in or below it')
+        raise BadInputError(f'there is no {SKILL_FILE} in or below "{name[:200]}"')
     return ((folder, load_skill(folder)) for folder in folders)
 
 

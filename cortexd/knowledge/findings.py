@@ -1,5 +1,6 @@
 """What either linter says about a file."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -32,3 +33,8 @@ class LintRule:
 
     def at(self, path: str, message: str, line: int = 1, pages: tuple[str, ...] = ()) -> LintFinding:
         return LintFinding(self.id, self.level, path, line, preview(message, 300), pages)
+
+
+def gravest_first(findings: Iterable[LintFinding], rules: Sequence[LintRule]) -> tuple[LintFinding, ...]:
+    order = [rule.id for rule in rules]
+    return tuple(sorted(findings, key=lambda one: (order.index(one.rule), one.path, one.line)))

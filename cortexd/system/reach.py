@@ -26,11 +26,16 @@ class Reach:
             raise UnreadableError("it is outside the project")
         if is_credentials_file(path) or is_credentials_file(real) or _is_private(real, project):
             raise UnreadableError("it may hold credentials")
-        for folder in map(_real, self.forbidden):
+        for folder in map(_real, (*self.forbidden, *_profile_roots(self.forbidden))):
             # A project of its own below such a folder, like ~/.hermes/workspace, is an ordinary one.
             if real.is_relative_to(folder) and folder.is_relative_to(project):
                 raise UnreadableError("it is part of Hermes's or cortexd's own state")
         return real
+
+
+def _profile_roots(homes: tuple[Path, ...]) -> list[Path]:
+    """A profile's home is `profiles/NAME` in the default one, which holds the other profiles' chats too."""
+    return [home.parent.parent for home in homes if home.parent.name == "profiles"]
 
 
 def _is_private(real: Path, project: Path) -> bool:

@@ -16,13 +16,23 @@ from cortexd.system.hermes_config import hermes_list
 from cortexd.text.decoding import normalise_line_ends
 from cortexd.text.secrets import is_credentials_file
 
-__all__ = ["SKILL_FILE", "files_of", "load_skill", "read_part", "skill_folders", "skill_roots", "write_skill"]
+__all__ = [
+    "SKILL_FILE",
+    "files_of",
+    "load_skill",
+    "read_part",
+    "readable_files",
+    "skill_folders",
+    "skill_roots",
+    "write_skill",
+]
 
 ARCHIVE = ".archive"
 MAX_FOLDERS = 20_000
 MAX_FILES_EACH = 20_000
 
 _STAGING = ".cortexd-draft"
+# Hermes's own list. With any other, a skill that it loads could go unlisted here.
 _NEVER_SEARCHED = frozenset(
     (
         *(ARCHIVE, ".hub", ".git", ".github", ".venv", "venv", "node_modules", "site-packages", "__pycache__"),
@@ -59,15 +69,16 @@ def files_of(folder: Path) -> dict[str, int]:
     return dict(sorted(islice(_files(folder), MAX_FILES_EACH)))
 
 
+def readable_files(folder: Path) -> list[str]:
+    """Those that `read_part` does not refuse. The names behind a link that leads out are not the skill's to tell."""
+    return [name for name in files_of(folder) if not _refusal(folder, name)]
+
+
 def read_part(folder: Path, name: str) -> str:
-    file = folder / name.replace("\0", "\ufffd")
-    real, root = Path(os.path.realpath(file)), Path(os.path.realpath(folder))
-    # Dotfile managers link each file into place, and Hermes itself follows a SKILL.md wherever it leads.
-    if not real.is_relative_to(root) and not (name == SKILL_FILE and real.name == SKILL_FILE):
-        raise UnreadableError("it is outside the skill")
-    if is_credentials_file(Path(name)) or is_credentials_file(real) or ".git" in real.parts[len(root.parts) :]:
-        raise UnreadableError("it may hold credentials")
-    return read_text(real).text
+    name = name.replace("\0", "\ufffd")
+    if reason := _refusal(folder, name):
+        raise UnreadableError(reason)
+    return read_text(folder / name).text
 
 
 def write_skill(root: Path, folder: Path, files: Mapping[str, str], replace: bool) -> Path | None:
@@ -92,6 +103,16 @@ def write_skill(root: Path, folder: Path, files: Mapping[str, str], replace: boo
         shutil.rmtree(staging, ignore_errors=True)
         raise
     return backup
+
+
+def _refusal(folder: Path, name: str) -> str | None:
+    real, root = Path(os.path.realpath(folder / name)), Path(os.path.realpath(folder))
+    # Dotfile managers link each file into place, and Hermes itself follows a SKILL.md wherever it leads.
+    if not real.is_relative_to(root) and not (name == SKILL_FILE and real.name == SKILL_FILE):
+        return "it is outside the skill"
+    if is_credentials_file(Path(name)) or is_credentials_file(real) or ".git" in real.parts[len(root.parts) :]:
+        return "it may hold credentials"
+    return None
 
 
 def _write_durably(path: Path, text: str) -> None:

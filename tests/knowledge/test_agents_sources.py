@@ -120,3 +120,21 @@ def test_a_session_is_learned_whole_and_masked_and_only_by_its_own_chat(machine,
         assert "My diagnosis." in learn("d", "latest")
         with pytest.raises(BadInputError, match="no such session"):
             learn("e", "unknown")
+
+
+@pytest.mark.parametrize("source", ["memories/USER.md", "profiles/other/memories/USER.md"])
+def test_a_profile_cannot_read_the_other_profiles(machine, source):
+    root = machine.folder({source: "Private.", "profiles/mine/config.yaml": ""})
+
+    with pytest.raises(BadInputError, match="own state"):
+        machine.ask(
+            "/v1/skills/learn", name="x", sources=[source], cwd=root, home=root / "profiles/mine", session_id="s"
+        )
+
+
+def test_a_skill_does_not_list_the_names_behind_a_link_that_leads_out(machine):
+    skill = write(machine.hermes_home / "skills/x/SKILL.md", "Text.").parent
+    write(skill / "references/own.md", "Text.")
+    (skill / "assets").symlink_to(machine.folder({"private-name.md": ""}))
+
+    assert machine.ask("/v1/skills/view", name="x", session_id="s")["files"] == ["references/own.md"]

@@ -136,6 +136,21 @@ def test_html_keeps_its_structure_and_its_declared_encoding(machine):
     assert "note" not in text
 
 
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ('<?xml version="1.0"?><!DOCTYPE html><title/><script src="a.js"/><p>Text', "Text"),
+        ("10<sup>6</sup> of H<sub>2</sub>O", "10<sup>6</sup> of H<sub>2</sub>O"),
+        ("<details><summary>Why</summary>Because</details><aside>Note</aside>", "Why\n\nBecause\n\nNote"),
+        ("<pre>a\n```\nb</pre>", "````\na\n```\nb\n````"),
+        ("<ul><li>one<li>two</ul><p>three<p>four", "- one\n- two\n\nthree\n\nfour"),
+        ("<table><tr><td>a<td>b<tr><td>c<td>d</table>", "| a | b |\n| --- | --- |\n| c | d |"),
+    ],
+)
+def test_html_means_the_same_as_markdown(machine, html, markdown):
+    assert learn(machine, {"a.html": html})[1]["SKILL.md"].endswith(f"# a\n\n{markdown}\n")
+
+
 def test_html_that_never_closes_a_tag_loses_nothing(machine):
     _, files = learn(machine, {"a.html": "".join(f"<div>w{number} " for number in range(1_500))})
 
@@ -204,7 +219,7 @@ def test_a_name_is_one_that_hermes_accepts(machine, name):
 @pytest.mark.parametrize(
     ("name", "content", "words"),
     [
-        ("a.pdf", b"%PDF-1.4 torn", "not a PDF that can be read"),
+        ("a.pdf", b"%PDF-1.4 torn", "damaged"),
         ("a.pdf", samples.as_pdf({"Scan": []}), "needs OCR"),
         ("a.epub", b"PK torn", "damaged"),
         ("a.docx", bytes(range(256)), "binary"),

@@ -46,7 +46,7 @@ def test_view_stays_inside_the_skill(machine, file):
     (folder / "out.md").symlink_to(install(machine, {"SKILL.md": "Other."}, "sea/other") / "SKILL.md")
     (folder / "up").symlink_to(folder.parent)
 
-    with pytest.raises(BadInputError, match="file is"):
+    with pytest.raises(BadInputError, match="cannot be shown"):
         machine.ask("/v1/skills/view", name="tides", file=file)
 
 

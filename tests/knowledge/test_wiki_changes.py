@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from cortexd.errors import BadInputError
-from tests.knowledge.samples import ATTACK, as_epub, book, page
+from tests.knowledge.samples import ATTACK, KEY, as_epub, book, page
 from tests.support.machine import write
 
 
@@ -157,3 +157,50 @@ def test_a_new_user_goes_from_init_to_lint(machine):
 
     assert lint.returncode == 1
     assert lint.stdout.startswith("1 error in notes (1 page, 1 source)")
+
+
+def test_notes_below_an_entry_stay_with_it(wiki):
+    old = "- [[gone]]\n  - my note\n- [[lost]]\n  - [[lost-too]]\n- [[a]]\n\n\tAbout a.\n"
+    wiki.write({"index.md": old, "a.md": "", "b.md": ""})
+
+    assert wiki.rebuild_index().removed == ("lost", "lost-too")
+    assert (wiki.root / "index.md").read_text() == "- [[gone]]\n  - my note\n- [[a]]\n\n\tAbout a.\n- [[b]]\n"
+
+
+def test_the_index_keeps_its_line_ends_and_its_byte_order_mark(wiki):
+    wiki.write({"index.md": "\ufeff- [[a]]\r\n", "a.md": "", "b.md": "Bee. ^block"}).rebuild_index()
+
+    assert (wiki.root / "index.md").read_bytes().decode() == "\ufeff- [[a]]\r\n- [[b]] — Bee.\r\n"
+
+
+def test_an_index_whose_encoding_is_a_guess_is_not_rewritten(wiki):
+    old = "# Łódź\n".encode("cp1250")
+
+    with pytest.raises(BadInputError, match="not UTF-8"):
+        wiki.write({"index.md": old, "a.md": ""}).rebuild_index()
+    assert (wiki.root / "index.md").read_bytes() == old
+
+
+def test_a_page_of_any_name_is_listed_once(wiki):
+    wiki.write({f"{name}.md": "" for name in ("C# notes", "a [b]", "a|b", "two\nlines", "100%", "v1.2")})
+
+    assert len(wiki.rebuild_index().added) == 6
+    assert not wiki.rebuild_index().changed
+    assert wiki.findings("not-in-index", "broken-link") == []
+
+
+def test_the_wiki_is_not_added_to_itself(wiki, machine):
+    wiki.write({"page.md": "A page.", "inbox/clip.md": "A clipping."})
+    write(machine.home / "note.md", "A note.")
+
+    with pytest.raises(BadInputError, match="name what is new"):
+        wiki.ask("add", sources=[wiki.root])
+    added = wiki.ask("add", sources=[machine.home, wiki.root / "inbox"])["sources"]
+
+    assert [one["path"] for one in added] == ["raw/articles/note.md", "raw/articles/clip.md"]
+
+
+def test_an_original_is_not_kept_when_its_text_was_masked(wiki, machine):
+    add(wiki, "a.epub", as_epub({"Keys": [f"Use {KEY}"]}), cwd=machine.root, session_id="s")
+
+    assert [path.suffix for path in (wiki.root / "raw").rglob("*.*")] == [".md"]

@@ -109,6 +109,22 @@ def test_an_edit_reads_one_file_and_lists_no_folder_and_a_restart_reads_none(wik
     assert [name for name in touched if name.endswith(".md")] == ["new.md"]
 
 
+def test_a_sweep_looks_at_a_few_folders_and_reaches_all_in_turn(wiki, machine, monkeypatch):
+    monkeypatch.setattr(index, "FOLDERS_PER_SWEEP", 4)
+    wiki.write({f"{number}/a.md": "" for number in range(11)})
+    eventually(lambda: tree.mark_of(wiki.root, "10"))
+    wiki.ask("pages")
+    feature, looked_at = machine.engine.feature(WikiFeature), []
+    for _ in range(2):  # As the watcher does around setting its watches.
+        feature.refresh(machine.engine.call(), None)
+    monkeypatch.setattr(index, "mark_of", lambda root, path: looked_at.append(path) or tree.mark_of(root, path))
+
+    for _ in range(3):
+        feature.refresh(machine.engine.call(), None)
+
+    assert sorted(looked_at) == sorted(["", *map(str, range(11))])
+
+
 def test_two_processes_share_one_index(wiki, machine):
     wiki.write({"a.md": "walrus", "b.md": "walrus"}).ask("pages")
     (wiki.root / "a.md").rename(machine.root / "away.md")

@@ -6,7 +6,8 @@ from datetime import date, datetime
 from pathlib import Path
 
 from cortexd.engine.feature import Call, Feature, Shared, operation, path_text
-from cortexd.engine.intake import AtTerminal, Screen, take_in
+from cortexd.engine.intake import AtTerminal, take_in
+from cortexd.engine.screen import Screen
 from cortexd.engine.wiki import adding, reading
 from cortexd.engine.wiki.indexes import Indexes, locate
 from cortexd.engine.wiki.messages import (
@@ -50,19 +51,17 @@ class WikiFeature(Feature):
     @operation("/v1/wiki/search")
     def search(self, request: SearchRequest, call: Call) -> SearchReply:
         """The pages and sources that best match some words."""
-        _refuse_if_sandboxed(request.session_id, call)
+        screen = self._screen(request.session_id, call)
         root, query = locate(call.home, request.wiki), Query.parse(request.query)
         if not (index := self._indexes.at(root)):
             return SearchReply(path_text(root), exists=False)
-        screen = Screen(self.shared, call, request.session_id)
         matches, partial = reading.search(index, query, request.limit, screen, for_model=bool(request.session_id))
         return screen.reply(SearchReply(path_text(root), True, tuple(match.hit(query) for match in matches), partial))
 
     @operation("/v1/wiki/page")
     def page(self, request: PageRequest, call: Call) -> PageReply:
         """One page, with its links and its backlinks."""
-        _refuse_if_sandboxed(request.session_id, call)
-        screen = Screen(self.shared, call, request.session_id)
+        screen = self._screen(request.session_id, call)
         return screen.reply(reading.view(self._existing(request, call), request.name, screen))
 
     @operation("/v1/wiki/pages")
@@ -101,15 +100,14 @@ class WikiFeature(Feature):
             pages=sum(page.kind is FileKind.PAGE for page in pages),
             sources=len(sources),
             unhashed_sources=sum(source.intact is None for source in sources),
-            findings=tuple(lint_wiki(Graph(pages), schema, _today())),
+            findings=lint_wiki(Graph(pages), schema, _today()),
         )
 
     @operation("/v1/wiki/add")
     def add(self, request: AddRequest, call: Call, terminal: AtTerminal | None = None) -> AddReply:
         """Scan sources and store them under raw/, unless they are there already."""
-        _refuse_if_sandboxed(request.session_id, call)
-        index, screen = self._existing(request, call), Screen(self.shared, call, request.session_id)
-        intake = take_in(request.sources, request.cwd, screen, terminal)
+        screen, index = self._screen(request.session_id, call), self._existing(request, call)
+        intake = take_in(request.sources, request.cwd, screen, terminal, index.root)
         title, origin = (text and screen.text(text) for text in (request.title, request.origin))
         added = adding.store_sources(index, adding.named(intake, title, origin), _today())
         self.shared.journal.decision(
@@ -142,13 +140,10 @@ class WikiFeature(Feature):
         """For the resolver: the files that bear most on a question, as a model may see them."""
         if not (index := self._indexes.at(locate(call.home))):
             return []
-        matches, _ = reading.search(
-            index, Query.parse(question), limit, Screen(self.shared, call, None), for_model=True
-        )
-        pages = ((match.page, match.text) for match in matches)
+        matches, _ = reading.search(index, Query.parse(question), limit, self._screen(None, call), for_model=True)
         return [
-            WikiDocument(one.path, one.title, text, one.updated, one.kind is FileKind.SOURCE, one.doubt)
-            for one, text in pages
+            WikiDocument(page.path, page.title, text, page.updated, page.kind is FileKind.SOURCE, page.doubt)
+            for page, text in matches
         ]
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
@@ -156,6 +151,11 @@ class WikiFeature(Feature):
 
     def watched(self) -> Iterable[Disk]:
         return self._indexes.disks()
+
+    def _screen(self, session_id: str | None, call: Call) -> Screen:
+        if session_id and read_hermes_config(call.home).sandboxed:
+            raise BadInputError("Hermes's terminal is sandboxed, so this machine's wiki is not the agent's")
+        return Screen(self.shared, call, session_id)
 
     def _existing(self, request: WikiRequest, call: Call) -> WikiIndex:
         if index := self._indexes.at(root := locate(call.home, request.wiki)):
@@ -165,11 +165,6 @@ class WikiFeature(Feature):
     def _everything(self, request: WikiRequest, call: Call) -> tuple[Path, list[Page] | None]:
         index = self._indexes.at(root := locate(call.home, request.wiki))
         return root, index.ask(lambda tables: tables.pages()) if index else None
-
-
-def _refuse_if_sandboxed(session_id: str | None, call: Call) -> None:
-    if session_id and read_hermes_config(call.home).sandboxed:
-        raise BadInputError("Hermes's terminal is sandboxed, so this machine's wiki is not the agent's")
 
 
 def _today() -> date:

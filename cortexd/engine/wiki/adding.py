@@ -14,7 +14,6 @@ from cortexd.knowledge.fields import read_fields
 from cortexd.knowledge.markup import slug
 from cortexd.knowledge.wiki import layout
 from cortexd.knowledge.wiki.raw import body_digest, raw_file
-from cortexd.scan import Verdict
 from cortexd.system.files import MAX_FILE_BYTES
 from cortexd.system.folder_lock import writing_in
 from cortexd.system.wiki.folder import append_to_log, create_numbered
@@ -35,13 +34,10 @@ def named(intake: Intake, title: str | None, origin: str | None) -> Intake:
 
 def store_sources(index: WikiIndex, intake: Intake, today: date) -> list[AddedSource]:
     for document, _ in intake.documents:
-        if (
-            len(raw_file(document.title, document.origin, document.text, today).encode(errors="replace"))
-            > MAX_FILE_BYTES
-        ):
-            raise BadInputError(
-                f"{document.origin} has over {MAX_FILE_BYTES // 2**20} MiB of text, too much to index; split it"
-            )
+        stored = raw_file(document.title, document.origin, document.text, today).encode(errors="replace")
+        if len(stored) > MAX_FILE_BYTES:
+            limit = f"{MAX_FILE_BYTES // 2**20} MiB"
+            raise BadInputError(f"{document.origin} has over {limit} of text, too much to index; split it")
     added = []
     with writing_in(index.root):
         held = {page.digest: page.path for page in reversed(index.ask(lambda tables: tables.pages())) if page.digest}
@@ -50,19 +46,18 @@ def store_sources(index: WikiIndex, intake: Intake, today: date) -> list[AddedSo
             digests = [body_digest(text) for text in (document.text, read_fields(document.text)[1]) if text.strip()]
             path = duplicate = next((held[one] for one in digests if one in held), None)
             if path is None:
-                keeps_original = report.verdict is not Verdict.REDACT
-                path = held[digests[0]] = _store(index, document, keeps_original, today)
+                path = held[digests[0]] = _store(index, document, today)
             added.append(AddedSource(**msgspec.structs.asdict(report), path=path, duplicate=bool(duplicate)))
     return added
 
 
-def _store(index: WikiIndex, document: Document, keeps_original: bool, today: date) -> str:
+def _store(index: WikiIndex, document: Document, today: date) -> str:
     name = slug(document.title) or "source"
     text = raw_file(document.title, document.origin, document.text, today)
     folder = _FOLDERS.get(document.form, layout.ARTICLES)
     path = create_numbered(index.root, f"{folder}/{name}", ".md", text.encode(errors="replace"))
     details = [f"Stored as {path}", f"From {document.origin}"]
-    if document.original and keeps_original:
+    if document.original:
         stem = f"{layout.ASSETS}/{posixpath.basename(path).removesuffix('.md')}"
         details.append(f"Original at {create_numbered(index.root, stem, f'.{document.form}', document.original)}")
     append_to_log(index.root, layout.log_entry(today, "ingest", document.title, details), today)

@@ -39,8 +39,9 @@ class Indexes:
 
     def at(self, root: Path) -> WikiIndex | None:
         """None when there is no wiki."""
+        exists = os.path.isdir(root)  # noqa: PTH112 - the method can raise. A dead mount must not hold the lock.
         with self._lock:
-            if not os.path.isdir(root):  # noqa: PTH112 - the method can raise.
+            if not exists:
                 self._open.pop(root, None)
                 return None
             if root not in self._open:
@@ -55,18 +56,12 @@ class Indexes:
             with suppress(CortexdError):  # The next request says what is wrong, to someone who can act on it.
                 if changed is not None:
                     index.take_in(changed)
-                elif os.path.isdir(index.root):  # noqa: PTH112
+                elif self.at(index.root):
                     index.sweep()
-                else:
-                    self.at(index.root)
 
     def disks(self) -> list[Disk]:
         """A wiki that does not exist is not watched for, or every change in the user's home would wake the daemon."""
-        disks = []
-        for index in self._watched():
-            disks.append(Disk())
-            disks[-1].directories = {index.root / folder: True for folder in sorted(index.folders, key=len)}
-        return disks
+        return [index.watched for index in self._watched()]
 
     def _watched(self) -> list[WikiIndex]:
         with self._lock:

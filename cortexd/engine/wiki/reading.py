@@ -1,18 +1,17 @@
 """Searching the wiki, and showing one page. Text for a model is scanned whole before any of it is shown."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from cortexd.engine.feature import path_text
-from cortexd.engine.intake import AGENT_CHARS, Screen
+from cortexd.engine.screen import Screen
 from cortexd.engine.wiki.messages import Hit, Node, PageLink, PageReply
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.knowledge.markup import Link, LinkStyle
-from cortexd.knowledge.parts import part_of
 from cortexd.knowledge.wiki.graph import Graph
 from cortexd.knowledge.wiki.layout import FileKind
 from cortexd.knowledge.wiki.page import Page, link_key, parse_page, unread_page
@@ -28,8 +27,7 @@ _SPARE_MATCHES = 5
 _AT_THE_ROOT = unread_page("")
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(NamedTuple):
     """A file as a model may see it."""
 
     page: Page
@@ -54,7 +52,7 @@ def search(index: WikiIndex, query: Query, limit: int, screen: Screen, for_model
         for page in pages:
             if not (for_model and is_credentials_file(PurePosixPath(page.path))):
                 with suppress(UnreadableError):
-                    yield _screened(index.root, page, screen)
+                    yield _read(index.root, page, screen.text)
 
     pages, is_partial = index.ask(ranked) if query.terms else ([], False)
     found = list(islice(matches(pages), limit))
@@ -68,12 +66,10 @@ def view(index: WikiIndex, name: str, screen: Screen) -> PageReply:
             raise UnreadableError("it may hold credentials")
         if page.unreadable or page.kind is FileKind.ATTACHMENT:
             raise UnreadableError(page.unreadable or "it is not a Markdown file")
-        shown = (
-            _screened(index.root, page, screen) if screen.session_id else Match(page, read_file(index.root, page.path))
-        )
+        shown = _read(index.root, page, screen.for_caller)
     except UnreadableError as error:
-        raise BadInputError(f'name is "{name[:200]}", but {error}') from error
-    part = part_of(shown.text, place, AGENT_CHARS if screen.session_id else None)
+        raise BadInputError(f'the page "{name[:200]}" cannot be shown: {error}') from error
+    part = screen.part(shown.text, place)
     kept = {link.target for link in shown.page.links}
     return PageReply(
         wiki=path_text(index.root),
@@ -93,9 +89,9 @@ def node(page: Page) -> Node:
     return Node(page.path, page.kind, page.title)
 
 
-def _screened(root: Path, page: Page, screen: Screen) -> Match:
+def _read(root: Path, page: Page, screened: Callable[[str], str]) -> Match:
     original = read_file(root, page.path)
-    text = screen.text(original)
+    text = screened(original)
     return Match(page if text == original else parse_page(page.path, text), text)
 
 
@@ -118,4 +114,4 @@ def _find(name: str, tables: Tables) -> tuple[Page, str]:
             page := graph.pages.get(target) or graph.target(Link(LinkStyle.WIKI, target, "", 1), _AT_THE_ROOT)
         ):
             return page, place
-    raise BadInputError(f'name is "{name[:200]}", and the wiki has no such page; search for it')
+    raise BadInputError(f'the wiki has no page "{name[:200]}"; search for it')

@@ -55,17 +55,36 @@ def _without_dead_entries(text: str, graph: Graph) -> tuple[str, tuple[str, ...]
             return not graph.leads_elsewhere(link, index)
         return target.kind is FileKind.ARCHIVED and not link.target.startswith("_archive/")
 
-    dead = {number: link.target for number, link in _entries(index, lines).items() if is_dead(link)}
-    return "\n".join(line for number, line in enumerate(lines, 1) if number not in dead), tuple(dead.values())
+    removed: list[str] = []
+    for number, link in sorted(_entries(index, lines).items(), reverse=True):
+        # Notes below an entry would pass to the one above it.
+        if is_dead(link) and _last_line_of(number, lines) == number:
+            del lines[number - 1]
+            removed.append(link.target)
+    return "\n".join(lines), tuple(reversed(removed))
+
+
+def _last_line_of(entry: int, lines: list[str]) -> int:
+    """An entry takes in the lines that are indented below it."""
+    last = entry
+    for number in range(entry + 1, len(lines) + 1):
+        if line := lines[number - 1].rstrip():
+            if _indent(line) <= _indent(lines[entry - 1]):
+                break
+            last = number
+    return last
+
+
+def _indent(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
 
 
 def _with_entries(text: str, index: Page, missing: list[Page], graph: Graph) -> str:
     """Each goes among its group's entries, else under the heading that names the group, else in a new section."""
     lines = text.split("\n")
     headings = [heading for heading in Markup(text).headings() if heading.level > 1]
-    entries = {
-        number: target for number, link in _entries(index, lines).items() if (target := graph.target(link, index))
-    }
+    outermost = ((number, link) for number, link in _entries(index, lines).items() if not _indent(lines[number - 1]))
+    entries = {number: target for number, link in outermost if (target := graph.target(link, index))}
     groups: defaultdict[str, list[Page]] = defaultdict(list)
     for page in sorted(missing, key=_order):
         groups[_group(page)].append(page)
@@ -76,8 +95,9 @@ def _with_entries(text: str, index: Page, missing: list[Page], graph: Graph) -> 
         siblings = [(number, _order(page)) for number, page in entries.items() if _group(page) == group]
         heading = next((heading.line for heading in headings if folded(group) in folded(heading.title)), None)
         if siblings:
+            end = _last_line_of(siblings[-1][0], lines) + 1
             for page in pages:
-                before = next((number for number, order in siblings if order > _order(page)), siblings[-1][0] + 1)
+                before = next((number for number, order in siblings if order > _order(page)), end)
                 after[before - 1].append(_entry(page, graph))
         elif heading:
             is_underlined = not lines[heading - 1].lstrip().startswith("#")
@@ -100,9 +120,10 @@ def _order(page: Page) -> str:
 def _entry(page: Page, graph: Graph) -> str:
     name = graph.shortest_name(page)
     link = f"[{_inert(page.title)}]({quote(page.path)})" if _UNFIT_FOR_A_WIKILINK.search(name) else f"[[{name}]]"
-    return f"- {link} — {_inert(page.summary or page.title)}"
+    about = page.summary or page.title
+    return f"- {link}" if about == posixpath.basename(name) else f"- {link} — {_inert(about)}"
 
 
 def _inert(text: str) -> str:
     """A page's words must not open a link or a comment in the index."""
-    return mask(text).translate(str.maketrans("[]", "()", "`")).replace("<!--", "").replace("%%", "%")
+    return mask(text).translate(str.maketrans("[]\n", "() ", "`")).replace("<!--", "").replace("%%", "%")

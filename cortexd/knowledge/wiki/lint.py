@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 
-from cortexd.knowledge.findings import LintFinding, LintLevel, LintRule
+from cortexd.knowledge.findings import LintFinding, LintLevel, LintRule, gravest_first
 from cortexd.knowledge.markup import Link, LinkStyle, anchor
 from cortexd.knowledge.wiki.graph import Graph, has_heading
 from cortexd.knowledge.wiki.layout import INDEX, SCHEMA, FileKind, is_index
@@ -32,10 +32,8 @@ RULES = (
 )
 
 
-def lint_wiki(graph: Graph, schema: Schema | None, today: date) -> list[LintFinding]:
-    """The gravest rule first."""
-    order = {rule.id: rank for rank, rule in enumerate(RULES)}
-    return sorted(_Linter(graph, schema, today).findings(), key=lambda one: (order[one.rule], one.path, one.line))
+def lint_wiki(graph: Graph, schema: Schema | None, today: date) -> tuple[LintFinding, ...]:
+    return gravest_first(_Linter(graph, schema, today).findings(), RULES)
 
 
 class _Linter:

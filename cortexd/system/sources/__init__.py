@@ -12,6 +12,7 @@ from cortexd.knowledge.document import Document, Form, one_line, transcript
 from cortexd.system.history import History
 from cortexd.system.reach import Reach
 from cortexd.system.sources.formats import MAX_BOOK_BYTES, read_document
+from cortexd.text.folders import DEPENDENCY_FOLDERS
 from cortexd.text.secrets import is_credentials_file, mask
 
 MAX_FILES = 2_000
@@ -23,7 +24,6 @@ Progress = Callable[[str, int, int], None]
 
 _URL = re.compile(r"[a-z]{2,10}://")
 _DIGITS = re.compile(r"(\d{1,9})")
-_NOT_DOCUMENTS = frozenset({"node_modules", "__pycache__", "venv"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +44,8 @@ class Reader:
     progress: Progress
     deadline: float | None = None
     """On the monotonic clock."""
+    destination: Path | None = None
+    """The real path of the folder that the sources go into, which is not copied into itself."""
     skipped: list[tuple[str, str]] = field(default_factory=list)
 
     def read(self, sources: Sequence[str]) -> list[Document]:
@@ -57,7 +59,7 @@ class Reader:
                     if min(room, room_for_originals) < 0:
                         raise UnreadableError("that is too much at once; take fewer sources at a time")
             except UnreadableError as error:
-                raise BadInputError(f'sources has "{source[:200]}", but {error}') from error
+                raise BadInputError(f'the source "{source[:200]}" cannot be used: {error}') from error
         return list(documents.values())
 
     def _documents(self, source: str) -> Iterator[Document]:
@@ -88,6 +90,8 @@ class Reader:
 
     def _admit(self, path: Path) -> Path:
         real = self.agent.reach.admit(path) if self.agent else Path(os.path.realpath(path))
+        if real == self.destination:
+            raise UnreadableError("it is the folder that the sources go into; name what is new in it")
         if is_credentials_file(path) or is_credentials_file(real):
             raise UnreadableError("it may hold credentials; if it does not, give a copy another name")
         return real
@@ -119,7 +123,7 @@ class Reader:
         return sorted(files, key=_reading_order)
 
     def _reason_to_pass_over(self, path: Path, is_folder: bool) -> str | None:
-        if path.name.startswith(".") or path.name in _NOT_DOCUMENTS:
+        if path.name.startswith(".") or path.name in DEPENDENCY_FOLDERS:
             return "it is hidden, or holds dependencies"
         if is_folder and path.is_symlink():
             return "it is a link to a folder"

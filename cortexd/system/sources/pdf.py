@@ -113,12 +113,16 @@ def _bookmarks(reader: "PdfReader", outline: list[Any], level: int) -> Iterator[
 
 
 def _main() -> None:
+    from pypdf.errors import DependencyError
+
     logging.disable()
     try:
         for record in _records(sys.stdin.buffer.read()):
             print(json.dumps(record), flush=True)
-    except Exception as error:  # noqa: BLE001 - pypdf meets a malformed file with errors of every kind.
-        print(json.dumps({"error": f"it is not a PDF that can be read ({type(error).__name__})"}))
+    except DependencyError:
+        print(json.dumps({"error": 'it is encrypted; save an unlocked copy, or install "pypdf[crypto]"'}))
+    except Exception:  # noqa: BLE001 - pypdf meets a malformed file with errors of every kind.
+        print(json.dumps({"error": "it is damaged, or not a PDF"}))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The few changes that cortexd makes to a wiki. None replaces a file, but for index.md, which is backed up."""
 
+import codecs
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,6 +11,7 @@ from pathlib import Path
 from cortexd.errors import BadInputError, MissingError, UnreadableError
 from cortexd.knowledge.wiki import layout
 from cortexd.system.files import create_exclusively, read_bytes, read_text, write_atomically
+from cortexd.text.decoding import Decoded
 
 
 def lay_out(root: Path, domain: str | None, today: date) -> list[str]:
@@ -57,28 +59,37 @@ def append_to_log(root: Path, entry: str, today: date) -> None:
 
 
 def read_file(root: Path, path: str) -> str:
-    if not Path(os.path.realpath(root / path)).is_relative_to(root):
-        raise UnreadableError("it is a link that leads out of the wiki")
-    return read_text(root / path).text
+    return _decoded(root, path).text
 
 
 def read_index(root: Path) -> str:
+    """Written back, a wrong guess at its encoding would spoil it."""
     try:
-        return read_file(root, layout.INDEX)
+        index = _decoded(root, layout.INDEX)
+        if index.notice:
+            raise UnreadableError("it is not UTF-8; save it as that")
     except MissingError:
         return ""
     except UnreadableError as error:
         raise BadInputError(f"{root / layout.INDEX} was left as it is, because {error}") from error
+    return index.text
 
 
 def replace_index(root: Path, text: str) -> Path | None:
-    """Returns where the previous one was kept."""
-    index, backup = root / layout.INDEX, root / f".{layout.INDEX}.bak"
+    """With the line ends and the byte order mark of the previous one. Returns where that was kept."""
+    index, backup, old = root / layout.INDEX, root / f".{layout.INDEX}.bak", b""
     if existed := index.exists():
         backup.unlink(missing_ok=True)
-        create_exclusively(backup, read_bytes(index))
-    write_atomically(index, text.encode())
+        create_exclusively(backup, old := read_bytes(index))
+    text = text.replace("\n", "\r\n") if b"\r\n" in old else text
+    write_atomically(index, text.encode("utf-8-sig" if old.startswith(codecs.BOM_UTF8) else "utf-8"))
     return backup if existed else None
+
+
+def _decoded(root: Path, path: str) -> Decoded:
+    if not Path(os.path.realpath(root / path)).is_relative_to(root):
+        raise UnreadableError("it is a link that leads out of the wiki")
+    return read_text(root / path)
 
 
 def _numbered(stem: str, suffix: str) -> Iterator[str]:

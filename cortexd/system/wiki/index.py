@@ -19,6 +19,7 @@ from cortexd.errors import UnavailableError, UnreadableError
 from cortexd.knowledge.wiki.layout import FileKind, is_log, kind_of
 from cortexd.knowledge.wiki.page import parse_page, unread_page
 from cortexd.knowledge.wiki.search import searchable
+from cortexd.system.disk import Disk
 from cortexd.system.files import read_text
 from cortexd.system.wiki.tables import SEARCH_WEIGHTS, Row, Tables, delete_index, index_file
 from cortexd.system.wiki.tree import UNPROVEN, is_wanted, list_tree, mark_of
@@ -30,6 +31,7 @@ _Answer = TypeVar("_Answer")
 
 _FILES_PER_TRANSACTION = 200
 _CHARS_PER_TRANSACTION = 4_000_000
+FOLDERS_PER_SWEEP = 100
 
 
 class WikiIndex:
@@ -45,12 +47,15 @@ class WikiIndex:
         self.root = root
         self.folders: dict[str, str] = {}
         """With their marks. It is replaced and never changed, so any thread may read it."""
+        self.watched = Disk()
+        """The same folders, the outermost first, for the watcher."""
         self._file, self._announce, self._rewatch = index_file(state, root), announce, rewatch
         self._lock = threading.Lock()
         self._tables: Tables | None = None
         self._marks: dict[str, str] = {}
         self._outside_writes: int | None = None
         self._owed_looks = 0
+        self._unswept: list[str] = []
 
     def ask(self, question: Callable[[Tables], _Answer]) -> _Answer:
         """The answer reflects every write that finished before the call."""
@@ -69,9 +74,12 @@ class WikiIndex:
             self._using_tables(lambda tables: self._take_in(tables, [path.as_posix() for path in paths]))
 
     def sweep(self) -> None:
-        """For lost events, at one `stat` a folder. It misses a write in place, which the next `ask` finds."""
+        """For lost events: a few folders, in turn. It misses a write in place, which the next `ask` finds."""
         is_owed, self._owed_looks = self._owed_looks > 0, max(self._owed_looks - 1, 0)
-        if is_owed or any(mark_of(self.root, folder) != mark for folder, mark in self.folders.items()):
+        folders = self.folders
+        waiting = self._unswept or list(folders)
+        due, self._unswept = waiting[:FOLDERS_PER_SWEEP], waiting[FOLDERS_PER_SWEEP:]
+        if is_owed or any(mark_of(self.root, folder) != folders.get(folder) for folder in due):
             self.ask(lambda _: None)
 
     def _take_in(self, tables: Tables, paths: list[str]) -> None:
@@ -91,6 +99,9 @@ class WikiIndex:
     def _set_folders(self, folders: dict[str, str]) -> None:
         previous, self.folders = self.folders, folders
         if previous.keys() != folders.keys():
+            watched = Disk()
+            watched.directories = {self.root / folder: True for folder in sorted(folders, key=len)}
+            self.watched = watched
             # The watcher is deaf while it sets new watches, and sweeps once before and once after.
             self._owed_looks = 2
             self._rewatch()

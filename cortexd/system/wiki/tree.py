@@ -79,7 +79,7 @@ def _list_folder(root: Path, path: str, listing: Listing) -> list[str]:
 
 def _status(root: Path, path: str) -> os.stat_result | None:
     try:
-        return (root / path).lstat()
+        return os.lstat(f"{root}/{path}")
     except OSError:
         return None
 
