@@ -5,16 +5,15 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from cortexd.cli.arguments import absolute
+from cortexd.cli import drift
 from cortexd.cli.asking import local_engine
 from cortexd.cli.diagnostics import ERROR, WARNING, Diagnostic, of_finding, sarif, say_diagnostics
-from cortexd.cli.output import GOOD, Style, complain, count, say, say_json, short_path
+from cortexd.cli.output import count, say_json
 from cortexd.client import Json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    about = "any folder of the project; default: here"
-    parser.add_argument("directory", nargs="?", default=".", type=absolute, metavar="DIR", help=about)
+    drift.add_arguments(parser)
     parser.add_argument("--format", choices=("text", "json", "sarif"), default="text", help="default: text")
     parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
 
@@ -28,9 +27,8 @@ def run(args: Namespace) -> int:
         say_json(report)
     else:
         say_diagnostics(diagnostics)
-        _summarise(report, diagnostics)
-    for notice in report["notices"]:
-        complain(f"Note: {notice}.")
+        drift.say_outcome(report, _tally(diagnostics), "No problems")
+    drift.say_notices(report)
     return int(any(args.strict or one.level == ERROR for one in diagnostics))
 
 
@@ -73,12 +71,6 @@ def _of_dead_reference(path: Path, finding: Json) -> Diagnostic:
     )
 
 
-def _summarise(report: Json, diagnostics: list[Diagnostic]) -> None:
-    files, levels = count(len(report["files"]), "context file"), [one.level for one in diagnostics]
-    if diagnostics:
-        counts = (count(levels.count(level), level) for level in (ERROR, WARNING) if level in levels)
-        say(Style.BOLD(" and ".join(counts)), f" in {files}")
-    elif report["files"]:
-        say(GOOD, " ", Style.BOLD("No problems"), f" in {files}")
-    else:
-        say(Style.BOLD("No context files"), f" in {short_path(report['root'])}")
+def _tally(diagnostics: list[Diagnostic]) -> str:
+    levels = [one.level for one in diagnostics]
+    return " and ".join(count(levels.count(level), level) for level in (ERROR, WARNING) if level in levels)

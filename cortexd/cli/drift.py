@@ -10,14 +10,8 @@ from cortexd.client import Json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "directory",
-        nargs="?",
-        default=".",
-        type=absolute,
-        metavar="DIR",
-        help="any folder of the project; default: here",
-    )
+    about = "any folder of the project; default: here"
+    parser.add_argument("directory", nargs="?", default=".", type=absolute, metavar="DIR", help=about)
 
 
 def run(args: Namespace) -> int:
@@ -26,19 +20,29 @@ def run(args: Namespace) -> int:
         say_json(reply)
     else:
         _report(reply)
-        for notice in reply["notices"]:
-            complain(f"Note: {notice}.")
+        say_notices(reply)
     return int(bool(reply["findings"]))
 
 
-def _report(reply: Json) -> None:
-    findings, read = reply["findings"], count(len(reply["files"]), "context file")
-    if findings:
-        say(Style.BOLD(count(len(findings), "dead reference")), f" in {read}")
+def say_outcome(reply: Json, found: str, all_clear: str) -> None:
+    """`found` counts what was found, and is empty if nothing was."""
+    files = count(len(reply["files"]), "context file")
+    if found:
+        say(Style.BOLD(found), f" in {files}")
     elif reply["files"]:
-        say(GOOD, " ", Style.BOLD("No dead references"), f" in {read}")
+        say(GOOD, " ", Style.BOLD(all_clear), f" in {files}")
     else:
         say(Style.BOLD("No context files"), f" in {short_path(reply['root'])}")
+
+
+def say_notices(reply: Json) -> None:
+    for notice in reply["notices"]:
+        complain(f"Note: {notice}.")
+
+
+def _report(reply: Json) -> None:
+    findings = reply["findings"]
+    say_outcome(reply, count(len(findings), "dead reference") if findings else "", "No dead references")
     for file, group in groupby(findings, key=lambda finding: finding["file"]):
         say()
         say_table((BAD, f"{short_path(file)}:{one['line']}", one["reference"], _fate(one)) for one in group)

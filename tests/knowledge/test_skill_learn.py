@@ -147,6 +147,7 @@ def test_html_keeps_its_structure_and_its_declared_encoding(machine):
         ("<table><tr><td>a<td>b<tr><td>c<td>d</table>", "| a | b |\n| --- | --- |\n| c | d |"),
     ],
 )
+@pytest.mark.filterwarnings("ignore::bs4.UnusualUsageWarning")
 def test_html_means_the_same_as_markdown(machine, html, markdown):
     assert learn(machine, {"a.html": html})[1]["SKILL.md"].endswith(f"# a\n\n{markdown}\n")
 

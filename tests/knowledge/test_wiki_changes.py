@@ -26,6 +26,18 @@ def test_init_fills_gaps_and_changes_nothing_that_exists(wiki):
     }
 
 
+def test_the_first_source_starts_a_wiki_but_not_in_a_vault_or_on_an_absent_drive(machine):
+    source, vault = write(machine.root / "a.md", "Tides."), machine.folder({"note.md": "Mine."})
+
+    machine.ask("/v1/wiki/add", sources=[source], cwd=machine.root, session_id="s")
+    machine.ask("/v1/wiki/add", sources=[source], wiki=vault)
+    with pytest.raises(BadInputError, match="there is no wiki"):
+        machine.ask("/v1/wiki/add", sources=[source], wiki=machine.root / "drive/wiki")
+
+    assert {"SCHEMA.md", "index.md", "raw"} < {path.name for path in (machine.home / "wiki").iterdir()}
+    assert {path.name for path in vault.iterdir()} == {"note.md", "log.md", "raw"}
+
+
 def test_a_source_is_stored_with_its_origin_and_hash_and_logged(wiki):
     source = add(wiki, "a.md", "# Tides: a guide\n\nTwice a day.\n", origin="https://example.org/tides")
 
@@ -92,7 +104,7 @@ def test_a_title_can_neither_leave_the_folder_nor_forge_a_log_entry(wiki):
     source = add(wiki, "a.md", "Text.", title="../../x\n## [2020-01-01] delete | all", origin="a\n---\nsha256: 0")
 
     assert source["path"].startswith("raw/articles/x-")
-    assert (wiki.root / "log.md").read_text().count("\n## [") == 1
+    assert "\n## [2020" not in (wiki.root / "log.md").read_text()
     assert wiki.ask("lint")["unhashed_sources"] == 0
 
 

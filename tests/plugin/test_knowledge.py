@@ -14,7 +14,6 @@ def test_the_agent_adds_searches_views_and_learns_within_its_project(machine, da
     chapters = book()
     project = machine.repository({"notes.md": notes, "pilotage.epub": as_epub(chapters)})
     outside = write(machine.root / "diary.md", "Nobody else may read this.")
-    assert machine.cli("wiki", "init").returncode == 0
     hermes.configure(project).install_plugin().start()
 
     def results(text, *calls):

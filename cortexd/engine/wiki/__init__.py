@@ -105,20 +105,22 @@ class WikiFeature(Feature):
 
     @operation("/v1/wiki/add")
     def add(self, request: AddRequest, call: Call, terminal: AtTerminal | None = None) -> AddReply:
-        """Scan sources and store them under raw/, unless they are there already."""
-        screen, index = self._screen(request.session_id, call), self._existing(request, call)
-        intake = take_in(request.sources, request.cwd, screen, terminal, index.root)
+        """Scan sources and store them under raw/, unless they are there already. The first starts the wiki."""
+        screen, root = self._screen(request.session_id, call), locate(call.home, request.wiki)
         title, origin = (text and screen.text(text) for text in (request.title, request.origin))
-        added = adding.store_sources(index, adding.named(intake, title, origin), _today())
+        intake = adding.named(take_in(request.sources, request.cwd, screen, terminal, root), title, origin)
+        if folder.is_unused(root):
+            self.init(request, call, domain=None)
+        added = adding.store_sources(self._existing(request, call), intake, _today())
         self.shared.journal.decision(
             "wiki_add",
-            f"{sum(not source.duplicate for source in added)} of {len(added)} stored in {path_text(index.root)}",
+            f"{sum(not source.duplicate for source in added)} of {len(added)} stored in {path_text(root)}",
             call.revision.number,
             session_id=request.session_id,
             sources=[{"path": one.path, "verdict": one.verdict, "notices": one.notices} for one in added],
             skipped=intake.skipped,
         )
-        return screen.reply(AddReply(path_text(index.root), tuple(added), intake.skipped))
+        return screen.reply(AddReply(path_text(root), tuple(added), intake.skipped))
 
     def init(self, request: WikiRequest, call: Call, domain: str | None) -> InitReply:
         root = locate(call.home, request.wiki)

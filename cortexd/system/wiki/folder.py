@@ -14,6 +14,14 @@ from cortexd.system.files import create_exclusively, read_bytes, read_text, writ
 from cortexd.text.decoding import Decoded
 
 
+def is_unused(root: Path) -> bool:
+    """Empty, or missing from a folder that exists. When that is missing too, a drive may just not be mounted."""
+    try:
+        return all(path.name.startswith(".") for path in root.iterdir())
+    except OSError as error:
+        return isinstance(error, FileNotFoundError) and root.parent.is_dir()
+
+
 def lay_out(root: Path, domain: str | None, today: date) -> list[str]:
     """Creates what is missing, and returns its names."""
     created = [f"{name}/" for name in layout.FOLDERS if not (root / name).is_dir()]
