@@ -90,7 +90,7 @@ def fit(examples: Sequence[Example], table: Table, recipe: Recipe) -> Network:
 
 def _encode(example: Example, table: Table) -> Encoded:
     features = features_of(read(example.text), table.pieces)
-    return Encoded([row for _, row in features.rows], [at for _, at in features.cues], LABELS.index(example.label))
+    return Encoded(features.rows, features.cues, LABELS.index(example.label))
 
 
 def _fit_convolution(

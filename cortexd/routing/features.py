@@ -5,8 +5,9 @@ Training and routing share this module, so a change here needs a retrained model
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
@@ -19,6 +20,7 @@ _END_WIDTH = 300
 _LONGEST_PIECE = 16
 _LONGEST_UNSPACED_PIECE = 6
 _UNKNOWN_LETTER_SCORE = -30.0
+_WORDS_REMEMBERED = 2_000
 _NUMBER = re.compile(r"(?<= )\d+(?= )")
 
 
@@ -26,14 +28,14 @@ def key(text: str) -> int:
     return crc32(text.encode(errors="replace"))
 
 
-@dataclass(frozen=True)
 class Pieces:
     """A unigram tokeniser over sorted hashes, which need no parsing and a fraction of a dictionary's memory."""
 
-    keys: Sequence[int]
-    scores: Sequence[int]
+    def __init__(self, keys: Sequence[int], scores: Sequence[int]) -> None:
+        self._keys, self._scores = keys, scores
+        self.cut = lru_cache(_WORDS_REMEMBERED)(self._cut)
 
-    def cut(self, word: str) -> list[tuple[str, int]]:
+    def _cut(self, word: str) -> list[tuple[str, int]]:
         """The likeliest pieces of `word`, each with its row in the table. Unknown letters are left out."""
         unspaced = is_unspaced(word)
         text, longest = (word, _LONGEST_UNSPACED_PIECE) if unspaced else (f" {word}", _LONGEST_PIECE)
@@ -44,38 +46,51 @@ class Pieces:
             score, pieces = best[-1][0] + _UNKNOWN_LETTER_SCORE, best[-1][1]
             for start in range(max(end - longest, 0), end):
                 row = self._row(text[start:end])
-                if row is not None and best[start][0] + self.scores[row] > score:
+                if row is not None and best[start][0] + self._scores[row] > score:
                     name = text[start:end] if unspaced else word
-                    score, pieces = best[start][0] + self.scores[row], [*best[start][1], (name, row)]
+                    score, pieces = best[start][0] + self._scores[row], [*best[start][1], (name, row)]
             best.append((score, pieces))
         return best[-1][1]
 
     def _row(self, piece: str) -> int | None:
         wanted = key(piece)
-        row = bisect_left(self.keys, wanted)
-        return row if row < len(self.keys) and self.keys[row] == wanted else None
+        row = bisect_left(self._keys, wanted)
+        return row if row < len(self._keys) and self._keys[row] == wanted else None
 
 
 @dataclass(frozen=True)
 class Features:
-    """Rows of the table and buckets of cues, each with the phrase or the shape that it stands for."""
+    """Rows of the table and buckets of cues. `names` has the phrase or the shape behind each row, then each cue."""
 
-    rows: list[tuple[str, int]]
-    cues: list[tuple[str, int]]
+    rows: list[int]
+    cues: list[int]
+    names: list[str]
 
 
 def features_of(reading: Reading, pieces: Pieces) -> Features:
+    """The cues are pairs of words, words, runs of four letters and shapes. In Han and kana a character is a word."""
     words = _words(reading)
-    named = (*_ngrams(words), *((shape, shape) for shape in _shapes(reading)))
-    cues = {key(cue) % CUE_BUCKETS: name for name, cue in named}
+    units = [unit for word in words for unit in (word if is_unspaced(word) else [word])]
+    cues = {_bucket(" ".join(pair)): _phrase(pair).strip("^$ ") for pair in pairwise(["^", *units, "$"])}
+    cues |= {bucket: unit for unit in units for bucket in _spelling(unit)}
+    cues |= {_bucket(shape): shape for shape in _shapes(reading)}
     cut = [piece for word in words for piece in pieces.cut(word)]
-    rows = [(_phrase(name for name, _ in cut[max(at - 1, 0) : at + 2]), row) for at, (_, row) in enumerate(cut)]
-    return Features(rows, [(name, bucket) for bucket, name in cues.items()])
+    names = [name for name, _ in cut]
+    return Features(
+        rows=[row for _, row in cut],
+        cues=list(cues),
+        names=[*(_phrase(names[max(at - 1, 0) : at + 2]) for at in range(len(names))), *cues.values()],
+    )
 
 
-def _phrase(names: Iterable[str]) -> str:
-    words = list(dict.fromkeys(names))
-    return ("" if all(map(is_unspaced, words)) else " ").join(words)
+def _bucket(cue: str) -> int:
+    return key(cue) % CUE_BUCKETS
+
+
+def _phrase(names: Sequence[str]) -> str:
+    words = dict.fromkeys(names)
+    phrase = " ".join(words)
+    return phrase if phrase.isascii() or not all(map(is_unspaced, words)) else "".join(words)
 
 
 def _words(reading: Reading) -> list[str]:
@@ -86,15 +101,10 @@ def _words(reading: Reading) -> list[str]:
     return folded.split()
 
 
-def _ngrams(words: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Words, pairs of words and runs of four letters. In Han and kana each character counts as a word."""
-    units = [unit for word in words for unit in (word if is_unspaced(word) else [word])]
-    for first, second in pairwise(["^", *units, "$"]):
-        yield _phrase((first, second)).strip("^$ "), f"{first} {second}"
-    for unit in units:
-        yield unit, unit
-        padded = f"<{unit}>"
-        yield from ((unit, f"#{padded[at : at + 4]}") for at in range(len(padded) - 3))
+@lru_cache(_WORDS_REMEMBERED)
+def _spelling(word: str) -> tuple[int, ...]:
+    padded = f"<{word}>"
+    return _bucket(word), *(_bucket(f"#{padded[at : at + 4]}") for at in range(len(padded) - 3))
 
 
 def _shapes(reading: Reading) -> Iterator[str]:

@@ -50,9 +50,10 @@ KINDS = {
     Kind.SECURITY: (Effort.XHIGH, "security or access"),
     Kind.DESTRUCTIVE: (Effort.XHIGH, "something irreversible"),
 }
+KINDS_OF = {effort: tuple(kind for kind in Kind if KINDS[kind][0] is effort) for effort in Effort}
 RISKY_KINDS = (Kind.SECURITY, Kind.DESTRUCTIVE)
 
 
 def odds_of(effort: Effort, odds: Mapping[Kind, float]) -> float:
     """The odds that a message needs `effort`, from the odds of its kinds."""
-    return sum(share for kind, share in odds.items() if KINDS[kind][0] is effort)
+    return sum(map(odds.__getitem__, KINDS_OF[effort]))

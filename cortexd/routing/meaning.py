@@ -1,21 +1,21 @@
 """From the model's odds to an effort: the one whose likely error costs least."""
 
 from collections.abc import Mapping
+from operator import mul
 
 from cortexd.routing.decision import Proposal, RouteSource
 from cortexd.routing.effort import Effort
-from cortexd.routing.kinds import KINDS, RISKY_KINDS, Kind, odds_of
+from cortexd.routing.kinds import KINDS, KINDS_OF, RISKY_KINDS, Kind, odds_of
 from cortexd.routing.model import Judgement
 from cortexd.routing.reading import Reading
 from cortexd.routing.settings import RouterSettings
 
-_EFFORTS = (Effort.LOW, Effort.MEDIUM, Effort.HIGH, Effort.XHIGH)
-# What it costs to give low, medium, high and xhigh to a message that needs the effort on the left.
+# What it costs to give the effort on the left to a message that needs low, medium, high and xhigh.
 _COSTS = {
-    Effort.LOW: (0.0, 1.0, 1.3, 1.6),
-    Effort.MEDIUM: (1.0, 0.0, 1.0, 1.3),
-    Effort.HIGH: (1.8, 1.2, 0.0, 0.9),
-    Effort.XHIGH: (4.0, 3.0, 0.9, 0.0),
+    Effort.LOW: (0.0, 1.0, 1.8, 4.0),
+    Effort.MEDIUM: (1.0, 0.0, 1.2, 3.0),
+    Effort.HIGH: (1.3, 1.0, 0.0, 0.9),
+    Effort.XHIGH: (1.6, 1.3, 0.9, 0.0),
 }
 _SURE = 0.6
 # With worse odds than these, the default decides. A guess at hard work stands, as the default could be too little.
@@ -28,7 +28,7 @@ def by_meaning(reading: Reading, judgement: Judgement, groups: tuple[str, ...], 
         return _default(settings, "no_words", "has no words of its own to go by")
     effort = cheapest_effort(judgement.odds)
     odds = odds_of(effort, judgement.odds)
-    kind = max((kind for kind in Kind if KINDS[kind][0] is effort), key=judgement.odds.__getitem__)
+    kind = max(KINDS_OF[effort], key=judgement.odds.__getitem__)
     if effort is Effort.HIGH and max(len(groups), 1) >= settings.xhigh_high_match_threshold:
         reason = f"spans several kinds of demanding work: {', '.join(groups or [kind])}"
         return Proposal(Effort.XHIGH, RouteSource.THRESHOLD, "many_groups", reason, judgement.evidence(kind))
@@ -40,9 +40,8 @@ def by_meaning(reading: Reading, judgement: Judgement, groups: tuple[str, ...], 
 
 
 def cheapest_effort(kind_odds: Mapping[Kind, float]) -> Effort:
-    odds = {needed: odds_of(needed, kind_odds) for needed in _EFFORTS}
-    costs = [sum(odds[needed] * _COSTS[needed][given] for needed in _EFFORTS) for given in range(len(_EFFORTS))]
-    return _EFFORTS[costs.index(min(costs))]
+    odds = [odds_of(needed, kind_odds) for needed in _COSTS]
+    return min(_COSTS, key=lambda given: sum(map(mul, odds, _COSTS[given])))
 
 
 def is_sure(judgement: Judgement) -> bool:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from heapq import nlargest
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
@@ -18,6 +17,7 @@ MODEL_FILE = "model.npz"
 # The network's labels are the kinds, then the offers.
 KIND_LABELS = slice(0, len(Kind))
 OFFER_LABELS = slice(len(Kind), None)
+_KINDS = tuple(Kind)
 _EVIDENCE = 5
 
 
@@ -27,16 +27,21 @@ class Judgement:
 
     understood: bool
     odds: dict[Kind, float]
-    offer_odds: dict[Offer, float]
     scores: "Scores"
+
+    @property
+    def offer_odds(self) -> dict[Offer, float]:
+        return dict(zip(Offer, self.scores.odds(OFFER_LABELS), strict=True))
 
     def evidence(self, kind: Kind) -> tuple[str, ...]:
         """The phrases and shapes that spoke most for `kind`."""
         support: dict[str, float] = defaultdict(float)
-        for name, share in zip(self.scores.names, self.scores.support([*Kind].index(kind), KIND_LABELS), strict=True):
+        for name, share in zip(self.scores.names, self.scores.support(_KINDS.index(kind), KIND_LABELS), strict=True):
             support[name] += share
-        strongest = [name for name in nlargest(_EVIDENCE, support, support.__getitem__) if name and support[name] > 0]
-        return tuple(name for name in strongest if not any(name in other for other in strongest if other != name))
+        ranked = sorted(support, key=support.__getitem__, reverse=True)
+        strongest = [name for name in ranked[:_EVIDENCE] if name and support[name] > 0]
+        # A phrase that is part of another adds nothing.
+        return tuple(name for name in strongest if "\n".join(strongest).count(name) == 1)
 
 
 class Model:
@@ -47,12 +52,7 @@ class Model:
     def judge(self, reading: Reading) -> Judgement:
         features = features_of(reading, self._pieces)
         scores = self._network.score(features)
-        return Judgement(
-            understood=bool(features.rows),
-            odds=dict(zip(Kind, scores.odds(KIND_LABELS), strict=True)),
-            offer_odds=dict(zip(Offer, scores.odds(OFFER_LABELS), strict=True)),
-            scores=scores,
-        )
+        return Judgement(bool(features.rows), dict(zip(_KINDS, scores.odds(KIND_LABELS), strict=True)), scores)
 
 
 @cache

@@ -5,6 +5,8 @@ by mean. The other is a linear function of the cues.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
+from math import exp
 from typing import IO, Self
 
 import numpy as np
@@ -15,6 +17,8 @@ from cortexd.routing.features import Features, Pieces
 Floats = NDArray[np.float32]
 # A table entry is four bits, 0 to 15, around this middle.
 TABLE_MIDDLE = 7.5
+# BLAS gives a larger product to its threads, which then spin for far longer than the product takes.
+_BLOCK = 32
 
 
 @dataclass(frozen=True)
@@ -26,13 +30,17 @@ class Scores:
     bias: Floats
 
     def odds(self, labels: slice) -> list[float]:
-        scores = (self.shares.sum(axis=0) + self.bias)[labels]
-        powers = np.exp(scores - scores.max())
-        return list(map(float, powers / powers.sum()))
+        scores = (self.shares.sum(axis=0) + self.bias)[labels].tolist()
+        highest = max(scores)
+        powers = [exp(score - highest) for score in scores]
+        total = sum(powers)
+        return [power / total for power in powers]
 
     def support(self, label: int, among: slice) -> list[float]:
         """How much each of `names` favours `label` over the average label."""
-        return list(map(float, self.shares[:, label] - self.shares[:, among].mean(axis=1)))
+        rivals = self.shares[:, among]
+        support: list[float] = (self.shares[:, label] - rivals.sum(axis=1) / rivals.shape[1]).tolist()
+        return support
 
 
 @dataclass(frozen=True)
@@ -59,26 +67,31 @@ class Network:
         return Pieces(self.keys.data, self.piece_scores.data)
 
     def score(self, features: Features) -> Scores:
-        rows, cues = [row for _, row in features.rows], [bucket for _, bucket in features.cues]
-        shares = self.cue_weights[cues] * (self.cue_scale / np.float32(len(cues) ** 0.5))
-        if rows:
-            shares = np.vstack([self._convolve(unpack(self.table[rows], self.row_scales[rows])), shares])
-        return Scores([name for name, _ in (*features.rows, *features.cues)], shares, self.bias)
+        rows, cues = np.array(features.rows), features.cues
+        shares = self.cue_weights.take(cues, axis=0) * (self.cue_scale / np.float32(len(cues) ** 0.5))
+        if features.rows:
+            shares = np.concatenate([self._convolve(unpack(self.table[rows], self.row_scales[rows])), shares])
+        return Scores(features.names, shares, self.bias)
 
     def _convolve(self, vectors: Floats) -> Floats:
-        edge = np.zeros_like(vectors[:1])
-        windows = np.hstack([np.vstack([edge, vectors[:-1]]), vectors, np.vstack([vectors[1:], edge])])
-        active = np.maximum(_product(windows, self.filters) + self.filter_bias, 0)
-        peaks = active * (np.arange(len(active))[:, None] == active.argmax(axis=0))
-        return _product(peaks, self.peak_weights) + _product(active, self.mean_weights) / np.float32(len(active))
+        count, dimensions = vectors.shape
+        padded = np.zeros((count + 2, dimensions), np.float32)
+        padded[1:-1] = vectors
+        windows = np.concatenate([padded[:-2], vectors, padded[2:]], axis=1)
+        responses = _product(windows, self._filter_blocks).swapaxes(0, 1).reshape(count, -1)
+        active = np.maximum(responses + self.filter_bias, 0)
+        peaks = active * (np.arange(count)[:, None] == active.argmax(axis=0))
+        return _product(peaks, self.peak_weights.T) + _product(active, self.mean_weights.T) / np.float32(count)
+
+    @cached_property
+    def _filter_blocks(self) -> Floats:
+        return np.ascontiguousarray(self.filters.reshape(-1, _BLOCK, self.filters.shape[1]).swapaxes(1, 2))
 
 
 def unpack(packed: NDArray[np.uint8], scales: NDArray[np.float16]) -> Floats:
-    levels = np.hstack([packed >> 4, packed & 15]).astype(np.float32)
+    levels = np.concatenate([packed >> 4, packed & 15], axis=1).astype(np.float32)
     return (levels - np.float32(TABLE_MIDDLE)) * scales.astype(np.float32)[:, None]
 
 
 def _product(inputs: Floats, weights: Floats) -> Floats:
-    # Not `@`, which wakes BLAS's threads: they spin for far longer than so small a product takes.
-    product: Floats = np.einsum("ik,jk->ij", inputs, weights)
-    return product
+    return np.concatenate([inputs[at : at + _BLOCK] @ weights for at in range(0, len(inputs), _BLOCK)], axis=-2)

@@ -82,7 +82,7 @@ class Reading:
 
     @cached_property
     def folded_sentences(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(fold, self.sentences)))
+        return (self.folded,) if len(self.sentences) == 1 else tuple(dict.fromkeys(map(fold, self.sentences)))
 
     @property
     def asks(self) -> bool:

@@ -100,7 +100,9 @@ def _highest(*proposals: Proposal | None) -> Proposal | None:
 def _user_rule(text: str, message: Message, settings: RouterSettings) -> Proposal | None:
     for rule in settings.rules:
         if rule.matches(ends(text), message.platform, message.chat_id):
-            return Proposal(rule.effort, RouteSource.USER_RULE, rule.conditions, "matches a rule in the config")
+            return Proposal(
+                rule.effort, RouteSource.USER_RULE, preview(rule.conditions), "matches a rule in the config"
+            )
     return None
 
 

@@ -25,12 +25,12 @@ def fold(text: str) -> str:
 
 
 def is_unspaced(word: str) -> bool:
-    return _UNSPACED_LETTER.match(word) is not None
+    return not word.isascii() and _UNSPACED_LETTER.match(word) is not None
 
 
 def width(folded: str) -> int:
     """A length that is comparable across scripts: one Han or kana character says as much as three letters."""
-    return len(folded) + 2 * len(_UNSPACED_LETTER.findall(folded))
+    return len(folded) + (0 if folded.isascii() else 2 * len(_UNSPACED_LETTER.findall(folded)))
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,10 @@ class Terms:
         self._listing = listing
 
     def __contains__(self, folded: str) -> bool:
-        return any(needle in folded for needle in self._needles)
+        return any(map(folded.__contains__, self._candidates(folded)))
 
     def find(self, folded: str) -> Iterator[Hit]:
-        for needle in filter(folded.__contains__, self._needles):
+        for needle in filter(folded.__contains__, self._candidates(folded)):
             start = folded.find(needle)
             while start >= 0:
                 yield Hit(needle.strip(), start + needle.startswith(" "), start + len(needle.rstrip()))
@@ -59,6 +59,13 @@ class Terms:
     def opening(self, folded: str) -> Hit | None:
         """The longest term that `folded` starts with."""
         return max((hit for hit in self.find(folded) if hit.start == 1), key=lambda hit: hit.end, default=None)
+
+    def _candidates(self, folded: str) -> tuple[str, ...]:
+        return self._ascii_needles if folded.isascii() else self._needles
+
+    @cached_property
+    def _ascii_needles(self) -> tuple[str, ...]:
+        return tuple(filter(str.isascii, self._needles))
 
     @cached_property
     def _needles(self) -> tuple[str, ...]:
