@@ -48,9 +48,10 @@ def draw(nodes: Sequence[Node], edges: Sequence[tuple[int, int]]) -> Drawing:
     chosen = sorted(sorted(range(len(nodes)), key=lambda node: -degrees[node])[:MAX_NODES])
     at = {node: position for position, node in enumerate(chosen)}
     kept = [(at[one], at[other]) for one, other in edges if one in at and other in at]
+    most = max(degrees.values(), default=1)
     rows = ceil(len(chosen) * 1.6 / _COLUMNS) + 1
     dots = [
-        Dot(nodes[node], x, y, round(min(3.5 + degrees[node] ** 0.5 * 1.3, 11), 1))
+        Dot(nodes[node], x, y, round(3.5 + 6 * (degrees[node] / most) ** 0.5, 1))
         for node, (x, y) in zip(chosen, _in_free_cells(_spread(len(chosen), kept), rows), strict=True)
     ]
     return Drawing(dots, [(dots[one], dots[other]) for one, other in kept], rows * _ROW_HEIGHT + 12)

@@ -32,7 +32,7 @@ _CONTEXT_LOADS_READ = 500
 
 class Source:
     def __init__(self, socket: Path | None, config: Path, state: Path, home: Path) -> None:
-        self.home = home
+        self.home, self.socket = home, socket
         self.has_daemon = False
         self.announcements = 0
         """Rises with each change that the daemon or the local watcher announces."""
@@ -79,9 +79,9 @@ class Source:
         """Listen to the daemon, and watch the files here for as long as there is none."""
         try:
             while True:
-                if self._client:
+                if self.socket:
                     with suppress(aiohttp.ClientError, OSError):
-                        await self._subscribe(self._client.path)
+                        await self._subscribe(self.socket)
                 self._found_daemon(False)
                 if not self._watcher:
                     self._watcher = Watcher(self.engine)

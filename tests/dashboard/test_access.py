@@ -136,7 +136,7 @@ def test_looking_changes_no_file_logs_nothing_and_sets_off_no_update(machine, un
 
     before = traces()
     with Dashboard(machine) as dashboard:
-        eventually(lambda: ("without the daemon" in dashboard.get("chains").text) != with_daemon)
+        eventually(lambda: ("no daemon" in dashboard.get("chains").text) != with_daemon)
         pulse = dashboard.get("pulse").text
         assert len(crawl(dashboard)) > 15
         assert dashboard.get("pulse").text == pulse
@@ -144,3 +144,14 @@ def test_looking_changes_no_file_logs_nothing_and_sets_off_no_update(machine, un
 
         write(machine.home / "code/orchard/weather/AGENTS.md", "Nothing to see.")
         assert dashboard.get("pulse").text != pulse
+
+
+def test_paging_reaches_every_page_of_a_wiki_once(machine, dashboard):
+    for number in range(130):
+        write(machine.home / f"wiki/{number}.md", "Text.")
+
+    first = dashboard.get("wiki").text
+    second = dashboard.get(re.search(r'href="([^"]+)">Next', first)[1]).text
+
+    assert sorted(map(int, re.findall(r'id="page-(\d+)', first + second))) == list(range(130))
+    assert ">Next" not in second

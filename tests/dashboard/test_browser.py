@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.dashboard.household import MEMORY, furnish, remember
+from tests.dashboard.household import AGENTS, MEMORY, furnish, remember
 from tests.resolve.hermes_db import HermesDatabase
 from tests.support.machine import write
 
@@ -33,7 +33,7 @@ def fits(page):
 
 
 def test_each_view_shows_its_subject_on_a_phone(machine, page):
-    furnish(machine)
+    project = furnish(machine)
     page.set_viewport_size({"width": 360, "height": 740})
     journeys = {
         ("Overview",): ["4 things need attention", "~/backups/nightly does not exist", "13 pages"],
@@ -54,14 +54,22 @@ def test_each_view_shows_its_subject_on_a_phone(machine, page):
             expect(main).to_contain_text(text)
         assert fits(page), links
 
+    remember(machine, "git 1.2 is installed.")
+    machine.ask("/v1/resolve", question="Which version of git is installed?", record=True)
+    expect(page.locator("#conflicts + details")).to_contain_text('"1.2"')
+
+    write(project / "AGENTS.md", "Be brief.\n\n" * 600 + AGENTS)
     go(page, "Context", "~/code/orchard")
-    expect(page.locator(".line.warn:has-text('docs/migrations.md') + .note")).to_contain_text("Dead reference")
+    note = page.locator(".line.warn:has-text('docs/migrations.md') + .note")
+    expect(note).to_contain_text("Dead reference")
+    assert note.bounding_box()["y"] < 1_000
     go(page, "Routing")
     expect(page.locator(".chart rect.xhigh").first).to_be_visible()
 
 
 def test_an_empty_view_names_the_command_that_fills_it(page, dashboard):
     assert dashboard.token not in page.url
+    expect(page.locator("main")).to_contain_text("The daemon is not running")
     page.keyboard.press("Tab")
     expect(page.get_by_role("link", name="Skip to the content")).to_be_in_viewport()
     assert page.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
@@ -120,7 +128,7 @@ def test_an_update_keeps_scroll_focus_typing_and_open_sections(machine, page):
 def test_the_page_stays_live_as_the_daemon_comes_and_goes(machine, page, unstarted):
     remember(machine, *MEMORY)
     main, status = go(page, "Memory"), page.locator(".while-live")
-    expect(status).to_have_text("Live, without the daemon")
+    expect(status).to_have_text("Live, no daemon")
 
     daemon = unstarted.start()
     expect(status).to_have_text("Live")
@@ -133,7 +141,7 @@ def test_the_page_stays_live_as_the_daemon_comes_and_goes(machine, page, unstart
 
     go(page, "Memory")
     daemon.stop()
-    expect(status).to_have_text("Live, without the daemon")
+    expect(status).to_have_text("Live, no daemon")
     remember(machine, "Nothing but the local watcher saw this.")
     expect(main).to_contain_text("Nothing but the local watcher saw this.")
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from cortexd.context import Loaded
@@ -13,6 +14,7 @@ from cortexd.engine.context.messages import skipped_files
 from cortexd.engine.drift.messages import CheckedFile
 from cortexd.engine.feature import path_text
 from cortexd.errors import BadInputError, UnreadableError
+from cortexd.knowledge.markup import shortened
 from cortexd.scan import Severity, Verdict
 from cortexd.system.files import read_text
 from cortexd.text.digest import digest
@@ -20,7 +22,8 @@ from cortexd.text.secrets import mask
 
 _MAX_FILES = 60
 _MAX_NOTES = 100
-_WHOLE_FILE_LINES = 400
+_FIRST_LINES = 400
+_SHORTEST_FOLD = 10
 _LINES_AROUND = 3
 _LONGEST_LINE = 2_000
 _OUTCOMES = {Verdict.REDACT: "Removed before loading: it", Verdict.BLOCK: "The file is blocked: it"}
@@ -34,13 +37,21 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
+class Run:
+    """Lines that are all near a finding, or all far from one. The far ones fold away, so that findings are in view."""
+
+    lines: Sequence[Line]
+    left_out: int
+    is_folded: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Listing:
     id: str
     path: str
     loaded: Loaded | None
     notes: Sequence[Note]
-    lines: Sequence[Line]
-    length: int
+    runs: Sequence[Run]
 
 
 def projects(source: Source, query: Mapping[str, str]) -> dict[str, object]:
@@ -100,17 +111,21 @@ def _listing(file: CheckedFile, loaded: Loaded | None) -> Listing:
     try:
         lines = _masked_lines(read_text(loaded.path if loaded else Path(file.path)).text)
     except UnreadableError as error:
-        return Listing(file_id(file.path), file.path, loaded, notes, [Line(1, "", [Note(Tone.WARN, str(error))])], 1)
+        lines, notes = {1: ""}, [Note(Tone.WARN, f"It cannot be shown, because {error}")]
+    return Listing(file_id(file.path), file.path, loaded, notes, list(_runs(lines, notes[:_MAX_NOTES])))
+
+
+def _runs(lines: Mapping[int, str], notes: Sequence[Note]) -> Iterator[Run]:
     by_line = defaultdict(list)
-    for note in notes[:_MAX_NOTES]:
+    for note in notes:
         by_line[next((number for number in range(note.line, 0, -1) if number in lines), 1)].append(note)
     near = {number + step for number in by_line for step in range(-_LINES_AROUND, _LINES_AROUND + 1)}
-    shown = [
-        Line(number, text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}…", by_line.get(number, ()))
-        for number, text in lines.items()
-        if number <= _WHOLE_FILE_LINES or number in near
-    ]
-    return Listing(file_id(file.path), file.path, loaded, notes, shown, max(lines))
+    for is_near, group in groupby(lines, key=near.__contains__):
+        numbers = list(group)
+        kept = [number for number in numbers if is_near or number <= _FIRST_LINES]
+        shown = [Line(number, shortened(lines[number], _LONGEST_LINE), by_line.get(number, ())) for number in kept]
+        is_folded = bool(notes) and not is_near and len(numbers) > _SHORTEST_FOLD
+        yield Run(shown, len(numbers) - len(kept), is_folded)
 
 
 def _masked_lines(text: str) -> dict[int, str]:
