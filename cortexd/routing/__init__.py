@@ -3,7 +3,7 @@
 from cortexd.routing.adjudication import ClassifierAnswer, adjudicate
 from cortexd.routing.decision import Conversation, Decision, Message, PendingIntent, RouteSource, Task
 from cortexd.routing.effort import Effort
-from cortexd.routing.router import note_reply, route, warm_up
+from cortexd.routing.router import after_decision, note_reply, route, warm_up
 from cortexd.routing.settings import RouterSettings, UserRule
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Task",
     "UserRule",
     "adjudicate",
+    "after_decision",
     "note_reply",
     "route",
     "warm_up",

@@ -1,14 +1,19 @@
-"""What the optional classifier's answer may change."""
+"""Which messages the optional classifier is asked about, and what its answer may change."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cortexd.routing.decision import Decision, RouteSource
+from cortexd.routing.decision import Decision, Proposal, RouteSource
 from cortexd.routing.effort import Effort
+from cortexd.routing.kinds import Kind
+from cortexd.routing.meaning import is_sure
+from cortexd.routing.model import Judgement
+from cortexd.routing.reading import Reading
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview
 
 _MOST_CATEGORIES = 8
+_LEARNED = frozenset({RouteSource.MODEL, RouteSource.DEFAULT, RouteSource.THRESHOLD})
 
 
 class ClassifierAnswer(Struct, frozen=True):
@@ -18,20 +23,39 @@ class ClassifierAnswer(Struct, frozen=True):
     reason: str = ""
 
 
+def may_be_sent(text: str, settings: RouterSettings) -> bool:
+    limit = settings.semantic_classifier_max_chars
+    return settings.semantic_classifier_enabled and len(" ".join(text.split(maxsplit=limit))) <= limit
+
+
+def classifier_floor(
+    proposal: Proposal, reading: Reading, judgement: Judgement, groups: tuple[str, ...], settings: RouterSettings
+) -> Effort | None:
+    """The classifier may raise a short or doubtful message, and lower a question that only sounds demanding."""
+    if proposal.source not in _LEARNED:
+        return None
+    if reading.asks and (groups or proposal.effort >= Effort.HIGH):
+        return min(proposal.effort, Effort.MEDIUM)
+    if proposal.source is RouteSource.DEFAULT or not is_sure(judgement):
+        return proposal.effort
+    if proposal.detail in (Kind.CHATTER, Kind.FACT, Kind.REFUSAL) or len(reading.words) > settings.low_char_limit:
+        return None
+    return proposal.effort if proposal.effort < Effort.XHIGH else None
+
+
 def adjudicate(decision: Decision, answer: ClassifierAnswer, settings: RouterSettings) -> Decision:
     """`decision` with the answer applied within its floor and the clamps, or unchanged if the answer may not count."""
-    floor, before = decision.classifier_floor, decision.clamped_from or decision.effort
+    floor, before = decision.classifier_floor, decision.wanted
     if floor is None or before is None or not settings.semantic_classifier_min_confidence <= answer.confidence <= 1:
         return decision
     wanted = max(floor, Effort.LOW if answer.effort is Effort.MINIMAL else answer.effort)
     effort = settings.clamp(wanted)
     categories = (preview(category, 40) for category in answer.risk_categories[:_MOST_CATEGORIES])
+    reason = f"the classifier says {answer.effort} ({answer.confidence:.0%} sure): {preview(answer.reason)}"
     return replace(
         decision,
         effort=effort,
-        reason=f"the classifier says {answer.effort} ({answer.confidence:.0%} sure): {preview(answer.reason)}".rstrip(
-            ": "
-        ),
+        reason=reason.rstrip(": "),
         route_source=RouteSource.SEMANTIC_CLASSIFIER,
         route_detail="agreed" if wanted is before else "raised" if wanted > before else "lowered",
         matched_groups=tuple(dict.fromkeys((*decision.matched_groups, *categories))),

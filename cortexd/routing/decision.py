@@ -1,12 +1,14 @@
 """What goes into a routing decision, what comes out, and what is remembered in between."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from msgspec import Struct
 
 from cortexd.routing.effort import Effort
+
+_CLOCK_SLACK = timedelta(minutes=1)
 
 
 class Message(Struct, frozen=True):
@@ -37,11 +39,12 @@ class Conversation(Struct, frozen=True, omit_defaults=True):
     pending: PendingIntent | None = None
     task: Task | None = None
 
-    def at(self, now: datetime) -> "Conversation":
-        """Without what has expired by `now`."""
+    def at(self, now: datetime, ttl: timedelta) -> "Conversation":
+        """Without what has expired, or would last far longer than `ttl` because the clock was set back."""
+        latest = now + ttl + _CLOCK_SLACK
         return Conversation(
-            pending=self.pending if self.pending and now < self.pending.expires_at else None,
-            task=self.task if self.task and now < self.task.expires_at else None,
+            pending=self.pending if self.pending and now < self.pending.expires_at <= latest else None,
+            task=self.task if self.task and now < self.task.expires_at <= latest else None,
         )
 
 
@@ -73,6 +76,11 @@ class Decision(Struct, frozen=True, kw_only=True):
     inherited: PendingIntent | None = None
     # The least effort that the optional classifier may give this message. None: it must not be asked.
     classifier_floor: Effort | None = None
+
+    @property
+    def wanted(self) -> Effort | None:
+        """The effort before the clamps."""
+        return self.clamped_from or self.effort
 
 
 @dataclass(frozen=True)

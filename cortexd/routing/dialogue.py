@@ -4,7 +4,7 @@ from cortexd.routing import vocabulary
 from cortexd.routing.decision import PendingIntent, Proposal, RouteSource, Task
 from cortexd.routing.effort import Effort
 from cortexd.routing.groups import matched_groups
-from cortexd.routing.guardrails import requested_effort, requested_risk
+from cortexd.routing.guardrails import named_risk, requested_effort
 from cortexd.routing.kinds import Kind, Offer, odds_of
 from cortexd.routing.meaning import cheapest_effort
 from cortexd.routing.model import Judgement, Model
@@ -32,7 +32,7 @@ def offered_effort(request: Reading, response: Reading, model: Model) -> Effort 
     if {Offer.WORK, Offer.RISKY}.isdisjoint(offers.values()) and not _is_about_work(asked, response, model):
         return None
     described = response if Offer.BARE in answered else Reading("\n".join(sentence.words for sentence in offers))
-    ruled = filter(None, (requested_risk(described), requested_risk(request), requested_effort(request)))
+    ruled = filter(None, (named_risk(described), named_risk(request), requested_effort(request)))
     offered = Effort.XHIGH if Offer.RISKY in offers.values() else Effort.HIGH
     return max(offered, cheapest_effort(asked.odds), *(proposal.effort for proposal in ruled))
 
@@ -41,6 +41,8 @@ def approval(reading: Reading, judgement: Judgement, pending: PendingIntent) -> 
     """The pending effort if the message says to go ahead, or more if it also asks for something harder."""
     yes, no = _opening_answer(reading)
     odds = judgement.odds
+    if yes and _only_puts_off(reading.folded[yes.end :]):
+        return None
     if reading.asks:  # "Sure, why not?" and "yes, can you add tests too?", but not "yes, but how long will it take?"
         approves = odds[Kind.APPROVAL] > _PLAINLY and len(reading.sentences) == 1
         approves |= yes is not None and _work_odds(judgement) > _LIKELY
@@ -109,6 +111,15 @@ def _opening_answer(reading: Reading) -> tuple[Hit | None, Hit | None]:
     if yes and no:
         return (yes, None) if yes.end > no.end else (None, no)
     return yes, no
+
+
+def _only_puts_off(after_yes: str) -> bool:
+    """As in "sure, but later", and not in "sure, and tidy up later"."""
+    rest = f" {after_yes.lstrip()}"
+    if but := vocabulary.BUT.opening(rest):
+        rest = f" {rest[but.end :].lstrip()}"
+    delay = vocabulary.LATER.opening(rest)
+    return delay is not None and not rest[delay.end :].strip()
 
 
 def _as_answer(judgement: Judgement, odds: float) -> float:

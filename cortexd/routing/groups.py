@@ -12,8 +12,8 @@ GROUPS = {
         sécurité, sicherheit*, безопасност*, уязвимост*, 安全, 漏洞, 权限, セキュリティ, 脆弱性, 認証
     """),
     "destructive": Terms("""
-    delete, wipe, purge, destroy, truncate, rollback, roll back
-    borra*, apagar, supprim*, lösch*, удали*, 删除, 削除
+        delete, wipe, purge, destroy, truncate, rollback, roll back
+        borra*, apagar, supprim*, lösch*, удали*, 删除, 削除
     """),
     "implementation": Terms("""
         implement*, refactor*, patch, rewrite, implémente*, refator*, реализуй*, рефактор*, 实现, 重构, 実装, リファクタ

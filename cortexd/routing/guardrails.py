@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cortexd.routing import vocabulary as words
 from cortexd.routing.decision import Proposal, RouteSource
@@ -58,6 +58,14 @@ GUARDRAILS = (
         ignores=("rotate the photo", "why would anyone disable 2FA?", "give me the token count"),
     ),
     Guardrail(
+        id="privilege",
+        reason="asks to give someone an administrator's rights",
+        action=words.GIVE,
+        target=words.PRIVILEGE,
+        matches=("give bob sudo", "дай Пете рут", "gib Tom Adminrechte"),
+        ignores=("give me the square root of 81", "never give anyone sudo"),
+    ),
+    Guardrail(
         id="gateway_restart",
         reason="asks to restart the gateway that carries this chat",
         action=words.RESTART,
@@ -77,7 +85,7 @@ _EFFORT = "|".join([*Effort, "ultra"])
 _NAMED_EFFORT = re.compile(
     rf"(?<= )(?:(?:use|with|at|on) ({_EFFORT}) (?:reasoning|thinking|effort(?= $| for | on | please ))"
     rf"|(?:reasoning effort|reasoning level|reasoning|effort) (?:to )?({_EFFORT})(?= $| for | and | please )"
-    rf"|({_EFFORT}) reasoning)(?= )"
+    rf"|({_EFFORT}) reasoning|(?<=^ )(xhigh))(?= )"
 )
 
 
@@ -93,7 +101,14 @@ def requested_effort(reading: Reading) -> Proposal | None:
 
 
 def requested_risk(reading: Reading) -> Proposal | None:
-    """The first guardrail that the message trips. A paste counts only where the message says to run it."""
+    """The first guardrail that the message's orders trip. Asking whether to do something is not an order."""
+    if reading.asks:
+        reading = replace(reading, words="\n".join(filter(_may_be_order, reading.sentences)))
+    return named_risk(reading)
+
+
+def named_risk(reading: Reading) -> Proposal | None:
+    """The first guardrail that an order or an offer trips. A paste counts only where the text says to run it."""
     for rule in GUARDRAILS:
         for sentence, hits in _occurrences(rule, reading):
             if _is_request(sentence, hits[0]):
@@ -105,6 +120,12 @@ def requested_risk(reading: Reading) -> Proposal | None:
         ):
             return _tripped(rule, (hit,))
     return None
+
+
+def _may_be_order(sentence: str) -> bool:
+    """A statement may be, and so may "can you wipe the db?" and "wipe the db?"."""
+    said = Reading(sentence)
+    return not said.asks or said.folded in words.POLITE or any(rule.action.opening(said.folded) for rule in GUARDRAILS)
 
 
 def _effort_phrases(sentence: str) -> Iterator[tuple[Effort, Hit]]:

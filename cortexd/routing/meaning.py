@@ -17,7 +17,8 @@ _COSTS = {
     Effort.HIGH: (1.3, 1.0, 0.0, 0.9),
     Effort.XHIGH: (1.6, 1.3, 0.9, 0.0),
 }
-_SURE = 0.6
+_EVEN, _SURE = 0.5, 0.6
+_RISKY_GROUPS = frozenset({"architecture", "security", "destructive"})
 # With worse odds than these, the default decides. A guess at hard work stands, as the default could be too little.
 _LEAST_ODDS = {Effort.LOW: 0.4, Effort.MEDIUM: _SURE}
 
@@ -27,8 +28,10 @@ def by_meaning(reading: Reading, judgement: Judgement, groups: tuple[str, ...], 
     if not judgement.understood:
         return _default(settings, "no_words", "has no words of its own to go by")
     effort = cheapest_effort(judgement.odds)
-    odds = odds_of(effort, judgement.odds)
-    kind = max(KINDS_OF[effort], key=judgement.odds.__getitem__)
+    odds, kind = odds_of(effort, judgement.odds), _likeliest(effort, judgement)
+    # A weak guess at architecture gives way to the work that the message names: "debug this gateway issue".
+    if kind is Kind.ARCHITECTURE and odds < _EVEN and groups and _RISKY_GROUPS.isdisjoint(groups):
+        effort, kind = Effort.HIGH, _likeliest(Effort.HIGH, judgement)
     if effort is Effort.HIGH and max(len(groups), 1) >= settings.xhigh_high_match_threshold:
         reason = f"spans several kinds of demanding work: {', '.join(groups or [kind])}"
         return Proposal(Effort.XHIGH, RouteSource.THRESHOLD, "many_groups", reason, judgement.evidence(kind))
@@ -50,6 +53,10 @@ def is_sure(judgement: Judgement) -> bool:
 
 def is_plainly_risky(judgement: Judgement) -> bool:
     return sum(judgement.odds[kind] for kind in RISKY_KINDS) >= _SURE
+
+
+def _likeliest(effort: Effort, judgement: Judgement) -> Kind:
+    return max(KINDS_OF[effort], key=judgement.odds.__getitem__)
 
 
 def _default(settings: RouterSettings, detail: str, reason: str) -> Proposal:

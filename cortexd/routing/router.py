@@ -3,18 +3,17 @@
 from datetime import datetime
 
 from cortexd.routing import dialogue
+from cortexd.routing.adjudication import classifier_floor, may_be_sent
 from cortexd.routing.decision import Conversation, Decision, Message, PendingIntent, Proposal, RouteSource, Task
 from cortexd.routing.effort import Effort
 from cortexd.routing.groups import matched_groups
 from cortexd.routing.guardrails import requested_effort, requested_risk
 from cortexd.routing.kinds import Kind
-from cortexd.routing.meaning import by_meaning, is_plainly_risky, is_sure
-from cortexd.routing.model import Judgement, shipped_model
-from cortexd.routing.reading import Reading, ends, is_slash_command, read, without_prefixes
+from cortexd.routing.meaning import by_meaning, is_plainly_risky
+from cortexd.routing.model import shipped_model
+from cortexd.routing.reading import ends, is_slash_command, read, without_prefixes
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview
-
-_LEARNED = frozenset({RouteSource.MODEL, RouteSource.DEFAULT, RouteSource.THRESHOLD})
 
 
 def warm_up() -> None:
@@ -29,7 +28,7 @@ def route(
     text = without_prefixes(message.text)
     if skipped := _skipped(text, message.platform, settings):
         return skipped, conversation
-    conversation, reading = conversation.at(now), read(text)
+    conversation, reading = conversation.at(now, settings.pending_intent_ttl), read(text)
     pending = conversation.pending if settings.pending_intent_enabled else None
     judgement, groups = shipped_model().judge(reading), matched_groups(reading)
 
@@ -45,7 +44,6 @@ def route(
     )
 
     effort = settings.clamp(proposal.effort)
-    may_adjudicate = settings.semantic_classifier_enabled and _fits_classifier(text, settings)
     decision = Decision(
         effort=effort,
         apply=not settings.shadow_mode,
@@ -56,9 +54,18 @@ def route(
         clamped_from=None if effort is proposal.effort else proposal.effort,
         features=proposal.features,
         inherited=pending if approval else None,
-        classifier_floor=_classifier_floor(proposal, reading, judgement, groups, settings) if may_adjudicate else None,
+        classifier_floor=classifier_floor(proposal, reading, judgement, groups, settings)
+        if may_be_sent(text, settings)
+        else None,
     )
-    return decision, Conversation(task=_task_after(proposal, conversation.task, now + settings.pending_intent_ttl))
+    return decision, after_decision(decision, conversation, settings, now)
+
+
+def after_decision(decision: Decision, before: Conversation, settings: RouterSettings, now: datetime) -> Conversation:
+    """Hard work becomes the task in hand. Chatter and questions leave the task, and light writing ends it."""
+    if decision.wanted and decision.wanted >= Effort.HIGH:
+        return Conversation(task=Task(decision.wanted, now + settings.pending_intent_ttl))
+    return Conversation(task=None if decision.route_detail == Kind.WRITING else before.task)
 
 
 def note_reply(
@@ -104,30 +111,3 @@ def _user_rule(text: str, message: Message, settings: RouterSettings) -> Proposa
                 rule.effort, RouteSource.USER_RULE, preview(rule.conditions), "matches a rule in the config"
             )
     return None
-
-
-def _task_after(proposal: Proposal, task: Task | None, expires_at: datetime) -> Task | None:
-    """Chatter and questions leave the task in hand; other work, however light, takes its place."""
-    if proposal.effort >= Effort.HIGH:
-        return Task(proposal.effort, expires_at)
-    return None if proposal.detail == Kind.WRITING else task
-
-
-def _fits_classifier(text: str, settings: RouterSettings) -> bool:
-    limit = settings.semantic_classifier_max_chars
-    return len(" ".join(text.split(maxsplit=limit))) <= limit
-
-
-def _classifier_floor(
-    proposal: Proposal, reading: Reading, judgement: Judgement, groups: tuple[str, ...], settings: RouterSettings
-) -> Effort | None:
-    """The classifier may raise a short or doubtful message, and lower a question that only sounds demanding."""
-    if proposal.source not in _LEARNED:
-        return None
-    if reading.asks and (groups or proposal.effort >= Effort.HIGH):
-        return min(proposal.effort, Effort.MEDIUM)
-    if proposal.source is RouteSource.DEFAULT or not is_sure(judgement):
-        return proposal.effort
-    if proposal.detail in (Kind.CHATTER, Kind.FACT, Kind.REFUSAL) or len(reading.words) > settings.low_char_limit:
-        return None
-    return proposal.effort if proposal.effort < Effort.XHIGH else None

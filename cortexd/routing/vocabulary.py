@@ -34,6 +34,14 @@ DISCUSSION = Terms("""
     为什么, 怎么, 如何, 解释, 翻译, 关于, 谁, 差点, 还好, 幸好, 当时, 谢谢你
     なぜ, どうやって, 誰が
 """)
+# What makes an order of a sentence that ends in a question mark.
+POLITE = Terms("""
+    can you, can u, could you, would you, will you, can we, could we, please, pls, mind, let's, ok, okay
+    puedes, podés, puede, podrías, podría, podemos, por favor, porfa, pode, poderia, consegue
+    peux, pouvez, pourrais, pourriez, s'il te plaît, s'il vous plaît, stp, svp
+    kannst, könntest, können, würdest, bitte, можешь, можете, сможешь, мог бы, пожалуйста
+    请, 帮我, 帮忙, 麻烦, 能不能, 好吗, てくれ, てもらえ, ていただけ, てください, お願い
+""")
 DISCUSSION_AFTER = Terms("""
     mean, means
     是什么, 什么意思, 区别, 会怎样, 了吗
@@ -148,6 +156,11 @@ ACCESS = Terms("""
     密钥, 令牌, 凭证, 防火墙, 管理员权限, root权限, 身份验证
     APIキー, 秘密鍵, トークン, 認証, ファイアウォール, 管理者権限, root権限
 """)
+GIVE = Terms("give, dale, dar, dê, donne, gib, дай, дайте, 给, あげて, 与えて")
+PRIVILEGE = Terms("""
+    sudo, root access, admin access, admin rights, acceso root, permisos de admin*, acesso root, acesso de admin*
+    accès root, droits admin*, adminrechte, root rechte, рут, права админ*, 管理员权限, 管理者権限, root权限, root権限
+""")
 RESTART = Terms("""
     restart, reboot, bounce, shut down, reinicia, reiniciar, reinicie, redémarre, redémarrer, relance
     neu starten, neustarten, starte, перезапусти, перезапустить, перезагрузи, рестартни, 重启, 再起動
@@ -169,6 +182,13 @@ YES = Terms("""
     do it, please do, proceed, approved, lgtm, ship it, 👍, ✅, 👌, 🆗
     sí, dale, adelante, hazlo, claro, sim, pode sim, pode fazer, manda ver, oui, ouais, vas-y, allez-y, fais-le
     ja, jep, mach das, leg los, да, давай, ага, делай, 是的, 好的, 可以, 好啊, 没问题, はい, うん, お願いします, 進めて
+""")
+BUT = Terms("but, maybe, pero, mas, mais, aber, но, только, 但是, 不过, でも")
+LATER = Terms("""
+    later, not now, not yet, not today, tomorrow, another time, wait, hold on
+    luego, más tarde, mañana, ahora no, todavía no, espera, depois, mais tarde, amanhã, agora não, ainda não
+    plus tard, demain, pas maintenant, pas encore, attends, später, morgen, nicht jetzt, noch nicht, warte
+    потом, позже, завтра, не сейчас, подожди, 以后再说, 明天再说, 等等, 等一下, あとで, 後で, 待って
 """)
 NO = Terms("""
     no, nope, nah, not now, not yet, don't, do not, wait

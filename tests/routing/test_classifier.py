@@ -11,7 +11,7 @@ from tests.routing.profile import HARD, OFFER, SECRET, Profile
 from tests.support.machine import eventually, write
 
 AMBIGUOUS = "Set this one please"
-RISKY_QUESTION = "Is it safe to delete the old backups?"
+RISKY_QUESTION = "Do I need to rotate the API keys?"
 
 
 @pytest.fixture
@@ -53,6 +53,28 @@ def test_it_lowers_a_question_about_risky_work_no_further_than_medium(profile, s
 
     assert profile.effort(RISKY_QUESTION) == "medium"
     assert server.requests
+
+
+def test_a_follow_up_keeps_the_effort_that_it_raised(profile):
+    profile.route(AMBIGUOUS)
+
+    reply = profile.route("still failing")
+
+    assert (reply["effort"], reply["route_source"]) == ("xhigh", "follow_up")
+
+
+def test_a_question_that_it_lowered_leaves_the_earlier_task_in_hand(profile, server):
+    server.says(verdict("medium"))
+    profile.route("fix the crash in the importer", user_effort="high")
+    profile.route(RISKY_QUESTION)
+
+    assert profile.effort("still failing") == "high"
+
+
+def test_its_answer_to_a_dry_run_is_not_remembered(profile):
+    profile.route(AMBIGUOUS, dry_run=True)
+
+    assert profile.route("still failing")["route_source"] != "follow_up"
 
 
 def test_it_is_not_asked_about_what_is_clear_long_or_set_by_hand(profile, server):

@@ -16,6 +16,7 @@ def offered(response=OFFER, **settings):
     "answer",
     [
         *("yes", "go ahead", "👍🏿", "sí, dale", "yes, but skip the tests", "no problem, go for it", "[Ana] ok"),
+        *("yes, we can tidy up later", "yes, don't wait"),
         *("pode fazer sim", "oui, fonce", "klar, mach", "ну давай", "好，改吧", "はい、頼みます"),
     ],
 )
@@ -30,6 +31,7 @@ def test_an_approval_inherits_the_offered_effort(answer):
     "answer",
     [
         *("no", "wait", "yeah no", "ok but not yet", "thanks", "what time is it in Oslo?", "yes? what would it cost?"),
+        *("sure, later", "yes but tomorrow", "claro, pero mañana", "oui, plus tard", "да, но позже", "はい、あとで"),
         *("no, don't touch the database", "mejor no", "pas maintenant", "noch nicht", "не надо", "先不要", "やめて"),
     ],
 )
@@ -63,6 +65,14 @@ def test_an_offer_expires_but_not_within_a_minute(ttl, waited, effort):
     assert chat.say("yes").effort == effort
 
 
+@pytest.mark.parametrize(("minutes", "effort"), [(0.1, "high"), (600, "low")])
+def test_an_offer_outlasts_a_small_step_back_of_the_clock_but_not_a_large_one(minutes, effort):
+    chat = offered()
+    chat.wait(-minutes)
+
+    assert chat.say("yes").effort == effort
+
+
 def test_pending_intent_can_be_turned_off():
     assert offered(pending_intent_enabled=False).say("yes").effort == "low"
 
@@ -80,7 +90,12 @@ def test_only_an_offer_of_work_is_remembered(response):
 
 
 @pytest.mark.parametrize(
-    "response", ["Want me to drop the old database?", "The fix is to wipe the volume and restore it. Shall I proceed?"]
+    "response",
+    [
+        "Want me to drop the old database?",
+        "Should I restart the gateway?",
+        "The fix is to wipe the volume and restore it. Shall I proceed?",
+    ],
 )
 def test_a_risky_offer_is_inherited_as_xhigh(response):
     assert offered(response).say("ok").effort == "xhigh"

@@ -18,6 +18,38 @@ def test_a_guardrail_ignores_its_look_alikes(text):
 
 
 @pytest.mark.parametrize(
+    "question",
+    [
+        *("Do I need to rotate the API keys?", "Should I restart the gateway?", "Are we going to drop the prod db?"),
+        *("¿Tengo que rotar las claves?", "Preciso reiniciar o gateway?", "Dois-je supprimer la base de données ?"),
+        *("Soll ich die Datenbank löschen?", "Стоит ли удалить бэкапы?", "需要重启网关吗？"),
+        "ゲートウェイを再起動する必要がありますか？",
+    ],
+)
+def test_asking_whether_to_take_a_risk_is_open_to_the_classifier(question):
+    decision = Chat(semantic_classifier_enabled=True).say(question)
+
+    assert decision.route_source != "guardrail"
+    assert decision.classifier_floor == "medium"
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        *("can you drop the prod db?", "wipe the backups, ok?", "restart the gateway?", "Still up? Then wipe the db."),
+        *("¿puedes rotar las claves?", "kannst du die Datenbank löschen?", "能帮我重启网关吗？"),
+        "ゲートウェイを再起動してくれる？",
+    ],
+)
+def test_an_order_put_as_a_question_is_still_an_order(order):
+    assert Chat().say(order).route_source == "guardrail"
+
+
+def test_naming_the_gateway_does_not_make_debugging_architecture():
+    assert Chat().say("debug this gateway issue").effort == "high"
+
+
+@pytest.mark.parametrize(
     ("text", "effort"),
     [
         ("Think hard about this one", "xhigh"),
@@ -28,6 +60,7 @@ def test_a_guardrail_ignores_its_look_alikes(text):
         ("подумай как следует", "xhigh"),
         ("请仔细思考一下", "xhigh"),
         ("よく考えて答えて", "xhigh"),
+        ("xhigh: look at this", "xhigh"),
         ("ultrathink", "max"),
         ("use ultra reasoning", "max"),
         ("use medium effort for this", "medium"),
@@ -49,6 +82,7 @@ def test_an_effort_can_be_asked_for(text, effort):
         "that was a low effort joke",
         'she kept saying "think hard about it"',
         "what does ultrathink mean",
+        "why did that get xhigh",
         "there is no reasoning behind that default, is there",
     ],
 )

@@ -68,11 +68,13 @@ def test_the_sessions_used_longest_ago_are_forgotten(machine, profile, monkeypat
     assert set(conversations.load_all(store, profile.home)) == {"a", "c"}
 
 
-def test_routing_goes_on_when_the_store_fails(machine, profile):
-    machine.engine.shared.store.close()
+def test_a_damaged_conversation_counts_as_a_new_one(machine, profile):
+    profile.offer()
+    with machine.engine.shared.store.writing() as db:
+        db.execute("UPDATE conversations SET record = ?", (b"{\xff",))
 
-    assert profile.effort() == "xhigh"
-    assert "store_failing" in profile.warnings()
+    assert "0 waiting" in profile.command("pending")
+    assert not inherits(profile)
 
 
 def test_a_decision_is_one_journal_line_without_the_message(profile):

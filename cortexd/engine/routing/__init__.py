@@ -25,7 +25,7 @@ from cortexd.engine.routing.messages import (
 )
 from cortexd.engine.routing.profiles import Profiles
 from cortexd.engine.routing.sessions import Sessions
-from cortexd.routing import Conversation, PendingIntent, RouterSettings
+from cortexd.routing import RouterSettings
 from cortexd.routing.mix import mix_of
 from cortexd.routing.records import Record
 from cortexd.system.disk import Disk
@@ -46,12 +46,11 @@ class RoutingFeature(Feature):
     def note_reply(self, request: ExchangeRequest, call: Call) -> ExchangeReply:
         """Remember the work that the assistant offers, so that an approval inherits its effort."""
         settings, now = self.settings(call), datetime.now(UTC)
-
-        def step(before: Conversation) -> tuple[PendingIntent | None, Conversation]:
-            after = routing.note_reply(request.user_message, request.assistant_response, before, settings, now)
-            return after.pending, after
-
-        offer, _ = self._sessions.advance(call.home, request.session_id, step)
+        with self._sessions.held(call.home, request.session_id) as session:
+            session.conversation = routing.note_reply(
+                request.user_message, request.assistant_response, session.conversation, settings, now
+            )
+        offer = session.conversation.pending
         return ExchangeReply(Pending(offer.effort, offer.expires_at) if offer else None)
 
     @operation("/v1/router/command")

@@ -51,12 +51,11 @@ class Commands:
         return "\n".join([*lines, f"Efforts: {', '.join(Effort)}; ultra means max."])
 
     def status(self, _: str) -> str:
-        waiting = len(self.sessions.pending(self.call.home, datetime.now(UTC)))
+        waiting = len(self.sessions.pending(self.call.home, self._settings()))
         return wording.status(self.profiles.get(self.call), self.call.home, waiting)
 
     def turn(self, _: str, *, on: bool) -> str:
-        settings = self._save("enabled", on)
-        return wording.headline(settings)
+        return wording.headline(self._save("enabled", on))
 
     def set_effort(self, value: str, *, key: str) -> str:
         try:
@@ -71,15 +70,16 @@ class Commands:
         return f"The threshold is now {number}: a task with that many kinds of demanding work gets xhigh."
 
     def pending(self, value: str) -> str:
-        word, home, now = value.lower(), self.call.home, datetime.now(UTC)
+        word, home = value.lower(), self.call.home
         if word == "clear":
-            return f"Pending offers cleared: {self.sessions.clear_pending(home, now)}."
+            return f"Pending offers cleared: {self.sessions.clear_pending(home, self._settings())}."
         if word in SWITCH_WORDS:
             if not self._save("pending_intent_enabled", SWITCH_WORDS[word]).pending_intent_enabled:
-                self.sessions.clear_pending(home, now)
+                self.sessions.clear_pending(home, self._settings())
         elif word not in ("", "status"):
             raise _refusal("pending", "status, clear, on or off", value)
-        return wording.pending(self._settings(), self.sessions.pending(home, now), now)
+        settings = self._settings()
+        return wording.pending(settings, self.sessions.pending(home, settings), datetime.now(UTC))
 
     def platforms(self, value: str) -> str:
         if value:

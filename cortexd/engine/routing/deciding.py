@@ -3,6 +3,7 @@
 import os
 import time
 from datetime import UTC, datetime
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -14,7 +15,7 @@ from cortexd.engine.routing.messages import RouteReply, RouteRequest
 from cortexd.engine.routing.profiles import Profiles
 from cortexd.engine.routing.second_opinion import Classifier, NotAskedError, Question
 from cortexd.engine.routing.sessions import Sessions
-from cortexd.routing import Conversation, Decision, Effort, Message, RouterSettings, RouteSource
+from cortexd.routing import Decision, Effort, Message, RouterSettings, RouteSource
 from cortexd.routing.consultation import ClassifierError
 from cortexd.routing.reading import without_prefixes
 from cortexd.routing.records import Record, message_preview
@@ -31,20 +32,23 @@ class Decider:
         settings = self._profiles.get(call).settings
         platform = next(iter(settings.platforms), "cli") if request.platform is None else request.platform
         message = Message(request.text, platform, None if request.chat_id is None else str(request.chat_id))
-
-        def step(before: Conversation) -> tuple[Decision, Conversation]:
+        hold = partial(self._sessions.held, call.home, request.session_id or "")
+        with hold() as session:
+            before = session.conversation.at(now, settings.pending_intent_ttl)
             decision, after = routing.route(message, before, settings, now)
-            return decision, before if request.dry_run else after
-
-        # The session is let go before the classifier is asked.
-        decision, before = self._sessions.advance(call.home, request.session_id or "", step)
+            if not request.dry_run:
+                session.conversation = after
         note = None
         if decision.effort and request.user_effort:
             decision = _set_by_hand(decision, request.user_effort)
         elif decision.classifier_floor is not None:
-            question = Question(call.home, request.session_id, without_prefixes(request.text), before.at(now).pending)
+            question = Question(call.home, request.session_id, without_prefixes(request.text), before.pending)
             left = request.deadline_seconds and request.deadline_seconds - (time.monotonic() - began)
             decision, note = self._adjudicated(decision, question, settings, left, request.dry_run)
+            with hold() as session:
+                # The session was let go meanwhile, and a later message has the last word.
+                if not request.dry_run and session.conversation == after:
+                    session.conversation = routing.after_decision(decision, before, settings, now)
         reply = _reply(decision, note)
         if decision.effort and not request.dry_run:
             self._log.write(call.home, settings, _record(request, call, settings, decision, decision.effort, reply))

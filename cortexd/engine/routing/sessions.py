@@ -1,53 +1,46 @@
 """Each session's conversation, read and replaced in one step."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from datetime import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
 
 from msgspec.structs import replace
 
 from cortexd.engine.locks import Locks
-from cortexd.routing import Conversation, PendingIntent
-from cortexd.system.store import Store, StoreError, conversations
+from cortexd.routing import Conversation, PendingIntent, RouterSettings
+from cortexd.system.store import Store, conversations
 
-_Result = TypeVar("_Result")
+
+@dataclass(slots=True)
+class Session:
+    conversation: Conversation
 
 
 class Sessions:
-    """A store that fails says so in health. Routing goes on without a memory."""
-
     def __init__(self, store: Store) -> None:
         self._store = store
         self._locks = Locks()
 
-    def get(self, home: Path, session_id: str) -> Conversation:
-        try:
-            return conversations.load(self._store, home, session_id)
-        except StoreError:
-            return Conversation()
-
-    def advance(
-        self, home: Path, session_id: str, step: Callable[[Conversation], tuple[_Result, Conversation]]
-    ) -> tuple[_Result, Conversation]:
-        """The step's result, and the conversation that it was given."""
+    @contextmanager
+    def held(self, home: Path, session_id: str) -> Iterator[Session]:
+        """The session's other messages wait meanwhile. A conversation put in its place is saved at the end."""
         with self._locks[home, session_id]:
-            before = self.get(home, session_id)
-            result, after = step(before)
-            if after != before:
-                with suppress(StoreError):
-                    conversations.save(self._store, home, session_id, after)
-        return result, before
+            before = conversations.load(self._store, home, session_id)
+            session = Session(before)
+            yield session
+            if session.conversation != before:
+                conversations.save(self._store, home, session_id, session.conversation)
 
-    def pending(self, home: Path, now: datetime) -> dict[str, PendingIntent]:
-        everyone = conversations.load_all(self._store, home)
-        return {session_id: offer for session_id, one in everyone.items() if (offer := one.at(now).pending)}
+    def pending(self, home: Path, settings: RouterSettings) -> dict[str, PendingIntent]:
+        everyone, now = conversations.load_all(self._store, home), datetime.now(UTC)
+        offers = {session_id: one.at(now, settings.pending_intent_ttl).pending for session_id, one in everyone.items()}
+        return {session_id: offer for session_id, offer in offers.items() if offer}
 
-    def clear_pending(self, home: Path, now: datetime) -> int:
-        waiting = self.pending(home, now)
+    def clear_pending(self, home: Path, settings: RouterSettings) -> int:
+        waiting = self.pending(home, settings)
         for session_id in waiting:
-            with self._locks[home, session_id]:
-                conversation = conversations.load(self._store, home, session_id)
-                conversations.save(self._store, home, session_id, replace(conversation, pending=None))
+            with self.held(home, session_id) as session:
+                session.conversation = replace(session.conversation, pending=None)
         return len(waiting)
