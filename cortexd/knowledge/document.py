@@ -1,9 +1,7 @@
 """A source once it has been read, whatever its format was."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
 from enum import StrEnum
 
 from cortexd.knowledge.fields import read_fields
@@ -11,7 +9,6 @@ from cortexd.knowledge.markup import Markup, shortened
 
 _BACKTICKS = re.compile(r"`+")
 _LONGEST_TITLE = 100
-_ROLES = {"assistant": "Assistant", "call": "Tool call"}
 
 
 class Form(StrEnum):
@@ -60,13 +57,3 @@ def fenced(code: str, language: str = "") -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(code))])
     ended = code.removesuffix("\n")
     return f"{fence}{language}\n{ended}\n{fence}\n"
-
-
-def transcript(messages: Iterable[tuple[str, datetime, str]]) -> str:
-    """Each message is a role, a time and a text. Each of the user's begins a section."""
-    parts = []
-    for role, at, text in messages:
-        heading = f"## User, {at:%Y-%m-%d %H:%M}" if role == "user" else f"### {_ROLES.get(role, 'Tool result')}"
-        body = f"{text.rstrip()}\n" if role in ("user", "assistant") else fenced(text)
-        parts.append(f"{heading}\n\n{body}")
-    return "\n".join(parts)

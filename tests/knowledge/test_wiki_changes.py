@@ -216,3 +216,9 @@ def test_an_original_is_not_kept_when_its_text_was_masked(wiki, machine):
     add(wiki, "a.epub", as_epub({"Keys": [f"Use {KEY}"]}), cwd=machine.root, session_id="s")
 
     assert [path.suffix for path in (wiki.root / "raw").rglob("*.*")] == [".md"]
+
+
+def test_a_task_that_names_an_unwritten_page_is_not_an_entry(wiki):
+    old = "- [ ] Write [[ideas]] by Friday\n- [draft] See [it](ideas.md)\n"
+
+    assert not wiki.write({"index.md": old}).rebuild_index().changed

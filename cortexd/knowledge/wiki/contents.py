@@ -13,7 +13,7 @@ from cortexd.knowledge.wiki.layout import INDEX, SECTIONS, FileKind, is_index, n
 from cortexd.knowledge.wiki.page import Page, parse_page
 from cortexd.text.secrets import mask
 
-_ENTRY = re.compile(r" {0,8}[-*+] (?:\*\*)?\[")
+_ENTRY = re.compile(r" {0,8}[-*+] (?:\*\*)?\[(?:\[|[^\]]*+\]\()")
 _LAST_UPDATED = re.compile(r"(?<=Last updated: )\d{4}-\d\d-\d\d")
 _TOTAL = re.compile(r"(?<=Total pages: )\d+")
 _UNFIT_FOR_A_WIKILINK = re.compile(r"[\[\]#|^\n]|^\s|\s$")

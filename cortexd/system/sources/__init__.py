@@ -8,16 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.knowledge.document import Document, Form, one_line, transcript
-from cortexd.system.history import History
+from cortexd.knowledge.document import Document, Form
 from cortexd.system.reach import Reach
 from cortexd.system.sources.formats import MAX_BOOK_BYTES, read_document
+from cortexd.system.sources.sessions import SESSION_PREFIX, read_session
 from cortexd.text.folders import DEPENDENCY_FOLDERS
-from cortexd.text.secrets import is_credentials_file, mask
+from cortexd.text.secrets import is_credentials_file
 
 MAX_FILES = 2_000
 MAX_CHARS = 32_000_000
-SESSION_PREFIX = "session:"
 
 Progress = Callable[[str, int, int], None]
 """What is being done, and how much of how many."""
@@ -64,7 +63,8 @@ class Reader:
 
     def _documents(self, source: str) -> Iterator[Document]:
         if source.startswith(SESSION_PREFIX):
-            yield self._session(source.removeprefix(SESSION_PREFIX))
+            caller = self.agent.session_id if self.agent else None
+            yield read_session(self.home, source.removeprefix(SESSION_PREFIX), caller)
             return
         path = self._path(source)
         if not os.path.isdir(real := self._admit(path)):  # noqa: PTH112 - the method can raise.
@@ -78,7 +78,7 @@ class Reader:
                     raise UnreadableError("it is a link that leads out of the folder")
                 yield self._file(file, target)
             except UnreadableError as error:
-                self.skipped.append((_text(file), str(error)))
+                self._skip(file, str(error))
 
     def _path(self, source: str) -> Path:
         if _URL.match(source):
@@ -111,44 +111,27 @@ class Reader:
     def _files_below(self, folder: Path) -> list[Path]:
         files: list[Path] = []
         for parent, folders, names in os.walk(
-            folder, onerror=lambda error: self._skip(error.filename, "it cannot be read")
+            folder, onerror=lambda why: self._skip(why.filename, "it cannot be read")
         ):
-            for name in [*folders, *names]:
-                if reason := self._reason_to_pass_over(Path(parent, name), name in folders):
-                    self._skip(Path(parent, name), reason)
-                    (folders if name in folders else names).remove(name)
-            files += (Path(parent, name) for name in names)
-            if len(files) + len(self.skipped) > MAX_FILES:
+            if len(files) + len(self.skipped) + len(folders) + len(names) > MAX_FILES:
                 raise UnreadableError(f"it holds over {MAX_FILES:,} files; name the folders that matter")
+            folders[:] = [name for name in folders if self._is_wanted(Path(parent, name))]
+            files += filter(self._is_wanted, (Path(parent, name) for name in names))
         return sorted(files, key=_reading_order)
 
-    def _reason_to_pass_over(self, path: Path, is_folder: bool) -> str | None:
-        if path.name.startswith(".") or path.name in DEPENDENCY_FOLDERS:
-            return "it is hidden, or holds dependencies"
-        if is_folder and path.is_symlink():
-            return "it is a link to a folder"
+    def _is_wanted(self, path: Path) -> bool:
         try:
-            self._admit(path)
+            if path.name.startswith(".") or path.name in DEPENDENCY_FOLDERS:
+                raise UnreadableError("it is hidden, or holds dependencies")
+            if os.path.isdir(self._admit(path)) and path.is_symlink():  # noqa: PTH112
+                raise UnreadableError("it is a link to a folder")
         except UnreadableError as error:
-            return str(error)
-        return None
+            self._skip(path, str(error))
+            return False
+        return True
 
     def _skip(self, path: Path | str, reason: str) -> None:
         self.skipped.append((_text(path), reason))
-
-    def _session(self, name: str) -> Document:
-        history = History(self.home)
-        own = history.chat_of(self.agent.session_id).sessions if self.agent else None
-        session_id: str | None = name
-        if name in ("current", "latest"):
-            session_id = self.agent.session_id if self.agent else history.latest_session()
-        if own is not None and session_id not in own:
-            raise UnreadableError("it is not a session of this chat")
-        if not session_id or not (messages := history.transcript(session_id)):
-            raise UnreadableError("Hermes has no such session; `hermes sessions list` shows them")
-        said = transcript((message.role, message.at, message.text) for message in messages)
-        title = one_line(mask(messages[0].text[:2_000]))
-        return Document(f"{SESSION_PREFIX}{session_id}", Form.SESSION, title, said)
 
 
 def _reading_order(path: Path) -> list[tuple[bool, list[int | str]]]:
