@@ -4,13 +4,20 @@ BIN := $(VENV)/bin
 # Hermes pins its dependencies, so the tests run it from an environment of its own.
 HERMES_VENV := .venv-hermes
 
-.PHONY: run test lint
+.PHONY: run test soak bench lint
 
 run: $(VENV)/.runtime
 	exec $(BIN)/cortexd serve
 
 test: $(VENV)/.dev $(HERMES_VENV)/.installed
 	$(BIN)/pytest -n auto
+
+# The fault tests at full length, which takes about half an hour.
+soak: $(VENV)/.dev
+	SOAK=1 $(BIN)/pytest tests/faults -rP
+
+bench: $(VENV)/.dev $(HERMES_VENV)/.installed
+	$(BIN)/python -m benchmarks.side_by_side
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check

@@ -29,6 +29,8 @@ _BOOLEANS = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys
     ("false", "no", "off", "n", "0"), False
 )
 _GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,_ ]\d{3})+")
+_ODD_SPACE = re.compile(r"(?:^ *|[:-])[\u00a0\u2000-\u200a\u202f\u3000]")
+_SYNTAX_ADVICE = {"'\\t'": "indent with spaces, not tabs", "'`'": "remove the ``` lines, or put the value in quotes"}
 _UNSET = object()
 
 
@@ -193,7 +195,11 @@ def _syntax_problem(error: yaml.YAMLError, text: str) -> Problem:
     at_end = error.problem_mark.index >= len(text.rstrip())
     mark = error.context_mark if at_end and error.context_mark else error.problem_mark
     line = min(mark.line + 1, text.rstrip().count("\n") + 1)
-    advice = "; indent with spaces, not tabs" if "\\t" in str(error.problem) else ""
+    lines = text.split("\n")
+    for number in (line, line - 1) if line > 1 else (line,):  # The parser often stumbles a line late.
+        if _ODD_SPACE.search(lines[number - 1]):
+            return Problem(number, "not valid YAML: it holds a no-break or wide space; type an ordinary one")
+    advice = next((f"; {advice}" for sign, advice in _SYNTAX_ADVICE.items() if sign in str(error.problem)), "")
     return Problem(line, printable(f"not valid YAML: {preview(str(error.problem))}{advice}"))
 
 

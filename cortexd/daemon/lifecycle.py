@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import resource
 import signal
 from contextlib import closing, suppress
 from pathlib import Path
@@ -21,11 +22,13 @@ from cortexd.errors import CortexdError
 _GRACE_SECONDS = 3
 _HEARTBEAT_SECONDS = 2
 _BACKLOG = 1_024
+_DESCRIPTORS = 4_096
 
 
 def serve(socket: Path, config: Path, state: Path, home: Path, log_file: Path | None) -> int:
     """Run until SIGTERM or SIGINT, and return the exit code."""
     logs = Logs(log_file)
+    _allow_descriptors()
     try:
         with closing(Listener(socket)) as listener:
             asyncio.run(_run(listener, config, state, home, logs))
@@ -35,6 +38,14 @@ def serve(socket: Path, config: Path, state: Path, home: Path, log_file: Path | 
     finally:
         logs.stop()
     return 0
+
+
+def _allow_descriptors() -> None:
+    """macOS starts a process with 256, which the subscribers and a few busy routes could use up."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _DESCRIPTORS:
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < _DESCRIPTORS else _DESCRIPTORS, hard))
 
 
 async def _run(listener: Listener, config: Path, state: Path, home: Path, logs: Logs) -> None:

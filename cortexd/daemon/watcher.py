@@ -26,6 +26,8 @@ _RETRY_SECONDS = 5
 _QUIET_MS = 40
 _LONGEST_BATCH_MS = 400
 _TICK_MS = 200
+_MOST_PAUSES = 25
+_ODD_NAME = "Unable to decode path"  # The library gives up when a file whose name is not UTF-8 changes.
 
 
 class Watcher:
@@ -44,17 +46,22 @@ class Watcher:
         self._thread.join(2)
 
     def _run(self) -> None:
+        cut_short = 0
         while not self._stopping.is_set():
             self._rewatch.clear()
+            began = time.monotonic()
             try:
                 self._sweep()
                 self._follow(self._wanted())
             except FileNotFoundError:
                 pass  # A directory went while its watch was being set.
             except Exception as error:  # noqa: BLE001 - whatever it was, sweeping goes on and watching is tried again.
-                self._engine.shared.health.report(Concern.WATCHER_FAILING, f"files cannot be watched: {_cause(error)}")
-                self._stopping.wait(_RETRY_SECONDS)
-            self._stopping.wait(_QUIET_MS / 1_000)
+                if _ODD_NAME not in (cause := _cause(error)):
+                    self._engine.shared.health.report(Concern.WATCHER_FAILING, f"files cannot be watched: {cause}")
+                    self._stopping.wait(_RETRY_SECONDS)
+            # Each new project means starting again with a sweep, so a stream of them is taken in batches.
+            cut_short = min(cut_short + 1, _MOST_PAUSES) if time.monotonic() - began < _TICK_MS / 1_000 else 0
+            self._stopping.wait(cut_short * _QUIET_MS / 1_000)
 
     def _follow(self, wanted: set[Path]) -> None:
         """Until another set of directories is needed, since the library cannot add one to a running watch."""

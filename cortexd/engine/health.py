@@ -14,7 +14,7 @@ from cortexd.engine.journal import Journal
 from cortexd.system.clock import Clock
 from cortexd.text.secrets import mask
 
-STUCK_SECONDS = 30
+STUCK_SECONDS = 50  # Learning a skill may take 45.
 _MAX_WARNINGS = 100
 
 

@@ -43,7 +43,7 @@ class Locks:
         try:
             yield
         finally:
-            lock.since = time.monotonic()
+            lock.since, lock.takeovers = time.monotonic(), 0
             lock.held.release()
 
     def held_for(self, key: Hashable) -> float:

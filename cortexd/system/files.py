@@ -12,6 +12,7 @@ from cortexd.text.decoding import Decoded, NotTextError, decode
 MAX_FILE_BYTES = 8 * 2**20
 
 _OUR_OWN_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
+_NO_HARD_LINKS = (errno.EPERM, errno.ENOTSUP)  # FAT, and many network shares.
 _REASONS = {
     errno.EACCES: "permission to read it is denied",
     errno.EPERM: "permission to read it is denied",
@@ -66,8 +67,13 @@ def create_exclusively(path: Path, data: bytes) -> None:
     temporary = _write_beside(path, data, 0o600)
     try:
         path.hardlink_to(temporary)
+    except OSError as error:
+        if error.errno not in _NO_HARD_LINKS:
+            raise
+        path.touch(exist_ok=False)
+        temporary.replace(path)
     finally:
-        temporary.unlink()
+        temporary.unlink(missing_ok=True)
 
 
 def _read_regular(descriptor: int, limit: int) -> bytes:
@@ -84,7 +90,7 @@ def _read_regular(descriptor: int, limit: int) -> bytes:
 
 
 def _write_beside(path: Path, data: bytes, mode: int) -> Path:
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".tmp")
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name[:50]}.", suffix=".tmp")
     try:
         with os.fdopen(descriptor, "wb") as file:
             os.fchmod(descriptor, mode)

@@ -1,4 +1,5 @@
 import errno
+import errno
 
 import pytest
 
@@ -34,3 +35,17 @@ def test_an_unreadable_file_says_why(machine, monkeypatch):
         patch.setattr("os.open", deny)  # A mode would not stop root, which CI may be.
         with pytest.raises(UnreadableError, match="permission to read it is denied"):
             read_text(machine.home / "AGENTS.md")
+
+
+def test_creating_works_where_there_are_no_hard_links(machine, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr("pathlib.Path.hardlink_to", refuse)
+    path = machine.folder() / ("long" * 63)
+
+    create_exclusively(path, b"One.")
+    with pytest.raises(FileExistsError):
+        create_exclusively(path, b"Two.")
+
+    assert [(one, one.read_bytes()) for one in path.parent.iterdir()] == [(path, b"One.")]

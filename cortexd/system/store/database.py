@@ -134,8 +134,8 @@ class Store:
         return connection
 
     def _leave_file(self, error: Exception) -> None:
-        with closing(self._connection) as failed:
-            self._connection = connect(None)
+        failed, self._connection = self._connection, connect(None)
+        with closing(failed):
             salvage(failed, self._connection)
         self.trouble = f"{self.path} cannot be used: {error}"
         self._next_check = time.monotonic() + CHECK_SECONDS
