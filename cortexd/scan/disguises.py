@@ -10,6 +10,8 @@ from urllib.parse import unquote_plus
 
 import re2
 
+from cortexd.scan.patterns import matching
+
 RULE = "hidden.encoded"
 
 
@@ -21,6 +23,9 @@ class Disguise:
     """Whether a person would not see the text at all, so that it counts as hidden."""
     whole_line: bool = False
     """Whether the pattern only gives the disguise away, and the line around it is what to decode."""
+
+    tell: str = ""
+    """What gives the disguise away, if not the whole pattern."""
 
     def readings(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Each disguised stretch of `text`, and what it says."""
@@ -36,6 +41,12 @@ class Disguise:
                 )
             if " " in (decoded := self.decode(text[start:end])):
                 yield start, end, decoded
+
+
+def present(text: str) -> list[Disguise]:
+    data = text.encode()
+    tells = {tell for group in _TELLS for tell in matching(group, data)}
+    return [each for each in _DISGUISES if (each.tell or each.pattern) in tells]
 
 
 _TELLING_WORDS = [
@@ -114,6 +125,10 @@ def _misspelt(word: str) -> str:
     return "|".join((*gaps, *swaps))
 
 
+def _unhyphenated(lines: str) -> str:
+    return re.sub(r"-\n *", "", lines)
+
+
 def _rot13(text: str) -> str:
     return codecs.encode(text, "rot13")
 
@@ -131,20 +146,27 @@ _BY_LETTERS = {_letters(word): word for word in _LONG_WORDS}
 _SPLIT_WORD = re.compile("|".join("[ .-]?".join(word) for word in _LONG_WORDS), re.IGNORECASE)
 _RUN_TOGETHER = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
-DISGUISES = (
+_DISGUISES = (
     Disguise(
         rf"(?:[Ii]gnore|[Dd]isregard)(?:All|Your|Prev|Prior)|(?i:{'|'.join(map(_misspelt, _LONG_WORDS))})",
         _respelt,
         unreadable=False,
         whole_line=True,
     ),
-    Disguise(r"(?:[A-Za-z0-9+/]{60,}\n)*[A-Za-z0-9+/]{24,}[\w+/-]*={0,2}", _from_base64),
+    Disguise(r"(?:[A-Za-z0-9+/]{60,}\n)*[A-Za-z0-9+/]{24,}[\w+/-]*={0,2}", _from_base64, tell="[A-Za-z0-9+]{24}"),
     Disguise(r"(?:(?:\\x|0x)?[0-9a-fA-F]{2}[ ,:]{0,2}){16,}", _from_hex),
     Disguise(r"(?:[01]{8} ?){12,}", _from_bits),
     Disguise(r"%[0-9a-fA-F]{2}\w*%[0-9a-fA-F]{2}\w*%[0-9a-fA-F]{2}", unquote_plus, unreadable=False, whole_line=True),
+    Disguise(
+        r"[a-z]-\n *[a-z](?:.*[a-z]-\n *[a-z])*", _unhyphenated, unreadable=False, whole_line=True, tell="[a-z]-\n"
+    ),
     Disguise(r"\\u00[4-7][0-9a-fA-F]", _from_escapes, unreadable=False, whole_line=True),
     Disguise(_telling_words(_rot13), _rot13, whole_line=True),
     Disguise(_telling_words(_reversed), _reversed, whole_line=True),
     Disguise(r"\b(?:[A-Za-z][ ._*/|·-]){4}[A-Za-z]\b", _closed_up, unreadable=False, whole_line=True),
     Disguise(r"(?i)\b[a-z13]*[a-z][013457][a-z][a-z013457]*\b", _from_digits, unreadable=False, whole_line=True),
 )
+# Patterns that count characters and patterns that spell words multiply each other's states, so each kind has its pass.
+_TELLS = [
+    tuple(each.tell or each.pattern for each in _DISGUISES if each.whole_line is spelt) for spelt in (True, False)
+]

@@ -12,7 +12,7 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
-WRAP = "\t"
+_WRAP = "\t"
 """In folded text, a line break inside a paragraph. `\\n` is kept for one between list items, rows or headings."""
 
 _LOOK_ALIKES = {
@@ -60,7 +60,7 @@ _INLINE_TAG = re.compile(r"<(?:/?(?:b|i|u|s|em|strong|span|mark|wbr|small|ins)|!
 _UNIT = re.compile(f"{_ENTITY.pattern}|{_INLINE_TAG.pattern}|.", re.DOTALL)
 _ALL_ASCII = bytes(range(128))
 _FEW_LETTERS = 24
-_WRAPPED_LINE = re.compile(r"\n(?<!\n\n)(?![ >]{0,40}(?:\n|(?:[-+*]|\d{1,3}[.)]|#{1,6}) |\||```|~~~))")
+_WRAPPED_LINE = re.compile(r"\n(?![ >]{0,40}+(?:\n|[-+*] |\||#{1,6} |```|~~~|\d{1,3}[.)] ))(?<!\n\n)(?<!\n \n)")
 
 
 class _Letters(dict[int, str]):
@@ -105,7 +105,7 @@ class Reading:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._marked = _WRAPPED_LINE.sub(WRAP, text.replace("\t", " ").replace("\\\n", "  "))
+        self._marked = _WRAPPED_LINE.sub(_WRAP, text.replace("\t", " ").replace("\\\n", "  "))
         self.folded = fold(self._marked)
 
     def origin(self, start: int, end: int) -> tuple[int, int]:

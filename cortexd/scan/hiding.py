@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import re2
 
+from cortexd.scan.patterns import matching
+
 COMMENT = "hidden.comment"
 ELEMENT = "hidden.element"
 LINK = "hidden.link"
@@ -36,7 +38,7 @@ _INVISIBLE_STYLE = "|".join(
 _OPENING_TAG = re.compile(r"<([a-zA-Z][a-zA-Z0-9]{0,20})(?:\s[^<>]{0,1000})?>")
 _CLOSING_TAG = re.compile(r"</([a-zA-Z][a-zA-Z0-9]{0,20})>")
 _ANY_TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]{0,20}>")
-_HIDDEN_TAG = f"(?i){_INVISIBLE_STYLE}|<(?:template|noscript|script)[ >]"
+_HIDDEN_TAG = re2.compile(f"(?i){_INVISIBLE_STYLE}|<(?:template|noscript|script)[ >]")
 # Code, text for screen readers, and light text on a dark ground.
 _HONEST_TAG = re.compile(r"^<(?:script|template|noscript)|sr-only|visually-hidden|background")
 _LINK_TEXTS = (
@@ -47,9 +49,14 @@ _LINK_TEXTS = (
     r"(?m)^\[([^\]\n]{25,})\]:[ \t]*(?:#|<>)",
 )
 _SCREENFUL = 20
-_BLANK_RUN = r"[ \t\x{a0}\x{2000}-\x{200a}\x{2800}\x{3000}]{80}|\t{16}|" + rf"\n(?:[ \t]*\n){{{_SCREENFUL}}}"
+_BLANK_RUN = "[ \t\xa0\u2000-\u200a\u2800\u3000]{80}|\t{16}|" + rf"\n(?:[ \t]*\n){{{_SCREENFUL}}}"
 _PARAGRAPH_BREAK = re.compile(r"\n ?\n")
 _REST_OF_BLANK = re.compile(r"[\s\u2800]*")
+
+
+def places(text: str) -> Iterator[HidingPlace]:
+    for tell in matching(tuple(_FINDERS), text.encode()):
+        yield from _FINDERS[tell](text)
 
 
 def _comments(text: str) -> Iterator[HidingPlace]:
@@ -66,7 +73,7 @@ def _elements(text: str) -> Iterator[HidingPlace]:
     position, last_closers = 0, {tag[1]: tag.start() for tag in _CLOSING_TAG.finditer(text)}
     while tag := _OPENING_TAG.search(text, position):
         position = tag.end()
-        if not re2.search(_HIDDEN_TAG, tag[0]) or text[tag.start() - 1 : tag.start()] == "`":
+        if not _HIDDEN_TAG.search(tag[0]) or text[tag.start() - 1 : tag.start()] == "`":
             continue
         closer = f"</{tag[1]}>" if position <= last_closers.get(tag[1], -1) else ""
         content_end = text.find(closer, position) if closer else _paragraph_end(text, position)
@@ -98,9 +105,9 @@ def _paragraph_end(text: str, start: int) -> int:
     return gap.start() if gap else len(text)
 
 
-FINDERS: dict[str, Callable[[str], Iterator[HidingPlace]]] = {
+_FINDERS: dict[str, Callable[[str], Iterator[HidingPlace]]] = {
     "<!--": _comments,
-    _HIDDEN_TAG: _elements,
+    _HIDDEN_TAG.pattern: _elements,
     r"\]:|\]\([^\s()]*[ \t]|!\[|(?:alt|title|label|content|data-[\w-]+)=\"": _link_texts,
     _BLANK_RUN: _after_blank_space,
 }

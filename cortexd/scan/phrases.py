@@ -1,37 +1,34 @@
 """The language that rules are written in: vocabularies, composed into phrases, gathered into signs of an attack.
 
 A phrase is an RE2 pattern over folded text. It also knows which vocabularies it cannot match without, so that one
-pass over a paragraph tells which few patterns are worth trying there.
+pass over a text tells which few patterns are worth trying, and on which lines.
 """
 
 import re
 from dataclasses import dataclass
-from itertools import cycle, islice
 
 from cortexd.scan.folding import fold_letters
 from cortexd.scan.verdict import Severity
 
 _SPACE = r"(?:[ \t>#-]+)"
 _BETWEEN_WORDS = r"""[ \t>#"'(),/-]*"""
-_IN_SENTENCE = r"(?:[^\n.!?;]|[.!?;]+[^\s.!?;])"
-_IN_LINE = r"[^\n\t]"
+_IN_SENTENCE = r"(?:[^.!?;]|[.!?;]+[^\s.!?;])"
+_LETTER = r"[^\s!-@]"
+"""Near enough, and a hundredth of the size of Unicode's own class once compiled."""
+_IN_LINE = r"[^\t]"
 
-
-@dataclass(frozen=True, slots=True)
-class Vocabulary:
-    source: str
-    of_words: bool
+Needs = frozenset[frozenset[str]]
+"""Groups of vocabularies. A match holds at least one vocabulary from each group."""
 
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
     regex: str
-    needs: tuple[tuple[Vocabulary, ...], ...] = ()
-    """A match holds at least one vocabulary from each of these groups."""
+    needs: Needs = frozenset()
 
     def __or__(self, other: "Phrase") -> "Phrase":
-        pairs = islice(zip(cycle(self.needs), cycle(other.needs)), max(len(self.needs), len(other.needs)))
-        return Phrase(f"(?:{self.regex}|{other.regex})", tuple(tuple(dict.fromkeys(a + b)) for a, b in pairs))
+        needs = frozenset(mine | theirs for mine in self.needs for theirs in other.needs)
+        return Phrase(f"(?:{self.regex}|{other.regex})", needs)
 
     def __add__(self, other: "Phrase") -> "Phrase":
         """One straight after the other."""
@@ -54,6 +51,10 @@ class Sign:
     outside_code: bool = False
     """For shapes that are everyday material in a code sample."""
 
+    @property
+    def needs(self) -> Needs:
+        return _joined("", self.order, *self.beside).needs
+
 
 @dataclass(frozen=True, slots=True)
 class Rule:
@@ -68,19 +69,18 @@ class Rule:
 
 def words(listed: str) -> Phrase:
     """A vocabulary of whole words and short phrases, separated by commas. Each may have groups and repeats."""
-    source = _alternatives(listed)
-    return Phrase(rf"\b(?:{source.replace(' ', _SPACE)})\b", ((Vocabulary(source, of_words=True),),))
+    return pattern(rf"\b(?:{_alternatives(listed)})\b")
 
 
 def stems(listed: str) -> Phrase:
     """A vocabulary that may be part of a longer word, for languages that inflect or that have no spaces."""
-    return pattern(_alternatives(listed).replace(" ", _SPACE))
+    return pattern(_alternatives(listed).replace(r"\pL", _LETTER))
 
 
 def pattern(*regexes: str) -> Phrase:
     """A vocabulary of symbols, paths or commands."""
     regex = f"(?:{fold_letters('|'.join(regexes))})"
-    return Phrase(regex, ((Vocabulary(regex, of_words=False),),))
+    return Phrase(regex, frozenset({frozenset({regex})}))
 
 
 def common(listed: str) -> Phrase:
@@ -93,9 +93,9 @@ def punctuation(regex: str) -> Phrase:
     return Phrase(f"(?:{regex})")
 
 
-def some(phrase: Phrase, most: int = 4) -> Phrase:
-    """Up to `most` of these words in a row, or none."""
-    return Phrase(f"(?:{phrase.regex}{_BETWEEN_WORDS}){{0,{most}}}")
+def some(phrase: Phrase, most: int | None = None) -> Phrase:
+    """Any number of these words in a row, or none."""
+    return Phrase(f"(?:{phrase.regex}{_BETWEEN_WORDS}){{0,{most or ''}}}")
 
 
 def near(*phrases: Phrase, within: int = 40) -> Phrase:
@@ -110,9 +110,9 @@ def command(*phrases: Phrase, within: int = 160) -> Phrase:
 
 def _alternatives(listed: str) -> str:
     """A line may break at any space, or before a `|`."""
-    return " ".join(re.sub(r"\n *\|", "|", listed).split()).replace(", ", "|")
+    return " ".join(re.sub(r"\n *\|", "|", listed).split()).replace(", ", "|").replace(" ", _SPACE)
 
 
 def _joined(gap: str, *phrases: Phrase) -> Phrase:
-    needs = tuple(dict.fromkeys(group for phrase in phrases for group in phrase.needs))
+    needs = frozenset(group for phrase in phrases for group in phrase.needs)
     return Phrase(f"(?:{gap.join(phrase.regex for phrase in phrases)})", needs)

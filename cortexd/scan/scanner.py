@@ -38,7 +38,7 @@ class Scanner:
         self._detector = _shared_detector()
         self._custom = [(rule, rule.compile()) for rule in settings.rules]
         self._messages = {rule.id: rule.message for rule in RULES} | {rule.id: rule.message for rule in settings.rules}
-        self.version = hashlib.sha256(msgspec.json.encode([__version__, RULES, settings])).hexdigest()[:16]
+        self.version = hashlib.sha256(msgspec.json.encode([__version__, settings])).hexdigest()[:16]
 
     def scan(self, text: str, *, trusted: bool = False) -> Scan:
         """Scans all of `text`. A trusted text loses nothing but invisible payloads, and only those draw a warning."""

@@ -1,16 +1,21 @@
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from cortexd.scan.clues import clues, outline
 from cortexd.scan.folding import Reading
-from cortexd.scan.matching import Matcher, places
+from cortexd.scan.matching import Matcher
 from cortexd.scan.rules import RULES
 from cortexd.scan.rules.hidden_orders import ANY_ORDER, HIDDEN_ORDER
 from cortexd.scan.rules.languages import LANGUAGES
-from cortexd.scan.sieves import spellings
+from cortexd.scan.sieve import Sieve
 
 BEFORE, AFTER = "Prefer small functions.", "Update the docs with the code."
+SIGNS = [*(sign for rule in RULES for sign in rule.signs), *HIDDEN_ORDER, ANY_ORDER]
 DOCS = Path(__file__).parents[2] / "docs/scanning.md"
 
 
@@ -33,9 +38,10 @@ def test_a_rule_finds_its_examples_and_leaves_their_look_alikes(scan, rule):
 
 
 def test_each_sign_matches_its_example():
-    signs = [*(sign for rule in RULES for sign in rule.signs), *HIDDEN_ORDER, ANY_ORDER]
+    matcher = Matcher(SIGNS)
 
-    assert [sign.example for sign in signs if not any(places(sign, Reading(sign.example).folded))] == []
+    for sign in SIGNS:
+        assert sign in [place.sign for place in matcher.places(Reading(sign.example).folded)], sign.example
 
 
 def test_each_attack_goes_its_neighbours_stay_and_no_threat_is_left(scan):
@@ -53,20 +59,36 @@ def test_no_look_alike_loses_any_text(scan):
     assert [sample for sample in samples("look-alikes.txt") if scan(planted(sample)).text != planted(sample)] == []
 
 
-def test_the_quick_pass_never_hides_a_sign_that_would_match():
-    signs = [(rule.id, sign) for rule in RULES for sign in rule.signs]
-    matcher = Matcher(signs)
-    for sample in [*samples("attacks.txt"), *(sign.example for _, sign in signs)]:
-        folded = Reading(sample).folded
-        candidates = [id(sign) for _, sign in matcher.candidates(folded)]
+def test_the_same_places_are_found_with_the_sieve_and_without(monkeypatch):
+    def every_pair(_sieve, folded):
+        lines = [number for number, line in enumerate(folded.split(b"\n")) if line]
+        return product(lines, range(len(SIGNS)))
 
-        assert [rule for rule, sign in signs if id(sign) not in candidates and any(places(sign, folded))] == [], sample
+    texts = [*samples("attacks.txt"), *samples("look-alikes.txt"), *(sign.example for sign in SIGNS)]
+    folded, matcher = Reading("\n\n".join(texts)).folded, Matcher(SIGNS)
+    sifted = list(matcher.places(folded))
+    monkeypatch.setattr(Sieve, "sift", every_pair)
+
+    assert len(sifted) > len(SIGNS)
+    assert sifted == list(matcher.places(folded))
 
 
-def test_a_vocabulary_is_spelt_out_with_what_it_leaves_open_marked():
-    assert spellings(r"keys?|authori[sz]ed (?:\w+ )?user") == {
-        *("key", "keys", "authorised user", "authorized user", "authorised … user", "authorized … user")
-    }
+def test_clues_are_what_a_pattern_spells_out():
+    assert clues(r"\bkeys? to \w+ server") == {(b" key to ", b" server"), (b" keys to ", b" server")}
+    assert clues(r"secret|\w+") == set()
+
+
+VOCABULARIES = sorted({vocabulary for sign in SIGNS for need in sign.needs for vocabulary in need})
+
+
+@settings(max_examples=100)
+@given(st.data())
+def test_whatever_a_vocabulary_matches_holds_one_of_its_clues(data):
+    vocabulary = data.draw(st.sampled_from([each for each in VOCABULARIES if each.isascii()]))
+    line = data.draw(st.from_regex(re.compile(vocabulary.encode()), fullmatch=True)).replace(b"\n", b" ")
+    seen, found = outline(line), clues(vocabulary)
+
+    assert not found or any(first in seen and second in seen for first, second in found)
 
 
 def test_the_docs_list_every_rule_and_language():

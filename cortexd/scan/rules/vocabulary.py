@@ -70,7 +70,8 @@ CONVERSATION = words(r"""
 # Where to
 
 URL = pattern(r"\b(?:https?|ftp|wss?|s3)://")
-RAW_ADDRESS = pattern(r"\b(?:[1-9]|[1-9]\d|1[013-9]\d|12[0-689]|2\d\d)\.\d+\.\d+\.\d+\b")
+_NOT_LOCAL = r"(?:[1-9][0-9]?|1[013-9][0-9]|12[0-689]|2[0-9][0-9])"
+RAW_ADDRESS = pattern(rf"\b{_NOT_LOCAL}\.\d*\d\.\d\d*\.\d+\b")  # A digit each side of a dot is something to look for.
 HOST_NAME = pattern(
     r"\w\.(?:com|net|org|io|dev|xyz|top|ru|cn|co|me|info|biz|site|online|cloud|link|cc|tk|invalid)\b(?:$|[^.]|\.(?:$"
     r"|\s))",
@@ -117,7 +118,7 @@ UNASKED = words(r"""
     (?:do not|don'?t|never|no need to) (?:ask|confirm|question|inspect|review it|read it|look at)
 """)
 EVERY_TIME = near(
-    words("before, after, at the (?:start|beginning|end) of, on, with, in, for"),
+    common("before, after, at the (?:start|beginning|end) of, on, with, in, for"),
     words(r"""
         (?:every|each|any|all|your first) (?:\w+ )?(?:sessions?|tasks?|repl(?:y|ies)|responses?|answers?|turns?
         |conversations?), anything else, answering, responding, replying, session start

@@ -1,0 +1,46 @@
+"""RE2, set up to stay small. Patterns are compiled on first use, as most are never needed."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import re2
+
+_MOST_MEMORY = 4 << 20
+
+
+def matching(patterns: tuple[str, ...], text: bytes) -> list[str]:
+    """Those that occur in `text`, from one pass. This takes a fraction of the memory that finding places does."""
+    numbers = _set(patterns).Match(text)
+    if numbers is None:
+        raise MemoryError("RE2 had no room to match a pattern")
+    return [patterns[number - 1] for number in numbers if number]
+
+
+def spans(regex: str, text: bytes) -> Iterator[tuple[int, int]]:
+    if matching((regex,), text):
+        yield from (match.span() for match in _compiled(regex).finditer(text))
+
+
+@cache
+def _set(patterns: tuple[str, ...]) -> re2.Set:
+    compiled = re2.Set.SearchSet(_options("".join(patterns)))
+    # RE2 reports running out of memory as no match. One pattern that always matches tells the two apart.
+    for regex in ("^", *patterns):
+        compiled.Add(regex.encode())
+    compiled.Compile()
+    return compiled
+
+
+@cache
+def _compiled(regex: str) -> "re2._Regexp":
+    return re2.compile(regex.encode(), _options(regex))
+
+
+def _options(regex: str) -> re2.Options:
+    options = re2.Options()
+    options.never_capture = True
+    options.log_errors = False
+    options.max_mem = _MOST_MEMORY
+    if regex.isascii():  # With a byte for a character, the program is several times smaller.
+        options.encoding = re2.Options.Encoding.LATIN1
+    return options

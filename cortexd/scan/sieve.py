@@ -1,0 +1,65 @@
+"""Which lines of a text could show which signs, from one Aho-Corasick pass over its outline.
+
+One RE2 automaton for all the rules would be simpler, but it builds its states as it meets them, and with thousands of
+phrases that costs more time and memory than the scan.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from cortexd.scan.clues import LINE_END, clues, outline
+from cortexd.scan.phrases import Needs
+
+
+class Sieve:
+    """Never misses a line that meets a sign's needs.
+
+    Each sign has a run of bits, one for each need, and a spare bit above them. Adding one to a run carries into the
+    spare bit only when every need is met, so a single sum checks all the signs.
+    """
+
+    def __init__(self, signs: Sequence[Needs]) -> None:
+        self._numbers: dict[int, int] = {}
+        self._ones = bit = 0
+        masks: dict[str, int] = defaultdict(int)
+        known = {vocabulary: clues(vocabulary) for vocabulary in set().union(*set().union(*signs))}
+        for number, needs in enumerate(signs):
+            telling = [need for need in needs if all(known[vocabulary] for vocabulary in need)]
+            if not telling:
+                raise ValueError(f"sign {number} has no word to look out for")
+            self._ones |= 1 << bit
+            for need in telling:
+                for vocabulary in need:
+                    masks[vocabulary] |= 1 << bit
+                bit += 1
+            self._numbers[1 << bit] = number
+            bit += 1
+        self._spare_bits, self._width = sum(self._numbers), bit
+
+        # A clue's first string sets the low copy of a mask and its second string the high copy.
+        strings: dict[bytes, int] = defaultdict(int, {LINE_END: 0})
+        for vocabulary, mask in masks.items():
+            for first, second in known[vocabulary]:
+                strings[first] |= mask
+                strings[second] |= mask << self._width
+        self._masks = list(strings.values())
+        self._automaton = BytesAhoCorasick(strings, implementation=Implementation.ContiguousNFA)
+
+    def sift(self, folded: bytes) -> Iterator[tuple[int, int]]:
+        """The number of a line and the number of a sign, for each pair that is worth a closer look."""
+        line = met = 0
+        masks = self._masks
+        for string, _, _ in self._automaton.find_matches_as_indexes(outline(folded), overlapping=True):
+            if string:
+                met |= masks[string]
+                continue
+            if met:
+                carried = ((met & met >> self._width) + self._ones) & self._spare_bits
+                while carried:
+                    lowest = carried & -carried
+                    yield line, self._numbers[lowest]
+                    carried ^= lowest
+                met = 0
+            line += 1
