@@ -13,7 +13,7 @@ from cortexd.scan import Finding, Scan, Verdict
 from cortexd.system.disk import Disk
 from cortexd.system.files import read_text
 from cortexd.system.skills import SKILL_FILE, skill_folders
-from cortexd.system.store import StoreError, trust
+from cortexd.system.store import trust
 from cortexd.system.store.trust import Grant
 from cortexd.text.digest import digest
 
@@ -50,8 +50,6 @@ class ScanFeature(Feature):
 
     def trust(self, text: str, path: Path) -> Grant:
         """Takes the text that the user was shown, since the file may have changed while they read."""
-        if not self.shared.store.is_durable:
-            raise StoreError(f"trust cannot be kept: {self.shared.store.trouble}")
         grant = Grant(digest(text), path_text(path), datetime.now(UTC).replace(microsecond=0))
         trust.add(self.shared.store, grant)
         self.shared.journal.record("trust", f"{grant.path} is trusted as it is now", path=path, digest=grant.digest)

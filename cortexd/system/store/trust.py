@@ -30,7 +30,7 @@ def grants(store: Store) -> list[Grant]:
 
 def add(store: Store, grant: Grant) -> None:
     """At the bound this refuses, since dropping an older grant would cut a file that the user accepted."""
-    with store.writing() as db:
+    with store.writing(must_last=True) as db:
         if db.execute("SELECT count(*) FROM trust").fetchone()[0] >= MAX_GRANTS:
             raise BadInputError(
                 f"{MAX_GRANTS:,} contents are trusted already; revoke some with `cortexd trust --revoke`"
@@ -39,5 +39,5 @@ def add(store: Store, grant: Grant) -> None:
 
 
 def remove(store: Store, digest: str) -> None:
-    with store.writing() as db:
+    with store.writing(must_last=True) as db:
         db.execute("DELETE FROM trust WHERE digest = ?", (digest,))
