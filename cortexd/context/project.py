@@ -8,10 +8,10 @@ from cortexd.context.document import Cause, Document, Files, Screen, Skipped
 from cortexd.context.settings import ContextSettings
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.scan import Verdict
+from cortexd.text.folders import DEPENDENCY_FOLDERS
 from cortexd.text.printable import printable
 from cortexd.text.secrets import is_credentials_file
 
-_DEPENDENCY_FOLDERS = frozenset({"node_modules", "__pycache__", "venv", ".venv"})
 _CONTEXT_SUFFIXES = (".md", ".mdc", ".cursorrules", ".cursor")
 
 
@@ -57,7 +57,7 @@ class Project:
         return self._listings[directory]
 
     def holds_dependencies(self, directory: Path) -> bool:
-        return directory.name in _DEPENDENCY_FOLDERS or self.listing(directory).is_virtualenv
+        return directory.name in DEPENDENCY_FOLDERS or self.listing(directory).is_virtualenv
 
     def spellings(self, directory: Path, name: str) -> list[Path]:
         """The files called `name` in any case, the exact spelling first."""
