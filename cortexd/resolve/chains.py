@@ -17,6 +17,7 @@ from cortexd.resolve.reading import Reading
 from cortexd.resolve.relevance import Finding, findings
 from cortexd.resolve.resolution import Ending, Hop, Resolution, unanswered
 from cortexd.resolve.world import UnobservableError, World
+from cortexd.text.secrets import preview
 
 _MOST_FINDINGS = 12
 _MOST_CHECKED = 3
@@ -56,7 +57,8 @@ def _consult(
     source: Source, question: Question, earlier: Sequence[Finding], world: World, now: datetime
 ) -> list[Finding]:
     if source is Source.LIVE:
-        return LOOKS[question.situation](question, earlier, world)[:_MOST_FINDINGS]
+        leads = [finding for finding in earlier if not finding.is_miss]
+        return LOOKS[question.situation](question, leads, world)[:_MOST_FINDINGS]
     passages = world.passages(source, question)
     found = findings(question, passages, now)[:_MOST_FINDINGS]
     if source is not Source.MEMORY:
@@ -91,6 +93,6 @@ def _hop(source: Source, found: Sequence[Finding]) -> Hop:
         return Hop(source, f"[{scoring.SYMBOLS[source]}]")
     best = found[0]
     text = " ".join(one.passage.text for one in found) if best.is_note and source is Source.LIVE else best.passage.text
-    line = " ".join(text.split())
-    line = line if len(line) <= _LONGEST_FOUND else f"{line[: _LONGEST_FOUND - 1]}…"
-    return Hop(best.claim.source, scoring.citation(best.claim), best.passage.where, line, best.bearing)
+    return Hop(
+        best.claim.source, scoring.citation(best.claim), best.passage.where, preview(text, _LONGEST_FOUND), best.bearing
+    )

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import accumulate
 
 import msgspec
 
-from cortexd.resolve import scoring
+from cortexd.resolve import scoring, wording
 from cortexd.resolve.claims import Claim, Source, Topic
 from cortexd.resolve.conflicts import judge
 from cortexd.resolve.live.sighting import ON_PATH, sighting
 from cortexd.resolve.matrix import Situation
+from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question import Question
 from cortexd.resolve.relevance import Bearing, Finding
 from cortexd.resolve.resolution import Ending, Resolution, advice_for, ending, unanswered
@@ -19,12 +19,13 @@ from cortexd.resolve.terms import terms
 
 LEAD_CONFIDENCE = 60
 """The most that a lead gets, which keeps its action at `verify`."""
-LONGEST_ANSWER = 560
-_MOST_LINES = 8
-_AS_GOOD = 0.3
 _SHARED_WORDING = 0.8
 # What the docs say of these is worth passing on, though it is not the state of anything.
 _DOCS_MAY_LEAD = (Situation.STRUCTURE, Situation.DIAGNOSIS)
+_ASKS_OF_THE_PAST = Phrases("""
+    was/were/did ... before/previously/originally/yesterday $, was/were/did ... last week/month/year $, did _ use to
+    previous/old/original/former _? version/value/port
+""")
 
 
 def admitted(question: Question, finding: Finding) -> Finding:
@@ -34,6 +35,8 @@ def admitted(question: Question, finding: Finding) -> Finding:
         finding = finding.doubted(f"a live check contradicts it: {finding.refuted_by.observed}")
     if question.is_vague:
         finding = finding.doubted("the question may have been misunderstood")
+    if source is Source.LIVE and _ASKS_OF_THE_PAST.occur_in(words(question.text)):
+        return finding.missed("a live check shows only the present")
     if question.row.primary is not Source.LIVE or source is Source.LIVE:
         return finding
     if source is Source.DOCS and question.situation not in _DOCS_MAY_LEAD:
@@ -43,9 +46,11 @@ def admitted(question: Question, finding: Finding) -> Finding:
 
 def conclude(question: Question, found: Sequence[Finding], topic: Topic, now: datetime) -> Resolution:
     """`found` is in the order of the hops."""
-    usable = [one for one in (admitted(question, finding) for finding in found) if not one.is_note]
+    bearing = [one for one in (admitted(question, finding) for finding in found) if not one.is_note]
+    usable = [one for one in bearing if not one.is_miss]
     if not usable:
-        return unanswered(question)
+        closest = f"{wording.closest(min(bearing, key=_standing))} " if bearing else ""
+        return msgspec.structs.replace(unanswered(question), next_step=closest + question.row.advice)
     best = min(usable, key=_standing)
     if best.refuted_by:
         text = f"{best.passage.where} says: {best.passage.text}\nBut {best.refuted_by.observed}."
@@ -66,7 +71,7 @@ def conclude(question: Question, found: Sequence[Finding], topic: Topic, now: da
     ended = Ending.LIVE if best.claim.verified else ending(best.claim.source, confidence)
     return msgspec.structs.replace(
         unanswered(question),
-        answer=_worded(best, alongside, caveats),
+        answer=wording.worded(best, alongside, caveats),
         source=best.claim.source,
         confidence=confidence,
         action=action,
@@ -125,43 +130,3 @@ def _origin(finding: Finding, among: Sequence[Finding]) -> str:
         if other.claim.source is not Source.LIVE and len(own & theirs) >= _SHARED_WORDING * min(len(own), len(theirs)):
             return other.passage.where
     return finding.passage.where
-
-
-def _worded(best: Finding, usable: Sequence[Finding], caveats: Sequence[Finding]) -> str:
-    """The best finding with its equals from the same place, then what others add, for as long as there is room."""
-    peers = [one for one in usable if one.bearing is best.bearing and one.passage.text != best.passage.text]
-    if best.claim.source is Source.LIVE:
-        near, others = [one for one in peers if one.claim.source is Source.LIVE], []
-    else:
-        as_good = [one for one in peers if one.fit >= best.fit - _AS_GOOD]
-        near = [one for one in as_good if one.passage.where == best.passage.where]
-        # Memory may hold a local exception to the docs, and the reverse, even in other words.
-        elsewhere = (
-            as_good if best.passage.doubt else [*as_good, *(p for p in peers if p.claim.source != best.claim.source)]
-        )
-        others = [one for one in elsewhere if one not in near and (one.value is None or one.value != best.value)]
-
-    lines, label = [], ""
-    for one in (best, *near):
-        is_new_label = one.passage.label not in ("", label)
-        lines.append(one.passage.labelled if is_new_label else one.passage.text)
-        label = one.passage.label
-    lines[1:1] = map(_cited, caveats)
-    return _fitted(list(dict.fromkeys([*lines, *map(_cited, others[:2])])))
-
-
-def _cited(finding: Finding) -> str:
-    place = f" {finding.passage.where}:" if finding.claim.source is Source.DOCS else ""
-    return f"{scoring.citation(finding.claim)}{place} {finding.passage.text}"
-
-
-def _fitted(lines: list[str]) -> str:
-    if len(lines[0]) > LONGEST_ANSWER:
-        return f"{lines[0][:LONGEST_ANSWER]}…"
-    shown = [
-        line
-        for line, end in zip(lines, accumulate(len(line) + 1 for line in lines), strict=True)
-        if end <= LONGEST_ANSWER + 1
-    ]
-    shown = shown[:_MOST_LINES]
-    return "\n".join([*shown, "…"] if len(shown) < len(lines) else shown)

@@ -12,6 +12,7 @@ from cortexd.resolve.passages import LONGEST, Passage, sentences, split_prose
 from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question import Question
 from cortexd.resolve.terms import terms
+from cortexd.text.secrets import preview
 
 _WHERE = "session history"
 _ASKS = Phrases(
@@ -62,8 +63,7 @@ def latest(question: Question, recent: Sequence[Message]) -> Iterator[Passage]:
     role = "user" if question.situation is Situation.MEANING else "assistant"
     own = [one for one in reversed(recent) if one.role == role and terms(one.text) - terms(question.text)]
     for message in own[: 1 if role == "user" and not question.subject else 3]:
-        text = " ".join(message.text.split())
-        text = text if len(text) <= LONGEST else f"{text[:LONGEST]}…"
+        text = preview(message.text, LONGEST)
         yield _passage(message, f'The user said: "{text}"' if role == "user" else text)
 
 

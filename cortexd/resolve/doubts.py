@@ -1,21 +1,18 @@
-"""The ways in which a passage can have every word of a question and still not answer it.
+"""The ways in which a passage can seem to answer a question, and may or may not.
 
 Each is a reason to offer the passage as a lead. A doubt raised in error costs a check; one that is missed costs a
 confident wrong answer. So confidence needs a positive sign that the passage says what was asked.
 """
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import pairwise
 
 from cortexd.resolve import wants
 from cortexd.resolve.claims import Kind, Source
 from cortexd.resolve.matrix import NARRATIVE, Situation
 from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question import is_generic
-from cortexd.resolve.reading import Reading
-from cortexd.resolve.terms import covered_by, is_kind, term, terms, things_of_kind
+from cortexd.resolve.reading import Flaw, Reading
+from cortexd.resolve.terms import covered_by, term, terms, things_of_kind
 
 _TENTATIVE = Phrases("""
     maybe/perhaps/might/someday/undecided/tbd/todo/considering, plan/plans/planning/want/hope/intend to, one day
@@ -23,40 +20,21 @@ _TENTATIVE = Phrases("""
     never/not been? tried/tested/attempted/decided, should try, ^ next
 """)
 _BYGONE = Phrases("used to be/run/live/use, previously/formerly, no longer, the old, shut down, decommissioned/retired")
-_OF_SECURITY = Phrases("""
-    secur*/vulnerab*/secret*/credential*/password*/token*/encrypt*/expos*/leak*/sensitive/priva*/sandbox*/unsafe/safe
-    incident*/attack*/exploit*/breach*/cve*/permission*/auth*, must not, never
-""")
 _IN_USE = Phrases("use/uses/using/chose/picked, went with, switched/moved to, built/written/runs/hosted in/on/with")
 _ASKS_WHAT_IS = Phrases("^ what/which is/are")
-_ASKS_WHY_NOT = Phrases(
-    "not/against/drop*/reject*/ditch*/abandon*/stop*/over/instead/rather/from/away/avoid*/rule*/off"
-)
-_LINKING_MARK = re.compile(r"[:=] | (?=\d)")
-_REASON_BEGINS = re.compile(r"\b(?:because|since|so that|as (?:we|it|they|the)|due to)\b", re.IGNORECASE)
+_COMPARES = Phrases("over/instead/rather/from/off/vs/versus/pass")
+_DROPS = Phrases("""
+    no/never/stop*/left/remov*/replac*/revert*/avoid*/abandon*/ditch*/disabl*/ruled/retired/dropped/rejected/too
+    gave up, rolled back, turned/switched off, preferred to
+""")
+_NEGATES = Phrases("not/never")
+_POINTS_ELSEWHERE = Phrases("^ see/refer _? _? _? _? $")
+_LINKING_MARK = re.compile(r"[:=] |(?<! on)(?<! in)(?<! by) (?=\d)")
 _PASSED_OVER = re.compile(
     r"\b(?:over|instead of|rather than|not|from|against|dropped|rejected)(?: \S+){1,2}", re.IGNORECASE
 )
 _PURPOSE = re.compile(r"\b(?:for|as|in) (?:the |our )?\S+(?: [a-z]+)?")
-_EQUALS = Phrases("is/are/costs about/around? $, set/limited/capped/raised/lowered to/at $")
-_A_CHANGE = Phrases("add/added/removed/deleted/lost/gained/new/more/fewer/another/extra")
 _OPENING_WORDS = 4
-
-
-@dataclass(frozen=True, slots=True)
-class Doubt:
-    reason: str
-    applies: Callable[[Reading], bool]
-
-
-def doubt_about(reading: Reading) -> str | None:
-    want = reading.question.want
-    reason = next((doubt.reason for doubt in DOUBTS if doubt.applies(reading)), None)
-    return reason and reason.format(want=want.name if want else "")
-
-
-def _main_clause(reading: Reading) -> str:
-    return _REASON_BEGINS.split(reading.sentence)[0] or reading.sentence
 
 
 def _is_too_general(reading: Reading) -> bool:
@@ -74,27 +52,13 @@ def _lacks_what_is_wanted(reading: Reading) -> bool:
     return want is not None and not want.is_told(scope)
 
 
-def _counts_something_else(reading: Reading) -> bool:
-    """A figure belongs to what follows it, or to what it is said to be: "4 workers", "the limit is 4"."""
-    question = reading.question
-    if question.want is not wants.AMOUNT:
-        return False
-    if _A_CHANGE.occur_in(words(reading.clause)) and not _A_CHANGE.occur_in(words(question.text)):
-        return True
-    counted = {term(question.subject[0])} if question.says("many") else question.terms
-    said = words(reading.sentence.replace(":", " is ").replace("=", " is "))
-    for place, word in enumerate(said):
-        before = said[max(place - 4, 0) : place]
-        near = said[place + 1 : place + 4] + (before if _EQUALS.occur_in(before) else [])
-        if wants.AMOUNT.is_told(word) and covered_by(" ".join(near)) & counted:
-            return False
-    return True
+def _may_count_something_else(reading: Reading) -> bool:
+    return reading.question.want is wants.AMOUNT and not reading.counts(reading.question.terms)
 
 
 def _names_no_thing_of_the_kind(reading: Reading) -> bool:
-    kinds = [word for before, word in pairwise(words(reading.question.text)) if before in ("what", "which")]
-    kinds = [kind for kind in kinds if term(kind) not in terms(reading.passage.label)]
-    return any(is_kind(kind) and not things_of_kind(term(kind), reading.passage.text) for kind in kinds)
+    kinds = set(map(term, reading.question.kinds_asked)) - terms(reading.passage.label)
+    return any(not things_of_kind(kind, reading.passage.text) for kind in kinds)
 
 
 def _is_tentative(reading: Reading) -> bool:
@@ -108,18 +72,32 @@ def _is_bygone(reading: Reading) -> bool:
     return not looks_back and _BYGONE.occur_in(words(reading.clause))
 
 
+def _is_denied(reading: Reading) -> bool:
+    question = reading.question
+    is_denied = _NEGATES.occur_in(words(reading.clause)) and not _NEGATES.occur_in(words(question.text))
+    return is_denied and question.want in wants.GENERAL and question.situation is Situation.FACT
+
+
 def _explains_something_else(reading: Reading) -> bool:
-    """In "chose A for B because of C", the reason is neither that for having B nor that for C."""
-    choice = _main_clause(reading)
-    explained = covered_by(f"{reading.passage.label} {_PURPOSE.sub('', choice)}")
-    return reading.question.want is wants.REASON and not reading.question.terms & explained
+    """In "chose A for B because of C", the reason is neither that for having B nor that for C. So too for attempts."""
+    question, choice = reading.question, reading.main_clause
+    if question.want is wants.REASON and not _DROPS.occur_in(words(choice)):
+        choice = _PURPOSE.sub("", choice)
+    return question.want in wants.RETROSPECTIVE and not question.terms & covered_by(f"{reading.passage.label} {choice}")
 
 
 def _was_passed_over(reading: Reading) -> bool:
-    question, choice = reading.question, _main_clause(reading)
-    if question.want is not wants.REASON or _ASKS_WHY_NOT.occur_in(words(question.text)):
+    question = reading.question
+    if question.want is not wants.REASON or question.asks_why_not or _COMPARES.occur_in(words(question.text)):
         return False
-    return not question.terms & covered_by(f"{reading.passage.label} {_PASSED_OVER.sub('', choice)}")
+    return not question.terms & covered_by(f"{reading.passage.label} {_PASSED_OVER.sub('', reading.main_clause)}")
+
+
+def _was_kept(reading: Reading) -> bool:
+    """Why we chose a thing does not say why we dropped it."""
+    passed_over = " ".join(_PASSED_OVER.findall(reading.sentence))
+    is_dropped = reading.question.terms & covered_by(passed_over) or _DROPS.occur_in(words(reading.main_clause))
+    return reading.question.asks_why_not and not is_dropped
 
 
 def _is_a_passing_mention(reading: Reading) -> bool:
@@ -128,16 +106,13 @@ def _is_a_passing_mention(reading: Reading) -> bool:
     return reading.is_buried or (asks_a_detail and reading.passage.is_deep_in_docs)
 
 
-def _is_not_about_security(reading: Reading) -> bool:
-    context = " ".join([*reading.passage.headings, reading.sentence])
-    return reading.question.situation is Situation.SECURITY and not _OF_SECURITY.occur_in(words(context))
-
-
-def _does_not_explain(reading: Reading) -> bool:
+def _may_not_explain(reading: Reading) -> bool:
     """Docs explain what is in their headings or opens their sentences. Of a note, only a command can be trusted to."""
     question, passage = reading.question, reading.passage
-    if question.situation is not Situation.HOW_IT_WORKS or question.want not in (None, wants.INSTRUCTIONS):
+    if not question.asks_how:
         return False
+    if _POINTS_ELSEWHERE.occur_in(words(passage.text)):
+        return True
     if passage.claim.source is not Source.DOCS:
         return not (question.want and "`" in passage.text)
     if question.want and "`" in passage.text:
@@ -154,7 +129,7 @@ def _only_mentions(reading: Reading) -> bool:
     if question.situation is not Situation.FACT or question.terms <= terms(passage.label):
         return False
     if question.want:
-        return not question.terms & covered_by(" ".join([*passage.headings, _main_clause(reading)]))
+        return not question.terms & covered_by(" ".join([*passage.headings, reading.main_clause]))
     if len(question.subject) > 1 and not _ASKS_WHAT_IS.occur_in(words(question.text)):
         # "What does it say?" is not answered by when it is sent.
         is_open = question.says("what", "which") and not reading.value
@@ -170,17 +145,19 @@ def _only_mentions(reading: Reading) -> bool:
 
 
 DOUBTS = (
-    Doubt("the question is too general to be sure", _is_too_general),
-    Doubt("no one sentence of it speaks of the whole question", _is_scattered),
-    Doubt("it gives no clear {want}", _lacks_what_is_wanted),
-    Doubt("its figure may count something else", _counts_something_else),
-    Doubt("it does not say which", _names_no_thing_of_the_kind),
-    Doubt("it is tentative", _is_tentative),
-    Doubt("it speaks of the past", _is_bygone),
-    Doubt("it gives the reason for something else", _explains_something_else),
-    Doubt("it says that this was passed over", _was_passed_over),
-    Doubt("it is a passing mention, deep in the docs", _is_a_passing_mention),
-    Doubt("it is not about security", _is_not_about_security),
-    Doubt("it mentions the subject without explaining it", _does_not_explain),
-    Doubt("it only mentions the subject", _only_mentions),
+    Flaw("it does not mention {missing}", lambda reading: bool(reading.missing)),
+    Flaw("the question is too general to be sure", _is_too_general),
+    Flaw("no one sentence of it speaks of the whole question", _is_scattered),
+    Flaw("it gives no clear {want}", _lacks_what_is_wanted),
+    Flaw("its figure may count something else", _may_count_something_else),
+    Flaw("it does not say which", _names_no_thing_of_the_kind),
+    Flaw("it is tentative", _is_tentative),
+    Flaw("it speaks of the past", _is_bygone),
+    Flaw("it says what is not so", _is_denied),
+    Flaw("its {want} may be for something else", _explains_something_else),
+    Flaw("it says that this was passed over", _was_passed_over),
+    Flaw("it does not say that this was dropped", _was_kept),
+    Flaw("it is a passing mention, deep in the docs", _is_a_passing_mention),
+    Flaw("it may not explain the subject", _may_not_explain),
+    Flaw("it only mentions the subject", _only_mentions),
 )

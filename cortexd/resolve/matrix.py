@@ -42,7 +42,6 @@ class Pattern:
     sources: tuple[Source, ...]
 
 
-MAX_HOPS = 5
 GAP_FILL = Pattern("gap fill", (DOCS, LIVE, MEMORY))
 STATE_VERIFICATION = Pattern("state verification", (MEMORY, LIVE, SESSION, DOCS, LIVE))
 DECISION_RECOVERY = Pattern("decision recovery", (MEMORY, SESSION, DOCS))
@@ -65,7 +64,7 @@ class Row:
     def sources(self) -> tuple[Source, ...]:
         """A row without a pattern goes from its primary source to its fallback, and never leaves memory out."""
         plain = tuple(dict.fromkeys((self.primary, self.fallback, MEMORY)))
-        return (self.pattern.sources if self.pattern else plain)[:MAX_HOPS]
+        return self.pattern.sources if self.pattern else plain
 
 
 _STATE, _BEHAVIOR, _CUSTOM = Topic.STATE, Topic.BEHAVIOR, Topic.CUSTOM

@@ -7,10 +7,11 @@ from functools import cache
 from itertools import pairwise
 
 from cortexd.resolve import vocabulary, wants
-from cortexd.resolve.cues import CUES, FRAMING, HINTS
+from cortexd.resolve.cues import CUES, HINTS
+from cortexd.resolve.framing import FRAMING
 from cortexd.resolve.matrix import MATRIX, NARRATIVE, Row, Situation
 from cortexd.resolve.phrases import Phrases, words
-from cortexd.resolve.terms import content_words, stem, term
+from cortexd.resolve.terms import content_words, is_kind, stem, term
 from cortexd.resolve.wants import Want
 
 _EXTENSIONS = """
@@ -30,6 +31,10 @@ _OPENS_A_QUESTION = Phrases("""
     ^ what/which/who/why/how/where/when/whether, ^ is/are/was/were/do/does/did/have/has/can/could/should
 """)
 _QUALIFIES = Phrases(f"^ on/in/for/at/with/about/regarding, {'/'.join(vocabulary.ELSEWHERE.split())}")
+_ASKS_WHY_NOT = Phrases("""
+    why/come/reason ... not/no, against/drop*/reject*/ditch*/abandon*/stop*/away/avoid*/leave/left, rule/ruled ... out
+""")
+_ASKS_WHO_OR_WHEN = Phrases("^ who, ^ when did/was/were")
 _MOST_WORDS = 12
 _WANTED = {
     Situation.DECISION: wants.REASON,
@@ -38,6 +43,12 @@ _WANTED = {
     Situation.INSTALLED: wants.INSTALLATION,
     Situation.SERVICE: wants.PORT,
     Situation.VERSION: wants.VERSION,
+}
+# Neither a reason nor a look at the machine tells who did a thing, or when. These rows take such a question instead.
+_SAY_NEITHER_WHO_NOR_WHEN = {
+    Situation.DECISION: Situation.DECISION,
+    Situation.ALREADY_TRIED: Situation.ALREADY_TRIED,
+    **dict.fromkeys((Situation.INSTALLED, Situation.VERSION, Situation.FILE_CONTENTS), Situation.FACT),
 }
 _MAY_WANT = {
     Situation.PROGRESS: (wants.BLOCKER, wants.NEXT),
@@ -68,6 +79,22 @@ class Question:
     def terms(self) -> frozenset[str]:
         return frozenset(map(term, self.subject))
 
+    @property
+    def asks_how(self) -> bool:
+        return self.situation is Situation.HOW_IT_WORKS and self.want in (None, wants.INSTRUCTIONS)
+
+    @property
+    def asks_why_not(self) -> bool:
+        return self.want is wants.REASON and _ASKS_WHY_NOT.occur_in(words(self.text))
+
+    @property
+    def kinds_asked(self) -> list[str]:
+        """The shell in "which shell?"."""
+        return [word for before, word in pairwise(words(self.text)) if before in ("what", "which") and is_kind(word)]
+
+    def uncovered(self, covered: frozenset[str]) -> tuple[str, ...]:
+        return tuple(word for word in self.subject if term(word) not in covered)
+
     def says(self, *any_of: str) -> bool:
         return not set(any_of).isdisjoint(words(self.text))
 
@@ -83,8 +110,7 @@ def understand(text: str, is_program: Callable[[str], bool]) -> Question:
         next((situation for situation, cue in table if cue.occur_in(said) or cue.occur_in(classed)), None)
         for table in (CUES, HINTS)
     )
-    situation = cued or hinted or Situation.FACT
-    want = _WANTED.get(situation) or next((w for w in _MAY_WANT.get(situation, ()) if w.asked_by.occur_in(said)), None)
+    situation, want = _asked(cued or hinted or Situation.FACT, said)
 
     reads_files = situation in (Situation.FILE_CONTENTS, Situation.STRUCTURE)
     about = " ".join(
@@ -95,6 +121,13 @@ def understand(text: str, is_program: Callable[[str], bool]) -> Question:
         subject = _subject(about, situation, want)
     names = [token for token in tokens.values() if _NAME.fullmatch(token) and not set(subject).isdisjoint(words(token))]
     return Question(text, situation, subject, want, files, tuple(dict.fromkeys(names)), is_vague=not (cued or subject))
+
+
+def _asked(situation: Situation, said: list[str]) -> tuple[Situation, Want | None]:
+    if situation in _SAY_NEITHER_WHO_NOR_WHEN and _ASKS_WHO_OR_WHEN.occur_in(said):
+        return _SAY_NEITHER_WHO_NOR_WHEN[situation], wants.PERSON if said[0] == "who" else wants.TIME
+    asked = (want for want in _MAY_WANT.get(situation, ()) if want.asked_by.occur_in(said))
+    return situation, _WANTED.get(situation) or next(asked, None)
 
 
 def _without_preamble(text: str) -> str:
@@ -114,11 +147,12 @@ def _subject(text: str, situation: Situation, want: Want | None) -> tuple[str, .
         vocabulary.ALSO_NOUNS.split()
     )
     nouns |= {word for word, after in pairwise(said) if word in vocabulary.ALSO_NOUNS.split() and is_generic(after)}
+    nouns |= {word for word in said if want and is_listed(word, want.telling)}
     light = f"{vocabulary.LIGHT_WORDS} {want.framing if want else ''}"
     subject = [
         word
         for word in dict.fromkeys(content_words(" ".join(said)))
-        if not _is_listed(word, FRAMING[situation]) and (word in nouns or not _is_listed(word, light))
+        if not is_listed(word, FRAMING[situation]) and (word in nouns or not is_listed(word, light))
     ]
     if not subject and want is wants.INSTRUCTIONS:
         subject = [word for word in said if word in ("run", "use", "check", "save")]
@@ -128,10 +162,10 @@ def _subject(text: str, situation: Situation, want: Want | None) -> tuple[str, .
 
 
 def is_generic(word: str) -> bool:
-    return _is_listed(word, vocabulary.GENERIC_NOUNS)
+    return is_listed(word, vocabulary.GENERIC_NOUNS)
 
 
-def _is_listed(word: str, listing: str) -> bool:
+def is_listed(word: str, listing: str) -> bool:
     """In any inflection. "Reminder" shares a stem with "remind", but is another word."""
     singular = word.removesuffix("s")
     if singular.endswith(("er", "or", "ion", "ment")):

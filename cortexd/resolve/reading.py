@@ -1,6 +1,7 @@
 """A passage read with one question in mind: the part of it that matters, and the value that it gives."""
 
 import re
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +13,11 @@ from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question import Question
 from cortexd.resolve.terms import covered_by, is_kind, term, terms, things_of_kind
 
+_NEW_SUBJECT = r"(?:the|our) (?:\w+ ){1,3}(?:is|are|was|were|has|have) "
+_STATEMENT_END = re.compile(rf"; |,? (?:and|but|while|whereas) (?={_NEW_SUBJECT})")
+_BECAUSE = "because|since|so that|as (?:we|it|they|the)|due to|in order to|to (?:avoid|reduce|speed)"
+_REASON = re.compile(rf"\b(?:{_BECAUSE})\b.*?(?=, so |$)", re.IGNORECASE)
+_EQUALS = Phrases("is/are/costs about/around? $, set/limited/capped/raised/lowered to/at $")
 _CLAUSE_END = re.compile(r"[;,] | (?:and|but|while|whereas) ")
 _BEFORE_A_MOVE = re.compile(r"\bfrom \S+(?: \S+)? (?=to )")
 _PREFERS = Phrases("prefers/likes/wants/dislikes/hates, user asked/said/uses, i prefer/like/want/hate, by default")
@@ -24,8 +30,18 @@ class Reading:
 
     @cached_property
     def sentence(self) -> str:
-        """The one closest to the question. A semicolon ends a sentence too."""
-        return self._closest([part for sentence in sentences(self.passage.text) for part in sentence.split("; ")])
+        """The one closest to the question. A semicolon ends a sentence too, and so does "and the X is"."""
+        return self._closest([part for one in sentences(self.passage.text) for part in _STATEMENT_END.split(one)])
+
+    @cached_property
+    def main_clause(self) -> str:
+        """The sentence without the reason that it gives."""
+        return _REASON.sub("", self.sentence) or self.sentence
+
+    @cached_property
+    def missing(self) -> tuple[str, ...]:
+        """The words of the subject that neither the passage nor its headings speak of."""
+        return self.question.uncovered(covered_by(self.passage.text) | covered_by(" ".join(self.passage.headings)))
 
     @cached_property
     def clause(self) -> str:
@@ -50,7 +66,23 @@ class Reading:
         """Somewhere in a large set of docs, any few words occur together. Headings tell a topic from a coincidence."""
         return self.passage.is_deep_in_docs and not self.question.terms & covered_by(" ".join(self.passage.headings))
 
-    def is_beside_the_point(self, *, has_whole_subject: bool) -> bool:
+    def counts(self, counted: Set[str]) -> bool:
+        """A figure belongs to what follows it, or to what it is said to be: "4 workers", "the limit is 4"."""
+        said = words(self.sentence.replace(":", " is ").replace("=", " is "))
+        for place, word in enumerate(said):
+            before = said[max(place - 4, 0) : place]
+            near = said[place + 1 : place + 4] + (before if _EQUALS.occur_in(before) else [])
+            if wants.AMOUNT.is_told(word) and covered_by(" ".join(near)) & counted:
+                return True
+        return False
+
+    def first_flaw(self, flaws: Sequence["Flaw"]) -> str | None:
+        reason = next((flaw.reason for flaw in flaws if flaw.applies(self)), None)
+        want = self.question.want
+        return reason and reason.format(want=want.name if want else "", missing=quoted(self.missing))
+
+    @property
+    def is_beside_the_point(self) -> bool:
         """It shares words with the question, and is not even a lead."""
         question, claim = self.question, self.passage.claim
         if claim.source is Source.SESSION and terms(self.passage.text) <= terms(question.text):
@@ -62,10 +94,10 @@ class Reading:
             return True
         is_told = question.want is None or question.want.is_told(self.passage.labelled)
         if self.is_buried or (claim.source is Source.DOCS and question.want in wants.RETROSPECTIVE):
-            return not (has_whole_subject and is_told)
+            return bool(self.missing) or not is_told
         if question.want is None or is_told:
             return False
-        return not (has_whole_subject and question.want.hinted_by.occur_in(words(self.passage.labelled)))
+        return bool(self.missing) or not question.want.hinted_by.occur_in(words(self.passage.labelled))
 
     def _closest(self, parts: list[str]) -> str:
         def fit(part: str) -> tuple[int, bool]:
@@ -73,3 +105,13 @@ class Reading:
             return len(self.question.terms & covered_by(part)), bool(want and want.is_told(part))
 
         return max(parts, key=fit, default="")
+
+
+@dataclass(frozen=True, slots=True)
+class Flaw:
+    reason: str
+    applies: Callable[[Reading], bool]
+
+
+def quoted(missing: Sequence[str]) -> str:
+    return " or ".join(f'"{word}"' for word in missing[:3])

@@ -1,7 +1,7 @@
 """Whether a passage really answers a question, or only shares words with it.
 
-An answer speaks of everything that the question is about, and holds the kind of thing that it wants. A passage that
-comes close is a lead: it is offered, with what it lacks, and is never confident.
+An answer speaks of everything that the question is about, and holds the kind of thing that it wants. One that may be
+an answer is a lead: it is offered, with its doubt, and is never confident. One that says something else is a miss.
 """
 
 from collections.abc import Sequence
@@ -11,13 +11,14 @@ from enum import StrEnum
 
 from cortexd.resolve import wants
 from cortexd.resolve.claims import Claim, Kind, Source
-from cortexd.resolve.doubts import doubt_about
+from cortexd.resolve.doubts import DOUBTS
 from cortexd.resolve.matrix import NARRATIVE, Situation
+from cortexd.resolve.misses import MISSES
 from cortexd.resolve.passages import Passage
 from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question import Question
-from cortexd.resolve.reading import Reading
-from cortexd.resolve.terms import covered_by, term, terms
+from cortexd.resolve.reading import Reading, quoted
+from cortexd.resolve.terms import covered_by, terms
 from cortexd.resolve.world import LiveCheck
 
 WHOLE_SUBJECT = 3.0
@@ -40,6 +41,8 @@ class Finding:
     """The port, version or other thing that it gives, when that can be compared with another finding's."""
     fit: float = WHOLE_SUBJECT
     is_note: bool = False
+    is_miss: bool = False
+    """A lead that is never offered as the answer."""
     refuted_by: LiveCheck | None = None
 
     @property
@@ -52,6 +55,9 @@ class Finding:
 
     def doubted(self, doubt: str | None) -> "Finding":
         return replace(self, passage=replace(self.passage, doubt=self.passage.doubt or doubt))
+
+    def missed(self, reason: str) -> "Finding":
+        return replace(self, passage=replace(self.passage, doubt=reason), is_miss=True)
 
 
 # Where a question with no subject finds its answer, best first.
@@ -68,17 +74,17 @@ _OVERVIEW_FILES = {Situation.SECURITY: "security.md", Situation.HOW_IT_WORKS: "r
 def findings(question: Question, passages: Sequence[Passage], now: datetime) -> list[Finding]:
     """Those of one source's passages that bear on the question, best first."""
     found = [finding for passage in passages if question.subject and (finding := _weigh(question, passage))]
-    found.sort(key=lambda finding: (finding.bearing is not Bearing.ANSWER, -finding.fit, -_time(finding.claim)))
-    if not found and (not question.subject or question.situation in NARRATIVE):
+    found.sort(key=lambda finding: (finding.is_miss, bool(finding.passage.doubt), -finding.fit, -_time(finding.claim)))
+    if all(finding.is_miss for finding in found) and (not question.subject or question.situation in NARRATIVE):
         doubt = "it is a general account" if _ASKS_A_DETAIL.occur_in(words(question.text)) else None
         doubt = unmentioned(question, frozenset()) or doubt
-        found = [finding.doubted(doubt) for finding in _overview(question, passages)]
+        found = [finding.doubted(doubt) for finding in _overview(question, passages)] or found
     return [finding.doubted(_age_doubt(question, finding.claim, now)) for finding in found]
 
 
 def unmentioned(question: Question, covered: frozenset[str]) -> str | None:
-    missing = [word for word in question.subject if term(word) not in covered]
-    return f"it does not mention {_listed(missing)}" if missing else None
+    missing = question.uncovered(covered)
+    return f"it does not mention {quoted(missing)}" if missing else None
 
 
 def _weigh(question: Question, passage: Passage) -> Finding | None:
@@ -89,7 +95,7 @@ def _weigh(question: Question, passage: Passage) -> Finding | None:
     if not wanted & own or share < 0.5:
         return None
     reading = Reading(question, passage)
-    if reading.is_beside_the_point(has_whole_subject=share == 1):
+    if reading.is_beside_the_point:
         return None
     asked = terms(question.text)
     closeness = len(wanted & own) / len(wanted) + len(asked & terms(passage.labelled)) / len(asked) / 2
@@ -98,7 +104,9 @@ def _weigh(question: Question, passage: Passage) -> Finding | None:
     closeness += len(heading & asked) / len(heading) / 2 if heading else 0
     closeness += bool(wanted & terms(" ".join(passage.headings[:1]))) / 2
     fit = (WHOLE_SUBJECT if share == 1 else share - 1) + closeness + is_home / 4
-    return Finding(passage, reading.value, fit).doubted(unmentioned(question, covered) or doubt_about(reading))
+    finding = Finding(passage, reading.value, fit)
+    miss = reading.first_flaw(MISSES)
+    return finding.missed(miss) if miss else finding.doubted(reading.first_flaw(DOUBTS))
 
 
 def _overview(question: Question, passages: Sequence[Passage]) -> list[Finding]:
@@ -129,7 +137,3 @@ def _age_doubt(question: Question, claim: Claim, now: datetime) -> str | None:
 
 def _time(claim: Claim) -> float:
     return claim.at.timestamp() if claim.at else 0
-
-
-def _listed(subject: Sequence[str]) -> str:
-    return " or ".join(f'"{word}"' for word in subject[:3])

@@ -9,15 +9,21 @@ STOP_WORDS = """
     quite really right s shall she should so some somebody someone something still such t than thanks that the their
     them then there these they thing things this those though through to today too under until up upon us very via was
     we well were what whatever when where whether which while who whom whose why will with within without would yet you
-    your moment btw hmm um oh wait sorry curious chance ok okay
+    your moment btw hmm um oh wait sorry curious chance ok okay ugh hell heck damn
 """
 # They tip the balance between two passages, but no passage needs them.
 LIGHT_WORDS = """
     use run go get make take give put keep store work happen come need want know tell say see look check find show
-    remind
-    recall remember wonder mind think send live locate sit stay call kind sort type way bit able help brief briefly
+    remind recall remember wonder mind think send live locate sit stay call kind sort type way bit able help
     project repo repository codebase app application stuff info information detail actual nowadays save new
-    curiosity sure suite context handy overall
+    brief briefly curiosity sure suite context handy overall assume guess forget
+"""
+# A passage may say the same in quite other words, so one that lacks these can still be offered.
+REPLACEABLE = f"""
+    {LIGHT_WORDS} format style structure form mode method manner approach convention pattern strategy setup process
+    guidance advice rule policy requirement story deal status state end good best usual normal typical main exact proper
+    execute launch trigger kick invoke perform apply generate regenerate produce handle manage pass report organise
+    organize arrange present change update minus plus outcome effect impact benefit api backend
 """
 # As the first word, these only ask.
 REQUESTS = """
@@ -26,10 +32,9 @@ REQUESTS = """
 """
 ELSEWHERE = "staging prod production remote vps nas cluster container ci router firewall"
 ALSO_NOUNS = "store save run check call live work help mind"
+SORTS_OF_THING = ("server service system machine instance daemon", "tool job script code", "page")
 # Beside another word they add little: "the staging server" is about staging.
-GENERIC_NOUNS = (
-    "server service file system machine tool folder directory dir job script page instance daemon number code"
-)
+GENERIC_NOUNS = f"{' '.join(SORTS_OF_THING)} file folder directory dir number"
 # What people call the one program that a project serves.
 MAIN_SERVICE = "api app application server service backend web dev development http site website project"
 
@@ -37,7 +42,7 @@ IRREGULAR = """
     choose chose chosen, run ran, go went gone, get got gotten, make made, take took taken, give gave given, keep kept,
     send sent, write wrote written, build built, say said, tell told, find found, know knew known, think thought,
     come came, see saw seen, show shown, break broke broken, pay paid, hold held, buy bought, person people,
-    index indices
+    index indices, stick stuck, leave left
 """
 SYNONYMS = """
     database db, configuration config configure conf, documentation docs doc, repository repo, directory folder dir,
@@ -52,7 +57,7 @@ SYNONYMS = """
     rotate rotation, install installation setup, meeting meet, email mail, parameter param, limit cap, message msg,
     password passwd, certificate cert, administrator admin, specification spec, require requirement prerequisite,
     lint linter, retain retention, verbose verbosity, indent indentation, encrypt encryption,
-    summary summarise summarize
+    summary summarise summarize, convert conversion
 """
 COMPOUNDS = {
     "back up": "backup",

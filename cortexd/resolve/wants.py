@@ -23,6 +23,8 @@ class Want:
     """Expressions that show it to be there, without giving a value to compare."""
     hinted_by: Phrases = _NEVER
     """Makes a passage a lead, but not an answer."""
+    telling: str = ""
+    """Words that say little elsewhere, but here change the question: how long it takes, or is kept."""
 
     def values(self, text: str) -> frozenset[str]:
         found = (match for expression in self.value for match in re2.finditer(expression, text))
@@ -45,7 +47,7 @@ _NUMBER = r"\b\d+(?:[.,]\d+)*"
 _CLOCK = r"\b\d{1,2}:\d\d\b|\b\d{1,2} ?[ap]m\b"
 _SPAN = r"\b\d+[ -]?(?:ms|s|m|h|d|min|sec|(?:second|minute|hour|day|week|month|year)s?)\b"
 _DATE = r"\b\d{4}-\d\d-\d\d\b"
-_PATH = r"(?:^|[\s`(\"'])([\w.~-]*/[\w.~/-]*\w/?|\w+://[^\s`)\"']+)"
+_PATH = r"(?:^|[\s`(\"'])((?:[a-z\d_.~-][\w.~-]*)?/[\w.~/-]*\w/?|\w+://[^\s`)\"']+)"
 _HOST = r"\b[\w-]+(?:\.[a-z][\w-]*)+\b|\b\d+(?:\.\d+){3}\b|localhost"
 _EMAIL = r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
 _NAME = r"\p{Lu}\p{Ll}+"
@@ -64,7 +66,7 @@ REASON = Want(
         {_DECIDED}/{_DROPPED}/instead/rather/over ... {_COMPARED}
         {_DECIDED} ... for its/their/simplicity/speed/performance
     """),
-    shape=(_CHOICE_THEN_ASIDE,),
+    shape=(_CHOICE_THEN_ASIDE, r"(?:^|: )\S+ over \S+: \S+ \S+"),
     hinted_by=Phrases(f"{_DECIDED}/{_DROPPED}/over/instead/rather/prefer*/tried/not/for, too _"),
 )
 ATTEMPT = Want(
@@ -105,7 +107,9 @@ INSTALLATION = Want("installation", told_by=Phrases("install*/uninstall*/availab
 INSTRUCTIONS = Want(
     "instructions",
     Phrases("how to, how do/can/should/would/does i/we/you/one, procedure/steps/command/instructions, way to"),
-    told_by=Phrases("run/use/call/set/add/copy/edit/open/send/pass/create/install/click/push/then/via/first/with/by"),
+    told_by=Phrases("""
+        run/use/call/set/add/copy/edit/open/send/pass/create/install/click/push/then/via/first/with, by *ing
+    """),
     shape=("`",),
     hinted_by=_ANYTHING,
 )
@@ -145,6 +149,21 @@ PERSON = Want(
         r"(?i:owner|lead|maintainer|contact|author)s?: |@\w",
     ),
     hinted_by=_ANYTHING,
+    telling="use",
+)
+PLACE = Want(
+    "place",
+    Phrases("where, which/what folder/directory/path/location"),
+    "folder directory path location based",
+    Phrases("""
+        live/lives/stored/kept/hosted/located/based/saved/sent/go/goes/written/run/runs ... in/on/at/to/under
+        come/comes/sourced/fetched/imported/pulled from
+        deploy*/pushed/uploaded/is/are _? in/on/at/to/under
+    """),
+    value=(_PATH,),
+    shape=(_HOST, _EMAIL),
+    hinted_by=Phrases("in/on/at/to/under/from"),
+    telling="work",
 )
 
 # For any situation that does not settle what it wants. The first that is asked for applies.
@@ -155,6 +174,7 @@ GENERAL = (
         "long soon old last",
         Phrases(f"a/an/{_COUNT} {_UNIT}, forever/indefinitely"),
         value=(_SPAN,),
+        telling="take",
     ),
     Want(
         "frequency",
@@ -168,19 +188,7 @@ GENERAL = (
         "email address", Phrases("what/which ... email address? $, what/which email"), "email address", value=(_EMAIL,)
     ),
     Want("address", Phrases("url/address/link/hostname/ip"), "url address link hostname ip", shape=(_HOST, _PATH)),
-    Want(
-        "place",
-        Phrases("where, which/what folder/directory/path/location"),
-        "folder directory path location based",
-        Phrases("""
-            live/lives/stored/kept/hosted/located/based/saved/sent/go/goes/written/run/runs ... in/on/at/to/under
-            come/comes/sourced/fetched/imported/pulled from
-            deploy*/pushed/uploaded/is/are _? in/on/at/to/under
-        """),
-        value=(_PATH,),
-        shape=(_HOST, _EMAIL),
-        hinted_by=Phrases("in/on/at/to/under/from"),
-    ),
+    PLACE,
     PERSON,
     Want(
         "figure",

@@ -1,43 +1,23 @@
-"""The files that an answer may be drawn from, with bounds on how many, how large and how far away."""
+"""The files that an answer may be drawn from, and which of them are never read."""
 
 import os
 import re
-from collections import deque
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
 from cortexd.system.commands import is_inside
 from cortexd.system.files import read_text
+from cortexd.system.listing import entries_of, files_below
 from cortexd.system.reach import Reach
 from cortexd.text.secrets import is_credentials_file
 
-MAX_BYTES = 512 * 1024
-_MOST_ENTRIES = 5_000
-_MOST_IN_A_FOLDER = 500
-_DEEPEST = 4
-_MOST_LISTED = 30
-_MOST_LISTED_BELOW = 6
-_NOT_THE_PROJECTS_OWN = frozenset({"node_modules", "__pycache__", "venv", "vendor", "target", "dist", "build"})
+_MAX_BYTES = 512 * 1024
+_MOST_PACKAGES = 5_000
 _PACKAGE_VERSION = re.compile(r'"version"\s*:\s*"([\w.+-]{1,40})"')
 _PACKAGE_NAME = re.compile(r"(?:@[\w-]+/)?\w[\w.-]{0,80}")
-
-
-def files_below(folder: Path) -> Iterator[Path]:
-    """Nearest first. Hidden folders, dependencies and links to folders are not entered."""
-    waiting, seen = deque([(folder, 0)]), 0
-    while waiting and seen < _MOST_ENTRIES:
-        directory, depth = waiting.popleft()
-        for name, is_folder in _entries(directory):
-            seen += 1
-            if not is_folder:
-                yield directory / name
-            elif depth < _DEEPEST and _is_own(name):
-                waiting.append((directory / name, depth + 1))
 
 
 @dataclass(frozen=True)
@@ -78,23 +58,21 @@ class Library:
         if not _PACKAGE_NAME.fullmatch(name):
             return None
         with suppress(UnreadableError):
-            if version := _PACKAGE_VERSION.search(
-                self.read(self.root / "node_modules" / name.lower() / "package.json")
-            ):
+            manifest = self.read(self.root / "node_modules" / name.lower() / "package.json")
+            if version := _PACKAGE_VERSION.search(manifest):
                 return version[1]
         installed = re.compile(rf"{re.sub(r'[-_.]+', '[-_.]', name)}-(\d[\w.+]*)\.dist-info", re.IGNORECASE)
         for environment in (".venv", "venv"):
             for packages in filter(self.holds, self.root.glob(f"{environment}/lib/*/site-packages")):
-                if found := next(
-                    filter(None, (installed.fullmatch(entry) for entry, _ in _entries(packages, 5_000))), None
-                ):
-                    return found[1]
+                for entry, _ in entries_of(packages, _MOST_PACKAGES):
+                    if found := installed.fullmatch(entry):
+                        return found[1]
         return None
 
 
 def read_unless_secret(path: Path) -> str:
     refuse_secret(path)
-    return read_text(path, MAX_BYTES).text
+    return read_text(path, _MAX_BYTES).text
 
 
 def refuse_secret(path: Path) -> None:
@@ -102,36 +80,3 @@ def refuse_secret(path: Path) -> None:
     for spelling in (path, Path(os.path.realpath(path))):
         if is_credentials_file(spelling) or ".git" in spelling.parts or spelling.is_relative_to("/proc"):
             raise UnreadableError("it may hold credentials, so it is never read")
-
-
-def listing(folder: Path) -> str:
-    """The folders, each with its first few entries, and then the files."""
-    entries = [(name, is_folder) for name, is_folder in _entries(folder) if not is_folder or _is_own(name)]
-    folders = [name for name, is_folder in entries if is_folder]
-    files = sorted((name for name, is_folder in entries if not is_folder), key=lambda name: name.startswith("."))
-    lines = [_shortened(files, _MOST_LISTED // 2)]
-    if len(folders) > _MOST_LISTED_BELOW:
-        lines.insert(0, _shortened([f"{name}/" for name in folders], _MOST_LISTED))
-    else:
-        for name in reversed(folders):
-            below = [
-                f"{entry}/" if is_folder else entry for entry, is_folder in _entries(folder / name) if _is_own(entry)
-            ]
-            lines.insert(0, f"{name}/ ({_shortened(below, 3) or 'empty'})")
-    return os.fsencode("\n".join(lines)).decode(errors="replace")
-
-
-def _shortened(names: list[str], most: int) -> str:
-    return ", ".join([*names[:most], *(["…"] if names[most:] else [])])
-
-
-def _is_own(name: str) -> bool:
-    return not name.startswith(".") and name not in _NOT_THE_PROJECTS_OWN
-
-
-def _entries(folder: Path, most: int = _MOST_IN_A_FOLDER) -> list[tuple[str, bool]]:
-    try:
-        with os.scandir(folder) as found:
-            return sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in islice(found, most))
-    except OSError:
-        return []

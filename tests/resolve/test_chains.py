@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cortexd.resolve.matrix import MATRIX, MAX_HOPS
+from cortexd.resolve.matrix import MATRIX
 from cortexd.resolve.world import Vitals
 from tests.resolve.world import ports
 from tests.support.machine import write
@@ -21,7 +21,7 @@ def test_each_situation_is_recognised_and_keeps_to_the_hop_limit(desk, situation
     reply = desk.ask(row.example)
 
     assert (reply["situation"], reply["primary"], reply["fallback"]) == (situation, row.primary, row.fallback)
-    assert 0 < len(reply["chain"]) <= MAX_HOPS
+    assert 0 < len(reply["chain"]) <= len(row.sources) <= 5
     assert {row.primary, row.fallback} <= set(row.sources)
 
 

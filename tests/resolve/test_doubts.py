@@ -1,9 +1,22 @@
+import re
+
 import pytest
 
 from cortexd.resolve.doubts import DOUBTS
 
 # For each doubt: a question, a note that only seems to answer it, and one that does.
 CASES = {
+    "it does not mention {missing}": ("When does the shop shut?", "The shop closes at 18:00.", None),
+    "it says what is not so": (
+        "Where is the blog hosted?",
+        "The blog is not hosted on Fly.",
+        "The blog is hosted on Fly.",
+    ),
+    "it does not say that this was dropped": (
+        "Why did we drop Vue?",
+        "Chose Vue because we know it.",
+        "Dropped Vue for Svelte because it is smaller.",
+    ),
     "the question is too general to be sure": ("Where is the script?", "The backup script is on the NAS.", None),
     "no one sentence of it speaks of the whole question": (
         "When is the payroll export?",
@@ -12,9 +25,9 @@ CASES = {
     ),
     "it gives no clear {want}": ("Why did we pick Vite?", "Picked Vite.", "Picked Vite because reloads are instant."),
     "its figure may count something else": (
-        "How many replicas do we run?",
-        "Replicas restart every 6 hours.",
-        "We run 6 replicas.",
+        "How big is the archive?",
+        "The archive was split in 2 last spring.",
+        "The archive is 2 TB.",
     ),
     "it does not say which": (
         "Which database does billing use?",
@@ -23,7 +36,7 @@ CASES = {
     ),
     "it is tentative": ("When is the launch?", "The launch might be on Friday.", "The launch is on Friday."),
     "it speaks of the past": ("Who owns search?", "Previously Ola owns search.", "Ola owns search."),
-    "it gives the reason for something else": (
+    "its {want} may be for something else": (
         "Why do we have a cache?",
         "Chose LMDB for the cache because it needs no server.",
         "Added a cache because the vendor limits requests.",
@@ -33,16 +46,7 @@ CASES = {
         "Chose Svelte over Vue because it is smaller.",
         "Chose Vue over Svelte because we know it.",
     ),
-    "it is not about security": (
-        "Is the uploader secure?",
-        "The uploader resizes images.",
-        "The uploader must not follow links.",
-    ),
-    "it mentions the subject without explaining it": (
-        "How do I reindex?",
-        "Had to reindex twice with Ola.",
-        "Reindex with `bin/reindex --all`.",
-    ),
+    "it may not explain the subject": ("How does the indexer work?", "The indexer wakes every hour.", None),
     "it only mentions the subject": ("What is the codename?", "Ola dislikes the codename.", "The codename is Heron."),
 }
 
@@ -57,7 +61,7 @@ def test_a_passage_that_only_seems_to_answer_is_a_lead(desk, reason):
     doubted = desk.ask(question)
 
     assert (doubted["action"], doubted["terminated_by"]) == ("verify", "exhausted")
-    assert reason.partition("{")[0] in doubted["next_step"]
+    assert all(part in doubted["next_step"] for part in re.split(r"{\w+}", reason))
     if real:
         desk.remember(real)
         assert desk.ask(question)["action"] == "use"
@@ -79,10 +83,40 @@ def test_a_setting_answers_only_a_question_that_names_it(desk):
     assert desk.ask("What is the ssh timeout?")["answer"] == "deploy.yml: ssh.timeout = 5"
 
 
-def test_a_lead_says_which_words_it_lacks(desk):
-    desk.remember("The audio archive is on the NAS.")
+@pytest.mark.parametrize(
+    ("question", "note"),
+    [
+        ("Why did we pick Vite for bundling?", "Picked Vite because reloads are instant."),
+        ("Where do the nightly dumps go?", "Dumps go to the NAS."),
+        ("How does the user like git branch names?", "The user likes branch names in lower case."),
+    ],
+)
+def test_a_word_that_the_passage_does_not_contradict_leaves_it_a_lead(desk, question, note):
+    desk.remember(note)
+    reply = desk.ask(question)
 
-    assert 'does not mention "video"' in desk.ask("Where is the video archive?")["next_step"]
+    assert (reply["answer"], reply["action"]) == (note, "verify")
+
+
+@pytest.mark.parametrize(
+    ("question", "note"),
+    [
+        ("Who chose Vite?", "Chose Vite because reloads are instant."),
+        ("When did we try caching?", "Tried caching, and it served stale pages."),
+        ("Who installed node?", "The mascot is a heron."),
+        ("Which version of node did we have before?", "The mascot is a heron."),
+        ("When are the keys rotated?", "The report is due on Fridays and the keys are rotated by hand."),
+        ("How long does the export take?", "An export is kept for 30 days."),
+        ("What is the admin password?", "The admin password was changed on 2026-01-05."),
+        ("Where does Ola live?", "Ola's timezone is Europe/Oslo."),
+        ("Is jq installed, and which version of node?", "The mascot is a heron."),
+    ],
+)
+def test_the_answer_to_a_neighbouring_question_is_not_confident(desk, question, note):
+    desk.remember(note)
+    desk.install(node="v22.1.0")
+
+    assert desk.ask(question)["action"] in ("verify", "discard")
 
 
 def test_this_machine_does_not_answer_for_another(desk):

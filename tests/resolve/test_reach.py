@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from tests.resolve.world import ports
 from tests.support.machine import write
 
 OUTSIDER = "the-merger-codename"
@@ -63,6 +64,44 @@ def test_a_home_is_not_a_project(desk):
 
     assert OUTSIDER in desk.ask("What is in diary.txt?", cwd=desk.machine.home)["answer"]
     assert desk.ask("What is in diary.txt?", cwd=desk.machine.home, session_id="s1")["answer"] is None
+
+
+def test_a_gateway_that_works_in_the_users_home_gets_its_answers(desk):
+    programs = write(desk.machine.home / ".local/bin/ffmpeg", "#!/bin/sh\necho ffmpeg version 6.1.1").parent
+    (programs / "ffmpeg").chmod(0o755)
+    desk.remember("Format output as tables.", file="USER.md")
+    gateway = {"cwd": desk.machine.home, "session_id": "s1", "search_path": programs}
+
+    with ports() as (listening, _):
+        desk.remember(f"The API listens on port {listening}.", "Chose SQLite because it is one file.")
+        answers = {
+            "Is ffmpeg installed?": "6.1.1",
+            "Which port is the API on?": str(listening),
+            "Why did we choose SQLite?": "one file",
+            "How should I format output?": "tables",
+        }
+        for question, expected in answers.items():
+            reply = desk.ask(question, **gateway)
+            assert (expected in reply["answer"], reply["action"] in ("act", "use")) == (True, True)
+
+
+def test_a_note_is_not_vouched_for_when_part_of_its_check_is_kept_from_the_agent(desk):
+    write(desk.machine.home / "other/app.toml", "workers = 3")
+    desk.remember("~/other/app.toml has workers = 2.")
+    question = "Should I trust the note about workers?"
+
+    assert desk.ask(question)["answer"].startswith("No, it is stale")
+    assert desk.ask(question, session_id="s1")["action"] == "verify"
+
+
+def test_a_sandboxed_agent_is_not_given_this_machines_records(desk):
+    desk.remember("")
+    desk.install(jq="jq-1.7")
+    agent = {"cwd": desk.machine.home, "session_id": "s1"}
+    desk.ask("Is jq installed?", record=True, **agent)
+
+    assert "1.7" in desk.ask("Is jq installed?", **agent)["recorded"]
+    assert desk.ask("Is jq installed?", sandboxed=True, **agent)["recorded"] is None
 
 
 def test_a_hermes_home_inside_the_project_is_not_the_projects(desk):

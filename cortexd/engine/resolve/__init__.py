@@ -52,7 +52,7 @@ class ResolveFeature(Feature):
             raise BadInputError("question is blank; ask something")
         now, caller = datetime.now(UTC), self._caller(request, call)
         question = _understood(mask(request.question))
-        scope = records.scope(caller.chat_key, str(caller.project.root) if caller.project else None)
+        scope = records.scope(caller.chat_key, caller.place)
         if request.claims is not None:
             resolution, earlier = from_claims(question, request.claims, request.topic, now), ""
         else:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from cortexd.errors import UnreadableError
 from cortexd.system.history import Chat
 from cortexd.system.library import Library
 
@@ -28,5 +29,17 @@ class Caller:
         return self.chat.key if self.chat else None
 
     @property
+    def place(self) -> str | None:
+        """What a record holds for. What was seen on this machine is not for a sandboxed agent, even at second hand."""
+        if not self.may_read_files:
+            return "sandbox"
+        return str(self.project.root) if self.project else None
+
+    @property
     def may_read_files(self) -> bool:
         return self.chat is None or not self.is_sandboxed
+
+    def required_project(self) -> Library:
+        if self.project is None:
+            raise UnreadableError("a home is not a project" if self.cwd else "no project was given as cwd")
+        return self.project

@@ -12,7 +12,8 @@ from cortexd.errors import CortexdError, UnreadableError
 from cortexd.resolve.documents import Document, Shelf, most_promising, passages_of
 from cortexd.resolve.passages import Passage
 from cortexd.resolve.question import Question
-from cortexd.system.library import Library, read_unless_secret
+from cortexd.system.library import read_unless_secret
+from cortexd.system.listing import files_below
 from cortexd.system.skills import SKILL_FILE, skill_folders, skill_roots
 
 _MOST_FILES = 300
@@ -29,16 +30,15 @@ def docs(question: Question, caller: Caller, call: Call, wiki: WikiFeature) -> l
 def _project(caller: Caller) -> Iterator[Document]:
     if project := caller.project:
         # GitHub looks for SECURITY.md and CONTRIBUTING.md there too.
-        files = [*project.files, *Library(project.root / ".github").files]
+        files = [*project.files, *files_below(project.root / ".github")]
         is_doc = (path for path in files if path.suffix.lower() in (".md", ".rst") or path.stem.upper() == "README")
         for path, text in _read(is_doc, project.read):
             yield Document(Shelf.PROJECT, project.label(path), text)
 
 
 def _skills(call: Call) -> Iterator[Document]:
-    for path, text in _read(
-        (folder / SKILL_FILE for folder in skill_folders(skill_roots(call.home))), read_unless_secret
-    ):
+    files = (folder / SKILL_FILE for folder in skill_folders(skill_roots(call.home)))
+    for path, text in _read(files, read_unless_secret):
         yield Document(Shelf.SKILLS, path_text(path.relative_to(path.parent.parent)), text)
 
 

@@ -3,9 +3,8 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,34 +12,27 @@ from cortexd.engine.feature import Call
 from cortexd.engine.memory import MemoryFeature
 from cortexd.engine.resolve.caller import Caller
 from cortexd.engine.resolve.docs import docs
+from cortexd.engine.resolve.files import expanded, named_file, project_settings
 from cortexd.engine.resolve.history import said
 from cortexd.engine.resolve.notes import notes
 from cortexd.engine.wiki import WikiFeature
-from cortexd.errors import MissingError, UnreadableError
+from cortexd.errors import UnreadableError
 from cortexd.memory.claims import BranchClaim, Check, Claim, Mention, PortClaim, RemoteClaim, SettingClaim, Status
 from cortexd.memory.observations import Unknown
 from cortexd.memory.programs import known_program
-from cortexd.memory.settings import all_settings
 from cortexd.memory.versions import satisfies
 from cortexd.resolve import Source
 from cortexd.resolve.passages import Passage
 from cortexd.resolve.question import Question
 from cortexd.resolve.world import File, Listener, LiveCheck, Program, Repository, Setting, UnobservableError, Vitals
-from cortexd.system import library, vitals
+from cortexd.system import vitals
 from cortexd.system.git import git
-from cortexd.system.library import Library
 from cortexd.system.probes import Machine
-from cortexd.text.secrets import MASK, mask
 
 _Seen = TypeVar("_Seen")
 
 _SECONDS = 8
 """No look starts later than this, and each has a limit of its own."""
-_SETTINGS_SUFFIXES = (".toml", ".yaml", ".yml", ".json", ".ini", ".cfg", ".conf", ".properties")
-_SETTINGS_FOLDERS = ("config", "configs", "conf", "etc", "settings")
-_MOST_SETTINGS_FILES = 20
-_LARGEST_SETTINGS_FILE = 32_000
-_MOST_SETTINGS = 500
 _SANDBOXED = "the agent's terminal is not on this machine"
 
 
@@ -62,12 +54,15 @@ class Evidence:
 
     def check(self, note: str) -> Sequence[LiveCheck]:
         with self._probing():
+            checked = self._machine.check_text(note)
+            shown = [(mention, check) for mention, check in checked if self._may_show(mention.claim)]
             found = []
-            for mention, check in self._machine.check_text(note):
+            for mention, check in shown:
                 if isinstance(mention.claim, PortClaim) and check.status is Status.CONTRADICTED:
                     check = self._followed_ports.get(mention, check)
-                if check.status is not Status.UNCHECKED and self._may_show(mention.claim):
-                    holds = check.status is Status.CONFIRMED
+                holds = check.status is Status.CONFIRMED
+                # With a check kept from the caller, the rest cannot vouch for the note.
+                if check.status is Status.CONTRADICTED or (holds and shown == checked):
                     found.append(LiveCheck(note[slice(*mention.span)], holds, check.observed, check.correction))
             return found
 
@@ -105,31 +100,15 @@ class Evidence:
 
     def file(self, name: str) -> File | None:
         with self._reading(name):
-            path = self._located(name)
-            project = self._caller.project
-            where = project.label(path) if project else name
-            if os.path.isdir(path):  # noqa: PTH112 - the method can raise.
-                library.refuse_secret(path)
-                return File(where, self._caller.clean(library.listing(path)))
-            try:
-                text = library.read_unless_secret(path)
-            except MissingError:
-                return None
-            return File(
-                where, self._caller.clean(text), _settings_in(text, where) if path.suffix in _SETTINGS_SUFFIXES else ()
-            )
+            return named_file(name, self._caller)
 
     def settings(self) -> Sequence[Setting]:
         with self._reading():
-            project, found = self._project(), list[Setting]()
-            for path in islice(filter(self._holds_settings, project.files), _MOST_SETTINGS_FILES):
-                with suppress(UnreadableError):
-                    found += _settings_in(project.read(path), project.label(path))
-            return found
+            return project_settings(self._caller)
 
     def repository(self) -> Repository:
         with self._reading():
-            root = self._project().root
+            root = self._caller.required_project().root
             if not os.path.lexists(root / ".git"):
                 raise UnobservableError("the project is not a git repository")
             found = _known(self._machine.repository(str(root)))
@@ -170,57 +149,14 @@ class Evidence:
         except (UnreadableError, OSError, ValueError) as error:
             raise UnobservableError(f"{name}: {error}" if name else str(error)) from error
 
-    def _project(self) -> Library:
-        if self._caller.project is None:
-            raise UnobservableError("there is no project here; give its folder as cwd")
-        return self._caller.project
-
-    def _located(self, name: str) -> Path:
-        """As written; or, for a bare name that is not there, the project's one file of that name."""
-        cwd, project = self._caller.cwd, self._caller.project
-        path = self._project().root if name == "." else _expanded(name)
-        if not path.is_absolute():
-            path = Path(os.path.realpath(cwd)) / path if cwd else self._project().root / path
-            if project and not os.path.lexists(path) and ".." not in name:
-                named = [file for file in project.files if _is_called(file, name)]
-                if len(named) > 1 and len(named[0].parts) == len(named[1].parts):
-                    raise UnobservableError(f"{len(named)} files are called {name}; give its path")
-                path = named[0] if named else path
-        if self._caller.chat:
-            self._project().admit(path)
-        return path
-
     def _may_show(self, claim: Claim) -> bool:
         """Checking these claims reads a file, and what was observed quotes it."""
         if self._caller.chat is None or not isinstance(claim, SettingClaim | BranchClaim | RemoteClaim):
             return True
-        return self._caller.project is not None and self._caller.project.holds(_expanded(claim.path))
-
-    def _holds_settings(self, path: Path) -> bool:
-        folder = path.parent
-        is_near = folder in (self._project().root, self._caller.cwd) or folder.name in _SETTINGS_FOLDERS
-        is_sample = any(word in path.name for word in ("lock", "example", "sample", "template"))
-        return is_near and path.suffix in _SETTINGS_SUFFIXES and not is_sample
+        return self._caller.project is not None and self._caller.project.holds(expanded(claim.path))
 
 
 def _known(seen: _Seen | Unknown) -> _Seen:
     if isinstance(seen, Unknown):
         raise UnobservableError(seen.reason)
     return seen
-
-
-def _expanded(name: str) -> Path:
-    return Path.home() / name[2:] if name.startswith("~/") else Path(name)
-
-
-def _is_called(file: Path, name: str) -> bool:
-    return str(file).lower().endswith(f"/{name.lower()}") or (name.isupper() and file.stem == name)
-
-
-def _settings_in(text: str, where: str) -> tuple[Setting, ...]:
-    """A value is masked by its key as well, since a short password looks like any other word."""
-    found = all_settings(text, where) if len(text) <= _LARGEST_SETTINGS_FILE else []
-    return tuple(
-        Setting(where, key, MASK if MASK in mask(f"{key[-1]} = anything") else mask(value))
-        for key, value in islice((pair for pair in found if pair[0]), _MOST_SETTINGS)
-    )

@@ -1,10 +1,12 @@
 """What a file says now, and what a project holds."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from cortexd.resolve import wants
 from cortexd.resolve.live.sighting import sighting
 from cortexd.resolve.matrix import Situation
+from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question import Question
 from cortexd.resolve.relevance import Finding, unmentioned
 from cortexd.resolve.terms import covered_by, key_terms, terms
@@ -14,13 +16,12 @@ _MOST_FILES = 3
 _MOST_LINES = 4
 _HEAD_CHARS = 440
 _SAYS_NOTHING_IN_A_KEY = "seconds ms minutes count num number enabled name path dir config"
+_ASKS_FOR_A_SETTING = Phrases("what is/are the _ _? in, set to, value of")
 
 
 def contents(question: Question, earlier: Sequence[Finding], world: World) -> list[Finding]:
     if not question.files:
-        if question.subject:
-            return setting(question, earlier, world) or _by_stem(question, world)
-        return _by_stem(question, world)
+        return setting(question, earlier, world) or _by_stem(question, world)
     found = []
     for name in question.files[:_MOST_FILES]:
         if file := world.file(name):
@@ -39,12 +40,8 @@ def structure(question: Question, _earlier: Sequence[Finding], world: World) -> 
     root = world.file(".")
     if root is None:
         return []
-    return [
-        _head(
-            root,
-            f"{question.files[0]} does not exist" if question.files else unmentioned(question, covered_by(root.where)),
-        )
-    ]
+    doubt = f"{question.files[0]} does not exist" if question.files else unmentioned(question, covered_by(root.where))
+    return [_head(root, doubt)]
 
 
 def setting(question: Question, _earlier: Sequence[Finding], world: World) -> list[Finding]:
@@ -74,10 +71,11 @@ def _from_file(question: Question, file: File) -> list[Finding]:
     if lines and not settings:
         doubt = "it is a comment" if all(line.startswith(("#", "//")) for line in lines) else None
         return [sighting(f"{file.where}: {line[:200]}", file.where, doubt) for line in lines[:_MOST_LINES]]
-    return [
-        _head(file, unmentioned(question, covered_by(file.text[:_HEAD_CHARS])) or "no one line gives it"),
-        *settings,
-    ]
+    doubt = unmentioned(question, covered_by(file.text[:_HEAD_CHARS])) or "no one line gives it"
+    has_no_such_setting = file.settings and not any(question.terms & key_terms(" ".join(s.key)) for s in file.settings)
+    if has_no_such_setting and _ASKS_FOR_A_SETTING.occur_in(words(question.text)):
+        return [_head(file).missed(doubt)]
+    return [_head(file, doubt), *settings]
 
 
 def _by_stem(question: Question, world: World) -> list[Finding]:
@@ -112,7 +110,7 @@ def _matching(question: Question, settings: Iterable[Setting]) -> list[Finding]:
     if len({one.value for one in exact}) == 1:
         return [_quoted(exact[0])]
     doubt = "the setting's name is only similar" if not exact else None if question.files else "several settings fit"
-    return [Finding(_quoted(one, doubt).passage) for one in (exact or near)[:_MOST_LINES]]
+    return [replace(_quoted(one, doubt), value=None) for one in (exact or near)[:_MOST_LINES]]
 
 
 def _quoted(one: Setting, doubt: str | None = None) -> Finding:

@@ -31,7 +31,10 @@ def installed(question: Question, _earlier: Sequence[Finding], world: World) -> 
         known = [world.program(everyday[0])] if not names else []
     if known:
         covered = covered_by(" ".join([*(program.name for program in known), *_NUMBERS.findall(question.text)]))
-        return [_described(question, program).doubted(unmentioned(question, covered)) for program in known]
+        found = [_described(question, program).doubted(unmentioned(question, covered)) for program in known]
+        # An answer about several programs is no surer than its least sure part.
+        doubt = next(filter(None, (finding.passage.doubt for finding in found)), None)
+        return [finding.doubted(doubt) for finding in found]
     if len(programs) == 1 and (version := world.package_version(programs[0].name)):
         return [sighting(f"{programs[0].name} {version} is installed in the project.", "packages", value=version)]
     if len(programs) == 1 and programs[0].path:
@@ -40,7 +43,8 @@ def installed(question: Question, _earlier: Sequence[Finding], world: World) -> 
     if declared or len(programs) != 1:
         return declared
     text = f"{programs[0].name} is not installed as a command on PATH, nor as a package of the project."
-    return [sighting(text, ON_PATH, "it could be installed in some other form")]
+    absent, doubt = sighting(text, ON_PATH), "it could be installed in some other form"
+    return [absent.missed(doubt) if question.situation is Situation.VERSION else absent.doubted(doubt)]
 
 
 def requirements(_question: Question, earlier: Sequence[Finding], world: World) -> list[Finding]:

@@ -25,19 +25,10 @@ def service(question: Question, earlier: Sequence[Finding], world: World) -> lis
         return [sighting(_state(port, listeners), _WHERE, doubt) for port in ports]
     if not question.subject and not question.says("project"):
         listed = ", ".join(map(_named, list(listeners.values())[:_MOST_LISTED])) or "none"
-        return [
-            sighting(
-                f"Listening ports: {listed}.",
-                _WHERE,
-                None if question.says("ports", "listening") else "it names no service",
-            )
-        ]
-    if own := [
-        listener for listener in listeners.values() if question.terms and question.terms <= terms(listener.process)
-    ]:
-        return [
-            sighting(_state(one.port, listeners), _WHERE, value=str(one.port) if len(own) == 1 else None) for one in own
-        ]
+        doubt = None if question.says("ports", "listening") else "it names no service"
+        return [sighting(f"Listening ports: {listed}.", _WHERE, doubt)]
+    if own := [port for port, one in listeners.items() if question.terms and question.terms <= terms(one.process)]:
+        return [sighting(_state(port, listeners), _WHERE, value=str(port) if len(own) == 1 else None) for port in own]
     return _verified(question, earlier, listeners, world) or _unnamed(question, listeners, world)
 
 
@@ -57,15 +48,9 @@ def _verified(
             return [sighting(text, _WHERE, lead.passage.doubt, port)]
     if not leads:
         return []
-    text = f"{_state(int(leads[0].value or 0), listeners)} {leads[0].passage.where} says: {leads[0].passage.text}"
-    return [
-        sighting(
-            f"{text} {_in_project(listeners)}".strip(),
-            _WHERE,
-            leads[0].passage.doubt or _MAY_HAVE_MOVED,
-            "nothing is listening",
-        )
-    ]
+    best = leads[0].passage
+    text = f"{_state(int(leads[0].value or 0), listeners)} {best.where} says: {best.text} {_in_project(listeners)}"
+    return [sighting(text.strip(), _WHERE, best.doubt or _MAY_HAVE_MOVED, "nothing is listening")]
 
 
 def _configured(question: Question, world: World) -> list[Finding]:

@@ -1,0 +1,63 @@
+"""What a folder holds, within bounds on how many names and how deep. Nothing here opens a file."""
+
+import os
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from cortexd.text.folders import DEPENDENCY_FOLDERS
+
+_MOST_ENTRIES = 5_000
+_MOST_IN_A_FOLDER = 500
+_DEEPEST = 4
+_MOST_LISTED = 30
+_MOST_LISTED_BELOW = 6
+_NOT_THE_PROJECTS_OWN = DEPENDENCY_FOLDERS | {"vendor", "target", "dist", "build"}
+
+
+def files_below(folder: Path) -> Iterator[Path]:
+    """Nearest first. Hidden folders, dependencies and links to folders are not entered."""
+    waiting, seen = deque([(folder, 0)]), 0
+    while waiting and seen < _MOST_ENTRIES:
+        directory, depth = waiting.popleft()
+        for name, is_folder in entries_of(directory):
+            seen += 1
+            if not is_folder:
+                yield directory / name
+            elif depth < _DEEPEST and _is_own(name):
+                waiting.append((directory / name, depth + 1))
+
+
+def listing(folder: Path) -> str:
+    """The folders, each with its first few entries, and then the files."""
+    entries = [(name, is_folder) for name, is_folder in entries_of(folder) if not is_folder or _is_own(name)]
+    folders = [name for name, is_folder in entries if is_folder]
+    files = sorted((name for name, is_folder in entries if not is_folder), key=lambda name: name.startswith("."))
+    lines = [_shortened(files, _MOST_LISTED // 2)]
+    if len(folders) > _MOST_LISTED_BELOW:
+        lines.insert(0, _shortened([f"{name}/" for name in folders], _MOST_LISTED))
+    else:
+        for name in reversed(folders):
+            below = [
+                f"{entry}/" if is_folder else entry for entry, is_folder in entries_of(folder / name) if _is_own(entry)
+            ]
+            lines.insert(0, f"{name}/ ({_shortened(below, 3) or 'empty'})")
+    return os.fsencode("\n".join(lines)).decode(errors="replace")
+
+
+def entries_of(folder: Path, most: int = _MOST_IN_A_FOLDER) -> list[tuple[str, bool]]:
+    """Each name, and whether it is a folder. One that cannot be read is empty."""
+    try:
+        with os.scandir(folder) as found:
+            return sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in islice(found, most))
+    except OSError:
+        return []
+
+
+def _shortened(names: list[str], most: int) -> str:
+    return ", ".join([*names[:most], *(["…"] if names[most:] else [])])
+
+
+def _is_own(name: str) -> bool:
+    return not name.startswith(".") and name not in _NOT_THE_PROJECTS_OWN
