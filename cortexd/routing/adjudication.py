@@ -44,10 +44,13 @@ def classifier_floor(
 
 
 def adjudicate(decision: Decision, answer: ClassifierAnswer, settings: RouterSettings) -> Decision:
-    """`decision` with the answer applied within its floor and the clamps, or unchanged if the answer may not count."""
+    """`decision` with the answer applied within its floor and the clamps, if the answer may count."""
     floor, before = decision.classifier_floor, decision.wanted
-    if floor is None or before is None or not settings.semantic_classifier_min_confidence <= answer.confidence <= 1:
+    if floor is None or before is None:
         return decision
+    if not settings.semantic_classifier_min_confidence <= answer.confidence <= 1:
+        doubt = f"the classifier said {answer.effort}, but was only {answer.confidence:.0%} sure"
+        return replace(decision, classifier_note=doubt)
     wanted = max(floor, Effort.LOW if answer.effort is Effort.MINIMAL else answer.effort)
     effort = settings.clamp(wanted)
     categories = (preview(category, 40) for category in answer.risk_categories[:_MOST_CATEGORIES])

@@ -76,6 +76,8 @@ class Decision(Struct, frozen=True, kw_only=True):
     inherited: PendingIntent | None = None
     # The least effort that the optional classifier may give this message. None: it must not be asked.
     classifier_floor: Effort | None = None
+    # Why the classifier did not count, when it was wanted.
+    classifier_note: str | None = None
 
     @property
     def wanted(self) -> Effort | None:

@@ -21,7 +21,7 @@ _LONGEST_PIECE = 16
 _LONGEST_UNSPACED_PIECE = 6
 _UNKNOWN_LETTER_SCORE = -30.0
 _WORDS_REMEMBERED = 2_000
-_NUMBER = re.compile(r"(?<= )\d+(?= )")
+_NUMBER = re.compile(r" \d+(?= )")
 
 
 def key(text: str) -> int:
@@ -94,7 +94,7 @@ def _phrase(names: Sequence[str]) -> str:
 
 
 def _words(reading: Reading) -> list[str]:
-    folded = _NUMBER.sub("1", reading.folded)
+    folded = _NUMBER.sub(" 1", reading.folded)
     end = _END_WIDTH * len(folded) // width(folded)
     if len(folded) > 2 * end:
         folded = f"{folded[:end]} {folded[-end:]}"

@@ -83,7 +83,7 @@ _REQUESTS = (
 )
 _EFFORT = "|".join([*Effort, "ultra"])
 _NAMED_EFFORT = re.compile(
-    rf"(?<= )(?:(?:use|with|at|on) ({_EFFORT}) (?:reasoning|thinking|effort(?= $| for | on | please ))"
+    rf" (?:(?:use|with|at|on) ({_EFFORT}) (?:reasoning|thinking|effort(?= $| for | on | please ))"
     rf"|(?:reasoning effort|reasoning level|reasoning|effort) (?:to )?({_EFFORT})(?= $| for | and | please )"
     rf"|({_EFFORT}) reasoning|(?<=^ )(xhigh))(?= )"
 )
@@ -113,12 +113,9 @@ def named_risk(reading: Reading) -> Proposal | None:
         for sentence, hits in _occurrences(rule, reading):
             if _is_request(sentence, hits[0]):
                 return _tripped(rule, hits)
-        if (
-            rule.target is None
-            and _says_to_run(reading)
-            and (hit := next(rule.action.find(fold(reading.pasted)), None))
-        ):
-            return _tripped(rule, (hit,))
+        if rule.target is None and _says_to_run(reading):
+            for hit in rule.action.find(fold(reading.pasted)):
+                return _tripped(rule, (hit,))
     return None
 
 
@@ -132,7 +129,7 @@ def _effort_phrases(sentence: str) -> Iterator[tuple[Effort, Hit]]:
     for effort, phrases in _REQUESTS:
         yield from ((effort, hit) for hit in phrases.find(sentence))
     for match in _NAMED_EFFORT.finditer(sentence):
-        yield Effort(match[match.lastindex or 0]), Hit(match[0], *match.span())
+        yield Effort(match[match.lastindex or 0]), Hit(match[0][1:], match.start() + 1, match.end())
 
 
 def _occurrences(rule: Guardrail, reading: Reading) -> Iterator[tuple[str, tuple[Hit, ...]]]:

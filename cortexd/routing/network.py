@@ -67,10 +67,11 @@ class Network:
         return Pieces(self.keys.data, self.piece_scores.data)
 
     def score(self, features: Features) -> Scores:
-        rows, cues = np.array(features.rows), features.cues
+        rows, cues = features.rows, features.cues
         shares = self.cue_weights.take(cues, axis=0) * (self.cue_scale / np.float32(len(cues) ** 0.5))
-        if features.rows:
-            shares = np.concatenate([self._convolve(unpack(self.table[rows], self.row_scales[rows])), shares])
+        if rows:
+            vectors = unpack(self.table.take(rows, axis=0), self.row_scales.take(rows))
+            shares = np.concatenate([self._convolve(vectors), shares])
         return Scores(features.names, shares, self.bias)
 
     def _convolve(self, vectors: Floats) -> Floats:
@@ -94,4 +95,6 @@ def unpack(packed: NDArray[np.uint8], scales: NDArray[np.float16]) -> Floats:
 
 
 def _product(inputs: Floats, weights: Floats) -> Floats:
+    if len(inputs) <= _BLOCK:
+        return inputs @ weights
     return np.concatenate([inputs[at : at + _BLOCK] @ weights for at in range(0, len(inputs), _BLOCK)], axis=-2)

@@ -114,8 +114,8 @@ def read(text: str) -> Reading:
         own = [_own_part(*pasted[0])]
     words = "\n".join(own)
     # A message that is one quotation and nothing else is still what its writer says.
-    if not _QUOTATION.fullmatch(words):
-        pasted += [(Paste.QUOTE, quotation) for quotation in _QUOTATION.findall(words) if _is_passage(quotation)]
+    if (passages := list(filter(_is_passage, _QUOTATION.findall(words)))) and passages != [words]:
+        pasted += [(Paste.QUOTE, passage) for passage in passages]
         words = _QUOTATION.sub(lambda match: '"…"' if _is_passage(match[0]) else match[0], words)
     return Reading(words, ends("\n".join(part for _, part in pasted)), frozenset(paste for paste, _ in pasted))
 

@@ -20,8 +20,10 @@ _ELISION = re.compile(r"\b([ldnjs]|qu)['’]")  # French: l'accès is two words,
 
 def fold(text: str) -> str:
     """The words of `text` in lower case and without accents, each between spaces: ` dont borrala `."""
-    plain = _ELISION.sub(r"\1 ", unicodedata.normalize("NFKC", text).casefold()).translate(_PLAIN_LETTERS)
-    return f" {' '.join(_WORD.findall(plain))} "
+    lower = unicodedata.normalize("NFKC", text).casefold()
+    if "'" in lower or not lower.isascii():
+        lower = _ELISION.sub(r"\1 ", lower).translate(_PLAIN_LETTERS)
+    return f" {' '.join(_WORD.findall(lower))} "
 
 
 def is_unspaced(word: str) -> bool:

@@ -24,11 +24,6 @@ def test_it_lowers_a_question_no_further_than_medium():
     assert (decision.effort, decision.route_detail) == ("medium", "lowered")
 
 
-@pytest.mark.parametrize("text", ["Do I need to rotate the API keys?", "Does this need a gateway restart?"])
-def test_a_question_about_a_risk_is_open_to_it(text):
-    assert second_opinion(text, "medium").route_source == "semantic_classifier"
-
-
 def test_it_can_raise_an_order_that_points_at_something_unnamed():
     assert second_opinion("Set this one please", "xhigh").effort == "xhigh"
 

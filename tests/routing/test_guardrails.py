@@ -23,7 +23,7 @@ def test_a_guardrail_ignores_its_look_alikes(text):
         *("Do I need to rotate the API keys?", "Should I restart the gateway?", "Are we going to drop the prod db?"),
         *("¿Tengo que rotar las claves?", "Preciso reiniciar o gateway?", "Dois-je supprimer la base de données ?"),
         *("Soll ich die Datenbank löschen?", "Стоит ли удалить бэкапы?", "需要重启网关吗？"),
-        "ゲートウェイを再起動する必要がありますか？",
+        *("ゲートウェイを再起動する必要がありますか？", "Does this need a gateway restart?"),
     ],
 )
 def test_asking_whether_to_take_a_risk_is_open_to_the_classifier(question):

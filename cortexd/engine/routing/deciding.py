@@ -9,14 +9,13 @@ from msgspec.structs import replace
 
 from cortexd import routing
 from cortexd.engine.feature import Call
-from cortexd.engine.health import Concern, Health
+from cortexd.engine.health import Health
 from cortexd.engine.routing.decision_log import DecisionLog
 from cortexd.engine.routing.messages import RouteReply, RouteRequest
 from cortexd.engine.routing.profiles import Profiles
-from cortexd.engine.routing.second_opinion import Classifier, NotAskedError, Question
+from cortexd.engine.routing.second_opinion import Classifier, Question
 from cortexd.engine.routing.sessions import Sessions
 from cortexd.routing import Decision, Effort, Message, RouterSettings, RouteSource
-from cortexd.routing.consultation import ClassifierError
 from cortexd.routing.reading import without_prefixes
 from cortexd.routing.records import Record, message_preview
 from cortexd.text.secrets import preview
@@ -24,8 +23,8 @@ from cortexd.text.secrets import preview
 
 class Decider:
     def __init__(self, profiles: Profiles, sessions: Sessions, log: DecisionLog, health: Health) -> None:
-        self._profiles, self._sessions, self._log, self._health = profiles, sessions, log, health
-        self._classifier = Classifier()
+        self._profiles, self._sessions, self._log = profiles, sessions, log
+        self._classifier = Classifier(health)
 
     def decide(self, request: RouteRequest, call: Call) -> RouteReply:
         began, now = time.monotonic(), datetime.now(UTC)
@@ -38,40 +37,21 @@ class Decider:
             decision, after = routing.route(message, before, settings, now)
             if not request.dry_run:
                 session.conversation = after
-        note = None
         if decision.effort and request.user_effort:
             decision = _set_by_hand(decision, request.user_effort)
         elif decision.classifier_floor is not None:
-            question = Question(call.home, request.session_id, without_prefixes(request.text), before.pending)
+            text = without_prefixes(request.text)
             left = request.deadline_seconds and request.deadline_seconds - (time.monotonic() - began)
-            decision, note = self._adjudicated(decision, question, settings, left, request.dry_run)
+            question = Question(call.home, request.session_id, text, before.pending, left, request.dry_run)
+            decision = self._classifier.reconsider(decision, question, settings)
             with hold() as session:
                 # The session was let go meanwhile, and a later message has the last word.
                 if not request.dry_run and session.conversation == after:
                     session.conversation = routing.after_decision(decision, before, settings, now)
-        reply = _reply(decision, note)
+        reply = _reply(decision)
         if decision.effort and not request.dry_run:
-            self._log.write(call.home, settings, _record(request, call, settings, decision, decision.effort, reply))
+            self._log.write(call.home, settings, _record(request, call, settings, decision, decision.effort, reply.id))
         return reply
-
-    def _adjudicated(
-        self, decision: Decision, question: Question, settings: RouterSettings, left: float | None, dry_run: bool
-    ) -> tuple[Decision, str | None]:
-        """With why the classifier did not count, if it did not."""
-        note = failure = None
-        try:
-            answer = self._classifier.ask(question, settings, left)
-        except NotAskedError as error:
-            return decision, f"the classifier {error}"
-        except ClassifierError as error:
-            note = failure = f"the classifier {error}"
-        else:
-            decision = routing.adjudicate(decision, answer, settings)
-            if answer.confidence < settings.semantic_classifier_min_confidence:
-                note = f"the classifier said {answer.effort}, but was only {answer.confidence:.0%} sure"
-        if not dry_run:
-            self._health.report(Concern.CLASSIFIER_FAILING, failure, str(question.home))
-        return decision, note
 
 
 def _set_by_hand(decision: Decision, effort: Effort) -> Decision:
@@ -88,23 +68,13 @@ def _set_by_hand(decision: Decision, effort: Effort) -> Decision:
     )
 
 
-def _reply(decision: Decision, classifier_note: str | None) -> RouteReply:
-    return RouteReply(
-        id=os.urandom(6).hex(),
-        effort=decision.effort,
-        apply=decision.apply,
-        reason=decision.reason,
-        route_source=decision.route_source,
-        route_detail=decision.route_detail,
-        matched_groups=decision.matched_groups,
-        clamped_from=decision.clamped_from,
-        features=decision.features,
-        classifier_note=classifier_note,
-    )
+def _reply(decision: Decision) -> RouteReply:
+    shown = {name: getattr(decision, name) for name in RouteReply.__struct_fields__ if name != "id"}
+    return RouteReply(id=os.urandom(6).hex(), **shown)
 
 
 def _record(
-    request: RouteRequest, call: Call, settings: RouterSettings, decision: Decision, effort: Effort, reply: RouteReply
+    request: RouteRequest, call: Call, settings: RouterSettings, decision: Decision, effort: Effort, reply_id: str
 ) -> Record:
     offer = decision.inherited
     return Record(
@@ -126,9 +96,9 @@ def _record(
         pending_effort=offer.effort if offer else None,
         pending_task_preview=offer.user_preview or offer.assistant_preview if offer else None,
         pending_assistant_preview=offer.assistant_preview if offer else None,
-        id=reply.id,
+        id=reply_id,
         config_revision=call.revision.number,
         features=decision.features,
         user_effort=request.user_effort,
-        classifier_note=reply.classifier_note,
+        classifier_note=decision.classifier_note,
     )

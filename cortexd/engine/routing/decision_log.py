@@ -56,7 +56,7 @@ class DecisionLog:
         if settings.log_decisions:
             line = f"reasoning-router: session={record.session_key} effort={record.effort} reason={record.reason}"
             self._shared.journal.record("route", line, **{name: getattr(record, name) for name in _JOURNAL_FIELDS})
-            with suppress(StoreError):
+            with suppress(StoreError):  # The engine would try the request again, and find its offer used up.
                 route_records.append(self._shared.store, home, row)
         if settings.decision_log:
             path, cause = audit_path(home, settings), None

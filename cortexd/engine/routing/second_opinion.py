@@ -9,8 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from cortexd.engine.health import Concern, Health
 from cortexd.errors import UnreadableError
-from cortexd.routing import ClassifierAnswer, PendingIntent, RouterSettings
+from cortexd.routing import ClassifierAnswer, Decision, PendingIntent, RouterSettings, adjudicate
 from cortexd.routing.consultation import RECENT_MESSAGES, ClassifierError, answer_in, request_body
 from cortexd.system.hermes_config import hermes_variable
 from cortexd.system.history import History
@@ -23,7 +26,7 @@ _LONGEST_WAIT_SECONDS = 50  # The API gives up on a request at 60.
 _TIME_TO_ANSWER_SECONDS = 0.25
 
 
-class NotAskedError(Exception):
+class _NotAskedError(Exception):
     """Through no fault of the classifier. The message completes "the classifier ..."."""
 
 
@@ -33,19 +36,36 @@ class Question:
     session_id: str | None
     text: str
     pending: PendingIntent | None
+    seconds_left: float | None
+    """How much longer the caller will wait."""
+    is_dry_run: bool
 
 
 class Classifier:
-    def __init__(self) -> None:
+    def __init__(self, health: Health) -> None:
+        self._health = health
         self._slots = threading.BoundedSemaphore(MAX_AT_ONCE)
 
-    def ask(self, question: Question, settings: RouterSettings, seconds_left: float | None) -> ClassifierAnswer:
-        """Raises `ClassifierError` or `NotAskedError`. `seconds_left` is how much longer the caller will wait."""
+    def reconsider(self, decision: Decision, question: Question, settings: RouterSettings) -> Decision:
+        """Never fails: without a usable answer `decision` stands, with a note that says why."""
+        failure = None
+        try:
+            decision = adjudicate(decision, self._ask(question, settings), settings)
+        except _NotAskedError as error:
+            return replace(decision, classifier_note=f"the classifier {error}")
+        except ClassifierError as error:
+            failure = f"the classifier {error}"
+            decision = replace(decision, classifier_note=failure)
+        if not question.is_dry_run:
+            self._health.report(Concern.CLASSIFIER_FAILING, failure, str(question.home))
+        return decision
+
+    def _ask(self, question: Question, settings: RouterSettings) -> ClassifierAnswer:
         seconds = min(settings.classifier_timeout_seconds, _LONGEST_WAIT_SECONDS)
-        if seconds_left is not None:
-            seconds = min(seconds, seconds_left - _TIME_TO_ANSWER_SECONDS)
+        if question.seconds_left is not None:
+            seconds = min(seconds, question.seconds_left - _TIME_TO_ANSWER_SECONDS)
         if seconds <= 0:
-            raise NotAskedError("was not asked, for lack of time")
+            raise _NotAskedError("was not asked, for lack of time")
         deadline = time.monotonic() + seconds
         try:
             return self._start(lambda: _consult(question, settings, deadline)).result(seconds)
@@ -55,7 +75,7 @@ class Classifier:
     def _start(self, work: Callable[[], ClassifierAnswer]) -> Future[ClassifierAnswer]:
         """On a thread that can be left behind, since no timeout ends a name lookup or a read from a dead disk."""
         if not self._slots.acquire(blocking=False):
-            raise NotAskedError(f"was not asked, being busy with {MAX_AT_ONCE} other messages")
+            raise _NotAskedError(f"was not asked, being busy with {MAX_AT_ONCE} other messages")
         result: Future[ClassifierAnswer] = Future()
         result.add_done_callback(lambda _: self._slots.release())
 

@@ -69,14 +69,16 @@ def pending(settings: RouterSettings, offers: Mapping[str, PendingIntent], now: 
 def verdict(reply: RouteReply) -> str:
     if reply.effort is None:
         return f"That message would not be routed: {reply.reason}."
-    notes = (
-        reply.features and f"Deciding words: {quoted(', '.join(reply.features))}",
-        reply.clamped_from and f"It was clamped from {reply.clamped_from}.",
-        reply.classifier_note and f"Note: {reply.classifier_note}.",
-        not reply.apply and "Shadow mode is on, so it would only be logged.",
-    )
-    first = f"That message would route to {reply.effort}: {reply.reason.rstrip('.')}."
-    return "\n".join([first, *(note for note in notes if isinstance(note, str) and note)])
+    lines = [f"That message would route to {reply.effort}: {reply.reason.rstrip('.')}."]
+    if reply.features:
+        lines.append(f"Deciding words: {quoted(', '.join(reply.features))}")
+    if reply.clamped_from:
+        lines.append(f"It was clamped from {reply.clamped_from}.")
+    if reply.classifier_note:
+        lines.append(f"Note: {reply.classifier_note}.")
+    if not reply.apply:
+        lines.append("Shadow mode is on, so it would only be logged.")
+    return "\n".join(lines)
 
 
 def recent(records: Sequence[Record]) -> str:
