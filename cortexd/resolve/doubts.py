@@ -5,12 +5,15 @@ confident wrong answer. So confidence needs a positive sign that the passage say
 """
 
 import re
+from itertools import pairwise
 
 from cortexd.resolve import wants
 from cortexd.resolve.claims import Kind, Source
+from cortexd.resolve.framing import FRAMING
 from cortexd.resolve.matrix import NARRATIVE, Situation
+from cortexd.resolve.passages import sentences
 from cortexd.resolve.phrases import Phrases, words
-from cortexd.resolve.question import is_generic
+from cortexd.resolve.question import is_generic, is_listed
 from cortexd.resolve.reading import Flaw, Reading
 from cortexd.resolve.terms import covered_by, term, terms, things_of_kind
 
@@ -27,11 +30,13 @@ _DROPS = Phrases("""
     no/never/stop*/left/remov*/replac*/revert*/avoid*/abandon*/ditch*/disabl*/ruled/retired/dropped/rejected/too
     gave up, rolled back, turned/switched off, preferred to
 """)
+_AN_INTERVAL = Phrases("every _? second*/minute*/hour*/day*/week*/month*/year*")
+_INSTRUCTS = Phrases("^ to/run/use/call/set/add/copy/edit/open/pass/create/install/start/first, you can/should/must")
 _NEGATES = Phrases("not/never")
 _POINTS_ELSEWHERE = Phrases("^ see/refer _? _? _? _? $")
 _LINKING_MARK = re.compile(r"[:=] |(?<! on)(?<! in)(?<! by) (?=\d)")
 _PASSED_OVER = re.compile(
-    r"\b(?:over|instead of|rather than|not|from|against|dropped|rejected)(?: \S+){1,2}", re.IGNORECASE
+    r"\b(?:over|instead of|rather than|not|from|against|dropped|rejected)(?: the)?(?: \S+){1,2}", re.IGNORECASE
 )
 _PURPOSE = re.compile(r"\b(?:for|as|in) (?:the |our )?\S+(?: [a-z]+)?")
 _OPENING_WORDS = 4
@@ -39,6 +44,18 @@ _OPENING_WORDS = 4
 
 def _is_too_general(reading: Reading) -> bool:
     return all(map(is_generic, reading.question.subject)) and reading.question.situation is not Situation.SERVICE
+
+
+def _may_be_of_another_thing(reading: Reading) -> bool:
+    """A generic noun adds little to "the staging server", but in "how does the server retry?" it says whose retries."""
+    question = reading.question
+    alone = [
+        word
+        for before, word in pairwise(words(question.text))
+        if is_generic(word) and before in ("the", "our", "format") and not is_listed(word, FRAMING[question.situation])
+    ]
+    told = covered_by(" ".join([*reading.passage.headings, reading.passage.text]))
+    return question.row.primary is not Source.LIVE and any(term(word) not in told for word in alone)
 
 
 def _is_scattered(reading: Reading) -> bool:
@@ -53,6 +70,8 @@ def _lacks_what_is_wanted(reading: Reading) -> bool:
 
 
 def _may_count_something_else(reading: Reading) -> bool:
+    if reading.question.want is wants.DURATION:
+        return _AN_INTERVAL.occur_in(words(reading.clause))
     return reading.question.want is wants.AMOUNT and not reading.counts(reading.question.terms)
 
 
@@ -116,7 +135,9 @@ def _may_not_explain(reading: Reading) -> bool:
     if passage.claim.source is not Source.DOCS:
         return not (question.want and "`" in passage.text)
     if question.want and "`" in passage.text:
-        return False
+        # A long manual quotes commands for many reasons. It instructs in the imperative, or by ending in the command.
+        instructs = any(_INSTRUCTS.occur_in(words(sentence)) for sentence in sentences(passage.text))
+        return passage.is_deep_in_docs and not (instructs or passage.text.rstrip(".").endswith("`"))
     opening = [*passage.headings, *words(reading.sentence)[:_OPENING_WORDS]]
     return not question.terms & covered_by(" ".join(opening))
 
@@ -147,6 +168,7 @@ def _only_mentions(reading: Reading) -> bool:
 DOUBTS = (
     Flaw("it does not mention {missing}", lambda reading: bool(reading.missing)),
     Flaw("the question is too general to be sure", _is_too_general),
+    Flaw("it may be about another thing", _may_be_of_another_thing),
     Flaw("no one sentence of it speaks of the whole question", _is_scattered),
     Flaw("it gives no clear {want}", _lacks_what_is_wanted),
     Flaw("its figure may count something else", _may_count_something_else),

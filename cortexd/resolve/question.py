@@ -33,6 +33,7 @@ _OPENS_A_QUESTION = Phrases("""
 _QUALIFIES = Phrases(f"^ on/in/for/at/with/about/regarding, {'/'.join(vocabulary.ELSEWHERE.split())}")
 _ASKS_WHY_NOT = Phrases("""
     why/come/reason ... not/no, against/drop*/reject*/ditch*/abandon*/stop*/away/avoid*/leave/left, rule/ruled ... out
+    switch*/mov*/migrat* from/off
 """)
 _ASKS_WHO_OR_WHEN = Phrases("^ who, ^ when did/was/were")
 _MOST_WORDS = 12

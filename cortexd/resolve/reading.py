@@ -92,6 +92,8 @@ class Reading:
             is_of_user or _PREFERS.occur_in(words(self.passage.labelled))
         ):
             return True
+        if self.passage.is_deep_in_docs and 2 * len(self.missing) >= len(question.subject):
+            return True
         is_told = question.want is None or question.want.is_told(self.passage.labelled)
         if self.is_buried or (claim.source is Source.DOCS and question.want in wants.RETROSPECTIVE):
             return bool(self.missing) or not is_told

@@ -32,9 +32,11 @@ REQUESTS = """
 """
 ELSEWHERE = "staging prod production remote vps nas cluster container ci router firewall"
 ALSO_NOUNS = "store save run check call live work help mind"
-SORTS_OF_THING = ("server service system machine instance daemon", "tool job script code", "page")
+SORTS_OF_THING = ("server service system machine instance daemon api", "tool job script code", "page")
 # Beside another word they add little: "the staging server" is about staging.
-GENERIC_NOUNS = f"{' '.join(SORTS_OF_THING)} file folder directory dir number"
+GENERIC_NOUNS = """
+    server service file system machine tool folder directory dir job script page instance daemon number code
+"""
 # What people call the one program that a project serves.
 MAIN_SERVICE = "api app application server service backend web dev development http site website project"
 

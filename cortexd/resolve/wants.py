@@ -165,17 +165,18 @@ PLACE = Want(
     hinted_by=Phrases("in/on/at/to/under/from"),
     telling="work",
 )
+DURATION = Want(
+    "duration",
+    Phrases("how long/soon/old"),
+    "long soon old last",
+    Phrases(f"a/an/{_COUNT} {_UNIT}, forever/indefinitely"),
+    value=(_SPAN,),
+    telling="take",
+)
 
 # For any situation that does not settle what it wants. The first that is asked for applies.
 GENERAL = (
-    Want(
-        "duration",
-        Phrases("how long/soon/old"),
-        "long soon old last",
-        Phrases(f"a/an/{_COUNT} {_UNIT}, forever/indefinitely"),
-        value=(_SPAN,),
-        telling="take",
-    ),
+    DURATION,
     Want(
         "frequency",
         Phrases("how often/frequently"),

@@ -6,6 +6,11 @@ from cortexd.resolve.doubts import DOUBTS
 
 # For each doubt: a question, a note that only seems to answer it, and one that does.
 CASES = {
+    "it may be about another thing": (
+        "When does the server restart?",
+        "The kiosk restarts at 04:00.",
+        "The server restarts at 04:00.",
+    ),
     "it does not mention {missing}": ("When does the shop shut?", "The shop closes at 18:00.", None),
     "it says what is not so": (
         "Where is the blog hosted?",
@@ -75,6 +80,13 @@ def test_deep_in_the_docs_only_a_heading_makes_an_answer(desk):
     assert desk.ask("How do I send an email?")["answer"] == "Call `Mailer.deliver`."
 
 
+def test_deep_in_the_docs_neither_a_quoted_command_nor_half_a_subject_is_an_answer(desk):
+    desk.save("docs/status.md", "# Status\n\n## Imports\n\nImports check each row with `csvlint` beforehand.")
+
+    assert desk.ask("How do I import?")["action"] == "verify"
+    assert desk.ask("How does the payslip import work?")["answer"] is None
+
+
 def test_a_setting_answers_only_a_question_that_names_it(desk):
     desk.save("deploy.yml", "ssh: {user: root, timeout: 5}\naliases: {logs: app logs -f}\ndb: {timeout: 30}")
 
@@ -103,6 +115,9 @@ def test_a_word_that_the_passage_does_not_contradict_leaves_it_a_lead(desk, ques
     [
         ("Who chose Vite?", "Chose Vite because reloads are instant."),
         ("When did we try caching?", "Tried caching, and it served stale pages."),
+        ("Why did we switch from Vite?", "Chose Vite because reloads are instant."),
+        ("Why did we choose the round icon?", "Ola rejected the round icon because it blurs."),
+        ("How long are metrics kept?", "Metrics are sent every 10 seconds."),
         ("Who installed node?", "The mascot is a heron."),
         ("Which version of node did we have before?", "The mascot is a heron."),
         ("When are the keys rotated?", "The report is due on Fridays and the keys are rotated by hand."),
