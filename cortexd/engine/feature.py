@@ -30,6 +30,13 @@ class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     home: PathText | None = None
 
 
+class AgentRequest(Request, frozen=True, kw_only=True):
+    session_id: SessionId | None = None
+    """With one, the caller is the agent, and gets no more than it has already."""
+    sandboxed: bool = False
+    """Its terminal is a container or another host, whatever Hermes's config says."""
+
+
 @dataclass(frozen=True, slots=True)
 class Call:
     """What holds for one request from start to end."""

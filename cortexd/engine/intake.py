@@ -12,7 +12,6 @@ from cortexd.engine.screen import Screen
 from cortexd.errors import BadInputError
 from cortexd.knowledge.document import Document, Form
 from cortexd.scan import Finding, Verdict
-from cortexd.system.hermes_config import read_hermes_config
 from cortexd.system.reach import Reach
 from cortexd.system.sources import Agent, Progress, Reader
 from cortexd.text.secrets import mask
@@ -62,7 +61,7 @@ def take_in(
     home, project = screen.call.home, absolute_path(cwd, "cwd") if cwd else None
     agent = None
     if screen.session_id:
-        reach = Reach(project, (home, screen.shared.store.path.parent), read_hermes_config(home).sandboxed)
+        reach = Reach(project, (home, screen.shared.store.path.parent), screen.is_sandboxed)
         agent = Agent(screen.session_id, reach)
     progress = terminal.progress if terminal else lambda *_: None
     deadline = None if terminal else time.monotonic() + _ROUTE_SECONDS

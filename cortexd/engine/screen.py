@@ -8,6 +8,7 @@ import msgspec
 from cortexd.engine.feature import Call, Shared
 from cortexd.knowledge.parts import Part, part_of
 from cortexd.knowledge.skills.chapters import LONGEST_CHAPTER
+from cortexd.system.hermes_config import read_hermes_config
 from cortexd.text.secrets import mask
 
 _Reply = TypeVar("_Reply", bound=msgspec.Struct)
@@ -21,6 +22,11 @@ class Screen:
     call: Call
     session_id: str | None
     """With one, the caller is the agent."""
+    said_sandboxed: bool = False
+
+    @property
+    def is_sandboxed(self) -> bool:
+        return bool(self.session_id) and (self.said_sandboxed or read_hermes_config(self.call.home).sandboxed)
 
     def text(self, text: str) -> str:
         """What may reach a model. Give it a whole file, and cut afterwards."""

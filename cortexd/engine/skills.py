@@ -8,7 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from cortexd.engine.feature import Call, Feature, PathText, Request, SessionId, operation, path_text
+from cortexd.engine.feature import AgentRequest, Call, Feature, PathText, Request, SessionId, operation, path_text
 from cortexd.engine.intake import AtTerminal, Skipped, SourceReport, Sources, take_in
 from cortexd.engine.screen import Screen
 from cortexd.errors import BadInputError, UnreadableError
@@ -32,12 +32,11 @@ _ON = ("true", "on", "yes", "1", "approve", "enabled")
 _Name = Annotated[str, Meta(min_length=1, max_length=4_096)]
 
 
-class LearnRequest(Request, frozen=True):
+class LearnRequest(AgentRequest, frozen=True):
     name: _Name
     sources: Sources
     cwd: PathText | None = None
     description: Annotated[str, Meta(max_length=LONGEST_DESCRIPTION)] | None = None
-    session_id: SessionId | None = None
 
 
 class SkillViewRequest(Request, frozen=True):
@@ -139,7 +138,7 @@ class SkillsFeature(Feature):
             raise BadInputError("skills.write_approval is on in Hermes; ask the user to run `cortexd skill learn`")
         root, may_replace = call.home / "skills", bool(terminal and terminal.replace)
         _place_for(request.name, call.home, may_replace)  # Before the long work, and again under the lock.
-        screen = Screen(self.shared, call, request.session_id)
+        screen = Screen(self.shared, call, request.session_id, request.sandboxed)
         intake = take_in(request.sources, request.cwd, screen, terminal)
         documents, reports = zip(*intake.documents, strict=True)
         draft = draft_skill(request.name, screen.text(request.description or "").strip(), documents)

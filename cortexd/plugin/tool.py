@@ -71,21 +71,29 @@ def _act(link: Link, action: str, args: Json, session_id: str) -> Json:
 
     query, name, file, sources = (args.get(key) or None for key in ("query", "name", "file", "sources"))
     sources = [sources] if isinstance(sources, str) else sources
-    cwd = hermes.working_directory()
+    cwd, sandboxed = hermes.working_directory(), hermes.world()["sandboxed"]
     wiki = Path(os.environ["WIKI_PATH"]).expanduser().absolute() if os.environ.get("WIKI_PATH") else None
     if action == "resolve":
         reply = ask("/v1/resolve", question=query, cwd=cwd, record=True, **hermes.world())
         return {key: reply[key] for key in _ANSWER_FIELDS if reply.get(key) or key == "answer"}
     if action == "search":
-        return ask("/v1/wiki/search", query=query, wiki=wiki)
+        return ask("/v1/wiki/search", query=query, wiki=wiki, sandboxed=sandboxed)
     if action == "add":
-        return ask("/v1/wiki/add", _WRITE_SECONDS, sources=sources, cwd=cwd, title=name, wiki=wiki)
+        return ask("/v1/wiki/add", _WRITE_SECONDS, sources=sources, cwd=cwd, title=name, wiki=wiki, sandboxed=sandboxed)
     if action == "learn":
-        return ask("/v1/skills/learn", _WRITE_SECONDS, name=name, sources=sources, cwd=cwd, description=query)
+        return ask(
+            "/v1/skills/learn",
+            _WRITE_SECONDS,
+            name=name,
+            sources=sources,
+            cwd=cwd,
+            description=query,
+            sandboxed=sandboxed,
+        )
     if file:
         return ask("/v1/skills/view", name=name, file=file)
     try:
-        return ask("/v1/wiki/page", name=name, wiki=wiki)
+        return ask("/v1/wiki/page", name=name, wiki=wiki, sandboxed=sandboxed)
     except RefusedError as no_page:
         try:
             return ask("/v1/skills/view", name=name)

@@ -14,9 +14,9 @@ from tests.support.machine import write
 def take(request, wiki):
     """Either way of taking sources in, as the agent."""
 
-    def take(*sources, cwd, session_id="mine"):
+    def take(*sources, cwd, session_id="mine", **more):
         route, fields = ("/v1/wiki/add", {}) if request.param == "add" else ("/v1/skills/learn", {"name": "x"})
-        return wiki.machine.ask(route, sources=sources, cwd=cwd, session_id=session_id, **fields)
+        return wiki.machine.ask(route, sources=sources, cwd=cwd, session_id=session_id, **fields, **more)
 
     return take
 
@@ -76,6 +76,11 @@ def test_a_sandboxed_agent_gets_no_file(take, machine):
 
     with pytest.raises(BadInputError, match="sandboxed"):
         take("a.md", cwd=machine.folder({"a.md": "Text."}))
+
+
+def test_the_plugin_can_say_that_the_agent_is_sandboxed(take, machine):
+    with pytest.raises(BadInputError, match="sandboxed"):
+        take("a.md", cwd=machine.folder({"a.md": "Text."}), sandboxed=True)
 
 
 def test_a_files_name_cannot_carry_an_instruction_to_the_agent(take, machine):

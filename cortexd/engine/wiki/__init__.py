@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 
-from cortexd.engine.feature import Call, Feature, Shared, operation, path_text
+from cortexd.engine.feature import AgentRequest, Call, Feature, Shared, operation, path_text
 from cortexd.engine.intake import AtTerminal, take_in
 from cortexd.engine.screen import Screen
 from cortexd.engine.wiki import adding, reading
@@ -36,7 +36,6 @@ from cortexd.knowledge.wiki.schema import parse_schema
 from cortexd.knowledge.wiki.search import Query
 from cortexd.system.disk import Disk
 from cortexd.system.folder_lock import writing_in
-from cortexd.system.hermes_config import read_hermes_config
 from cortexd.system.wiki import folder
 from cortexd.system.wiki.index import WikiIndex
 
@@ -51,7 +50,7 @@ class WikiFeature(Feature):
     @operation("/v1/wiki/search")
     def search(self, request: SearchRequest, call: Call) -> SearchReply:
         """The pages and sources that best match some words."""
-        screen = self._screen(request.session_id, call)
+        screen = self._screen(request, call)
         root, query = locate(call.home, request.wiki), Query.parse(request.query)
         if not (index := self._indexes.at(root)):
             return SearchReply(path_text(root), exists=False)
@@ -61,8 +60,8 @@ class WikiFeature(Feature):
     @operation("/v1/wiki/page")
     def page(self, request: PageRequest, call: Call) -> PageReply:
         """One page, with its links and its backlinks."""
-        screen = self._screen(request.session_id, call)
-        return screen.reply(reading.view(self._existing(request, call), request.name, screen))
+        screen = self._screen(request, call)
+        return screen.reply(reading.view(self._existing(request.wiki, call), request.name, screen))
 
     @operation("/v1/wiki/pages")
     def pages(self, request: WikiRequest, call: Call) -> PagesReply:
@@ -106,12 +105,12 @@ class WikiFeature(Feature):
     @operation("/v1/wiki/add")
     def add(self, request: AddRequest, call: Call, terminal: AtTerminal | None = None) -> AddReply:
         """Scan sources and store them under raw/, unless they are there already. The first starts the wiki."""
-        screen, root = self._screen(request.session_id, call), locate(call.home, request.wiki)
+        screen, root = self._screen(request, call), locate(call.home, request.wiki)
         title, origin = (text and screen.text(text) for text in (request.title, request.origin))
         intake = adding.named(take_in(request.sources, request.cwd, screen, terminal, root), title, origin)
         if folder.is_unused(root):
-            self.init(request, call, domain=None)
-        added = adding.store_sources(self._existing(request, call), intake, _today())
+            self.init(WikiRequest(wiki=request.wiki), call, domain=None)
+        added = adding.store_sources(self._existing(request.wiki, call), intake, _today())
         self.shared.journal.decision(
             "wiki_add",
             f"{sum(not source.duplicate for source in added)} of {len(added)} stored in {path_text(root)}",
@@ -128,7 +127,7 @@ class WikiFeature(Feature):
             return InitReply(path_text(root), tuple(folder.lay_out(root, domain, _today())))
 
     def rebuild_index(self, request: WikiRequest, call: Call, dry_run: bool) -> IndexReply:
-        index = self._existing(request, call)
+        index = self._existing(request.wiki, call)
         with writing_in(index.root):
             graph = Graph(index.ask(lambda tables: tables.pages()))
             old = folder.read_index(index.root)
@@ -142,7 +141,9 @@ class WikiFeature(Feature):
         """For the resolver: the files that bear most on a question, as a model may see them."""
         if not (index := self._indexes.at(locate(call.home))):
             return []
-        matches, _ = reading.search(index, Query.parse(question), limit, self._screen(None, call), for_model=True)
+        matches, _ = reading.search(
+            index, Query.parse(question), limit, Screen(self.shared, call, None), for_model=True
+        )
         return [
             WikiDocument(page.path, page.title, text, page.updated, page.kind is FileKind.SOURCE, page.doubt)
             for page, text in matches
@@ -154,13 +155,14 @@ class WikiFeature(Feature):
     def watched(self) -> Iterable[Disk]:
         return self._indexes.disks()
 
-    def _screen(self, session_id: str | None, call: Call) -> Screen:
-        if session_id and read_hermes_config(call.home).sandboxed:
+    def _screen(self, request: AgentRequest, call: Call) -> Screen:
+        screen = Screen(self.shared, call, request.session_id, request.sandboxed)
+        if screen.is_sandboxed:
             raise BadInputError("Hermes's terminal is sandboxed, so this machine's wiki is not the agent's")
-        return Screen(self.shared, call, session_id)
+        return screen
 
-    def _existing(self, request: WikiRequest, call: Call) -> WikiIndex:
-        if index := self._indexes.at(root := locate(call.home, request.wiki)):
+    def _existing(self, wiki: str | None, call: Call) -> WikiIndex:
+        if index := self._indexes.at(root := locate(call.home, wiki)):
             return index
         raise BadInputError(f"there is no wiki at {path_text(root)}; `cortexd wiki init` starts one")
 

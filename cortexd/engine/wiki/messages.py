@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from cortexd.engine.feature import PathText, Request, SessionId
+from cortexd.engine.feature import AgentRequest, PathText, Request
 from cortexd.engine.intake import Skipped, SourceReport, Sources
 from cortexd.knowledge.findings import LintFinding
 from cortexd.knowledge.wiki.layout import FileKind
@@ -17,23 +17,24 @@ class WikiRequest(Request, frozen=True, kw_only=True):
     wiki: PathText | None = None
 
 
-class SearchRequest(WikiRequest, frozen=True):
+class _AgentWikiRequest(AgentRequest, frozen=True, kw_only=True):
+    wiki: PathText | None = None
+
+
+class SearchRequest(_AgentWikiRequest, frozen=True):
     query: _Text
     limit: Annotated[int, Meta(ge=1, le=100)] = 10
-    session_id: SessionId | None = None
 
 
-class PageRequest(WikiRequest, frozen=True):
+class PageRequest(_AgentWikiRequest, frozen=True):
     name: _Text
-    session_id: SessionId | None = None
 
 
-class AddRequest(WikiRequest, frozen=True):
+class AddRequest(_AgentWikiRequest, frozen=True):
     sources: Sources
     cwd: PathText | None = None
     title: Annotated[str, Meta(max_length=200)] | None = None
     origin: _Text | None = None
-    session_id: SessionId | None = None
 
 
 class WikiReply(Struct, frozen=True):
