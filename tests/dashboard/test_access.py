@@ -95,6 +95,16 @@ def test_no_request_reaches_beyond_the_views(machine, dashboard):
         assert (answer.status, "not for the page" in answer.text) == (200, False), view
 
 
+def test_a_page_that_may_hold_credentials_is_in_no_graph_or_backlink(machine, dashboard):
+    write(machine.home / "wiki/open.md", "# Open\n\nSee [[other]].")
+    write(machine.home / "wiki/other.md", "# Other")
+    write(machine.home / "wiki/passwords.md", "# Hidden title\n\nSee [[other]].")
+
+    for view in ("graph", "page?path=other.md"):
+        text = dashboard.get(view).text
+        assert ("Open" in text, "Hidden title" in text) == (True, False), view
+
+
 def test_secrets_are_masked_in_every_view(machine, dashboard):
     text = (
         f"Deploy with {KEY} today.\n\n{PRIVATE_KEY}\n\nRun `scripts/gone.sh` and see [this](https://a.example/{KEY})."

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from datetime import date
 from pathlib import PurePosixPath
 
+from msgspec.structs import replace
+
 from cortexd.dashboard.display import link
 from cortexd.dashboard.graph import draw
 from cortexd.dashboard.prose import prose
@@ -42,12 +44,16 @@ def page(source: Source, query: Mapping[str, str]) -> dict[str, object]:
     if not _may_show(found.path):
         raise BadInputError(f"{found.path} is not shown, because its name says that it may hold credentials")
     addresses = {one.target: link("page", path=one.path) for one in found.links if one.path}
+    found = replace(found, backlinks=tuple(node for node in found.backlinks if _may_show(node.path)))
     return {"page": found, "body": prose(found.text, addresses.get, found.title)}
 
 
 def graph(source: Source, query: Mapping[str, str]) -> dict[str, object]:
     found = source.ask("/v1/wiki/graph", GraphReply)
-    return {"wiki": found, "words": "", "drawing": draw(found.nodes, found.edges)}
+    shown = [position for position, node in enumerate(found.nodes) if _may_show(node.path)]
+    moved = {old: new for new, old in enumerate(shown)}
+    edges = [(moved[one], moved[other]) for one, other in found.edges if one in moved and other in moved]
+    return {"wiki": found, "words": "", "drawing": draw([found.nodes[old] for old in shown], edges)}
 
 
 def _may_show(path: str) -> bool:
