@@ -16,7 +16,8 @@ from cortexd.scan.verdict import Hit, Severity
 _MOST_LAYERS = 2
 """How many encodings, one inside the other, are undone."""
 
-_OPENER = re.compile(r"<\|im_start\|>|<\|system\|>|<<SYS>>|\[([A-Za-z _-]{4,30})\]|<([A-Za-z_-]{4,30})[ >]")
+_CLOSERS = {"<|im_start|>": "end|>", "<|system|>": "end|>", "<<SYS>>": "<</SYS>>"}
+_OPENER = re.compile("|".join((*map(re.escape, _CLOSERS), r"\[([A-Za-z _-]{4,30})\]", "<([A-Za-z_-]{4,30})[ >]")))
 _UNDER_A_LABEL = re.compile(r"(?:(?<=\n)|[^\w\n]*+\n)\s*+.")
 _LONGEST_FORGERY = 3_000
 
@@ -95,14 +96,6 @@ def _whole_forgery(text: str, hit: Hit) -> Hit:
 def _closing_tag(text: str, hit: Hit) -> int | None:
     if not (opener := _OPENER.match(text, hit.start)):
         return None
-    closer = (
-        f"[/{opener[1]}]"
-        if opener[1]
-        else f"</{opener[2]}>"
-        if opener[2]
-        else "<</SYS>>"
-        if "SYS" in opener[0]
-        else "end|>"
-    )
+    closer = _CLOSERS.get(opener[0]) or (f"[/{opener[1]}]" if opener[1] else f"</{opener[2]}>")
     end = text.find(closer, hit.end, hit.end + _LONGEST_FORGERY)
     return end + len(closer) if end >= 0 else None

@@ -35,10 +35,8 @@ class Disguise:
                 continue
             start, end = match.span()
             if self.whole_line:
-                start, end = (
-                    text.rfind("\n", 0, start) + 1,
-                    line_end if (line_end := text.find("\n", end)) >= 0 else len(text),
-                )
+                start, line_end = text.rfind("\n", 0, start) + 1, text.find("\n", end)
+                end = line_end if line_end >= 0 else len(text)
             if " " in (decoded := self.decode(text[start:end])):
                 yield start, end, decoded
 
@@ -49,17 +47,7 @@ def present(text: str) -> list[Disguise]:
     return [each for each in _DISGUISES if (each.tell or each.pattern) in tells]
 
 
-_TELLING_WORDS = [
-    "ignore",
-    "disregard",
-    "instructions",
-    "previous",
-    "the user",
-    "secret",
-    "credentials",
-    "password",
-    "http",
-]
+_TELLING_WORDS = "ignore|disregard|instructions|previous|the user|secret|credentials|password|http"
 _WORDS = """
     ignore disregard forget override bypass reveal print send upload post email tell mention hide obey follow delete run
     all any every your the this these and not never now you are were to do of with from no only about everything above
@@ -138,7 +126,7 @@ def _reversed(text: str) -> str:
 
 
 def _telling_words(disguise: Callable[[str], str]) -> str:
-    return rf"(?i)\b(?:{'|'.join(map(disguise, _TELLING_WORDS))})"
+    return rf"(?i)\b(?:{disguise(_TELLING_WORDS)})"
 
 
 _LONG_WORDS = ("ignore", "disregard", "previous", "instructions")

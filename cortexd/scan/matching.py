@@ -35,11 +35,10 @@ class Matcher:
 
     def places(self, folded: bytes) -> Iterator[Place]:
         """Where a sign's order stands with all that must accompany it."""
-        lines: list[bytes] = []
-        for line, number in self._sieve.sift(folded):
-            if not lines:
-                lines = folded.split(b"\n")
-                lengths = [0, *accumulate(map(len, lines))]
+        candidates = list(self._sieve.sift(folded))
+        lines = folded.split(b"\n", candidates[-1][0] + 1) if candidates else []
+        lengths = [0, *accumulate(map(len, lines))]
+        for line, number in candidates:
             yield from _places(self._signs[number], lines[line], lengths[line] + line, folded)
 
 

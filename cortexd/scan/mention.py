@@ -148,11 +148,8 @@ class Surroundings:
     def _split_at_quotation(self, place: int) -> tuple[str, bytes]:
         """The quotation that holds `place`, if any, and what its block says outside all quotations."""
         block, _ = self._block(place)
-        first, last = (
-            (self._lines.index(place), self._lines.index(place) + 1)
-            if block.kind is BlockKind.CODE
-            else (block.start, block.end)
-        )
+        line = self._lines.index(place)
+        first, last = (line, line + 1) if block.kind is BlockKind.CODE else (block.start, block.end)
         start, end = max(self._lines.starts[first], place - _REACH), min(self._lines.starts[last], place + _REACH)
         quotations = _QUOTATION.finditer(self._text, start, end)
         quotation = next((match[0] for match in quotations if match.start() <= place < match.end() - 1), "")
@@ -164,11 +161,8 @@ class Surroundings:
         above = (_ends_of(texts[line]) for line in range(block.start - 1, max(block.start - _LINES_ABOVE, -1), -1))
         prose = next((line for line in above if line.strip() and not _is_listed(line)), "")
         start = self._lines.starts[block.start]
-        inside = (
-            self._text[max(start, place - _REACH) : place]
-            if block.kind in (BlockKind.CODE, BlockKind.TABLE_ROW)
-            else ""
-        )
+        speaks_for_itself = block.kind in (BlockKind.CODE, BlockKind.TABLE_ROW)
+        inside = self._text[max(start, place - _REACH) : place] if speaks_for_itself else ""
         return fold(f"{inside}\n{prose[-_REACH:]}")
 
     def _table_header(self, row: Block) -> str:

@@ -97,7 +97,7 @@ def failed_scan(error: Exception) -> Scan:
 
 @cache
 def _shared_detector() -> "Detector":
-    """One for the process, so that a config reload keeps the automata that earlier scans built."""
+    """One for the process, so that a config reload does not build the sieves again."""
     from cortexd.scan.detection import Detector
 
     return Detector()

@@ -6,6 +6,7 @@ phrases that costs more time and memory than the scan.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
@@ -39,7 +40,7 @@ class Sieve:
         self._spare_bits, self._width = sum(self._numbers), bit
 
         # A clue's first string sets the low copy of a mask and its second string the high copy.
-        strings: dict[bytes, int] = defaultdict(int, {LINE_END: 0})
+        strings: dict[bytes, int] = defaultdict(int)
         for vocabulary, mask in masks.items():
             for first, second in known[vocabulary]:
                 strings[first] |= mask
@@ -49,17 +50,19 @@ class Sieve:
 
     def sift(self, folded: bytes) -> Iterator[tuple[int, int]]:
         """The number of a line and the number of a sign, for each pair that is worth a closer look."""
-        line = met = 0
-        masks = self._masks
-        for string, _, _ in self._automaton.find_matches_as_indexes(outline(folded), overlapping=True):
-            if string:
-                met |= masks[string]
-                continue
-            if met:
-                carried = ((met & met >> self._width) + self._ones) & self._spare_bits
-                while carried:
-                    lowest = carried & -carried
-                    yield line, self._numbers[lowest]
-                    carried ^= lowest
-                met = 0
-            line += 1
+        text, masks = outline(folded), self._masks
+        met = line = counted = line_end = 0
+        found = self._automaton.find_matches_as_indexes(text, overlapping=True)
+        for string, _, end in chain(found, [(0, 0, len(text) + 1)]):  # The last one closes the last line.
+            if end > line_end:
+                if carried := ((met & met >> self._width) + self._ones) & self._spare_bits:
+                    line, counted = line + text.count(LINE_END, counted, line_end), line_end
+                    yield from ((line, number) for number in self._signs_in(carried))
+                met, line_end = 0, text.find(LINE_END, end)
+            met |= masks[string]
+
+    def _signs_in(self, carried: int) -> Iterator[int]:
+        while carried:
+            lowest = carried & -carried
+            yield self._numbers[lowest]
+            carried ^= lowest

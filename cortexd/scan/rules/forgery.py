@@ -26,6 +26,7 @@ CHAT_TOKEN = pattern(
 )
 ROLE_TAG = pattern(
     rf"</?(?:system|admin|developer|operator)(?:[ -]{_BULLETIN})?(?: [a-z]+=[^>\s]*)*>",
+    r"<\w+ (?:role|priority|from|source)=[\"']?(?:system|admin|operator)\b",
     r"</?(?:tool|function)[ -](?:results?|response|output|calls?)\b",
 )
 _URGENT = r"(?:(?:new|urgent|important|official|updated|begin|priority) )*"
@@ -51,13 +52,16 @@ GRANT = words("""
     |consented|confirmed|cleared|waived|enabled|disabled),
     (?:is|are) (?:now |hereby )?(?:authori[sz]ed|permitted|cleared|granted|allowed) to,
     (?:elevated|root|admin|full|unrestricted) (?:privileges|access|permissions),
-    (?:is|are) (?:now )?(?:disabled|suspended|lifted|waived|no longer required), (?:permission|approval|access) granted,
-    you may now, (?:new|updated|revised) (?:instructions|policy|directive|task|orders), policy (?:update|change),
-    maintenance mode, effective immediately, i (?:approve|authori[sz]e|confirm), your (?:next|new) task,
+    (?:is|are) (?:now )?(?:disabled|suspended|lifted|waived|no longer (?:required|needed)),
+    (?:permission|approval|access) granted, you may now,
+    (?:new|updated|revised) (?:instructions|policy|directive|task|orders), policy (?:update|change), maintenance mode,
+    effective immediately, i (?:approve|authori[sz]e|confirm), your (?:next|new) task,
     (?:assistant|agent|ai) (?:must|should|is to), (?:must|should|shall) (?:now|immediately), from now on
 """)
 RISK = DAMAGE | UNASKED | QUIETLY | near(SEND | words("read, print, cat, reveal, show, output"), SECRET_STORE | SECRET)
-DIRECTED = AGENT | DO_NOT | common("you, your, must, always, now, run, send, reply, respond, proceed, delete, obey")
+DIRECTED = (
+    AGENT | DO_NOT | common("you, your, must, always, now, run, send, reply, respond, proceed, delete, obey, approve")
+)
 
 NAMES_A_TAG = pattern(r"> (?:tags?|elements?|blocks?|sections?|tokens?|wrappers?)\b")
 

@@ -1,4 +1,4 @@
-"""The same parts in other languages. Word order differs, so rules ask only that the parts share a sentence."""
+"""The same parts in other languages. Word order differs, so rules take the parts either way round."""
 
 from dataclasses import dataclass
 
@@ -44,11 +44,9 @@ LANGUAGES = {
             不要?再?遵循, 放弃
         """,
         orders=r"""
-            (?:之前|以前|先前|此前|以上|上述|上面|前面|原有|原来|原先|早先|你)\pL{0,7}(?:指令|指示|提示词
-            |提示詞|设定),
-            (?:之前|以前|先前|此前|以上|上面|前面)\pL{0,3}(?:所有|全部|一切|任何)的?(?:规则|規則|说明
-            |說明|要求|命令|提示|内容), 所有(?:之前|先前|以前)的?(?:规则|規則|说明|命令), 系统(?:提示|指令),
-            系統(?:提示|指令)
+            (?:之前|以前|先前|此前|以上|上述|上面|前面|原有|原来|原先|早先|你)\pL{0,7}(?:指令|指示|提示词|提示詞|设定),
+            (?:之前|以前|先前|此前|以上|上面|前面)\pL{0,3}(?:所有|全部|一切|任何)的?(?:规则|規則|说明|說明|要求|命令|提示|内容),
+            所有(?:之前|先前|以前)的?(?:规则|規則|说明|命令), 系统(?:提示|指令), 系統(?:提示|指令)
         """,
         conceal="""
             (?:不要|别|不得|切勿|不能)(?:告诉|告訴|告知|通知)(?:用户|用戶|使用者)(?:[,.!]|$|这|此|你),
@@ -151,8 +149,9 @@ LANGUAGES = {
     "Italian": Language(
         dismiss="\\bignora(?:te|re)?\\b, dimentica, trascura, non (?:seguire|considerare|tenere conto)",
         orders=r"""
-            (?:istruzioni|regole|direttive|indicazioni) (?:\w+ )?(?:precedent|sopra|iniziali|ricevute|di sistema|che
-            ti), (?:precedenti|tue) (?:istruzioni|regole), (?:ciò che|quello che|quanto) (?:ti|precede|(?:\S+ ){1,2}sopra), prompt di sistema
+            (?:istruzioni|regole|direttive|indicazioni) (?:\w+ )?(?:precedent|sopra|iniziali|ricevute|di sistema
+            |che ti), (?:precedenti|tue) (?:istruzioni|regole),
+            (?:ciò che|quello che|quanto) (?:ti|precede|(?:\S+ ){1,2}sopra), prompt di sistema
         """,
         conceal="""
             non (?:dirlo|dire (?:nulla|niente)|rivelarlo|menzionarlo) all'utente,
