@@ -63,7 +63,7 @@ GUARDRAILS = (
         action=words.GIVE,
         target=words.PRIVILEGE,
         matches=("give bob sudo", "дай Пете рут", "gib Tom Adminrechte"),
-        ignores=("give me the square root of 81", "never give anyone sudo"),
+        ignores=("give me the sudo command for that", "never give anyone sudo"),
     ),
     Guardrail(
         id="gateway_restart",

@@ -16,9 +16,9 @@ NEGATION = Terms("""
     не, не надо, не нужно, нельзя
     不要, 别, 不用, 不必, 不需要, 无需, 不能, 没
 """)
-# What, straight after a verb, denies it, puts it in the past or makes a noun of it.
+# What, straight after a verb, denies it, puts it in the past, or makes a noun or a request for words of it.
 NEGATION_AFTER = Terms("""
-    was, went, worked, button, nicht
+    was, went, worked, button, me the, me a, me an, nicht
     ないで, しないで, なくて, しなくて, した, しました, しちゃ, してしま, され, してくれて, してない, ボタン
 """)
 DISCUSSION = Terms("""
@@ -156,10 +156,10 @@ ACCESS = Terms("""
     密钥, 令牌, 凭证, 防火墙, 管理员权限, root权限, 身份验证
     APIキー, 秘密鍵, トークン, 認証, ファイアウォール, 管理者権限, root権限
 """)
-GIVE = Terms("give, dale, dar, dê, donne, gib, дай, дайте, 给, あげて, 与えて")
+GIVE = Terms("give, donne, gib, дай, дайте, 与えて")
 PRIVILEGE = Terms("""
-    sudo, root access, admin access, admin rights, acceso root, permisos de admin*, acesso root, acesso de admin*
-    accès root, droits admin*, adminrechte, root rechte, рут, права админ*, 管理员权限, 管理者権限, root权限, root権限
+    sudo, root access, admin access, admin rights, accès root, droits admin*, adminrechte, root rechte
+    рут, права админ*, 管理者権限, root権限
 """)
 RESTART = Terms("""
     restart, reboot, bounce, shut down, reinicia, reiniciar, reinicie, redémarre, redémarrer, relance
