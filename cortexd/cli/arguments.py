@@ -23,6 +23,10 @@ class Parser(ArgumentParser):
         common.add_argument("--socket", metavar="PATH", type=absolute, help="the daemon's socket")
 
 
+def add_strict(parser: ArgumentParser) -> None:
+    parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
+
+
 def absolute(text: str) -> Path:
     return Path(os.path.abspath(os.path.expanduser(text)))  # noqa: PTH100, PTH111 - `..` goes, and links stay.
 

@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cortexd.cli import drift
+from cortexd.cli.arguments import add_strict
 from cortexd.cli.asking import local_engine
 from cortexd.cli.diagnostics import ERROR, WARNING, Diagnostic, of_finding, sarif, say_diagnostics
-from cortexd.cli.output import count, say_json
+from cortexd.cli.output import say_json
 from cortexd.client import Json
+from cortexd.text.wording import tally
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     drift.add_arguments(parser)
     parser.add_argument("--format", choices=("text", "json", "sarif"), default="text", help="default: text")
-    parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
+    add_strict(parser)
 
 
 def run(args: Namespace) -> int:
@@ -73,4 +75,4 @@ def _of_dead_reference(path: Path, finding: Json) -> Diagnostic:
 
 def _tally(diagnostics: list[Diagnostic]) -> str:
     levels = [one.level for one in diagnostics]
-    return " and ".join(count(levels.count(level), level) for level in (ERROR, WARNING) if level in levels)
+    return tally(error=levels.count(ERROR), warning=levels.count(WARNING))

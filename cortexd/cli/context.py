@@ -6,10 +6,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from cortexd.cli.arguments import absolute
+from cortexd.cli.arguments import absolute, add_strict
 from cortexd.cli.asking import ask
-from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, count, say, say_json, say_table, short_path
+from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, say, say_json, say_table, short_path
 from cortexd.client import Json
+from cortexd.text.wording import count
 
 _MARKS = {"clean": GOOD, "warn": DOUBTFUL, "redact": BAD, "block": BAD}
 _OUTCOMES = {"warn": "loaded, though it", "redact": "removed: it", "block": "file blocked: it"}
@@ -21,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--prompt", action="store_true", help="print the text that the model gets")
     parser.add_argument("--agents-md", choices=("chain", "tree", "cwd"), help="instead of the config's mode")
     parser.add_argument("--max-chars", type=int, metavar="N", help="instead of the config's limit for each file")
-    parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
+    add_strict(parser)
 
 
 def run(args: Namespace) -> int:

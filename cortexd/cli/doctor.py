@@ -2,14 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
-from cortexd.cli.arguments import config_path, hermes_home, socket_path
-from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, count, say, say_json, say_table
+from cortexd.cli.arguments import add_strict, config_path, hermes_home, socket_path
+from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, say, say_json, say_table
+from cortexd.text.wording import tally
 
 _MARKS = {"ok": GOOD, "warning": DOUBTFUL, "failure": BAD}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
+    add_strict(parser)
 
 
 def run(args: Namespace) -> int:
@@ -28,8 +29,7 @@ def run(args: Namespace) -> int:
     if args.json:
         say_json({"checks": msgspec.to_builtins(checks)})
     else:
-        found = [count(number, noun) for number, noun in ((failures, "problem"), (warnings, "warning")) if number]
-        say(Style.BOLD(" and ".join(found) or "All is well"))
+        say(Style.BOLD(tally(problem=failures, warning=warnings) or "All is well"))
         say()
         rows: list[tuple[object, ...]] = []
         for check in checks:

@@ -5,8 +5,9 @@ from itertools import groupby
 
 from cortexd.cli.arguments import absolute
 from cortexd.cli.asking import ask
-from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, complain, count, say, say_json, say_table, short_path
+from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, complain, say, say_json, say_table, short_path
 from cortexd.client import Json
+from cortexd.text.wording import count
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,9 +10,11 @@ from contextlib import contextmanager
 from itertools import groupby
 from typing import TYPE_CHECKING, TypeVar
 
-from cortexd.cli.output import BAD, DOUBTFUL, Style, count, say, say_table, short_path
+from cortexd.cli.arguments import add_strict
+from cortexd.cli.output import BAD, DOUBTFUL, Style, say, say_table, short_path
 from cortexd.client import Json
 from cortexd.text.printable import printable
+from cortexd.text.wording import tally
 
 if TYPE_CHECKING:
     from msgspec import Struct
@@ -28,7 +30,7 @@ def add_source_arguments(parser: ArgumentParser) -> None:
 
 
 def add_lint_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
+    add_strict(parser)
     parser.add_argument("--all", action="store_true", help=f"list every finding, not {_SHOWN} of each kind")
 
 
@@ -81,8 +83,7 @@ def was_redacted(reply: Json) -> bool:
 
 def report_findings(findings: list[Json], subject: str, args: Namespace, shown: Callable[[str], str]) -> None:
     errors = sum(finding["level"] == "error" for finding in findings)
-    tally = [count(number, noun) for number, noun in ((errors, "error"), (len(findings) - errors, "warning")) if number]
-    say(Style.BOLD(" and ".join(tally) or "Nothing to fix"), f" in {subject}")
+    say(Style.BOLD(tally(error=errors, warning=len(findings) - errors) or "Nothing to fix"), f" in {subject}")
     for rule, group in groupby(findings, key=lambda finding: finding["rule"]):
         found = list(group)
         say()

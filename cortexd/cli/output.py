@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from cortexd.text.printable import printable
+from cortexd.text.wording import count as count
 
 
 class Style(Enum):
@@ -75,7 +76,3 @@ def short_path(path: str | Path) -> str:
         if base in full.parents and base.parent != base:
             return f"{prefix}{full.relative_to(base)}"
     return str(full)
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"

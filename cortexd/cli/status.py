@@ -6,9 +6,10 @@ from pathlib import Path
 
 from cortexd.cli.arguments import socket_path
 from cortexd.cli.asking import ask_daemon
-from cortexd.cli.output import DOUBTFUL, Style, count, say, say_json, say_table, short_path
+from cortexd.cli.output import DOUBTFUL, Style, say, say_json, say_table, short_path
 from cortexd.client import NotRunningError
 from cortexd.errors import UnavailableError
+from cortexd.text.wording import age, count
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,7 +30,8 @@ def run(args: Namespace) -> int:
         if status["warnings"]
         else Style.GREEN("running")
     )
-    say(f"cortexd {status['version']} is ", state, f" (pid {status['pid']}, up {_since(status['started'])})")
+    uptime = age((datetime.now(UTC) - datetime.fromisoformat(status["started"])).total_seconds(), largest_unit="day")
+    say(f"cortexd {status['version']} is ", state, f" (pid {status['pid']}, up {uptime})")
     for warning in status["warnings"]:
         say()
         for number, line in enumerate(warning["message"].split("\n")):
@@ -50,11 +52,3 @@ def run(args: Namespace) -> int:
         ]
     )
     return 0
-
-
-def _since(started: str) -> str:
-    seconds = max(int((datetime.now(UTC) - datetime.fromisoformat(started)).total_seconds()), 0)
-    for size, unit in ((86_400, "day"), (3_600, "hour"), (60, "minute")):
-        if seconds >= size:
-            return count(seconds // size, unit)
-    return count(seconds, "second")

@@ -7,9 +7,10 @@ from pathlib import Path
 from cortexd.cli import knowledge
 from cortexd.cli.arguments import absolute
 from cortexd.cli.asking import ask, local_engine
-from cortexd.cli.output import GOOD, Style, count, say, say_json, say_table, short_path
+from cortexd.cli.output import GOOD, Style, say, say_json, say_table, short_path
 from cortexd.client import Json
 from cortexd.errors import BadInputError
+from cortexd.text.wording import count
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -13,11 +13,11 @@ from markupsafe import Markup, escape
 
 from cortexd.scan.invisible import spelt_out
 from cortexd.text.secrets import mask, preview
+from cortexd.text.wording import age, count
 
 # Layout, and the one joiner or selector that an emoji or a Persian or Indic word needs after a letter.
 _HARMLESS = re.compile(r"([\n\t]|(?<=[^\x00-\x7f\u200c\u200d\ufe0f])(?:\ufe0f\u200d?|[\u200c\u200d]))")
 _NAMED_CHARACTER = re.compile(r"&lt;U\+[0-9A-F]{4,6}(?: and \d+ more)?&gt;")
-_UNITS = (("year", 365 * 86_400), ("month", 30 * 86_400), ("day", 86_400), ("hour", 3_600), ("minute", 60))
 
 
 def render(template: str, values: Mapping[str, object]) -> str:
@@ -34,10 +34,6 @@ def link(address: str, **query: object) -> Markup:
     return escape(f"{address}?{urlencode(query, errors='replace')}")
 
 
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
-
-
 def short_path(path: str | PurePath, inside: str | PurePath | None = None) -> str:
     full = PurePath(path)
     if inside and PurePath(inside) in full.parents:
@@ -46,8 +42,8 @@ def short_path(path: str | PurePath, inside: str | PurePath | None = None) -> st
 
 
 def _ago(moment: datetime) -> Markup:
-    seconds = int((datetime.now(UTC) - moment).total_seconds())
-    words = next((f"{count(seconds // size, unit)} ago" for unit, size in _UNITS if seconds >= size), "just now")
+    seconds = (datetime.now(UTC) - moment).total_seconds()
+    words = f"{age(seconds)} ago" if seconds >= 60 else "just now"
     local = moment.astimezone()
     return Markup('<time datetime="{}" title="{}">{}</time>').format(
         local.isoformat(timespec="seconds"), f"{local:%Y-%m-%d %H:%M %Z}", words

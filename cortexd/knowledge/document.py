@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from cortexd.knowledge.fields import read_fields
-from cortexd.knowledge.markup import Markup, shortened
+from cortexd.knowledge.markup import Markup
+from cortexd.text.wording import shortened
 
 _BACKTICKS = re.compile(r"`+")
 _LONGEST_TITLE = 100

@@ -141,11 +141,3 @@ def folded(name: str) -> str:
 def slug(title: str) -> str:
     """For a file's name, in any script. Empty when the title has no letter or digit."""
     return _NOT_ALPHANUMERIC.sub("-", folded(title)).strip("-")[:60].rstrip("-")
-
-
-def shortened(text: str, limit: int) -> str:
-    """Cut between words, where the script has them."""
-    if len(text) <= limit:
-        return text
-    cut = text[: limit - 1]
-    return f"{cut.rpartition(' ')[0] if ' ' in cut[limit // 2 :] else cut}…"

@@ -14,11 +14,11 @@ from cortexd.engine.context.messages import skipped_files
 from cortexd.engine.drift.messages import CheckedFile
 from cortexd.engine.feature import path_text
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.knowledge.markup import shortened
 from cortexd.scan import Severity, Verdict
 from cortexd.system.files import read_text
 from cortexd.text.digest import digest
 from cortexd.text.secrets import mask
+from cortexd.text.wording import shortened
 
 _MAX_FILES = 60
 _MAX_NOTES = 100

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from cortexd.context import Cause
-from cortexd.dashboard.display import count, short_path
+from cortexd.dashboard.display import short_path
 from cortexd.dashboard.projects import as_checked
 from cortexd.dashboard.source import Source
 from cortexd.dashboard.views.context import file_id, notes_on
@@ -20,6 +20,7 @@ from cortexd.knowledge.findings import LintFinding, LintLevel
 from cortexd.memory.claims import Status
 from cortexd.scan import Verdict
 from cortexd.text.secrets import preview
+from cortexd.text.wording import count
 
 _NEARLY_FULL = 0.9
 _CHART_DAYS = 14

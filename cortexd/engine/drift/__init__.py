@@ -15,6 +15,7 @@ from cortexd.scan import Severity, Verdict
 from cortexd.system.checkout import DiskCheckout
 from cortexd.system.disk import Disk
 from cortexd.text.secrets import mask
+from cortexd.text.wording import count
 
 _FINDINGS_RECORDED = 20
 _UNFINISHED = "some of its references are past the limits of one search"
@@ -59,7 +60,7 @@ class DriftFeature(Feature):
         )
         self.shared.journal.decision(
             "drift",
-            f"{project.root}: {len(findings)} dead in {len(inventory.documents)} files",
+            f"{project.root}: {len(findings)} dead in {count(len(inventory.documents), 'file')}",
             call.revision.number,
             cwd=project.cwd,
             findings=[

@@ -8,9 +8,10 @@ from enum import StrEnum
 from cortexd.errors import BadInputError
 from cortexd.knowledge.document import Document
 from cortexd.knowledge.fields import with_fields
-from cortexd.knowledge.markup import shortened, slug
+from cortexd.knowledge.markup import slug
 from cortexd.knowledge.skills.chapters import LONGEST_CHAPTER, Chapter, chapters, whole
 from cortexd.knowledge.skills.format import LISTED_DESCRIPTION, LONGEST_NAME, SKILL_FILE
+from cortexd.text.wording import shortened
 
 LONGEST_SINGLE_FILE = 12_000
 _LONGEST_LIST = 7_000

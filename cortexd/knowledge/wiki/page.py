@@ -9,9 +9,10 @@ from datetime import date
 from msgspec import Struct
 
 from cortexd.knowledge.fields import Fields, read_fields
-from cortexd.knowledge.markup import Link, LinkStyle, Markup, folded, links_in, shortened, source_link
+from cortexd.knowledge.markup import Link, LinkStyle, Markup, folded, links_in, source_link
 from cortexd.knowledge.wiki.layout import FileKind, is_index, is_set_aside, kind_of
 from cortexd.knowledge.wiki.raw import body_digest, is_intact
+from cortexd.text.wording import shortened
 
 _MOST_LINKS = 50_000
 _LONGEST_TITLE, _LONGEST_SUMMARY = 200, 140
