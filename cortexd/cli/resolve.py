@@ -26,11 +26,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    wiki = os.environ.get("WIKI_PATH")
     reply = ask(
         args,
         "/v1/resolve",
         question=" ".join(args.question),
         cwd=args.cwd,
+        wiki=absolute(wiki) if wiki else None,
         session_id=args.session,
         search_path=os.environ.get("PATH"),
         record=args.record,
@@ -63,8 +65,7 @@ def _report(reply: Json) -> None:
         loser = conflict["loser"]
         rows.append((BAD, loser["citation"], "set aside", _cell(f'"{loser["value"][:40]}": {conflict["ruling"]}')))
     if reply["recorded"]:
-        citation, _, earlier = reply["recorded"].partition("] ")
-        rows.append((Style.DIM("-"), f"{citation}]", "recorded earlier", _cell(earlier)))
+        rows.append((Style.DIM("-"), "", "recorded earlier", _cell(reply["recorded"])))
     say_table(rows)
     if reply["next_step"]:
         say()

@@ -14,12 +14,12 @@ from cortexd.resolve.live import LOOKS
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
 from cortexd.resolve.reading import Reading
-from cortexd.resolve.relevance import Finding, findings
+from cortexd.resolve.relevance import Clue, clues
 from cortexd.resolve.resolution import Ending, Hop, Resolution, unanswered
 from cortexd.resolve.world import UnobservableError, World
 from cortexd.text.secrets import preview
 
-_MOST_FINDINGS = 12
+_MOST_CLUES = 12
 _MOST_CHECKED = 3
 _LONGEST_FOUND = 240
 # No chain ends before these of its sources have spoken: any of them may know better than the first did.
@@ -31,21 +31,21 @@ _ALWAYS_HEARD = {
 
 
 def follow(question: Question, world: World, topic: Topic | None, now: datetime) -> Resolution:
-    found: list[Finding] = []
+    found: list[Clue] = []
     hops: list[Hop] = []
     resolution = unanswered(question)
     sources = question.row.sources
     for step, source in enumerate(sources):
         is_repeat = source in sources[:step]
         try:
-            new = [finding for finding in _consult(source, question, found, world, now) if finding not in found]
-            hop = _hop(source, [admitted(question, finding) for finding in new])
+            new = [clue for clue in _consult(source, question, found, world, now) if clue not in found]
+            hop = _hop(source, [admitted(question, clue) for clue in new])
         except UnobservableError as reason:
             new, hop = [], Hop(source, f"[{scoring.SYMBOLS[source]}]", found=f"Not checked: {reason}.")
         if new or not is_repeat:
             hops.append(hop)
         # A second live look has more to go on, so it replaces the first.
-        found = [*(finding for finding in found if not (new and finding.claim.source is source)), *new]
+        found = [*(clue for clue in found if not (new and clue.claim.source is source)), *new]
         resolution = conclude(question, found, topic or question.row.topic, now)
         unheard = set(sources) - set(sources[: step + 1])
         if resolution.terminated_by in _ALWAYS_HEARD and not unheard & _ALWAYS_HEARD[resolution.terminated_by]:
@@ -53,42 +53,40 @@ def follow(question: Question, world: World, topic: Topic | None, now: datetime)
     return msgspec.structs.replace(resolution, chain=tuple(hops))
 
 
-def _consult(
-    source: Source, question: Question, earlier: Sequence[Finding], world: World, now: datetime
-) -> list[Finding]:
+def _consult(source: Source, question: Question, earlier: Sequence[Clue], world: World, now: datetime) -> list[Clue]:
     if source is Source.LIVE:
-        leads = [finding for finding in earlier if not finding.is_miss]
-        return LOOKS[question.situation](question, leads, world)[:_MOST_FINDINGS]
+        leads = [clue for clue in earlier if not clue.is_miss]
+        return LOOKS[question.situation](question, leads, world)[:_MOST_CLUES]
     passages = world.passages(source, question)
-    found = findings(question, passages, now)[:_MOST_FINDINGS]
+    found = clues(question, passages, now)[:_MOST_CLUES]
     if source is not Source.MEMORY:
         return found
     if question.row.topic is Topic.STATE:
-        found[:_MOST_CHECKED] = [_checked(question, finding, world) for finding in found[:_MOST_CHECKED]]
+        found[:_MOST_CHECKED] = [_checked(question, clue, world) for clue in found[:_MOST_CHECKED]]
     if question.situation is Situation.HOW_IT_WORKS:
         # Where the docs rely on a program that is missing or in another version, memory may say what to do.
-        for gap in filter(None, (finding.value for finding in earlier if finding.is_note)):
+        for gap in filter(None, (clue.value for clue in earlier if clue.is_note)):
             about = replace(question, situation=Situation.INSTALLED, subject=(gap.lower(),), want=wants.INSTALLATION)
-            notes = [note for note in findings(about, passages, now) if not note.passage.doubt]
+            notes = [note for note in clues(about, passages, now) if not note.passage.doubt]
             found += [replace(note, value=gap, is_note=True) for note in notes[:1]]
     return found
 
 
-def _checked(question: Question, finding: Finding, world: World) -> Finding:
+def _checked(question: Question, clue: Clue, world: World) -> Clue:
     """Verified or refuted, by the checks of the part of the entry that the question is about."""
-    text = finding.passage.text
-    clause = text if question.situation is Situation.TRUST else Reading(question, finding.passage).clause
+    text = clue.passage.text
+    clause = text if question.situation is Situation.TRUST else Reading(question, clue.passage).clause
     with suppress(UnobservableError):
         checks = [check for check in world.check(text) if check.said in clause]
         if failed := next((check for check in checks if not check.holds), None):
-            return replace(finding, refuted_by=failed)
+            return replace(clue, refuted_by=failed)
         confirms_the_answer = question.want not in wants.GENERAL or any(question.want.is_told(c.said) for c in checks)
         if checks and confirms_the_answer:
-            return replace(finding, passage=finding.passage.changed(verified=True))
-    return finding
+            return replace(clue, passage=clue.passage.changed(verified=True))
+    return clue
 
 
-def _hop(source: Source, found: Sequence[Finding]) -> Hop:
+def _hop(source: Source, found: Sequence[Clue]) -> Hop:
     if not found:
         return Hop(source, f"[{scoring.SYMBOLS[source]}]")
     best = found[0]

@@ -1,4 +1,4 @@
-"""From the findings of a chain to its answer."""
+"""From the clues of a chain to its answer."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from cortexd.resolve.live.sighting import ON_PATH, sighting
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question import Question
-from cortexd.resolve.relevance import Bearing, Finding
+from cortexd.resolve.relevance import Bearing, Clue
 from cortexd.resolve.resolution import Ending, Resolution, advice_for, ending, unanswered
 from cortexd.resolve.terms import terms
 
@@ -28,25 +28,25 @@ _ASKS_OF_THE_PAST = Phrases("""
 """)
 
 
-def admitted(question: Question, finding: Finding) -> Finding:
+def admitted(question: Question, clue: Clue) -> Clue:
     """Only a live check answers for live state: memory and history give leads, and docs give background."""
-    source = finding.claim.source
-    if finding.refuted_by:
-        finding = finding.doubted(f"a live check contradicts it: {finding.refuted_by.observed}")
+    source = clue.claim.source
+    if clue.refuted_by:
+        clue = clue.doubted(f"a live check contradicts it: {clue.refuted_by.observed}")
     if question.is_vague:
-        finding = finding.doubted("the question may have been misunderstood")
+        clue = clue.doubted("the question may have been misunderstood")
     if source is Source.LIVE and _ASKS_OF_THE_PAST.occur_in(words(question.text)):
-        return finding.missed("a live check shows only the present")
+        return clue.missed("a live check shows only the present")
     if question.row.primary is not Source.LIVE or source is Source.LIVE:
-        return finding
+        return clue
     if source is Source.DOCS and question.situation not in _DOCS_MAY_LEAD:
-        return replace(finding, is_note=True)
-    return finding.doubted("no live check confirms it")
+        return replace(clue, is_note=True)
+    return clue.doubted("no live check confirms it")
 
 
-def conclude(question: Question, found: Sequence[Finding], topic: Topic, now: datetime) -> Resolution:
+def conclude(question: Question, found: Sequence[Clue], topic: Topic, now: datetime) -> Resolution:
     """`found` is in the order of the hops."""
-    bearing = [one for one in (admitted(question, finding) for finding in found) if not one.is_note]
+    bearing = [one for one in (admitted(question, clue) for clue in found) if not one.is_note]
     usable = [one for one in bearing if not one.is_miss]
     if not usable:
         closest = f"{wording.closest(min(bearing, key=_standing))} " if bearing else ""
@@ -62,11 +62,11 @@ def conclude(question: Question, found: Sequence[Finding], topic: Topic, now: da
         best = replace(best, passage=best.passage.changed(version_mismatch=True))
 
     contenders = _contenders(best, found)
-    verdict = judge(list(contenders), topic, now)
-    best = contenders[verdict.winner]
-    beaten = [one.passage for claim, one in contenders.items() if claim.value != verdict.winner.value]
+    judgement = judge(list(contenders), topic, now)
+    best = contenders[judgement.winner]
+    beaten = [one.passage for claim, one in contenders.items() if claim.value != judgement.winner.value]
     alongside = [one for one in usable if one.passage not in beaten and not one.refuted_by]
-    confidence = min(verdict.confidence, LEAD_CONFIDENCE) if best.passage.doubt else verdict.confidence
+    confidence = min(judgement.confidence, LEAD_CONFIDENCE) if best.passage.doubt else judgement.confidence
     action = scoring.action_for(confidence)
     ended = Ending.LIVE if best.claim.verified else ending(best.claim.source, confidence)
     return msgspec.structs.replace(
@@ -75,8 +75,8 @@ def conclude(question: Question, found: Sequence[Finding], topic: Topic, now: da
         source=best.claim.source,
         confidence=confidence,
         action=action,
-        citation=verdict.citation,
-        conflicts=verdict.conflicts,
+        citation=judgement.citation,
+        conflicts=judgement.conflicts,
         terminated_by=Ending.EXHAUSTED if best.passage.doubt else ended,
         next_step=f"This is only a lead: {best.passage.doubt}. {question.row.advice}"
         if best.passage.doubt
@@ -84,28 +84,28 @@ def conclude(question: Question, found: Sequence[Finding], topic: Topic, now: da
     )
 
 
-def _standing(finding: Finding) -> tuple[bool, bool, float]:
+def _standing(clue: Clue) -> tuple[bool, bool, float]:
     """Of equals the first stands, so the chain's order decides between answers."""
-    is_lead = finding.bearing is Bearing.LEAD
-    is_first_hand = finding.claim.source in (Source.LIVE, Source.USER)
+    is_lead = clue.bearing is Bearing.LEAD
+    is_first_hand = clue.claim.source in (Source.LIVE, Source.USER)
     if not is_lead:
         return False, not is_first_hand, 0
     # What was seen says more than a note, unless the question may be about another machine's programs.
-    return True, not is_first_hand or finding.passage.where == ON_PATH, -finding.fit
+    return True, not is_first_hand or clue.passage.where == ON_PATH, -clue.fit
 
 
-def _contenders(best: Finding, found: Sequence[Finding]) -> dict[Claim, Finding]:
-    """The best finding and those that can be compared with it, each as a claim of the value that it gives."""
+def _contenders(best: Clue, found: Sequence[Clue]) -> dict[Claim, Clue]:
+    """The best clue and those that can be compared with it, each as a claim of the value that it gives."""
     own = best.value or best.passage.text
     others = [(other, value) for other in found if (value := _comparable_value(other, best, own))]
-    findings = [best, *(other for other, _ in others)]
-    claims: dict[Claim, Finding] = {}
-    for finding, value in [(best, own), *others]:
-        claims.setdefault(finding.passage.changed(value=value, origin=_origin(finding, findings)).claim, finding)
+    clues = [best, *(other for other, _ in others)]
+    claims: dict[Claim, Clue] = {}
+    for clue, value in [(best, own), *others]:
+        claims.setdefault(clue.passage.changed(value=value, origin=_origin(clue, clues)).claim, clue)
     return claims
 
 
-def _comparable_value(other: Finding, best: Finding, own: str) -> str | None:
+def _comparable_value(other: Clue, best: Clue, own: str) -> str | None:
     """Two pieces of prose are not in conflict just because they differ."""
     is_best = (other.passage.where, other.passage.text) == (best.passage.where, best.passage.text)
     if is_best or other.bearing is not Bearing.ANSWER or other.claim.source is Source.LIVE:
@@ -120,13 +120,13 @@ def _comparable_value(other: Finding, best: Finding, own: str) -> str | None:
     return other.value if best.value and best.passage.where != ON_PATH else None
 
 
-def _origin(finding: Finding, among: Sequence[Finding]) -> str:
+def _origin(clue: Clue, among: Sequence[Clue]) -> str:
     """Passages in nearly the same words were copied from one another, wherever they are now."""
-    if finding.claim.source is Source.LIVE:
+    if clue.claim.source is Source.LIVE:
         return "live"
-    own = terms(finding.passage.text)
+    own = terms(clue.passage.text)
     for other in among:
         theirs = terms(other.passage.text)
         if other.claim.source is not Source.LIVE and len(own & theirs) >= _SHARED_WORDING * min(len(own), len(theirs)):
             return other.passage.where
-    return finding.passage.where
+    return clue.passage.where

@@ -95,7 +95,7 @@ class Conflict(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Judgement:
     winner: Claim
     confidence: int
     citation: str
@@ -103,7 +103,7 @@ class Verdict:
     conflicts: tuple[Conflict, ...]
 
 
-def judge(claims: Sequence[Claim], topic: Topic, now: datetime) -> Verdict:
+def judge(claims: Sequence[Claim], topic: Topic, now: datetime) -> Judgement:
     """The claim that loses least wins, then priority decides. `claims` is not empty."""
     ranked = sorted(set(claims), key=lambda claim: _precedence(claim, now))
     losses = {claim: independent_sources(_beating(claim, ranked, topic)) for claim in ranked}
@@ -123,7 +123,7 @@ def judge(claims: Sequence[Claim], topic: Topic, now: datetime) -> Verdict:
         remaining = scoring.confidence(loser, now, beaten_by=losses[loser])
         fallen = Position(loser.source, loser.value, scoring.citation(loser), remaining, Action.DISCARD)
         conflicts.append(Conflict(stands, fallen, *_grounds(winner, loser, topic)))
-    return Verdict(winner, score, _citation(winner, agreeing, losers), agreeing, tuple(conflicts))
+    return Judgement(winner, score, _citation(winner, agreeing, losers), agreeing, tuple(conflicts))
 
 
 def independent_sources(claims: Iterable[Claim]) -> int:

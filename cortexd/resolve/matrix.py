@@ -47,7 +47,6 @@ STATE_VERIFICATION = Pattern("state verification", (MEMORY, LIVE, SESSION, DOCS,
 DECISION_RECOVERY = Pattern("decision recovery", (MEMORY, SESSION, DOCS))
 BUG_DIAGNOSIS = Pattern("bug diagnosis", (LIVE, MEMORY, DOCS, SESSION, LIVE))
 PREFERENCE_RESOLUTION = Pattern("preference resolution", (MEMORY, DOCS, LIVE, SESSION))
-PATTERNS = (GAP_FILL, STATE_VERIFICATION, DECISION_RECOVERY, BUG_DIAGNOSIS, PREFERENCE_RESOLUTION)
 
 
 @dataclass(frozen=True, slots=True)

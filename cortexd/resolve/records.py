@@ -5,6 +5,7 @@ Every text is put on one line, so that nothing in a source can begin a record or
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import msgspec
@@ -25,10 +26,17 @@ MOST_CHARS = 64_000
 _LONGEST_LINE = 600
 _MOST_CONFLICTS = 8
 _RECORD_START = re.compile(r"^(?=## (?:Cross-Reference Chain|State Conflict) — )", re.MULTILINE)
-_CHAIN = re.compile(
-    r"## Cross-Reference Chain — (?P<day>[\d-]{10}) .*\n<!-- (?P<scope>.*) -->\n\n### Question\n(?P<question>.*)\n"
-    r"\n### Chain\n(?:.+\n)*\n### Resolution\n(?P<answer>.*)\nConfidence: (?P<confidence>\d\d?)%"
-)
+_SCOPE = re.compile(r"<!-- (.*) -->")
+_CONFIDENCE = re.compile(r"Confidence: (\d\d?)%")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    id: str
+    when: str
+    scope: str | None
+    parts: dict[str, list[str]]
+    """The lines under each heading. The person may have edited the file, so no heading is counted on."""
 
 
 def scope(chat: str | None, project: str | None) -> str:
@@ -82,6 +90,16 @@ def appended(log: str, record: str) -> str:
     return "".join([f"{preamble.rstrip()}\n\n" if preamble.strip() else "", *records])
 
 
+def newest_first(log: str) -> list[Record]:
+    found = []
+    for text in reversed(f"\n{log[-2 * MOST_CHARS :]}".split("\n## ")[1:]):
+        (title, *head), *sections = (part.strip().split("\n") for part in text.split("\n### "))
+        scope = _SCOPE.fullmatch("".join(head))
+        parts = {heading: [line for line in lines if line] for heading, *lines in sections}
+        found.append(Record(digest(text.strip())[:12], title.rpartition(" — ")[2], scope[1] if scope else None, parts))
+    return found
+
+
 def recalled(
     resolution: Resolution, question: Question, log: str, scope: str, understand: Callable[[str], Question]
 ) -> Resolution:
@@ -90,19 +108,18 @@ def recalled(
     A record only repeats its sources, so it adds nothing to the confidence. It is offered as a lead when they have
     nothing more to say, unless the question is about live state.
     """
-    for text in reversed(_RECORD_START.split(log[-2 * MOST_CHARS :])):
-        record = _CHAIN.match(text)
-        if not record or record["scope"] != scope or int(record["confidence"]) <= LEAD_CONFIDENCE:
+    for record in newest_first(log):
+        answer = _firm_answer(record)
+        asked = " ".join(record.parts.get("Question", ()))
+        if not answer or record.scope != scope or _gist(understand(asked)) != _gist(question):
             continue
-        if _gist(understand(record["question"])) != _gist(question):
-            continue
-        citation = f"[M: {record['day']}]"
-        resolution = msgspec.structs.replace(resolution, recorded=f"{citation} {record['answer']}")
+        citation = f"[M: {record.when.partition(' ')[0]}]"
+        resolution = msgspec.structs.replace(resolution, recorded=f"{citation} {answer}")
         if resolution.answer or question.row.primary is Source.LIVE:
             return resolution
         return msgspec.structs.replace(
             resolution,
-            answer=record["answer"],
+            answer=answer,
             source=Source.MEMORY,
             confidence=LEAD_CONFIDENCE,
             action=action_for(LEAD_CONFIDENCE),
@@ -110,6 +127,12 @@ def recalled(
             next_step=f"This is only a lead: no source says it any more. {question.row.advice}",
         )
     return resolution
+
+
+def _firm_answer(record: Record) -> str | None:
+    *answer, closing = record.parts.get("Resolution") or [""]
+    confidence = _CONFIDENCE.match(closing)
+    return " ".join(answer) if confidence and int(confidence[1]) > LEAD_CONFIDENCE else None
 
 
 def _gist(question: Question) -> object:

@@ -26,7 +26,7 @@ WHOLE_SUBJECT = 3.0
 
 
 class Bearing(StrEnum):
-    """How a finding bears on the question: it answers it, points toward an answer, or is background."""
+    """How a clue bears on the question: it answers it, points toward an answer, or is background."""
 
     ANSWER = "answer"
     LEAD = "lead"
@@ -34,11 +34,11 @@ class Bearing(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Clue:
     passage: Passage
     """With a doubt, it is a lead."""
     value: str | None = None
-    """The port, version or other thing that it gives, when that can be compared with another finding's."""
+    """The port, version or other thing that it gives, when that can be compared with another clue's."""
     fit: float = WHOLE_SUBJECT
     is_note: bool = False
     is_miss: bool = False
@@ -53,10 +53,10 @@ class Finding:
     def claim(self) -> Claim:
         return self.passage.claim
 
-    def doubted(self, doubt: str | None) -> "Finding":
+    def doubted(self, doubt: str | None) -> "Clue":
         return replace(self, passage=replace(self.passage, doubt=self.passage.doubt or doubt))
 
-    def missed(self, reason: str) -> "Finding":
+    def missed(self, reason: str) -> "Clue":
         return replace(self, passage=replace(self.passage, doubt=reason), is_miss=True)
 
 
@@ -71,15 +71,15 @@ _ASKS_A_DETAIL = Phrases("^ who, ^ when is/are/was/does/will, how many/much/long
 _OVERVIEW_FILES = {Situation.SECURITY: "security.md", Situation.HOW_IT_WORKS: "readme.md"}
 
 
-def findings(question: Question, passages: Sequence[Passage], now: datetime) -> list[Finding]:
+def clues(question: Question, passages: Sequence[Passage], now: datetime) -> list[Clue]:
     """Those of one source's passages that bear on the question, best first."""
-    found = [finding for passage in passages if question.subject and (finding := _weigh(question, passage))]
-    found.sort(key=lambda finding: (finding.is_miss, bool(finding.passage.doubt), -finding.fit, -_time(finding.claim)))
-    if all(finding.is_miss for finding in found) and (not question.subject or question.situation in NARRATIVE):
+    found = [clue for passage in passages if question.subject and (clue := _weigh(question, passage))]
+    found.sort(key=lambda clue: (clue.is_miss, bool(clue.passage.doubt), -clue.fit, -_time(clue.claim)))
+    if all(clue.is_miss for clue in found) and (not question.subject or question.situation in NARRATIVE):
         doubt = "it is a general account" if _ASKS_A_DETAIL.occur_in(words(question.text)) else None
         doubt = unmentioned(question, frozenset()) or doubt
-        found = [finding.doubted(doubt) for finding in _overview(question, passages)] or found
-    return [finding.doubted(_age_doubt(question, finding.claim, now)) for finding in found]
+        found = [clue.doubted(doubt) for clue in _overview(question, passages)] or found
+    return [clue.doubted(_age_doubt(question, clue.claim, now)) for clue in found]
 
 
 def unmentioned(question: Question, covered: frozenset[str]) -> str | None:
@@ -87,7 +87,7 @@ def unmentioned(question: Question, covered: frozenset[str]) -> str | None:
     return f"it does not mention {quoted(missing)}" if missing else None
 
 
-def _weigh(question: Question, passage: Passage) -> Finding | None:
+def _weigh(question: Question, passage: Passage) -> Clue | None:
     wanted = question.terms
     own = covered_by(passage.text) | covered_by(passage.headings[-1] if passage.headings else "")
     covered = own | covered_by(" ".join(passage.headings))
@@ -104,24 +104,24 @@ def _weigh(question: Question, passage: Passage) -> Finding | None:
     closeness += len(heading & asked) / len(heading) / 2 if heading else 0
     closeness += bool(wanted & terms(" ".join(passage.headings[:1]))) / 2
     fit = (WHOLE_SUBJECT if share == 1 else share - 1) + closeness + is_home / 4
-    finding = Finding(passage, reading.value, fit)
+    clue = Clue(passage, reading.value, fit)
     miss = reading.first_flaw(MISSES)
-    return finding.missed(miss) if miss else finding.doubted(reading.first_flaw(DOUBTS))
+    return clue.missed(miss) if miss else clue.doubted(reading.first_flaw(DOUBTS))
 
 
-def _overview(question: Question, passages: Sequence[Passage]) -> list[Finding]:
+def _overview(question: Question, passages: Sequence[Passage]) -> list[Clue]:
     """For a question with no subject: the one file, or the latest messages, that exist to answer it."""
     if question.want:
         passages = [passage for passage in passages if question.want.is_told(passage.labelled)]
     for kind in _OVERVIEWS.get(question.situation, ()):
         if of_kind := [passage for passage in passages if passage.claim.kind is kind]:
             newest = max(of_kind, key=lambda passage: _time(passage.claim)).where
-            return [Finding(passage) for passage in of_kind if passage.where == newest]
+            return [Clue(passage) for passage in of_kind if passage.where == newest]
     if name := _OVERVIEW_FILES.get(question.situation):
         about_project = question.situation is Situation.SECURITY or question.says("project", "repo", "app", "codebase")
-        return [Finding(passage) for passage in passages if about_project and passage.where.lower() == name]
+        return [Clue(passage) for passage in passages if about_project and passage.where.lower() == name]
     if question.situation in NARRATIVE:
-        return [Finding(passage) for passage in passages if passage.claim.source is Source.SESSION]
+        return [Clue(passage) for passage in passages if passage.claim.source is Source.SESSION]
     return []
 
 

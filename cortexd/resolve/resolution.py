@@ -99,19 +99,19 @@ def from_claims(question: Question, claims: Sequence[Claim], topic: Topic | None
     if not claims:
         return unanswered(question)
     topic = topic or question.row.topic
-    verdict = judge(claims, topic, now)
+    judgement = judge(claims, topic, now)
     by_source = [[claim for claim in claims if claim.source is source] for source in Source]
     best = [judge(own, topic, now).winner for own in by_source if own]
-    action = scoring.action_for(verdict.confidence)
+    action = scoring.action_for(judgement.confidence)
     return replace(
         unanswered(question),
-        answer=verdict.winner.value,
-        source=verdict.winner.source,
-        confidence=verdict.confidence,
+        answer=judgement.winner.value,
+        source=judgement.winner.source,
+        confidence=judgement.confidence,
         action=action,
-        citation=verdict.citation,
+        citation=judgement.citation,
         chain=tuple(Hop(one.source, scoring.citation(one), one.origin, one.value, Bearing.ANSWER) for one in best),
-        conflicts=verdict.conflicts,
-        terminated_by=ending(verdict.winner.source, verdict.confidence),
+        conflicts=judgement.conflicts,
+        terminated_by=ending(judgement.winner.source, judgement.confidence),
         next_step=advice_for(action),
     )

@@ -1,11 +1,11 @@
-"""Findings put into a few lines, for a person or a model to read."""
+"""Clues put into a few lines, for a person or a model to read."""
 
 from collections.abc import Sequence
 from itertools import accumulate
 
 from cortexd.resolve import scoring
 from cortexd.resolve.claims import Source
-from cortexd.resolve.relevance import Finding
+from cortexd.resolve.relevance import Clue
 from cortexd.text.secrets import preview
 
 _LONGEST_ANSWER = 560
@@ -14,14 +14,14 @@ _MOST_LINES = 8
 _AS_GOOD = 0.3
 
 
-def closest(miss: Finding) -> str:
+def closest(miss: Clue) -> str:
     """The reader may see in it a paraphrase that the rules did not."""
     text = preview(miss.passage.text, _LONGEST_MISS)
     return f'The closest is {scoring.citation(miss.claim)} "{text}", but {miss.passage.doubt}.'
 
 
-def worded(best: Finding, usable: Sequence[Finding], caveats: Sequence[Finding]) -> str:
-    """The best finding with its equals from the same place, then what others add, for as long as there is room."""
+def worded(best: Clue, usable: Sequence[Clue], caveats: Sequence[Clue]) -> str:
+    """The best clue with its equals from the same place, then what others add, for as long as there is room."""
     peers = [one for one in usable if one.bearing is best.bearing and one.passage.text != best.passage.text]
     if best.claim.source is Source.LIVE:
         near, others = [one for one in peers if one.claim.source is Source.LIVE], []
@@ -43,9 +43,9 @@ def worded(best: Finding, usable: Sequence[Finding], caveats: Sequence[Finding])
     return _fitted(list(dict.fromkeys([*lines, *map(_cited, others[:2])])))
 
 
-def _cited(finding: Finding) -> str:
-    place = f" {finding.passage.where}:" if finding.claim.source is Source.DOCS else ""
-    return f"{scoring.citation(finding.claim)}{place} {finding.passage.text}"
+def _cited(clue: Clue) -> str:
+    place = f" {clue.passage.where}:" if clue.claim.source is Source.DOCS else ""
+    return f"{scoring.citation(clue.claim)}{place} {clue.passage.text}"
 
 
 def _fitted(lines: list[str]) -> str:

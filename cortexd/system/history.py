@@ -8,7 +8,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -60,25 +60,11 @@ class History:
         self._path = home / "state.db"
 
     def chat_of(self, session_id: str) -> Chat:
-        """A session that Hermes has not recorded is a chat of its own."""
-        if not self._path.is_file():
-            return Chat(session_id, (session_id,))
-        with self._reading() as db:
-            present = _columns(db, "sessions")
-            fields = ", ".join(
-                name if name in present else "NULL" for name in ("session_key", "parent_session_id", "source")
-            )
-            lineage, key, platform = [session_id], None, None
-            while "id" in present and len(lineage) < _MOST_ANCESTORS:
-                row = db.execute(f"SELECT {fields} FROM sessions WHERE id = ?", lineage[-1:]).fetchone()
-                key, parent, source = row or (None, None, None)
-                platform = platform or source
-                if key or not parent or parent in lineage:
-                    break
-                lineage.append(parent)
-            query = "SELECT id FROM sessions WHERE session_key = ? ORDER BY rowid DESC LIMIT ?"
-            same_key = [found for (found,) in db.execute(query, (key, _MOST_SESSIONS))] if key else []
-        return Chat(key or lineage[-1], tuple(dict.fromkeys([*lineage, *same_key])), platform)
+        """When Hermes's history cannot say, the session is a chat of its own, which reveals the least."""
+        with suppress(UnreadableError):
+            if self._path.is_file():
+                return self._recorded_chat(session_id)
+        return Chat(session_id, (session_id,))
 
     def sessions(self, limit: int, offset: int = 0) -> list[Session]:
         """Those in which something was said, the latest to start first."""
@@ -118,6 +104,24 @@ class History:
     def transcript(self, session_id: str) -> list[Message]:
         """All of the session, uncut and oldest first. Each tool call follows its message, with the role `call`."""
         return self._messages([session_id], _WAS_SAID, (), _UNLIMITED, whole=True)[::-1]
+
+    def _recorded_chat(self, session_id: str) -> Chat:
+        with self._reading() as db:
+            present = _columns(db, "sessions")
+            fields = ", ".join(
+                name if name in present else "NULL" for name in ("session_key", "parent_session_id", "source")
+            )
+            lineage, key, platform = [session_id], None, None
+            while "id" in present and len(lineage) < _MOST_ANCESTORS:
+                row = db.execute(f"SELECT {fields} FROM sessions WHERE id = ?", lineage[-1:]).fetchone()
+                key, parent, source = row or (None, None, None)
+                platform = platform or source
+                if key or not parent or parent in lineage:
+                    break
+                lineage.append(parent)
+            query = "SELECT id FROM sessions WHERE session_key = ? ORDER BY rowid DESC LIMIT ?"
+            same_key = [found for (found,) in db.execute(query, (key, _MOST_SESSIONS))] if key else []
+        return Chat(key or lineage[-1], tuple(dict.fromkeys([*lineage, *same_key])), platform)
 
     def _messages(
         self, sessions: Sequence[str] | None, condition: str, values: Sequence[str], limit: int, *, whole: bool = False

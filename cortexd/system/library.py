@@ -1,4 +1,4 @@
-"""The files that an answer may be drawn from, and which of them are never read."""
+"""A project as a source of answers: its files and its packages. `reach` decides which of them may be read."""
 
 import os
 import re
@@ -11,11 +11,9 @@ from cortexd.errors import UnreadableError
 from cortexd.system.commands import is_inside
 from cortexd.system.files import read_text
 from cortexd.system.listing import entries_of, files_below
-from cortexd.system.reach import Reach
-from cortexd.text.secrets import is_credentials_file
+from cortexd.system.reach import Reach, refuse_credentials
 
 _MAX_BYTES = 512 * 1024
-_MOST_PACKAGES = 5_000
 _PACKAGE_VERSION = re.compile(r'"version"\s*:\s*"([\w.+-]{1,40})"')
 _PACKAGE_NAME = re.compile(r"(?:@[\w-]+/)?\w[\w.-]{0,80}")
 
@@ -47,7 +45,7 @@ class Library:
         return False
 
     def read(self, path: Path) -> str:
-        return read_unless_secret(self.admit(path))
+        return read_text(self.admit(path), _MAX_BYTES).text
 
     def label(self, path: Path) -> str:
         label = path.relative_to(self.root) if path.is_relative_to(self.root) and path != self.root else path
@@ -64,19 +62,12 @@ class Library:
         installed = re.compile(rf"{re.sub(r'[-_.]+', '[-_.]', name)}-(\d[\w.+]*)\.dist-info", re.IGNORECASE)
         for environment in (".venv", "venv"):
             for packages in filter(self.holds, self.root.glob(f"{environment}/lib/*/site-packages")):
-                for entry, _ in entries_of(packages, _MOST_PACKAGES):
+                for entry, _ in entries_of(packages):
                     if found := installed.fullmatch(entry):
                         return found[1]
         return None
 
 
 def read_unless_secret(path: Path) -> str:
-    refuse_secret(path)
+    refuse_credentials(path)
     return read_text(path, _MAX_BYTES).text
-
-
-def refuse_secret(path: Path) -> None:
-    """A repository's own config often holds a token, and a process's environment nearly always does."""
-    for spelling in (path, Path(os.path.realpath(path))):
-        if is_credentials_file(spelling) or ".git" in spelling.parts or spelling.is_relative_to("/proc"):
-            raise UnreadableError("it may hold credentials, so it is never read")

@@ -9,7 +9,8 @@ from pathlib import Path
 from cortexd.text.folders import DEPENDENCY_FOLDERS
 
 _MOST_ENTRIES = 5_000
-_MOST_IN_A_FOLDER = 500
+_MOST_IN_A_SUBFOLDER = 500
+_MOST_SORTED = 50_000
 _DEEPEST = 4
 _MOST_LISTED = 30
 _MOST_LISTED_BELOW = 6
@@ -21,7 +22,7 @@ def files_below(folder: Path) -> Iterator[Path]:
     waiting, seen = deque([(folder, 0)]), 0
     while waiting and seen < _MOST_ENTRIES:
         directory, depth = waiting.popleft()
-        for name, is_folder in entries_of(directory):
+        for name, is_folder in entries_of(directory)[: _MOST_IN_A_SUBFOLDER if depth else _MOST_ENTRIES]:
             seen += 1
             if not is_folder:
                 yield directory / name
@@ -46,11 +47,11 @@ def listing(folder: Path) -> str:
     return os.fsencode("\n".join(lines)).decode(errors="replace")
 
 
-def entries_of(folder: Path, most: int = _MOST_IN_A_FOLDER) -> list[tuple[str, bool]]:
+def entries_of(folder: Path) -> list[tuple[str, bool]]:
     """Each name, and whether it is a folder. One that cannot be read is empty."""
     try:
         with os.scandir(folder) as found:
-            return sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in islice(found, most))
+            return sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in islice(found, _MOST_SORTED))
     except OSError:
         return []
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from cortexd.errors import UnreadableError
 from cortexd.text.secrets import is_credentials_file
 
+_CREDENTIALS = "it may hold credentials"
+
 
 @dataclass(frozen=True, slots=True)
 class Reach:
@@ -24,8 +26,9 @@ class Reach:
         real, project = _real(path), _real(self.project)
         if not real.is_relative_to(project):
             raise UnreadableError("it is outside the project")
-        if is_credentials_file(path) or is_credentials_file(real) or _is_private(real, project):
-            raise UnreadableError("it may hold credentials")
+        refuse_credentials(path)
+        if _is_a_dotfile_of_the_home(real, project):
+            raise UnreadableError(_CREDENTIALS)
         for folder in map(_real, (*self.forbidden, *_profile_roots(self.forbidden))):
             # A project of its own below such a folder, like ~/.hermes/workspace, is an ordinary one.
             if real.is_relative_to(folder) and folder.is_relative_to(project):
@@ -33,16 +36,22 @@ class Reach:
         return real
 
 
+def refuse_credentials(path: Path) -> None:
+    """For the owner too. A repository's config often holds a token, and a process's environment nearly always does."""
+    for spelling in (path, _real(path)):
+        if is_credentials_file(spelling) or ".git" in spelling.parts or spelling.is_relative_to("/proc"):
+            raise UnreadableError(_CREDENTIALS)
+
+
 def _profile_roots(homes: tuple[Path, ...]) -> list[Path]:
     """A profile's home is `profiles/NAME` in the default one, which holds the other profiles' chats too."""
     return [home.parent.parent for home in homes if home.parent.name == "profiles"]
 
 
-def _is_private(real: Path, project: Path) -> bool:
-    """Tokens are kept under many names in a repository's config, a process's environment and a home's dotfiles."""
+def _is_a_dotfile_of_the_home(real: Path, project: Path) -> bool:
+    """Tokens are kept there under many names."""
     home = _real(Path.home())
-    is_dotfile = home.is_relative_to(project) and home in real.parents and real.relative_to(home).parts[0][0] == "."
-    return is_dotfile or ".git" in real.parts or real.is_relative_to("/proc")
+    return home.is_relative_to(project) and home in real.parents and real.relative_to(home).parts[0][0] == "."
 
 
 def _real(path: Path) -> Path:

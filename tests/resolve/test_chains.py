@@ -278,6 +278,14 @@ def test_health_is_the_machines_vitals_against_what_memory_expects(desk, monkeyp
     assert f"nothing is listening on {closed}" in answer
 
 
+def test_the_docs_are_found_in_a_crowded_project(desk):
+    for number in range(700):
+        desk.save(f"{number}.csv", "")
+    desk.save("usage.md", "## Importing\n\nRun `make import`.")
+
+    assert "make import" in desk.ask("How do I import?")["answer"]
+
+
 def test_an_answer_reflects_the_latest_write(desk):
     desk.save("app.toml", "workers = 2")
     assert desk.ask("What is workers set to?")["answer"].endswith("= 2")

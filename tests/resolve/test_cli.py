@@ -1,5 +1,7 @@
 import json
 
+from tests.support.machine import write
+
 
 def test_the_answer_comes_first_and_then_its_chain(desk):
     desk.remember("node 16 is installed.")
@@ -13,6 +15,15 @@ def test_the_answer_comes_first_and_then_its_chain(desk):
     assert standing == "[LC overrode M] 95%: act on it"
     assert [line.split()[0] for line in chain] == ["✓", "!", "✗", "-"]
     assert "recorded earlier" in chain[-1]
+
+
+def test_the_callers_wiki_is_the_one_that_is_read(desk):
+    wiki = write(desk.machine.home / "notes/concepts/relay.md", "# Relay\n\nThe relay forwards by UDP.").parent.parent
+
+    assert desk.ask("How does the relay work?")["answer"] is None
+    assert "UDP" in desk.ask("How does the relay work?", wiki=wiki, session_id="s1")["answer"]
+    assert desk.ask("How does the relay work?", wiki=wiki, session_id="s1", sandboxed=True)["answer"] is None
+    assert "UDP" in desk.machine.cli("resolve", "How does the relay work?", env={"WIKI_PATH": str(wiki)}).stdout
 
 
 def test_the_daemon_gives_the_same_reply_as_the_command_alone(desk, unstarted):

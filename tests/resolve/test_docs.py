@@ -3,7 +3,7 @@ from pathlib import Path
 
 from cortexd.resolve import scoring
 from cortexd.resolve.conflicts import RULES
-from cortexd.resolve.matrix import MATRIX, PATTERNS
+from cortexd.resolve.matrix import MATRIX
 
 HERE = Path(__file__).parent
 PAGE = (HERE.parent.parent / "docs/resolving.md").read_text()
@@ -20,7 +20,8 @@ def test_the_matrix_and_patterns_in_the_docs_are_those_in_use():
         [situation, row.example, row.primary, row.fallback, row.topic, row.pattern.name if row.pattern else ""]
         for situation, row in MATRIX.items()
     ]
-    assert table("Pattern") == [[pattern.name, ", ".join(pattern.sources)] for pattern in PATTERNS]
+    patterns = {row.pattern.name: ", ".join(row.pattern.sources) for row in MATRIX.values() if row.pattern}
+    assert dict(table("Pattern")) == patterns
 
 
 def test_the_figures_in_the_docs_are_those_in_use():

@@ -1,9 +1,7 @@
 """The resolve route."""
 
 import os
-from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -11,32 +9,32 @@ from msgspec import Meta
 
 from cortexd import places
 from cortexd.config.schema import Level
-from cortexd.engine.feature import Call, Feature, PathText, Request, SessionId, Shared, existing_directory, operation
+from cortexd.engine.feature import AgentRequest, Call, Feature, PathText, Shared, existing_directory, operation
 from cortexd.engine.memory import MemoryFeature
 from cortexd.engine.resolve.caller import Caller
 from cortexd.engine.resolve.evidence import Evidence
 from cortexd.engine.resolve.recording import record, recorded_chains
+from cortexd.engine.screen import Screen
 from cortexd.engine.wiki import WikiFeature
-from cortexd.errors import BadInputError, CortexdError, UnreadableError
+from cortexd.errors import BadInputError, CortexdError
 from cortexd.memory.programs import ORDINARY_WORDS, known_program
 from cortexd.resolve import Claim, Topic, records
 from cortexd.resolve.chains import follow
 from cortexd.resolve.question import Question, understand
 from cortexd.resolve.resolution import Resolution, from_claims
 from cortexd.system.hermes_config import read_hermes_config
-from cortexd.system.history import Chat, History
+from cortexd.system.history import History
 from cortexd.system.library import Library
 from cortexd.text.secrets import mask, preview
 
 
-class ResolveRequest(Request, frozen=True):
+class ResolveRequest(AgentRequest, frozen=True, kw_only=True):
     question: Annotated[str, Meta(min_length=1, max_length=2_000)]
     claims: Annotated[tuple[Claim, ...], Meta(max_length=100)] | None = None
     topic: Topic | None = None
     cwd: PathText | None = None
-    session_id: SessionId | None = None
     search_path: Annotated[str, Meta(max_length=32_768)] | None = None
-    sandboxed: bool = False
+    wiki: PathText | None = None
     record: bool = False
 
 
@@ -81,24 +79,15 @@ class ResolveFeature(Feature):
         return msgspec.structs.replace(resolution, id=decision, next_step=next_step)
 
     def _caller(self, request: ResolveRequest, call: Call) -> Caller:
-        chat = _chat_of(request.session_id, call.home) if request.session_id else None
+        chat = History(call.home).chat_of(request.session_id) if request.session_id else None
         is_sandboxed = request.sandboxed or read_hermes_config(call.home).sandboxed
         # A sandboxed agent's directory need not exist here, and means nothing if it does.
         cwd = existing_directory(request.cwd, "cwd") if request.cwd and not (chat and is_sandboxed) else None
         project = Library.of_project(cwd, (call.home, places.state_directory()) if chat else ()) if cwd else None
-
-        def clean(text: str) -> str:
-            return mask(self.shared.verdicts.scan(text, call.revision).text)
-
+        clean = Screen(self.shared, call, request.session_id).text
         search_path = request.search_path or os.environ.get("PATH", os.defpath)
-        return Caller(call.home, cwd, search_path, request.session_id, chat, is_sandboxed, project, clean)
+        return Caller(call.home, cwd, request.wiki, search_path, request.session_id, chat, is_sandboxed, project, clean)
 
 
 def _understood(question: str) -> Question:
     return understand(question, lambda name: name.lower() not in ORDINARY_WORDS and known_program(name) is not None)
-
-
-def _chat_of(session_id: str, home: Path) -> Chat:
-    with suppress(UnreadableError):
-        return History(home).chat_of(session_id)
-    return Chat(session_id, (session_id,))

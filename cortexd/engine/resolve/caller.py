@@ -15,6 +15,7 @@ class Caller:
 
     home: Path
     cwd: Path | None
+    wiki: str | None
     search_path: str
     session_id: str | None
     chat: Chat | None

@@ -46,7 +46,7 @@ def _wiki(question: Question, caller: Caller, call: Call, wiki: WikiFeature) -> 
     """A sandboxed agent cannot reach the wiki's folder. A wiki that cannot be searched does not silence other docs."""
     if question.subject and caller.may_read_files:
         with suppress(CortexdError):
-            for page in wiki.documents(" ".join(question.subject), call):
+            for page in wiki.documents(" ".join(question.subject), call, caller.wiki):
                 yield Document(Shelf.WIKI, page.path, page.text, page.title, page.doubt)
 
 

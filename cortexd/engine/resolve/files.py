@@ -9,8 +9,9 @@ from cortexd.engine.resolve.caller import Caller
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.memory.settings import all_settings
 from cortexd.resolve.world import File, Setting
-from cortexd.system.library import read_unless_secret, refuse_secret
+from cortexd.system.library import read_unless_secret
 from cortexd.system.listing import listing
+from cortexd.system.reach import refuse_credentials
 from cortexd.text.secrets import MASK, mask
 
 _SETTINGS_SUFFIXES = (".toml", ".yaml", ".yml", ".json", ".ini", ".cfg", ".conf", ".properties")
@@ -27,7 +28,7 @@ def named_file(name: str, caller: Caller) -> File | None:
         caller.required_project().admit(path)
     where = caller.project.label(path) if caller.project else name
     if os.path.isdir(path):  # noqa: PTH112 - the method can raise.
-        refuse_secret(path)
+        refuse_credentials(path)
         return File(where, caller.clean(listing(path)))
     try:
         text = read_unless_secret(path)

@@ -40,6 +40,7 @@ from cortexd.system.wiki import folder
 from cortexd.system.wiki.index import WikiIndex
 
 _CONTENT = (FileKind.PAGE, FileKind.SOURCE)
+_MOST_DOCUMENTS = 3
 
 
 class WikiFeature(Feature):
@@ -137,17 +138,13 @@ class WikiFeature(Feature):
             path_text(index.root), new.text != old, new.added, new.removed, backup.name if backup else None
         )
 
-    def documents(self, question: str, call: Call, limit: int = 3) -> list[WikiDocument]:
+    def documents(self, question: str, call: Call, wiki: str | None = None) -> list[WikiDocument]:
         """For the resolver: the files that bear most on a question, as a model may see them."""
-        if not (index := self._indexes.at(locate(call.home))):
+        if not (index := self._indexes.at(locate(call.home, wiki))):
             return []
-        matches, _ = reading.search(
-            index, Query.parse(question), limit, Screen(self.shared, call, None), for_model=True
-        )
-        return [
-            WikiDocument(page.path, page.title, text, page.updated, page.kind is FileKind.SOURCE, page.doubt)
-            for page, text in matches
-        ]
+        screen = Screen(self.shared, call, None)
+        matches, _ = reading.search(index, Query.parse(question), _MOST_DOCUMENTS, screen, for_model=True)
+        return [WikiDocument(page.path, page.title, text, page.doubt) for page, text in matches]
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
         self._indexes.refresh(call, changed)

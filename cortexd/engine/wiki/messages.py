@@ -140,6 +140,4 @@ class WikiDocument(Struct, frozen=True):
     path: str
     title: str
     text: str
-    updated: date | None
-    is_source: bool
     doubt: str | None

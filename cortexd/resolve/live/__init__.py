@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from cortexd.resolve.live import files, machine, programs, services
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
-from cortexd.resolve.relevance import Finding
+from cortexd.resolve.relevance import Clue
 from cortexd.resolve.world import World
 
-Look = Callable[[Question, Sequence[Finding], World], list[Finding]]
+Look = Callable[[Question, Sequence[Clue], World], list[Clue]]
 """Takes what the earlier hops found, since that is often the thing to check."""
 
 LOOKS: dict[Situation, Look] = {

@@ -8,7 +8,7 @@ from cortexd.resolve.live.sighting import sighting
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question import Question
-from cortexd.resolve.relevance import Finding, unmentioned
+from cortexd.resolve.relevance import Clue, unmentioned
 from cortexd.resolve.terms import covered_by, key_terms, terms
 from cortexd.resolve.world import File, Setting, World
 
@@ -19,7 +19,7 @@ _SAYS_NOTHING_IN_A_KEY = "seconds ms minutes count num number enabled name path 
 _ASKS_FOR_A_SETTING = Phrases("what is/are the _ _? in, set to, value of")
 
 
-def contents(question: Question, earlier: Sequence[Finding], world: World) -> list[Finding]:
+def contents(question: Question, earlier: Sequence[Clue], world: World) -> list[Clue]:
     if not question.files:
         return setting(question, earlier, world) or _by_stem(question, world)
     found = []
@@ -33,7 +33,7 @@ def contents(question: Question, earlier: Sequence[Finding], world: World) -> li
     return found
 
 
-def structure(question: Question, _earlier: Sequence[Finding], world: World) -> list[Finding]:
+def structure(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
     for name in (*question.files, *question.names)[:_MOST_FILES]:
         if folder := world.file(name):
             return [_head(folder, unmentioned(question, covered_by(folder.where)))]
@@ -44,14 +44,14 @@ def structure(question: Question, _earlier: Sequence[Finding], world: World) -> 
     return [_head(root, doubt)]
 
 
-def setting(question: Question, _earlier: Sequence[Finding], world: World) -> list[Finding]:
+def setting(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
     # No setting says who, when or why.
     if not question.subject or question.want in (wants.PERSON, wants.TIME):
         return []
     return _matching(question, world.settings())
 
 
-def declared_version(question: Question, world: World) -> list[Finding]:
+def declared_version(question: Question, world: World) -> list[Clue]:
     """The version that the project gives itself, or asks of a dependency."""
     settings = [one for one in world.settings() if any(map(str.isdigit, one.value))]
     if not question.subject:
@@ -61,7 +61,7 @@ def declared_version(question: Question, world: World) -> list[Finding]:
     return [found.doubted("it is what the project declares") for found in _matching(question, settings)]
 
 
-def _from_file(question: Question, file: File) -> list[Finding]:
+def _from_file(question: Question, file: File) -> list[Clue]:
     if not question.subject:
         return [sighting(f"{file.where} exists.", file.where) if _asks_existence(question) else _head(file)]
     settings = _matching(question, file.settings)
@@ -78,7 +78,7 @@ def _from_file(question: Question, file: File) -> list[Finding]:
     return [_head(file, doubt), *settings]
 
 
-def _by_stem(question: Question, world: World) -> list[Finding]:
+def _by_stem(question: Question, world: World) -> list[Clue]:
     """ "The settings file" is the one whose name says so."""
     asked = terms(question.text.replace("settings", "settings config").replace("config", "config settings"))
     names = [
@@ -91,7 +91,7 @@ def _by_stem(question: Question, world: World) -> list[Finding]:
     return [_head(file, doubt)]
 
 
-def _matching(question: Question, settings: Iterable[Setting]) -> list[Finding]:
+def _matching(question: Question, settings: Iterable[Setting]) -> list[Clue]:
     """A setting answers when its name holds all of the subject and little else, and no other setting fits as well."""
     asked = covered_by(question.text) | terms(_SAYS_NOTHING_IN_A_KEY)
     asks_for_a_setting = question.situation is not Situation.FACT
@@ -113,11 +113,11 @@ def _matching(question: Question, settings: Iterable[Setting]) -> list[Finding]:
     return [replace(_quoted(one, doubt), value=None) for one in (exact or near)[:_MOST_LINES]]
 
 
-def _quoted(one: Setting, doubt: str | None = None) -> Finding:
+def _quoted(one: Setting, doubt: str | None = None) -> Clue:
     return sighting(f"{one.where}: {'.'.join(one.key)} = {one.value[:200]}", one.where, doubt, one.value[:200].lower())
 
 
-def _head(file: File, doubt: str | None = None) -> Finding:
+def _head(file: File, doubt: str | None = None) -> Clue:
     text = "\n".join(line.rstrip() for line in file.text[: 4 * _HEAD_CHARS].split("\n") if line.strip())
     if len(text) > _HEAD_CHARS:
         text = f"{text[:_HEAD_CHARS].rpartition(chr(10))[0] or text[:_HEAD_CHARS]}\n…"

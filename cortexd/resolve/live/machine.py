@@ -8,7 +8,7 @@ from cortexd.resolve.claims import Kind, Source
 from cortexd.resolve.live.services import service
 from cortexd.resolve.live.sighting import note, sighting
 from cortexd.resolve.question import Question
-from cortexd.resolve.relevance import Finding, unmentioned
+from cortexd.resolve.relevance import Clue, unmentioned
 from cortexd.resolve.terms import covered_by
 from cortexd.resolve.wants import PORT
 from cortexd.resolve.world import UnobservableError, Vitals, World
@@ -19,7 +19,7 @@ _MOST_CHANGED = 8
 _MOST_SERVICES = 10
 
 
-def health(question: Question, _earlier: Sequence[Finding], world: World) -> list[Finding]:
+def health(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
     """The services that memory says are listening are the baseline."""
     doubt = unmentioned(question, frozenset())
     notes = [one.text for one in world.passages(Source.MEMORY, question) if one.claim.kind is Kind.MEMORY]
@@ -35,7 +35,7 @@ def health(question: Question, _earlier: Sequence[Finding], world: World) -> lis
     return [sighting("\n".join(lines), "vitals", doubt)]
 
 
-def repository(question: Question, _earlier: Sequence[Finding], world: World) -> list[Finding]:
+def repository(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
     found = world.repository()
     lines = [f"On branch {found.branch}." if found.branch else "HEAD is detached."]
     if question.says("remote", "remotes", "origin"):
@@ -49,8 +49,8 @@ def repository(question: Question, _earlier: Sequence[Finding], world: World) ->
     return [sighting("\n".join(lines), "git", unmentioned(question, covered))]
 
 
-def memory_entry(_question: Question, earlier: Sequence[Finding], world: World) -> list[Finding]:
-    entry = next((finding for finding in earlier if finding.claim.source is Source.MEMORY), None)
+def memory_entry(_question: Question, earlier: Sequence[Clue], world: World) -> list[Clue]:
+    entry = next((clue for clue in earlier if clue.claim.source is Source.MEMORY), None)
     checks = world.check(entry.passage.text) if entry else ()
     if not entry or not checks:
         return []
@@ -61,7 +61,7 @@ def memory_entry(_question: Question, earlier: Sequence[Finding], world: World) 
     return [sighting(text, "live checks", entry.passage.doubt)]
 
 
-def symptoms(question: Question, earlier: Sequence[Finding], world: World) -> list[Finding]:
+def symptoms(question: Question, earlier: Sequence[Clue], world: World) -> list[Clue]:
     """At first the state of the machine and what last changed; then whatever the other sources name."""
     if earlier:
         checks = [check for found in earlier[:6] if not found.is_note for check in world.check(found.passage.text)]
@@ -80,7 +80,7 @@ def symptoms(question: Question, earlier: Sequence[Finding], world: World) -> li
     return found
 
 
-def platform(_question: Question, _earlier: Sequence[Finding], world: World) -> list[Finding]:
+def platform(_question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
     name = world.platform()
     return [note(f"This chat is on {name}.", "platform")] if name else []
 

@@ -9,7 +9,7 @@ from cortexd.resolve.live import files
 from cortexd.resolve.live.sighting import ON_PATH, note, sighting
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
-from cortexd.resolve.relevance import Bearing, Finding, unmentioned
+from cortexd.resolve.relevance import Bearing, Clue, unmentioned
 from cortexd.resolve.terms import covered_by
 from cortexd.resolve.world import Program, World
 
@@ -23,7 +23,7 @@ _REQUIREMENT = re.compile(
 )
 
 
-def installed(question: Question, _earlier: Sequence[Finding], world: World) -> list[Finding]:
+def installed(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
     names = [name for name in question.names if not name[0].isdigit()][:_MOST_NAMES]
     programs = [world.program(name) for name in names]
     known = [program for program in programs if program.is_known]
@@ -33,8 +33,8 @@ def installed(question: Question, _earlier: Sequence[Finding], world: World) -> 
         covered = covered_by(" ".join([*(program.name for program in known), *_NUMBERS.findall(question.text)]))
         found = [_described(question, program).doubted(unmentioned(question, covered)) for program in known]
         # An answer about several programs is no surer than its least sure part.
-        doubt = next(filter(None, (finding.passage.doubt for finding in found)), None)
-        return [finding.doubted(doubt) for finding in found]
+        doubt = next(filter(None, (clue.passage.doubt for clue in found)), None)
+        return [clue.doubted(doubt) for clue in found]
     if len(programs) == 1 and (version := world.package_version(programs[0].name)):
         return [sighting(f"{programs[0].name} {version} is installed in the project.", "packages", value=version)]
     if len(programs) == 1 and programs[0].path:
@@ -47,7 +47,7 @@ def installed(question: Question, _earlier: Sequence[Finding], world: World) -> 
     return [absent.missed(doubt) if question.situation is Situation.VERSION else absent.doubted(doubt)]
 
 
-def requirements(_question: Question, earlier: Sequence[Finding], world: World) -> list[Finding]:
+def requirements(_question: Question, earlier: Sequence[Clue], world: World) -> list[Clue]:
     """Notes on the programs that the best passage of the docs relies on, where this machine falls short."""
     docs = next((f for f in earlier if f.claim.source is Source.DOCS and f.bearing is Bearing.ANSWER), None)
     if docs is None:
@@ -68,7 +68,7 @@ def requirements(_question: Question, earlier: Sequence[Finding], world: World) 
     return gaps
 
 
-def _described(question: Question, program: Program) -> Finding:
+def _described(question: Question, program: Program) -> Clue:
     asks_version = question.situation is Situation.VERSION
     if program.path is None:
         doubt = "it may run in a container or on another host" if asks_version else None

@@ -8,7 +8,7 @@ from cortexd.resolve.claims import Claim, Source
 from cortexd.resolve.live.sighting import sighting
 from cortexd.resolve.passages import Passage
 from cortexd.resolve.question import Question
-from cortexd.resolve.relevance import Finding, unmentioned
+from cortexd.resolve.relevance import Clue, unmentioned
 from cortexd.resolve.terms import covered_by, key_terms, terms
 from cortexd.resolve.wants import PORT
 from cortexd.resolve.world import Listener, UnobservableError, World
@@ -18,7 +18,7 @@ _MOST_LISTED = 12
 _MAY_HAVE_MOVED = "it may be stopped, or on another port"
 
 
-def service(question: Question, earlier: Sequence[Finding], world: World) -> list[Finding]:
+def service(question: Question, earlier: Sequence[Clue], world: World) -> list[Clue]:
     listeners = {listener.port: listener for listener in world.listeners()}
     if ports := [int(word) for word in question.subject if _is_port(word)]:
         doubt = unmentioned(question, covered_by(" ".join(map(str, ports)))) if _is_elsewhere(question) else None
@@ -32,9 +32,7 @@ def service(question: Question, earlier: Sequence[Finding], world: World) -> lis
     return _verified(question, earlier, listeners, world) or _unnamed(question, listeners, world)
 
 
-def _verified(
-    question: Question, earlier: Sequence[Finding], listeners: dict[int, Listener], world: World
-) -> list[Finding]:
+def _verified(question: Question, earlier: Sequence[Clue], listeners: dict[int, Listener], world: World) -> list[Clue]:
     leads = [lead for lead in (*earlier, *_configured(question, world)) if lead.value and _is_port(lead.value)]
     leads = [lead for lead in leads if lead.passage.where != _WHERE]
     leads.sort(key=lambda lead: bool(lead.passage.doubt))
@@ -53,7 +51,7 @@ def _verified(
     return [sighting(text.strip(), _WHERE, best.doubt or _MAY_HAVE_MOVED, "nothing is listening")]
 
 
-def _configured(question: Question, world: World) -> list[Finding]:
+def _configured(question: Question, world: World) -> list[Clue]:
     found = []
     with suppress(UnobservableError):
         for setting in world.settings():
@@ -62,11 +60,11 @@ def _configured(question: Question, world: World) -> list[Finding]:
             is_main = _is_main(question.terms) and _is_main(owner)
             if len(ports) == 1 and (is_main or (question.terms and question.terms <= owner)):
                 claim = Claim(Source.LIVE, f"{'.'.join(setting.key)} = {setting.value}")
-                found.append(Finding(Passage(claim, setting.where), *ports))
+                found.append(Clue(Passage(claim, setting.where), *ports))
     return found
 
 
-def _unnamed(question: Question, listeners: dict[int, Listener], world: World) -> list[Finding]:
+def _unnamed(question: Question, listeners: dict[int, Listener], world: World) -> list[Clue]:
     """With no port to check, the process table is all there is."""
     for listener in listeners.values():
         if question.terms and question.terms <= terms(listener.command):

@@ -1,15 +1,15 @@
-"""What a live check saw, as a finding."""
+"""What a live check saw, as a clue."""
 
 from cortexd.resolve.claims import Claim, Source
 from cortexd.resolve.passages import Passage
-from cortexd.resolve.relevance import Finding
+from cortexd.resolve.relevance import Clue
 
 ON_PATH = "PATH"
 
 
-def sighting(text: str, where: str, doubt: str | None = None, value: str | None = None) -> Finding:
-    return Finding(Passage(Claim(Source.LIVE, text), where, doubt=doubt), value)
+def sighting(text: str, where: str, doubt: str | None = None, value: str | None = None) -> Clue:
+    return Clue(Passage(Claim(Source.LIVE, text), where, doubt=doubt), value)
 
 
-def note(text: str, where: str) -> Finding:
-    return Finding(Passage(Claim(Source.LIVE, text), where), is_note=True)
+def note(text: str, where: str) -> Clue:
+    return Clue(Passage(Claim(Source.LIVE, text), where), is_note=True)
