@@ -1,4 +1,4 @@
-"""Times `/v1/memory`, which the plugin asks on every turn, for a full MEMORY.md about this machine.
+"""Times `/v1/memory`, which the plugin asks on every turn, and the timer, for a full MEMORY.md about this machine.
 
 python benchmarks/memory.py
 """
@@ -7,9 +7,11 @@ import socket
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from cortexd.engine import Engine
+from cortexd.engine.memory import MemoryFeature
 from cortexd.memory.entries import DEFAULT_LIMITS, MemoryFile, render
 
 REQUESTS = 200
@@ -29,6 +31,14 @@ def entries(root: Path, port: int) -> list[str]:
     return texts
 
 
+def cpu(action: Callable[[], object]) -> float:
+    """The mean, in milliseconds."""
+    started = time.process_time()
+    for _ in range(REQUESTS):
+        action()
+    return (time.process_time() - started) * 1_000 / REQUESTS
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, socket.create_server(("127.0.0.1", 0)) as server:
         root = Path(folder)
@@ -41,12 +51,16 @@ def main() -> None:
             started = time.perf_counter()
             engine.answer(engine.operations["/v1/memory"], b"{}")
             times.append((time.perf_counter() - started) * 1_000)
+        memory, call = engine.feature(MemoryFeature), engine.call()
+        request = cpu(lambda: engine.answer(engine.operations["/v1/memory"], b"{}"))
+        look, tick = cpu(lambda: memory.survey(call)), cpu(lambda: memory.refresh(call, None))
         engine.close()
     first, *later = times
     slow = statistics.quantiles(later, n=20)[-1]
     print(
         f"{len(texts)} entries: first {first:.0f} ms, then median {statistics.median(later):.1f} ms, p95 {slow:.1f} ms"
     )
+    print(f"CPU: a request {request:.1f} ms, a look {look:.1f} ms, a tick of the timer {tick:.1f} ms")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    is_piped = args.note in ([], ["-"]) and not sys.stdin.isatty()
+    is_piped = args.note == ["-"] or not (args.note or sys.stdin.isatty())
     note = sys.stdin.buffer.read(_MAX_INPUT).decode(errors="replace") if is_piped else " ".join(args.note)
     if not note.strip():
         raise BadInputError('say where the work stands: cortexd checkpoint "Parser done; the tests come next"')

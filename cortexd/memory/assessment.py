@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 
 import msgspec
 
@@ -18,7 +19,7 @@ _CONFIRMATION_STEP = timedelta(hours=1)
 """An entry is checked on every turn, and the ledger need not be written each time."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Assessment:
     record: Record
     """Brought up to date with these checks."""
@@ -28,7 +29,7 @@ class Assessment:
     def text(self) -> str:
         return self.record.last_wording
 
-    @property
+    @cached_property
     def status(self) -> Status:
         found = {check.status for _, check in self.checks}
         return next((status for status in (Status.CONTRADICTED, Status.CONFIRMED) if status in found), Status.UNCHECKED)
@@ -42,17 +43,21 @@ class Assessment:
 
     @property
     def is_correctable(self) -> bool:
-        return all(check.correction for _, check in self.checks if check.status is Status.CONTRADICTED)
+        spans = self._corrections.keys()
+        return all(mention.span in spans for mention, check in self.checks if check.status is Status.CONTRADICTED)
 
-    @property
+    @cached_property
     def corrected(self) -> str | None:
         """The entry with each live value that is known in place of the old one, or None when none is."""
-        edits = {span: live for mention, check in self.checks for span, live in _edits(self.text, mention, check)}
         text, limit = self.text, len(self.text)
-        for (start, end), live in sorted(edits.items(), reverse=True):
+        for (start, end), live in sorted(self._corrections.items(), reverse=True):
             if end <= limit:
                 text, limit = text[:start] + live + text[end:], start
         return text if text != self.text else None
+
+    @property
+    def _corrections(self) -> dict[tuple[int, int], str]:
+        return {span: live for mention, check in self.checks for span, live in _edits(self.text, mention, check)}
 
 
 def claims_to_check(record: Record) -> list[Claim]:
@@ -70,19 +75,20 @@ def assess(record: Record, seen: Mapping[Claim, Observation], now: datetime) -> 
                 check = _followed(check, witnesses[claim.port], listeners)
         checks.append((mention, check))
     latest = tuple(witnesses.values())[-_MAX_WITNESSES:]
-    assessment = Assessment(msgspec.structs.replace(record, witnesses=latest), tuple(checks))
-    return replace(assessment, record=_dated(assessment.record, assessment.status, now))
+    return dated(Assessment(msgspec.structs.replace(record, witnesses=latest), tuple(checks)), now)
 
 
-def _dated(record: Record, status: Status, now: datetime) -> Record:
-    if status is Status.CONTRADICTED:
-        return msgspec.structs.replace(record, contradicted_since=record.contradicted_since or now)
-    if status is Status.CONFIRMED:
+def dated(assessment: Assessment, now: datetime) -> Assessment:
+    """With the record's dates as they are when the checks come out this way at `now`."""
+    record = assessment.record
+    if assessment.status is Status.CONTRADICTED and not record.contradicted_since:
+        record = msgspec.structs.replace(record, contradicted_since=now)
+    elif assessment.status is Status.CONFIRMED:
         recent = record.last_confirmed and timedelta() <= now - record.last_confirmed < _CONFIRMATION_STEP
-        return msgspec.structs.replace(
+        record = msgspec.structs.replace(
             record, last_confirmed=record.last_confirmed if recent else now, contradicted_since=None
         )
-    return record
+    return assessment if record == assessment.record else replace(assessment, record=record)
 
 
 def _witness(port: int, listeners: Listeners) -> Witness | None:
@@ -108,10 +114,12 @@ def _followed(check: Check, witness: Witness, listeners: Listeners) -> Check:
 def _edits(text: str, mention: Mention, check: Check) -> list[tuple[tuple[int, int], str]]:
     if check.correction is None:
         return []
-    if isinstance(mention.claim, PortClaim):  # "Port 8080 (localhost:8080/docs)" is one claim.
-        return [
-            (found.span(), check.correction) for found in re.finditer(rf"(?<![\d.]){mention.claim.port}(?!\d)", text)
-        ]
+    if isinstance(mention.claim, PortClaim):
+        # "Port 8080 (localhost:8080/docs)" is one claim. The same number elsewhere may be another host's, or no port.
+        addresses = re.finditer(rf"(?:localhost|127\.0\.0\.1):({mention.claim.port})(?!\d)", text)
+        excused = {other.span for other in mentions(text) if other.excuse}
+        spans = {mention.span, *(found.span(1) for found in addresses)} - excused
+        return [(span, check.correction) for span in spans]
     start = mention.span[0]
     needs_quotes = isinstance(mention.claim, SettingClaim) and " " in check.correction and text[start - 1] not in "`\"'"
     return [(mention.span, f'"{check.correction}"' if needs_quotes else check.correction)]

@@ -61,6 +61,8 @@ def restoring(record: Record, number: int) -> Change:
         raise BadInputError(
             f"{record.id} has versions 1 to {len(record.versions)}; see `cortexd memory history {record.id}`"
         )
+    if record.versions[number - 1].text == record.text:
+        raise BadInputError(f"{record.id} is already as it was in version {number}, so nothing was written")
     return Change.of(record, record.versions[number - 1].text)
 
 

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from cortexd.errors import BadInputError
 from cortexd.text.front_matter import split_front_matter
 from cortexd.text.secrets import mask
 
@@ -61,7 +62,10 @@ def render(checkpoint: Checkpoint) -> str:
 
 
 def note(text: str) -> str:
-    return _shortened(text, MAX_NOTE_CHARS)
+    """A person's own words are kept whole or refused, never cut."""
+    if len(text := text.strip()) > MAX_NOTE_CHARS:
+        raise BadInputError(f"nothing was saved, because a note may have {MAX_NOTE_CHARS:,} characters; shorten it")
+    return mask(text)
 
 
 def with_exchange(body: str, asked: str, answered: str | None) -> str:

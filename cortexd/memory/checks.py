@@ -88,7 +88,7 @@ def judge(claim: Claim, seen: Observation) -> Check:
     raise TypeError(f"{type(seen).__name__} says nothing about a {claim.kind} claim")
 
 
-def serves(listener: Listener, service: str) -> bool:
+def _serves(listener: Listener, service: str) -> bool:
     """Whether the process is, by its name, the service that a note names."""
     return not _words(service).isdisjoint(_DEDICATED_SERVERS.get(listener.process, ()))
 
@@ -98,13 +98,13 @@ def _port(claim: PortClaim, seen: Listeners) -> Check:
     if listener and (claim.listening or not listener.udp):
         observed = f"{_shown(listener.process, 'a process')} is listening on {claim.port}"
         named = not _SERVER_NAMES.isdisjoint(_words(claim.service))
-        if not (named and listener.process in _DEDICATED_SERVERS and not serves(listener, claim.service)):
+        if not (named and listener.process in _DEDICATED_SERVERS and not _serves(listener, claim.service)):
             return _verdict(claim.listening, observed)
     else:
         observed = f"nothing is listening on {claim.port}"
     if not claim.listening:
         return _verdict(True, observed)
-    elsewhere = {other.port: other.process for other in seen.all if serves(other, claim.service)}
+    elsewhere = {other.port: other.process for other in seen.all if _serves(other, claim.service)}
     if len(elsewhere) != 1:
         return _verdict(False, observed)
     port, process = elsewhere.popitem()

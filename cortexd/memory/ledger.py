@@ -65,7 +65,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
 
     @property
     def last_wording(self) -> str:
-        return next((version.text for version in reversed(self.versions) if version.text), "")
+        return self.text or next((version.text for version in reversed(self.versions) if version.text), "")
 
     @property
     def written_at(self) -> datetime:
@@ -100,6 +100,8 @@ def reconcile(
 ) -> tuple[Record, ...]:
     """The records once `file` is seen to hold `texts`: its entries in their order, then all the others."""
     own = [record for record in records if record.file is file]
+    if [record.text for record in own if record.text] == list(texts):
+        return tuple(records)
     known = {record.last_wording: record for record in sorted(own, key=lambda record: record.text is not None)}
     found = {text: _returned(known[text], text, modified) for text in texts if text in known}
     kept = {record.id for record in found.values()}

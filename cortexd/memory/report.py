@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -12,8 +13,9 @@ from cortexd.memory.entries import MemoryFile
 from cortexd.memory.relations import disagreements, repeats
 from cortexd.resolve.scoring import PER_DISSENTING_SOURCE, clamp
 from cortexd.scan import Finding, Scan, Verdict
-from cortexd.text.secrets import mask
+from cortexd.text import secrets
 
+_masked = lru_cache(maxsize=1_024)(secrets.mask)
 _KINDS = {MemoryFile.MEMORY: resolve.Kind.MEMORY, MemoryFile.USER: resolve.Kind.USER}
 _STANDING = {Status.CONTRADICTED: 0, Status.UNCHECKED: 1, Status.CONFIRMED: 2}
 
@@ -99,7 +101,7 @@ def _entry(
     return Entry(
         id=record.id,
         file=record.file,
-        text=mask(assessment.text),
+        text=_masked(assessment.text),
         first_seen=record.first_seen,
         known_at=record.known_at,
         status=status,
@@ -107,10 +109,10 @@ def _entry(
         action=resolve.Action.DISCARD if overruled or superseded_by else resolve.action_for(confidence),
         citation=resolve.LIVE_OVERRODE_MEMORY if overruled else resolve.citation(claim),
         claims=tuple(
-            CheckedClaim(mention.claim.kind, mask(subject(mention.claim)), check.status, check.observed)
+            CheckedClaim(mention.claim.kind, _masked(subject(mention.claim)), check.status, check.observed)
             for mention, check in assessment.checks
         ),
-        correction=correction and mask(correction),
+        correction=correction and _masked(correction),
         superseded_by=superseded_by,
         repeats=repeated,
         verdict=scan.verdict,

@@ -49,15 +49,23 @@ def read_checkpoints(home: Path) -> list[tuple[Path, Checkpoint]]:
 def write_checkpoint(home: Path, path: Path, checkpoint: Checkpoint) -> None:
     """Call it inside `hermes_lock` of the recovery file."""
     data = checkpoints.render(checkpoint).encode()
-    write_atomically(path, data)
     recovery = recovery_path(home)
-    earlier = read_checkpoint(recovery)
-    if os.path.lexists(recovery) and not (earlier and earlier.ours):
+    must_be_kept = os.path.lexists(recovery) and not _is_a_copy(home, read_checkpoint(recovery))
+    write_atomically(path, data)
+    if must_be_kept:
         recovery.rename(_folder(home) / f"recovery-{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}.md")
     write_atomically(recovery, data)
     for old in _newest_first(home, f"{path.name.partition('-')[0]}-*.md")[MAX_KEPT:]:
         if old != path and (found := read_checkpoint(old)) and found.ours:
             old.unlink(missing_ok=True)
+
+
+def _is_a_copy(home: Path, recovery: Checkpoint | None) -> bool:
+    """Not if a person or the agent wrote it, or has added to it since."""
+    if not (recovery and recovery.ours and recovery.at):
+        return False
+    originals = (session_path(home, recovery.session or ""), note_path(home, recovery.at))
+    return recovery in map(read_checkpoint, originals)
 
 
 def _folder(home: Path) -> Path:

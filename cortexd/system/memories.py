@@ -25,6 +25,8 @@ class Contents:
     """None when the file is there but cannot be read."""
     modified: datetime
     notice: str | None = None
+    is_guessed: bool = False
+    """The encoding was, so writing the text back could damage entries that nobody meant to change."""
 
 
 def memory_path(home: Path, file: MemoryFile) -> Path:
@@ -38,7 +40,8 @@ def read_memory(path: Path, now: datetime) -> Contents:
         return Contents((), now)
     except UnreadableError as error:
         return Contents(None, now, str(error))
-    return Contents(tuple(entries.parse(decoded.text)), modified_at(path, now), decoded.notice)
+    notice = decoded.notice or entries.delimiter_notice(decoded.text)
+    return Contents(tuple(entries.parse(decoded.text)), modified_at(path, now), notice, bool(decoded.notice))
 
 
 def modified_at(path: Path, now: datetime) -> datetime:
@@ -54,7 +57,7 @@ def write_memory(path: Path, texts: Sequence[str], backups: Path) -> Path | None
     if path.exists():
         backup = backups / f"{path.name}.{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}"
         write_atomically(backup, read_bytes(path))
-        for old in sorted(backups.glob(f"{path.name}.*"))[:-MAX_BACKUPS]:
+        for old in sorted(set(backups.glob(f"{path.name}.*")) - {backup})[: 1 - MAX_BACKUPS]:
             old.unlink(missing_ok=True)
     write_atomically(path, entries.render(texts).encode())
     return backup

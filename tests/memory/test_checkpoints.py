@@ -106,3 +106,18 @@ def test_a_checkpoint_older_than_the_last_commit_is_stale(machine, home):
 
     (stale,) = machine.ask("/v1/memory", staleness=True)["stale"]
     assert (stale["path"], stale["indicator"]) == (path, "checkpoint_before_commit")
+
+
+def test_what_was_added_to_the_recovery_file_outlives_the_next_checkpoint(machine, home):
+    turn(machine, "s1", "Start", "Started")
+    write(recovery_path(home), recovery_path(home).read_text() + "Ring the bank first.\n")
+
+    turn(machine, "s1", "Go on", "Done")
+    turn(machine, "s1", "Thanks", "Welcome")
+
+    assert sorted("Ring the bank" in one.body for _, one in read_checkpoints(home)) == [False, True]
+
+
+def test_a_note_that_is_too_long_is_refused_rather_than_cut(machine, home):
+    with pytest.raises(BadInputError, match="4,000 characters"):
+        machine.ask("/v1/checkpoint", note="word " * 1_000)

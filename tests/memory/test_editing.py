@@ -2,16 +2,23 @@ import json
 import os
 import pty
 import subprocess
+from datetime import UTC, datetime
 
 import pytest
 
 from cortexd.cli import asking, main
 from cortexd.engine.memory import MemoryFeature
 from cortexd.errors import BadInputError, UnavailableError
+from cortexd.memory.assessment import assess, claims_to_check
 from cortexd.memory.changes import Change
-from cortexd.memory.ledger import Cause
+from cortexd.memory.entries import MemoryFile
+from cortexd.memory.ledger import Cause, Record, Version
+from cortexd.memory.observations import Listener, Listeners
 from cortexd.system import memories
+from tests.memory import world
 from tests.support.machine import eventually, write
+
+NOW = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 @pytest.fixture
@@ -223,3 +230,47 @@ def test_fixes_and_hermes_s_own_tool_writing_at_once_lose_nothing(memory, editor
     ]
     assert not list(memory.path().parent.glob("*.bak.*"))
     assert len(list(machine.state.glob("backups/*/*"))) == memories.MAX_BACKUPS
+
+
+def test_a_moved_port_is_rewritten_only_where_it_is_this_machines_port():
+    text = "Redis is on port 6000 (localhost:6000). Dumps hold 6000 keys. On the VPS it is on port 6000."
+    record = Record("a", MemoryFile.MEMORY, NOW, (Version(text, NOW),))
+    seen = dict.fromkeys(claims_to_check(record), Listeners((Listener(7000, "redis-server"),)))
+
+    assessment = assess(record, seen, NOW)
+
+    assert assessment.corrected == text.replace("6000", "7000", 2)
+    assert assessment.is_correctable
+
+
+def test_a_file_whose_encoding_is_a_guess_is_not_rewritten(memory, cortexd):
+    memory.save("")
+    memory.path().write_bytes(data := "Café at nine.\n§\nnode 18 is installed".encode("cp1252"))
+
+    _, output = cortexd("fix", "--yes")
+
+    assert "save it as UTF-8" in output
+    assert memory.path().read_bytes() == data
+
+
+@pytest.mark.parametrize("inside", ["", "src"])
+def test_a_program_of_the_project_that_the_command_is_run_in_is_not_run(memory, cortexd, monkeypatch, inside):
+    project = memory.machine.home / "shop"
+    write(project / ".git/HEAD", "")
+    write(project / "src/app.js", "")
+    world.install(project / "node_modules/.bin", "node", f": > {project}/ran; echo v1.0.0")
+    monkeypatch.setenv("PATH", str(project / "node_modules/.bin"))
+    monkeypatch.chdir(project / inside)
+    memory.save("node 18 is installed")
+
+    assert cortexd("fix") == (0, "Nothing needs correcting.\n")
+    assert not (project / "ran").exists()
+
+
+def test_going_back_to_the_present_wording_changes_nothing(memory, cortexd):
+    entry = memory.one("Likes tea.")
+
+    code, output = cortexd("undo", entry["id"], "--to", "1")
+
+    assert (code, "nothing was written" in output) == (2, True)
+    assert cortexd("history")[1] == "No entry has been reworded or removed.\n"

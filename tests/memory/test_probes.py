@@ -1,11 +1,13 @@
 import os
+import socket
+import sys
 import threading
 
 import psutil
 import pytest
 
 from cortexd.memory.observations import PathState, Unknown
-from cortexd.system.probes import Machine, ports, programs
+from cortexd.system.probes import Machine, programs, sockets
 from cortexd.system.probes.deadline import MAX_PROBES, Probe, gather
 from tests.memory import world
 from tests.support.machine import write
@@ -115,8 +117,8 @@ a3               8f00beef tcp4       0      0  10.0.0.2.50000  10.0.0.9.443     
 a4                      0 udp4       0      0  *.5353          *.*
 """
 
-    assert {socket[:2] for socket in ports.parse_netstat(table)} == {(5432, False), (8080, False), (5353, True)}
-    assert ports.parse_netstat("Active Internet connections\n") is None
+    assert {socket[:2] for socket in sockets.parse_netstat(table)} == {(5432, False), (8080, False), (5353, True)}
+    assert sockets.parse_netstat("Active Internet connections\n") is None
 
 
 def test_a_worktree_has_its_own_branch_and_shares_its_remotes(machine, agent):
@@ -148,3 +150,13 @@ def test_probes_are_bounded_in_number():
     seen = gather([Probe(PathState, (True, number)) for number in range(MAX_PROBES + 1)], seconds=30)
 
     assert [isinstance(one, Unknown) for one in seen] == [False] * MAX_PROBES + [True]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="netlink and /proc are Linux's")
+def test_a_listener_is_found_the_same_where_netlink_is_refused(monkeypatch):
+    with world.port() as up, world.port(listening=False) as down:
+        quick = {found for found in sockets._from_netlink(socket.AF_INET) if found.port in (up, down)}
+        monkeypatch.setattr(sockets, "_SOCK_DIAG", -1)
+
+        assert [found.port for found in quick] == [up]
+        assert {found for found in sockets.listening_sockets() if found.port in (up, down) and not found.udp} == quick

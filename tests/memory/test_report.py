@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from cortexd.engine.memory import surveys
+from cortexd.engine.memory import MemoryFeature, surveys
 from tests.memory import world
 from tests.support.machine import eventually, write
 
@@ -282,3 +282,19 @@ def test_a_skill_for_another_version_is_stale(memory):
         "it needs Python 3.12+, and python3 is 3.11.7",
         "it was written for Node 18, and node is 22.3.0",
     ]
+
+
+def test_a_costly_timer_look_is_made_less_often_and_a_request_is_never_skipped(memory, monkeypatch):
+    memory.save("node 22 is installed")
+    asked = memory.machine.home / "asked"
+    world.install(memory.programs, "node", f"echo >> {asked}; echo v22.3.0")
+    monkeypatch.setattr("cortexd.system.probes.programs._QUICK", 60)
+    monkeypatch.setattr("cortexd.engine.memory._TIMER_BUDGET", 1e-9)
+    engine = memory.machine.engine
+    memory.report()
+
+    for _ in range(11):
+        engine.feature(MemoryFeature).refresh(engine.call(), None)
+    memory.report()
+
+    assert asked.read_text().count("\n") == 4

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -42,6 +43,8 @@ from cortexd.system.memories import hermes_lock, memory_path
 from cortexd.system.store.ledgers import Surroundings
 
 MAX_WATCHED_HOMES = 16
+_TIMER_BUDGET = 0.005
+"""Seconds of CPU for each tick of the timer, on average."""
 
 
 class MemoryRequest(Request, frozen=True):
@@ -124,10 +127,14 @@ class MemoryFeature(Feature):
     def survey(self, call: Call, surroundings: Surroundings | None = None) -> Survey:
         """One at a time for each home, so that each change is announced once and in order."""
         with self._surveying[call.home]:
-            found = survey(self.shared.store, call.home, surroundings)
+            with self._lock:
+                previous = self._watches.get(call.home)
+            found = survey(self.shared.store, call.home, surroundings, previous.survey if previous else None)
+            if previous and (previous.survey.assessments, found.before) == (found.assessments, found.after):
+                return found
             watch = Watch(call.home, found)
             with self._lock:
-                previous, self._watches[call.home] = self._watches.get(call.home), watch
+                self._watches[call.home] = watch
             if previous is None or previous.disk.directories != watch.disk.directories:
                 self.shared.rewatch.set()
             announce(self.shared.journal, call, found, is_first=previous is None)
@@ -147,7 +154,9 @@ class MemoryFeature(Feature):
         with self._lock:
             watches = {call.home: None} | dict(self._watches)
         for home, watch in watches.items():
-            if watch is None or changed is None or watch.is_touched_by(changed):
+            if watch and changed is None:
+                watch.tick(partial(self.survey, replace(call, home=home)), _TIMER_BUDGET / len(watches))
+            elif watch is None or watch.is_touched_by(changed or set()):
                 self.survey(replace(call, home=home))
 
     def watched(self) -> Iterable[Disk]:

@@ -40,7 +40,7 @@ class Editor:
                     'use `cortexd memory fix`, or have it say when or where it holds ("when started", "on the VPS")'
                 )
         confirmed = {record.id for record in records}
-        with self.shared.store.writing():
+        with self.shared.store.writing(must_last=True):
             ledger = ledgers.load(self.shared.store, self.call.home)
             dated = tuple(
                 replace(one, last_confirmed=found.at) if one.id in confirmed else one for one in ledger.records
@@ -68,9 +68,9 @@ class Editor:
         store, home, file = self.shared.store, self.call.home, own[0].file
         limit = read_hermes_config(home).memory_limits[file]
         # The file changes inside the transaction, so that the daemon never takes this change for the agent's.
-        with hermes_lock(path), store.writing():
+        with hermes_lock(path), store.writing(must_last=True):
             contents = read_memory(path, now)
-            if contents.entries is None:
+            if contents.entries is None or contents.is_guessed:
                 raise BadInputError(f"{path} was not changed, because {contents.notice}")
             texts = changes.applied(contents.entries, own, limit)
             ledger = ledgers.load(store, home)

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cortexd.memory.assessment import Assessment, assess, claims_to_check
+from cortexd.memory.assessment import Assessment, assess, claims_to_check, dated
+from cortexd.memory.claims import Claim
 from cortexd.memory.entries import MemoryFile
 from cortexd.memory.ledger import Record, reconcile
+from cortexd.memory.observations import Observation
 from cortexd.system.hermes_config import HermesConfig, read_hermes_config
 from cortexd.system.memories import Contents, memory_path, read_memory
 from cortexd.system.probes import Machine
@@ -29,13 +31,17 @@ class Survey:
     contents: Mapping[MemoryFile, Contents]
     config: HermesConfig
     machine: Machine
+    seen: Mapping[Claim, Observation]
     assessments: tuple[Assessment, ...]
 
 
-def survey(store: Store, home: Path, surroundings: Surroundings | None = None) -> Survey:
-    """The ledger is loaded before the files are read, so a look that an edit overtakes is noticed and made again."""
+def survey(store: Store, home: Path, surroundings: Surroundings | None = None, last: Survey | None = None) -> Survey:
+    """Every file is read and every probe runs; `last` only saves judging the same evidence again.
+
+    The ledger is loaded before the files are read, so a look that an edit overtakes is noticed and made again.
+    """
     for _ in range(_ATTEMPTS):
-        result = _look(_load(store, home), home, surroundings)
+        result = _look(_load(store, home), home, surroundings, last)
         try:
             if result.after == result.before or ledgers.swap(store, home, result.before, result.after):
                 break
@@ -56,12 +62,20 @@ def reconciled(records: tuple[Record, ...], file: MemoryFile, contents: Contents
     return reconcile(records, file, contents.entries[:MAX_ENTRIES], contents.modified)
 
 
-def machine_for(surroundings: Surroundings, config: HermesConfig) -> Machine:
+def _machine(surroundings: Surroundings, config: HermesConfig) -> Machine:
+    """This process's own PATH may lead into the project that it was started in, as under direnv."""
+    folder = surroundings.project or (None if surroundings.search_path else _working_directory())
     return Machine(
         search_path=surroundings.search_path or os.environ.get("PATH", os.defpath),
-        project=Path(surroundings.project) if surroundings.project else None,
+        project=Path(folder) if folder else None,
         local=not (config.sandboxed or surroundings.sandboxed),
     )
+
+
+def _working_directory() -> Path | None:
+    with suppress(OSError):
+        return Path.cwd()
+    return None
 
 
 def _load(store: Store, home: Path) -> Ledger:
@@ -81,14 +95,17 @@ def _present(records: tuple[Record, ...], contents: Mapping[MemoryFile, Contents
     return [record for record in records if record.text and contents[record.file].entries]
 
 
-def _look(ledger: Ledger, home: Path, surroundings: Surroundings | None) -> Survey:
+def _look(ledger: Ledger, home: Path, surroundings: Surroundings | None, last: Survey | None) -> Survey:
     now, config = datetime.now(UTC), read_hermes_config(home)
     surroundings = surroundings or ledger.surroundings
     records, contents = _read(ledger, home, now)
     present = _present(records, contents)
-    machine = machine_for(surroundings, config)
+    machine = _machine(surroundings, config)
     seen = machine.observe(claim for record in present for claim in claims_to_check(record))
-    assessments = tuple(assess(record, seen, now) for record in present)
+    if last and seen == last.seen and present == [assessment.record for assessment in last.assessments]:
+        assessments = tuple(dated(assessment, now) for assessment in last.assessments)
+    else:
+        assessments = tuple(assess(record, seen, now) for record in present)
     assessed = {assessment.record.id: assessment.record for assessment in assessments}
     after = Ledger(tuple(assessed.get(record.id, record) for record in records), surroundings)
-    return Survey(now, ledger, after, contents, config, machine, assessments)
+    return Survey(now, ledger, after, contents, config, machine, seen, assessments)

@@ -1,6 +1,9 @@
 """Which changes on disk are worth another look at a home's memory. The timer covers ports, programs and the rest."""
 
 import os
+import resource
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 from cortexd.engine.memory.surveys import Survey
@@ -9,9 +12,13 @@ from cortexd.memory.entries import MemoryFile
 from cortexd.system.disk import Disk
 from cortexd.system.memories import memory_path
 
+_MAX_TICKS_SKIPPED = 9
+
 
 class Watch:
     def __init__(self, home: Path, survey: Survey) -> None:
+        self.survey = survey
+        self._ticks_to_skip = 0
         self._read = {home / "config.yaml", home / ".env", *(memory_path(home, file) for file in MemoryFile)}
         self._existed: dict[Path, bool] = {}
         for mention, check in (pair for assessment in survey.assessments for pair in assessment.checks):
@@ -29,6 +36,15 @@ class Watch:
         self.disk.directories = {path.parent: True for path in (*sorted(self._read), *self._existed)}
         self._leading_there = {parent for path in (*self._read, *self._existed) for parent in path.parents}
 
+    def tick(self, look: Callable[[], object], budget: float) -> None:
+        """A look that costs more CPU than `budget` is made less often. That delays an event, and never an answer."""
+        if self._ticks_to_skip:
+            self._ticks_to_skip -= 1
+            return
+        started = _cpu_seconds()
+        look()
+        self._ticks_to_skip = min(int((_cpu_seconds() - started) / budget), _MAX_TICKS_SKIPPED)
+
     def is_touched_by(self, changed: set[Path]) -> bool:
         """A log that an entry merely names may be written all day without a second look."""
         return any(
@@ -37,3 +53,9 @@ class Watch:
             else path in self._read or path in self._leading_there
             for path in changed
         )
+
+
+def _cpu_seconds() -> float:
+    """With that of the version commands."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime

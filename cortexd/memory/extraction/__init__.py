@@ -2,7 +2,7 @@
 
 `note` splits the text into clauses and sets its paths and addresses apart from its prose. One finder for each kind of
 claim proposes candidates, and `stance` decides from the words around each whether the note asserts it of this
-machine, now.
+machine, now. It draws on `cues` (words that excuse a claim), `frames` (sentences that assert one) and `subjects`.
 """
 
 from functools import lru_cache

@@ -40,7 +40,7 @@ _HOSTS = any_of(
     bastion, jump ?(?:host|box), homelab, rds, aurora, elasticache, cloud ?sql, azure,
     (?:jenkins|build) agents?, load balancer, fleet, data ?cent(?:er|re), (?:seed|dev|build|jump)box,
     containers?, pods?, chroot, jail, sandbox, devcontainer, codespaces?, ci, runners?, github actions, remote,
-    router, printer, appliance, device, tablet, tv, camera, linode, vultr, prod, production, staging, cloud,
+    router, printer, appliance, device, tablet, tv, camera, vultr, prod, production, staging, cloud,
     hetzner, digitalocean, linode, heroku, synology, proxmox, unraid, truenas, k8s, kubernetes, wsl2?, windows,
     phone, android, termux, colab, lambda, hpc, guest, (?:docker|base|the) image"""
 )
@@ -156,7 +156,7 @@ EXAMPLE = cue(
     an? (?:sample|example|typical), such as, like, imagine, suppose, ^say, let's say, pretend, dummy, fictional,
     made-up, along the lines of, for the reader\S*, hypothetical\w*, placeholder,
     (?:pattern|format|convention|usage|syntax)(?= ?:| is),
-    (?:tutorial|docs|readme|guide|article) (?:says?|uses?|mentions?|shows?), z\. ?B\.?, zum beispiel,
+    (?:tutorial|docs|readme|guide|article|post|ticket) (?:says?|uses?|mentions?|shows?), z\. ?B\.?, zum beispiel,
     por ejemplo, por exemplo, par exemple, ad esempio, например, 例如, 比如, 例えば"""
 )
 NEGATION = pattern(
@@ -167,13 +167,13 @@ NEGATION = pattern(
     + r"|n't\b"
 )
 PREFERENCE = cue("prefer(?:s|red)?, likes?, loves?, favou?r\\w*, dislikes?, hates?, bevorzugt, prefiere, préfère")
-INSTRUCTION = pattern(
-    r"(?:^|[,:] |\b(?:always|please|then|and|to) )"
-    r"(?:save|write|put|create|store|place|add|set|export|make|mkdir|generate|output|download|clone|copy|move"
-    r"|install|"
-    r"delete|remove|rm|touch|change|switch|upgrade|try|pass|append|dump|extract|build|drop|log|send|keep|enable|"
-    r"disable)(?![\w-])(?! ?[:=]| (?:is|are|has|v?\d|dir\w*|folder|path|files?|script|repo|server|notes|logs?)\b)"
+_COMMAND = any_of(
+    """save, write, put, create, store, place, add, set, export, make, mkdir, generate, output, download, clone, copy,
+    move, install, delete, remove, rm, touch, change, switch, upgrade, try, pass, append, dump, extract, build, drop,
+    log, send, keep, enable, disable"""
 )
+_AS_A_NOUN = r"-| ?[:=]| (?:is|are|has|v?\d|dir\w*|folder|path|files?|script|repo|server|notes|logs?)\b"
+INSTRUCTION = pattern(rf"(?:^|[,:] |\b(?:always|please|then|and|to) ){_COMMAND}(?!{_AS_A_NOUN})")
 SOMETIMES = cue(
     r"""(?:is|are|gets?|be) (?:re|auto-?)?(?:created|generated|deleted|removed|wiped|cleared), on (?:first|demand),
     first (?:run|use|launch|start), only (?:exists?|appears?|present|while|when|during|after),

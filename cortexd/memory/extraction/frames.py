@@ -7,7 +7,8 @@ is known to assert it, and wording that nobody foresaw gives a miss rather than 
 from cortexd.memory.extraction.cues import MOVE, NOW, PLAIN_VERB, any_of, pattern
 
 _IS_THERE = any_of(
-    r"""(?:is|are|'s|'re)(?! to\b), (?:can|may) be (?:found|reached), has been, have been, lives?, sits?, stays?,
+    r"""(?:is|are|'s|'re)(?! to\b), there's, ends up, lands?,
+    (?:can|may) be (?:found|reached), has been, have been, lives?, sits?, stays?,
     resides?, keeps?, stores?, holds?, has, have, uses?, using, means?, goes, go, comes?, belongs?, happens,
     points?, works?, working, kept, stored, located, saved, installed, cloned, checked out, defined, found,
     runs?, running, listens?, listening, serves?, served, bound, binds, answers, responds, files, accepts,

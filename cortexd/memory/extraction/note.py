@@ -119,11 +119,8 @@ class Note:
             if mark[0] == "\n":
                 line, written = _tidy(self.prose[line_start:start]), self.text[line_start:start]
                 if line.endswith((":", "：")) or (line and not _BULLET.match(written)):
-                    heading = (
-                        line[:_WINDOW]
-                        if line.endswith((":", "：")) or line[0] == "#" or _BULLET.match(self.text, start)
-                        else ""
-                    )
+                    introduces = line.endswith((":", "：")) or line[0] == "#" or _BULLET.match(self.text, start)
+                    heading = line[:_WINDOW] if introduces else ""
                 line_start = start
 
 

@@ -23,8 +23,7 @@ _PLACEHOLDER = pattern(
 _SHOUTED_PLACEHOLDER = re.compile(r"[/._-](?:[A-Z_]*NAME|(?:[A-Z]+_)?(?:USER|PROJECT|DATE|ID|SLUG|DIR|N|X))(?:[/.]|$)")
 _TRANSIENT = re.compile(
     r"^/(?:var/)?run/|^~/(?:mnt|mounts?)/|^/tmp/[^/]+/?$|/(?:tmp|\.?cache|dist|build|target|node_modules)/?$"
-    r"|/\.cache/"
-    r"|\.(?:lock|pid|sock|tmp|swp)$"
+    r"|/\.cache/|\.(?:lock|pid|sock|tmp|swp)$"
 )
 _DENIED_BEFORE = pattern(r"(?:^|[,:] |\b(?:is|'s|are|has|have) )no(?: longer an?)?$|n't have(?: an?)?$")
 _DENIED_AFTER = pattern(

@@ -26,7 +26,7 @@ _VERSION = pattern(
 )
 _COUNTED = pattern(
     r"^(?!(?:is|are|and|via|from|on|in|at|with|installed|lts|here|now|for|as|by|only|locally|globally|ist"
-    r"|est\w*)\b)[a-z]"
+    r"|est\w*|available|present)\b)[a-z]"
 )
 
 _ITEM = r"[\w.+-]{1,40}(?: (?:>= ?)?v?\d[\w.+]{0,12})?"
@@ -101,6 +101,7 @@ _MACHINE_WIDE = cue(
 )
 _SIDE_REMARK = pattern(r", (?:which|while|so|because)\b")
 _IN_A_FOLDER = pattern(rf"\b(?:in|for|under|at|to) {PATH}|^\W*{PATH}")
+_NEXT_STATEMENT = pattern(rf"^.*{PATH},? and\b")
 _CALLED_INSTALLED = pattern(r" (?:cli |binary |command )?is(?: not|n't)? (?:installed|on (?:the )?\$?path)\b")
 _NOT_A_NAME = cue(
     "it, this, that, which, nothing, everything, tool, app, package, library, cli, binary, command, version"
@@ -110,12 +111,12 @@ _THIS_MACHINE = any_of(
 )
 _SOMETHING_ELSE_HAS = pattern(rf"(?!this |.*{_THIS_MACHINE})(?:[\w'-]+ ){{2,5}}(?:has|have|ships|comes with)\b")
 _SINCE = pattern(r"^(?:after|since|as of|following) [^,]*,")
-_NO_SUBJECT = pattern(
-    r"^(?:(?:the|user|user's|we|i|is|are|am|has|have|uses?|using|runs?|running|on|currently|now|current"
-    r"|active|still|note|"
-    r"confirmed|verified|checked|upgraded|updated|downgraded|switched|to|from|and|but|of|version|as|la|de"
-    r"|versión|die|von)\b|[\W\d])*$"
+_NOT_A_SUBJECT = any_of(
+    """the, user, user's, we, i, is, are, am, has, have, uses?, using, runs?, running, on, currently, now, current,
+    active, still, note, confirmed, verified, checked, upgraded, updated, downgraded, switched, to, from, and, but, of,
+    version, as, la, de, versión, die, von"""
 )
+_NO_SUBJECT = pattern(rf"^(?:{_NOT_A_SUBJECT}|[\W\d])*$")
 
 
 def find(note: Note) -> Iterator[Mention]:
@@ -143,7 +144,7 @@ def _mention(note: Note, name: str, start: int, end: int) -> Mention | None:
     clause = f"{note.clause_at(start).heading} {_SINCE.sub('', lead)} {own_words}"
     installed = _installed(lead, tail, note.clause_at(start).heading, note.before(start), clause)
     narrower = _NARROWER.search(clause) or _IN_A_FOLDER.search(
-        f"{lead.rpartition(',')[2] if installed else lead} {own_words}"
+        f"{_NEXT_STATEMENT.sub('', lead).rpartition(',')[2] if installed else lead} {own_words}"
     )
     narrower = narrower or _SOMETHING_ELSE_HAS.match(lead.rpartition(":")[2].strip())
     if program and version and installed is not False:

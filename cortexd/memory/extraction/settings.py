@@ -12,7 +12,7 @@ from cortexd.memory.extraction.paths import PLACEHOLDER_EXCUSE, claimed_path, is
 _KEY = r"(?<![\w./-])[\"']?(?P<key>[A-Za-z_][\w.-]{0,60})[\"']?"
 _VALUE = rf"(?P<value>\"[^\"\n]{{1,200}}\"|'[^'\n]{{1,200}}'|{LITERAL}+|[^\s,;()\"'{PATH}]{{1,200}})"
 _NOUN = r"(?: +(?:setting|option|key|value|field|variable|flag))?"
-_IN_FILE = rf"(?: +in +[\"']?{PATH}+[\"']?)?"
+_IN_FILE = rf"(?: +in +[\"']?{PATH}+[\"']?\)?)?"
 _NOW = r"(?: +(?:now|currently|still))?"
 _ASSIGNED = pattern(rf"{_KEY} *= *{_VALUE}")
 _LABELLED = pattern(rf"{_KEY} ?: +{_VALUE}")
@@ -43,12 +43,10 @@ _AFTER_A_VALUE = any_of(
     pt, days, minutes"""
 )
 _ENDS_THERE = pattern(rf"^(?:$|[,.)—–]|{_AFTER_A_VALUE})")
-_NOT_A_VALUE = pattern(
-    r"(?:\w{3,}(?<!abl)ed|(?!warning|staging|testing)\w{3,}ing|not|no|an?|the|in|at|on|set|what|where|now"
-    r"|also|too|wrong|right|correct"
-    r"|fine|ok|important|"
-    r"optional|empty|blank|unset|secret|sensitive|stale|mandatory|critical|there|here|high|low|missing"
-    r"|different|old|new)$"
+_NOT_A_VALUE = cue(
+    r"""\w{3,}(?<!abl)ed, (?!warning|staging|testing)\w{3,}ing, not, no, an?, the, in, at, on, set, what, where, now,
+    also, too, wrong, right, correct, fine, ok, important, optional, empty, blank, unset, secret, sensitive, stale,
+    mandatory, critical, there, here, high, low, missing, different, old, new"""
 )
 _NOT_A_KEY = pattern(
     r"(?:it|this|that|which|there|file|config|note|and|is|was|set|now|has|an?|the|to|todo|reason|warning|https?)$"
@@ -93,7 +91,7 @@ def _mention(note: Note, found: re.Match[str]) -> Mention | None:
     is_whole = is_code or bool(_ENDS_THERE.match(note.tail(end).lstrip("\"' ")))
     is_loose = found.re in (_IS, _HAS)
     if not is_code and (
-        "=" in value or (is_loose and _NOT_A_VALUE.match(value)) or not (is_whole or found.re in _SET_TO)
+        "=" in value or (is_loose and _NOT_A_VALUE.fullmatch(value)) or not (is_whole or found.re in _SET_TO)
     ):
         return None
     key_is_code = _CODE_LIKE.search(key) or (key_start and note.text[key_start - 1] in '`"')

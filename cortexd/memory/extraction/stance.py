@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, replace
 
 from cortexd.memory.claims import Claim, Mention, PathClaim, PortClaim, ProgramClaim, VersionClaim
-from cortexd.memory.extraction import cues, frames
+from cortexd.memory.extraction import cues, frames, subjects
 from cortexd.memory.extraction.note import LITERAL, LOCAL_ADDRESS, Note
 from cortexd.memory.programs import known_program
 
@@ -51,6 +51,10 @@ class _Context:
     def near_tail(self) -> str:
         return _PHRASE_BREAK.split(self.tail)[0]
 
+    @property
+    def say_here(self) -> bool:
+        return bool(cues.HERE.search(f"{self.near_lead} {self.near_tail}"))
+
 
 def weighed(note: Note, mention: Mention) -> Mention:
     start, end = mention.span
@@ -89,7 +93,7 @@ def _excuse(words: _Context, claim: Claim) -> str | None:
 
 
 def _is_elsewhere(words: _Context) -> bool:
-    if cues.HERE.search(f"{words.near_lead} {words.near_tail}"):
+    if words.say_here:
         return False
     return any(cues.ELSEWHERE.search(text) for text in (words.heading, f"{words.lead} … {words.near_tail}"))
 
@@ -116,24 +120,34 @@ def _is_history(words: _Context, claim: Claim) -> bool:
 
 
 def _may_be_elsewhere(words: _Context, claim: Claim, homely: bool) -> bool:
-    if cues.HERE.search(f"{words.near_lead} {words.near_tail}"):
+    if words.say_here:
         return False
     if cues.ELSEWHERE.search(words.clause) or (_REFERS_BACK.match(words.after) and cues.ELSEWHERE.search(words.after)):
         return True
-    if cues.ON_A_NAMED_HOST.search(f"{words.heading} … {words.lead} 0 {words.near_tail}") or cues.SOMEONE_ELSE.search(
-        words.clause
-    ):
+    if cues.ON_A_NAMED_HOST.search(f"{words.heading} … {words.lead} 0 {words.near_tail}"):
+        return True
+    if cues.SOMEONE_ELSE.search(words.clause):
         return True
     if _last(cues.ELSEWHERE, words.before) > _last(cues.HERE, words.before):
         return True
     surroundings = f"{words.heading} {words.before} {words.clause}"
     if homely:
         return bool(_LOGGING_IN.search(surroundings) or words.tail.endswith("there"))
+    if not _is_placed_here(words, claim):
+        return True
     surroundings = _THE_MACHINE.sub("", cues.HERE.sub("", surroundings))
     return bool(
         cues.ANOTHER_MACHINE.search(surroundings)
         or (not isinstance(claim, PortClaim) and cues.SERVER.search(surroundings))
     )
+
+
+def _is_placed_here(words: _Context, claim: Claim) -> bool:
+    if subjects.is_under_a_name(f"{words.heading} {words.before} {words.lead}"):
+        return False
+    if isinstance(claim, ProgramClaim | VersionClaim):
+        return subjects.places_a_program_here(words.lead, words.near_tail)
+    return subjects.places_a_service_here(words.near_lead, words.near_tail)
 
 
 def _may_not_hold(words: _Context, claim: Claim) -> bool:
@@ -157,7 +171,7 @@ def _may_not_hold(words: _Context, claim: Claim) -> bool:
 
 
 def _is_about_an_action(words: _Context) -> bool:
-    """ "Wrote a report to" and "Save reports to" do not say that the place is there now. "Moved it to" does."""
+    """Unlike "Moved it to", "Wrote a report to" and "Save reports to" do not say that the place is there now."""
     without_label = words.lead.rpartition(":")[2].strip()
     is_story = cues.NARRATIVE.search(without_label) and not re.search(r"installed|set up", without_label, re.IGNORECASE)
     if is_story and not any(cue.search(words.lead) for cue in (cues.MOVE, cues.PRESENT, cues.NOW)):

@@ -16,7 +16,7 @@ _STATES_A_PLACE = re.compile(r"\b(?:is|are|lives?|runs|listens|moved|port)\b|:$"
 
 def subject_at(note: Note, position: int) -> str:
     """`api` for both "The API is on port" and "API port:"."""
-    phrases = re.split(rf"[,;]|{LITERAL}|\bfrom\b|\d{{3}}", note.lead(position).lower())
+    phrases = re.split(rf"[,;]|{LITERAL}|\bfrom\b|\d{{3,}}", note.lead(position).lower())
     phrase = phrases[0] if "moved" in phrases[0] else phrases[-1]
     return " ".join(word for word in re.findall(r"[\w-]+", phrase) if word not in _FILLER_WORDS)
 

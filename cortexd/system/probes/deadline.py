@@ -9,7 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cortexd.errors import UnreadableError
 from cortexd.memory.observations import Observation, Unknown
@@ -22,8 +22,7 @@ _LATE = Unknown("the check did not finish in time")
 _TOO_MANY = Unknown("there are too many claims to check")
 
 
-@dataclass(frozen=True, slots=True)
-class Probe:
+class Probe(NamedTuple):
     look: Callable[..., Observation]
     arguments: tuple[Hashable, ...] = ()
 

@@ -60,7 +60,7 @@ class Machine:
         return self._one(self._program_probe(name, with_version=True), Installation)
 
     def path(self, path: str) -> PathState | Unknown:
-        return self._one(Probe(paths.path_state, (self.expanded(path),)), PathState)
+        return self._one(Probe(paths.path_state, (self._absolute(path),)), PathState)
 
     def repository(self, path: str) -> Repository | Unknown:
         return self._one(Probe(repositories.repository, (self.expanded(path),)), Repository)
@@ -72,7 +72,7 @@ class Machine:
             case ProgramClaim() | VersionClaim():
                 return self._program_probe(claim.program, with_version=isinstance(claim, VersionClaim))
             case PathClaim():
-                return Probe(paths.path_state, tuple(map(self.expanded, (claim.path, *claim.other_readings))))
+                return Probe(paths.path_state, tuple(map(self._absolute, (claim.path, *claim.other_readings))))
             case SettingClaim():
                 return Probe(paths.file_text, (self.expanded(claim.path),))
             case _:
@@ -82,7 +82,10 @@ class Machine:
         return Probe(programs.installation, (name, self.search_path, self.home, self.project, with_version))
 
     def expanded(self, path: str) -> Path:
-        return self.home / path[1:].lstrip("/") if path == "~" or path.startswith("~/") else Path(path)
+        return Path(self._absolute(path))
+
+    def _absolute(self, path: str) -> str:
+        return f"{self.home}{path[1:]}" if path == "~" or path.startswith("~/") else path
 
     def _one(self, probe: Probe, _kind: type[_Seen]) -> _Seen | Unknown:
         return cast("_Seen | Unknown", self._run([probe])[0])

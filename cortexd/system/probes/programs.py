@@ -10,13 +10,14 @@ import os
 import re
 import threading
 import time
+from functools import lru_cache
 from pathlib import Path
 
 from cortexd.memory.observations import Executable, Installation, Unknown
 from cortexd.memory.programs import Program, commands_for, known_program
 from cortexd.memory.versions import printed_version
 from cortexd.system.commands import find_program, is_inside, run
-from cortexd.system.freshness import stamp
+from cortexd.system.freshness import Stamp, stamp
 
 _TIMEOUT = 3
 _QUICK = 0.05
@@ -81,28 +82,35 @@ def installation(
     program = known_program(name)
     if program and program.server:
         folders += [f"{folder.removesuffix('/bin')}/sbin" for folder in folders if folder.endswith("/bin")]
-    # An interpreter that a script's first line names is found on PATH too, so the project is left out of that.
-    safe_path = os.pathsep.join(folder for folder in folders if not (project and is_inside(Path(folder), project)))
+    project = _top_of(project, home) if project and with_version else None
     executables = []
     for command in commands_for(name):
         if path := find_program(command, os.pathsep.join(folders)):
             trusted = with_version and not (project and is_inside(path, project))
-            version = _version(path, program, safe_path, home) if program and trusted else None
+            version = _version(path, program, folders, home, project) if program and trusted else None
             executables.append(Executable(command, str(path), version))
     wanted = program and (with_version or not executables)
     return Installation(tuple(executables), _other_versions(program, folders, home) if program and wanted else ())
 
 
-def _version(path: Path, program: Program, search_path: str, home: Path) -> str | None:
+def _top_of(project: Path, home: Path) -> Path:
+    """The agent may be in a folder of a repository whose `node_modules/.bin` is at the top."""
+    below_home = (folder for folder in project.parents if not home.is_relative_to(folder))
+    return next((folder for folder in below_home if os.path.lexists(folder / ".git")), project)
+
+
+def _version(path: Path, program: Program, folders: list[str], home: Path, project: Path | None) -> str | None:
     if program.version_arguments is None:
         return None
     indirect = _is_indirect(path)
     key: tuple[object, ...] = (path, stamp(path))
     if indirect:
-        key += (search_path, *(stamp(home / selection) for selection in _SELECTIONS))
+        key += (*folders, project, *map(stamp, _selections(home)))
     version, expires = _remembered.get(key, (None, 0))
     if time.monotonic() < expires:
         return version
+    # An interpreter that a script's first line names is found on PATH too, so the project is left out of that.
+    search_path = os.pathsep.join(folder for folder in folders if not (project and is_inside(Path(folder), project)))
     with _running:
         started = time.monotonic()
         done = run(
@@ -119,6 +127,11 @@ def _version(path: Path, program: Program, search_path: str, home: Path) -> str 
     elif time.monotonic() - started > _QUICK:
         _remember(key, version, time.monotonic() + _SHIM_SECONDS)
     return version
+
+
+@lru_cache(maxsize=4)
+def _selections(home: Path) -> tuple[Path, ...]:
+    return tuple(home / selection for selection in _SELECTIONS)
 
 
 def _remember(key: tuple[object, ...], version: str | None, expires: float) -> None:
@@ -141,17 +154,25 @@ def _is_indirect(path: Path) -> bool:
 
 def _other_versions(program: Program, folders: list[str], home: Path) -> tuple[str, ...]:
     command = program.commands[0]
-    names = [name for shelf in _SHELVES.get(command, ()) for name in _listing(home / shelf)]
+    names = [name for shelf in _SHELVES.get(command, ()) for name in _listing(home / shelf, ".+")]
     versions = {version for name in names if (version := printed_version(name))}
     if prefix := _NUMBERED_COMMANDS.get(command):
-        numbered = re.compile(rf"{prefix}(\d+\.\d+|\d\d)")
-        names = [name for folder in folders for name in _listing(Path(folder))]
-        versions |= {found[1] for name in names if (found := numbered.fullmatch(name))}
+        names = [name for folder in folders for name in _listing(Path(folder), rf"{prefix}(\d+\.\d+|\d\d)")]
+        versions |= {name.removeprefix(prefix) for name in names}
     return tuple(sorted(versions))
 
 
-def _listing(folder: Path) -> list[str]:
+def _listing(folder: Path, pattern: str) -> tuple[str, ...]:
+    """A folder of PATH holds thousands of names, so it is listed again only when it may have changed."""
+    found = stamp(folder)
+    if not isinstance(found, Stamp):
+        return ()
+    return (_names.__wrapped__ if found.is_too_young() else _names)(folder, pattern, found)
+
+
+@lru_cache(maxsize=_MAX_REMEMBERED)
+def _names(folder: Path, pattern: str, _stamp: Stamp) -> tuple[str, ...]:
     try:
-        return os.listdir(folder)  # noqa: PTH208 - a `Path` for each of thousands of programs is slow
+        return tuple(filter(re.compile(pattern).fullmatch, os.listdir(folder)))  # noqa: PTH208 - names are enough
     except OSError:
-        return []
+        return ()

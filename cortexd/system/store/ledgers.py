@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct, json
 
 from cortexd.memory.ledger import Record
-from cortexd.system.store.database import Store
+from cortexd.system.store.database import Store, decoded
 
 MAX_HOMES = 200
 
@@ -26,7 +26,7 @@ class Ledger(Struct, frozen=True):
 def load(store: Store, home: Path) -> Ledger:
     with store.reading() as db:
         row = db.execute("SELECT record FROM ledgers WHERE home = ?", (str(home),)).fetchone()
-    return json.decode(row[0], type=Ledger) if row else Ledger()
+    return (row and decoded(row[0], Ledger)) or Ledger()
 
 
 def swap(store: Store, home: Path, old: Ledger, new: Ledger) -> bool:
