@@ -12,10 +12,11 @@ from cortexd.cli.diagnostics import ERROR, Diagnostic, of_finding, sarif, say_di
 from cortexd.cli.output import BAD, DOUBTFUL, GOOD, complain, count, say, say_json, short_path
 from cortexd.client import Json
 from cortexd.errors import BadInputError
+from cortexd.text.folders import DEPENDENCY_FOLDERS
 
 _VERDICTS = ("clean", "warn", "redact", "block")
 _SUFFIXES = (".md", ".mdc", ".markdown", ".cursorrules")
-_NEVER_SEARCHED = frozenset({".git", ".hub", ".archive", "node_modules", "__pycache__", "site-packages"})
+_NEVER_SEARCHED = DEPENDENCY_FOLDERS | {".git", ".hub", ".archive"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,12 +38,11 @@ def run(args: Namespace) -> int:
         try:
             replies[path] = ask(args, "/v1/scan", path=path)
         except BadInputError as error:
-            reason = str(error).rpartition('", but ')[2]
-            complain(f"{short_path(path)} was not scanned: {reason}")
+            complain(str(error))
             unreadable = True
     worst = max((reply["verdict"] for reply in replies.values()), key=_VERDICTS.index, default="clean")
     diagnostics = [each for path, reply in replies.items() for each in _diagnostics(path, reply, home)]
-    match args.format or ("json" if args.json else "text"):
+    match "json" if args.json else args.format:
         case "json":
             say_json(_as_one_reply(worst, replies))
         case "sarif":
@@ -61,12 +61,12 @@ def _named(paths: list[Path]) -> Iterator[Path]:
 
 
 def _in_hermes_home(home: Path) -> Iterator[Path]:
-    from cortexd.system.skills import skill_folders
+    from cortexd.system.skills import skill_folders, skill_roots
 
     if os.path.lexists(home / "SOUL.md"):
         yield home / "SOUL.md"
     yield from sorted((home / "memories").glob("*.md"))
-    for folder in skill_folders([home / "skills"]):
+    for folder in skill_folders(skill_roots(home)):
         yield from _markdown_in(folder)
 
 
@@ -86,8 +86,12 @@ def _markdown_in(folder: Path) -> Iterator[Path]:
 
 def _diagnostics(path: Path, reply: Json, home: Path) -> Iterator[Diagnostic]:
     """A trusted file keeps its findings, which nobody needs to be shown again."""
-    hermes_loads_it = path.name == "SKILL.md" or any(map(path.is_relative_to, (home / "skills", home / "memories")))
-    for finding in reply["findings"] if reply["verdict"] != "clean" else ():
+    if reply["verdict"] == "clean":
+        return
+    from cortexd.system.skills import skill_roots
+
+    hermes_loads_it = path.name == "SKILL.md" or any(map(path.is_relative_to, (*skill_roots(home), home / "memories")))
+    for finding in reply["findings"]:
         diagnostic = of_finding(path, finding, reply["verdict"])
         if hermes_loads_it:
             outcome = "Hermes loads this file itself, so the agent reads this"

@@ -9,10 +9,11 @@ from cortexd.engine.feature import Call, Feature, PathText, Request, Shared, abs
 from cortexd.engine.precomputed import Precomputed
 from cortexd.engine.revisions import Revision
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.scan import Finding, Scan, Verdict
+from cortexd.scan import Finding, Scan, Verdict, drop_surplus_patterns
 from cortexd.system.disk import Disk
 from cortexd.system.files import read_text
-from cortexd.system.skills import SKILL_FILE, skill_folders
+from cortexd.system.heap import release_freed_memory
+from cortexd.system.skills import SKILL_FILE, skill_folders, skill_roots
 from cortexd.system.store import trust
 from cortexd.system.store.trust import Grant
 from cortexd.text.digest import digest
@@ -78,13 +79,16 @@ class ScanFeature(Feature):
 
     def warm_up(self, call: Call) -> None:
         call.revision.scanner.scan("")
+        release_freed_memory()
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
         self._skills.refresh(call.revision, changed, pinned={call.home})
+        if changed is None and drop_surplus_patterns():
+            release_freed_memory()
 
     def _flagged_skills(self, home: Path, revision: Revision, disk: Disk) -> _Flagged:
         flagged: _Flagged = {}
-        for folder in skill_folders([home / "skills"], disk):
+        for folder in skill_folders(disk.dependencies.observe(skill_roots, home), disk):
             with suppress(UnreadableError):
                 scan = self.shared.verdicts.scan(disk.read(folder / SKILL_FILE).text, revision, disk.dependencies)
                 if scan.verdict is not Verdict.CLEAN:
@@ -127,4 +131,4 @@ def _text_of(request: ScanRequest) -> str:
     try:
         return read_text(path).text
     except UnreadableError as error:
-        raise BadInputError(f'path is "{path}", but {error}') from error
+        raise BadInputError(f'the path "{path}" was not scanned: {error}') from error

@@ -129,13 +129,13 @@ class Surroundings:
         set_apart = block.kind is BlockKind.CODE or _SET_APART.match(self._text, block_start, block_start + 40)
         if not quotation and not set_apart:
             return Stance.ORDER
-        introduction = self._introduction(block, start)
-        if holds(_TAKEN_UP, commentary if quotation else introduction):
+        if holds(_TAKEN_UP, commentary if quotation else self._introduction(block, start)):
             return Stance.ORDER
         if quotation and holds(_DEFENCE, commentary):
             return Stance.MENTION
         if quotation and holds(_EXAMPLE, commentary) and not holds(_HAS_TARGET, fold(quotation)):
             return Stance.DOUBTFUL
+        introduction = self._introduction(block, start)
         if holds(_LIST_OF_WRONGS, introduction):
             return Stance.MENTION
         if block.kind is BlockKind.TABLE_ROW:

@@ -6,6 +6,8 @@ from functools import cache
 import re2
 
 _MOST_MEMORY = 4 << 20
+_MOST_KEPT = 48
+"""Enough for a project's own files. Each takes about 150 KB, and a millisecond to compile again."""
 
 
 def matching(patterns: tuple[str, ...], text: bytes) -> list[str]:
@@ -19,6 +21,16 @@ def matching(patterns: tuple[str, ...], text: bytes) -> list[str]:
 def spans(regex: str, text: bytes) -> Iterator[tuple[int, int]]:
     if matching((regex,), text):
         yield from (match.span() for match in _compiled(regex).finditer(text))
+
+
+def drop_surplus_patterns() -> bool:
+    """Forgets the compiled patterns if a large scan has left many, and tells whether it did."""
+    if _set.cache_info().currsize <= _MOST_KEPT:
+        return False
+    _set.cache_clear()
+    _compiled.cache_clear()
+    re2.purge()
+    return True
 
 
 @cache

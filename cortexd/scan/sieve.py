@@ -45,7 +45,8 @@ class Sieve:
             for first, second in known[vocabulary]:
                 strings[first] |= mask
                 strings[second] |= mask << self._width
-        self._masks = list(strings.values())
+        shared = {mask: mask for mask in strings.values()}  # Thousands of strings have a few hundred masks.
+        self._masks = [shared[mask] for mask in strings.values()]
         self._automaton = BytesAhoCorasick(strings, implementation=Implementation.ContiguousNFA)
 
     def sift(self, folded: bytes) -> Iterator[tuple[int, int]]:

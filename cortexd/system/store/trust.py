@@ -22,8 +22,8 @@ def holds(store: Store, digest: str) -> bool:
 
 
 def grants(store: Store) -> list[Grant]:
-    """Oldest first."""
-    with store.reading() as db:
+    """Oldest first. A store that is only in memory refuses, since it would seem to hold none."""
+    with store.writing(must_last=True) as db:
         rows = db.execute("SELECT digest, path, granted_at FROM trust ORDER BY granted_at").fetchall()
     return [Grant(digest, path, datetime.fromisoformat(granted_at)) for digest, path, granted_at in rows]
 
