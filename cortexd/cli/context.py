@@ -10,10 +10,10 @@ from cortexd.cli.arguments import absolute, add_strict
 from cortexd.cli.asking import ask
 from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, say, say_json, say_table, short_path
 from cortexd.client import Json
+from cortexd.text.outcomes import Outcome
 from cortexd.text.wording import count
 
 _MARKS = {"clean": GOOD, "warn": DOUBTFUL, "redact": BAD, "block": BAD}
-_OUTCOMES = {"warn": "loaded, though it", "redact": "removed: it", "block": "file blocked: it"}
 _FINDINGS_SHOWN = 5
 
 
@@ -76,12 +76,8 @@ def _rows(file: Json, directory: Path, is_soul: bool) -> Iterator[tuple[object, 
     name = short_path(file["path"]) if is_soul else _name(file["path"], directory)
     yield _MARKS[file["verdict"]], name, count(file["chars"], "character") + origin
     for finding in file["findings"][:_FINDINGS_SHOWN]:
-        outcome = (
-            _OUTCOMES[file["verdict"] if finding["severity"] == "threat" else "warn"]
-            if file["verdict"] != "clean"
-            else "trusted, though it"
-        )
-        yield "", "", Style.YELLOW(f"line {finding['line']} {outcome} {finding['message']}")
+        outcome = Outcome.of(file["verdict"], finding["severity"], finding["rule"])
+        yield "", "", Style.YELLOW(f"line {finding['line']} {outcome.lead} {finding['message']}")
     if (more := len(file["findings"]) - _FINDINGS_SHOWN) > 0:
         yield "", "", Style.YELLOW(f"and {more} more")
     for notice in file["notices"]:

@@ -39,7 +39,7 @@ def test_each_view_shows_its_subject_on_a_phone(machine, page):
         ("Overview",): ["4 things need attention", "~/backups/nightly does not exist", "13 pages"],
         ("Backups are written",): ["contradicted", "30% confidence", "12 days ago", "of 2,200 characters", "Tuesdays"],
         ("Context",): ["AGENTS.md, docs/style.md", "3 findings", "SOUL.md"],
-        ("~/code/orchard",): ["of 60,000 characters", "imported by AGENTS.md", "Removed before loading"],
+        ("~/code/orchard",): ["of 60,000 characters", "imported by AGENTS.md", "Removed: it tells the agent"],
         ("Routing", "7 days"): ["Migrate the production database", "By platform"],
         ("Wiki",): ["13 pages and 1 source", '"Mulching" leads nowhere'],
         ("Link graph",): ["14 files", "Frost protection"],

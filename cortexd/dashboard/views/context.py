@@ -14,9 +14,9 @@ from cortexd.engine.context.messages import skipped_files
 from cortexd.engine.drift.messages import CheckedFile
 from cortexd.engine.feature import path_text
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.scan import Severity, Verdict
 from cortexd.system.files import read_text
 from cortexd.text.digest import digest
+from cortexd.text.outcomes import Outcome
 from cortexd.text.secrets import mask
 from cortexd.text.wording import shortened
 
@@ -26,7 +26,6 @@ _FIRST_LINES = 400
 _SHORTEST_FOLD = 10
 _LINES_AROUND = 3
 _LONGEST_LINE = 2_000
-_OUTCOMES = {Verdict.REDACT: "Removed before loading: it", Verdict.BLOCK: "The file is blocked: it"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,12 +85,9 @@ def file_id(path: str) -> str:
 
 def notes_on(file: CheckedFile) -> Iterator[Note]:
     for finding in file.findings:
-        if file.verdict is Verdict.CLEAN:
-            yield Note(Tone.PLAIN, f"Trusted, though it {finding.message}", finding.line)
-        elif finding.severity is Severity.THREAT and file.verdict in _OUTCOMES:
-            yield Note(Tone.BAD, f"{_OUTCOMES[file.verdict]} {finding.message}", finding.line)
-        else:
-            yield Note(Tone.WARN, f"Loaded, though it {finding.message}", finding.line)
+        outcome = Outcome.of(file.verdict, finding.severity, finding.rule)
+        tone = Tone.BAD if outcome.costs_text else Tone.PLAIN if outcome is Outcome.TRUSTED else Tone.WARN
+        yield Note(tone, f"{outcome.lead.capitalize()} {finding.message}", finding.line)
     for dead in file.drift:
         advice = f"; write {dead.suggestion}" if dead.suggestion and dead.suggestion not in dead.message else ""
         yield Note(Tone.WARN, f"Dead reference to {dead.reference}: {dead.message}{advice}", dead.line)
