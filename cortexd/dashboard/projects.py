@@ -17,9 +17,9 @@ from cortexd.context.composition import TOTAL_FACTOR
 from cortexd.engine import Engine
 from cortexd.engine.drift import DriftFeature
 from cortexd.engine.drift.messages import CheckedFile, CheckReport, Cut
-from cortexd.engine.feature import path_text
 from cortexd.system.disk import Disk
 from cortexd.text.digest import digest
+from cortexd.text.paths import path_text
 
 MAX_PROJECTS = 24
 _REPORT_SECONDS = 50

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from cortexd.engine.feature import AgentRequest, Call, Feature, PathText, Request, SessionId, operation, path_text
+from cortexd.engine.feature import AgentRequest, Call, Feature, PathText, Request, SessionId, operation
 from cortexd.engine.intake import AtTerminal, Skipped, SourceReport, Sources, take_in
 from cortexd.engine.screen import Screen
 from cortexd.errors import BadInputError, UnreadableError
@@ -27,6 +27,7 @@ from cortexd.system.skills import (
     skill_roots,
     write_skill,
 )
+from cortexd.text.paths import path_text
 
 _ON = ("true", "on", "yes", "1", "approve", "enabled")
 _Name = Annotated[str, Meta(min_length=1, max_length=4_096)]

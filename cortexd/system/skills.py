@@ -14,6 +14,7 @@ from cortexd.system.disk import Disk
 from cortexd.system.files import read_bytes, read_text
 from cortexd.system.hermes_config import hermes_list
 from cortexd.text.decoding import normalise_line_ends
+from cortexd.text.paths import path_text
 from cortexd.text.secrets import is_credentials_file
 
 __all__ = [
@@ -55,7 +56,7 @@ def skill_folders(roots: Iterable[Path], disk: Disk | None = None) -> list[Path]
 
 def load_skill(folder: Path) -> Skill:
     """As strictly as Hermes does, which guesses no encoding."""
-    path = os.fsencode(folder).decode(errors="replace")
+    path = path_text(folder)
     try:
         return Skill(path, normalise_line_ends(read_bytes(folder / SKILL_FILE).decode("utf-8-sig")))
     except UnicodeDecodeError:
@@ -131,7 +132,7 @@ def _files(folder: Path) -> Iterator[tuple[str, int]]:
         folders[:] = sorted(name for name in folders if is_new and name[0] != "." and name not in _NEVER_SEARCHED)
         for file in (Path(parent, name) for name in names if is_new and name[0] != "."):
             with suppress(OSError):
-                yield os.fsencode(file.relative_to(folder)).decode(errors="replace"), file.stat().st_size
+                yield path_text(file.relative_to(folder)), file.stat().st_size
 
 
 def _search(root: Path, disk: Disk, seen: set[Path]) -> Iterator[Path]:

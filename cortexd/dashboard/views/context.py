@@ -12,11 +12,11 @@ from cortexd.dashboard.source import Source
 from cortexd.dashboard.views.notes import Note, Tone
 from cortexd.engine.context.messages import skipped_files
 from cortexd.engine.drift.messages import CheckedFile
-from cortexd.engine.feature import path_text
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.system.files import read_text
 from cortexd.text.digest import digest
 from cortexd.text.outcomes import Outcome
+from cortexd.text.paths import path_text
 from cortexd.text.secrets import mask
 from cortexd.text.wording import shortened
 

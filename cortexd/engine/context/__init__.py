@@ -18,12 +18,13 @@ from cortexd.engine.context.messages import (
     skipped_files,
 )
 from cortexd.engine.context.start import Question, Starts
-from cortexd.engine.feature import Call, Feature, Shared, existing_directory, operation, path_text
+from cortexd.engine.feature import Call, Feature, Shared, existing_directory, operation
 from cortexd.engine.locks import Locks
 from cortexd.system.disk import Disk
 from cortexd.system.store import context_sessions
 from cortexd.system.store.context_sessions import ContextSession, GivenFile
 from cortexd.text.digest import digest
+from cortexd.text.paths import path_text
 
 _FILES_NAMED = 4
 

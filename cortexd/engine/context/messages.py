@@ -6,8 +6,9 @@ from typing import Any, Self
 from msgspec import Struct, field
 
 from cortexd.context import AgentsMode, Cause, Kind, Loaded, MaxChars, Skipped
-from cortexd.engine.feature import PathText, Request, SessionId, path_text
+from cortexd.engine.feature import PathText, Request, SessionId
 from cortexd.scan import Finding, Verdict
+from cortexd.text.paths import path_text
 
 
 class ContextRequest(Request, frozen=True):

@@ -10,10 +10,11 @@ from cortexd.engine.context.messages import skipped_files
 from cortexd.engine.drift.cuts import cuts
 from cortexd.engine.drift.inventory import take_inventory
 from cortexd.engine.drift.messages import CheckedFile, CheckReport, DriftFinding, DriftReply, DriftRequest
-from cortexd.engine.feature import Call, Feature, existing_directory, operation, path_text
+from cortexd.engine.feature import Call, Feature, existing_directory, operation
 from cortexd.scan import Severity, Verdict
 from cortexd.system.checkout import DiskCheckout
 from cortexd.system.disk import Disk
+from cortexd.text.paths import path_text
 from cortexd.text.secrets import mask
 from cortexd.text.wording import count
 

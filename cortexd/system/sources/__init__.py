@@ -13,6 +13,7 @@ from cortexd.system.reach import Reach
 from cortexd.system.sources.formats import MAX_BOOK_BYTES, read_document
 from cortexd.system.sources.sessions import SESSION_PREFIX, read_session
 from cortexd.text.folders import DEPENDENCY_FOLDERS
+from cortexd.text.paths import path_text
 from cortexd.text.secrets import is_credentials_file
 
 MAX_FILES = 2_000
@@ -146,4 +147,4 @@ def _reading_order(path: Path) -> list[tuple[bool, list[int | str]]]:
 
 
 def _text(path: Path | str) -> str:
-    return os.fsencode(os.path.normpath(path)).decode(errors="replace")
+    return path_text(os.path.normpath(path))
