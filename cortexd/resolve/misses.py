@@ -111,8 +111,10 @@ def _is_a_client_of_the_port(reading: Reading) -> bool:
 
 
 def _is_not_about_security(reading: Reading) -> bool:
+    """A question that wants a detail, such as how long the audit trail is kept, is answered by the detail."""
     context = " ".join([*reading.passage.headings, reading.passage.text])
-    return reading.question.situation is Situation.SECURITY and not _OF_SECURITY.occur_in(words(context))
+    asks_if_secure = reading.question.situation is Situation.SECURITY and not reading.question.want
+    return asks_if_secure and not _OF_SECURITY.occur_in(words(context))
 
 
 def _is_a_placeholder(reading: Reading) -> bool:

@@ -54,6 +54,12 @@ def test_a_file_is_no_answer_about_a_setting_that_it_lacks(desk):
     assert desk.ask("What is the locale in app.toml?")["answer"] is None
 
 
+def test_a_detail_is_given_though_its_question_sounds_like_security(desk):
+    desk.remember("The pentest is on Thursday.")
+
+    assert desk.ask("When is the pentest?")["answer"] == "The pentest is on Thursday."
+
+
 def test_a_miss_does_not_hide_a_lead(desk):
     desk.remember("The audio archive is on the NAS.", "The archive might go to Glacier.")
 
