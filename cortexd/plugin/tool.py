@@ -74,7 +74,7 @@ def _act(link: Link, action: str, args: Json, session_id: str) -> Json:
     cwd, sandboxed = hermes.working_directory(), hermes.world()["sandboxed"]
     wiki = Path(os.environ["WIKI_PATH"]).expanduser().absolute() if os.environ.get("WIKI_PATH") else None
     if action == "resolve":
-        reply = ask("/v1/resolve", question=query, cwd=cwd, record=True, **hermes.world())
+        reply = ask("/v1/resolve", question=query, cwd=cwd, wiki=wiki, record=True, **hermes.world())
         return {key: reply[key] for key in _ANSWER_FIELDS if reply.get(key) or key == "answer"}
     if action == "search":
         return ask("/v1/wiki/search", query=query, wiki=wiki, sandboxed=sandboxed)
