@@ -8,9 +8,9 @@ from cortexd.context.document import Cause, Document, Files, Screen, Skipped
 from cortexd.context.settings import ContextSettings
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.scan import Verdict
+from cortexd.text.credentials import may_hold_credentials
 from cortexd.text.folders import DEPENDENCY_FOLDERS
 from cortexd.text.printable import printable
-from cortexd.text.secrets import is_credentials_file
 
 _CONTEXT_SUFFIXES = (".md", ".mdc", ".cursorrules", ".cursor")
 
@@ -115,9 +115,7 @@ class Project:
         base = boundary if target.is_relative_to(boundary) else self._allowed_folder(target)
         if base is None:
             raise UnreadableError("it leads outside the project; to load it, add its folder to context.allowed_folders")
-        inside = target.relative_to(base)
-        # A repository's own config often holds a token in a remote's URL.
-        if is_credentials_file(inside) or is_credentials_file(Path(path.name)) or ".git" in inside.parts:
+        if may_hold_credentials(Path(path.name), target, within=base):
             raise UnreadableError("it may hold credentials, so it is never loaded")
 
     def _label(self, path: Path) -> str:

@@ -13,9 +13,9 @@ from cortexd.knowledge.skills.format import SKILL_FILE, SUPPORT_FOLDERS, Skill
 from cortexd.system.disk import Disk
 from cortexd.system.files import read_bytes, read_text
 from cortexd.system.hermes_config import hermes_list
+from cortexd.text.credentials import may_hold_credentials
 from cortexd.text.decoding import normalise_line_ends
 from cortexd.text.paths import path_text
-from cortexd.text.secrets import is_credentials_file
 
 __all__ = [
     "SKILL_FILE",
@@ -111,7 +111,7 @@ def _refusal(folder: Path, name: str) -> str | None:
     # Dotfile managers link each file into place, and Hermes itself follows a SKILL.md wherever it leads.
     if not real.is_relative_to(root) and not (name == SKILL_FILE and real.name == SKILL_FILE):
         return "it is outside the skill"
-    if is_credentials_file(Path(name)) or is_credentials_file(real) or ".git" in real.parts[len(root.parts) :]:
+    if may_hold_credentials(Path(name), real):
         return "it may hold credentials"
     return None
 

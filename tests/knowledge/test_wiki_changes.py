@@ -38,6 +38,18 @@ def test_the_first_source_starts_a_wiki_but_not_in_a_vault_or_on_an_absent_drive
     assert {path.name for path in vault.iterdir()} == {"note.md", "log.md", "raw"}
 
 
+@pytest.mark.parametrize("name", [".git/config", "settings.txt"])
+def test_a_repositorys_config_is_not_stored_under_any_name(machine, wiki, name):
+    project = machine.repository()
+    (project / "settings.txt").symlink_to(".git/config")
+
+    refusal = machine.cli("wiki", "add", name, cwd=project)
+
+    assert refusal.returncode == 2
+    assert "may hold credentials" in refusal.stderr
+    assert not list(wiki.root.glob("raw/**/*.*"))
+
+
 def test_a_source_is_stored_with_its_origin_and_hash_and_logged(wiki):
     source = add(wiki, "a.md", "# Tides: a guide\n\nTwice a day.\n", origin="https://example.org/tides")
 

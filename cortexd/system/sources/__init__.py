@@ -12,9 +12,9 @@ from cortexd.knowledge.document import Document, Form
 from cortexd.system.reach import Reach
 from cortexd.system.sources.formats import MAX_BOOK_BYTES, read_document
 from cortexd.system.sources.sessions import SESSION_PREFIX, read_session
+from cortexd.text.credentials import may_hold_credentials
 from cortexd.text.folders import DEPENDENCY_FOLDERS
 from cortexd.text.paths import path_text
-from cortexd.text.secrets import is_credentials_file
 
 MAX_FILES = 2_000
 MAX_CHARS = 32_000_000
@@ -93,7 +93,7 @@ class Reader:
         real = self.agent.reach.admit(path) if self.agent else Path(os.path.realpath(path))
         if real == self.destination:
             raise UnreadableError("it is the folder that the sources go into; name what is new in it")
-        if is_credentials_file(path) or is_credentials_file(real):
+        if may_hold_credentials(path, real):
             raise UnreadableError("it may hold credentials; if it does not, give a copy another name")
         return real
 
