@@ -17,6 +17,7 @@ from cortexd.context.composition import TOTAL_FACTOR
 from cortexd.engine import Engine
 from cortexd.engine.drift import DriftFeature
 from cortexd.engine.drift.messages import CheckedFile, CheckReport, Cut
+from cortexd.system.boundaries import is_home_or_above
 from cortexd.system.disk import Disk
 from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
@@ -87,7 +88,7 @@ class Projects:
         call, disk = self._engine.call(), Disk()
         project = self._project(directory, disk)
         context = discover(project)
-        if Path.home().resolve().is_relative_to(project.root):  # A gateway often runs there, and it is no project.
+        if is_home_or_above(project.root):
             report = CheckReport(path_text(project.root), tuple(map(as_checked, context.files)), (), ())
         else:
             report = self._engine.feature(DriftFeature).check(directory, call)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from cortexd.drift import Loss, Tree
 from cortexd.errors import UnreadableError
+from cortexd.system.boundaries import is_home_or_above
 from cortexd.system.files import read_text
 from cortexd.system.git import git
 from cortexd.system.losses import Losses
@@ -35,7 +36,7 @@ class DiskCheckout:
     def __init__(self, root: Path) -> None:
         self._root = root
         # What lies below a home is other projects and other programs' data, and macOS asks before some is read.
-        is_home = self._is_home = Path(os.path.realpath(Path.home())).is_relative_to(root)
+        is_home = self._is_home = is_home_or_above(root)
         self._has_repository = os.path.lexists(root / ".git")
         listing = _from_git(root, with_untracked=not is_home) if self._has_repository else None
         self._uses_git = listing is not None

@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from cortexd.system.boundaries import is_home_or_above
+
 _MACOS_DEVELOPER_STUBS = frozenset({"git", "python3", "pip3", "make", "gcc", "g++", "clang", "cc", "swift"})
 _MACOS_DEVELOPER_TOOLS = (
     "/Library/Developer/CommandLineTools/usr",
@@ -39,9 +41,9 @@ def find_program(name: str, search_path: str, *, outside: Path | None = None) ->
 
 def is_inside(path: Path, folder: Path) -> bool:
     """Whether the file, or what it links to, is below `folder`. A home or the root is nobody's project."""
-    folder = Path(os.path.realpath(folder))
-    if Path(os.path.realpath(Path.home())).is_relative_to(folder):
+    if is_home_or_above(folder):
         return False
+    folder = Path(os.path.realpath(folder))
     return any(Path(os.path.realpath(place)).is_relative_to(folder) for place in (path, path.parent))
 
 
