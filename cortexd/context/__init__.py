@@ -2,7 +2,7 @@
 
 from cortexd.context.changes import describe_changes
 from cortexd.context.discovery import Context, discover
-from cortexd.context.document import Cause, Document, Files, Loaded, Screen, Skipped
+from cortexd.context.document import Cause, Document, Files, Loaded, ScanText, Skipped
 from cortexd.context.hints import Hints, find_hints, reload_hints
 from cortexd.context.kinds import Kind
 from cortexd.context.project import Project
@@ -24,7 +24,7 @@ __all__ = [
     "Loaded",
     "MaxChars",
     "Project",
-    "Screen",
+    "ScanText",
     "Skipped",
     "Soul",
     "describe_changes",

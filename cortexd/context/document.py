@@ -12,7 +12,7 @@ from cortexd.text.decoding import Decoded
 from cortexd.text.digest import digest
 from cortexd.text.front_matter import split_front_matter
 
-Screen = Callable[[str], Scan]
+ScanText = Callable[[str], Scan]
 """Scans a text under the config in force."""
 
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from cortexd.context.document import Cause, Document, Files, Screen, Skipped
+from cortexd.context.document import Cause, Document, Files, ScanText, Skipped
 from cortexd.context.settings import ContextSettings
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.scan import Verdict
@@ -26,11 +26,13 @@ class Listing:
 class Project:
     """One look at a project. A file that cannot load is noted in `skipped`, never raised."""
 
-    def __init__(self, cwd: Path, files: Files, screen: Screen, settings: ContextSettings, user_home: Path) -> None:
+    def __init__(
+        self, cwd: Path, files: Files, scan_text: ScanText, settings: ContextSettings, user_home: Path
+    ) -> None:
         self.files, self.settings, self.user_home = files, settings, user_home
         self.cwd = files.resolve(cwd)
         self.root = next((up for up in (self.cwd, *self.cwd.parents) if files.exists(up / ".git")), self.cwd)
-        self._screen = screen
+        self._scan_text = scan_text
         self._listings: dict[Path, Listing] = {}
         self._skipped: dict[Path, Skipped] = {}
 
@@ -75,7 +77,7 @@ class Project:
         except UnreadableError as error:
             self.skip(path, Cause.MISSING if isinstance(error, MissingError) else Cause.REFUSED, str(error))
             return None
-        document = Document(path, self._label(path), source, self._screen(source.text), imported_by)
+        document = Document(path, self._label(path), source, self._scan_text(source.text), imported_by)
         if not document.body:
             self.skip(path, Cause.EMPTY, "it is empty")
             return None
@@ -121,4 +123,4 @@ class Project:
     def _label(self, path: Path) -> str:
         """A folder's name reaches the prompt too, and a stranger may have chosen it."""
         label = printable(os.path.relpath(path, self.cwd) if path.is_relative_to(self.root) else path)
-        return label if self._screen(label).verdict is Verdict.CLEAN else "(name withheld)"
+        return label if self._scan_text(label).verdict is Verdict.CLEAN else "(name withheld)"

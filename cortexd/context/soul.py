@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from cortexd.context.document import Cause, Document, Files, Loaded, Screen, Skipped
+from cortexd.context.document import Cause, Document, Files, Loaded, ScanText, Skipped
 from cortexd.errors import MissingError, UnreadableError
 
 SOUL_NAME = "SOUL.md"
@@ -22,7 +22,7 @@ class Soul:
     """The home exists and has no such file, so the default may be written."""
 
 
-def load_soul(home: Path, files: Files, screen: Screen, max_chars: int) -> Soul:
+def load_soul(home: Path, files: Files, scan_text: ScanText, max_chars: int) -> Soul:
     path = home / SOUL_NAME
     try:
         # A home's other files change all the time, so it is listed only when it must be.
@@ -36,7 +36,7 @@ def load_soul(home: Path, files: Files, screen: Screen, max_chars: int) -> Soul:
         return Soul()
     except UnreadableError as error:
         return Soul(skipped=(Skipped(path, Cause.REFUSED, str(error)),))
-    document = Document(path, SOUL_NAME, source, screen(source.text))
+    document = Document(path, SOUL_NAME, source, scan_text(source.text))
     if not document.body:
         return Soul(skipped=(Skipped(path, Cause.EMPTY, "it is empty"),))
     return Soul((document.cut_to(max_chars),))

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from cortexd.context import Context, Loaded, Project, Screen, Soul, discover, load_soul
+from cortexd.context import Context, Loaded, Project, ScanText, Soul, discover, load_soul
 from cortexd.context.composition import TOTAL_FACTOR
 from cortexd.engine import Engine
 from cortexd.engine.drift import DriftFeature
@@ -113,6 +113,6 @@ class Projects:
     def _project(self, directory: Path, disk: Disk) -> Project:
         return Project(directory, disk, self._screen(disk), self._engine.call().revision.config.context, Path.home())
 
-    def _screen(self, disk: Disk) -> Screen:
+    def _screen(self, disk: Disk) -> ScanText:
         revision = self._engine.call().revision
         return partial(self._engine.shared.verdicts.scan, revision=revision, dependencies=disk.dependencies)

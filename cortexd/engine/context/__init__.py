@@ -17,7 +17,7 @@ from cortexd.engine.context.messages import (
     loaded_files,
     skipped_files,
 )
-from cortexd.engine.context.start import Question, Starts
+from cortexd.engine.context.start import StartKey, Starts
 from cortexd.engine.feature import Call, Feature, Shared, existing_directory, operation
 from cortexd.engine.locks import Locks
 from cortexd.system.disk import Disk
@@ -43,7 +43,7 @@ class ContextFeature(Feature):
         cwd, max_chars = existing_directory(request.cwd, "cwd"), request.max_chars
         if request.min_chars and request.min_chars > (max_chars or call.revision.config.context.max_chars):
             max_chars = request.min_chars
-        context, soul = self._starts.both(Question(cwd, request.agents_md, max_chars), call)
+        context, soul = self._starts.both(StartKey(cwd, request.agents_md, max_chars), call)
         files, skipped = (*context.files, *soul.files), (*context.skipped, *soul.skipped)
         if request.session_id:
             with self._sessions[request.session_id]:
@@ -62,7 +62,7 @@ class ContextFeature(Feature):
     def hints(self, request: HintsRequest, call: Call) -> AdditionReply:
         """The instructions that a tool call brings into play, once for each session."""
         cwd = existing_directory(request.cwd, "cwd")
-        project = self._starts.project(Question(cwd), call.revision, Disk())
+        project = self._starts.project(StartKey(cwd), call.revision, Disk())
         touched = touched_paths(project, request.args)
         with self._sessions[request.session_id]:
             before = self._session(request.session_id, cwd, call)
@@ -86,9 +86,9 @@ class ContextFeature(Feature):
         cwd = existing_directory(request.cwd, "cwd")
         with self._sessions[request.session_id]:
             before = self._session(request.session_id, cwd, call)
-            context, soul = self._starts.both(Question(cwd, before.agents_md, before.max_chars), call)
+            context, soul = self._starts.both(StartKey(cwd, before.agents_md, before.max_chars), call)
             start = (*context.files, *soul.files)
-            project = self._starts.project(Question(cwd), call.revision, Disk())
+            project = self._starts.project(StartKey(cwd), call.revision, Disk())
             given = {Path(path): file.digest for path, file in before.hints.items() if path not in _given(start)}
             unchanged, hinted = reload_hints(project, given)
             hints = {path_text(path): before.hints[path_text(path)] for path in unchanged} | _given(hinted)
@@ -116,7 +116,7 @@ class ContextFeature(Feature):
         """A session that never asked for its context is taken to have loaded the usual one."""
         session = context_sessions.load(self.shared.store, call.home, session_id)
         if session is None:
-            context, soul = self._starts.both(Question(cwd), call)
+            context, soul = self._starts.both(StartKey(cwd), call)
             session = ContextSession(None, None, _given((*context.files, *soul.files)), {})
             context_sessions.save(self.shared.store, call.home, session_id, session)
         return session

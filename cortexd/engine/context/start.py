@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from cortexd.context import DEFAULT_SOUL, SOUL_NAME, AgentsMode, Context, Project, Screen, Soul, discover, load_soul
+from cortexd.context import DEFAULT_SOUL, SOUL_NAME, AgentsMode, Context, Project, ScanText, Soul, discover, load_soul
 from cortexd.engine.context.announcer import Announcer
 from cortexd.engine.feature import Call, Shared
 from cortexd.engine.health import Concern
@@ -19,7 +19,7 @@ from cortexd.system.files import create_exclusively
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class StartKey:
     """What a request asked for. None follows the config, through reloads."""
 
     directory: Path
@@ -33,22 +33,22 @@ class Starts:
         self._contexts = Precomputed(self._discover, self._announce_context, shared.rewatch)
         self._souls = Precomputed(self._load_soul, self._announce_soul, shared.rewatch)
 
-    def both(self, question: Question, call: Call) -> tuple[Context, Soul]:
-        return self._contexts.get(question, call.revision), self._soul(call, question.max_chars)
+    def both(self, key: StartKey, call: Call) -> tuple[Context, Soul]:
+        return self._contexts.get(key, call.revision), self._soul(call, key.max_chars)
 
-    def project(self, question: Question, revision: Revision, disk: Disk) -> Project:
+    def project(self, key: StartKey, revision: Revision, disk: Disk) -> Project:
         settings = revision.config.context
-        agents_md, max_chars = question.agents_md or settings.agents_md, question.max_chars or settings.max_chars
+        agents_md, max_chars = key.agents_md or settings.agents_md, key.max_chars or settings.max_chars
         settings = replace(settings, agents_md=agents_md, max_chars=max_chars)
-        return Project(question.directory, disk, self._screen(revision, disk), settings, Path.home())
+        return Project(key.directory, disk, self._screen(revision, disk), settings, Path.home())
 
     def directories(self) -> list[Path]:
-        return list(dict.fromkeys(question.directory for question in self._contexts.asked()))
+        return list(dict.fromkeys(key.directory for key in self._contexts.asked()))
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
         listed = [Path(project).expanduser() for project in call.revision.config.projects]
-        self._contexts.refresh(call.revision, changed, pinned={Question(path) for path in listed})
-        self._souls.refresh(call.revision, changed, pinned={Question(call.home)})
+        self._contexts.refresh(call.revision, changed, pinned={StartKey(path) for path in listed})
+        self._souls.refresh(call.revision, changed, pinned={StartKey(call.home)})
         missing = {str(path) for path in listed if not os.path.isdir(path)}  # noqa: PTH112 - the method can raise.
         self._shared.health.clear_all_but(Concern.PROJECT_MISSING, missing)
         for path in missing:
@@ -58,28 +58,28 @@ class Starts:
         return [*self._souls.disks(), *self._contexts.disks()]
 
     def _soul(self, call: Call, max_chars: int | None) -> Soul:
-        question = Question(call.home, max_chars=max_chars)
-        soul = self._souls.get(question, call.revision)
+        key = StartKey(call.home, max_chars=max_chars)
+        soul = self._souls.get(key, call.revision)
         if not soul.missing:
             return soul
         # Someone else may have just made it, and a read-only home simply has none.
         with suppress(OSError):
             create_exclusively(path := call.home / SOUL_NAME, DEFAULT_SOUL.encode())
             self._shared.journal.record("soul_created", f"{path} was missing, so the default was written", path=path)
-        return self._souls.get(question, call.revision)
+        return self._souls.get(key, call.revision)
 
-    def _discover(self, question: Question, revision: Revision, disk: Disk) -> Context:
-        return discover(self.project(question, revision, disk))
+    def _discover(self, key: StartKey, revision: Revision, disk: Disk) -> Context:
+        return discover(self.project(key, revision, disk))
 
-    def _load_soul(self, question: Question, revision: Revision, disk: Disk) -> Soul:
-        max_chars = question.max_chars or revision.config.context.max_chars
-        return load_soul(question.directory, disk, self._screen(revision, disk), max_chars)
+    def _load_soul(self, key: StartKey, revision: Revision, disk: Disk) -> Soul:
+        max_chars = key.max_chars or revision.config.context.max_chars
+        return load_soul(key.directory, disk, self._screen(revision, disk), max_chars)
 
-    def _screen(self, revision: Revision, disk: Disk) -> Screen:
+    def _screen(self, revision: Revision, disk: Disk) -> ScanText:
         return partial(self._shared.verdicts.scan, revision=revision, dependencies=disk.dependencies)
 
-    def _announce_context(self, _: Question, before: Context | None, after: Context) -> None:
+    def _announce_context(self, _: StartKey, before: Context | None, after: Context) -> None:
         self._announcer.compare(before.files if before else None, after.files)
 
-    def _announce_soul(self, _: Question, before: Soul | None, after: Soul) -> None:
+    def _announce_soul(self, _: StartKey, before: Soul | None, after: Soul) -> None:
         self._announcer.compare(before.files if before else None, after.files)

@@ -13,7 +13,7 @@ from cortexd.engine.health import Health
 from cortexd.engine.routing.decision_log import DecisionLog
 from cortexd.engine.routing.messages import RouteReply, RouteRequest
 from cortexd.engine.routing.profiles import Profiles
-from cortexd.engine.routing.second_opinion import Classifier, Question
+from cortexd.engine.routing.second_opinion import Classifier, Referral
 from cortexd.engine.routing.sessions import Sessions
 from cortexd.routing import Decision, Effort, Message, RouterSettings, RouteSource
 from cortexd.routing.reading import without_prefixes
@@ -42,8 +42,8 @@ class Decider:
         elif decision.classifier_floor is not None:
             text = without_prefixes(request.text)
             left = request.deadline_seconds and request.deadline_seconds - (time.monotonic() - began)
-            question = Question(call.home, request.session_id, text, before.pending, left, request.dry_run)
-            decision = self._classifier.reconsider(decision, question, settings)
+            referral = Referral(call.home, request.session_id, text, before.pending, left, request.dry_run)
+            decision = self._classifier.reconsider(decision, referral, settings)
             with hold() as session:
                 # The session was let go meanwhile, and a later message has the last word.
                 if not request.dry_run and session.conversation == after:

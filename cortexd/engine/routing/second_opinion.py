@@ -31,7 +31,7 @@ class _NotAskedError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class Referral:
     home: Path
     session_id: str | None
     text: str
@@ -46,29 +46,29 @@ class Classifier:
         self._health = health
         self._slots = threading.BoundedSemaphore(MAX_AT_ONCE)
 
-    def reconsider(self, decision: Decision, question: Question, settings: RouterSettings) -> Decision:
+    def reconsider(self, decision: Decision, referral: Referral, settings: RouterSettings) -> Decision:
         """Never fails: without a usable answer `decision` stands, with a note that says why."""
         failure = None
         try:
-            decision = adjudicate(decision, self._ask(question, settings), settings)
+            decision = adjudicate(decision, self._ask(referral, settings), settings)
         except _NotAskedError as error:
             return replace(decision, classifier_note=f"the classifier {error}")
         except ClassifierError as error:
             failure = f"the classifier {error}"
             decision = replace(decision, classifier_note=failure)
-        if not question.is_dry_run:
-            self._health.report(Concern.CLASSIFIER_FAILING, failure, str(question.home))
+        if not referral.is_dry_run:
+            self._health.report(Concern.CLASSIFIER_FAILING, failure, str(referral.home))
         return decision
 
-    def _ask(self, question: Question, settings: RouterSettings) -> ClassifierAnswer:
+    def _ask(self, referral: Referral, settings: RouterSettings) -> ClassifierAnswer:
         seconds = min(settings.classifier_timeout_seconds, _LONGEST_WAIT_SECONDS)
-        if question.seconds_left is not None:
-            seconds = min(seconds, question.seconds_left - _TIME_TO_ANSWER_SECONDS)
+        if referral.seconds_left is not None:
+            seconds = min(seconds, referral.seconds_left - _TIME_TO_ANSWER_SECONDS)
         if seconds <= 0:
             raise _NotAskedError("was not asked, for lack of time")
         deadline = time.monotonic() + seconds
         try:
-            return self._start(lambda: _consult(question, settings, deadline)).result(seconds)
+            return self._start(lambda: _consult(referral, settings, deadline)).result(seconds)
         except TimeoutError:
             raise ClassifierError(f"did not answer within {round(seconds, 1):g} s") from None
 
@@ -89,16 +89,16 @@ class Classifier:
         return result
 
 
-def _consult(question: Question, settings: RouterSettings, deadline: float) -> ClassifierAnswer:
+def _consult(referral: Referral, settings: RouterSettings, deadline: float) -> ClassifierAnswer:
     from cortexd.system.classifier import post  # It brings in aiohttp, which a command should not wait for.
 
     history = []
-    if question.session_id:
+    if referral.session_id:
         with suppress(UnreadableError):  # The message alone is still worth asking about.
-            messages = History(question.home).recent(question.session_id, RECENT_MESSAGES + 1)
+            messages = History(referral.home).recent(referral.session_id, RECENT_MESSAGES + 1)
             history = [(message.role, message.text) for message in messages]
-    body = request_body(settings.semantic_classifier_model, question.text, history, question.pending)
-    key = _key(question.home, settings)
+    body = request_body(settings.semantic_classifier_model, referral.text, history, referral.pending)
+    key = _key(referral.home, settings)
     return answer_in(post(settings.semantic_classifier_url, key, body, deadline - time.monotonic()))
 
 
