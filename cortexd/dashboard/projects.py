@@ -9,12 +9,12 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
-from cortexd.context import Context, Loaded, Project, ScanText, Soul, discover, load_soul
+from cortexd.context import Context, Loaded, Project, Soul, discover
 from cortexd.context.composition import TOTAL_FACTOR
 from cortexd.engine import Engine
+from cortexd.engine.context.opening import open_project, open_soul
 from cortexd.engine.drift import DriftFeature
 from cortexd.engine.drift.messages import CheckedFile, CheckReport, Cut
 from cortexd.system.boundaries import is_home_or_above
@@ -99,8 +99,8 @@ class Projects:
         return look
 
     def soul(self) -> Soul:
-        call, disk = self._engine.call(), Disk()
-        return load_soul(call.home, disk, self._screen(disk), call.revision.config.context.max_chars)
+        call = self._engine.call()
+        return open_soul(call.home, Disk(), self._engine.shared.verdicts, call.revision)
 
     def changes(self) -> int:
         """Rises when a file that a look rested on has changed."""
@@ -111,8 +111,4 @@ class Projects:
         return self._changes
 
     def _project(self, directory: Path, disk: Disk) -> Project:
-        return Project(directory, disk, self._screen(disk), self._engine.call().revision.config.context, Path.home())
-
-    def _screen(self, disk: Disk) -> ScanText:
-        revision = self._engine.call().revision
-        return partial(self._engine.shared.verdicts.scan, revision=revision, dependencies=disk.dependencies)
+        return open_project(directory, disk, self._engine.shared.verdicts, self._engine.call().revision)

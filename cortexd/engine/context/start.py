@@ -3,13 +3,13 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from cortexd.context import DEFAULT_SOUL, SOUL_NAME, AgentsMode, Context, Project, ScanText, Soul, discover, load_soul
+from cortexd.context import DEFAULT_SOUL, SOUL_NAME, AgentsMode, Context, Project, Soul, discover
 from cortexd.engine.context.announcer import Announcer
+from cortexd.engine.context.opening import open_project, open_soul
 from cortexd.engine.feature import Call, Shared
 from cortexd.engine.health import Concern
 from cortexd.engine.precomputed import Precomputed
@@ -40,7 +40,7 @@ class Starts:
         settings = revision.config.context
         agents_md, max_chars = key.agents_md or settings.agents_md, key.max_chars or settings.max_chars
         settings = replace(settings, agents_md=agents_md, max_chars=max_chars)
-        return Project(key.directory, disk, self._screen(revision, disk), settings, Path.home())
+        return open_project(key.directory, disk, self._shared.verdicts, revision, settings)
 
     def directories(self) -> list[Path]:
         return list(dict.fromkeys(key.directory for key in self._contexts.asked()))
@@ -72,11 +72,7 @@ class Starts:
         return discover(self.project(key, revision, disk))
 
     def _load_soul(self, key: StartKey, revision: Revision, disk: Disk) -> Soul:
-        max_chars = key.max_chars or revision.config.context.max_chars
-        return load_soul(key.directory, disk, self._screen(revision, disk), max_chars)
-
-    def _screen(self, revision: Revision, disk: Disk) -> ScanText:
-        return partial(self._shared.verdicts.scan, revision=revision, dependencies=disk.dependencies)
+        return open_soul(key.directory, disk, self._shared.verdicts, revision, key.max_chars)
 
     def _announce_context(self, _: StartKey, before: Context | None, after: Context) -> None:
         self._announcer.compare(before.files if before else None, after.files)

@@ -1,12 +1,12 @@
 """The drift route, and the check that joins it with scan and truncation."""
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from cortexd.context import Cause, Document, Project, Skipped
 from cortexd.drift import DeadReference, find_drift
 from cortexd.engine.context.messages import skipped_files
+from cortexd.engine.context.opening import open_project
 from cortexd.engine.drift.cuts import cuts
 from cortexd.engine.drift.inventory import take_inventory
 from cortexd.engine.drift.messages import CheckedFile, CheckReport, DriftFinding, DriftReply, DriftRequest
@@ -48,8 +48,7 @@ class DriftFeature(Feature):
         return CheckReport(drift.root, tuple(files), drift.skipped, drift.notices)
 
     def _project(self, directory: Path, call: Call) -> Project:
-        screen = partial(self.shared.verdicts.scan, revision=call.revision)
-        return Project(directory, Disk(), screen, call.revision.config.context, Path.home())
+        return open_project(directory, Disk(), self.shared.verdicts, call.revision)
 
     def _survey(self, project: Project, call: Call) -> tuple[DriftReply, tuple[Document, ...]]:
         checkout = DiskCheckout(project.root)
