@@ -52,7 +52,7 @@ class Store:
         self._lock = threading.RLock()
         self._is_closed = False
         self._inode = 0
-        self.trouble: str | None = None
+        self._trouble: str | None = None
         """Why the copy in memory is in use."""
         self._next_check = time.monotonic() + CHECK_SECONDS
         try:
@@ -62,8 +62,8 @@ class Store:
             self._leave_file(error)
 
     @property
-    def is_durable(self) -> bool:
-        return self.trouble is None
+    def _is_durable(self) -> bool:
+        return self._trouble is None
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -77,7 +77,7 @@ class Store:
             try:
                 yield self._connection
             except sqlite3.DatabaseError as error:
-                if self.is_durable:
+                if self._is_durable:
                     self._leave_file(error)
                 raise StoreError(f"{self.path} cannot be used: {error}") from error
 
@@ -88,8 +88,8 @@ class Store:
         `must_last` is for what a person asked for, which is refused rather than kept in memory alone.
         """
         with self.reading() as connection:
-            if must_last and self.trouble:
-                raise StoreError(f"nothing was saved, because {self.trouble}")
+            if must_last and self._trouble:
+                raise StoreError(f"nothing was saved, because {self._trouble}")
             if connection.in_transaction:
                 yield connection
                 return
@@ -103,9 +103,9 @@ class Store:
             return
         try:
             self._next_check = time.monotonic() + CHECK_SECONDS
-            if self.is_durable and not self._is_closed:
+            if self._is_durable and not self._is_closed:
                 self._check_file()
-            if self.trouble and not self._is_closed:
+            if self._trouble and not self._is_closed:
                 self._return_to_file()
         finally:
             self._lock.release()
@@ -137,10 +137,10 @@ class Store:
         failed, self._connection = self._connection, connect(None)
         with closing(failed):
             salvage(failed, self._connection)
-        self.trouble = f"{self.path} cannot be used: {error}"
+        self._trouble = f"{self.path} cannot be used: {error}"
         self._next_check = time.monotonic() + CHECK_SECONDS
         if not (is_damage(error) and self._replace_file()):
-            self._failing(self.trouble)
+            self._failing(self._trouble)
 
     def _replace_file(self) -> bool:
         aside = self.path.with_name(f"{FILE_NAME}.damaged-{time.time_ns()}")
@@ -152,7 +152,7 @@ class Store:
             with closing(self._open(_BUSY_SECONDS)) as new:
                 salvage(self._connection, new)
                 self._use(self._open(_BUSY_SECONDS))
-        if is_replaced := self.is_durable:
+        if is_replaced := self._is_durable:
             self._failing(None)
         if os.path.lexists(aside):
             self._replaced(f"{self.path} was damaged, so it was moved to {aside.name}")
@@ -174,4 +174,4 @@ class Store:
 
     def _use(self, connection: sqlite3.Connection) -> None:
         self._connection.close()
-        self._connection, self.trouble = connection, None
+        self._connection, self._trouble = connection, None

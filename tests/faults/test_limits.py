@@ -1,0 +1,144 @@
+"""Each limit is documented, and input past it is refused by a daemon that could not afford to try."""
+
+import importlib
+import json
+import re
+import resource
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from cortexd.api.app import MAX_BODY_BYTES
+from cortexd.client import RefusedError
+from tests.support.machine import write
+
+PAGE = Path(__file__).parents[2] / "docs/limits.md"
+ROW = re.compile(
+    r"^\| (?P<what>[^|]+) \| (?P<figure>[\d,]+) ?(?P<unit>[KM]iB)?[^|]* \|[^|]+\| `(?P<name>[\w.]+)` \|$", re.MULTILINE
+)
+UNITS = {None: 1, "KiB": 2**10, "MiB": 2**20}
+SPARE_MEMORY = 400 * 2**20
+
+ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 30))
+MERGES = "m0: &m0 {x: y}\n" + "".join(f"m{n}: &m{n} {{<<: [*m{n - 1}, *m{n - 1}]}}\n" for n in range(1, 60))
+BOMBS = [f"{ALIASES}tags: *a29\nrules: *a29\nport: *a29\n", MERGES, "a: " + "[b," * 9_000, "a: &a [*a]\nrules: *a\n"]
+
+
+def test_the_page_gives_the_figures_that_the_code_has():
+    text = PAGE.read_text()
+    rows = list(ROW.finditer(text))
+
+    assert len(rows) == text.count("` |\n") - 1 > 30  # All but the heading.
+    for row in rows:
+        module, _, constant = row["name"].rpartition(".")
+        in_code = getattr(importlib.import_module(f"cortexd.{module}"), constant)
+        assert int(row["figure"].replace(",", "")) * UNITS[row["unit"]] == in_code, row["what"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets a limit on another process")
+async def test_input_past_each_limit_is_refused_within_a_memory_cap(machine, daemon):
+    cap = psutil.Process(daemon.process.pid).memory_info().data + SPARE_MEMORY
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_DATA, (cap, cap))
+
+    def ask(route, **fields):
+        try:
+            return json.dumps(daemon.client.ask(route, fields, timeout=20))
+        except RefusedError as refusal:
+            assert refusal.status < 500, refusal  # noqa: PT017 - an answer and a refusal are both in order.
+            return str(refusal)
+
+    await endless_body_is_cut_off(daemon)
+    huge_files_are_not_read(machine, ask)
+    huge_fields_are_cheap(machine, ask)
+    imports_and_depth_end(machine, ask)
+    yaml_cannot_multiply(machine, ask)
+    patterns_cannot_explode(machine, ask)
+
+    assert not [fault for fault in daemon.logged("fault") if fault["code"] == "internal"]
+
+
+async def endless_body_is_cut_off(daemon):
+    async def chunks():
+        for _ in range(MAX_BODY_BYTES // 2**20 + 2):
+            yield b" " * 2**20
+
+    async with daemon.http() as http, http.post("/v1/scan", data=chunks()) as response:
+        assert response.status == 413
+
+
+def huge_files_are_not_read(machine, ask):
+    root, home = machine.folder(), machine.folder()
+    paths = [
+        root / "AGENTS.md",
+        home / "memories/MEMORY.md",
+        home / "reasoning-router/config.yaml",
+        home / "skills/a/SKILL.md",
+    ]
+    for path in paths:
+        with write(path, "").open("wb") as sparse:
+            sparse.truncate(2**33)
+
+    assert "larger than" in ask("/v1/context", cwd=root)
+    assert "larger than" in ask("/v1/scan", path=paths[0])
+    assert "larger than" in ask("/v1/drift", cwd=root)
+    assert "larger than" in ask("/v1/memory", home=home)
+    assert "larger than" in ask("/v1/router/command", home=home)
+    assert "larger than" in ask("/v1/skills/lint", home=home)
+    assert "larger than" in ask("/v1/skills/learn", home=home, name="b", sources=[paths[0]])
+    assert "larger than" in ask("/v1/wiki/lint", wiki=root)
+
+
+def huge_fields_are_cheap(machine, ask):
+    huge, session = "a/" * 2**20, {"session_id": "s", "home": machine.folder()}
+    for name in ("path", "file_path", "workdir", "command"):
+        assert "text" in ask("/v1/context/hints", **session, cwd=machine.folder(), tool="terminal", args={name: huge})
+    assert "effort" in ask("/v1/route", **session, platform="telegram", text=huge)
+    assert "pending" in ask("/v1/route/reply", **session, user_message=huge, assistant_response=huge)
+    assert "recovery" in ask("/v1/checkpoint", **session, user_message=huge)
+    assert len(ask("/v1/router/command", args=f"platforms {huge}")) < 1_000
+
+
+def imports_and_depth_end(machine, ask):
+    chain = {f"{number}.md": f"Part {number}.\n\n@{number + 1}.md" for number in range(50)}
+    assert "imports go at most" in ask("/v1/context", cwd=machine.folder(chain | {"AGENTS.md": "@0.md"}))
+    wide = {f"{number}.md": f"Part {number}.\n\n@AGENTS.md" for number in range(300)}
+    everything = "\n\n".join(f"@{name}" for name in wide)
+    assert "past the limit" in ask("/v1/context", cwd=machine.folder(wide | {"AGENTS.md": everything}))
+    deep = machine.folder({"AGENTS.md": ">" * 100_000 + " Quoted.", "d/" * 300 + "AGENTS.md": "[" * 100_000})
+    (deep / "loop").symlink_to(".")
+    assert "AGENTS.md" in ask("/v1/context", cwd=deep, agents_md="tree")
+    assert "findings" in ask("/v1/drift", cwd=deep)
+
+
+def yaml_cannot_multiply(machine, ask):
+    for bomb in BOMBS:
+        page = f"---\n{bomb}\n---\nText."
+        root = machine.folder({".cursor/rules/a.mdc": page, "concepts/a.md": page, "a.yaml": bomb})
+        memory = f"In `{root}/a.yaml`, `port` is set to 80."
+        files = {"config.yaml": bomb, "skills/a/SKILL.md": page, "memories/MEMORY.md": memory}
+        machine.save_config(bomb)
+
+        assert "config.yaml:" in ask("/v1/reload")
+        assert "prompt" in ask("/v1/context", cwd=root)
+        assert "findings" in ask("/v1/wiki/lint", wiki=root)
+        assert "findings" in ask("/v1/skills/lint", home=machine.folder(files))
+        assert "entries" in ask("/v1/memory", home=machine.folder(files))
+        assert "config.yaml:" in ask("/v1/router/command", home=machine.folder({"reasoning-router/config.yaml": bomb}))
+
+
+def patterns_cannot_explode(machine, ask):
+    def configure(pattern):
+        rules = {"scan": {"id": "local.a", "pattern": pattern}, "router": {"pattern": pattern, "effort": "high"}}
+        machine.save_config(json.dumps({section: {"rules": [rule]} for section, rule in rules.items()}))
+        return ask("/v1/reload")
+
+    assert "RE2" in configure("((a{1000}){1000}){1000}")
+    assert "config_revision" in configure("(a+)+(a|aa)*b")
+    assert '"clean"' in ask("/v1/scan", text="a" * 100_000)
+    assert "effort" in ask("/v1/route", text="a" * 100_000, dry_run=True)
+    globs = ["{a,b}" * 40, *("*a" * wildcards + "b" for wildcards in range(1, 12))]
+    rules = {f".cursor/rules/{number}.mdc": f"---\nglobs: {glob}\n---\nRule." for number, glob in enumerate(globs)}
+    root = machine.folder(rules)
+    assert "text" in ask("/v1/context/hints", cwd=root, session_id="s", tool="read_file", args={"path": "a" * 200})

@@ -1,0 +1,148 @@
+"""What each release stored and promised still holds. `release.py` made the files."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+import yaml
+
+from cortexd.api import openapi
+from cortexd.config.file import load_config
+from cortexd.plugin.sessions import Sessions
+from cortexd.system.store import Store, conversations
+from tests.faults.release import HINT, RELEASED, ROOT, SUSPECT, furnish
+from tests.support.machine import write
+
+
+@pytest.fixture(params=sorted(RELEASED.iterdir()), ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def upgraded(machine, release):
+    machine.state.mkdir(parents=True)
+    with closing(sqlite3.connect(machine.state / "cortexd.db")) as db:
+        db.executescript((release / "store.sql").read_text().replace(ROOT, str(machine.root)))
+    return machine
+
+
+def test_trust_sessions_and_decisions_are_kept(upgraded):
+    project = furnish(upgraded)
+
+    assert upgraded.ask("/v1/health")["status"] == "ok"
+    assert len(upgraded.ask("/v1/log", event="hint")["events"]) == 1
+    assert upgraded.ask("/v1/context/hints", cwd=project, **HINT)["text"] == ""
+    assert upgraded.ask("/v1/context/changes", cwd=project, session_id="s")["text"] == ""
+    assert SUSPECT in upgraded.ask("/v1/context", cwd=project)["prompt"]
+    assert upgraded.ask("/v1/router/stats")["recent"][0]["message_preview"] == "Debug the failing build"
+    assert conversations.load(upgraded.engine.shared.store, upgraded.hermes_home, "s").pending
+
+
+def test_memory_keeps_its_dates(upgraded, release):
+    furnish(upgraded)
+
+    tea, _ = upgraded.ask("/v1/memory")["entries"]
+
+    assert tea["first_seen"] in (release / "store.sql").read_text()
+
+
+def test_an_upgraded_store_has_the_tables_of_a_new_one(upgraded):
+    def columns(store):
+        query = "SELECT t.name, c.* FROM sqlite_master t LEFT JOIN pragma_table_info(t.name) c ORDER BY 1, 2"
+        with store.reading() as db:
+            return db.execute(query).fetchall()
+
+    with closing(Store(upgraded.folder())) as new:
+        assert columns(upgraded.engine.shared.store) == columns(new)
+
+
+def test_every_config_key_is_still_taken(release):
+    def keys(section, prefix=""):
+        for key, value in section.items():
+            yield from keys(value, f"{key}.") if isinstance(value, dict) else [f"{prefix}{key}"]
+
+    path = release / "config.yaml"
+
+    assert set(keys(yaml.safe_load(path.read_text()))) <= load_config(path).lines.keys()
+
+
+def test_the_plugin_resumes_a_session(machine, release):
+    [record] = (release / "sessions").iterdir()
+    write(machine.hermes_home / "cortexd/sessions" / record.name, record.read_text().replace(ROOT, str(machine.root)))
+
+    session = Sessions().find(machine.hermes_home, "s")
+
+    assert (session.context.ours, session.hints[0].text) == ("Our context.", "Version the API.")
+
+
+def forms(document, schema, where):
+    """Each type, choice, bound and required field of a schema, named by its place."""
+    if "$ref" in schema:
+        schema = document["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
+    for option in schema.get("anyOf", ()):
+        yield from forms(document, option, where)
+    yield from (("allows", where, str(choice)) for choice in schema.get("enum", ()))
+    yield from [("is", where, schema["type"])] if "type" in schema else ()
+    yield from (("has", f"{where}.{name}", "") for name in schema.get("required", ()))
+    yield from ((bound, where, value) for bound, value in schema.items() if bound.startswith(("min", "max")))
+    for name, inner in schema.get("properties", {}).items():
+        yield from forms(document, inner, f"{where}.{name}")
+    for inner in (schema.get("items"), schema.get("additionalProperties")):
+        yield from forms(document, inner, f"{where}[]") if isinstance(inner, dict) else ()
+
+
+def promises(document):
+    requests, replies = set(), set()
+    for route, methods in document["paths"].items():
+        for method, operation in methods.items():
+            for found, part in ((requests, operation.get("requestBody", {})), (replies, operation["responses"]["200"])):
+                for content in part.get("content", {}).values():
+                    found.update(forms(document, content["schema"], f"{method} {route}"))
+    return requests, replies
+
+
+def broken(before, after):
+    """A request may gain optional fields and choices, and a reply may gain fields and choices. Nothing else."""
+    (asked, got), (asks, gets) = promises(before), promises(after)
+    old_places, bounds = {where for _, where, _ in asked | got}, {(kind, where): value for kind, where, value in asked}
+    return {
+        *(form for form in asked - asks if form[0] in ("is", "allows")),
+        *(form for form in asks - asked if form[0] == "has" and form[1].rpartition(".")[0] in old_places),
+        *(form for form in asks if form[1] in old_places and is_tighter(form, bounds.get(form[:2]))),
+        *(form for form in got - gets if form[0] == "has"),
+        *(form for form in gets - got if form[0] == "is" and ("is", form[1]) in {one[:2] for one in got}),
+    }
+
+
+def is_tighter(form, before):
+    kind, _, value = form
+    return kind.startswith(("min", "max")) and (
+        before is None or (value > before if kind.startswith("min") else value < before)
+    )
+
+
+def test_no_request_or_reply_has_changed_under_its_clients(machine, release):
+    now = json.loads(openapi.document(machine.engine.operations.values()))
+
+    assert broken(json.loads((release / "openapi.json").read_text()), now) == set()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda schemas: schemas["ContextRequest"]["properties"].pop("session_id"),
+        lambda schemas: schemas["ContextRequest"]["required"].append("session_id"),
+        lambda schemas: schemas["ContextRequest"]["properties"]["cwd"].update(maxLength=10),
+        lambda schemas: schemas["AgentsMode"]["enum"].pop(),
+        lambda schemas: schemas["ContextReply"]["required"].remove("prompt"),
+        lambda schemas: schemas["ContextReply"]["properties"]["prompt"].update(type="array"),
+    ],
+)
+def test_a_breaking_change_would_be_noticed(release, change):
+    before, after = (json.loads((release / "openapi.json").read_text()) for _ in "12")
+
+    change(after["components"]["schemas"])
+
+    assert broken(before, after)
