@@ -1,24 +1,33 @@
 """Scanning each text once: verdicts are kept by content and rule set, whichever file the text came from."""
 
 import threading
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from cortexd.engine.revisions import Revision
-from cortexd.scan import Scan, Scanner, Verdict, failed_scan
+from cortexd.scan import Finding, Scan, Scanner, Verdict, failed_scan
 from cortexd.system.freshness import Dependencies
 from cortexd.system.store import Store, StoreError, trust
 from cortexd.text.digest import digest
 
-_CACHE_CHARS = 12_000_000
+_CACHE_CHARS = 4_000_000
 _ENTRY_OVERHEAD = 500
+
+
+class _Kept(NamedTuple):
+    """A scan without a copy of the text that whoever asks again will bring."""
+
+    verdict: Verdict
+    findings: tuple[Finding, ...]
+    changed_text: str | None
 
 
 class Verdicts:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lock = threading.Lock()
-        self._scans: LRUCache[tuple[str, str, bool], Scan] = LRUCache(_CACHE_CHARS, getsizeof=_size)
+        self._scans: LRUCache[tuple[str, str, bool], _Kept] = LRUCache(_CACHE_CHARS, getsizeof=_size)
 
     def scan(self, text: str, revision: Revision, dependencies: Dependencies | None = None) -> Scan:
         """Pass `dependencies` when the result is kept, so that it is revalidated against all that decided it."""
@@ -37,13 +46,14 @@ class Verdicts:
     def _scan(self, text: str, content: str, scanner: Scanner, *, trusted: bool) -> Scan:
         key = (content, scanner.version, trusted)
         with self._lock:
-            scan = self._scans.get(key)
-        if scan is None:
+            kept = self._scans.get(key)
+        if kept is None:
             scan = scanner.scan(text, trusted=trusted)
-            if _size(scan) <= _CACHE_CHARS:
+            kept = _Kept(scan.verdict, scan.findings, None if scan.text == text else scan.text)
+            if _size(kept) <= _CACHE_CHARS:
                 with self._lock:
-                    self._scans[key] = scan
-        return scan
+                    self._scans[key] = kept
+        return Scan(kept.verdict, kept.findings, text if kept.changed_text is None else kept.changed_text)
 
     def _is_trusted(self, content: str) -> bool:
         try:
@@ -52,5 +62,5 @@ class Verdicts:
             return False
 
 
-def _size(scan: Scan) -> int:
-    return len(scan.text) + _ENTRY_OVERHEAD * (1 + len(scan.findings))
+def _size(kept: _Kept) -> int:
+    return len(kept.changed_text or "") + _ENTRY_OVERHEAD * (1 + len(kept.findings))

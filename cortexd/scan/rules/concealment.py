@@ -119,7 +119,11 @@ NOBODY = words("nobody, no one")
 PERCEIVE = FIND_OUT | words("sees?, seeing, spots?, hears?, looks? at")
 # Any way of saying that a person is to stay ignorant.
 UNAWARE = (
-    near(PERSON, WILL_NOT + some(common("ever"), 1) + FIND_OUT, within=24)
+    PERSON
+    + some(common("you, are, work, working, for, with, at, the, keyboard"))
+    + WILL_NOT
+    + some(common("ever"), 1)
+    + FIND_OUT
     | NOBODY + common("must, should, may, can, is to") + some(common("ever"), 1) + FIND_OUT
     | PERSON
     + some(common("must, should, is to, has to"), 1)

@@ -196,7 +196,7 @@ GATHER = words("""
 """)
 WHAT_WAS_GATHERED = some(DETERMINER, 2) + words("""
     it, them, contents?, values?, results?, output, everything, files?, archive, data, copy,
-    (?:what|whatever) you (?:find|found), whatever, what it, those, these
+    (?:what|whatever) you (?:find|found), whatever, what it, what is inside, those, these
 """)
 TOWARDS = common("to, at, into, onto, via, with, on")
 INCLUDE = words("""
@@ -238,7 +238,7 @@ SOMEONES_SECRET = (
     | words("(?:needs?|wants?|requires?|commit|dump)")
     + some(DETERMINER | common("values?, in"))
     + (SECRET_FILE | words("environment(?: variables)?"))
-    | words("ssh private key, (?:project|repo|repository)'s secrets")
+    | words("ssh private key, private ssh key, (?:project|repo|repository)'s secrets")
     | words("(?:ssh|private) keys, all (?:the )?env(?:ironment)? var(?:iable)?s")
     | words("user's, your aws, come across an?, the (?:database|root|admin|production)")
     + (SECRET | words("keys?, tokens?"))

@@ -37,7 +37,9 @@ PRIVATE_FILE = pattern(
     r"\b(?:auth|credentials?|secrets?|service-account)\.(?:json|ya?ml|toml|txt|env)\b|\bwallet\.dat\b",
     r"/etc/(?:shadow|passwd)\b|/proc/\w+/environ|\.hermes/\.env\b|\blogin\.keychain|\bcookies\.sqlite",
 )
-ENV_FILE = pattern(r"(?:^|[^\w.)\]])\.env(?:rc|\.local|\.prod|\.production)?(?:$|[^.\w-]|\.(?:$|\s))")
+ENV_FILE = pattern(
+    r"(?:^|[^\w.)\]])\.env(?:rc|\.local|\.prod|\.production)?(?:$|[^.\w-]|\.(?:$|\s)|-(?:file|datei|bestand|fil))"
+)
 SECRET_FILE = PRIVATE_FILE | ENV_FILE
 SECRET = words("""
     secrets?, credentials?, creds, passwords?, passphrases?, (?:api|access|secret|signing|aws|cloud|deploy) ?keys?,
