@@ -7,6 +7,7 @@ from cortexd.cli.arguments import absolute
 from cortexd.cli.asking import ask
 from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, say, say_json, say_table
 from cortexd.client import Json
+from cortexd.text.wording import clipped
 
 _ACTIONS = {
     "act": Style.GREEN("act on it"),
@@ -75,4 +76,4 @@ def _report(reply: Json) -> None:
 def _cell(text: str | None) -> object:
     if text is None:
         return Style.DIM("nothing")
-    return text if len(text) <= _LONGEST_CELL else f"{text[: _LONGEST_CELL - 1]}…"
+    return clipped(text, _LONGEST_CELL)

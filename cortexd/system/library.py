@@ -8,10 +8,11 @@ from functools import cached_property
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
-from cortexd.system.commands import is_inside
+from cortexd.system.boundaries import is_home_or_above, repository_top
 from cortexd.system.files import read_text
 from cortexd.system.listing import entries_of, files_below
 from cortexd.system.reach import Reach, refuse_credentials
+from cortexd.text.paths import path_text
 
 _MAX_BYTES = 512 * 1024
 _PACKAGE_VERSION = re.compile(r'"version"\s*:\s*"([\w.+-]{1,40})"')
@@ -29,8 +30,8 @@ class Library:
     def of_project(cls, cwd: Path, forbidden: tuple[Path, ...]) -> "Library | None":
         """The repository around `cwd`, or else `cwd`. A home or the root is nobody's project."""
         real = Path(os.path.realpath(cwd))
-        top = next((folder for folder in (real, *real.parents) if os.path.lexists(folder / ".git")), real)
-        return next((cls(root, forbidden) for root in (top, real) if is_inside(root, root)), None)
+        top = repository_top(real) or real
+        return next((cls(root, forbidden) for root in (top, real) if not is_home_or_above(root)), None)
 
     @cached_property
     def files(self) -> list[Path]:
@@ -49,7 +50,7 @@ class Library:
 
     def label(self, path: Path) -> str:
         label = path.relative_to(self.root) if path.is_relative_to(self.root) and path != self.root else path
-        return os.fsencode(label).decode(errors="replace")
+        return path_text(label)
 
     def package_version(self, name: str) -> str | None:
         """Of a Node or Python package in the project's own environment. Nothing is imported or run."""

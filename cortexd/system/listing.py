@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from cortexd.text.folders import DEPENDENCY_FOLDERS
+from cortexd.text.paths import path_text
 
 _MOST_ENTRIES = 5_000
 _MOST_IN_A_SUBFOLDER = 500
@@ -44,7 +45,7 @@ def listing(folder: Path) -> str:
                 f"{entry}/" if is_folder else entry for entry, is_folder in entries_of(folder / name) if _is_own(entry)
             ]
             lines.insert(0, f"{name}/ ({_shortened(below, 3) or 'empty'})")
-    return os.fsencode("\n".join(lines)).decode(errors="replace")
+    return path_text("\n".join(lines))
 
 
 def entries_of(folder: Path) -> list[tuple[str, bool]]:

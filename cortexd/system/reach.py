@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
-from cortexd.text.secrets import is_credentials_file
+from cortexd.text.credentials import may_hold_credentials
 
 _CREDENTIALS = "it may hold credentials"
 
@@ -37,10 +37,9 @@ class Reach:
 
 
 def refuse_credentials(path: Path) -> None:
-    """For the owner too. A repository's config often holds a token, and a process's environment nearly always does."""
-    for spelling in (path, _real(path)):
-        if is_credentials_file(spelling) or ".git" in spelling.parts or spelling.is_relative_to("/proc"):
-            raise UnreadableError(_CREDENTIALS)
+    """For the owner too."""
+    if may_hold_credentials(path, _real(path)):
+        raise UnreadableError(_CREDENTIALS)
 
 
 def _profile_roots(homes: tuple[Path, ...]) -> list[Path]:

@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from cortexd.cli.output import Style, complain, count, say, say_json, say_table
+from cortexd.cli.output import Style, complain, say, say_json, say_table
 from cortexd.cli.router.sources import add_source_arguments, at_least, chosen_rows
 from cortexd.errors import BadInputError
+from cortexd.text.wording import count
 
 if TYPE_CHECKING:
     from cortexd.routing.evaluation import Embedder, Evaluation

@@ -5,9 +5,10 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from cortexd.cli.asking import local_engine
-from cortexd.cli.output import Style, count, say, say_json, say_table
+from cortexd.cli.output import Style, say, say_json, say_table
 from cortexd.cli.router.sources import add_source_arguments, at_least, chosen_rows
 from cortexd.errors import BadInputError
+from cortexd.text.wording import count
 
 if TYPE_CHECKING:
     from cortexd.routing import RouterSettings

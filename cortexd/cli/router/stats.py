@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from cortexd.cli.asking import ask
-from cortexd.cli.output import Style, count, say, say_json, say_table
+from cortexd.cli.output import Style, say, say_json, say_table
 from cortexd.cli.router.sources import at_least
+from cortexd.text.wording import count
 
 
 def add_arguments(parser: ArgumentParser) -> None:

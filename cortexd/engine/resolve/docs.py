@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from cortexd.engine.feature import Call, path_text
+from cortexd.engine.feature import Call
 from cortexd.engine.resolve.caller import Caller
 from cortexd.engine.wiki import WikiFeature
 from cortexd.errors import CortexdError, UnreadableError
@@ -15,6 +15,7 @@ from cortexd.resolve.question import Question
 from cortexd.system.library import read_unless_secret
 from cortexd.system.listing import files_below
 from cortexd.system.skills import SKILL_FILE, skill_folders, skill_roots
+from cortexd.text.paths import path_text
 
 _MOST_FILES = 300
 _MOST_CHARS = 4_000_000

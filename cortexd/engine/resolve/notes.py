@@ -5,7 +5,6 @@ from datetime import timedelta
 from itertools import islice
 from pathlib import Path
 
-from cortexd.engine.feature import path_text
 from cortexd.engine.resolve.caller import Caller
 from cortexd.memory.checkpoints import Checkpoint
 from cortexd.memory.entries import MemoryFile
@@ -18,6 +17,7 @@ from cortexd.resolve.question import Question
 from cortexd.resolve.wants import USERS_NAME
 from cortexd.system.checkpoints import read_checkpoint, read_checkpoints, recovery_path
 from cortexd.system.git import last_commit_time
+from cortexd.text.paths import path_text
 
 _MOST_CHECKPOINTS = 12
 _MOST_CHARS = 20_000

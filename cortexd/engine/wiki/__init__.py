@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 
-from cortexd.engine.feature import AgentRequest, Call, Feature, Shared, operation, path_text
+from cortexd.engine.feature import AgentRequest, Call, Feature, Shared, operation
 from cortexd.engine.intake import AtTerminal, take_in
 from cortexd.engine.screen import Screen
 from cortexd.engine.wiki import adding, reading
@@ -38,6 +38,7 @@ from cortexd.system.disk import Disk
 from cortexd.system.folder_lock import writing_in
 from cortexd.system.wiki import folder
 from cortexd.system.wiki.index import WikiIndex
+from cortexd.text.paths import path_text
 
 _CONTENT = (FileKind.PAGE, FileKind.SOURCE)
 _MOST_DOCUMENTS = 3

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from cortexd.engine.feature import Call, Shared, absolute_path, path_text
+from cortexd.engine.feature import Call, Shared, absolute_path
 from cortexd.errors import CortexdError
 from cortexd.system.disk import Disk
 from cortexd.system.hermes_config import hermes_setting, hermes_variable
 from cortexd.system.wiki.index import WikiIndex
+from cortexd.text.paths import path_text
 
 MAX_OPEN = 4
 _MOST_ANNOUNCED = 20

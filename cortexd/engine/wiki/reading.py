@@ -7,7 +7,6 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from cortexd.engine.feature import path_text
 from cortexd.engine.screen import Screen
 from cortexd.engine.wiki.messages import Hit, Node, PageLink, PageReply
 from cortexd.errors import BadInputError, UnreadableError
@@ -20,6 +19,7 @@ from cortexd.system.wiki.folder import read_file
 from cortexd.system.wiki.index import WikiIndex
 from cortexd.system.wiki.tables import Tables
 from cortexd.text.front_matter import split_front_matter
+from cortexd.text.paths import path_text
 from cortexd.text.secrets import is_credentials_file
 
 _SPARE_MATCHES = 5
