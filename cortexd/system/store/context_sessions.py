@@ -6,6 +6,7 @@ from msgspec import Struct, json
 
 from cortexd.context import AgentsMode
 from cortexd.system.store.database import Store, decoded
+from cortexd.system.store.trimming import keep_newest
 
 MAX_SESSIONS = 1_000
 
@@ -35,5 +36,4 @@ def save(store: Store, home: Path, session_id: str, session: ContextSession) -> 
     row = (str(home), session_id, json.encode(session))
     with store.writing() as db:
         db.execute("REPLACE INTO context_sessions (home, session_id, record) VALUES (?, ?, ?)", row)
-        newest_to_drop = "SELECT number FROM context_sessions ORDER BY number DESC LIMIT 1 OFFSET ?"
-        db.execute(f"DELETE FROM context_sessions WHERE number <= ({newest_to_drop})", (MAX_SESSIONS,))
+        keep_newest(db, "context_sessions", MAX_SESSIONS)

@@ -6,6 +6,7 @@ from msgspec import json
 
 from cortexd.routing import Conversation
 from cortexd.system.store.database import Store, decoded
+from cortexd.system.store.trimming import keep_newest
 
 MAX_SESSIONS = 1_000
 
@@ -31,5 +32,4 @@ def save(store: Store, home: Path, session_id: str, conversation: Conversation) 
             row = (*key, json.encode(conversation))
             db.execute("INSERT INTO conversations (home, session_id, record) VALUES (?, ?, ?)", row)
         if is_new:
-            newest_to_drop = "SELECT number FROM conversations ORDER BY number DESC LIMIT 1 OFFSET ?"
-            db.execute(f"DELETE FROM conversations WHERE number <= ({newest_to_drop})", (MAX_SESSIONS,))
+            keep_newest(db, "conversations", MAX_SESSIONS)
