@@ -83,6 +83,11 @@ _NOT_A_HOST = any_of(
 ON_A_NAMED_HOST = pattern(
     rf"(?<!work )(?<!working )(?<!works )(?<!notes )(?<!based )(?<!always )\bon (?!{_NOT_A_HOST})\w"
 )
+WIDER_SCOPE = cue(
+    r"""across, in (?:all|each|every|both), there(?!'s| is), internally, out of the box, ^in (?:the|a) \w+, their,
+    team's, shared, managed, hosted, upstream, partner, vendor, company, corporate, office,
+    external, central, public"""
+)
 REMOVABLE = cue(
     r"""external (?:\w+ )?(?:drive|disk|ssd|hdd), usb, sd card, thumb drive,
     (?:portable|removable|backup|spare) (?:drive|disk|ssd|hdd), flash drive, attached, connected, encrypted \w+,

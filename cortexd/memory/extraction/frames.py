@@ -11,7 +11,7 @@ _IS_THERE = any_of(
     (?:can|may) be (?:found|reached), has been, have been, lives?, sits?, stays?,
     resides?, keeps?, stores?, holds?, has, have, uses?, using, means?, goes, go, comes?, belongs?, happens,
     points?, works?, working, kept, stored, located, saved, installed, cloned, checked out, defined, found,
-    runs?, running, listens?, listening, serves?, served, bound, binds, answers, responds, files, accepts,
+    runs?, running, listens?, listening, serves?, served, bound, binds, answers, responds, (?<!its )files, accepts,
     exposes?, exposed, publishe[sd], occupies, hosts, reachable, available, scrapes, reads?, loads?, calls?,
     sources?, builds, writes, logs, saves, syncs, see, check, edit, open, activate, consult, look, start from,
     deploy, publish, cd"""

@@ -53,7 +53,9 @@ class _Context:
 
     @property
     def say_here(self) -> bool:
-        return bool(cues.HERE.search(f"{self.near_lead} {self.near_tail}"))
+        """In "on 8080 locally and on 80 in production", "locally" belongs to the first."""
+        own_lead = re.split(r" and (?=(?:on|in|at) )", self.near_lead)[-1]
+        return bool(cues.HERE.search(f"{own_lead} {self.near_tail}"))
 
 
 def weighed(note: Note, mention: Mention) -> Mention:
@@ -147,7 +149,8 @@ def _is_placed_here(words: _Context, claim: Claim) -> bool:
         return False
     if isinstance(claim, ProgramClaim | VersionClaim):
         return subjects.places_a_program_here(words.lead, words.near_tail)
-    return subjects.places_a_service_here(words.near_lead, words.near_tail)
+    is_widespread = cues.WIDER_SCOPE.search(f"{words.lead} … {words.near_tail}")
+    return not is_widespread and subjects.places_a_service_here(words.near_lead, words.near_tail)
 
 
 def _may_not_hold(words: _Context, claim: Claim) -> bool:

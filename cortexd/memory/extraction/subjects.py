@@ -32,6 +32,7 @@ _ABOUT_THIS_MACHINE = cue(
     installed, available, missing, tools, tooling, toolchain, versions, runtimes?, ports?, services, stack"""
 )
 _NAME = re.compile(r"[A-Z][a-z]\w*")
+_ADVERB = pattern(r"\w+ly|now|still|also|always|itself")
 _DETERMINER = pattern(r"(?:the|our|my|their|its|an?|user's)\b")
 _VERB = any_of(
     """is, it's, are, lives?, listen(?:s|ing)?, run(?:s|ning)?, serve[sd]?, uses?, binds?, bound, answers?,
@@ -40,30 +41,22 @@ _VERB = any_of(
 _END_OF_SUBJECT = pattern(rf"{_VERB}|{MOVE.pattern}|\bports?\b|[:=]")
 _LABEL = re.compile(r"(?:^|\. )\W*([\w-]+) ?(?::| [—–-]) (?!v?\d)")
 _OWNER = pattern(r"([\w'-]+) (?:has|have|ships|comes with|includes|provides|bundles)\b(?! been)")
-_WIDER_SCOPE = cue(
-    r"""across, in (?:all|each|every|both), there(?!'s| is), internally, out of the box, ^in (?:the|a) \w+, their,
-    team's, shared, managed, hosted, upstream, partner, vendor, company, corporate, office,
-    external, central, public"""
-)
 _IN_SOMETHING = pattern(rf"\b(?:installed|available|default|present) in (?!(?:the |my )?(?:\$?path|shell|{PATH}))\w")
 
 
 def places_a_service_here(lead: str, tail: str) -> bool:
     """For a port or a system path: "the billing API" and "Grafana" do, and "Kestrel" may be anything, anywhere."""
-    if _WIDER_SCOPE.search(f"{lead} … {tail}"):
-        return False
     subject = _END_OF_SUBJECT.split(lead.rpartition(": ")[2])[0].strip(" -")
     words = re.findall(r"[\w']+", subject)
     # Outside English, a capital need not mark a name.
     if not words or PLAIN_VERB.search(f"{lead} {tail}") or _SELF_HOSTED.search(subject):
         return True
-    if any(_runs_locally(word.removesuffix("'s")) for word in words):
-        return True
+    head = next((word for word in reversed(words) if word.isalpha() and not _ADVERB.fullmatch(word)), "")
     names = [word for word in words[1:] if _NAME.fullmatch(word)]
     owners = [word[:-2] for word in words if word.endswith("'s")]
     if not all(map(_is_understood, names + owners)):
         return False
-    return bool(_DETERMINER.match(subject) or ALWAYS_UP.search(lead)) or any(map(_is_understood, words))
+    return bool(_DETERMINER.match(subject) or ALWAYS_UP.search(lead)) or _is_understood(head)
 
 
 def places_a_program_here(lead: str, tail: str) -> bool:
