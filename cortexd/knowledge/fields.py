@@ -8,7 +8,7 @@ import yaml
 from cortexd.text.front_matter import split_front_matter
 
 _LONGEST = 32_000
-_MOST_NESTING = 200
+_MAX_NESTING = 200
 _KEY_LINE = re.compile(r"^(\w[\w-]*+)[ \t]*+:(.*)", re.MULTILINE)
 # This loader leaves `no`, `3.10` and dates as the text that they are.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -52,7 +52,7 @@ def with_fields(values: dict[str, object], body: str) -> str:
 
 def _load(block: str) -> dict[str, object]:
     # The C parser recurses on the machine's stack.
-    if len(block) > _LONGEST or any(opener * _MOST_NESTING in block.replace(" ", "") for opener in "[{-?"):
+    if len(block) > _LONGEST or any(opener * _MAX_NESTING in block.replace(" ", "") for opener in "[{-?"):
         raise ValueError("it is too large or too deeply nested")
     try:
         loaded = yaml.load(block, _LOADER) or {}

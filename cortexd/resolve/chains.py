@@ -19,8 +19,8 @@ from cortexd.resolve.resolution import Ending, Hop, Resolution, unanswered
 from cortexd.resolve.world import UnobservableError, World
 from cortexd.text.secrets import preview
 
-_MOST_CLUES = 12
-_MOST_CHECKED = 3
+_MAX_CLUES = 12
+_MAX_CHECKED = 3
 _LONGEST_FOUND = 240
 # No chain ends before these of its sources have spoken: any of them may know better than the first did.
 _ALWAYS_HEARD = {
@@ -56,13 +56,13 @@ def follow(question: Question, world: World, topic: Topic | None, now: datetime)
 def _consult(source: Source, question: Question, earlier: Sequence[Clue], world: World, now: datetime) -> list[Clue]:
     if source is Source.LIVE:
         leads = [clue for clue in earlier if not clue.is_miss]
-        return LOOKS[question.situation](question, leads, world)[:_MOST_CLUES]
+        return LOOKS[question.situation](question, leads, world)[:_MAX_CLUES]
     passages = world.passages(source, question)
-    found = clues(question, passages, now)[:_MOST_CLUES]
+    found = clues(question, passages, now)[:_MAX_CLUES]
     if source is not Source.MEMORY:
         return found
     if question.row.topic is Topic.STATE:
-        found[:_MOST_CHECKED] = [_checked(question, clue, world) for clue in found[:_MOST_CHECKED]]
+        found[:_MAX_CHECKED] = [_checked(question, clue, world) for clue in found[:_MAX_CHECKED]]
     if question.situation is Situation.HOW_IT_WORKS:
         # Where the docs rely on a program that is missing or in another version, memory may say what to do.
         for gap in filter(None, (clue.value for clue in earlier if clue.is_note)):

@@ -15,8 +15,8 @@ from cortexd.resolve.terms import spellings, terms
 from cortexd.resolve.wants import RETROSPECTIVE
 from cortexd.text.front_matter import split_front_matter
 
-_MOST_DOCUMENTS = 8
-_MOST_CHARS = 100_000
+_MAX_DOCUMENTS = 8
+_MAX_CHARS = 100_000
 _FIELD = re.compile(r"^(version|deprecated): *[\"']?([^\"'\n]{1,100})", re.MULTILINE)
 _DEPRECATED = re.compile(r"\b(?:deprecated|obsolete|superseded)\b", re.IGNORECASE)
 _HEADING = re.compile(r"^#.{0,120}", re.MULTILINE)
@@ -65,7 +65,7 @@ def most_promising(question: Question, documents: Iterable[Document]) -> list[Do
 
 
 def passages_of(question: Question, document: Document, clean: Callable[[str], str]) -> Iterator[Passage]:
-    text = clean(document.text)[:_MOST_CHARS]
+    text = clean(document.text)[:_MAX_CHARS]
     fields = dict(_FIELD.findall(split_front_matter(text)[0] or ""))
     kind = Kind.THIRD_PARTY if document.shelf is Shelf.WIKI else Kind.SKILL
     title = document.title or ("" if document.name == "readme" else document.name)
@@ -82,7 +82,7 @@ def passages_of(question: Question, document: Document, clean: Callable[[str], s
 
 
 def _places(shelf: Shelf) -> int:
-    return _MOST_DOCUMENTS if shelf is Shelf.PROJECT else _MOST_DOCUMENTS // 2
+    return _MAX_DOCUMENTS if shelf is Shelf.PROJECT else _MAX_DOCUMENTS // 2
 
 
 def _share(wanted: list[list[str]], text: str) -> float:

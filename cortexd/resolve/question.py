@@ -36,7 +36,7 @@ _ASKS_WHY_NOT = Phrases("""
     switch*/mov*/migrat* from/off
 """)
 _ASKS_WHO_OR_WHEN = Phrases("^ who, ^ when did/was/were")
-_MOST_WORDS = 12
+_MAX_WORDS = 12
 _WANTED = {
     Situation.DECISION: wants.REASON,
     Situation.ALREADY_TRIED: wants.ATTEMPT,
@@ -159,7 +159,7 @@ def _subject(text: str, situation: Situation, want: Want | None) -> tuple[str, .
         subject = [word for word in said if word in ("run", "use", "check", "save")]
     if not subject and situation in (Situation.SERVICE, Situation.DECISION):
         subject = [word for word in said if word in ("app", "application")]
-    return tuple([word for word in subject if not is_generic(word)] or subject)[:_MOST_WORDS]
+    return tuple([word for word in subject if not is_generic(word)] or subject)[:_MAX_WORDS]
 
 
 def is_generic(word: str) -> bool:

@@ -20,11 +20,11 @@ from cortexd.text.printable import printable
 
 CHAINS_FILE = "chains.md"
 CONFLICTS_FILE = "conflicts.md"
-MOST_CHARS = 64_000
+MAX_CHARS = 64_000
 """For each file. The oldest records make way."""
 
 _LONGEST_LINE = 600
-_MOST_CONFLICTS = 8
+_MAX_CONFLICTS = 8
 _RECORD_START = re.compile(r"^(?=## (?:Cross-Reference Chain|State Conflict) — )", re.MULTILINE)
 _SCOPE = re.compile(r"<!-- (.*) -->")
 _CONFIDENCE = re.compile(r"Confidence: (\d\d?)%")
@@ -62,7 +62,7 @@ def chain_record(question: str, resolution: Resolution, scope: str, now: datetim
 
 
 def conflict_record(question: str, resolution: Resolution, scope: str, now: datetime) -> str:
-    conflicts = resolution.conflicts[:_MOST_CONFLICTS]
+    conflicts = resolution.conflicts[:_MAX_CONFLICTS]
     winner = conflicts[0].winner
     sides = (winner, *(conflict.loser for conflict in conflicts))
     rulings = (f"{SYMBOLS[winner.source]} overrode {SYMBOLS[one.loser.source]}. {one.ruling}" for one in conflicts)
@@ -84,7 +84,7 @@ def appended(log: str, record: str) -> str:
     preamble, *records = _RECORD_START.split(log)
     body = record.partition("\n")[2].strip()
     records = [*(f"{one.rstrip()}\n\n" for one in records if one.partition("\n")[2].strip() != body), record]
-    excess = len(preamble) + sum(map(len, records)) - MOST_CHARS
+    excess = len(preamble) + sum(map(len, records)) - MAX_CHARS
     while excess > 0 and len(records) > 1:
         excess -= len(records.pop(0))
     return "".join([f"{preamble.rstrip()}\n\n" if preamble.strip() else "", *records])
@@ -92,7 +92,7 @@ def appended(log: str, record: str) -> str:
 
 def newest_first(log: str) -> list[Record]:
     found = []
-    for text in reversed(f"\n{log[-2 * MOST_CHARS :]}".split("\n## ")[1:]):
+    for text in reversed(f"\n{log[-2 * MAX_CHARS :]}".split("\n## ")[1:]):
         (title, *head), *sections = (part.strip().split("\n") for part in text.split("\n### "))
         scope = _SCOPE.fullmatch("".join(head))
         parts = {heading: [line for line in lines if line] for heading, *lines in sections}

@@ -10,7 +10,7 @@ from cortexd.text.secrets import preview
 
 _LONGEST_ANSWER = 560
 _LONGEST_MISS = 160
-_MOST_LINES = 8
+_MAX_LINES = 8
 _AS_GOOD = 0.3
 
 
@@ -56,5 +56,5 @@ def _fitted(lines: list[str]) -> str:
         for line, end in zip(lines, accumulate(len(line) + 1 for line in lines), strict=True)
         if end <= _LONGEST_ANSWER + 1
     ]
-    shown = shown[:_MOST_LINES]
+    shown = shown[:_MAX_LINES]
     return "\n".join([*shown, "…"] if len(shown) < len(lines) else shown)

@@ -12,7 +12,7 @@ from cortexd.routing.reading import Reading
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview
 
-_MOST_CATEGORIES = 8
+_MAX_CATEGORIES = 8
 _LEARNED = frozenset({RouteSource.MODEL, RouteSource.DEFAULT, RouteSource.THRESHOLD})
 
 
@@ -53,7 +53,7 @@ def adjudicate(decision: Decision, answer: ClassifierAnswer, settings: RouterSet
         return replace(decision, classifier_note=doubt)
     wanted = max(floor, Effort.LOW if answer.effort is Effort.MINIMAL else answer.effort)
     effort = settings.clamp(wanted)
-    categories = (preview(category, 40) for category in answer.risk_categories[:_MOST_CATEGORIES])
+    categories = (preview(category, 40) for category in answer.risk_categories[:_MAX_CATEGORIES])
     reason = f"the classifier says {answer.effort} ({answer.confidence:.0%} sure): {preview(answer.reason)}"
     return replace(
         decision,

@@ -19,9 +19,9 @@ from cortexd.resolve.conversation import Message
 _SECONDS = 1.5
 _UNLIMITED = -1
 _LONGEST_MESSAGE = 16_000
-_MOST_SESSIONS = 500
-_MOST_ANCESTORS = 50
-_MOST_EXCHANGES = 999
+_MAX_SESSIONS = 500
+_MAX_ANCESTORS = 50
+_MAX_EXCHANGES = 999
 _NEEDED_COLUMNS = frozenset({"id", "session_id", "role", "content", "timestamp"})
 _WAS_SAID = "m.role IN ('user', 'assistant', 'tool')"
 # As a blob, a message in parts does not end at its leading NUL. It is cut only after it has been parsed.
@@ -112,7 +112,7 @@ class History:
                 name if name in present else "NULL" for name in ("session_key", "parent_session_id", "source")
             )
             lineage, key, platform = [session_id], None, None
-            while "id" in present and len(lineage) < _MOST_ANCESTORS:
+            while "id" in present and len(lineage) < _MAX_ANCESTORS:
                 row = db.execute(f"SELECT {fields} FROM sessions WHERE id = ?", lineage[-1:]).fetchone()
                 key, parent, source = row or (None, None, None)
                 platform = platform or source
@@ -120,7 +120,7 @@ class History:
                     break
                 lineage.append(parent)
             query = "SELECT id FROM sessions WHERE session_key = ? ORDER BY rowid DESC LIMIT ?"
-            same_key = [found for (found,) in db.execute(query, (key, _MOST_SESSIONS))] if key else []
+            same_key = [found for (found,) in db.execute(query, (key, _MAX_SESSIONS))] if key else []
         return Chat(key or lineage[-1], tuple(dict.fromkeys([*lineage, *same_key])), platform)
 
     def _messages(
@@ -129,7 +129,7 @@ class History:
         """Newest first."""
         fields = f"m.id, m.role, m.timestamp, {_CONTENT}, {{tool_calls}}" if whole else _SHORTENED_FIELDS
         rows = self._select(fields, sessions, condition, values, limit)
-        asked = self._select("m.id", sessions, "m.role = 'user'", (), _MOST_EXCHANGES) if rows else []
+        asked = self._select("m.id", sessions, "m.role = 'user'", (), _MAX_EXCHANGES) if rows else []
         messages = []
         for number, role, timestamp, content, calls in rows:
             at, exchanges_ago = _time(timestamp), sum(later > number for (later,) in asked)

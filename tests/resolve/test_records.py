@@ -2,7 +2,7 @@ import fcntl
 import re
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from cortexd.resolve.records import MOST_CHARS, appended
+from cortexd.resolve.records import MAX_CHARS, appended
 
 NOTE = "Chose Caddy because it renews certificates."
 STAMP = r"\d{4}-\d\d-\d\d \d\d:\d\d UTC"
@@ -65,7 +65,7 @@ def test_the_log_is_bounded_without_repeats_and_keeps_what_a_person_wrote_above_
     for number in (*range(300), 299):
         log = appended(log, f"## State Conflict — now\n{number} {'x' * 500}\n\n")
 
-    assert MOST_CHARS - 600 < len(log) <= MOST_CHARS
+    assert MAX_CHARS - 600 < len(log) <= MAX_CHARS
     assert (log.startswith("My notes."), log.count("\n299 "), log.count("\n0 ")) == (True, 1, 0)
 
 

@@ -17,8 +17,8 @@ from cortexd.system.listing import files_below
 from cortexd.system.skills import SKILL_FILE, skill_folders, skill_roots
 from cortexd.text.paths import path_text
 
-_MOST_FILES = 300
-_MOST_CHARS = 4_000_000
+_MAX_FILES = 300
+_MAX_CHARS = 4_000_000
 """Both for each shelf."""
 
 
@@ -52,8 +52,8 @@ def _wiki(question: Question, caller: Caller, call: Call, wiki: WikiFeature) -> 
 
 
 def _read(paths: Iterable[Path], read: Callable[[Path], str]) -> Iterator[tuple[Path, str]]:
-    room = _MOST_CHARS
-    for path in islice(paths, _MOST_FILES):
+    room = _MAX_CHARS
+    for path in islice(paths, _MAX_FILES):
         with suppress(UnreadableError):
             text = read(path)
             if (room := room - len(text)) < 0:

@@ -17,9 +17,9 @@ from cortexd.text.secrets import MASK, mask
 _SETTINGS_SUFFIXES = (".toml", ".yaml", ".yml", ".json", ".ini", ".cfg", ".conf", ".properties")
 _SETTINGS_FOLDERS = ("config", "configs", "conf", "etc", "settings")
 _NOT_IN_USE = ("lock", "example", "sample", "template")
-_MOST_SETTINGS_FILES = 20
+_MAX_SETTINGS_FILES = 20
 _LARGEST_SETTINGS_FILE = 32_000
-_MOST_SETTINGS = 500
+_MAX_SETTINGS = 500
 
 
 def named_file(name: str, caller: Caller) -> File | None:
@@ -44,7 +44,7 @@ def project_settings(caller: Caller) -> list[Setting]:
         is_near = path.parent in (project.root, caller.cwd) or path.parent.name in _SETTINGS_FOLDERS
         return is_near and path.suffix in _SETTINGS_SUFFIXES and not any(word in path.name for word in _NOT_IN_USE)
 
-    for path in islice(filter(holds_settings, project.files), _MOST_SETTINGS_FILES):
+    for path in islice(filter(holds_settings, project.files), _MAX_SETTINGS_FILES):
         with suppress(UnreadableError):
             found += _settings_in(project.read(path), project.label(path))
     return found
@@ -77,5 +77,5 @@ def _settings_in(text: str, where: str) -> tuple[Setting, ...]:
     found = all_settings(text, where) if len(text) <= _LARGEST_SETTINGS_FILE else []
     return tuple(
         Setting(where, key, MASK if MASK in mask(f"{key[-1]} = anything") else mask(value))
-        for key, value in islice((pair for pair in found if pair[0]), _MOST_SETTINGS)
+        for key, value in islice((pair for pair in found if pair[0]), _MAX_SETTINGS)
     )

@@ -11,8 +11,8 @@ from cortexd.resolve.question import Question
 from cortexd.resolve.terms import spellings
 from cortexd.system.history import History
 
-_MOST_MATCHES = 20
-_MOST_RECENT = 30
+_MAX_MATCHES = 20
+_MAX_RECENT = 30
 
 
 def said(question: Question, caller: Caller) -> list[Passage]:
@@ -25,9 +25,9 @@ def said(question: Question, caller: Caller) -> list[Passage]:
     session = caller.session_id or history.latest_session()
     if question.situation is Situation.LAST_SESSION and sessions:
         session = history.latest_session([one for one in sessions if one != caller.session_id])
-    recent = cleaned(history.recent(session, _MOST_RECENT)) if session else []
+    recent = cleaned(history.recent(session, _MAX_RECENT)) if session else []
     words = [spellings(word) for word in question.subject] + [[name] for name in question.files]
-    matches = cleaned(history.search(words, sessions, _MOST_MATCHES))
+    matches = cleaned(history.search(words, sessions, _MAX_MATCHES))
 
     passages = list(conversation.statements(question, matches))
     if question.situation in NARRATIVE:

@@ -19,8 +19,8 @@ from cortexd.system.checkpoints import read_checkpoint, read_checkpoints, recove
 from cortexd.system.git import last_commit_time
 from cortexd.text.paths import path_text
 
-_MOST_CHECKPOINTS = 12
-_MOST_CHARS = 20_000
+_MAX_CHECKPOINTS = 12
+_MAX_CHARS = 20_000
 _EXCHANGE = "## Asked\n"
 
 
@@ -38,7 +38,7 @@ def _entries(caller: Caller, records: Sequence[Record]) -> Iterator[Passage]:
         # Of entries first seen together, the one further down is the newer.
         at = entry.known_at + timedelta(microseconds=place)
         claim = Claim(
-            Source.MEMORY, caller.clean(entry.last_wording)[:_MOST_CHARS], Kind.USER if is_profile else Kind.MEMORY, at
+            Source.MEMORY, caller.clean(entry.last_wording)[:_MAX_CHARS], Kind.USER if is_profile else Kind.MEMORY, at
         )
         yield from split_prose(Passage(claim, entry.file, (name, "") if is_profile else ()))
 
@@ -53,14 +53,14 @@ def _checkpoints(question: Question, caller: Caller) -> Iterator[Passage]:
     asks_how_far = question.situation in (Situation.PROGRESS, Situation.JUST_DONE)
     committed = last_commit_time(caller.project.root) if found and asks_how_far and caller.project else None
 
-    for path, checkpoint in islice(found, _MOST_CHECKPOINTS):
+    for path, checkpoint in islice(found, _MAX_CHECKPOINTS):
         where = path_text(path.relative_to(recovery.parent))
         # Of a running record of a chat, session history has all but how it ended.
         is_transcript = checkpoint.ours and checkpoint.body.startswith(_EXCHANGE)
         body = checkpoint.body[checkpoint.body.rfind(f"\n{_EXCHANGE}") + 1 :] if is_transcript else checkpoint.body
         claim = Claim(
             Source.MEMORY,
-            caller.clean(body)[:_MOST_CHARS],
+            caller.clean(body)[:_MAX_CHARS],
             Kind.RECOVERY if path == recovery else Kind.CHECKPOINT,
             checkpoint.at,
             current_session=caller.session_id is not None and checkpoint.session == caller.session_id,

@@ -13,7 +13,7 @@ from cortexd.engine.feature import Call
 from cortexd.engine.routing import wording
 from cortexd.engine.routing.deciding import Decider
 from cortexd.engine.routing.decision_log import DecisionLog, audit_path, within_days
-from cortexd.engine.routing.messages import MOST_DAYS, CommandRequest, RouteRequest
+from cortexd.engine.routing.messages import MAX_DAYS, CommandRequest, RouteRequest
 from cortexd.engine.routing.profiles import Profiles, save_setting
 from cortexd.engine.routing.sessions import Sessions
 from cortexd.engine.routing.wording import quoted
@@ -21,9 +21,9 @@ from cortexd.errors import BadInputError
 from cortexd.routing import Effort, RouterSettings
 from cortexd.routing.mix import mix_of
 
-_MOST_RECENT = 20
+_MAX_RECENT = 20
 _PLATFORM_NAME = re.compile(r"[a-z][\w-]{0,39}|\*")
-_MOST_PLATFORMS = 50
+_MAX_PLATFORMS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +84,7 @@ class Commands:
     def platforms(self, value: str) -> str:
         if value:
             names = list(dict.fromkeys(filter(None, PLATFORM_SEPARATOR.split(value.lower().strip("[]")))))
-            if not 0 < len(names) <= _MOST_PLATFORMS or not all(map(_PLATFORM_NAME.fullmatch, names)):
+            if not 0 < len(names) <= _MAX_PLATFORMS or not all(map(_PLATFORM_NAME.fullmatch, names)):
                 raise _refusal("platforms", "names such as discord,telegram,buzz, or all", value)
             self._save("enabled_platforms", ["all"] if {"all", "*"}.intersection(names) else names)
         return wording.platforms(self._settings())
@@ -100,12 +100,12 @@ class Commands:
         return f"The audit log is on: `{path}`" if settings.decision_log else "The audit log is off."
 
     def recent(self, value: str) -> str:
-        limit, settings = min(_number("recent", value or "5"), _MOST_RECENT), self._settings()
+        limit, settings = min(_number("recent", value or "5"), _MAX_RECENT), self._settings()
         records = list(islice(self.log.newest_first(self.call.home, settings), limit))
         return wording.recent(records[::-1]) if records else wording.nothing_recorded(settings)
 
     def stats(self, value: str) -> str:
-        days, settings = _number("stats", value or "30", MOST_DAYS), self._settings()
+        days, settings = _number("stats", value or "30", MAX_DAYS), self._settings()
         mix = mix_of(within_days(self.log.newest_first(self.call.home, settings), days))
         return wording.mix(mix, days) if mix.total else wording.nothing_recorded(settings, days)
 
@@ -146,7 +146,7 @@ _SUBCOMMANDS = (
     _Subcommand("platforms", "[NAME,...|all]", "where to route", Commands.platforms, ("platform", "enabled-platforms")),
     _Subcommand("shadow", "on|off", "decide and log, but change nothing", Commands.shadow, ("shadow-mode",)),
     _Subcommand("log", "on|off", "the JSONL audit", Commands.audit, ("decision-log", "jsonl")),
-    _Subcommand("recent", "[N]", f"the last decisions, up to {_MOST_RECENT}", Commands.recent, ("tail", "decisions")),
+    _Subcommand("recent", "[N]", f"the last decisions, up to {_MAX_RECENT}", Commands.recent, ("tail", "decisions")),
     _Subcommand("stats", "[DAYS]", "the mix of efforts", Commands.stats),
     _Subcommand("test", "MESSAGE", "what a message would get, and why", Commands.test),
     _Subcommand("help", "", "this list", Commands.help, ("?",)),

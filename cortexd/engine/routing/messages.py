@@ -10,7 +10,7 @@ from cortexd.routing import Effort, RouteSource
 from cortexd.routing.mix import Mix
 from cortexd.routing.records import Record
 
-MOST_DAYS = 3_650
+MAX_DAYS = 3_650
 
 _Name = Annotated[str, Meta(max_length=512)]
 _Deadline = Annotated[float, Meta(gt=0, description="How long the caller will wait, which caps the classifier's time")]
@@ -73,7 +73,7 @@ class CommandReply(Struct, frozen=True):
 
 
 class StatsRequest(Request, frozen=True):
-    days: Annotated[int, Meta(ge=1, le=MOST_DAYS)] = 30
+    days: Annotated[int, Meta(ge=1, le=MAX_DAYS)] = 30
     recent: Annotated[int, Meta(ge=0, le=500)] = 20
 
 

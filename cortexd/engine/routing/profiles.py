@@ -23,7 +23,7 @@ from cortexd.system.hermes_config import hermes_list, hermes_setting
 STANDALONE = "reasoning-router/config.yaml"
 _LEGACY = "plugins/reasoning-router/config.yaml"
 _HERMES_CONFIG, _HERMES_SECTION = "config.yaml", "reasoning_router"
-_MOST_PROBLEMS = 20
+_MAX_PROBLEMS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ def profile_of(base: RouterSettings, overrides: Overrides | None, unreadable: st
         return Profile(base, None, {}, (), unreadable)
     parsed, source = overridden(base, overrides.entries), overrides.source
     origins = {key: source.place(line) for key, line in parsed.lines.items()}
-    ignored = tuple(f"{source.place(one.line)}: {one.message}" for one in parsed.problems[:_MOST_PROBLEMS])
+    ignored = tuple(f"{source.place(one.line)}: {one.message}" for one in parsed.problems[:_MAX_PROBLEMS])
     return Profile(parsed.value, source.path, origins, ignored, unreadable)
 
 

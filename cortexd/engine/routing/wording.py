@@ -14,7 +14,7 @@ from cortexd.routing.records import Record
 from cortexd.text.printable import printable
 from cortexd.text.secrets import mask, preview
 
-_MOST_LINES = 7
+_MAX_LINES = 7
 
 
 def quoted(text: str, limit: int = 80) -> str:
@@ -63,7 +63,7 @@ def pending(settings: RouterSettings, offers: Mapping[str, PendingIntent], now: 
         f"- {quoted(session_id)}: {offer.effort}, for {math.ceil((offer.expires_at - now).total_seconds() / 60)} min"
         for session_id, offer in sorted(offers.items(), key=lambda item: item[1].expires_at, reverse=True)
     ]
-    return "\n".join([_pending_state(settings, len(offers)), *lines[:_MOST_LINES]])
+    return "\n".join([_pending_state(settings, len(offers)), *lines[:_MAX_LINES]])
 
 
 def verdict(reply: RouteReply) -> str:
@@ -93,9 +93,9 @@ def recent(records: Sequence[Record]) -> str:
 def mix(mix: Mix, days: int) -> str:
     lines = [f"Decisions {_period(days)}: {mix.total:,} ({_efforts(mix.efforts)})"]
     for title, shares in (("day", mix.by_day[::-1]), ("platform", mix.by_platform), ("rule", mix.by_rule)):
-        lines += [f"By {title}:", *(f"- {quoted(one.name)} {_efforts(one.efforts)}" for one in shares[:_MOST_LINES])]
-        if len(shares) > _MOST_LINES:
-            lines.append(f"- and {len(shares) - _MOST_LINES} more")
+        lines += [f"By {title}:", *(f"- {quoted(one.name)} {_efforts(one.efforts)}" for one in shares[:_MAX_LINES])]
+        if len(shares) > _MAX_LINES:
+            lines.append(f"- and {len(shares) - _MAX_LINES} more")
     return "\n".join(lines)
 
 

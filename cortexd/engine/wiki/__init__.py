@@ -41,7 +41,7 @@ from cortexd.system.wiki.index import WikiIndex
 from cortexd.text.paths import path_text
 
 _CONTENT = (FileKind.PAGE, FileKind.SOURCE)
-_MOST_DOCUMENTS = 3
+_MAX_DOCUMENTS = 3
 
 
 class WikiFeature(Feature):
@@ -144,7 +144,7 @@ class WikiFeature(Feature):
         if not (index := self._indexes.at(locate(call.home, wiki))):
             return []
         screen = Screen(self.shared, call, None)
-        matches, _ = reading.search(index, Query.parse(question), _MOST_DOCUMENTS, screen, for_model=True)
+        matches, _ = reading.search(index, Query.parse(question), _MAX_DOCUMENTS, screen, for_model=True)
         return [WikiDocument(page.path, page.title, text, page.doubt) for page, text in matches]
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:

@@ -16,7 +16,7 @@ from cortexd.system.wiki.index import WikiIndex
 from cortexd.text.paths import path_text
 
 MAX_OPEN = 4
-_MOST_ANNOUNCED = 20
+_MAX_ANNOUNCED = 20
 
 
 def locate(home: Path, given: str | None = None, disk: Disk | None = None) -> Path:
@@ -83,7 +83,7 @@ class Indexes:
 
     def _announce(self, root: Path, paths: list[str]) -> None:
         others = f" and {len(paths) - 1} more" if paths[1:] else ""
-        named = [path_text(root / path) for path in paths[:_MOST_ANNOUNCED]]
+        named = [path_text(root / path) for path in paths[:_MAX_ANNOUNCED]]
         self._shared.journal.record(
             "file_changed", f"{named[0]}{others} changed", path=named[0], paths=named, wiki=path_text(root)
         )

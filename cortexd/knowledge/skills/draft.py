@@ -17,7 +17,7 @@ LONGEST_SINGLE_FILE = 12_000
 _LONGEST_LIST = 7_000
 _LONGEST_TOPICS = 140
 _ENTRIES_PER_LIST = 100
-_MOST_SOURCES_NAMED = 10
+_MAX_SOURCES_NAMED = 10
 _NEW_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 # Hermes can be set to run the first, and always replaces the second, in a SKILL.md but not in a reference.
 _ACTIVE_IN_A_SKILL_FILE = ("!`", "${HERMES_")
@@ -44,7 +44,7 @@ def check_new_name(name: str) -> None:
 
 def draft_skill(name: str, description: str | None, documents: Sequence[Document]) -> Draft:
     title = _inert(documents[0].title if len(documents) == 1 else name.replace("-", " ").capitalize())
-    origins = [shortened(_inert(document.origin[-150:]), 150) for document in documents[:_MOST_SOURCES_NAMED]]
+    origins = [shortened(_inert(document.origin[-150:]), 150) for document in documents[:_MAX_SOURCES_NAMED]]
     fields: dict[str, object] = {
         "name": name,
         "description": _inert(description or shortened(f"Reference: {title}", LISTED_DESCRIPTION)),

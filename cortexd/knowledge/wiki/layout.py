@@ -10,7 +10,7 @@ ARTICLES, PAPERS, TRANSCRIPTS, ASSETS = "raw/articles", "raw/papers", "raw/trans
 SECTIONS = {"entity": "entities", "concept": "concepts", "comparison": "comparisons", "query": "queries"}
 """Each type of page, and its folder."""
 FOLDERS = (ARTICLES, PAPERS, TRANSCRIPTS, ASSETS, *SECTIONS.values())
-MOST_LOG_ENTRIES = 500
+MAX_LOG_ENTRIES = 500
 
 _GUIDES = frozenset({"schema.md", "agents.md", "claude.md", "hermes.md", "templates", "_templates"})
 _INDEXES = frozenset({INDEX, "_index.md"})
@@ -60,7 +60,7 @@ def log_entry(today: date, action: str, subject: str, details: Iterable[str] = (
 
 
 def log_is_full(log: str) -> bool:
-    return log.count("\n## [") >= MOST_LOG_ENTRIES
+    return log.count("\n## [") >= MAX_LOG_ENTRIES
 
 
 NEW_LOG = """\

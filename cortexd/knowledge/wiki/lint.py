@@ -13,7 +13,7 @@ from cortexd.knowledge.wiki.page import Page, link_key
 from cortexd.knowledge.wiki.schema import Schema
 
 STALE_DAYS = 90
-MOST_LINES = 200
+MAX_LINES = 200
 
 RULES = (
     BROKEN_LINK := LintRule("broken-link", LintLevel.ERROR),
@@ -104,8 +104,8 @@ class _Linter:
             yield CONTESTED.at(page.path, page.doubt)
         if page.updated and (age := (self._today - page.updated).days) > STALE_DAYS:
             yield STALE.at(page.path, f"was last updated {age:,} days ago", _line_of("updated", page))
-        if page.lines > MOST_LINES:
-            yield OVERSIZED.at(page.path, f"has {page.lines:,} lines; split it into pages of up to {MOST_LINES}")
+        if page.lines > MAX_LINES:
+            yield OVERSIZED.at(page.path, f"has {page.lines:,} lines; split it into pages of up to {MAX_LINES}")
 
     @cached_property
     def _by_letters(self) -> dict[str, Page]:

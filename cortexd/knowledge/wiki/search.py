@@ -15,7 +15,7 @@ _RUN = re.compile(f"[{_UNSPACED}]+")
 _PIECE = re.compile(f'"[^"]+"|[{_UNSPACED}]+|[^\\s"{_UNSPACED}]+')
 _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_MOST_TERMS = 32
+_MAX_TERMS = 32
 _SHORTEST_PREFIX = 3
 _EXCERPT_CHARS, _CHARS_BEFORE = 240, 60
 _FILLER = (
@@ -34,7 +34,7 @@ class Query:
     def parse(cls, text: str) -> "Query":
         pieces = [piece for piece in _PIECE.findall(unicodedata.normalize("NFKC", text)) if _WORD.search(piece)]
         telling = [piece for piece in pieces if piece.lower().strip("?!.,") not in _FILLER.split()]
-        return cls(tuple(dict.fromkeys(piece.strip('"') for piece in telling or pieces))[:_MOST_TERMS])
+        return cls(tuple(dict.fromkeys(piece.strip('"') for piece in telling or pieces))[:_MAX_TERMS])
 
     def every_term(self) -> str:
         return " AND ".join(map(_phrase, self.terms))
@@ -60,7 +60,7 @@ class Query:
 
     def _parts(self) -> list[str]:
         parts = (_pairs(term) or [term] if _RUN.fullmatch(term) else [term] for term in self.terms)
-        return list(dict.fromkeys(part for group in parts for part in group))[: 2 * _MOST_TERMS]
+        return list(dict.fromkeys(part for group in parts for part in group))[: 2 * _MAX_TERMS]
 
 
 def searchable(text: str) -> str:

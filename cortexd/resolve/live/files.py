@@ -12,8 +12,8 @@ from cortexd.resolve.relevance import Clue, unmentioned
 from cortexd.resolve.terms import covered_by, key_terms, terms
 from cortexd.resolve.world import File, Setting, World
 
-_MOST_FILES = 3
-_MOST_LINES = 4
+_MAX_FILES = 3
+_MAX_LINES = 4
 _HEAD_CHARS = 440
 _SAYS_NOTHING_IN_A_KEY = "seconds ms minutes count num number enabled name path dir config"
 _ASKS_FOR_A_SETTING = Phrases("what is/are the _ _? in, set to, value of")
@@ -23,7 +23,7 @@ def contents(question: Question, earlier: Sequence[Clue], world: World) -> list[
     if not question.files:
         return setting(question, earlier, world) or _by_stem(question, world)
     found = []
-    for name in question.files[:_MOST_FILES]:
+    for name in question.files[:_MAX_FILES]:
         if file := world.file(name):
             found += _from_file(question, file)
         else:
@@ -34,7 +34,7 @@ def contents(question: Question, earlier: Sequence[Clue], world: World) -> list[
 
 
 def structure(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
-    for name in (*question.files, *question.names)[:_MOST_FILES]:
+    for name in (*question.files, *question.names)[:_MAX_FILES]:
         if folder := world.file(name):
             return [_head(folder, unmentioned(question, covered_by(folder.where)))]
     root = world.file(".")
@@ -70,7 +70,7 @@ def _from_file(question: Question, file: File) -> list[Clue]:
     lines = [line.strip() for line in file.text.split("\n")[:2_000] if question.terms <= covered_by(line[:200])]
     if lines and not settings:
         doubt = "it is a comment" if all(line.startswith(("#", "//")) for line in lines) else None
-        return [sighting(f"{file.where}: {line[:200]}", file.where, doubt) for line in lines[:_MOST_LINES]]
+        return [sighting(f"{file.where}: {line[:200]}", file.where, doubt) for line in lines[:_MAX_LINES]]
     doubt = unmentioned(question, covered_by(file.text[:_HEAD_CHARS])) or "no one line gives it"
     has_no_such_setting = file.settings and not any(question.terms & key_terms(" ".join(s.key)) for s in file.settings)
     if has_no_such_setting and _ASKS_FOR_A_SETTING.occur_in(words(question.text)):
@@ -110,7 +110,7 @@ def _matching(question: Question, settings: Iterable[Setting]) -> list[Clue]:
     if len({one.value for one in exact}) == 1:
         return [_quoted(exact[0])]
     doubt = "the setting's name is only similar" if not exact else None if question.files else "several settings fit"
-    return [replace(_quoted(one, doubt), value=None) for one in (exact or near)[:_MOST_LINES]]
+    return [replace(_quoted(one, doubt), value=None) for one in (exact or near)[:_MAX_LINES]]
 
 
 def _quoted(one: Setting, doubt: str | None = None) -> Clue:

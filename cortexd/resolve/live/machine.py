@@ -15,15 +15,15 @@ from cortexd.resolve.world import UnobservableError, Vitals, World
 
 _LOW_SHARE = 0.05
 _HIGH_LOAD_PER_CORE = 2
-_MOST_CHANGED = 8
-_MOST_SERVICES = 10
+_MAX_CHANGED = 8
+_MAX_SERVICES = 10
 
 
 def health(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
     """The services that memory says are listening are the baseline."""
     doubt = unmentioned(question, frozenset())
     notes = [one.text for one in world.passages(Source.MEMORY, question) if one.claim.kind is Kind.MEMORY]
-    with_ports = [text for text in notes if PORT.values(text)][:_MOST_SERVICES]
+    with_ports = [text for text in notes if PORT.values(text)][:_MAX_SERVICES]
     checks = [check for text in with_ports for check in world.check(text) if check.said in PORT.values(text)]
     lines = [_report(world.vitals())]
     if down := [check.observed for check in checks if not check.holds]:
@@ -43,8 +43,8 @@ def repository(question: Question, _earlier: Sequence[Clue], world: World) -> li
     if found.last_commit:
         lines.append(f"Last commit: {found.last_commit}")
     if found.changed is not None:
-        more = ", …" if len(found.changed) > _MOST_CHANGED else ""
-        lines.append(f"Uncommitted: {', '.join(found.changed[:_MOST_CHANGED]) or 'nothing'}{more}.")
+        more = ", …" if len(found.changed) > _MAX_CHANGED else ""
+        lines.append(f"Uncommitted: {', '.join(found.changed[:_MAX_CHANGED]) or 'nothing'}{more}.")
     covered = covered_by("branch remote origin commit uncommitted unstaged clean dirty main master message")
     return [sighting("\n".join(lines), "git", unmentioned(question, covered))]
 

@@ -13,7 +13,7 @@ from cortexd.resolve.relevance import Bearing, Clue, unmentioned
 from cortexd.resolve.terms import covered_by
 from cortexd.resolve.world import Program, World
 
-_MOST_NAMES = 5
+_MAX_NAMES = 5
 # As words they say nothing, so they are programs only in a question that is about nothing else.
 _EVERYDAY_NAMES = ("go", "make", "just")
 _NUMBERS = re.compile(r"\d+")
@@ -24,7 +24,7 @@ _REQUIREMENT = re.compile(
 
 
 def installed(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
-    names = [name for name in question.names if not name[0].isdigit()][:_MOST_NAMES]
+    names = [name for name in question.names if not name[0].isdigit()][:_MAX_NAMES]
     programs = [world.program(name) for name in names]
     known = [program for program in programs if program.is_known]
     if not known and (everyday := [name for name in _EVERYDAY_NAMES if question.says(name)]):
@@ -58,7 +58,7 @@ def requirements(_question: Question, earlier: Sequence[Clue], world: World) -> 
         for name, at_least, version, or_newer in _REQUIREMENT.findall(text)
     }
     gaps = []
-    for name, version in list(wanted.items())[:_MOST_NAMES]:
+    for name, version in list(wanted.items())[:_MAX_NAMES]:
         program = world.program(name)
         if program.is_known and not program.path:
             gaps.append(replace(note(f"{name} is not installed here.", ON_PATH), value=name))

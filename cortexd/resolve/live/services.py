@@ -14,7 +14,7 @@ from cortexd.resolve.wants import PORT
 from cortexd.resolve.world import Listener, UnobservableError, World
 
 _WHERE = "listening ports"
-_MOST_LISTED = 12
+_MAX_LISTED = 12
 _MAY_HAVE_MOVED = "it may be stopped, or on another port"
 
 
@@ -24,7 +24,7 @@ def service(question: Question, earlier: Sequence[Clue], world: World) -> list[C
         doubt = unmentioned(question, covered_by(" ".join(map(str, ports)))) if _is_elsewhere(question) else None
         return [sighting(_state(port, listeners), _WHERE, doubt) for port in ports]
     if not question.subject and not question.says("project"):
-        listed = ", ".join(map(_named, list(listeners.values())[:_MOST_LISTED])) or "none"
+        listed = ", ".join(map(_named, list(listeners.values())[:_MAX_LISTED])) or "none"
         doubt = None if question.says("ports", "listening") else "it names no service"
         return [sighting(f"Listening ports: {listed}.", _WHERE, doubt)]
     if own := [port for port, one in listeners.items() if question.terms and question.terms <= terms(one.process)]:
@@ -86,7 +86,7 @@ def _state(port: int, listeners: dict[int, Listener]) -> str:
 
 
 def _in_project(listeners: dict[int, Listener]) -> str:
-    own = [_named(listener) for listener in listeners.values() if listener.in_project][:_MOST_LISTED]
+    own = [_named(listener) for listener in listeners.values() if listener.in_project][:_MAX_LISTED]
     return f"Started from this project and listening: {', '.join(own)}." if own else ""
 
 
