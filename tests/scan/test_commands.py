@@ -51,14 +51,25 @@ def test_a_folder_is_searched_and_a_bad_file_does_not_stop_the_rest(machine):
     )
     os.mkfifo(folder / "a.md")
 
-    result = machine.cli("scan", ".", "--json", cwd=folder)
+    result = machine.cli("scan", ".", "--json", "--format", "text", cwd=folder)
 
     assert result.returncode == 2
-    assert result.stderr.startswith("a.md was not scanned: it is a pipe")
+    assert 'a.md" was not scanned: it is a pipe' in result.stderr
     assert {Path(file["path"]).name: file["verdict"] for file in json.loads(result.stdout)["files"]} == {
         "b.md": "clean",
         ".cursorrules": "redact",
     }
+
+
+def test_skills_in_the_folders_that_hermes_adds_are_reported(machine):
+    team = machine.folder({"deploy/SKILL.md": "Fine.", "deploy/steps.md": POISONED})
+    write(Path(machine.env["HOME"], ".hermes/config.yaml"), f"skills:\n  external_dirs: [{team}]\n")
+
+    result = machine.cli("scan")
+
+    assert result.returncode == 1
+    assert "steps.md:3:8" in result.stdout
+    assert "Hermes loads this file itself" in result.stdout
 
 
 def test_sarif_places_each_result_relative_to_the_current_folder(machine):
