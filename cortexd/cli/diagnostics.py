@@ -10,6 +10,7 @@ from urllib.parse import quote
 from cortexd import __version__
 from cortexd.cli.output import Style, say, short_path
 from cortexd.client import Json
+from cortexd.text.outcomes import Outcome
 
 ERROR, WARNING = "error", "warning"
 
@@ -33,7 +34,7 @@ class Diagnostic(NamedTuple):
 
 def of_finding(path: Path, finding: Json, verdict: str) -> Diagnostic:
     """A scanner's finding is an error when it costs its file some text."""
-    level = ERROR if finding["severity"] == "threat" and verdict in ("redact", "block") else WARNING
+    level = ERROR if Outcome.of(verdict, finding["severity"], finding["rule"]).costs_text else WARNING
     return Diagnostic(path, level, **{name: finding[name] for name in Diagnostic._fields if name in finding})
 
 

@@ -64,6 +64,14 @@ def say_json(reply: object) -> None:
     print(json.dumps(reply, indent=2))
 
 
+def agrees(question: str) -> bool:
+    """Only a person at a terminal can. The question goes to stderr, so that it is seen when the output is piped."""
+    if not sys.stdin.isatty():
+        return False
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 def complain(message: str) -> None:
     for line in message.split("\n"):
         say(line, to=sys.stderr)

@@ -6,13 +6,15 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from cortexd.cli.arguments import absolute, hermes_home
+from cortexd.cli.arguments import absolute, add_strict, hermes_home
 from cortexd.cli.asking import ask
 from cortexd.cli.diagnostics import ERROR, Diagnostic, of_finding, sarif, say_diagnostics
-from cortexd.cli.output import BAD, DOUBTFUL, GOOD, complain, count, say, say_json, short_path
+from cortexd.cli.output import BAD, DOUBTFUL, GOOD, complain, say, say_json, short_path
 from cortexd.client import Json
 from cortexd.errors import BadInputError
 from cortexd.text.folders import DEPENDENCY_FOLDERS
+from cortexd.text.outcomes import Outcome
+from cortexd.text.wording import count, tally
 
 _VERDICTS = ("clean", "warn", "redact", "block")
 _SUFFIXES = (".md", ".mdc", ".markdown", ".cursorrules")
@@ -28,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a file, or a folder of Markdown; with none, SOUL.md, the memories and the skills in Hermes's home",
     )
     parser.add_argument("--format", choices=("text", "json", "sarif"), help="text by default")
-    parser.add_argument("--strict", action="store_true", help="exit with 1 on a warning too")
+    add_strict(parser)
 
 
 def run(args: Namespace) -> int:
@@ -92,16 +94,11 @@ def _diagnostics(path: Path, reply: Json, home: Path) -> Iterator[Diagnostic]:
 
     hermes_loads_it = path.name == "SKILL.md" or any(map(path.is_relative_to, (*skill_roots(home), home / "memories")))
     for finding in reply["findings"]:
-        diagnostic = of_finding(path, finding, reply["verdict"])
         if hermes_loads_it:
             outcome = "Hermes loads this file itself, so the agent reads this"
-        elif diagnostic.level == ERROR:
-            outcome = "none of this file is loaded" if reply["verdict"] == "block" else "this block is not loaded"
-        elif finding["rule"].startswith("invisible."):
-            outcome = "the invisible characters are removed, and the rest is loaded"
         else:
-            outcome = "this is loaded; make sure that it is not meant as an order"
-        yield diagnostic._replace(help=outcome)
+            outcome = Outcome.of(reply["verdict"], finding["severity"], finding["rule"]).explanation
+        yield of_finding(path, finding, reply["verdict"])._replace(help=outcome)
 
 
 def _as_one_reply(worst: str, replies: dict[Path, Json]) -> Json:
@@ -121,8 +118,7 @@ def _summarise(replies: dict[Path, Json], diagnostics: list[Diagnostic]) -> None
         say(GOOD, f" {scanned} scanned, nothing to report")
         return
     errors = [each for each in diagnostics if each.level == ERROR]
-    numbers = ((len(errors), "error"), (len(diagnostics) - len(errors), "warning"))
-    tally = " and ".join(count(number, noun) for number, noun in numbers if number)
-    say(BAD if errors else DOUBTFUL, f" {scanned} scanned: {tally}")
+    found = tally(error=len(errors), warning=len(diagnostics) - len(errors))
+    say(BAD if errors else DOUBTFUL, f" {scanned} scanned: {found}")
     path = shlex.quote(short_path((errors or diagnostics)[0].path)).replace("'~/", "~/'", 1)
     say(f"Remove what you did not write. To accept a file as it is, run `cortexd trust {path}`.")

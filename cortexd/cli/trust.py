@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from cortexd.cli.arguments import absolute
 from cortexd.cli.asking import local_engine
 from cortexd.cli.diagnostics import of_finding, say_diagnostics
-from cortexd.cli.output import GOOD, Style, complain, count, say, say_json, say_table, short_path
+from cortexd.cli.output import GOOD, Style, agrees, complain, say, say_json, say_table, short_path
 from cortexd.errors import BadInputError, UnreadableError
+from cortexd.text.wording import count
 
 if TYPE_CHECKING:
     from cortexd.engine.scan import ScanFeature
@@ -52,7 +53,7 @@ def _grant(args: Namespace, feature: "ScanFeature", path: Path) -> int:
         return 0
     say_diagnostics([of_finding(path, to_builtins(finding), scan.verdict) for finding in scan.findings])
     say(f"The agent would read {short_path(path)} whole, with {count(len(scan.findings), 'finding')} in it.")
-    if not _agrees("Trust it until it is next edited? [y/N] "):
+    if not agrees("Trust it until it is next edited?"):
         complain("Nothing was trusted.")
         return 1
     grant = feature.trust(text, path)
@@ -61,13 +62,6 @@ def _grant(args: Namespace, feature: "ScanFeature", path: Path) -> int:
     else:
         say(GOOD, f" Trusted {short_path(path)} ", Style.DIM(grant.digest[:_DIGEST_SHOWN]))
     return 0
-
-
-def _agrees(question: str) -> bool:
-    try:
-        return input(question).strip().lower() in ("y", "yes")
-    except EOFError:
-        return False
 
 
 def _revoke(args: Namespace, feature: "ScanFeature", name: str) -> int:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from cortexd.config.schema import Level
-from cortexd.engine.feature import Call, Feature, PathText, Request, Shared, absolute_path, operation, path_text
+from cortexd.engine.feature import Call, Feature, PathText, Request, Shared, absolute_path, operation
 from cortexd.engine.precomputed import Precomputed
 from cortexd.engine.revisions import Revision
 from cortexd.errors import BadInputError, UnreadableError
@@ -17,6 +17,7 @@ from cortexd.system.skills import SKILL_FILE, skill_folders, skill_roots
 from cortexd.system.store import trust
 from cortexd.system.store.trust import Grant
 from cortexd.text.digest import digest
+from cortexd.text.paths import path_text
 
 _SHORTEST_DIGEST = 6
 
