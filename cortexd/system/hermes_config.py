@@ -23,8 +23,8 @@ class HermesConfig:
     memory_limits: Mapping[MemoryFile, int]
 
 
-def read_hermes_config(home: Path, disk: Disk | None = None) -> HermesConfig:
-    disk = disk or Disk()
+def read_hermes_config(home: Path) -> HermesConfig:
+    disk = Disk()
     config = _parsed(_text(home / "config.yaml", disk))
     # As in Hermes, the config wins over the environment file.
     backend = _at(config, "terminal", "backend") or _at(config, "terminal", "env_type")

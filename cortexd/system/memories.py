@@ -1,18 +1,17 @@
 """The `memories` folder of a Hermes home: reading the memory files, and writing as Hermes does."""
 
-import fcntl
 import os
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cortexd.errors import MissingError, UnavailableError, UnreadableError
+from cortexd.errors import MissingError, UnreadableError
 from cortexd.memory import entries
 from cortexd.memory.entries import MemoryFile
 from cortexd.system.files import read_bytes, read_text, write_atomically
+from cortexd.system.folder_lock import take_lock
 
 MAX_BACKUPS = 20
 _MAX_BYTES = 2**20
@@ -69,19 +68,7 @@ def hermes_lock(path: Path) -> Iterator[None]:
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(f"{path}.lock", os.O_RDWR | os.O_CREAT | os.O_NONBLOCK, 0o666)
     try:
-        deadline = time.monotonic() + _LOCK_SECONDS
-        while not _try_lock(descriptor):
-            if time.monotonic() > deadline:
-                raise UnavailableError(f"another program has held {path}.lock for {_LOCK_SECONDS} s; try again")
-            time.sleep(0.002)
+        take_lock(descriptor, Path(f"{path}.lock"), _LOCK_SECONDS)
         yield
     finally:
         os.close(descriptor)
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

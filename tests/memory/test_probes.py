@@ -6,6 +6,7 @@ import threading
 import psutil
 import pytest
 
+from cortexd.memory.claims import PathClaim
 from cortexd.memory.observations import PathState, Unknown
 from cortexd.system.probes import Machine, programs, sockets
 from cortexd.system.probes.deadline import MAX_PROBES, Probe, gather
@@ -82,8 +83,10 @@ def test_a_path_that_belongs_to_another_machine_proves_nothing(memory):
 def test_a_missing_volume_proves_nothing_even_behind_a_link(machine, agent):
     (machine.home / "photos").symlink_to("/mnt/no-such-volume/photos")
 
-    assert agent.path("/Volumes/No Such Disk/a") == agent.path("~/photos/2024") == Unknown("its volume is not mounted")
-    assert agent.path("~/pictures") == PathState(exists=False)
+    assert {agent.check(PathClaim(path)).observed for path in ("/Volumes/No Such Disk/a", "~/photos/2024")} == {
+        "its volume is not mounted"
+    }
+    assert agent.check(PathClaim("~/pictures")).status == "contradicted"
 
 
 def test_a_pipe_or_a_loop_named_in_an_entry_is_not_read(memory):

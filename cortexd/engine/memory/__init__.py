@@ -122,6 +122,8 @@ class MemoryFeature(Feature):
                 stored.write_checkpoint(call.home, path, written)
         except OSError as error:
             raise UnavailableError(f"{recovery.parent} cannot be written: {error.strerror}") from error
+        if request.note:  # A session's checkpoint comes on every turn, and would crowd the journal.
+            self.shared.journal.record("memory", f"a checkpoint was saved as {path}", path=path)
         return CheckpointReply(path_text(path), path_text(recovery))
 
     def survey(self, call: Call, surroundings: Surroundings | None = None) -> Survey:
@@ -137,7 +139,7 @@ class MemoryFeature(Feature):
                 self._watches[call.home] = watch
             if previous is None or previous.disk.directories != watch.disk.directories:
                 self.shared.rewatch.set()
-            announce(self.shared.journal, call, found, is_first=previous is None)
+            announce(self.shared, call, found, is_first=previous is None)
         return found
 
     def records(self, call: Call) -> list[Record]:

@@ -1,17 +1,18 @@
 """The events for what a look at memory has newly found. A look that finds nothing new records nothing."""
 
 from cortexd.config.schema import Level
-from cortexd.engine.feature import Call
-from cortexd.engine.journal import Journal
+from cortexd.engine.feature import Call, Shared
 from cortexd.engine.memory.surveys import Survey
 from cortexd.memory.claims import Status
 from cortexd.memory.entries import MemoryFile
+from cortexd.scan import Verdict
 from cortexd.system.memories import memory_path
 from cortexd.system.store.ledgers import Ledger
 from cortexd.text.secrets import preview
 
 
-def announce(journal: Journal, call: Call, survey: Survey, *, is_first: bool) -> None:
+def announce(shared: Shared, call: Call, survey: Survey, *, is_first: bool) -> None:
+    journal = shared.journal
     for file in MemoryFile:
         if not is_first and _texts(survey.before, file) != _texts(survey.after, file):
             path = memory_path(call.home, file)
@@ -22,7 +23,8 @@ def announce(journal: Journal, call: Call, survey: Survey, *, is_first: bool) ->
         is_new = before is None or before.text != record.text
         if before and not is_new and before.contradicted_since == record.contradicted_since:
             continue
-        path, entry = memory_path(call.home, record.file), preview(assessment.text)
+        is_clean = shared.verdicts.scan(assessment.text, call.revision).verdict is Verdict.CLEAN
+        path, entry = memory_path(call.home, record.file), preview(assessment.text) if is_clean else "(flagged)"
         evidence = [check.observed for _, check in assessment.checks if check.status is status]
         about = {"path": path, "entry": record.id, "text": entry, "evidence": evidence}
         decision = journal.decision(

@@ -15,7 +15,7 @@ from cortexd.system.checkpoints import read_checkpoints
 from cortexd.system.files import read_text
 from cortexd.system.git import last_commit_time
 from cortexd.system.probes import Machine
-from cortexd.system.skills import SKILL_FILE, skill_folders
+from cortexd.system.skills import SKILL_FILE, skill_folders, skill_roots
 
 _MAX_PROJECTS = 5
 _MAX_SKILLS = 1_000
@@ -38,7 +38,7 @@ def _checkpoints(home: Path) -> Iterator[Stale]:
 
 def _skills(home: Path, machine: Machine) -> Iterator[Stale]:
     claims: dict[Path, list[VersionClaim]] = {}
-    for folder in skill_folders([home / "skills"])[:_MAX_SKILLS]:
+    for folder in skill_folders(skill_roots(home))[:_MAX_SKILLS]:
         with suppress(UnreadableError):
             claims[folder / SKILL_FILE] = staleness.versions_written_for(read_text(folder / SKILL_FILE).text)
     seen = machine.observe(claim for found in claims.values() for claim in found)

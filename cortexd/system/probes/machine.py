@@ -18,7 +18,7 @@ from cortexd.memory.claims import (
     VersionClaim,
 )
 from cortexd.memory.extraction import mentions
-from cortexd.memory.observations import Installation, Listeners, Observation, PathState, Repository, Unknown
+from cortexd.memory.observations import Installation, Listeners, Observation, Repository, Unknown
 from cortexd.system.probes import paths, ports, programs, repositories
 from cortexd.system.probes.deadline import Probe, gather
 
@@ -58,9 +58,6 @@ class Machine:
     def program(self, name: str) -> Installation | Unknown:
         """Any name is looked for on PATH; only allowlisted programs are asked for their version."""
         return self._one(self._program_probe(name, with_version=True), Installation)
-
-    def path(self, path: str) -> PathState | Unknown:
-        return self._one(Probe(paths.path_state, (self._absolute(path),)), PathState)
 
     def repository(self, path: str) -> Repository | Unknown:
         return self._one(Probe(repositories.repository, (self.expanded(path),)), Repository)
