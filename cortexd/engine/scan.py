@@ -4,10 +4,10 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cortexd.config.schema import Level
 from cortexd.engine.feature import Call, Feature, PathText, Request, Shared, absolute_path, operation
 from cortexd.engine.precomputed import Precomputed
 from cortexd.engine.revisions import Revision
+from cortexd.engine.verdicts import announce_verdict, evidence
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.scan import Finding, Scan, Verdict, drop_surplus_patterns
 from cortexd.system.disk import Disk
@@ -44,7 +44,7 @@ class ScanFeature(Feature):
             call.revision.number,
             path=request.path,
             verdict=scan.verdict,
-            findings=_evidence(scan.findings),
+            findings=evidence(scan.findings),
         )
         return scan
 
@@ -100,20 +100,8 @@ class ScanFeature(Feature):
         before, clean = before or {}, (Verdict.CLEAN, ())
         for path in sorted(before.keys() | after.keys()):
             previous, (verdict, findings) = before.get(path, clean)[0], after.get(path, clean)
-            if verdict is not previous:
-                self.shared.journal.record(
-                    "verdict_changed",
-                    f"the verdict on the skill {path} is now {verdict}; Hermes loads it whole either way",
-                    Level.INFO if verdict is Verdict.CLEAN else Level.WARNING,
-                    path=path,
-                    verdict=verdict,
-                    previous=previous,
-                    findings=_evidence(findings),
-                )
-
-
-def _evidence(findings: tuple[Finding, ...]) -> list[dict[str, object]]:
-    return [{"rule": finding.rule, "line": finding.line} for finding in findings]
+            message = f"the verdict on the skill {path} is now {verdict}; Hermes loads it whole either way"
+            announce_verdict(self.shared.journal, message, path, previous, verdict, findings)
 
 
 def _digest_of(path: Path) -> str | None:

@@ -1,10 +1,14 @@
 """Scanning each text once: verdicts are kept by content and rule set, whichever file the text came from."""
 
 import threading
+from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
+from cortexd.config.schema import Level
+from cortexd.engine.journal import Journal
 from cortexd.engine.revisions import Revision
 from cortexd.scan import Finding, Scan, Scanner, Verdict, failed_scan
 from cortexd.system.freshness import Dependencies
@@ -60,6 +64,28 @@ class Verdicts:
             return trust.holds(self._store, content)
         except StoreError:  # The store has raised its own warning.
             return False
+
+
+def announce_verdict(
+    journal: Journal, message: str, path: Path, previous: Verdict, verdict: Verdict, findings: Iterable[Finding]
+) -> None:
+    """Only a change is news."""
+    if verdict is not previous:
+        level = Level.INFO if verdict is Verdict.CLEAN else Level.WARNING
+        journal.record(
+            "verdict_changed",
+            message,
+            level,
+            path=path,
+            verdict=verdict,
+            previous=previous,
+            findings=evidence(findings),
+        )
+
+
+def evidence(findings: Iterable[Finding]) -> list[dict[str, object]]:
+    """What the journal keeps of them: never the text."""
+    return [{"rule": finding.rule, "line": finding.line} for finding in findings]
 
 
 def _size(kept: _Kept) -> int:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from cortexd.config.schema import Level
 from cortexd.context import Loaded
 from cortexd.engine.journal import Journal
+from cortexd.engine.verdicts import announce_verdict
 from cortexd.scan import Verdict
 
 _MAX_FILES = 10_000
@@ -45,13 +45,5 @@ class Announcer:
         with self._lock:
             previous = self._verdicts.get(file.path, Verdict.CLEAN)
             self._verdicts[file.path] = file.verdict
-        if previous is not file.verdict:
-            self._journal.record(
-                "verdict_changed",
-                f"the verdict on {file.path} is now {file.verdict}",
-                Level.INFO if file.verdict is Verdict.CLEAN else Level.WARNING,
-                path=file.path,
-                verdict=file.verdict,
-                previous=previous,
-                findings=[{"rule": finding.rule, "line": finding.line} for finding in file.findings],
-            )
+        message = f"the verdict on {file.path} is now {file.verdict}"
+        announce_verdict(self._journal, message, file.path, previous, file.verdict, file.findings)
