@@ -108,7 +108,8 @@ class Precomputed(Generic[_Key, _Value]):
         return value
 
     def _seems_to_hang(self, key: _Key) -> bool:
-        return self._computing.held_for(key) >= PATIENCE_SECONDS
+        """Sooner than a sweep gives up on it, so that the watcher knows by then."""
+        return self._computing.held_for(key) >= PATIENCE_SECONDS / 2
 
     def _evict(self, revision: Revision) -> None:
         unpinned = [key for key in self._entries if key not in self._pinned]

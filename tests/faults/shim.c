@@ -68,7 +68,6 @@ int access(const char *path, int mode) {
 }
 
 int inotify_add_watch(int descriptor, const char *path, unsigned mask) {
-    while (covers("dead_mount", path)) usleep(20000);
     if (!setting("no_watches")) return syscall(SYS_inotify_add_watch, descriptor, path, mask);
     errno = ENOSPC;
     return -1;

@@ -18,7 +18,7 @@ from cortexd.engine.routing.sessions import Sessions
 from cortexd.routing import Decision, Effort, Message, RouterSettings, RouteSource
 from cortexd.routing.reading import without_prefixes
 from cortexd.routing.records import Record, message_preview
-from cortexd.text.secrets import preview
+from cortexd.text.secrets import mask, preview
 
 
 class Decider:
@@ -81,9 +81,9 @@ def _record(
         timestamp=datetime.now(UTC),
         session_key=preview(request.session_key or request.session_id or "", 512),
         platform=preview(request.platform or "").casefold(),
-        user_id=request.user_id,
-        chat_id=request.chat_id,
-        thread_id=request.thread_id,
+        user_id=_masked(request.user_id),
+        chat_id=_masked(request.chat_id),
+        thread_id=_masked(request.thread_id),
         effort=effort,
         reason=decision.reason,
         message_preview=message_preview(without_prefixes(request.text)),
@@ -102,3 +102,7 @@ def _record(
         user_effort=request.user_effort,
         classifier_note=decision.classifier_note,
     )
+
+
+def _masked(identifier: str | int | None) -> str | int | None:
+    return mask(identifier) if isinstance(identifier, str) else identifier
