@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from cortexd.cli.asking import ask
-from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, count, say, say_json, say_table, short_path
+from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, say, say_json, say_table, short_path
 from cortexd.client import Json
+from cortexd.text.wording import clipped, count
 
 _WIDTH = 56
 _NEARLY_FULL = 0.9
@@ -84,7 +85,7 @@ def _rows(entry: Json) -> Iterator[tuple[object, ...]]:
         mark,
         entry["id"],
         f"{entry['confidence']:>2}%",
-        line if len(line) <= _WIDTH else f"{line[: _WIDTH - 1]}…",
+        clipped(line, _WIDTH),
         first,
     )
     yield from (("", "", "", "", remark) for remark in rest)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from difflib import ndiff
 
 from cortexd.cli.asking import local_engine
-from cortexd.cli.output import BAD, GOOD, Style, count, say, say_json, say_table, short_path
+from cortexd.cli.output import BAD, GOOD, Style, agrees, say, say_json, say_table, short_path
 from cortexd.engine.memory import MemoryFeature
 from cortexd.engine.memory.editing import Editor
 from cortexd.errors import BadInputError
@@ -14,6 +14,7 @@ from cortexd.memory import changes
 from cortexd.memory.changes import Change
 from cortexd.memory.ledger import Cause, Record
 from cortexd.text.secrets import mask, preview
+from cortexd.text.wording import count
 
 _DIFFERENCE_STYLES = {"-": Style.RED, "+": Style.GREEN, " ": Style.DIM}
 
@@ -38,7 +39,7 @@ def _fix(args: Namespace) -> int:
         if not one.is_correctable:
             unfixed = "Part of it has" if one.corrected else "It has"
             say(f"    {unfixed} no live value. Edit it, or run `cortexd memory forget {one.record.id}`.")
-        if one.corrected and (args.yes or _agrees()):
+        if one.corrected and (args.yes or agrees("    Apply?")):
             accepted.append(Change.of(one.record, one.corrected))
         say()
     if accepted:
@@ -113,13 +114,6 @@ ACTIONS: dict[str, Callable[[Namespace], int]] = {
 def _editor(args: Namespace) -> Editor:
     engine = local_engine(args)
     return engine.feature(MemoryFeature).editor(engine.call())
-
-
-def _agrees() -> bool:
-    if not sys.stdin.isatty():
-        return False
-    print("    Apply? [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def _apply(args: Namespace, editor: Editor, wanted: Sequence[Change], cause: Cause, verb: str) -> int:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TextIO
 
 from cortexd.text.printable import printable
-from cortexd.text.wording import count as count
 
 
 class Style(Enum):

@@ -14,7 +14,7 @@ from cortexd.dashboard.views.paging import PAGE_SIZE, neighbours, offset
 from cortexd.engine.wiki.messages import GraphReply, PageReply, PagesReply, SearchReply, WikiLintReply
 from cortexd.errors import BadInputError
 from cortexd.knowledge.wiki.layout import FileKind
-from cortexd.text.secrets import is_credentials_file
+from cortexd.text.credentials import may_hold_credentials
 
 _HITS = 30
 _LONGEST_QUERY = 200
@@ -57,4 +57,4 @@ def graph(source: Source, query: Mapping[str, str]) -> dict[str, object]:
 
 
 def _may_show(path: str) -> bool:
-    return not is_credentials_file(PurePosixPath(path))
+    return not may_hold_credentials(PurePosixPath(path))

@@ -12,17 +12,7 @@ from typing import Annotated
 from cachetools import LRUCache
 from msgspec import Meta, Struct
 
-from cortexd.engine.feature import (
-    Call,
-    Feature,
-    PathText,
-    Request,
-    SessionId,
-    Shared,
-    absolute_path,
-    operation,
-    path_text,
-)
+from cortexd.engine.feature import Call, Feature, PathText, Request, SessionId, Shared, absolute_path, operation
 from cortexd.engine.locks import Locks
 from cortexd.engine.memory.announcements import announce
 from cortexd.engine.memory.editing import Editor
@@ -41,6 +31,7 @@ from cortexd.system.disk import Disk
 from cortexd.system.history import History
 from cortexd.system.memories import hermes_lock, memory_path
 from cortexd.system.store.ledgers import Surroundings
+from cortexd.text.paths import path_text
 
 MAX_WATCHED_HOMES = 16
 _TIMER_BUDGET = 0.005

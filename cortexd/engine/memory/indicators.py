@@ -5,7 +5,6 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from cortexd.engine.feature import path_text
 from cortexd.errors import UnreadableError
 from cortexd.memory import staleness
 from cortexd.memory.checks import judge
@@ -16,6 +15,7 @@ from cortexd.system.files import read_text
 from cortexd.system.git import last_commit_time
 from cortexd.system.probes import Machine
 from cortexd.system.skills import SKILL_FILE, skill_folders, skill_roots
+from cortexd.text.paths import path_text
 
 _MAX_PROJECTS = 5
 _MAX_SKILLS = 1_000

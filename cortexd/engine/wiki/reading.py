@@ -18,9 +18,9 @@ from cortexd.knowledge.wiki.search import Query
 from cortexd.system.wiki.folder import read_file
 from cortexd.system.wiki.index import WikiIndex
 from cortexd.system.wiki.tables import Tables
+from cortexd.text.credentials import may_hold_credentials
 from cortexd.text.front_matter import split_front_matter
 from cortexd.text.paths import path_text
-from cortexd.text.secrets import is_credentials_file
 
 _SPARE_MATCHES = 5
 """For those that turn out to be withheld."""
@@ -50,7 +50,7 @@ def search(index: WikiIndex, query: Query, limit: int, screen: Screen, for_model
 
     def matches(pages: list[Page]) -> Iterator[Match]:
         for page in pages:
-            if not (for_model and is_credentials_file(PurePosixPath(page.path))):
+            if not (for_model and may_hold_credentials(PurePosixPath(page.path))):
                 with suppress(UnreadableError):
                     yield _read(index.root, page, screen.text)
 
@@ -62,7 +62,7 @@ def search(index: WikiIndex, query: Query, limit: int, screen: Screen, for_model
 def view(index: WikiIndex, name: str, screen: Screen) -> PageReply:
     page, place, links, backlinks = index.ask(partial(_surroundings, name))
     try:
-        if screen.session_id and is_credentials_file(PurePosixPath(page.path)):
+        if screen.session_id and may_hold_credentials(PurePosixPath(page.path)):
             raise UnreadableError("it may hold credentials")
         if page.unreadable or page.kind is FileKind.ATTACHMENT:
             raise UnreadableError(page.unreadable or "it is not a Markdown file")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cortexd.memory.observations import FileText, PathState, Unknown
 from cortexd.system.files import read_text
-from cortexd.text.secrets import is_credentials_file
+from cortexd.text.credentials import may_hold_credentials
 
 _MAX_FILE_BYTES = 256 * 1024
 _VOLUME_FOLDERS = ("/mnt", "/media", "/run/media", "/Volumes", "/net", "/nfs", "/run/user")
@@ -26,7 +26,7 @@ def path_state(path: str, *other_readings: str) -> PathState | Unknown:
 
 
 def file_text(path: Path) -> FileText | Unknown:
-    private = is_credentials_file(path) or is_credentials_file(Path(os.path.realpath(path)))
+    private = may_hold_credentials(path, Path(os.path.realpath(path)))
     return FileText(read_small(path), private)
 
 

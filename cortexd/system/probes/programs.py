@@ -16,6 +16,7 @@ from pathlib import Path
 from cortexd.memory.observations import Executable, Installation, Unknown
 from cortexd.memory.programs import Program, commands_for, known_program
 from cortexd.memory.versions import printed_version
+from cortexd.system.boundaries import is_home_or_above, repository_top
 from cortexd.system.commands import find_program, is_inside, run
 from cortexd.system.freshness import Stamp, stamp
 
@@ -82,7 +83,7 @@ def installation(
     program = known_program(name)
     if program and program.server:
         folders += [f"{folder.removesuffix('/bin')}/sbin" for folder in folders if folder.endswith("/bin")]
-    project = _top_of(project, home) if project and with_version else None
+    project = _top_of(project) if project and with_version else None
     executables = []
     for command in commands_for(name):
         if path := find_program(command, os.pathsep.join(folders)):
@@ -93,10 +94,10 @@ def installation(
     return Installation(tuple(executables), _other_versions(program, folders, home) if program and wanted else ())
 
 
-def _top_of(project: Path, home: Path) -> Path:
+def _top_of(project: Path) -> Path:
     """The agent may be in a folder of a repository whose `node_modules/.bin` is at the top."""
-    below_home = (folder for folder in project.parents if not home.is_relative_to(folder))
-    return next((folder for folder in below_home if os.path.lexists(folder / ".git")), project)
+    top = repository_top(project.parent)
+    return top if top and not is_home_or_above(top) else project
 
 
 def _version(path: Path, program: Program, folders: list[str], home: Path, project: Path | None) -> str | None:

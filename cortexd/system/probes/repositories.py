@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cortexd.errors import MissingError
 from cortexd.memory.observations import Repository, Unknown
+from cortexd.system.boundaries import repository_top
 from cortexd.system.files import read_text
 from cortexd.system.git import git
 from cortexd.system.probes.paths import read_small
@@ -20,14 +21,14 @@ _CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
 
 def repository(path: Path) -> Repository | Unknown:
     """The repository whose top folder is `path`, or that `path` is in."""
-    marker = next((folder / ".git" for folder in (path, *path.parents) if (folder / ".git").exists()), None)
-    if marker is None or not path.is_absolute() or not path.exists():
+    top = repository_top(path)
+    if top is None or not (marker := top / ".git").exists() or not path.is_absolute() or not path.exists():
         return Unknown("no git repository is there")
     # In a worktree or a submodule, `.git` is a file that says where the real folder is.
-    own = marker if marker.is_dir() else marker.parent / read_small(marker).removeprefix("gitdir:").strip()
+    own = marker if marker.is_dir() else top / read_small(marker).removeprefix("gitdir:").strip()
     common = own / read_small(own / "commondir").strip() if (own / "commondir").exists() else own
     if (common / "reftable").exists():
-        head, refs = git(marker.parent, "symbolic-ref", "-q", "HEAD"), git(marker.parent, "for-each-ref")
+        head, refs = git(top, "symbolic-ref", "-q", "HEAD"), git(top, "for-each-ref")
         if head is None or refs is None:
             return Unknown("git could not read the repository")
     else:
