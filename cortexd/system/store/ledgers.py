@@ -6,6 +6,7 @@ from msgspec import Struct, json
 
 from cortexd.memory.ledger import Record
 from cortexd.system.store.database import Store, decoded
+from cortexd.system.store.trimming import keep_newest
 
 MAX_HOMES = 200
 
@@ -35,6 +36,5 @@ def swap(store: Store, home: Path, old: Ledger, new: Ledger) -> bool:
         if load(store, home) != old:
             return False
         db.execute("REPLACE INTO ledgers (home, record) VALUES (?, ?)", (str(home), json.encode(new)))
-        newest_to_drop = "SELECT number FROM ledgers ORDER BY number DESC LIMIT 1 OFFSET ?"
-        db.execute(f"DELETE FROM ledgers WHERE number <= ({newest_to_drop})", (MAX_HOMES,))
+        keep_newest(db, "ledgers", MAX_HOMES)
     return True
