@@ -30,6 +30,12 @@ class Checkpoint:
     ours: bool = True
     """False for a file that a person or the agent wrote, which cortexd never overwrites or prunes."""
 
+    @property
+    def last_exchange(self) -> str | None:
+        """None unless this is cortexd's running record of a chat."""
+        is_transcript = self.ours and self.body.startswith(f"{_ASKED}\n")
+        return self.body[self.body.rfind(f"\n{_ASKED}\n") + 1 :] if is_transcript else None
+
     def visible_to(self, chat: str | None, session: str | None = None) -> bool:
         """One chat's history is kept from another. A note that belongs to no chat or session is for all."""
         if self.chat is None and self.session is None:

@@ -19,7 +19,7 @@ from cortexd.engine.memory.editing import Editor
 from cortexd.engine.memory.indicators import stale_sources
 from cortexd.engine.memory.surveys import MAX_ENTRIES, Survey, present_records, survey
 from cortexd.engine.memory.watches import Watch
-from cortexd.errors import BadInputError, UnavailableError, UnreadableError
+from cortexd.errors import BadInputError, UnavailableError
 from cortexd.memory import checkpoints, report
 from cortexd.memory.checkpoints import Checkpoint
 from cortexd.memory.entries import MemoryFile, render
@@ -103,7 +103,7 @@ class MemoryFeature(Feature):
             return CheckpointReply(None, None)
         if not os.path.isdir(call.home):  # noqa: PTH112 - the method can raise.
             raise BadInputError(f"there is no Hermes home at {call.home}; run Hermes once, or name another home")
-        chat = _chat_of(call.home, request.session_id) if request.session_id else None
+        chat = History(call.home).chat_of(request.session_id).key if request.session_id else None
         recovery = stored.recovery_path(call.home)
         try:
             with hermes_lock(recovery):
@@ -164,14 +164,6 @@ def _fullness(found: Survey, home: Path, file: MemoryFile) -> Fullness:
     return Fullness(
         file, path_text(memory_path(home, file)), len(render(texts)), found.config.memory_limits[file], notice
     )
-
-
-def _chat_of(home: Path, session_id: str) -> str:
-    """When Hermes's history cannot say, the session is a chat of its own, which reveals the least."""
-    try:
-        return History(home).chat_of(session_id).key
-    except UnreadableError:
-        return session_id
 
 
 def _checkpoint_body(request: CheckpointRequest, home: Path, now: datetime) -> tuple[Path, str]:

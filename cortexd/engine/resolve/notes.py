@@ -21,7 +21,6 @@ from cortexd.text.paths import path_text
 
 _MAX_CHECKPOINTS = 12
 _MAX_CHARS = 20_000
-_EXCHANGE = "## Asked\n"
 
 
 def notes(question: Question, caller: Caller, records: Sequence[Record]) -> list[Passage]:
@@ -56,8 +55,7 @@ def _checkpoints(question: Question, caller: Caller) -> Iterator[Passage]:
     for path, checkpoint in islice(found, _MAX_CHECKPOINTS):
         where = path_text(path.relative_to(recovery.parent))
         # Of a running record of a chat, session history has all but how it ended.
-        is_transcript = checkpoint.ours and checkpoint.body.startswith(_EXCHANGE)
-        body = checkpoint.body[checkpoint.body.rfind(f"\n{_EXCHANGE}") + 1 :] if is_transcript else checkpoint.body
+        body = checkpoint.last_exchange or checkpoint.body
         claim = Claim(
             Source.MEMORY,
             caller.clean(body)[:_MAX_CHARS],
@@ -68,7 +66,7 @@ def _checkpoints(question: Question, caller: Caller) -> Iterator[Passage]:
         )
         stale = checkpoint.at and checkpoint_before_commit(where, checkpoint.at, "the project", committed)
         doubt = stale.message if stale else _project_doubt(checkpoint, caller)
-        if question.situation in NARRATIVE or not is_transcript:
+        if question.situation in NARRATIVE or checkpoint.last_exchange is None:
             yield from split_markdown(Passage(claim, where, doubt=doubt))
 
 
