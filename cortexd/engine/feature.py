@@ -122,8 +122,3 @@ def existing_directory(text: str, name: str) -> Path:
     if not exists:
         raise BadInputError(f'{name} is "{text[:200]}", which is not a directory; give one that exists')
     return path
-
-
-def path_text(path: Path) -> str:
-    """For a reply: a file's name need not be valid Unicode, and JSON must."""
-    return os.fsencode(path).decode(errors="replace")

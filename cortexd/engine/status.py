@@ -9,9 +9,10 @@ from msgspec import Meta, Struct
 
 from cortexd import __version__
 from cortexd.engine.context import ContextFeature
-from cortexd.engine.feature import Call, Feature, Request, Shared, operation, path_text
+from cortexd.engine.feature import Call, Feature, Request, Shared, operation
 from cortexd.engine.health import HealthWarning
 from cortexd.engine.journal import Event
+from cortexd.text.paths import path_text
 
 
 class Status(StrEnum):

@@ -1,18 +1,27 @@
-"""Which files are never read for anyone. They are judged by name, since a file must not be read to find out."""
+"""Which files may hold credentials. They are judged by name, since a file must not be read to find out."""
 
+from fnmatch import fnmatchcase
 from pathlib import PurePath
 
-from cortexd.text.secrets import is_credentials_file
+_NAMES = (
+    *(".env", ".env.*", "*.env", ".envrc", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials"),
+    *("*.pem", "*.key", "*.p12", "*.pfx", "*.kdbx", "id_rsa*", "id_ed25519*", "id_ecdsa*", "auth.json"),
+    *("credentials", "credentials.*", "secret", "secret.*", "secrets", "secrets.*", "passwords.*"),
+    *("*token.txt", "*tokens.txt", "token.json", "*key.txt", "*keys.txt", "*password.txt"),
+)
+# A repository's own config often holds a token in a remote's URL.
+_FOLDERS = frozenset({".git", ".ssh", ".aws", ".gnupg", ".kube", ".secrets", ".password-store"})
 
 
 def may_hold_credentials(*spellings: PurePath, within: PurePath | None = None) -> bool:
     """Give the path as it was written, and where it really leads.
 
-    A repository's own config often holds a token, and a process's environment nearly always does. `within` is a folder
-    that the user chose, so the names down to it do not count.
+    `within` is a folder that the user chose, so the names down to it do not count.
     """
     for path in spellings:
+        if path.is_relative_to("/proc"):  # A process's environment nearly always holds some.
+            return True
         named = path.relative_to(within) if within and path.is_relative_to(within) else path
-        if is_credentials_file(named) or ".git" in named.parts or path.is_relative_to("/proc"):
+        if not _FOLDERS.isdisjoint(named.parts) or any(fnmatchcase(named.name.lower(), glob) for glob in _NAMES):
             return True
     return False

@@ -1,9 +1,8 @@
 """Recognising credentials, so that no log, preview, record or answer carries one."""
 
-from fnmatch import fnmatchcase
-from pathlib import PurePath
-
 import re2
+
+from cortexd.text.wording import clipped
 
 MASK = "[masked]"
 
@@ -33,14 +32,6 @@ _TOKEN = re2.compile("|".join(_VENDOR_TOKENS))
 _LABELLED_SECRET = re2.compile("(?i)" + "|".join(_LABELLED))
 _ANY_SECRET = re2.compile(f"{_TOKEN.pattern}|(?:{_LABELLED_SECRET.pattern})".encode())
 
-_CREDENTIAL_NAMES = (
-    *(".env", ".env.*", "*.env", ".envrc", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials"),
-    *("*.pem", "*.key", "*.p12", "*.pfx", "*.kdbx", "id_rsa*", "id_ed25519*", "id_ecdsa*", "auth.json"),
-    *("credentials", "credentials.*", "secret", "secret.*", "secrets", "secrets.*", "passwords.*"),
-    *("*token.txt", "*tokens.txt", "token.json", "*key.txt", "*keys.txt", "*password.txt"),
-)
-_CREDENTIAL_FOLDERS = frozenset({".ssh", ".aws", ".gnupg", ".kube", ".secrets", ".password-store"})
-
 
 def mask(text: str) -> str:
     """`text` with each key, token and password replaced. Mask first and shorten afterwards."""
@@ -58,11 +49,4 @@ def mask(text: str) -> str:
 
 def preview(text: str, limit: int = 160) -> str:
     """One masked line of at most `limit` characters."""
-    line = " ".join(mask(text[: limit * 20]).split())
-    return line if len(line) <= limit else f"{line[: limit - 1]}…"
-
-
-def is_credentials_file(path: PurePath) -> bool:
-    """Judged by name alone, since the file must not be read to find out."""
-    name = path.name.lower()
-    return not _CREDENTIAL_FOLDERS.isdisjoint(path.parts) or any(fnmatchcase(name, glob) for glob in _CREDENTIAL_NAMES)
+    return clipped(" ".join(mask(text[: limit * 20]).split()), limit)

@@ -19,6 +19,14 @@ def test_a_similar_name_is_an_ordinary_file(path):
     assert not may_hold_credentials(PurePath(path))
 
 
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [("/p/.env.local", True), ("/h/.ssh/notes.txt", True), ("/p/secrets.txt", True), ("/p/docs/style.md", False)],
+)
+def test_credentials_files_are_known_by_name(path, expected):
+    assert may_hold_credentials(PurePath(path)) is expected
+
+
 def test_the_folder_that_the_user_chose_may_have_any_name():
     project = PurePath("/code/.git/trees/fix")
 

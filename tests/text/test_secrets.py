@@ -1,8 +1,6 @@
-from pathlib import PurePath
-
 import pytest
 
-from cortexd.text.secrets import is_credentials_file, mask, preview
+from cortexd.text.secrets import mask, preview
 
 KEY = "sk-" + "a1B2" * 8
 
@@ -37,11 +35,3 @@ def test_talk_about_secrets_is_kept(text):
 
 def test_a_preview_never_cuts_a_secret_in_half():
     assert preview(f"first\nthen {KEY}", limit=20) == "first then [masked]"
-
-
-@pytest.mark.parametrize(
-    ("path", "expected"),
-    [("/p/.env.local", True), ("/h/.ssh/notes.txt", True), ("/p/secrets.txt", True), ("/p/docs/style.md", False)],
-)
-def test_credentials_files_are_known_by_name(path, expected):
-    assert is_credentials_file(PurePath(path)) is expected
