@@ -20,7 +20,7 @@ SWITCH_WORDS = dict.fromkeys(("on", "enable", "enabled", "true", "yes", "1"), Tr
 PLATFORM_SEPARATOR = re.compile(r"[,\s]+")
 
 _DEFAULTS = RouterSettings()
-_MOST_ENTRIES = 200
+_MAX_ENTRIES = 200
 _DECIMAL = re.compile(r"(-?\d+)\.\d*")
 _COMMENT = re.compile(r"(?:^|\s)(#.*)", re.MULTILINE)
 
@@ -77,8 +77,8 @@ def _pairs(text: str) -> list[tuple[yaml.Node, yaml.Node]]:
     except (yaml.YAMLError, RecursionError):
         node = None
     if isinstance(node, yaml.MappingNode):
-        if len(node.value) > _MOST_ENTRIES:
-            raise NotSettingsError(Problem(1, f"it has more than {_MOST_ENTRIES} keys"))
+        if len(node.value) > _MAX_ENTRIES:
+            raise NotSettingsError(Problem(1, f"it has more than {_MAX_ENTRIES} keys"))
         return list(node.value)
     if problems := parse(text, _DEFAULTS).problems:
         raise NotSettingsError(problems[0])

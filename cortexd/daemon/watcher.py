@@ -26,7 +26,7 @@ _RETRY_SECONDS = 5
 _QUIET_MS = 40
 _LONGEST_BATCH_MS = 400
 _TICK_MS = 200
-_MOST_PAUSES = 25
+_MAX_PAUSES = 25
 _ODD_NAME = "Unable to decode path"  # The library gives up when a file whose name is not UTF-8 changes.
 
 
@@ -60,7 +60,7 @@ class Watcher:
                     self._engine.shared.health.report(Concern.WATCHER_FAILING, f"files cannot be watched: {cause}")
                     self._stopping.wait(_RETRY_SECONDS)
             # Each new project means starting again with a sweep, so a stream of them is taken in batches.
-            cut_short = min(cut_short + 1, _MOST_PAUSES) if time.monotonic() - began < _TICK_MS / 1_000 else 0
+            cut_short = min(cut_short + 1, _MAX_PAUSES) if time.monotonic() - began < _TICK_MS / 1_000 else 0
             self._stopping.wait(cut_short * _QUIET_MS / 1_000)
 
     def _follow(self, wanted: set[Path]) -> None:

@@ -12,7 +12,7 @@ from cortexd.errors import UnreadableError
 from cortexd.knowledge.html import html_to_markdown
 from cortexd.text.decoding import decode
 
-_MOST_BYTES = 64 * 2**20
+_MAX_BYTES = 64 * 2**20
 _MARKUP_TYPES = ("html", "xml")
 
 
@@ -36,7 +36,7 @@ def epub_to_markdown(data: bytes, progress: Callable[[int, int], None]) -> tuple
 class _Book:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
-        self._room = _MOST_BYTES
+        self._room = _MAX_BYTES
 
     def read(self, progress: Callable[[int, int], None]) -> tuple[str, str, list[str]]:
         package_path = self._xml("META-INF/container.xml").findall(".//{*}rootfile")[0].attrib["full-path"]
@@ -72,7 +72,7 @@ class _Book:
             data = member.read(self._room + 1)
         self._room -= len(data)
         if self._room < 0:
-            raise UnreadableError(f"it unpacks to more than {_MOST_BYTES // 2**20} MiB of text")
+            raise UnreadableError(f"it unpacks to more than {_MAX_BYTES // 2**20} MiB of text")
         return data
 
 
