@@ -18,12 +18,14 @@ import watchfiles
 from cortexd.engine import Engine
 from cortexd.engine.health import Concern
 from cortexd.system.disk import Disk
+from cortexd.system.heap import release_freed_memory
 
 MAX_WATCHES = 2_048
 MAX_WATCHES_EACH = 256
 SWEEP_SECONDS = 30
 _RETRY_SECONDS = 5
-_QUIET_MS = 40
+_QUIET_MS = 90  # The library wakes this often, which is most of what an idle daemon costs.
+_PAUSE_SECONDS = 0.04
 _LONGEST_BATCH_MS = 400
 _TICK_MS = 200
 _MAX_PAUSES = 25
@@ -61,7 +63,7 @@ class Watcher:
                     self._stopping.wait(_RETRY_SECONDS)
             # Each new project means starting again with a sweep, so a stream of them is taken in batches.
             cut_short = min(cut_short + 1, _MAX_PAUSES) if time.monotonic() - began < _TICK_MS / 1_000 else 0
-            self._stopping.wait(cut_short * _QUIET_MS / 1_000)
+            self._stopping.wait(cut_short * _PAUSE_SECONDS)
 
     def _follow(self, wanted: set[Path]) -> None:
         """Until another set of directories is needed, since the library cannot add one to a running watch."""
@@ -93,6 +95,7 @@ class Watcher:
     def _sweep(self) -> None:
         self._engine.refresh(None)
         self._engine.shared.health.check()
+        release_freed_memory()
 
     def _wanted(self) -> set[Path]:
         wanted = (directory for disk in self._engine.watched() for directory in _worth_watching(disk))

@@ -12,7 +12,6 @@ from cortexd.errors import BadInputError, UnreadableError
 from cortexd.scan import Finding, Scan, Verdict, drop_surplus_patterns
 from cortexd.system.disk import Disk
 from cortexd.system.files import read_text
-from cortexd.system.heap import release_freed_memory
 from cortexd.system.skills import SKILL_FILE, skill_folders, skill_roots
 from cortexd.system.store import trust
 from cortexd.system.store.trust import Grant
@@ -80,12 +79,11 @@ class ScanFeature(Feature):
 
     def warm_up(self, call: Call) -> None:
         call.revision.scanner.scan("")
-        release_freed_memory()
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
         self._skills.refresh(call.revision, changed, pinned={call.home})
-        if changed is None and drop_surplus_patterns():
-            release_freed_memory()
+        if changed is None:
+            drop_surplus_patterns()
 
     def _flagged_skills(self, home: Path, revision: Revision, disk: Disk) -> _Flagged:
         flagged: _Flagged = {}

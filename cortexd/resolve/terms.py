@@ -65,7 +65,7 @@ def spellings(word: str) -> list[str]:
     return list(dict.fromkeys([word, *(one.rstrip("ie") if len(one) > 3 else one for one in stems), *forms]))
 
 
-@lru_cache(maxsize=32_768)
+@lru_cache(maxsize=8_192)
 def stem(word: str) -> str:
     if len(word) > _LONGEST_WORD or not word.isascii():
         return word

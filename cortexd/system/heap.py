@@ -2,8 +2,10 @@
 
 import ctypes
 
+_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None)
+
 
 def release_freed_memory() -> None:
     """Does nothing where the C library has no way to ask."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
+    if _TRIM:
+        _TRIM(0)

@@ -1,5 +1,4 @@
 import errno
-import errno
 
 import pytest
 

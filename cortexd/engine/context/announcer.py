@@ -11,7 +11,7 @@ from cortexd.engine.journal import Journal
 from cortexd.engine.verdicts import announce_verdict
 from cortexd.scan import Verdict
 
-_MAX_FILES = 10_000
+_MAX_FILES = 2_000
 
 
 class Announcer:
