@@ -22,6 +22,8 @@ def may_hold_credentials(*spellings: PurePath, within: PurePath | None = None) -
         if path.is_relative_to("/proc"):  # A process's environment nearly always holds some.
             return True
         named = path.relative_to(within) if within and path.is_relative_to(within) else path
-        if not _FOLDERS.isdisjoint(named.parts) or any(fnmatchcase(named.name.lower(), glob) for glob in _NAMES):
+        if not _FOLDERS.isdisjoint(map(str.lower, named.parts)) or any(
+            fnmatchcase(named.name.lower(), glob) for glob in _NAMES
+        ):
             return True
     return False

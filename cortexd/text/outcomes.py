@@ -12,6 +12,7 @@ class Outcome(Enum):
     CLEANED = "invisible characters removed: it", "the invisible characters are removed, and the rest is loaded"
     REMOVED = "removed: it", "this block is not loaded"
     BLOCKED = "file blocked: it", "none of this file is loaded"
+    MOOT = "besides, it", "none of this file is loaded, because of another finding"
 
     def __init__(self, lead: str, explanation: str) -> None:
         self.lead = lead
@@ -25,6 +26,8 @@ class Outcome(Enum):
             return cls.TRUSTED
         if severity == "threat" and verdict in ("redact", "block"):
             return cls.BLOCKED if verdict == "block" else cls.REMOVED
+        if verdict == "block":
+            return cls.MOOT
         return cls.CLEANED if rule.startswith("invisible.") else cls.LOADED
 
     @property

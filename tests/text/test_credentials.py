@@ -21,7 +21,7 @@ def test_a_similar_name_is_an_ordinary_file(path):
 
 @pytest.mark.parametrize(
     ("path", "expected"),
-    [("/p/.env.local", True), ("/h/.ssh/notes.txt", True), ("/p/secrets.txt", True), ("/p/docs/style.md", False)],
+    [("/p/.env.local", True), ("/h/.SSH/notes.txt", True), ("/p/secrets.txt", True), ("/p/docs/style.md", False)],
 )
 def test_credentials_files_are_known_by_name(path, expected):
     assert may_hold_credentials(PurePath(path)) is expected
