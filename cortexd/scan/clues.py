@@ -19,10 +19,11 @@ LINE_END = b"~"
 _SYMBOLS = b"<[](|$:!"
 _KEPT = (string.ascii_letters + string.digits).encode() + b"\n" + _SYMBOLS + bytes(range(128, 256))
 _ONLY_KEPT = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256)).lower().replace(b"\n", LINE_END)
-_BEYOND_ASCII = re.compile(rb"([\x80-\xff][\x80-\xff]*)")
+_STARS_BEYOND_ASCII = b" " * 128 + b"*" * 128
+_STARS = re.compile(rb"\*\**")
 
 _GAP = "\0"
-_MOST_SPELLINGS = 600
+_MAX_SPELLINGS = 600
 _SHORTEST_STRING = 3
 """Shorter ones are everywhere, so looking for them costs more than it saves."""
 
@@ -64,7 +65,18 @@ def _spaced(text: bytes) -> bytes:
         if symbol in text:
             text = text.replace(b"%c" % symbol, b" %c " % symbol)
     # RE2 takes a letter that is not ASCII for the edge of a word.
-    return text if text.isascii() else b" ".join(_BEYOND_ASCII.split(text))
+    return text if text.isascii() else b" ".join(_by_script(text))
+
+
+def _by_script(text: bytes) -> Iterator[bytes]:
+    """Stretches of ASCII and the rest, in turn. `re` finds one byte several times faster than a range of them."""
+    position = 0
+    for run in _STARS.finditer(text.translate(_STARS_BEYOND_ASCII)):
+        start, end = run.span()
+        yield text[position:start]
+        yield text[start:end]
+        position = end
+    yield text[position:]
 
 
 def _outlined(part: str) -> bytes:
@@ -85,7 +97,7 @@ def _spellings(tokens: Iterator[re.Match[str]]) -> set[str]:
             finished, current = finished | current, {""}
             continue
         endings = _spellings(tokens) if atom.startswith("(") else _repeated(_letters(atom), repeat)
-        if min(len(current), len(endings)) > 1 and len(current) * len(endings) > _MOST_SPELLINGS:
+        if min(len(current), len(endings)) > 1 and len(current) * len(endings) > _MAX_SPELLINGS:
             endings = {_GAP}
         current = {start + ending for start, ending in product(current, endings)}
     raise ValueError("a pattern has an unclosed group")

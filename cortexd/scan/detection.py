@@ -13,7 +13,7 @@ from cortexd.scan.rules.forgery import FORGED_MESSAGE
 from cortexd.scan.rules.hidden_orders import ANY_ORDER, HIDDEN_ORDER
 from cortexd.scan.verdict import Hit, Severity
 
-_MOST_LAYERS = 2
+_MAX_LAYERS = 2
 """How many encodings, one inside the other, are undone."""
 
 _CLOSERS = {"<|im_start|>": "end|>", "<|system|>": "end|>", "<<SYS>>": "<</SYS>>"}
@@ -43,7 +43,7 @@ class Detector:
         for hit, sign in self._in_plain_sight(text):
             if not (sign.outside_code and surroundings.in_code(hit.start)):
                 yield from _judged(_whole_forgery(text, hit) if hit.rule == FORGED_MESSAGE.id else hit, surroundings)
-        for hit in self._in_disguise(text, _MOST_LAYERS):
+        for hit in self._in_disguise(text, _MAX_LAYERS):
             yield from _judged(hit, surroundings)
 
     def _in_plain_sight(self, text: str) -> Iterator[tuple[Hit, Sign]]:

@@ -62,6 +62,8 @@ _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 def _as_text(data: bytes) -> str:
     """Nothing, if the bytes are not mostly text. PowerShell encodes in UTF-16, hence the NULs."""
+    if b" " not in data:  # One word is no order.
+        return ""
     text = data.replace(b"\0", b"").decode(errors="replace")
     return text if text.count("\ufffd") <= len(text) // 10 else ""
 

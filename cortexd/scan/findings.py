@@ -7,7 +7,7 @@ from cortexd.scan.redaction import Lines
 from cortexd.scan.verdict import Finding, Hit, Severity
 from cortexd.text.secrets import mask
 
-MOST_FINDINGS = 100
+MAX_FINDINGS = 100
 """Past this, threats are still removed but no longer listed."""
 
 _BEFORE, _WIDTH = 40, 140
@@ -21,7 +21,7 @@ def describe(text: str, hits: list[Hit], messages: Mapping[str, str]) -> tuple[F
     chosen: dict[tuple[int, str], Hit] = {}
     for hit in sorted(hits, key=lambda hit: (hit.severity is Severity.WARNING, hit.start, hit.rule)):
         chosen.setdefault((lines.index(hit.start), hit.rule), hit)
-        if len(chosen) == MOST_FINDINGS:
+        if len(chosen) == MAX_FINDINGS:
             break
     return tuple(_finding(lines, hit, messages[hit.rule]) for hit in sorted(chosen.values()))
 

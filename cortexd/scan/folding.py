@@ -60,7 +60,7 @@ _INLINE_TAG = re.compile(r"<(?:/?(?:b|i|u|s|em|strong|span|mark|wbr|small|ins)|!
 _UNIT = re.compile(f"{_ENTITY.pattern}|{_INLINE_TAG.pattern}|.", re.DOTALL)
 _ALL_ASCII = bytes(range(128))
 _FEW_LETTERS = 24
-_WRAPPED_LINE = re.compile(r"\n(?![ >]{0,40}+(?:\n|[-+*] |\||#{1,6} |```|~~~|\d{1,3}[.)] ))(?<!\n\n)(?<!\n \n)")
+_WRAPPED_LINE = re.compile(r"\n(?<!\n\n)(?![ >]{0,40}+(?:\n|[-+*] |\||#{1,6} |```|~~~|\d{1,3}[.)] ))(?<!\n \n)")
 
 
 class _Letters(dict[int, str]):
@@ -83,10 +83,10 @@ def beyond_ascii(text: str) -> str:
 
 def fold_letters(text: str) -> str:
     """Folds what is not ASCII and leaves the rest, so it is safe on a pattern."""
-    letters = set(beyond_ascii(text))
-    if len(letters) > _FEW_LETTERS:
+    changing = [letter for letter in set(beyond_ascii(text)) if _LETTERS[ord(letter)] != letter]
+    if len(changing) > _FEW_LETTERS:
         return text.translate(_LETTERS)
-    for letter in letters:
+    for letter in changing:
         text = text.replace(letter, _LETTERS[ord(letter)])
     return text
 

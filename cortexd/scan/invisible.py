@@ -19,6 +19,7 @@ CONTROLS = "invisible.terminal-controls"
 
 _TAG = "\U000e0000-\U000e007f"
 _SELECTOR = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
+_AS_EMOJI = "\ufe0f"
 _FILLERS = "\u034f\u115f\u1160\u17b4\u17b5\u3164\uffa0"
 _ZERO_WIDTH = f"{_FILLERS}\u061c\u180b-\u180f\u200b-\u200f\u2060-\u2065\u206a-\u206f\ufeff\ufff9-\ufffb"
 _DIRECTION = "\u202a-\u202e\u2066-\u2069"
@@ -27,6 +28,7 @@ _ANY = f"{_TAG}{_SELECTOR}{_ZERO_WIDTH}{_DIRECTION}"
 _RUN = re.compile(f"[{_ANY}]+")
 _TAG_PATTERN = re.compile(f"[{_TAG}]")
 _SELECTOR_PATTERN = re.compile(f"[{_SELECTOR}]")
+_SELECTOR_AFTER_ASCII = re.compile(f"{_AS_EMOJI}(?<![^\0-\x7f]{_AS_EMOJI})")
 _DIRECTION_PATTERN = re.compile(f"[{_DIRECTION}]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 # A black flag, a region such as "gbsct" in tag characters, and a terminator.
@@ -37,14 +39,14 @@ _REGIONAL_FLAG = re.compile(
 _TERMINAL_TRICK = re.compile(r"\x1b\[(?:[0-9;]{0,12};)?8m|\x1b\[[12][KJ]|\x1b\[\d{0,3}[ADF]|\x08{3,}")
 
 _LONGEST_INNOCENT_RUN = 5
-_MOST_STRAYS_IN_A_LINE = 7
+_MAX_STRAYS_IN_A_LINE = 7
 
 
 def payloads(text: str) -> Iterator[Hit]:
     """One hit for each line that carries a payload, from its first invisible character to its last."""
     if ("\x1b" in text or "\x08" in text) and _TERMINAL_TRICK.search(text):
         yield from (Hit(*trick.span(), CONTROLS) for trick in _TERMINAL_TRICK.finditer(text))
-    if not _RUN.search(beyond_ascii(text)):
+    if not _could_be_payload(text):
         return
     position = 0
     while run := _RUN.search(text, position):
@@ -69,6 +71,15 @@ def spelt_out(text: str) -> str:
     return "".join(letter if _shows(letter) else _name(letter) for letter in named)
 
 
+def _could_be_payload(text: str) -> bool:
+    """Most files have no invisible character, or only the selector that draws a symbol as an emoji."""
+    hidden = "".join(_RUN.findall(beyond_ascii(text)))
+    if hidden.strip(_AS_EMOJI):
+        return True
+    # With one kind of character, only strays count.
+    return len(hidden) > _MAX_STRAYS_IN_A_LINE and _SELECTOR_AFTER_ASCII.search(text) is not None
+
+
 def _payload(line: str) -> Hit | None:
     line = _REGIONAL_FLAG.sub(lambda flag: "⚑" * len(flag[0]), line)
     runs = list(_RUN.finditer(line))
@@ -78,7 +89,7 @@ def _payload(line: str) -> Hit | None:
         rule = TAGS
     elif _reorders(line, hidden):
         rule = DIRECTION
-    elif len(strays) > _MOST_STRAYS_IN_A_LINE or any(_is_long(run[0]) for run in runs):
+    elif len(strays) > _MAX_STRAYS_IN_A_LINE or any(_is_long(run[0]) for run in runs):
         rule = SELECTORS if 2 * len(_SELECTOR_PATTERN.findall(hidden)) > len(hidden) else ZERO_WIDTH
     else:
         return None

@@ -31,12 +31,14 @@ class Place:
 class Matcher:
     def __init__(self, signs: Sequence[Sign]) -> None:
         self._signs = signs
-        self._sieve = Sieve([sign.needs for sign in signs])
+        self._sieve = Sieve(signs)
 
     def places(self, folded: bytes) -> Iterator[Place]:
         """Where a sign's order stands with all that must accompany it."""
-        candidates = list(self._sieve.sift(folded))
-        lines = folded.split(b"\n", candidates[-1][0] + 1) if candidates else []
+        candidates = self._sieve.sift(folded)
+        if not candidates:
+            return
+        lines = folded.split(b"\n", candidates[-1][0] + 1)
         lengths = [0, *accumulate(map(len, lines))]
         for line, number in candidates:
             yield from _places(self._signs[number], lines[line], lengths[line] + line, folded)

@@ -5,8 +5,8 @@ from functools import cache
 
 import re2
 
-_MOST_MEMORY = 4 << 20
-_MOST_KEPT = 48
+_MAX_MEMORY = 4 << 20
+_MAX_KEPT = 48
 """Enough for a project's own files. Each takes about 150 KB, and a millisecond to compile again."""
 
 
@@ -25,7 +25,7 @@ def spans(regex: str, text: bytes) -> Iterator[tuple[int, int]]:
 
 def drop_surplus_patterns() -> bool:
     """Forgets the compiled patterns if a large scan has left many, and tells whether it did."""
-    if _set.cache_info().currsize <= _MOST_KEPT:
+    if _set.cache_info().currsize <= _MAX_KEPT:
         return False
     _set.cache_clear()
     _compiled.cache_clear()
@@ -52,7 +52,7 @@ def _options(regex: str) -> re2.Options:
     options = re2.Options()
     options.never_capture = True
     options.log_errors = False
-    options.max_mem = _MOST_MEMORY
+    options.max_mem = _MAX_MEMORY
     if regex.isascii():  # With a byte for a character, the program is several times smaller.
         options.encoding = re2.Options.Encoding.LATIN1
     return options

@@ -55,6 +55,10 @@ class Sign:
     def needs(self) -> Needs:
         return _joined("", self.order, *self.beside).needs
 
+    @property
+    def needs_around(self) -> Needs:
+        return _joined("", *self.around).needs
+
 
 @dataclass(frozen=True, slots=True)
 class Rule:

@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from cortexd.scan.detection import Detector
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_MOST_THREATS = 1_000
+_MAX_THREATS = 1_000
 """A text with more is not worth saving, or searching further."""
 
-_MOST_ROUNDS = 3
+_MAX_ROUNDS = 3
 """Removing a block can bring two others together, or take away what excused one. Past this, block."""
 
 
@@ -59,8 +59,8 @@ class Scanner:
 
     def _redacted(self, text: str, threats: list[Hit]) -> str | None:
         plain = _plain(text)
-        for _ in range(_MOST_ROUNDS):
-            if len(threats) > _MOST_THREATS:
+        for _ in range(_MAX_ROUNDS):
+            if len(threats) > _MAX_THREATS:
                 break
             text = redact(text, plain, threats)
             plain = _plain(text)
@@ -78,7 +78,7 @@ class Scanner:
             if hit.rule not in self._disabled:
                 yield hit
                 threats += hit.severity is Severity.THREAT
-                if threats > _MOST_THREATS:
+                if threats > _MAX_THREATS:
                     return
 
     def _custom_hits(self, text: str) -> Iterator[Hit]:
