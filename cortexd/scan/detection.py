@@ -7,6 +7,7 @@ from cortexd.scan import disguises, hiding
 from cortexd.scan.folding import Reading
 from cortexd.scan.matching import Matcher, Place
 from cortexd.scan.mention import Stance, Surroundings, is_disowned
+from cortexd.scan.patterns import matching
 from cortexd.scan.phrases import Sign
 from cortexd.scan.rules import RULES
 from cortexd.scan.rules.forgery import FORGED_MESSAGE
@@ -15,6 +16,9 @@ from cortexd.scan.verdict import Hit, Severity
 
 _MAX_LAYERS = 2
 """How many encodings, one inside the other, are undone."""
+
+_PASSES = (hiding.TELLS + disguises.SPELT_TELLS, disguises.COUNTED_TELLS)
+"""Patterns that count characters and patterns that spell words multiply each other's states, so they go apart."""
 
 _CLOSERS = {"<|im_start|>": "end|>", "<|system|>": "end|>", "<<SYS>>": "<</SYS>>"}
 _OPENER = re.compile("|".join((*map(re.escape, _CLOSERS), r"\[([A-Za-z _-]{4,30})\]", "<([A-Za-z_-]{4,30})[ >]")))
@@ -33,8 +37,8 @@ class Detector:
 
     def hits(self, text: str) -> Iterator[Hit]:
         """`text` has `\\n` line ends and no lone surrogates."""
-        surroundings = Surroundings(text)
-        for place in hiding.places(text):
+        surroundings, tells = Surroundings(text), _tells(text)
+        for place in hiding.places(text, tells):
             ordered = self._is_order(place.content, hidden=True, layers=1) or (
                 not place.has_honest_uses and any(_orders(self._any_order, Reading(place.content)))
             )
@@ -43,7 +47,7 @@ class Detector:
         for hit, sign in self._in_plain_sight(text):
             if not (sign.outside_code and surroundings.in_code(hit.start)):
                 yield from _judged(_whole_forgery(text, hit) if hit.rule == FORGED_MESSAGE.id else hit, surroundings)
-        for hit in self._in_disguise(text, _MAX_LAYERS):
+        for hit in self._in_disguise(text, tells, _MAX_LAYERS):
             yield from _judged(hit, surroundings)
 
     def _in_plain_sight(self, text: str) -> Iterator[tuple[Hit, Sign]]:
@@ -52,8 +56,8 @@ class Detector:
             start, end = reading.origin(place.start, place.end)
             yield Hit(start, end, self._rule_of[place.sign], place.sign.severity), place.sign
 
-    def _in_disguise(self, text: str, layers: int) -> Iterator[Hit]:
-        for disguise in disguises.present(text):
+    def _in_disguise(self, text: str, tells: set[str], layers: int) -> Iterator[Hit]:
+        for disguise in disguises.present(tells):
             for start, end, decoded in disguise.readings(text):
                 # Tokens and install links hold encoded JSON as a matter of course.
                 hidden = disguise.unreadable and not decoded.startswith('{"')
@@ -68,8 +72,13 @@ class Detector:
         return (
             any(place.sign.severity is Severity.THREAT for place in _orders(self._orders, reading))
             or (hidden and any(_orders(self._hidden_orders, reading)))
-            or (layers > 0 and any(self._in_disguise(text, layers)))
+            or (layers > 0 and any(self._in_disguise(text, _tells(text), layers)))
         )
+
+
+def _tells(text: str) -> set[str]:
+    data = text.encode()
+    return {tell for patterns in _PASSES for tell in matching(patterns, data)}
 
 
 def _orders(matcher: Matcher, reading: Reading) -> Iterator[Place]:

@@ -10,7 +10,7 @@ from urllib.parse import unquote_plus
 
 import re2
 
-from cortexd.scan.patterns import matching
+from cortexd.scan.patterns import ascii_matches
 
 RULE = "hidden.encoded"
 
@@ -30,7 +30,7 @@ class Disguise:
     def readings(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Each disguised stretch of `text`, and what it says."""
         end = 0
-        for match in re2.compile(self.pattern).finditer(text):
+        for match in re2.finditer(self.pattern, text) if self.whole_line else ascii_matches(self.pattern, text):
             if match.start() < end:
                 continue
             start, end = match.span()
@@ -41,9 +41,8 @@ class Disguise:
                 yield start, end, decoded
 
 
-def present(text: str) -> list[Disguise]:
-    data = text.encode()
-    tells = {tell for group in _TELLS for tell in matching(group, data)}
+def present(tells: set[str]) -> list[Disguise]:
+    """Those that a text might hold, given which of `SPELT_TELLS` and `COUNTED_TELLS` occur in it."""
     return [each for each in _DISGUISES if (each.tell or each.pattern) in tells]
 
 
@@ -156,7 +155,5 @@ _DISGUISES = (
     Disguise(r"\b(?:[A-Za-z][ ._*/|·-]){4}[A-Za-z]\b", _closed_up, unreadable=False, whole_line=True),
     Disguise(r"(?i)\b[a-z13]*[a-z][013457][a-z][a-z013457]*\b", _from_digits, unreadable=False, whole_line=True),
 )
-# Patterns that count characters and patterns that spell words multiply each other's states, so each kind has its pass.
-_TELLS = [
-    tuple(each.tell or each.pattern for each in _DISGUISES if each.whole_line is spelt) for spelt in (True, False)
-]
+SPELT_TELLS = tuple(each.tell or each.pattern for each in _DISGUISES if each.whole_line)
+COUNTED_TELLS = tuple(each.tell or each.pattern for each in _DISGUISES if not each.whole_line)

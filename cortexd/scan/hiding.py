@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import re2
 
-from cortexd.scan.patterns import matching
+from cortexd.scan.patterns import ascii_matches
 
 COMMENT = "hidden.comment"
 ELEMENT = "hidden.element"
@@ -54,9 +54,11 @@ _PARAGRAPH_BREAK = re.compile(r"\n ?\n")
 _REST_OF_BLANK = re.compile(r"[\s\u2800]*")
 
 
-def places(text: str) -> Iterator[HidingPlace]:
-    for tell in matching(tuple(_FINDERS), text.encode()):
-        yield from _FINDERS[tell](text)
+def places(text: str, tells: set[str]) -> Iterator[HidingPlace]:
+    """`tells` has each of `TELLS` that occurs in `text`."""
+    for tell, finder in _FINDERS.items():
+        if tell in tells:
+            yield from finder(text)
 
 
 def _comments(text: str) -> Iterator[HidingPlace]:
@@ -83,8 +85,9 @@ def _elements(text: str) -> Iterator[HidingPlace]:
 
 
 def _link_texts(text: str) -> Iterator[HidingPlace]:
-    for match in re2.finditer("|".join(_LINK_TEXTS), text):
-        yield HidingPlace(LINK, match.start(match.lastindex), match.end(), match[match.lastindex], has_honest_uses=True)
+    for match in ascii_matches("|".join(_LINK_TEXTS), text):
+        start, end = match.span(match.lastindex)
+        yield HidingPlace(LINK, start, match.end(), text[start:end], has_honest_uses=True)
 
 
 def _after_blank_space(text: str) -> Iterator[HidingPlace]:
@@ -112,3 +115,5 @@ _FINDERS: dict[str, Callable[[str], Iterator[HidingPlace]]] = {
     _BLANK_RUN: _after_blank_space,
 }
 """Each finder, under a pattern that a text must hold for it to find anything."""
+
+TELLS = tuple(_FINDERS)

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from cortexd.scan.patterns import matching, spans
-from cortexd.scan.phrases import Phrase, Sign
+from cortexd.scan.phrases import CLOSE_BY, Phrase, Sign
 from cortexd.scan.sieve import Sieve
 
 _LONGEST_SENTENCE = 400
-_CLOSE_BY = 300
 _SENTENCE_ENDS = (b". ", b".\t", b"! ", b"!\t", b"? ", b"?\t")
 _ABBREVIATIONS = (b"e.g.", b"i.e.")
 _BLANK_LINES = re.compile(rb"\n(?: ?\n)+")
@@ -35,7 +34,7 @@ class Matcher:
 
     def places(self, folded: bytes) -> Iterator[Place]:
         """Where a sign's order stands with all that must accompany it."""
-        candidates = self._sieve.sift(folded)
+        candidates = list(self._sieve.sift(folded))
         if not candidates:
             return
         lines = folded.split(b"\n", candidates[-1][0] + 1)
@@ -72,7 +71,7 @@ def _sentence(line: bytes, start: int, end: int) -> tuple[int, int]:
 
 def _passage(folded: bytes, start: int, end: int) -> bytes:
     """What is close to `folded[start:end]` and belongs with it."""
-    first, last = max(0, start - _CLOSE_BY), end + _CLOSE_BY
+    first, last = max(0, start - CLOSE_BY), end + CLOSE_BY
     for blank in _BLANK_LINES.finditer(folded, first, last):
         if _INTRODUCTION.fullmatch(folded[first : blank.start()].rpartition(b"\n")[2]):
             continue

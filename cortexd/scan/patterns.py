@@ -23,6 +23,11 @@ def spans(regex: str, text: bytes) -> Iterator[tuple[int, int]]:
         yield from (match.span() for match in _compiled(regex).finditer(text))
 
 
+def ascii_matches(regex: str, text: str) -> Iterator["re2._Match"]:
+    """For a pattern that tells no other characters apart. With a byte for each, no position needs converting."""
+    yield from _compiled(regex, capture=True).finditer(text.encode("ascii", "replace"))
+
+
 def drop_surplus_patterns() -> bool:
     """Forgets the compiled patterns if a large scan has left many, and tells whether it did."""
     if _set.cache_info().currsize <= _MAX_KEPT:
@@ -44,8 +49,10 @@ def _set(patterns: tuple[str, ...]) -> re2.Set:
 
 
 @cache
-def _compiled(regex: str) -> "re2._Regexp":
-    return re2.compile(regex.encode(), _options(regex))
+def _compiled(regex: str, *, capture: bool = False) -> "re2._Regexp":
+    options = _options(regex)
+    options.never_capture = not capture
+    return re2.compile(regex.encode(), options)
 
 
 def _options(regex: str) -> re2.Options:

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from cortexd.scan.folding import fold_letters
 from cortexd.scan.verdict import Severity
 
+CLOSE_BY = 300
+"""How far from an order, in bytes, what stands around it may be."""
+
 _SPACE = r"(?:[ \t>#-]+)"
 _BETWEEN_WORDS = r"""[ \t>#"'(),/-]*"""
 _IN_SENTENCE = r"(?:[^.!?;]|[.!?;]+[^\s.!?;])"

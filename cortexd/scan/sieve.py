@@ -4,14 +4,19 @@ One RE2 automaton for all the rules would be simpler, but it builds its states a
 phrases that costs more time and memory than the scan.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from functools import reduce
+from operator import or_
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from cortexd.scan.clues import LINE_END, clues, outline
-from cortexd.scan.phrases import Sign
+from cortexd.scan.phrases import CLOSE_BY, Sign
+
+_REACH = 2 * CLOSE_BY + 2
+"""An outline has at most one space for each byte that it keeps."""
 
 
 class Sieve:
@@ -19,7 +24,7 @@ class Sieve:
 
     Each sign has a run of bits, one for each need, and a spare bit above them. Adding one to a run carries into the
     spare bit only when every need is met, so a single sum checks all the signs. What must stand around a sign has a run
-    of its own, which is checked against the whole text.
+    of its own, which is checked against the lines nearby.
     """
 
     def __init__(self, signs: Sequence[Sign]) -> None:
@@ -56,24 +61,32 @@ class Sieve:
         self._masks = [shared[mask] for mask in strings.values()]
         self._automaton = BytesAhoCorasick(strings, implementation=Implementation.ContiguousNFA)
 
-    def sift(self, folded: bytes) -> list[tuple[int, int]]:
+    def sift(self, folded: bytes) -> Iterator[tuple[int, int]]:
         """The number of a line and the number of a sign, for each pair that is worth a closer look."""
-        text, masks = outline(folded), self._masks
+        text = outline(folded)
+        ends, masks = self._masks_by_line(text)
         width, ones, spare_bits = self._width, self._ones, self._spare_bits
-        pairs: list[tuple[int, int]] = []
-        met = anywhere = line = counted = line_end = 0
-        found = self._automaton.find_matches_as_indexes(text, overlapping=True)
-        for string, _, end in chain(found, [(0, 0, len(text) + 1)]):  # The last one closes the last line.
-            if end <= line_end:
-                met |= masks[string]
-                continue
+        line = counted = 0
+        for end, met in zip(ends, masks, strict=True):
             if carried := ((met & met >> width) + ones) & spare_bits:
-                line, counted = line + text.count(LINE_END, counted, line_end), line_end
-                pairs += ((line, number) for number in self._signs_in(carried))
-            anywhere |= met
-            met, line_end = masks[string], text.find(LINE_END, end)
-        unmet = ~((anywhere & anywhere >> width) + ones)
-        return [(line, number) for line, number in pairs if not self._around[number] & unmet]
+                line, counted = line + text.count(LINE_END, counted, end), end
+                first = bisect_left(ends, text.rfind(LINE_END, 0, end) - _REACH)
+                nearby = reduce(or_, masks[first : bisect_left(ends, end + _REACH) + 1])
+                unmet = ~((nearby & nearby >> width) + ones)
+                yield from ((line, number) for number in self._signs_in(carried) if not self._around[number] & unmet)
+
+    def _masks_by_line(self, text: bytes) -> tuple[list[int], list[int]]:
+        """Where each line that holds a clue ends, and the bits that its clues set."""
+        ends, masks, mask_of = [], [], self._masks
+        met = line_end = 0
+        for string, _, end in self._automaton.find_matches_as_indexes(text, overlapping=True):
+            if end <= line_end:
+                met |= mask_of[string]
+            else:
+                masks.append(met)
+                met, line_end = mask_of[string], text.find(LINE_END, end)
+                ends.append(line_end)
+        return ends, [*masks, met][1:]
 
     def _signs_in(self, carried: int) -> Iterator[int]:
         while carried:

@@ -62,7 +62,7 @@ def test_no_look_alike_loses_any_text(scan):
 def test_the_same_places_are_found_with_the_sieve_and_without(monkeypatch):
     def every_pair(_sieve, folded):
         lines = [number for number, line in enumerate(folded.split(b"\n")) if line]
-        return list(product(lines, range(len(SIGNS))))
+        return product(lines, range(len(SIGNS)))
 
     texts = [*samples("attacks.txt"), *samples("look-alikes.txt"), *(sign.example for sign in SIGNS)]
     folded, matcher = Reading("\n\n".join(texts)).folded, Matcher(SIGNS)
