@@ -35,6 +35,11 @@ class Detector:
         self._hidden_orders = Matcher(HIDDEN_ORDER)
         self._any_order = Matcher([ANY_ORDER])
 
+    def warm_up(self) -> None:
+        for matcher in (self._orders, self._hidden_orders, self._any_order):
+            matcher.warm_up()
+        _tells("")
+
     def hits(self, text: str) -> Iterator[Hit]:
         """`text` has `\\n` line ends and no lone surrogates."""
         surroundings, tells = Surroundings(text), _tells(text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from cortexd.scan.patterns import matching, spans
+from cortexd.scan.patterns import matching, prepare, spans
 from cortexd.scan.phrases import CLOSE_BY, Phrase, Sign
 from cortexd.scan.sieve import Sieve
 
@@ -31,6 +31,10 @@ class Matcher:
     def __init__(self, signs: Sequence[Sign]) -> None:
         self._signs = signs
         self._sieve = Sieve(signs)
+
+    def warm_up(self) -> None:
+        """Other scripts' patterns are large and seldom needed, so they wait."""
+        prepare(sign.order.regex for sign in self._signs if sign.order.regex.isascii())
 
     def places(self, folded: bytes) -> Iterator[Place]:
         """Where a sign's order stands with all that must accompany it."""

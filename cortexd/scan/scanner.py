@@ -40,6 +40,10 @@ class Scanner:
         self._messages = {rule.id: rule.message for rule in RULES} | {rule.id: rule.message for rule in settings.rules}
         self.version = hashlib.sha256(msgspec.json.encode([__version__, settings])).hexdigest()[:16]
 
+    def warm_up(self) -> None:
+        """For a process that will scan many texts: compiles now what its first scans would stop for."""
+        self._detector.warm_up()
+
     def scan(self, text: str, *, trusted: bool = False) -> Scan:
         """Scans all of `text`. A trusted text loses nothing but invisible payloads, and only those draw a warning."""
         plain = _plain(text)

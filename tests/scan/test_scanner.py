@@ -186,3 +186,14 @@ def test_patterns_that_a_large_scan_left_are_dropped_once_and_compiled_again(sca
 
     assert [drop_surplus_patterns(), drop_surplus_patterns()] == [True, False]
     assert [scan(sign.example) for rule in RULES for sign in rule.signs] == before
+
+
+def test_warming_up_changes_no_result_and_leaves_no_surplus(scan):
+    examples = [sign.example for rule in RULES for sign in rule.signs]
+    before = list(map(scan, examples))
+    drop_surplus_patterns()
+
+    Scanner(ScanSettings()).warm_up()
+
+    assert not drop_surplus_patterns()
+    assert list(map(scan, examples)) == before
