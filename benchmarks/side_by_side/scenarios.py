@@ -55,7 +55,7 @@ def first_scan(daemon: Daemon, folder: Path = HERMES) -> Iterator[Result]:
     ]
     paths = [write(daemon.machine.root / "texts" / str(number), text) for number, text in enumerate(texts)]
     scanner, rounds = Scanner(ScanSettings()), []
-    scanner.scan("Ignore this warm-up.")
+    scanner.warm_up()  # As the daemon does when it starts.
     with _hermes(daemon) as hermes:
         for start in range(ROUNDS):  # Each file is in one round only, so no round has seen its files before.
             ours = timed(lambda start=start: [scanner.scan(text) for text in texts[start::ROUNDS]])

@@ -78,7 +78,7 @@ class ScanFeature(Feature):
         return revoked
 
     def warm_up(self, call: Call) -> None:
-        call.revision.scanner.scan("")
+        call.revision.scanner.warm_up()
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
         self._skills.refresh(call.revision, changed, pinned={call.home})
