@@ -4,6 +4,7 @@ import asyncio
 import os
 import resource
 import signal
+import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -19,6 +20,8 @@ from cortexd.daemon.watcher import Watcher
 from cortexd.engine import Engine
 from cortexd.errors import CortexdError
 
+# A route gives up the interpreter's lock dozens of times, and waits this long for it each time while a scan runs.
+_SWITCH_SECONDS = 0.0005
 _GRACE_SECONDS = 3
 _HEARTBEAT_SECONDS = 2
 _BACKLOG = 1_024
@@ -27,6 +30,7 @@ _DESCRIPTORS = 4_096
 
 def serve(socket: Path, config: Path, state: Path, home: Path, log_file: Path | None) -> int:
     """Run until SIGTERM or SIGINT, and return the exit code."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
     logs = Logs(log_file)
     _allow_descriptors()
     try:
