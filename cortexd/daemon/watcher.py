@@ -16,6 +16,7 @@ from pathlib import Path
 import watchfiles
 
 from cortexd.engine import Engine
+from cortexd.engine.errands import Errands
 from cortexd.engine.health import Concern
 from cortexd.system.disk import Disk
 from cortexd.system.heap import release_freed_memory
@@ -37,6 +38,7 @@ class Watcher:
         self._engine = engine
         self._rewatch = engine.shared.rewatch
         self._stopping = threading.Event()
+        self._looks = Errands[Path](catch_up=lambda _: self._rewatch.set())
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
 
     def start(self) -> None:
@@ -67,7 +69,7 @@ class Watcher:
 
     def _follow(self, wanted: set[Path]) -> None:
         """Until another set of directories is needed, since the library cannot add one to a running watch."""
-        nearest = {directory: _nearest_watchable(directory) for directory in wanted}
+        nearest = self._locate(wanted)
         watched = set(nearest.values())
         awaited = {up for directory in wanted - watched for up in (directory, *directory.parents)} - watched
         next_sweep = 0.0  # The first pass looks at everything, for what changed before the watches were in place.
@@ -88,9 +90,14 @@ class Watcher:
             replaced = any(change is watchfiles.Change.deleted and Path(path) in watched for change, path in batch)
             if self._stopping.is_set() or replaced or changed & awaited or self._wanted() != wanted:
                 return
-            # Only straight after a sweep, which leaves out of `wanted` any project that hangs.
-            if is_sweep and any(_nearest_watchable(directory) != found for directory, found in nearest.items()):
+            if is_sweep and self._locate(wanted) != nearest:
                 return
+
+    def _locate(self, wanted: set[Path]) -> dict[Path, Path]:
+        """Where to watch for each. One whose mount does not answer is left out, and holds up no other."""
+        found: dict[Path, Path] = {}
+        self._looks.run(wanted, lambda directory: found.update({directory: _nearest_watchable(directory)}))
+        return found.copy()
 
     def _sweep(self) -> None:
         self._engine.refresh(None)
