@@ -71,23 +71,21 @@ def features_of(reading: Reading, pieces: Pieces) -> Features:
     """The cues are pairs of words, words, runs of four letters and shapes. In Han and kana a character is a word."""
     words = _words(reading)
     units = [unit for word in words for unit in (word if is_unspaced(word) else [word])]
-    cues = {_bucket(" ".join(pair)): _phrase(pair).strip("^$ ") for pair in pairwise(["^", *units, "$"])}
-    cues |= {bucket: unit for unit in units for bucket in _spelling(unit)}
+    cues = {_bucket(f"{one} {other}"): _phrase(one, other).strip("^$ ") for one, other in pairwise(["^", *units, "$"])}
+    for unit in units:
+        cues |= _spelling(unit)
     cues |= {_bucket(shape): shape for shape in _shapes(reading)}
     cut = [piece for word in words for piece in pieces.cut(word)]
     names = [name for name, _ in cut]
-    return Features(
-        rows=[row for _, row in cut],
-        cues=list(cues),
-        names=[*(_phrase(names[max(at - 1, 0) : at + 2]) for at in range(len(names))), *cues.values()],
-    )
+    windows = map(_phrase, names[:1] + names, names, names[1:] + names[-1:])
+    return Features(rows=[row for _, row in cut], cues=list(cues), names=[*windows, *cues.values()])
 
 
 def _bucket(cue: str) -> int:
     return key(cue) % CUE_BUCKETS
 
 
-def _phrase(names: Sequence[str]) -> str:
+def _phrase(*names: str) -> str:
     words = dict.fromkeys(names)
     phrase = " ".join(words)
     return phrase if phrase.isascii() or not all(map(is_unspaced, words)) else "".join(words)
@@ -102,9 +100,10 @@ def _words(reading: Reading) -> list[str]:
 
 
 @lru_cache(_WORDS_REMEMBERED)
-def _spelling(word: str) -> tuple[int, ...]:
+def _spelling(word: str) -> dict[int, str]:
     padded = f"<{word}>"
-    return _bucket(word), *(_bucket(f"#{padded[at : at + 4]}") for at in range(len(padded) - 3))
+    runs = (f"#{padded[at : at + 4]}" for at in range(len(padded) - 3))
+    return dict.fromkeys(map(_bucket, (word, *runs)), word)
 
 
 def _shapes(reading: Reading) -> Iterator[str]:

@@ -102,9 +102,10 @@ def requested_effort(reading: Reading) -> Proposal | None:
 
 def requested_risk(reading: Reading) -> Proposal | None:
     """The first guardrail that the message's orders trip. Asking whether to do something is not an order."""
-    if reading.asks:
-        reading = replace(reading, words="\n".join(filter(_may_be_order, reading.sentences)))
-    return named_risk(reading)
+    risk = named_risk(reading)
+    if risk and reading.asks:
+        return named_risk(replace(reading, words="\n".join(filter(_may_be_order, reading.sentences))))
+    return risk
 
 
 def named_risk(reading: Reading) -> Proposal | None:
@@ -127,7 +128,8 @@ def _may_be_order(sentence: str) -> bool:
 
 def _effort_phrases(sentence: str) -> Iterator[tuple[Effort, Hit]]:
     for effort, phrases in _REQUESTS:
-        yield from ((effort, hit) for hit in phrases.find(sentence))
+        for hit in phrases.find(sentence):
+            yield effort, hit
     for match in _NAMED_EFFORT.finditer(sentence):
         yield Effort(match[match.lastindex or 0]), Hit(match[0][1:], match.start() + 1, match.end())
 

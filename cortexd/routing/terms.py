@@ -49,10 +49,10 @@ class Terms:
         self._listing = listing
 
     def __contains__(self, folded: str) -> bool:
-        return any(map(folded.__contains__, self._candidates(folded)))
+        return bool(self._present(folded))
 
     def find(self, folded: str) -> Iterator[Hit]:
-        for needle in filter(folded.__contains__, self._candidates(folded)):
+        for needle in self._present(folded):
             start = folded.find(needle)
             while start >= 0:
                 yield Hit(needle.strip(), start + needle.startswith(" "), start + len(needle.rstrip()))
@@ -62,8 +62,9 @@ class Terms:
         """The longest term that `folded` starts with."""
         return max((hit for hit in self.find(folded) if hit.start == 1), key=lambda hit: hit.end, default=None)
 
-    def _candidates(self, folded: str) -> tuple[str, ...]:
-        return self._ascii_needles if folded.isascii() else self._needles
+    def _present(self, folded: str) -> list[str]:
+        needles = self._ascii_needles if folded.isascii() else self._needles
+        return [needle for needle in needles if needle in folded]
 
     @cached_property
     def _ascii_needles(self) -> tuple[str, ...]:
