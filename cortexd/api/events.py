@@ -1,6 +1,7 @@
 """`/v1/events`: changes, as server-sent events."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
@@ -17,6 +18,8 @@ _KEEP_ALIVE_SECONDS = 15
 
 class Broadcast:
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self.on_audience: Callable[[bool], None] = lambda _: None
+        """Hears whether there are subscribers, each time one comes or goes."""
         self._loop = loop
         self._subscribers: dict[asyncio.Queue[bytes | None], web.Request] = {}
 
@@ -31,6 +34,7 @@ class Broadcast:
             raise UnavailableError(f"{MAX_SUBSCRIBERS} clients are already subscribed; close one")
         backlog: asyncio.Queue[bytes | None] = asyncio.Queue()
         self._subscribers[backlog] = request
+        self.on_audience(True)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "Cache-Control": "no-store"})
         try:
             with suppress(ConnectionError):
@@ -44,6 +48,7 @@ class Broadcast:
                         chunk = b": alive\n\n"
         finally:
             del self._subscribers[backlog]
+            self.on_audience(bool(self._subscribers))
         return response
 
     async def end_streams(self, _: web.Application) -> None:

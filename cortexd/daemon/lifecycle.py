@@ -63,6 +63,7 @@ async def _run(listener: Listener, config: Path, state: Path, home: Path, logs: 
     logs.threshold = lambda: engine.shared.revisions.latest.config.log_level
     engine.warm_up()
     journal, watcher = engine.shared.journal, Watcher(engine)
+    broadcast.on_audience = watcher.hurry
     runner = web.AppRunner(
         create_app(engine, broadcast, metrics),
         access_log=None,

@@ -85,6 +85,7 @@ class Source:
                 self._found_daemon(False)
                 if not self._watcher:
                     self._watcher = Watcher(self.engine)
+                    self._watcher.hurry(True)
                     self._watcher.start()
                 await asyncio.sleep(_RETRY_SECONDS)
         finally:

@@ -57,7 +57,7 @@ class Shared:
     revisions: Revisions
     verdicts: Verdicts
     rewatch: threading.Event = field(default_factory=threading.Event)
-    """Set when the directories worth watching have changed."""
+    """Wakes the watcher, to see whether the directories worth watching have changed."""
 
 
 @dataclass(frozen=True, slots=True)
