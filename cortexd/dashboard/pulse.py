@@ -14,7 +14,7 @@ from cortexd.engine.status import LogReply
 from cortexd.engine.wiki.indexes import locate
 from cortexd.errors import CortexdError
 from cortexd.knowledge.skills.format import SKILL_FILE
-from cortexd.resolve.records import CHAINS_FILE, CONFLICTS_FILE
+from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE
 from cortexd.system.freshness import Stamp, stamp
 from cortexd.system.skills import skill_folders, skill_roots
 from cortexd.text.digest import digest

@@ -11,7 +11,7 @@ from cortexd.memory.assessment import Assessment
 from cortexd.memory.claims import ClaimKind, Status, subject
 from cortexd.memory.entries import MemoryFile
 from cortexd.memory.relations import disagreements, repeats
-from cortexd.resolve.scoring import PER_DISSENTING_SOURCE, clamp
+from cortexd.resolve.weighing.scoring import PER_DISSENTING_SOURCE, clamp
 from cortexd.scan import Finding, Scan, Verdict
 from cortexd.text import secrets
 

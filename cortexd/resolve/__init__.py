@@ -1,11 +1,18 @@
 """Which source do we believe?
 
-Only the weighing of claims is exported here, so that importing it stays cheap. Answering from a question alone
-starts in `cortexd.resolve.chains`.
+`chain.follow` takes a question through five steps, each a package, for each source that `matrix` names:
+
+1. `question`: what is being asked?
+2. `evidence`: what does the source say?
+3. `relevance`: which of that is an answer, which a lead, and which a near miss?
+4. `weighing`: how far is each claim believed, and which one stands?
+5. `answer`: the reply, and its record.
+
+Only the scoring of claims is exported here, so that importing it stays cheap.
 """
 
 from cortexd.resolve.claims import Action, Claim, Kind, Source, Topic
-from cortexd.resolve.scoring import LIVE_OVERRODE_MEMORY, action_for, citation, confidence
+from cortexd.resolve.weighing.scoring import LIVE_OVERRODE_MEMORY, action_for, citation, confidence
 
 __all__ = [
     "LIVE_OVERRODE_MEMORY",

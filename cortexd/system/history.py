@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
-from cortexd.resolve.conversation import Message
+from cortexd.resolve.evidence.history import Message
 
 _SECONDS = 1.5
 _UNLIMITED = -1

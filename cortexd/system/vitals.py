@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 
-from cortexd.resolve.world import Vitals
+from cortexd.resolve.evidence.world import Vitals
 
 
 def vitals(folder: Path) -> Vitals:

@@ -15,7 +15,7 @@ from cortexd.errors import BadInputError
 from cortexd.knowledge import epub, fields, html
 from cortexd.knowledge.wiki import page, schema
 from cortexd.memory import checkpoints, entries, extraction, settings, versions
-from cortexd.resolve.question import understand
+from cortexd.resolve.question.parsing import understand
 from cortexd.routing import Conversation, Message, RouterSettings, consultation, records, route
 from cortexd.scan import Scanner, ScanSettings
 from cortexd.system.probes.sockets import parse_netstat

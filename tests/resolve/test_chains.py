@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cortexd.resolve.evidence.world import Vitals
 from cortexd.resolve.matrix import MATRIX
-from cortexd.resolve.world import Vitals
 from tests.resolve.world import ports
 from tests.support.machine import write
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from cortexd.errors import BadInputError
 from cortexd.resolve import Action, Claim, Kind, Source, Topic, action_for, citation, confidence
-from cortexd.resolve.conflicts import judge
+from cortexd.resolve.weighing.conflicts import judge
 
 NOW = datetime(2030, 5, 20, 12, tzinfo=UTC)
 LIVE, USER, SESSION, MEMORY, DOCS = Source

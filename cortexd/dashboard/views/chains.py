@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cortexd.dashboard.source import Source
 from cortexd.errors import MissingError, UnreadableError
-from cortexd.resolve.records import CHAINS_FILE, CONFLICTS_FILE, Record, newest_first
+from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE, Record, newest_first
 from cortexd.system.files import read_text
 from cortexd.text.secrets import mask
 

@@ -12,19 +12,21 @@ from cortexd.config.schema import Level
 from cortexd.engine.feature import AgentRequest, Call, Feature, PathText, Shared, existing_directory, operation
 from cortexd.engine.memory import MemoryFeature
 from cortexd.engine.resolve.caller import Caller
-from cortexd.engine.resolve.evidence import Evidence
 from cortexd.engine.resolve.recording import record, recorded_chains
+from cortexd.engine.resolve.world import RealWorld
 from cortexd.engine.screen import Screen
 from cortexd.engine.wiki import WikiFeature
 from cortexd.errors import BadInputError, CortexdError
 from cortexd.memory.programs import ORDINARY_WORDS, known_program
-from cortexd.resolve import Claim, Topic, records
-from cortexd.resolve.chains import follow
-from cortexd.resolve.question import Question, understand
-from cortexd.resolve.resolution import Resolution, from_claims
+from cortexd.resolve import Claim, Topic
+from cortexd.resolve.answer import records
+from cortexd.resolve.answer.resolution import Resolution, from_claims
+from cortexd.resolve.chain import follow
+from cortexd.resolve.question import Question
+from cortexd.resolve.question.parsing import understand
 from cortexd.system.hermes_config import read_hermes_config
 from cortexd.system.history import History
-from cortexd.system.library import Library
+from cortexd.system.project_folder import ProjectFolder
 from cortexd.text.secrets import mask, preview
 
 
@@ -54,7 +56,7 @@ class ResolveFeature(Feature):
         if request.claims is not None:
             resolution, earlier = from_claims(question, request.claims, request.topic, now), ""
         else:
-            evidence = Evidence(caller, call, self._memory, self._wiki)
+            evidence = RealWorld(caller, call, self._memory, self._wiki)
             resolution, earlier = follow(question, evidence, request.topic, now), recorded_chains(call.home)
         trouble = None
         if request.record:
@@ -83,7 +85,7 @@ class ResolveFeature(Feature):
         is_sandboxed = request.sandboxed or read_hermes_config(call.home).sandboxed
         # A sandboxed agent's directory need not exist here, and means nothing if it does.
         cwd = existing_directory(request.cwd, "cwd") if request.cwd and not (chat and is_sandboxed) else None
-        project = Library.of_project(cwd, (call.home, places.state_directory()) if chat else ()) if cwd else None
+        project = ProjectFolder.of_project(cwd, (call.home, places.state_directory()) if chat else ()) if cwd else None
         clean = Screen(self.shared, call, request.session_id).text
         search_path = request.search_path or os.environ.get("PATH", os.defpath)
         return Caller(call.home, cwd, request.wiki, search_path, request.session_id, chat, is_sandboxed, project, clean)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cortexd.errors import UnreadableError
 from cortexd.system.history import Chat
-from cortexd.system.library import Library
+from cortexd.system.project_folder import ProjectFolder
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ class Caller:
     chat: Chat | None
     is_sandboxed: bool
     """The agent's terminal is a container or another host, about which this machine proves nothing."""
-    project: Library | None
+    project: ProjectFolder | None
     clean: Callable[[str], str]
     """Scans and masks. All text passes through it as it is read, before anything cuts it."""
 
@@ -40,7 +40,7 @@ class Caller:
     def may_read_files(self) -> bool:
         return self.chat is None or not self.is_sandboxed
 
-    def required_project(self) -> Library:
+    def required_project(self) -> ProjectFolder:
         if self.project is None:
             raise UnreadableError("a home is not a project" if self.cwd else "no project was given as cwd")
         return self.project

@@ -9,11 +9,11 @@ from cortexd.engine.feature import Call
 from cortexd.engine.resolve.caller import Caller
 from cortexd.engine.wiki import WikiFeature
 from cortexd.errors import CortexdError, UnreadableError
-from cortexd.resolve.documents import Document, Shelf, most_promising, passages_of
-from cortexd.resolve.passages import Passage
+from cortexd.resolve.evidence.docs import Document, Shelf, most_promising, passages_of
+from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.question import Question
-from cortexd.system.library import read_unless_secret
 from cortexd.system.listing import files_below
+from cortexd.system.project_folder import read_unless_secret
 from cortexd.system.skills import SKILL_FILE, skill_folders, skill_roots
 from cortexd.text.paths import path_text
 

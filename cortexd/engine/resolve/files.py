@@ -8,9 +8,9 @@ from pathlib import Path
 from cortexd.engine.resolve.caller import Caller
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.memory.settings import all_settings
-from cortexd.resolve.world import File, Setting
-from cortexd.system.library import read_unless_secret
+from cortexd.resolve.evidence.world import File, Setting
 from cortexd.system.listing import listing
+from cortexd.system.project_folder import read_unless_secret
 from cortexd.system.reach import refuse_credentials
 from cortexd.text.secrets import MASK, mask
 

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from cortexd.engine.resolve.caller import Caller
-from cortexd.resolve import conversation
-from cortexd.resolve.conversation import Message
+from cortexd.resolve.english.terms import spellings
+from cortexd.resolve.evidence.history import Message, latest, replies_to_the_agent, statements
+from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.matrix import NARRATIVE, Situation
-from cortexd.resolve.passages import Passage
 from cortexd.resolve.question import Question
-from cortexd.resolve.terms import spellings
 from cortexd.system.history import History
 
 _MAX_MATCHES = 20
@@ -29,9 +28,9 @@ def said(question: Question, caller: Caller) -> list[Passage]:
     words = [spellings(word) for word in question.subject] + [[name] for name in question.files]
     matches = cleaned(history.search(words, sessions, _MAX_MATCHES))
 
-    passages = list(conversation.statements(question, matches))
+    passages = list(statements(question, matches))
     if question.situation in NARRATIVE:
-        passages += conversation.latest(question, recent)
+        passages += latest(question, recent)
     elif caller.session_id:
-        passages += conversation.replies_to_the_agent(recent)
+        passages += replies_to_the_agent(recent)
     return passages

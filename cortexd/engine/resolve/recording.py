@@ -6,8 +6,8 @@ from datetime import datetime
 from pathlib import Path
 
 from cortexd.errors import MissingError, UnreadableError
-from cortexd.resolve import records
-from cortexd.resolve.resolution import Resolution
+from cortexd.resolve.answer import records
+from cortexd.resolve.answer.resolution import Resolution
 from cortexd.system.files import read_text, write_atomically
 from cortexd.system.memories import hermes_lock
 

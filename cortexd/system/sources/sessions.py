@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cortexd.errors import UnreadableError
 from cortexd.knowledge.document import Document, Form, fenced, one_line
-from cortexd.resolve.conversation import Message
+from cortexd.resolve.evidence.history import Message
 from cortexd.system.history import History
 from cortexd.text.secrets import mask
 

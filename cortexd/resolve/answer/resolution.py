@@ -1,0 +1,117 @@
+"""The answer to a question, with how it was reached."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cortexd.resolve.claims import Action, Claim, Source, Topic
+from cortexd.resolve.evidence.clues import Bearing
+from cortexd.resolve.matrix import Situation
+from cortexd.resolve.question import Question
+from cortexd.resolve.weighing import scoring
+from cortexd.resolve.weighing.conflicts import Conflict, judge
+
+
+class Ending(StrEnum):
+    """Why a chain stopped: a live check or the user answered, confidence reached 90, or no source was left."""
+
+    LIVE = "live"
+    USER = "user"
+    CONFIDENCE = "confidence"
+    EXHAUSTED = "exhausted"
+
+
+class Hop(Struct, frozen=True):
+    """One source consulted, and the best that it gave. Without a `bearing` it gave nothing, and `found` may say why."""
+
+    source: Source
+    citation: str
+    where: str | None = None
+    found: str | None = None
+    bearing: Bearing | None = None
+
+
+class Resolution(Struct, frozen=True, kw_only=True):
+    """`next_step` says what to check or ask when the answer is missing or unsure.
+
+    `recorded` is what an earlier chain for the same question concluded. It is never evidence.
+    """
+
+    id: str = ""
+    situation: Situation
+    primary: Source
+    fallback: Source
+    answer: str | None = None
+    source: Source | None = None
+    confidence: int = 0
+    action: Action = Action.DISCARD
+    citation: str | None = None
+    chain: tuple[Hop, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+    terminated_by: Ending = Ending.EXHAUSTED
+    next_step: str | None = None
+    recorded: str | None = None
+
+    def cleaned(self, clean: Callable[[str], str]) -> "Resolution":
+        """With `clean` applied to every text that came from a source."""
+
+        def each(text: str | None) -> str | None:
+            return text and clean(text)
+
+        chain = [
+            replace(hop, citation=clean(hop.citation), where=each(hop.where), found=each(hop.found))
+            for hop in self.chain
+        ]
+        conflicts = []
+        for conflict in self.conflicts:
+            winner, loser = (
+                replace(side, value=clean(side.value), citation=clean(side.citation))
+                for side in (conflict.winner, conflict.loser)
+            )
+            conflicts.append(replace(conflict, winner=winner, loser=loser))
+        texts = {name: each(getattr(self, name)) for name in ("answer", "citation", "next_step", "recorded")}
+        return replace(self, chain=tuple(chain), conflicts=tuple(conflicts), **texts)
+
+
+def unanswered(question: Question) -> Resolution:
+    row = question.row
+    return Resolution(situation=question.situation, primary=row.primary, fallback=row.fallback, next_step=row.advice)
+
+
+def ending(source: Source, confidence: int) -> Ending:
+    if source in (Source.LIVE, Source.USER):
+        return Ending(source.value)
+    return Ending.CONFIDENCE if confidence >= scoring.THRESHOLDS[Action.ACT] else Ending.EXHAUSTED
+
+
+def advice_for(action: Action) -> str | None:
+    return {
+        Action.VERIFY: "Verify it with a live check before acting on it.",
+        Action.DISCARD: "Do not rely on it. Check it directly, or ask the user.",
+    }.get(action)
+
+
+def from_claims(question: Question, claims: Sequence[Claim], topic: Topic | None, now: datetime) -> Resolution:
+    """Judges the claims alone. The chain has one hop for each source that made any."""
+    if not claims:
+        return unanswered(question)
+    topic = topic or question.row.topic
+    judgement = judge(claims, topic, now)
+    by_source = [[claim for claim in claims if claim.source is source] for source in Source]
+    best = [judge(own, topic, now).winner for own in by_source if own]
+    action = scoring.action_for(judgement.confidence)
+    return replace(
+        unanswered(question),
+        answer=judgement.winner.value,
+        source=judgement.winner.source,
+        confidence=judgement.confidence,
+        action=action,
+        citation=judgement.citation,
+        chain=tuple(Hop(one.source, scoring.citation(one), one.origin, one.value, Bearing.ANSWER) for one in best),
+        conflicts=judgement.conflicts,
+        terminated_by=ending(judgement.winner.source, judgement.confidence),
+        next_step=advice_for(action),
+    )

@@ -1,0 +1,1 @@
+"""How words are compared. Every step uses it."""

@@ -1,0 +1,108 @@
+"""Docs as passages: which documents are worth reading closely, and how far each can be trusted."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import PurePosixPath
+
+from cortexd.resolve.claims import Claim, Kind, Source
+from cortexd.resolve.english.terms import spellings, terms
+from cortexd.resolve.evidence.passages import Passage, split_markdown
+from cortexd.resolve.matrix import Situation
+from cortexd.resolve.question import Question
+from cortexd.resolve.question.answer_types import RETROSPECTIVE
+from cortexd.text.front_matter import split_front_matter
+
+_MAX_DOCUMENTS = 8
+_MAX_CHARS = 100_000
+_FIELD = re.compile(r"^(version|deprecated): *[\"']?([^\"'\n]{1,100})", re.MULTILINE)
+_DEPRECATED = re.compile(r"\b(?:deprecated|obsolete|superseded)\b", re.IGNORECASE)
+_HEADING = re.compile(r"^#.{0,120}", re.MULTILINE)
+_ALWAYS_READ = ("readme", "security")
+_HISTORIES = ("changelog", "changes", "history", "news")
+
+
+class Shelf(StrEnum):
+    PROJECT = ""
+    SKILLS = "skills/"
+    WIKI = "wiki/"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    shelf: Shelf
+    path: str
+    """Below its shelf."""
+    text: str
+    title: str = ""
+    doubt: str | None = None
+
+    @property
+    def name(self) -> str:
+        path = PurePosixPath(self.path)
+        return (path.parent.name if self.shelf is Shelf.SKILLS else path.stem).lower()
+
+
+def most_promising(question: Question, documents: Iterable[Document]) -> list[Document]:
+    """A quick look for the subject's spellings, since parsing and scanning every document would take seconds."""
+    wanted = [spellings(word) for word in question.subject]
+
+    def promise(document: Document) -> tuple[float, float, int]:
+        if not wanted:
+            return document.shelf is Shelf.PROJECT and document.name in _ALWAYS_READ, 0, -document.path.count("/")
+        if document.name in _HISTORIES and question.answer_type not in RETROSPECTIVE:
+            return 0, 0, 0
+        headings = " ".join([document.path, *_HEADING.findall(document.text)])
+        prominence = _share(wanted, headings) + (document.name in _ALWAYS_READ and "/" not in document.path)
+        return _share(wanted, f"{document.path} {document.text}"), prominence, -document.path.count("/")
+
+    ranked = sorted(((promise(document), document) for document in documents), key=lambda pair: pair[0], reverse=True)
+    close = [document for (share, *_), document in ranked if share >= _least_share(question, document)]
+    # Each shelf has places of its own, so that a large one cannot crowd out the rest.
+    return [one for shelf in Shelf for one in [one for one in close if one.shelf is shelf][: _places(shelf)]]
+
+
+def passages_of(question: Question, document: Document, clean: Callable[[str], str]) -> Iterator[Passage]:
+    text = clean(document.text)[:_MAX_CHARS]
+    fields = dict(_FIELD.findall(split_front_matter(text)[0] or ""))
+    kind = Kind.THIRD_PARTY if document.shelf is Shelf.WIKI else Kind.SKILL
+    title = document.title or ("" if document.name == "readme" else document.name)
+    claim = Claim(Source.DOCS, text, kind, version=fields.get("version"))
+    whole = Passage(claim, f"{document.shelf}{document.path}", (title,), document.doubt or _doubt(question, document))
+    wanted = [spellings(word) for word in question.subject]
+    for passage in split_markdown(whole):
+        if wanted and _share(wanted, " ".join([*passage.headings, passage.text])) < _least_share(question, document):
+            continue
+        if fields.get("deprecated") == "true" or _DEPRECATED.search(passage.labelled):
+            yield replace(passage.changed(deprecated=True), doubt=passage.doubt or "it speaks of something deprecated")
+        else:
+            yield passage
+
+
+def _places(shelf: Shelf) -> int:
+    return _MAX_DOCUMENTS if shelf is Shelf.PROJECT else _MAX_DOCUMENTS // 2
+
+
+def _share(wanted: list[list[str]], text: str) -> float:
+    text = text.lower()
+    return sum(any(spelling in text for spelling in word) for word in wanted) / len(wanted)
+
+
+def _doubt(question: Question, document: Document) -> str | None:
+    if document.name in _HISTORIES:
+        return "it is from a list of past changes"
+    return f"the skill {document.name} may be about something else" if _is_stray(question, document) else None
+
+
+def _least_share(question: Question, document: Document) -> float:
+    if not _is_stray(question, document):
+        return 0.5
+    return 1 if question.situation is Situation.HOW_IT_WORKS or len(question.subject) > 1 else math.inf
+
+
+def _is_stray(question: Question, document: Document) -> bool:
+    """Hermes ships scores of skills, and one or another has the words of almost any question."""
+    name = terms(document.name)
+    return document.shelf is Shelf.SKILLS and 2 * len(name & terms(question.text)) < len(name)

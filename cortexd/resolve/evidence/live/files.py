@@ -1,0 +1,127 @@
+"""What a file says now, and what a project holds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from cortexd.resolve.english.phrases import Phrases, words
+from cortexd.resolve.english.terms import covered_by, key_terms, terms
+from cortexd.resolve.evidence.clues import Clue, sighting
+from cortexd.resolve.evidence.world import File, Setting, World
+from cortexd.resolve.matrix import Situation
+from cortexd.resolve.question import Question
+from cortexd.resolve.question.answer_types import PERSON, TIME
+
+_MAX_FILES = 3
+_MAX_LINES = 4
+_HEAD_CHARS = 440
+_SAYS_NOTHING_IN_A_KEY = "seconds ms minutes count num number enabled name path dir config"
+_ASKS_FOR_A_SETTING = Phrases("what is/are the _ _? in, set to, value of")
+
+
+def contents(question: Question, earlier: Sequence[Clue], world: World) -> list[Clue]:
+    if not question.files:
+        return setting(question, earlier, world) or _by_stem(question, world)
+    found = []
+    for name in question.files[:_MAX_FILES]:
+        if file := world.file(name):
+            found += _from_file(question, file)
+        else:
+            found.append(
+                sighting(f"{name} does not exist.", name, None if _asks_existence(question) else "it may have moved")
+            )
+    return found
+
+
+def structure(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
+    for name in (*question.files, *question.names)[:_MAX_FILES]:
+        if folder := world.file(name):
+            return [_head(folder, question.unmentioned(covered_by(folder.where)))]
+    root = world.file(".")
+    if root is None:
+        return []
+    doubt = f"{question.files[0]} does not exist" if question.files else question.unmentioned(covered_by(root.where))
+    return [_head(root, doubt)]
+
+
+def setting(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
+    # No setting says who, when or why.
+    if not question.subject or question.answer_type in (PERSON, TIME):
+        return []
+    return _matching(question, world.settings())
+
+
+def declared_version(question: Question, world: World) -> list[Clue]:
+    """The version that the project gives itself, or asks of a dependency."""
+    settings = [one for one in world.settings() if any(map(str.isdigit, one.value))]
+    if not question.subject:
+        own = [one for one in settings if one.key[-1] == "version" and one.key[:-1] in ((), ("project",), ("package",))]
+        doubt = None if question.says("project", "app", "application", "package") else "the question names no program"
+        return [_quoted(one, doubt) for one in own[:1]]
+    return [found.doubted("it is what the project declares") for found in _matching(question, settings)]
+
+
+def _from_file(question: Question, file: File) -> list[Clue]:
+    if not question.subject:
+        return [sighting(f"{file.where} exists.", file.where) if _asks_existence(question) else _head(file)]
+    settings = _matching(question, file.settings)
+    if settings and not settings[0].passage.doubt:
+        return settings
+    lines = [line.strip() for line in file.text.split("\n")[:2_000] if question.terms <= covered_by(line[:200])]
+    if lines and not settings:
+        doubt = "it is a comment" if all(line.startswith(("#", "//")) for line in lines) else None
+        return [sighting(f"{file.where}: {line[:200]}", file.where, doubt) for line in lines[:_MAX_LINES]]
+    doubt = question.unmentioned(covered_by(file.text[:_HEAD_CHARS])) or "no one line gives it"
+    has_no_such_setting = file.settings and not any(question.terms & key_terms(" ".join(s.key)) for s in file.settings)
+    if has_no_such_setting and _ASKS_FOR_A_SETTING.occur_in(words(question.text)):
+        return [_head(file).missed(doubt)]
+    return [_head(file, doubt), *settings]
+
+
+def _by_stem(question: Question, world: World) -> list[Clue]:
+    """ "The settings file" is the one whose name says so."""
+    asked = terms(question.text.replace("settings", "settings config").replace("config", "config settings"))
+    names = [
+        name for name in dict.fromkeys(one.where for one in world.settings()) if terms(name.rpartition(".")[0]) & asked
+    ]
+    file = world.file(names[0]) if names else None
+    if file is None:
+        return []
+    doubt = question.unmentioned(covered_by(file.where)) or ("other files fit too" if names[1:] else None)
+    return [_head(file, doubt)]
+
+
+def _matching(question: Question, settings: Iterable[Setting]) -> list[Clue]:
+    """A setting answers when its name holds all of the subject and little else, and no other setting fits as well."""
+    asked = covered_by(question.text) | terms(_SAYS_NOTHING_IN_A_KEY)
+    asks_for_a_setting = question.situation is not Situation.FACT
+    exact, near = [], []
+    for one in settings:
+        whole, last = key_terms(" ".join(one.key)), key_terms(one.key[-1])
+        if not (question.terms & whole and question.terms <= whole | terms(one.where)):
+            continue
+        if question.answer_type and question.answer_type.value and not question.answer_type.is_in(f"{one.value} "):
+            continue
+        is_named = last <= asked and bool(last & question.terms) and (asks_for_a_setting or len(question.terms) > 1)
+        if is_named or whole <= asked:
+            exact.append(one)
+        elif asks_for_a_setting:
+            near.append(one)
+    if len({one.value for one in exact}) == 1:
+        return [_quoted(exact[0])]
+    doubt = "the setting's name is only similar" if not exact else None if question.files else "several settings fit"
+    return [replace(_quoted(one, doubt), value=None) for one in (exact or near)[:_MAX_LINES]]
+
+
+def _quoted(one: Setting, doubt: str | None = None) -> Clue:
+    return sighting(f"{one.where}: {'.'.join(one.key)} = {one.value[:200]}", one.where, doubt, one.value[:200].lower())
+
+
+def _head(file: File, doubt: str | None = None) -> Clue:
+    text = "\n".join(line.rstrip() for line in file.text[: 4 * _HEAD_CHARS].split("\n") if line.strip())
+    if len(text) > _HEAD_CHARS:
+        text = f"{text[:_HEAD_CHARS].rpartition(chr(10))[0] or text[:_HEAD_CHARS]}\n…"
+    return sighting(f"{file.where}:\n{text}" if text else f"{file.where} is empty.", file.where, doubt)
+
+
+def _asks_existence(question: Question) -> bool:
+    return question.says("exist", "exists", "there") and not question.says("what")

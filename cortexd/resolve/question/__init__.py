@@ -1,0 +1,60 @@
+"""Step 1: what is being asked. `parsing.understand` makes a `Question` of a text."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from cortexd.resolve.english.phrases import Phrases, words
+from cortexd.resolve.english.terms import is_kind, term
+from cortexd.resolve.matrix import MATRIX, Row, Situation
+from cortexd.resolve.question.answer_types import INSTRUCTIONS, REASON, AnswerType
+
+_ASKS_WHY_NOT = Phrases("""
+    why/come/reason ... not/no, against/drop*/reject*/ditch*/abandon*/stop*/away/avoid*/leave/left, rule/ruled ... out
+    switch*/mov*/migrat* from/off
+""")
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    situation: Situation
+    subject: tuple[str, ...]
+    """The words that an answer must speak of. Empty for a question as broad as "what did we just do?"."""
+    answer_type: AnswerType | None
+    files: tuple[str, ...]
+    names: tuple[str, ...]
+    """The subject as it was spelt, with dots and hyphens: `yt-dlp`. These may be programs or packages."""
+    is_vague: bool
+    """Its situation is a guess, and it has no subject against which to check the guess."""
+
+    @property
+    def row(self) -> Row:
+        return MATRIX[self.situation]
+
+    @property
+    def terms(self) -> frozenset[str]:
+        return frozenset(map(term, self.subject))
+
+    @property
+    def asks_how(self) -> bool:
+        return self.situation is Situation.HOW_IT_WORKS and self.answer_type in (None, INSTRUCTIONS)
+
+    @property
+    def asks_why_not(self) -> bool:
+        return self.answer_type is REASON and _ASKS_WHY_NOT.occur_in(words(self.text))
+
+    @property
+    def kinds_asked(self) -> list[str]:
+        """The shell in "which shell?"."""
+        return [word for before, word in pairwise(words(self.text)) if before in ("what", "which") and is_kind(word)]
+
+    def uncovered(self, covered: frozenset[str]) -> tuple[str, ...]:
+        return tuple(word for word in self.subject if term(word) not in covered)
+
+    def unmentioned(self, covered: frozenset[str] = frozenset()) -> str | None:
+        """As a doubt about evidence that speaks only of the `covered` terms."""
+        missing = self.uncovered(covered)
+        return "it does not mention " + " or ".join(f'"{word}"' for word in missing[:3]) if missing else None
+
+    def says(self, *any_of: str) -> bool:
+        return not set(any_of).isdisjoint(words(self.text))

@@ -1,0 +1,207 @@
+"""What a question wants to be told: a reason, a time, a place. A passage that lacks it is no answer."""
+
+from dataclasses import dataclass
+
+import re2
+
+from cortexd.resolve.english.phrases import Phrases, words
+
+_NEVER = Phrases("^ $")
+_ANYTHING = Phrases("_")
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerType:
+    name: str
+    asked_by: Phrases = _NEVER
+    framing: str = ""
+    """The words that ask for it."""
+    told_by: Phrases = _NEVER
+    value: tuple[str, ...] = ()
+    """Expressions for the thing itself. Passages whose values differ are in conflict."""
+    shape: tuple[str, ...] = ()
+    """Expressions that show it to be there, without giving a value to compare."""
+    hinted_by: Phrases = _NEVER
+    """Makes a passage a lead, but not an answer."""
+    telling: str = ""
+    """Words that say little elsewhere, but here change the question: how long it takes, or is kept."""
+
+    def values(self, text: str) -> frozenset[str]:
+        found = (match for expression in self.value for match in re2.finditer(expression, text))
+        return frozenset(match[match.lastindex or 0].rstrip("./").lower() for match in found)
+
+    def is_in(self, text: str) -> bool:
+        has_shape = any(re2.search(expression, text) for expression in (*self.value, *self.shape))
+        return has_shape or self.told_by.occur_in(words(text))
+
+
+_COUNT = "one/two/three/four/five/six/seven/eight/nine/ten/twelve/fifteen/twenty/thirty/hundred/dozen/single"
+_DAY = "monday*/tuesday*/wednesday*/thursday*/friday*/saturday*/sunday*/weekday*/weekend*"
+_MONTH = "january/february/march/april/june/july/august/september/october/november/december/jan/feb/aug/oct/nov/dec"
+_UNIT = "second/seconds/minute/minutes/hour/hours/day/days/week/weeks/month/months/year/years"
+_DECIDED = "chose/chosen/picked/selected/opted/adopted/settled/decided/decision/switched/moved/migrated/replaced/went"
+_DROPPED = "dropped/rejected/abandoned/ditched/ruled/reverted"
+_COMPARED = "too/faster/simpler/cheaper/easier/smaller/slower/larger/needs/needed/enough"
+
+_NUMBER = r"\b\d+(?:[.,]\d+)*"
+_CLOCK = r"\b\d{1,2}:\d\d\b|\b\d{1,2} ?[ap]m\b"
+_SPAN = r"\b\d+[ -]?(?:ms|s|m|h|d|min|sec|(?:second|minute|hour|day|week|month|year)s?)\b"
+_DATE = r"\b\d{4}-\d\d-\d\d\b"
+_PATH = r"(?:^|[\s`(\"'])((?:[a-z\d_.~-][\w.~-]*)?/[\w.~/-]*\w/?|\w+://[^\s`)\"']+)"
+_HOST = r"\b[\w-]+(?:\.[a-z][\w-]*)+\b|\b\d+(?:\.\d+){3}\b|localhost"
+_EMAIL = r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
+_NAME = r"\p{Lu}\p{Ll}+"
+_ROLE = "owns|runs|leads|maintains|handles|manages|reviews|approves|wrote|made|looks after|is (?:the|our|in|resp|on)"
+# "Chose X: it is one file" gives its reason by punctuation alone.
+_CHOICE_THEN_ASIDE = (
+    rf"(?i)\b(?:{f'{_DECIDED}/{_DROPPED}'.replace('/', '|')}|instead of|rather than)\b"
+    r":?[^:;(—–]+(?:[:;(—–]| -+ )\s*\S+ \S+"
+)
+
+REASON = AnswerType(
+    "reason",
+    told_by=Phrases(f"""
+        because/since/reason*/rationale/why, due/owing/thanks to, so that/we/it/the/there/i/they, in order to
+        as it/we/they/the/there, to avoid/keep/get/stop/save/reduce/cut/prevent/make/allow/simplify/speed
+        {_DECIDED}/{_DROPPED}/instead/rather/over ... {_COMPARED}
+        {_DECIDED} ... for its/their/simplicity/speed/performance
+    """),
+    shape=(_CHOICE_THEN_ASIDE, r"(?:^|: )\S+ over \S+: \S+ \S+"),
+    hinted_by=Phrases(f"{_DECIDED}/{_DROPPED}/over/instead/rather/prefer*/tried/not/for, too _"),
+)
+ATTEMPT = AnswerType(
+    "attempt",
+    told_by=Phrases(f"""
+        tried/attempt*/experiment*/*tested/trialled/trialed/evaluated/benchmarked/failed/{_DROPPED}
+        gave ... a go/try/shot, gave up, did not work/help/fix, rolled back, no luck, dead end, made no difference
+    """),
+    hinted_by=Phrases(f"{_DECIDED}/broke/considered/over/instead"),
+)
+RETROSPECTIVE = (REASON, ATTEMPT)
+"""What was once true of these stays true."""
+CAUSE = AnswerType(
+    "cause",
+    told_by=Phrases("because/means/cause*/fix/fixed/workaround, due to, happens/occurs/fails/crashes when/if/without"),
+    hinted_by=Phrases("fail*/error*/crash*/broke*/changed/moved/upgraded/deployed/requires/needs/if"),
+)
+PORT = AnswerType(
+    "port",
+    value=(
+        r"(?i)\bports?\b\W{0,4}(?:(?:is|to|number|now) )*(\d{2,5})\b",
+        r"(?:[a-z\]\s`]|\d\.\d+):(\d{2,5})\b",
+        r"\b(?:on|to|at) `?(\d{4,5})(?:$|[^\d-])",
+    ),
+)
+VERSION = AnswerType("version", Phrases("version/versions"), "version", value=(r"\bv?(\d+(?:\.\d+)*)",))
+NEXT = AnswerType(
+    "next step",
+    Phrases("""
+        next/remain*/outstanding/pending/todo*/unfinished/open/still
+        is/are still/up? left, left/need/have/got to do, to do list
+    """),
+    told_by=Phrases("next/todo*/remaining/pending/outstanding/unfinished/open, to do, still need*/to/has, in progress"),
+    shape=(r"\[ \]",),
+)
+BLOCKER = AnswerType("blocker", Phrases("block*/waiting/stuck"), told_by=Phrases("block*/waiting/stuck"))
+INSTALLATION = AnswerType("installation", told_by=Phrases("install*/uninstall*/available/missing/removed/has/via"))
+INSTRUCTIONS = AnswerType(
+    "instructions",
+    Phrases("how to, how do/can/should/would/does i/we/you/one, procedure/steps/command/instructions, way to"),
+    told_by=Phrases("""
+        run/use/call/set/add/copy/edit/open/send/pass/create/install/click/push/then/via/first/with, by *ing
+    """),
+    shape=("`",),
+    hinted_by=_ANYTHING,
+)
+FAVOURITE = AnswerType(
+    "favourite", Phrases("favourite/favorite"), told_by=Phrases("favo*/prefer*"), hinted_by=_ANYTHING
+)
+AMOUNT = AnswerType(
+    "amount", Phrases("how many/much/big/large/fast"), "big large fast", Phrases(_COUNT), value=(_NUMBER,)
+)
+USERS_NAME = AnswerType(
+    "name",
+    Phrases("user/my/his/her/their name $, call/address the? user/him/her/me $, who am i, who is the user"),
+    "name address",
+    value=(
+        rf"(?:^Name|(?:[Uu]ser's|Their|His|Her) name)(?: is|:) ({_NAME})",
+        rf"(?:[Uu]ser is|[Uu]ser is called|goes by|be called|[Cc]all (?:her|him|them|me)) ({_NAME})",
+        rf"^({_NAME})[.,] ",
+    ),
+)
+TIME = AnswerType(
+    "time",
+    Phrases("^ when, what/which time/day/days/date is/are/was/do/does/did/will, when is/are/was/does/do/did, schedule"),
+    "time day date schedule",
+    Phrases(f"""
+        {_DAY}/{_MONTH}
+        hourly/nightly/daily/weekly/monthly/midnight/noon/yesterday
+        {_UNIT} before/after
+        every/each/last/next _? {_UNIT}/night/morning/evening
+    """),
+    value=(_CLOCK, _DATE),
+    shape=(r"\d May|May \d|in May", r"\b20\d\d\b|\bQ[1-4]\b"),
+    hinted_by=Phrases("after/before/when/whenever/once/on"),
+)
+PERSON = AnswerType(
+    "person",
+    Phrases("^ who/whom/whose, who is/are/do/does/should/owns"),
+    "contact charge",
+    shape=(
+        rf"\b(?:by|[Aa]sk|[Cc]ontact|[Pp]ing|is) {_NAME}",
+        rf"{_NAME} (?:\(.*\) )?(?:{_ROLE})",
+        r"(?i:owner|lead|maintainer|contact|author)s?: |@\w",
+    ),
+    hinted_by=_ANYTHING,
+    telling="use",
+)
+PLACE = AnswerType(
+    "place",
+    Phrases("where, which/what folder/directory/path/location"),
+    "folder directory path location based",
+    Phrases("""
+        live/lives/stored/kept/hosted/located/based/saved/sent/go/goes/written/run/runs ... in/on/at/to/under
+        come/comes/sourced/fetched/imported/pulled from
+        deploy*/pushed/uploaded/is/are _? in/on/at/to/under
+    """),
+    value=(_PATH,),
+    shape=(_HOST, _EMAIL),
+    hinted_by=Phrases("in/on/at/to/under/from"),
+    telling="work",
+)
+DURATION = AnswerType(
+    "duration",
+    Phrases("how long/soon/old"),
+    "long soon old last",
+    Phrases(f"a/an/{_COUNT} {_UNIT}, forever/indefinitely"),
+    value=(_SPAN,),
+    telling="take",
+)
+
+# For any situation that does not settle what it wants. The first that is asked for applies.
+GENERAL = (
+    DURATION,
+    AnswerType(
+        "frequency",
+        Phrases("how often/frequently"),
+        "frequently",
+        Phrases(f"every/each/per/twice/once, hourly/nightly/daily/weekly/monthly/quarterly/annually\n{_DAY}"),
+    ),
+    AMOUNT,
+    TIME,
+    AnswerType(
+        "email address", Phrases("what/which ... email address? $, what/which email"), "email address", value=(_EMAIL,)
+    ),
+    AnswerType(
+        "address", Phrases("url/address/link/hostname/ip"), "url address link hostname ip", shape=(_HOST, _PATH)
+    ),
+    PLACE,
+    PERSON,
+    AnswerType(
+        "figure",
+        Phrases("what is/are ... limit/size/rate/timeout/threshold/quota/budget/id/number/count/score $"),
+        told_by=Phrases(_COUNT),
+        value=(_NUMBER,),
+        hinted_by=_ANYTHING,
+    ),
+)

@@ -1,0 +1,141 @@
+import re
+
+import pytest
+
+from cortexd.resolve.relevance.leads import DOUBTS
+
+# For each doubt: a question, a note that only seems to answer it, and one that does.
+CASES = {
+    "it may be about another thing": (
+        "When does the server restart?",
+        "The kiosk restarts at 04:00.",
+        "The server restarts at 04:00.",
+    ),
+    "it does not mention {missing}": ("When does the shop shut?", "The shop closes at 18:00.", None),
+    "it says what is not so": (
+        "Where is the blog hosted?",
+        "The blog is not hosted on Fly.",
+        "The blog is hosted on Fly.",
+    ),
+    "it does not say that this was dropped": (
+        "Why did we drop Vue?",
+        "Chose Vue because we know it.",
+        "Dropped Vue for Svelte because it is smaller.",
+    ),
+    "the question is too general to be sure": ("Where is the script?", "The backup script is on the NAS.", None),
+    "no one sentence of it speaks of the whole question": (
+        "When is the payroll export?",
+        "Payroll is outsourced. The photo export is at 03:00.",
+        "The payroll export is at 03:00.",
+    ),
+    "it gives no clear {want}": ("Why did we pick Vite?", "Picked Vite.", "Picked Vite because reloads are instant."),
+    "its figure may count something else": (
+        "How big is the archive?",
+        "The archive was split in 2 last spring.",
+        "The archive is 2 TB.",
+    ),
+    "it does not say which": (
+        "Which database does billing use?",
+        "The billing database is slow.",
+        "The billing database is MariaDB.",
+    ),
+    "it is tentative": ("When is the launch?", "The launch might be on Friday.", "The launch is on Friday."),
+    "it speaks of the past": ("Who owns search?", "Previously Ola owns search.", "Ola owns search."),
+    "its {want} may be for something else": (
+        "Why do we have a cache?",
+        "Chose LMDB for the cache because it needs no server.",
+        "Added a cache because the vendor limits requests.",
+    ),
+    "it says that this was passed over": (
+        "Why did we choose Vue?",
+        "Chose Svelte over Vue because it is smaller.",
+        "Chose Vue over Svelte because we know it.",
+    ),
+    "it may not explain the subject": ("How does the indexer work?", "The indexer wakes every hour.", None),
+    "it only mentions the subject": ("What is the codename?", "Ola dislikes the codename.", "The codename is Heron."),
+}
+
+
+BURIED = "it is a passing mention, deep in the docs"
+
+
+@pytest.mark.parametrize("reason", [doubt.reason for doubt in DOUBTS if doubt.reason != BURIED])
+def test_a_passage_that_only_seems_to_answer_is_a_lead(desk, reason):
+    question, seeming, real = CASES[reason]
+    desk.remember(seeming)
+    doubted = desk.ask(question)
+
+    assert (doubted["action"], doubted["terminated_by"]) == ("verify", "exhausted")
+    assert all(part in doubted["next_step"] for part in re.split(r"{\w+}", reason))
+    if real:
+        desk.remember(real)
+        assert desk.ask(question)["action"] == "use"
+
+
+def test_deep_in_the_docs_only_a_heading_makes_an_answer(desk):
+    desk.save("docs/intro.md", "# Intro\n\nTo send an email to the authors, run `./feedback`.")
+    assert BURIED in desk.ask("How do I send an email?")["next_step"]
+
+    desk.save("docs/mail.md", "# Email\n\nCall `Mailer.deliver`.")
+    assert desk.ask("How do I send an email?")["answer"] == "Call `Mailer.deliver`."
+
+
+def test_deep_in_the_docs_neither_a_quoted_command_nor_half_a_subject_is_an_answer(desk):
+    desk.save("docs/status.md", "# Status\n\n## Imports\n\nImports check each row with `csvlint` beforehand.")
+
+    assert desk.ask("How do I import?")["action"] == "verify"
+    assert desk.ask("How does the payslip import work?")["answer"] is None
+
+
+def test_a_setting_answers_only_a_question_that_names_it(desk):
+    desk.save("deploy.yml", "ssh: {user: root, timeout: 5}\naliases: {logs: app logs -f}\ndb: {timeout: 30}")
+
+    assert [desk.ask(question)["answer"] for question in ("How many users are there?", "Where are logs?")] == [None] * 2
+    assert desk.ask("What is the timeout set to?")["action"] == "verify"
+    assert desk.ask("What is the ssh timeout?")["answer"] == "deploy.yml: ssh.timeout = 5"
+
+
+@pytest.mark.parametrize(
+    ("question", "note"),
+    [
+        ("Why did we pick Vite for bundling?", "Picked Vite because reloads are instant."),
+        ("Where do the nightly dumps go?", "Dumps go to the NAS."),
+        ("How does the user like git branch names?", "The user likes branch names in lower case."),
+    ],
+)
+def test_a_word_that_the_passage_does_not_contradict_leaves_it_a_lead(desk, question, note):
+    desk.remember(note)
+    reply = desk.ask(question)
+
+    assert (reply["answer"], reply["action"]) == (note, "verify")
+
+
+@pytest.mark.parametrize(
+    ("question", "note"),
+    [
+        ("Who chose Vite?", "Chose Vite because reloads are instant."),
+        ("When did we try caching?", "Tried caching, and it served stale pages."),
+        ("Why did we switch from Vite?", "Chose Vite because reloads are instant."),
+        ("Why did we choose the round icon?", "Ola rejected the round icon because it blurs."),
+        ("How long are metrics kept?", "Metrics are sent every 10 seconds."),
+        ("Who installed node?", "The mascot is a heron."),
+        ("Which version of node did we have before?", "The mascot is a heron."),
+        ("When are the keys rotated?", "The report is due on Fridays and the keys are rotated by hand."),
+        ("How long does the export take?", "An export is kept for 30 days."),
+        ("What is the admin password?", "The admin password was changed on 2026-01-05."),
+        ("Where does Ola live?", "Ola's timezone is Europe/Oslo."),
+        ("Is jq installed, and which version of node?", "The mascot is a heron."),
+    ],
+)
+def test_the_answer_to_a_neighbouring_question_is_not_confident(desk, question, note):
+    desk.remember(note)
+    desk.install(node="v22.1.0")
+
+    assert desk.ask(question)["action"] in ("verify", "discard")
+
+
+def test_this_machine_does_not_answer_for_another(desk):
+    desk.install(node="v22.1.0")
+
+    for question in ("Which node version is on staging?", "On the Pi, is node installed?"):
+        assert desk.ask(question)["action"] == "verify"
