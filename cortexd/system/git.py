@@ -16,7 +16,6 @@ _READERS: dict[str, tuple[str, ...]] = {
     "for-each-ref": (),
     "log": (*_NO_DIFF_PROGRAMS, "--no-show-signature"),
     "ls-files": (),
-    "ls-tree": (),
     "rev-list": (),
     "rev-parse": (),
     "status": ("--ignore-submodules=all",),
