@@ -108,6 +108,15 @@ def test_a_checkpoint_older_than_the_last_commit_is_stale(machine, home):
     assert (stale["path"], stale["indicator"]) == (path, "checkpoint_before_commit")
 
 
+def test_every_project_s_checkpoint_is_checked(machine, home):
+    project = machine.repository({f"{number}/README": "" for number in range(8)})
+    machine.env["GIT_COMMITTER_DATE"] = "2099-01-01T00:00:00Z"
+    machine.git(project, "commit", "-qm", "Start", "--allow-empty")
+    paths = {machine.ask("/v1/checkpoint", note="Started.", cwd=project / str(number))["path"] for number in range(8)}
+
+    assert {stale["path"] for stale in machine.ask("/v1/memory", staleness=True)["stale"]} == paths
+
+
 def test_what_was_added_to_the_recovery_file_outlives_the_next_checkpoint(machine, home):
     turn(machine, "s1", "Start", "Started")
     write(recovery_path(home), recovery_path(home).read_text() + "Ring the bank first.\n")

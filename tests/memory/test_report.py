@@ -92,11 +92,11 @@ def test_no_hermes_home_means_no_entries_and_none_is_made(memory):
 def test_what_is_not_checked_is_said(memory, monkeypatch):
     monkeypatch.setattr(surveys, "MAX_ENTRIES", 2)
     monkeypatch.setattr("cortexd.engine.memory.MAX_ENTRIES", 2)
-    memory.save("One.", "Two.", "Three.")
+    memory.save("One.", "Two. " * 1_000, "Three.")
     memory.path("USER.md").mkdir()
 
     assert [file["notice"] for file in memory.report()["files"]] == [
-        "only the first 2 of its 3 entries are checked",
+        "only the first 2 of its 3 entries are checked; only the first 4,000 characters of 1 entry are checked",
         "it is a folder, not a regular file",
     ]
 
@@ -298,3 +298,12 @@ def test_a_costly_timer_look_is_made_less_often_and_a_request_is_never_skipped(m
     memory.report()
 
     assert asked.read_text().count("\n") == 4
+
+
+def test_the_last_of_very_many_skills_is_checked_too(memory):
+    memory.install("node", "v22.3.0")
+    for number in range(1_001):
+        write(memory.machine.hermes_home / f"skills/{number:04}/SKILL.md", "Written for Node 22.")
+    last = write(memory.machine.hermes_home / "skills/last/SKILL.md", "Written for Node 18.")
+
+    assert [stale["path"] for stale in memory.report(staleness=True)["stale"]] == [str(last)]

@@ -23,7 +23,7 @@ from cortexd.errors import BadInputError, UnavailableError
 from cortexd.memory import checkpoints, report
 from cortexd.memory.checkpoints import Checkpoint
 from cortexd.memory.entries import MemoryFile, render
-from cortexd.memory.extraction import mentions
+from cortexd.memory.extraction import MAX_CHARS, mentions
 from cortexd.memory.ledger import Record
 from cortexd.memory.staleness import Stale
 from cortexd.system import checkpoints as stored
@@ -32,6 +32,7 @@ from cortexd.system.history import History
 from cortexd.system.memories import hermes_lock, memory_path
 from cortexd.system.store.ledgers import Surroundings
 from cortexd.text.paths import path_text
+from cortexd.text.wording import count
 
 MAX_WATCHED_HOMES = 16
 _TIMER_BUDGET = 0.005
@@ -158,12 +159,14 @@ class MemoryFeature(Feature):
 
 
 def _fullness(found: Survey, home: Path, file: MemoryFile) -> Fullness:
-    texts, notice = found.contents[file].entries or (), found.contents[file].notice
+    contents = found.contents[file]
+    texts, notices = contents.entries or (), [contents.notice] if contents.notice else []
     if len(texts) > MAX_ENTRIES:
-        notice = f"only the first {MAX_ENTRIES} of its {len(texts)} entries are checked"
-    return Fullness(
-        file, path_text(memory_path(home, file)), len(render(texts)), found.config.memory_limits[file], notice
-    )
+        notices.append(f"only the first {MAX_ENTRIES} of its {len(texts)} entries are checked")
+    if long := sum(len(text) > MAX_CHARS for text in texts):
+        notices.append(f"only the first {MAX_CHARS:,} characters of {count(long, 'entry', 'entries')} are checked")
+    path, limit = path_text(memory_path(home, file)), found.config.memory_limits[file]
+    return Fullness(file, path, len(render(texts)), limit, "; ".join(notices) or None)
 
 
 def _checkpoint_body(request: CheckpointRequest, home: Path, now: datetime) -> tuple[Path, str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
@@ -17,9 +16,6 @@ from cortexd.system.probes import Machine
 from cortexd.system.skills import SKILL_FILE, skill_folders, skill_roots
 from cortexd.text.paths import path_text
 
-_MAX_PROJECTS = 5
-_MAX_SKILLS = 1_000
-
 
 def stale_sources(home: Path, machine: Machine) -> tuple[Stale, ...]:
     return (*_checkpoints(home), *_skills(home, machine)) if machine.local else ()
@@ -31,14 +27,14 @@ def _checkpoints(home: Path) -> Iterator[Stale]:
     for path, checkpoint in read_checkpoints(home):
         if checkpoint.project and checkpoint.at and checkpoint.project not in latest:
             latest[checkpoint.project] = (path, checkpoint.at)
-    for project, (path, at) in islice(latest.items(), _MAX_PROJECTS):
+    for project, (path, at) in latest.items():
         if stale := staleness.checkpoint_before_commit(path_text(path), at, project, last_commit_time(Path(project))):
             yield stale
 
 
 def _skills(home: Path, machine: Machine) -> Iterator[Stale]:
     claims: dict[Path, list[VersionClaim]] = {}
-    for folder in skill_folders(skill_roots(home))[:_MAX_SKILLS]:
+    for folder in skill_folders(skill_roots(home)):
         with suppress(UnreadableError):
             claims[folder / SKILL_FILE] = staleness.versions_written_for(read_text(folder / SKILL_FILE).text)
     seen = machine.observe(claim for found in claims.values() for claim in found)

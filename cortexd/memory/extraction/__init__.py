@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from cortexd.memory.claims import Claim, Mention
 
-__all__ = ["mentions"]
+__all__ = ["MAX_CHARS", "mentions"]
 
 MAX_CHARS = 4_000
 
