@@ -8,6 +8,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from cortexd.engine.memory import MemoryFeature, surveys
+from cortexd.system.freshness import stamp
+from cortexd.system.memories import read_memory
 from tests.memory import world
 from tests.support.machine import eventually, write
 
@@ -307,3 +309,22 @@ def test_the_last_of_very_many_skills_is_checked_too(memory):
     last = write(memory.machine.hermes_home / "skills/last/SKILL.md", "Written for Node 18.")
 
     assert [stale["path"] for stale in memory.report(staleness=True)["stale"]] == [str(last)]
+
+
+def test_the_timer_reads_no_entry_until_a_file_or_the_machine_changes(memory, monkeypatch):
+    monkeypatch.setattr("cortexd.engine.memory._TIMER_BUDGET", 60)
+    engine, notes, reads = memory.machine.engine, write(memory.machine.home / "notes", ""), []
+    memory.save("Notes are in ~/notes.")
+    eventually(lambda: not stamp(memory.path()).is_too_young())
+    memory.report()
+    monkeypatch.setattr(surveys, "read_memory", lambda path, now: reads.append(path) or read_memory(path, now))
+
+    def announced():
+        engine.feature(MemoryFeature).refresh(engine.call(), None)
+        return len(engine.shared.journal.recent(10, "entry_contradicted"))
+
+    assert (announced(), reads) == (0, [])
+    notes.unlink()
+    assert announced() == 1
+    memory.save("Notes are in ~/notes.", "Drafts are in ~/drafts.")
+    assert announced() == 2

@@ -125,8 +125,9 @@ class MemoryFeature(Feature):
                 previous = self._watches.get(call.home)
             found = survey(self.shared.store, call.home, surroundings, previous.survey if previous else None)
             if previous and (previous.survey.assessments, found.before) == (found.assessments, found.after):
+                previous.survey = found
                 return found
-            watch = Watch(call.home, found)
+            watch = Watch(found)
             with self._lock:
                 self._watches[call.home] = watch
             if previous is None or previous.disk.directories != watch.disk.directories:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from cortexd.memory.assessment import Assessment, assess, claims_to_check, dated
@@ -12,6 +12,7 @@ from cortexd.memory.claims import Claim
 from cortexd.memory.entries import MemoryFile
 from cortexd.memory.ledger import Record, reconcile
 from cortexd.memory.observations import Observation
+from cortexd.system.freshness import Dependencies
 from cortexd.system.hermes_config import HermesConfig, read_hermes_config
 from cortexd.system.memories import Contents, memory_path, read_memory
 from cortexd.system.probes import Machine
@@ -21,6 +22,8 @@ from cortexd.system.store.ledgers import Ledger, Surroundings
 MAX_ENTRIES = 400
 """For each file. Hermes's default limit allows a few dozen."""
 _ATTEMPTS = 5
+_GOOD_FOR = timedelta(minutes=15)
+"""After this even an unchanged memory is surveyed again, to keep the dates in its ledger current."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,13 @@ class Survey:
     machine: Machine
     seen: Mapping[Claim, Observation]
     assessments: tuple[Assessment, ...]
+    sources: Dependencies
+    """The memory files, and Hermes's settings."""
+
+    def still_holds(self) -> bool:
+        """Whether another survey would find the same. The probes run, but neither the ledger nor an entry is read."""
+        is_recent = timedelta() <= datetime.now(UTC) - self.at < _GOOD_FOR
+        return is_recent and self.sources.are_unchanged() and self.machine.observe(self.seen) == self.seen
 
 
 def survey(store: Store, home: Path, surroundings: Surroundings | None = None, last: Survey | None = None) -> Survey:
@@ -96,6 +106,9 @@ def _present(records: tuple[Record, ...], contents: Mapping[MemoryFile, Contents
 
 
 def _look(ledger: Ledger, home: Path, surroundings: Surroundings | None, last: Survey | None) -> Survey:
+    sources = Dependencies()
+    for path in (home / "config.yaml", home / ".env", *(memory_path(home, file) for file in MemoryFile)):
+        sources.observe_content(path)
     now, config = datetime.now(UTC), read_hermes_config(home)
     surroundings = surroundings or ledger.surroundings
     records, contents = _read(ledger, home, now)
@@ -108,4 +121,4 @@ def _look(ledger: Ledger, home: Path, surroundings: Surroundings | None, last: S
         assessments = tuple(assess(record, seen, now) for record in present)
     assessed = {assessment.record.id: assessment.record for assessment in assessments}
     after = Ledger(tuple(assessed.get(record.id, record) for record in records), surroundings)
-    return Survey(now, ledger, after, contents, config, machine, seen, assessments)
+    return Survey(now, ledger, after, contents, config, machine, seen, assessments, sources)

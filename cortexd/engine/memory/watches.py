@@ -8,18 +8,16 @@ from pathlib import Path
 
 from cortexd.engine.memory.surveys import Survey
 from cortexd.memory.claims import BranchClaim, PathClaim, SettingClaim, Status
-from cortexd.memory.entries import MemoryFile
 from cortexd.system.disk import Disk
-from cortexd.system.memories import memory_path
 
 _MAX_TICKS_SKIPPED = 9
 
 
 class Watch:
-    def __init__(self, home: Path, survey: Survey) -> None:
+    def __init__(self, survey: Survey) -> None:
         self.survey = survey
         self._ticks_to_skip = 0
-        self._read = {home / "config.yaml", home / ".env", *(memory_path(home, file) for file in MemoryFile)}
+        self._read = set(survey.sources.paths)
         self._existed: dict[Path, bool] = {}
         for mention, check in (pair for assessment in survey.assessments for pair in assessment.checks):
             # Folders outside the home are often busy (`/var/log`) or on mounts that can hang.
@@ -37,12 +35,16 @@ class Watch:
         self._leading_there = {parent for path in (*self._read, *self._existed) for parent in path.parents}
 
     def tick(self, look: Callable[[], object], budget: float) -> None:
-        """A look that costs more CPU than `budget` is made less often. That delays an event, and never an answer."""
+        """Calls `look` if anything has changed.
+
+        After a tick that costs more CPU than `budget`, some are skipped. That delays an event, and never an answer.
+        """
         if self._ticks_to_skip:
             self._ticks_to_skip -= 1
             return
         started = _cpu_seconds()
-        look()
+        if not self.survey.still_holds():
+            look()
         self._ticks_to_skip = min(int((_cpu_seconds() - started) / budget), _MAX_TICKS_SKIPPED)
 
     def is_touched_by(self, changed: set[Path]) -> bool:
