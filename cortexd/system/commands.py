@@ -32,9 +32,14 @@ class Completed:
 def find_program(name: str, search_path: str, *, outside: Path | None = None) -> Path | None:
     """The first executable `name` in an absolute folder of `search_path`, passing over any inside `outside`."""
     for folder in search_path.split(os.pathsep):
+        if not (folder.startswith("/") and os.access(f"{folder}/{name}", os.X_OK)):
+            continue
         candidate = Path(folder, name)
-        runnable = folder.startswith("/") and os.access(candidate, os.X_OK) and candidate.is_file()
-        if runnable and not (outside and is_inside(candidate, outside)) and not _opens_an_installer(candidate):
+        if (
+            candidate.is_file()
+            and not (outside and is_inside(candidate, outside))
+            and not _opens_an_installer(candidate)
+        ):
             return candidate
     return None
 

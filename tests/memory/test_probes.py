@@ -157,9 +157,25 @@ def test_probes_are_bounded_in_number():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="netlink and /proc are Linux's")
 def test_a_listener_is_found_the_same_where_netlink_is_refused(monkeypatch):
-    with world.port() as up, world.port(listening=False) as down:
-        quick = {found for found in sockets._from_netlink(socket.AF_INET) if found.port in (up, down)}
+    def ours():
+        return {
+            found for found in sockets.listening_sockets() if found[:2] in {(up, False), (down, False), (udp, True)}
+        }
+
+    with world.port() as up, world.port(listening=False) as down, socket.socket(type=socket.SOCK_DGRAM) as receiver:
+        receiver.bind(("127.0.0.1", 0))
+        udp = receiver.getsockname()[1]
+        quick = ours()
         monkeypatch.setattr(sockets, "_SOCK_DIAG", -1)
 
-        assert [found.port for found in quick] == [up]
-        assert {found for found in sockets.listening_sockets() if found.port in (up, down) and not found.udp} == quick
+        assert {found[:2] for found in quick} == {(up, False), (udp, True)}
+        assert ours() == quick
+
+
+def test_a_repository_with_too_many_branches_to_list_proves_nothing(memory, monkeypatch):
+    monkeypatch.setattr("cortexd.system.probes.repositories._MAX_REFS", 1)
+    for name in ("HEAD", "refs/heads/main", "refs/heads/develop"):
+        write(memory.machine.home / "shop/.git" / name, "")
+
+    for branch in ("main", "develop"):
+        assert memory.one(f"The default branch of ~/shop is {branch}.")["claims"][1]["status"] == "unchecked"

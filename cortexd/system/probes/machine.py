@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 from cortexd.memory.checks import checked, judge
 from cortexd.memory.claims import (
@@ -21,8 +21,6 @@ from cortexd.memory.extraction import mentions
 from cortexd.memory.observations import Installation, Listeners, Observation, Repository, Unknown
 from cortexd.system.probes import paths, ports, programs, repositories
 from cortexd.system.probes.deadline import Probe, gather
-
-_Seen = TypeVar("_Seen", bound=Observation)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +51,17 @@ class Machine:
         return dict(zip(probes, self._run(list(probes.values())), strict=True))
 
     def listeners(self) -> Listeners | Unknown:
-        return self._one(Probe(ports.listeners), Listeners)
+        return cast("Listeners | Unknown", self._one(Probe(ports.listeners)))
 
     def program(self, name: str) -> Installation | Unknown:
         """Any name is looked for on PATH; only allowlisted programs are asked for their version."""
-        return self._one(self._program_probe(name, with_version=True), Installation)
+        return cast("Installation | Unknown", self._one(self._program_probe(name, with_version=True)))
 
     def repository(self, path: str) -> Repository | Unknown:
-        return self._one(Probe(repositories.repository, (self.expanded(path),)), Repository)
+        return cast("Repository | Unknown", self._one(Probe(repositories.repository, (self.expanded(path),))))
+
+    def expanded(self, path: str) -> Path:
+        return Path(self._absolute(path))
 
     def _probe_for(self, claim: Claim) -> Probe:
         match claim:
@@ -78,14 +79,11 @@ class Machine:
     def _program_probe(self, name: str, *, with_version: bool) -> Probe:
         return Probe(programs.installation, (name, self.search_path, self.home, self.project, with_version))
 
-    def expanded(self, path: str) -> Path:
-        return Path(self._absolute(path))
-
     def _absolute(self, path: str) -> str:
         return f"{self.home}{path[1:]}" if path == "~" or path.startswith("~/") else path
 
-    def _one(self, probe: Probe, _kind: type[_Seen]) -> _Seen | Unknown:
-        return cast("_Seen | Unknown", self._run([probe])[0])
+    def _one(self, probe: Probe) -> Observation:
+        return self._run([probe])[0]
 
     def _run(self, probes: Sequence[Probe]) -> list[Observation]:
         if not self.local:

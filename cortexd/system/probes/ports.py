@@ -5,7 +5,6 @@ when the table has changed.
 """
 
 import contextlib
-import hashlib
 import re
 from functools import lru_cache
 
@@ -13,6 +12,7 @@ import psutil
 
 from cortexd.memory.observations import Listener, Listeners, Unknown
 from cortexd.system.probes.sockets import Socket, listening_sockets
+from cortexd.text.digest import digest
 from cortexd.text.secrets import preview
 
 
@@ -51,6 +51,6 @@ def _ports_and_pids() -> set[tuple[int, int]]:
 def _described(port: int, process: psutil.Process) -> Listener:
     facts = process.as_dict(["name", "cmdline", "cwd"], ad_value="")
     command = " ".join(facts["cmdline"])
-    without_numbers = re.sub(r"\d+", "", f"{command}\0{facts['cwd']}" if command else "")
-    identity = hashlib.sha256(without_numbers.encode(errors="replace")).hexdigest()[:16] if command else ""
+    # Without its numbers, the command is the same on another port.
+    identity = digest(re.sub(r"\d+", "", f"{command}\0{facts['cwd']}"))[:16] if command else ""
     return Listener(port, facts["name"], preview(command), facts["cwd"], identity)

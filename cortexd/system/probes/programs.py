@@ -13,6 +13,8 @@ import time
 from functools import lru_cache
 from pathlib import Path
 
+from cachetools import TLRUCache
+
 from cortexd.memory.observations import Executable, Installation, Unknown
 from cortexd.memory.programs import Program, commands_for, known_program
 from cortexd.memory.versions import printed_version
@@ -67,7 +69,10 @@ _OFFLINE = {
     "npm_config_update_notifier": "false",
 }
 
-_remembered: dict[tuple[object, ...], tuple[str | None, float]] = {}
+_remembered: TLRUCache[tuple[object, ...], tuple[str | None, float]] = TLRUCache(
+    _MAX_REMEMBERED, lambda _key, answer, now: now + answer[1]
+)
+"""Each version, with the seconds for which it holds."""
 _remembered_lock = threading.Lock()
 _running = threading.BoundedSemaphore(4)
 
@@ -90,8 +95,8 @@ def installation(
             trusted = with_version and not (project and is_inside(path, project))
             version = _version(path, program, folders, home, project) if program and trusted else None
             executables.append(Executable(command, str(path), version))
-    wanted = program and (with_version or not executables)
-    return Installation(tuple(executables), _other_versions(program, folders, home) if program and wanted else ())
+    others = _other_versions(program, folders, home) if program and (with_version or not executables) else ()
+    return Installation(tuple(executables), others)
 
 
 def _top_of(project: Path) -> Path:
@@ -107,9 +112,9 @@ def _version(path: Path, program: Program, folders: list[str], home: Path, proje
     key: tuple[object, ...] = (path, stamp(path))
     if indirect:
         key += (*folders, project, *map(stamp, _selections(home)))
-    version, expires = _remembered.get(key, (None, 0))
-    if time.monotonic() < expires:
-        return version
+    with _remembered_lock:
+        if answer := _remembered.get(key):
+            return answer[0]
     # An interpreter that a script's first line names is found on PATH too, so the project is left out of that.
     search_path = os.pathsep.join(folder for folder in folders if not (project and is_inside(Path(folder), project)))
     with _running:
@@ -123,23 +128,17 @@ def _version(path: Path, program: Program, folders: list[str], home: Path, proje
             with_errors=True,
         )
     version = printed_version(done.output) if done and done.status == 0 else None
-    if version and not indirect:
-        _remember(key, version, math.inf)
-    elif time.monotonic() - started > _QUICK:
-        _remember(key, version, time.monotonic() + _SHIM_SECONDS)
+    with _remembered_lock:
+        if version and not indirect:
+            _remembered[key] = (version, math.inf)
+        elif time.monotonic() - started > _QUICK:
+            _remembered[key] = (version, _SHIM_SECONDS)
     return version
 
 
 @lru_cache(maxsize=4)
 def _selections(home: Path) -> tuple[Path, ...]:
     return tuple(home / selection for selection in _SELECTIONS)
-
-
-def _remember(key: tuple[object, ...], version: str | None, expires: float) -> None:
-    with _remembered_lock:
-        _remembered[key] = (version, expires)
-        if len(_remembered) > _MAX_REMEMBERED:
-            del _remembered[next(iter(_remembered))]
 
 
 def _is_indirect(path: Path) -> bool:

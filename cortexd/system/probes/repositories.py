@@ -1,6 +1,7 @@
 """A repository's branch and remotes, read from its files, which is quicker than starting git and runs nothing."""
 
 import contextlib
+import os
 import re
 from itertools import islice
 from pathlib import Path
@@ -29,18 +30,21 @@ def repository(path: Path) -> Repository | Unknown:
     common = own / read_small(own / "commondir").strip() if (own / "commondir").exists() else own
     if (common / "reftable").exists():
         head, refs = git(top, "symbolic-ref", "-q", "HEAD"), git(top, "for-each-ref")
-        if head is None or refs is None:
-            return Unknown("git could not read the repository")
     else:
         head, refs = read_small(own / "HEAD"), _refs(common)
+    if head is None or refs is None:
+        return Unknown("the repository's branches could not all be read")
     branch = _BRANCH_REF.search(head)
     return Repository(branch[1] if branch else None, frozenset(_BRANCH_REF.findall(refs)), _remotes(common))
 
 
-def _refs(common: Path) -> str:
-    loose = [str(ref.relative_to(common)) for ref in islice((common / "refs").rglob("*"), _MAX_REFS) if ref.is_file()]
+def _refs(common: Path) -> str | None:
+    """The full names of the branches, among other words. None when there are too many."""
+    folders = (found for kind in ("heads", "remotes") for found in os.walk(common / "refs" / kind))
+    names = (f"{folder}/{name}" for folder, _, files in folders for name in files)
+    loose = [name.removeprefix(str(common)) for name in islice(names, _MAX_REFS + 1)]
     packed = common / "packed-refs"
-    return "\n".join([*loose, read_text(packed).text if packed.exists() else ""])
+    return None if len(loose) > _MAX_REFS else "\n".join([*loose, read_text(packed).text if packed.exists() else ""])
 
 
 def _remotes(common: Path) -> tuple[tuple[str, str], ...]:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from cortexd.system.commands import run
 
-_LISTEN, _UNCONNECTED = 10, 7
 # From sock_diag(7).
 _SOCK_DIAG, _BY_FAMILY, _DUMP, _DONE = 4, 20, 0x301, 3
 _HEADER = struct.Struct("=IHH8x")  # Length, type, flags.
@@ -25,18 +24,23 @@ class Socket(NamedTuple):
     """Differs when another socket takes the port."""
 
 
+class _Protocol(NamedTuple):
+    name: str
+    number: int
+    waiting: int
+    """The state of a socket that waits for others: LISTEN, or for UDP, unconnected."""
+
+
+_TCP, _UDP = _Protocol("tcp", socket.IPPROTO_TCP, 10), _Protocol("udp", socket.IPPROTO_UDP, 7)
+
+
 def listening_sockets() -> set[Socket] | None:
     """None when the table cannot be read."""
     if sys.platform != "linux":
         done = run(["/usr/sbin/netstat", "-anA"], cwd=Path("/"), environment={}, timeout=2, max_bytes=8 * 2**20)
         return parse_netstat(done.output) if done and done.status == 0 else None
-    try:
-        tcp = {*_from_netlink(socket.AF_INET), *_from_netlink(socket.AF_INET6)}
-    except OSError:
-        if not Path("/proc/net/tcp").exists():
-            return None
-        tcp = set(_from_proc("tcp", _LISTEN))
-    return tcp | set(_from_proc("udp", _UNCONNECTED))
+    tcp = _on_linux(_TCP)
+    return None if tcp is None else tcp | (_on_linux(_UDP) or set())
 
 
 def parse_netstat(output: str) -> set[Socket] | None:
@@ -55,9 +59,16 @@ def parse_netstat(output: str) -> set[Socket] | None:
     return sockets if any_tcp else None
 
 
-def _from_netlink(family: int) -> Iterator[Socket]:
+def _on_linux(protocol: _Protocol) -> set[Socket] | None:
+    try:
+        return {*_from_netlink(protocol, socket.AF_INET), *_from_netlink(protocol, socket.AF_INET6)}
+    except OSError:
+        return set(_from_proc(protocol)) if Path("/proc/net", protocol.name).exists() else None
+
+
+def _from_netlink(protocol: _Protocol, family: int) -> Iterator[Socket]:
     """Asks for the listeners alone, as `ss` does. To write /proc/net/tcp the kernel walks a far larger table."""
-    query = _QUERY.pack(family, socket.IPPROTO_TCP, 1 << _LISTEN)
+    query = _QUERY.pack(family, protocol.number, 1 << protocol.waiting)
     with socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _SOCK_DIAG) as kernel:
         kernel.settimeout(1)
         kernel.send(_HEADER.pack(_HEADER.size + len(query), _BY_FAMILY, _DUMP) + query)
@@ -70,12 +81,12 @@ def _from_netlink(family: int) -> Iterator[Socket]:
                 if kind != _BY_FAMILY:
                     raise OSError("the kernel does not list its sockets this way")
                 port, inode = _ANSWER.unpack_from(body)
-                yield Socket(int.from_bytes(port), False, str(inode))
+                yield Socket(int.from_bytes(port), protocol is _UDP, str(inode))
 
 
-def _from_proc(protocol: str, state: int) -> Iterator[Socket]:
-    for table in (protocol, f"{protocol}6"):
+def _from_proc(protocol: _Protocol) -> Iterator[Socket]:
+    for table in (protocol.name, f"{protocol.name}6"):
         with contextlib.suppress(FileNotFoundError), Path("/proc/net", table).open() as lines:
             for fields in map(str.split, lines):
-                if fields[3] == f"{state:02X}":
-                    yield Socket(int(fields[1].rpartition(":")[2], 16), protocol == "udp", fields[9])
+                if fields[3] == f"{protocol.waiting:02X}":
+                    yield Socket(int(fields[1].rpartition(":")[2], 16), protocol is _UDP, fields[9])
