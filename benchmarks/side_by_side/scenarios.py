@@ -132,7 +132,7 @@ def save_to_event(daemon: Daemon) -> Iterator[Result]:
         seconds = []
         async with daemon.events() as next_event:
             for number in range(40):
-                await asyncio.sleep(0.213)  # Out of step with the watcher's own rhythm.
+                await asyncio.sleep(0.2 + number * 0.017)  # So that saves fall all over the watcher's own rhythm.
                 started = time.perf_counter()
                 write(root / "draft", f"Edit {number}.\n{rules(10_000)}").replace(root / "AGENTS.md")
                 await next_event("file_changed")

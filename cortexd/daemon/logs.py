@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -28,6 +29,7 @@ MAX_FILE_BYTES = 5 * 2**20
 FILES_KEPT = 3
 _MAX_BACKLOG = 10_000
 _FLUSH_SECONDS = 2
+_LINGER_SECONDS = 0.02  # So that the request that caused a line gets its reply first.
 _REPEAT_SECONDS = 60
 
 
@@ -74,12 +76,19 @@ class Logs(logging.Handler):
         self._thread.join(_FLUSH_SECONDS)
 
     def _write_backlog(self) -> None:
-        while event := self._backlog.get():
+        while event := self._next_event():
             if self._dropped and self._backlog.empty():
                 dropped, self._dropped = self._dropped, 0
                 self.fault(f"{dropped} events were lost while the log was not read", Level.WARNING, code="log_stalled")
             with suppress(OSError):  # A full disk or a closed pipe; `cortexd log` still has the event.
                 getattr(self._logger, event.level)(**event.flat() | {"timestamp": event.timestamp.isoformat()})
+
+    def _next_event(self) -> Event | None:
+        was_idle = self._backlog.empty()
+        event = self._backlog.get()
+        if event and was_idle:
+            time.sleep(_LINGER_SECONDS)
+        return event
 
 
 class _Writer:

@@ -39,13 +39,20 @@ class Journal:
         """Called on the thread that records, so they must not wait."""
 
     def record(self, event: str, message: str, /, level: Level = Level.INFO, **fields: object) -> None:
+        self.keep(self.announce(event, message, level, **fields))
+
+    def announce(self, event: str, message: str, /, level: Level = Level.INFO, **fields: object) -> Event:
+        """The first half of `record`, for a caller that will `keep` the event in a transaction of its own."""
         cleaned = {name: _clean(value) for name, value in fields.items() if value is not None}
         entry = Event(datetime.now(UTC), event, level, _clean_text(message), cleaned)
         for listener in self.listeners:
             listener(entry)
+        return entry
+
+    def keep(self, entry: Event) -> None:
         if self.store:
             with suppress(StoreError):  # The store reports its own failures, and the listeners have the event.
-                stored.append(self.store, event, msgspec.json.encode(entry))
+                stored.append(self.store, entry.event, msgspec.json.encode(entry))
 
     def decision(self, event: str, message: str, /, revision: int, **evidence: object) -> str:
         """Record a decision, and return the id under which it can be found."""

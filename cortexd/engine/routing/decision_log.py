@@ -55,9 +55,12 @@ class DecisionLog:
         row = msgspec.json.encode(record)
         if settings.log_decisions:
             line = f"reasoning-router: session={record.session_key} effort={record.effort} reason={record.reason}"
-            self._shared.journal.record("route", line, **{name: getattr(record, name) for name in _JOURNAL_FIELDS})
-            with suppress(StoreError):  # The engine would try the request again, and find its offer used up.
-                route_records.append(self._shared.store, home, row)
+            journal, store = self._shared.journal, self._shared.store
+            event = journal.announce("route", line, **{name: getattr(record, name) for name in _JOURNAL_FIELDS})
+            # The engine would try the request again, and find its offer used up.
+            with suppress(StoreError), store.writing():
+                journal.keep(event)
+                route_records.append(store, home, row)
         if settings.decision_log:
             path, cause = audit_path(home, settings), None
             try:
