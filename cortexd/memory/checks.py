@@ -56,7 +56,7 @@ def checked(mentions: Iterable[Mention], seen: Mapping[Claim, Observation]) -> l
     """Each mention with its check. `seen` needs an observation for each one that has no excuse."""
     results = []
     for mention in mentions:
-        check = _unchecked(mention.excuse) if mention.excuse else judge(mention.claim, seen[mention.claim])
+        check = _unchecked(mention.excuse.value) if mention.excuse else judge(mention.claim, seen[mention.claim])
         if check.status is Status.CONTRADICTED and not mention.firm:
             check = _unchecked(f"{check.observed}, which the wording allows")
         # "The file is hand-edited" looks like a setting until the file is read.

@@ -21,6 +21,18 @@ class ClaimKind(StrEnum):
     REMOTE = "remote"
 
 
+class Excuse(StrEnum):
+    """Why a claim is not about this machine in the present, and so is not checked at all."""
+
+    ELSEWHERE = "it is about another machine"
+    PAST = "it is about the past"
+    EXAMPLE = "it is an example"
+    WISH = "it is a wish or a plan"
+    GUESS = "it is a condition or a guess"
+    NEGATED = "it is not asserted"
+    PLACEHOLDER = "it is a pattern or a placeholder"
+
+
 @dataclass(frozen=True, slots=True)
 class PathClaim:
     kind: ClassVar = ClaimKind.PATH
@@ -94,8 +106,7 @@ class Mention:
     """The part of the entry that a correction replaces."""
     firm: bool = True
     """False when the wording is loose enough that a check may confirm it but not contradict it."""
-    excuse: str | None = None
-    """Why it is not about this machine in the present, and so is not checked at all."""
+    excuse: Excuse | None = None
     topic: str = ""
     """The words that say what a path or port is for. Two entries on one topic can disagree."""
 

@@ -89,7 +89,7 @@ def _agree(one: str, other: str) -> bool:
 
 def _positions(text: str) -> Iterator[tuple[str, str]]:
     for mention in mentions(text):
-        if mention.firm and not mention.excuse:
+        if mention.firm:
             yield from _claimed_positions(mention)
     for number, sentence in enumerate(re.split(r"[.!;](?:\s|$)|\n", text[:2_000].casefold())):
         # A later sentence may be about someone or something that an earlier one named.

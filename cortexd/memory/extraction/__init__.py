@@ -1,8 +1,8 @@
 """Finding the checkable claims in a note.
 
-`note` splits the text into clauses and sets its paths and addresses apart from its prose. One finder for each kind of
-claim proposes candidates, and `stance` decides from the words around each whether the note asserts it of this
-machine, now. It draws on `cues` (words that excuse a claim), `frames` (sentences that assert one) and `subjects`.
+`note` splits the text into clauses, and `literals` sets its paths and addresses apart from its prose. One finder for
+each kind of claim proposes candidates. `stance` then decides, from the words around each, whether the note asserts it
+of this machine, now.
 """
 
 from functools import lru_cache
@@ -22,9 +22,7 @@ def mentions(text: str) -> tuple[Mention, ...]:
     from cortexd.memory.extraction.note import MAX_CANDIDATES, Note
     from cortexd.memory.extraction.stance import weighed
 
-    # Half a sentence could lose its "not" or its "on the server".
-    end = len(text) if len(text) <= MAX_CHARS else max(0, *(text.rfind(stop, 0, MAX_CHARS) for stop in ("\n", ". ")))
-    note = Note(text[:end])
+    note = Note(_whole_sentences(text))
     configured = list(settings.find(note))
     # `port: 8080` in a file is a setting, whether or not anything listens.
     others = [
@@ -39,3 +37,10 @@ def mentions(text: str) -> tuple[Mention, ...]:
         if earlier.excuse and not mention.excuse:
             distinct[mention.claim] = mention
     return tuple(distinct.values())
+
+
+def _whole_sentences(text: str) -> str:
+    """Half a sentence could lose its "not" or its "on the server"."""
+    if len(text) <= MAX_CHARS:
+        return text
+    return text[: max(0, text.rfind("\n", 0, MAX_CHARS), text.rfind(". ", 0, MAX_CHARS))]

@@ -5,57 +5,20 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-# In `Note.prose`, one of these stands for each character of a literal, so that `~/old/plans` holds no words.
-PATH, LOCAL_ADDRESS, ADDRESS = "\ue000", "\ue001", "\ue002"
-LITERAL = f"[{PATH}{LOCAL_ADDRESS}{ADDRESS}]"
+from cortexd.memory.extraction.literals import LITERAL, PATH, Literal, literals
 
 MAX_CANDIDATES = 64
 """Of each kind, which bounds the work that one note can cause."""
 
 _WINDOW = 300
-_ROOT = r"(?:~/|\$HOME/|\$\{HOME\}/|/(?=[\w.]))"
-_STOPS = r"\s`\"“”«»,;|()\[\]。，、；：！？（）「」"
-_START = r"(?<![A-Za-z0-9./$}\\-])(?<![^~]~)(?<!\w[_>])(?<![^*\s]\*)"
-_LOOPBACK = r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])"
-_LITERALS = re.compile(
-    rf"(?<=[`\"“'「])(?<!\w['\"])(?P<quoted>{_ROOT}[^`\"”'」\n]{{0,300}})(?=[`\"”'」])"
-    rf"|{_START}(?:"
-    rf"(?P<local>(?:[a-z+]{{2,20}}://)?(?:[^\s/@]{{1,80}}@)?{_LOOPBACK}(?::\d+|(?![\w.]))(?:/[^{_STOPS}]*)?)"
-    rf"|(?P<address>[a-z+]{{2,20}}://[^{_STOPS}]+"
-    rf"|[\w.-]{{1,64}}@(?:[a-z]|\d+\.\d+\.\d+\.)[^{_STOPS}]*"
-    rf"|[a-z][a-z\d.-]{{0,64}}:[~/][^{_STOPS}]*"
-    rf"|\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?::\d+)?"
-    rf"|(?:[a-z\d-]{{1,63}}\.){{1,6}}(?:com|org|net|io|dev|local|lan|internal|home|cloud|de|co"
-    rf"|ai)(?![\w.-]\w)\b(?:[:/][^{_STOPS}]+)?)"
-    rf"|(?P<bare>{_ROOT}(?:\\ |[^{_STOPS}])*))",
-    re.IGNORECASE,
-)
-_PATH_LABEL = re.compile(r"(?:path|dir|file|repo|config|notes|logs?|cwd|vault|project):", re.IGNORECASE)
-# `~/My Docs/x` and `~/Library/Application Support`: the words after the space lead on to a slash or a file's suffix.
-_SPACED_REST = re.compile(rf"(?: [A-Z\d][\w&-]{{0,40}}){{1,3}}(?:/[^{_STOPS}]*|\.[a-z]{{2,4}}\b)| Support\b")
-_COMMAND_REST = re.compile(r"(?:\.(?:sh|py|js|rb|pl)|/bin/[\w.-]+)(?= )|(?= [-<|>&$~/])")
-_CJK_PARTICLE = re.compile(
-    r"(?<=[A-Za-z0-9])[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]|[にでをはがの](?=[あ置保入使]|$)"
-)
-_LINE_SUFFIX = re.compile(r"(?::\d+(?:[:-]\d+)?|#[\w-]+|::\w+|'s)$")
 _MARKUP = re.compile(r"[`*]|(?<!\w)__?|__?(?!\w)")
-_EMPHASIS = re.compile(r"[*_]{1,2}$")
 _ABBREVIATION = r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bz\.B)(?<!\bex)(?<!\bej)(?<!\bapprox)"
-_BREAKS = re.compile(
-    rf"(?P<sentence>\n|{_ABBREVIATION}[.!?](?=\s|$)|[。！？])|[;；]|,? (?=but (?!not )|whereas )|(?P<open>\()"
-    rf"|(?P<close>\))"
-)
+_SENTENCE_END = rf"\n|{_ABBREVIATION}[.!?](?=\s|$)|[。！？]"
+_CLAUSE_END = r"[;；]|,? (?=but (?!not )|whereas )"
+_BREAKS = re.compile(rf"(?P<sentence>{_SENTENCE_END})|{_CLAUSE_END}|(?P<open>\()|(?P<close>\))")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
+_LITERAL_IN_QUOTES = re.compile(rf"[\"'“”]?({LITERAL})\1*(?:[\"“”]|'(?!s))?")
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
-
-
-@dataclass(frozen=True, slots=True)
-class Literal:
-    kind: str
-    start: int
-    end: int
-    text: str
-    quoted: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +33,7 @@ class Clause:
 class Note:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.literals = tuple(_literals(text))
+        self.literals = tuple(literals(text))
         characters = list(text)
         for literal in self.literals:
             characters[literal.start : literal.end] = literal.kind * (literal.end - literal.start)
@@ -81,6 +44,9 @@ class Note:
 
     def clause_at(self, position: int) -> Clause:
         return self.clauses[bisect_right(self._starts, position) - 1]
+
+    def literal_at(self, position: int) -> Literal | None:
+        return next((literal for literal in self.literals if literal.start <= position < literal.end), None)
 
     def lead(self, position: int) -> str:
         """The clause up to `position`, without its asides or its bullet."""
@@ -117,35 +83,18 @@ class Note:
             yield Clause(start, mark.start() + (mark[0] in "?？"), sentence, heading)
             start, sentence = mark.end(), sentence + bool(mark["sentence"])
             if mark[0] == "\n":
-                line, written = _tidy(self.prose[line_start:start]), self.text[line_start:start]
-                if line.endswith((":", "：")) or (line and not _BULLET.match(written)):
-                    introduces = line.endswith((":", "：")) or line[0] == "#" or _BULLET.match(self.text, start)
-                    heading = line[:_WINDOW] if introduces else ""
-                line_start = start
+                heading, line_start = self._heading_after(line_start, start, heading), start
+
+    def _heading_after(self, start: int, end: int, heading: str) -> str:
+        """The heading of what follows the line from `start` to `end`, which is itself under `heading`."""
+        line = _tidy(self.prose[start:end])
+        if line.endswith((":", "：")):
+            return line[:_WINDOW]
+        if not line or _BULLET.match(self.text[start:end]):
+            return heading
+        return line[:_WINDOW] if line[0] == "#" or _BULLET.match(self.text, end) else ""
 
 
 def _tidy(words: str) -> str:
     """One space between words, and one character for each literal."""
-    return " ".join(re.sub(rf"[\"'“”]?({LITERAL})\1*(?:[\"“”]|'(?!s))?", r" \1 ", words).split())
-
-
-def _literals(text: str) -> Iterator[Literal]:
-    position = 0
-    while found := _LITERALS.search(text, position):
-        start, end = found.span()
-        kind = {"local": LOCAL_ADDRESS, "address": ADDRESS}.get(found.lastgroup or "", PATH)
-        if kind == ADDRESS and (label := _PATH_LABEL.match(found[0])):
-            start, kind = start + label.end(), PATH
-        if found["quoted"]:
-            end = start + command.end() if (command := _COMMAND_REST.search(found[0])) else end
-        elif kind == PATH:
-            while text[end - 1] not in ".:/" and (rest := _SPACED_REST.match(text, end)):
-                end = rest.end()
-            end = particle.start() if (particle := _CJK_PARTICLE.search(text, start, end)) else end
-        position = end
-        written = text[start:end]
-        if not written.endswith("..."):
-            if emphasis := _EMPHASIS.search(text, max(start - 2, 0), start):
-                written = written.rstrip(".:!?").removesuffix(emphasis[0])
-            written = _LINE_SUFFIX.sub("", written.rstrip(".:!?'~")) if kind == PATH else written.rstrip(".:!?'*>")
-        yield Literal(kind, start, start + len(written), written, bool(found["quoted"]))
+    return " ".join(_LITERAL_IN_QUOTES.sub(r" \1 ", words).split())

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from cortexd.memory.claims import Mention, PathClaim
-from cortexd.memory.extraction.cues import pattern
-from cortexd.memory.extraction.note import Literal, Note
+from cortexd.memory.claims import Excuse, Mention, PathClaim
+from cortexd.memory.extraction.cues import any_of, pattern
+from cortexd.memory.extraction.literals import Literal
+from cortexd.memory.extraction.note import Note
 from cortexd.memory.extraction.topics import topic_at
-
-PLACEHOLDER_EXCUSE = "it is a pattern or a placeholder"
 
 # Anything else that starts with a slash is more often a route or a chat command.
 _SYSTEM_FOLDER = re.compile(
@@ -16,22 +15,24 @@ _SYSTEM_FOLDER = re.compile(
     r"|Users|Volumes|Applications|Library)/."
 )
 _PLACEHOLDER = pattern(
-    r"[<>{}*?$%…]|\.\.\.|/path/to\b|\byyyy|(?<![a-z])(?:x{3,}|n{3,})(?![a-z])"
-    r"|/(?:foo|bar|baz|username|your[\w-]*)(?:[/.]|$)"
-    r"|/(?:project|repo|app|user|file|skill)[-_]name\b|/some[-_/]"
+    r"[<>{}*?$%…]|\.\.\.",
+    r"\byyyy|(?<![a-z])(?:x{3,}|n{3,})(?![a-z])",
+    r"/(?:foo|bar|baz|username|your[\w-]*)(?:[/.]|$)",
+    r"/(?:project|repo|app|user|file|skill)[-_]name\b",
+    r"/path/to\b|/some[-_/]",
 )
 _SHOUTED_PLACEHOLDER = re.compile(r"[/._-](?:[A-Z_]*NAME|(?:[A-Z]+_)?(?:USER|PROJECT|DATE|ID|SLUG|DIR|N|X))(?:[/.]|$)")
-_TRANSIENT = re.compile(
-    r"^/(?:var/)?run/|^~/(?:mnt|mounts?)/|^/tmp/[^/]+/?$|/(?:tmp|\.?cache|dist|build|target|node_modules)/?$"
-    r"|/\.cache/|\.(?:lock|pid|sock|tmp|swp)$"
+_RUNTIME_OR_MOUNTED = r"^/(?:var/)?run/|^~/(?:mnt|mounts?)/|^/tmp/[^/]+/?$"
+_BUILT_OR_CACHED = r"/(?:tmp|\.?cache|dist|build|target|node_modules)/?$|/\.cache/"
+_TRANSIENT = re.compile(rf"{_RUNTIME_OR_MOUNTED}|{_BUILT_OR_CACHED}|\.(?:lock|pid|sock|tmp|swp)$")
+_DENIED_BEFORE = pattern(r"(?:^|[,:] |\b(?:is|'s|are|has|have) )no(?: longer an?)?$", r"n't have(?: an?)?$")
+_DOES_NOT_EXIST = any_of(
+    """(?:does|do) ?n[o']t exist, no longer exists?, (?:is|are) (?:missing|absent|gone), existiert nicht,
+    (?:ya )?no existen?, n'existe (?:pas|plus), не существует, 不存在"""
 )
-_DENIED_BEFORE = pattern(r"(?:^|[,:] |\b(?:is|'s|are|has|have) )no(?: longer an?)?$|n't have(?: an?)?$")
-_DENIED_AFTER = pattern(
-    r"^(?:(?:folder|directory|dir|file) )?(?:(?:does|do) ?n[o']t exist|no longer exists?"
-    r"|(?:is|are) (?:missing|absent|gone)"
-    r"|existiert nicht|(?:ya )?no existe|n'existe (?:pas|plus)|не существует|不存在)"
-)
+_DENIED_AFTER = pattern(rf"(?:(?:folder|directory|dir|file) )?{_DOES_NOT_EXIST}")
 _WORDS_ONWARD = re.compile(r"[^\s,;`\"]+(?: [^\s,;`\"]+){0,5}")
+_PLAINLY_ENDED = re.compile(r"\w\.\w{1,4}$|/$")
 
 
 def find(note: Note) -> Iterator[Mention]:
@@ -45,15 +46,15 @@ def find(note: Note) -> Iterator[Mention]:
             PathClaim(path, not denied, readings),
             (literal.start, literal.end),
             firm=not _TRANSIENT.search(path),
-            excuse=PLACEHOLDER_EXCUSE if is_pattern else None,
+            excuse=Excuse.PLACEHOLDER if is_pattern else None,
             topic=topic_at(note, literal.start),
         )
 
 
 def _readings(note: Note, literal: Literal) -> list[str]:
     """The path as it would be if it ended at each of the next few spaces. A file's suffix ends it for certain."""
-    onward = _WORDS_ONWARD.match(literal.text if literal.quoted else note.text, 0 if literal.quoted else literal.start)
-    if not onward or (" " not in literal.text and re.search(r"\w\.\w{1,4}$|/$", literal.text)):
+    onward = _WORDS_ONWARD.match(literal.text if literal.quoted else note.text[literal.start :])
+    if not onward or (" " not in literal.text and _PLAINLY_ENDED.search(literal.text)):
         return []
     words = onward[0].split(" ")
     written = (" ".join(words[:count]).rstrip(".:!?") for count in range(1, len(words) + 1))

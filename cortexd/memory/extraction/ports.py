@@ -4,22 +4,28 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from cortexd.memory.claims import Mention, PortClaim
-from cortexd.memory.extraction.cues import MOVE, any_of, pattern
-from cortexd.memory.extraction.note import ADDRESS, LOCAL_ADDRESS, MAX_CANDIDATES, PATH, Note
+from cortexd.memory.claims import Excuse, Mention, PortClaim
+from cortexd.memory.extraction.cues import MOVE, any_of, cue, pattern
+from cortexd.memory.extraction.literals import ADDRESS, LOCAL_ADDRESS, PATH
+from cortexd.memory.extraction.note import MAX_CANDIDATES, Note
 from cortexd.memory.extraction.topics import subject_at, topic_at
 
 _PORT = any_of("ports?, puerto, porta, poort, porcie, порт[уе]?, 端口号?, ポート, 포트")
 _NUMBER = re.compile(r"(?<![A-Za-z\d_.$#/-])(?<!\d[:,])\d{2,5}(?![A-Za-z\d_%]|[.:,-]\d)")
+_LINK = r"(?: (?:number|is|now|currently|ist|es|est|tcp|udp|for (?:\S+ ){1,3}is)|[:=：是为は ])"
 _NAMED_BEFORE = pattern(
-    rf"(?<!-){_PORT}(?: (?:number|is|now|currently|ist|es|est|tcp|udp|for (?:\S+ ){{1,3}}is)|[:=：是为は ])*$"
-    rf"|(?:^|[^{PATH}] |\():$|\b(?:tcp|udp)[ /]?$|\b(?:listens?|listening|bound|binds)(?: \w+ly)? (?:on|to|at)$"
+    rf"(?<!-){_PORT}{_LINK}*$",
+    rf"(?:^|[^{PATH}] |\():$",
+    r"\b(?:tcp|udp)[ /]?$",
+    r"\b(?:listens?|listening|bound|binds)(?: \w+ly)? (?:on|to|at)$",
 )
 _NAMED_AFTER = pattern(r"^(?:端口|番?ポート|번 포트|/tcp|/udp)")
 _LISTED = pattern(rf"{_PORT}:? \d+(?: ?(?:,|and|&) ?\d+)* ?(?:,|and|&|, and)$")
 _PLACED = pattern(r"\bon$|\b(?:runs?|running|served?|serves|up) at$")
 _CHANGED = pattern(r"(?:\bto|\bnow|\bnow on|->|→)$")
-_ENDS_THERE = pattern(r"^(?:$|[,.)—–-]|(?:and|now|with|for|via|locally|since|instead|behind|under|as|by|on|in)\b)")
+_ENDS_THERE = pattern(
+    "$", "[,.)—–-]", any_of("and, now, with, for, via, locally, since, instead, behind, under, as, by, on, in")
+)
 _IN_ADDRESS = re.compile(r"(?:localhost|\.[01]|\]):(\d{2,5})(?!\d)")
 _FREE_BEFORE = pattern(r"\b(?:nothing|no (?:service|process|one))(?: \w+){0,3} (?:on|uses|using)(?: port)? ?:?$")
 _FREE_AFTER = pattern(
@@ -28,7 +34,8 @@ _FREE_AFTER = pattern(
 _LABEL = pattern(r"\bports(?: in use| used)? ?:")
 _ABOUT_PORTS = pattern(rf"{_PORT}|{LOCAL_ADDRESS}|\bon \d{{4}}|\b(?:listens|runs)\b")
 _YEARS = range(1990, 2101)
-_NOT_NETWORK = pattern(r"\b(?:usb|serial|hdmi|switch|ethernet|patch panel)\b")
+_NOT_NETWORK = cue("usb, serial, hdmi, switch, ethernet, patch panel")
+_OF_AN_ADDRESS = pattern(rf"{ADDRESS},?(?: on)? port$")
 
 
 def find(note: Note) -> Iterator[Mention]:
@@ -37,13 +44,13 @@ def find(note: Note) -> Iterator[Mention]:
             span = (literal.start + found.start(1), literal.start + found.end(1))
             yield from _mention(note, span, literal.start, literal.end)
     for found in islice(_NUMBER.finditer(note.prose), MAX_CANDIDATES):
-        if _is_a_port(
-            int(found[0]), note.lead(found.start()), note.tail(found.end()), note.clause_at(found.start()).heading
-        ):
+        if _is_a_port(note, found):
             yield from _mention(note, found.span(), *found.span())
 
 
-def _is_a_port(number: int, lead: str, tail: str, heading: str) -> bool:
+def _is_a_port(note: Note, found: re.Match[str]) -> bool:
+    """Unless it is called a port, it must end its phrase, and be neither small nor a year."""
+    number, lead, tail = int(found[0]), note.lead(found.start()), note.tail(found.end())
     if _NOT_NETWORK.search(lead):
         return False
     if _NAMED_BEFORE.search(lead) or _NAMED_AFTER.match(tail):
@@ -55,7 +62,7 @@ def _is_a_port(number: int, lead: str, tail: str, heading: str) -> bool:
     if number <= 1024 or number in _YEARS:
         return False
     is_new_value = _CHANGED.search(lead) and (MOVE.search(lead) or not lead.endswith("to"))
-    under_a_label = _LABEL.search(lead) or _LABEL.search(f"{heading}:")
+    under_a_label = _LABEL.search(lead) or _LABEL.search(f"{note.clause_at(found.start()).heading}:")
     return bool(_PLACED.search(lead) or under_a_label or (is_new_value and _ABOUT_PORTS.search(f"{lead} {tail}")))
 
 
@@ -67,6 +74,6 @@ def _mention(note: Note, span: tuple[int, int], start: int, end: int) -> Iterato
             PortClaim(port, not free, subject_at(note, start)),
             span,
             firm=not (free and "available" in tail),
-            excuse="it is about another machine" if re.search(rf"{ADDRESS},?(?: on)? port$", lead) else None,
+            excuse=Excuse.ELSEWHERE if _OF_AN_ADDRESS.search(lead) else None,
             topic=topic_at(note, start),
         )

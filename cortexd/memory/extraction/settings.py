@@ -4,24 +4,23 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from cortexd.memory.claims import Mention, SettingClaim
+from cortexd.memory.claims import Excuse, Mention, SettingClaim
 from cortexd.memory.extraction.cues import MOVE, any_of, cue, pattern
-from cortexd.memory.extraction.note import LITERAL, MAX_CANDIDATES, PATH, Literal, Note
-from cortexd.memory.extraction.paths import PLACEHOLDER_EXCUSE, claimed_path, is_file_name, is_placeholder
+from cortexd.memory.extraction.literals import LITERAL, PATH, Literal
+from cortexd.memory.extraction.note import MAX_CANDIDATES, Note
+from cortexd.memory.extraction.paths import claimed_path, is_file_name, is_placeholder
 
 _KEY = r"(?<![\w./-])[\"']?(?P<key>[A-Za-z_][\w.-]{0,60})[\"']?"
 _VALUE = rf"(?P<value>\"[^\"\n]{{1,200}}\"|'[^'\n]{{1,200}}'|{LITERAL}+|[^\s,;()\"'{PATH}]{{1,200}})"
 _NOUN = r"(?: +(?:setting|option|key|value|field|variable|flag))?"
 _IN_FILE = rf"(?: +in +[\"']?{PATH}+[\"']?\)?)?"
 _NOW = r"(?: +(?:now|currently|still))?"
+_SETS = any_of("sets?, pins, changed, raised, lowered, bumped")
 _ASSIGNED = pattern(rf"{_KEY} *= *{_VALUE}")
 _LABELLED = pattern(rf"{_KEY} ?: +{_VALUE}")
 _SET_TO = (
     pattern(rf"{_KEY}{_NOUN}{_IN_FILE}(?: +(?:is|are))?{_NOW} +(?:set|pinned|configured) +(?:to|at|as) +{_VALUE}"),
-    pattern(
-        rf"\b(?:sets?|pins|changed|raised|lowered"
-        rf"|bumped)(?: +the)? +{_KEY}{_NOUN}{_IN_FILE}(?: +from +\S+)? +to +{_VALUE}"
-    ),
+    pattern(rf"{_SETS}(?: +the)? +{_KEY}{_NOUN}{_IN_FILE}(?: +from +\S+)? +to +{_VALUE}"),
     pattern(rf"\b(?:and|points|keeps) +{_KEY} +(?:to|at) +{_VALUE}"),
     pattern(rf"\b(?:has|uses|sets|specifies) +an? +{_KEY} +of +{_VALUE}"),
 )
@@ -48,10 +47,12 @@ _NOT_A_VALUE = cue(
     also, too, wrong, right, correct, fine, ok, important, optional, empty, blank, unset, secret, sensitive, stale,
     mandatory, critical, there, here, high, low, missing, different, old, new"""
 )
-_NOT_A_KEY = pattern(
-    r"(?:it|this|that|which|there|file|config|note|and|is|was|set|now|has|an?|the|to|todo|reason|warning|https?)$"
+_NOT_A_KEY = cue(
+    """it, this, that, which, there, file, config, note, and, is, was, set, now, has, an?, the, to, todo, reason,
+    warning, https?"""
 )
 _PLACEHOLDER = pattern(r"[<>{}…]|\.\.\.|^\$|^x{3}|^your")
+_REFERS_BACK = pattern(r"\W*(?:it|which|there)\b")
 _CODE_LIKE = re.compile(r"[_.]|[a-z][A-Z]|^[A-Z]{3,}$")
 
 
@@ -61,11 +62,8 @@ def find(note: Note) -> Iterator[Mention]:
     seen = set()
     for form in (_ASSIGNED, *_SET_TO, _LABELLED, _IS, _HAS):
         for found in islice(_overlapping(form, note.prose), MAX_CANDIDATES):
-            if (
-                found.start("value") not in seen
-                and (form is _ASSIGNED or not _NOT_A_KEY.match(found["key"]))
-                and (mention := _mention(note, found))
-            ):
+            is_key = form is _ASSIGNED or not _NOT_A_KEY.fullmatch(found["key"])
+            if is_key and found.start("value") not in seen and (mention := _mention(note, found)):
                 seen.add(found.start("value"))
                 yield mention
 
@@ -85,27 +83,30 @@ def _mention(note: Note, found: re.Match[str]) -> Mention | None:
     key, value = found["key"], note.text[start:end]
     if file is None or not value or ":" in note.text[end - 1 : end + 1]:
         return None
-    lead = note.lead(key_start)
     # Code says where its value ends. In prose, the next word must not be more of the same phrase.
     is_code = found.re is _ASSIGNED or note.is_quoted(start, end) or note.text.startswith("`", end)
     is_whole = is_code or bool(_ENDS_THERE.match(note.tail(end).lstrip("\"' ")))
     is_loose = found.re in (_IS, _HAS)
-    if not is_code and (
+    is_only_prose = (
         "=" in value or (is_loose and _NOT_A_VALUE.fullmatch(value)) or not (is_whole or found.re in _SET_TO)
-    ):
-        return None
-    key_is_code = _CODE_LIKE.search(key) or (key_start and note.text[key_start - 1] in '`"')
-    exact_key = found.re is _ASSIGNED or bool(key_is_code and found.re is not _HAS and (is_code or not is_loose))
-    clause = f"{note.clause_at(start).heading} {lead} {note.tail(key_start, asides=True)}"
-    is_of_the_file = (_HOLDS.search(clause) or _LINKED.search(clause)) and not _COMMAND_LINE.search(
-        lead.rpartition("(")[2]
     )
+    if is_only_prose and not is_code:
+        return None
+    key_is_code = _CODE_LIKE.search(key) or note.text.endswith(("`", '"'), 0, key_start)
+    exact_key = found.re is _ASSIGNED or bool(key_is_code and found.re is not _HAS and (is_code or not is_loose))
     return Mention(
         SettingClaim(file, key, value, exact_key),
         (start, end),
-        firm=bool(is_of_the_file and (is_whole or MOVE.search(lead))),
-        excuse=PLACEHOLDER_EXCUSE if _PLACEHOLDER.search(value) or is_placeholder(file) else None,
+        firm=_is_said_of_the_file(note, key_start) and bool(is_whole or MOVE.search(note.lead(key_start))),
+        excuse=Excuse.PLACEHOLDER if _PLACEHOLDER.search(value) or is_placeholder(file) else None,
     )
+
+
+def _is_said_of_the_file(note: Note, position: int) -> bool:
+    """Not in "run ~/app.py with DEBUG=1"."""
+    lead = note.lead(position)
+    clause = f"{note.clause_at(position).heading} {lead} {note.tail(position, asides=True)}"
+    return bool(_HOLDS.search(clause) or _LINKED.search(clause)) and not _COMMAND_LINE.search(lead.rpartition("(")[2])
 
 
 def _value_span(note: Note, found: re.Match[str]) -> tuple[int, int]:
@@ -124,7 +125,7 @@ def _file(note: Note, position: int, value_start: int) -> str | None:
     nearby = [path for path in paths if note.clause_at(path.start) == here]
     if not nearby and PATH in here.heading:
         nearby = [path for path in paths if path.start < position and _ends_a_heading(note, path)][-1:]
-    elif not nearby and re.match(r"\W*(?:it|which|there)\b", note.lead(position), re.IGNORECASE):
+    elif not nearby and _REFERS_BACK.match(note.lead(position)):
         nearby = [path for path in paths if path.start < position][-1:]
     named = [path for literal in nearby if (path := claimed_path(literal.text))]
     files = [path for path in named if is_file_name(path)]

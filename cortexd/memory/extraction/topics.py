@@ -2,7 +2,8 @@
 
 import re
 
-from cortexd.memory.extraction.note import LITERAL, Note
+from cortexd.memory.extraction.literals import LITERAL
+from cortexd.memory.extraction.note import Note
 
 _FILLER = """
     the a an my our user user's s is are now currently lives live located kept keeps stored in at on under to port ports

@@ -6,8 +6,9 @@ here, its subject must be made of words that are understood, and a name that nob
 
 import re
 
-from cortexd.memory.extraction.cues import ALWAYS_UP, MOVE, PLAIN_VERB, any_of, cue, pattern
-from cortexd.memory.extraction.note import PATH
+from cortexd.memory.extraction.cues import ALWAYS_UP, FOREIGN_IS, MOVE, any_of, cue, pattern
+from cortexd.memory.extraction.literals import PATH
+from cortexd.memory.extraction.stance.context import Context
 from cortexd.memory.programs import known_program
 
 _SELF_HOSTED = cue(
@@ -42,14 +43,30 @@ _END_OF_SUBJECT = pattern(rf"{_VERB}|{MOVE.pattern}|\bports?\b|[:=]")
 _LABEL = re.compile(r"(?:^|\. )\W*([\w-]+) ?(?::| [—–-]) (?!v?\d)")
 _OWNER = pattern(r"([\w'-]+) (?:has|have|ships|comes with|includes|provides|bundles)\b(?! been)")
 _IN_SOMETHING = pattern(rf"\b(?:installed|available|default|present) in (?!(?:the |my )?(?:\$?path|shell|{PATH}))\w")
+_WIDER_SCOPE = cue(
+    r"""across, in (?:all|each|every|both), there(?!'s| is), internally, out of the box, ^in (?:the|a) \w+, their,
+    team's, shared, managed, hosted, upstream, partner, vendor, company, corporate, office,
+    external, central, public"""
+)
 
 
-def places_a_service_here(lead: str, tail: str) -> bool:
+def may_be_anywhere(words: Context) -> bool:
+    if words.say_here or words.looks_local:
+        return False
+    if _is_under_a_name(f"{words.heading} {words.before} {words.lead}"):
+        return True
+    if words.is_about_a_program:
+        return not _places_a_program_here(words.lead, words.near_tail)
+    is_widespread = _WIDER_SCOPE.search(f"{words.lead} … {words.near_tail}")
+    return bool(is_widespread) or not _places_a_service_here(words.near_lead, words.near_tail)
+
+
+def _places_a_service_here(lead: str, tail: str) -> bool:
     """For a port or a system path: "the billing API" and "Grafana" do, and "Kestrel" may be anything, anywhere."""
     subject = _END_OF_SUBJECT.split(lead.rpartition(": ")[2])[0].strip(" -")
     words = re.findall(r"[\w']+", subject)
     # Outside English, a capital need not mark a name.
-    if not words or PLAIN_VERB.search(f"{lead} {tail}") or _SELF_HOSTED.search(subject):
+    if not words or FOREIGN_IS.search(f"{lead} {tail}") or _SELF_HOSTED.search(subject):
         return True
     head = next((word for word in reversed(words) if word.isalpha() and not _ADVERB.fullmatch(word)), "")
     names = [word for word in words[1:] if _NAME.fullmatch(word)]
@@ -59,12 +76,12 @@ def places_a_service_here(lead: str, tail: str) -> bool:
     return bool(_DETERMINER.match(subject) or ALWAYS_UP.search(lead)) or _is_understood(head)
 
 
-def places_a_program_here(lead: str, tail: str) -> bool:
+def _places_a_program_here(lead: str, tail: str) -> bool:
     """Whoever has the program must be this machine or its user."""
     return not _IN_SOMETHING.search(tail) and all(map(_is_understood, _OWNER.findall(lead)))
 
 
-def is_under_a_name(introduction: str) -> bool:
+def _is_under_a_name(introduction: str) -> bool:
     """In "atlas: the app is in /opt/app", the label may be a host."""
     return any(not _is_understood(label) for label in _LABEL.findall(introduction))
 
