@@ -11,11 +11,12 @@ from cortexd.resolve.answer.conclusion import admitted, conclude
 from cortexd.resolve.answer.resolution import Ending, Hop, Resolution, unanswered
 from cortexd.resolve.claims import Source, Topic
 from cortexd.resolve.evidence.clues import Clue
-from cortexd.resolve.evidence.live import LOOKS
+from cortexd.resolve.evidence.live import CHECKS
+from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.evidence.world import UnobservableError, World
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
-from cortexd.resolve.question.answer_types import GENERAL, INSTALLATION
+from cortexd.resolve.question.answer_types import DETAILS, INSTALLATION
 from cortexd.resolve.relevance import clues
 from cortexd.resolve.relevance.candidate import Candidate
 from cortexd.resolve.weighing import scoring
@@ -32,7 +33,7 @@ _ALWAYS_HEARD = {
 }
 
 
-def follow(question: Question, world: World, topic: Topic | None, now: datetime) -> Resolution:
+def follow(question: Question, world: World, topic: Topic, now: datetime) -> Resolution:
     found: list[Clue] = []
     hops: list[Hop] = []
     resolution = unanswered(question)
@@ -48,7 +49,7 @@ def follow(question: Question, world: World, topic: Topic | None, now: datetime)
             hops.append(hop)
         # A second live look has more to go on, so it replaces the first.
         found = [*(clue for clue in found if not (new and clue.claim.source is source)), *new]
-        resolution = conclude(question, found, topic or question.row.topic, now)
+        resolution = conclude(question, found, topic, now)
         unheard = set(sources) - set(sources[: step + 1])
         if resolution.terminated_by in _ALWAYS_HEARD and not unheard & _ALWAYS_HEARD[resolution.terminated_by]:
             break
@@ -57,8 +58,8 @@ def follow(question: Question, world: World, topic: Topic | None, now: datetime)
 
 def _consult(source: Source, question: Question, earlier: Sequence[Clue], world: World, now: datetime) -> list[Clue]:
     if source is Source.LIVE:
-        leads = [clue for clue in earlier if not clue.is_miss]
-        return LOOKS[question.situation](question, leads, world)[:_MAX_CLUES]
+        leads = [clue for clue in earlier if not clue.is_near_miss]
+        return CHECKS[question.situation](question, leads, world)[:_MAX_CLUES]
     passages = world.passages(source, question)
     found = clues(question, passages, now)[:_MAX_CLUES]
     if source is not Source.MEMORY:
@@ -66,11 +67,17 @@ def _consult(source: Source, question: Question, earlier: Sequence[Clue], world:
     if question.row.topic is Topic.STATE:
         found[:_MAX_CHECKED] = [_checked(question, clue, world) for clue in found[:_MAX_CHECKED]]
     if question.situation is Situation.HOW_IT_WORKS:
-        # Where the docs rely on a program that is missing or in another version, memory may say what to do.
-        for gap in filter(None, (clue.value for clue in earlier if clue.is_background)):
-            about = replace(question, situation=Situation.INSTALLED, subject=(gap.lower(),), answer_type=INSTALLATION)
-            notes = [note for note in clues(about, passages, now) if not note.passage.doubt]
-            found += [replace(note, value=gap, is_background=True) for note in notes[:1]]
+        found += _install_notes(question, earlier, passages, now)
+    return found
+
+
+def _install_notes(question: Question, earlier: Sequence[Clue], memory: Sequence[Passage], now: datetime) -> list[Clue]:
+    """Where the docs rely on a program that is missing or in another version, memory may say what to do."""
+    found = []
+    for program in filter(None, (clue.value for clue in earlier if clue.is_background)):
+        about = replace(question, situation=Situation.INSTALLED, subject=(program.lower(),), answer_type=INSTALLATION)
+        notes = [note for note in clues(about, memory, now) if not note.doubt]
+        found += [replace(note, value=program, is_background=True) for note in notes[:1]]
     return found
 
 
@@ -82,7 +89,7 @@ def _checked(question: Question, clue: Clue, world: World) -> Clue:
         checks = [check for check in world.check(text) if check.said in clause]
         if failed := next((check for check in checks if not check.holds), None):
             return replace(clue, refuted_by=failed)
-        confirms_the_answer = question.answer_type not in GENERAL or any(
+        confirms_the_answer = question.answer_type not in DETAILS or any(
             question.answer_type.is_in(c.said) for c in checks
         )
         if checks and confirms_the_answer:

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from cortexd.resolve.relevance.leads import DOUBTS
+from cortexd.resolve.relevance.leads import LEADS
 
 # For each doubt: a question, a note that only seems to answer it, and one that does.
 CASES = {
@@ -11,7 +11,7 @@ CASES = {
         "The kiosk restarts at 04:00.",
         "The server restarts at 04:00.",
     ),
-    "it does not mention {missing}": ("When does the shop shut?", "The shop closes at 18:00.", None),
+    "{lacks_words}": ("When does the shop shut?", "The shop closes at 18:00.", None),
     "it says what is not so": (
         "Where is the blog hosted?",
         "The blog is not hosted on Fly.",
@@ -28,7 +28,11 @@ CASES = {
         "Payroll is outsourced. The photo export is at 03:00.",
         "The payroll export is at 03:00.",
     ),
-    "it gives no clear {want}": ("Why did we pick Vite?", "Picked Vite.", "Picked Vite because reloads are instant."),
+    "it gives no clear {answer_type}": (
+        "Why did we pick Vite?",
+        "Picked Vite.",
+        "Picked Vite because reloads are instant.",
+    ),
     "its figure may count something else": (
         "How big is the archive?",
         "The archive was split in 2 last spring.",
@@ -41,7 +45,7 @@ CASES = {
     ),
     "it is tentative": ("When is the launch?", "The launch might be on Friday.", "The launch is on Friday."),
     "it speaks of the past": ("Who owns search?", "Previously Ola owns search.", "Ola owns search."),
-    "its {want} may be for something else": (
+    "its {answer_type} may be for something else": (
         "Why do we have a cache?",
         "Chose LMDB for the cache because it needs no server.",
         "Added a cache because the vendor limits requests.",
@@ -59,7 +63,7 @@ CASES = {
 BURIED = "it is a passing mention, deep in the docs"
 
 
-@pytest.mark.parametrize("reason", [doubt.reason for doubt in DOUBTS if doubt.reason != BURIED])
+@pytest.mark.parametrize("reason", [doubt.reason for doubt in LEADS if doubt.reason != BURIED])
 def test_a_passage_that_only_seems_to_answer_is_a_lead(desk, reason):
     question, seeming, real = CASES[reason]
     desk.remember(seeming)

@@ -1,6 +1,6 @@
 import pytest
 
-from cortexd.resolve.relevance.near_misses import MISSES
+from cortexd.resolve.relevance.near_misses import NEAR_MISSES
 from tests.resolve.world import ports
 
 # What `next_step` says, a question, and a note that has its words but says something else.
@@ -35,7 +35,7 @@ def test_a_passage_that_says_something_else_is_named_but_is_no_answer(desk, reas
 
 def test_every_miss_has_a_case():
     reasons = [PLACEHOLDER, *(reason for reason, _, _ in CASES)]
-    openings = [miss.reason.partition("{")[0] for miss in MISSES]
+    openings = [miss.reason.partition("{")[0] for miss in NEAR_MISSES]
 
     assert all(any(one.startswith(reason) or reason.startswith(one) for reason in reasons) for one in openings)
 

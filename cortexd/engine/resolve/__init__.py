@@ -52,21 +52,24 @@ class ResolveFeature(Feature):
             raise BadInputError("question is blank; ask something")
         now, caller = datetime.now(UTC), self._caller(request, call)
         question = _understood(mask(request.question))
-        scope = records.scope(caller.chat_key, caller.place)
+        topic, scope = request.topic or question.row.topic, records.scope(caller.chat_key, caller.place)
         if request.claims is not None:
-            resolution, earlier = from_claims(question, request.claims, request.topic, now), ""
+            resolution, earlier = from_claims(question, request.claims, topic, now), ""
         else:
-            evidence = RealWorld(caller, call, self._memory, self._wiki)
-            resolution, earlier = follow(question, evidence, request.topic, now), recorded_chains(call.home)
-        trouble = None
+            world = RealWorld(caller, call, self._memory, self._wiki)
+            resolution, earlier = follow(question, world, topic, now), recorded_chains(call.home)
+        reply = records.recalled(resolution, question, earlier, scope, _understood).cleaned(caller.clean)
         if request.record:
             try:
                 record(caller.clean(request.question), resolution.cleaned(caller.clean), scope, call.home, now)
             except (CortexdError, OSError) as error:
                 trouble = f"The chain was not recorded: {error}."
                 self.shared.journal.record("fault", trouble, Level.WARNING, code="record_failed")
-        resolution = records.recalled(resolution, question, earlier, scope, _understood).cleaned(caller.clean)
-        decision = self.shared.journal.decision(
+                reply = reply.also_saying(trouble)
+        return msgspec.structs.replace(reply, id=self._journalled(request, reply, call))
+
+    def _journalled(self, request: ResolveRequest, resolution: Resolution, call: Call) -> str:
+        return self.shared.journal.decision(
             "resolve",
             f"{preview(request.question)} → {resolution.citation or 'no answer'}",
             call.revision.number,
@@ -77,8 +80,6 @@ class ResolveFeature(Feature):
             chain=[f"{hop.citation} {hop.where or hop.source}: {hop.bearing or 'nothing'}" for hop in resolution.chain],
             rules=[conflict.rule for conflict in resolution.conflicts],
         )
-        next_step = " ".join(filter(None, [resolution.next_step, trouble])) or None
-        return msgspec.structs.replace(resolution, id=decision, next_step=next_step)
 
     def _caller(self, request: ResolveRequest, call: Call) -> Caller:
         chat = History(call.home).chat_of(request.session_id) if request.session_id else None

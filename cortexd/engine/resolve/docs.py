@@ -9,7 +9,7 @@ from cortexd.engine.feature import Call
 from cortexd.engine.resolve.caller import Caller
 from cortexd.engine.wiki import WikiFeature
 from cortexd.errors import CortexdError, UnreadableError
-from cortexd.resolve.evidence.docs import Document, Shelf, most_promising, passages_of
+from cortexd.resolve.evidence.docs import Corpus, Document, most_promising, passages_of
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.question import Question
 from cortexd.system.listing import files_below
@@ -19,12 +19,12 @@ from cortexd.text.paths import path_text
 
 _MAX_FILES = 300
 _MAX_CHARS = 4_000_000
-"""Both for each shelf."""
+"""Both for each corpus."""
 
 
 def docs(question: Question, caller: Caller, call: Call, wiki: WikiFeature) -> list[Passage]:
-    shelves = chain(_project(caller), _skills(call), _wiki(question, caller, call, wiki))
-    found = most_promising(question, shelves)
+    corpora = chain(_project(caller), _skills(call), _wiki(question, caller, call, wiki))
+    found = most_promising(question, corpora)
     return [passage for document in found for passage in passages_of(question, document, caller.clean)]
 
 
@@ -34,13 +34,13 @@ def _project(caller: Caller) -> Iterator[Document]:
         files = [*project.files, *files_below(project.root / ".github")]
         is_doc = (path for path in files if path.suffix.lower() in (".md", ".rst") or path.stem.upper() == "README")
         for path, text in _read(is_doc, project.read):
-            yield Document(Shelf.PROJECT, project.label(path), text)
+            yield Document(Corpus.PROJECT, project.label(path), text)
 
 
 def _skills(call: Call) -> Iterator[Document]:
     files = (folder / SKILL_FILE for folder in skill_folders(skill_roots(call.home)))
     for path, text in _read(files, read_unless_secret):
-        yield Document(Shelf.SKILLS, path_text(path.relative_to(path.parent.parent)), text)
+        yield Document(Corpus.SKILLS, path_text(path.relative_to(path.parent.parent)), text)
 
 
 def _wiki(question: Question, caller: Caller, call: Call, wiki: WikiFeature) -> Iterator[Document]:
@@ -48,7 +48,7 @@ def _wiki(question: Question, caller: Caller, call: Call, wiki: WikiFeature) -> 
     if question.subject and caller.may_read_files:
         with suppress(CortexdError):
             for page in wiki.documents(" ".join(question.subject), call, caller.wiki):
-                yield Document(Shelf.WIKI, page.path, page.text, page.title, page.doubt)
+                yield Document(Corpus.WIKI, page.path, page.text, page.title, page.doubt)
 
 
 def _read(paths: Iterable[Path], read: Callable[[Path], str]) -> Iterator[tuple[Path, str]]:

@@ -7,18 +7,15 @@ from datetime import datetime
 import msgspec
 
 from cortexd.resolve.answer import summary
-from cortexd.resolve.answer.resolution import Ending, Resolution, advice_for, ending, unanswered
+from cortexd.resolve.answer.resolution import Ending, Resolution, answered, as_lead, unanswered
 from cortexd.resolve.claims import Claim, Source, Topic
-from cortexd.resolve.english.phrases import Phrases, words
+from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import terms
-from cortexd.resolve.evidence.clues import ON_PATH, Bearing, Clue, sighting
+from cortexd.resolve.evidence.clues import ON_PATH, Bearing, Clue, observation
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
-from cortexd.resolve.weighing import scoring
 from cortexd.resolve.weighing.conflicts import judge
 
-LEAD_CONFIDENCE = 60
-"""The most that a lead gets, which keeps its action at `verify`."""
 _SHARED_WORDING = 0.8
 # What the docs say of these is worth passing on, though it is not the state of anything.
 _DOCS_MAY_LEAD = (Situation.STRUCTURE, Situation.DIAGNOSIS)
@@ -35,8 +32,8 @@ def admitted(question: Question, clue: Clue) -> Clue:
         clue = clue.doubted(f"a live check contradicts it: {clue.refuted_by.observed}")
     if question.is_vague:
         clue = clue.doubted("the question may have been misunderstood")
-    if source is Source.LIVE and _ASKS_OF_THE_PAST.occur_in(words(question.text)):
-        return clue.missed("a live check shows only the present")
+    if source is Source.LIVE and _ASKS_OF_THE_PAST.occur_in(question.text):
+        return clue.as_near_miss("a live check shows only the present")
     if question.row.primary is not Source.LIVE or source is Source.LIVE:
         return clue
     if source is Source.DOCS and question.situation not in _DOCS_MAY_LEAD:
@@ -47,19 +44,15 @@ def admitted(question: Question, clue: Clue) -> Clue:
 def conclude(question: Question, found: Sequence[Clue], topic: Topic, now: datetime) -> Resolution:
     """`found` is in the order of the hops."""
     bearing = [one for one in (admitted(question, clue) for clue in found) if not one.is_background]
-    usable = [one for one in bearing if not one.is_miss]
+    usable = [one for one in bearing if not one.is_near_miss]
     if not usable:
         closest = f"{summary.closest(min(bearing, key=_standing))} " if bearing else ""
         return msgspec.structs.replace(unanswered(question), next_step=closest + question.row.advice)
     best = min(usable, key=_standing)
     if best.refuted_by:
         text = f"{best.passage.where} says: {best.passage.text}\nBut {best.refuted_by.observed}."
-        best = sighting(text, "live checks", "nothing says what is true instead")
-    caveats = (
-        [one for one in found if one.is_background and one.value]
-        if question.situation is Situation.HOW_IT_WORKS
-        else []
-    )
+        best = observation(text, "live checks", "nothing says what is true instead")
+    caveats = [one for one in found if one.is_background and one.value and question.situation is Situation.HOW_IT_WORKS]
     if best.claim.source is Source.DOCS and any(caveat.claim.version_mismatch for caveat in caveats):
         best = replace(best, passage=best.passage.changed(version_mismatch=True))
 
@@ -68,29 +61,16 @@ def conclude(question: Question, found: Sequence[Clue], topic: Topic, now: datet
     best = contenders[judgement.winner]
     beaten = [one.passage for claim, one in contenders.items() if claim.value != judgement.winner.value]
     alongside = [one for one in usable if one.passage not in beaten and not one.refuted_by]
-    confidence = min(judgement.confidence, LEAD_CONFIDENCE) if best.passage.doubt else judgement.confidence
-    action = scoring.action_for(confidence)
-    ended = Ending.LIVE if best.claim.verified else ending(best.claim.source, confidence)
-    return msgspec.structs.replace(
-        unanswered(question),
-        answer=summary.worded(best, alongside, caveats),
-        source=best.claim.source,
-        confidence=confidence,
-        action=action,
-        citation=judgement.citation,
-        conflicts=judgement.conflicts,
-        terminated_by=Ending.EXHAUSTED if best.passage.doubt else ended,
-        next_step=f"This is only a lead: {best.passage.doubt}. {question.row.advice}"
-        if best.passage.doubt
-        else advice_for(action),
-    )
+    resolution = answered(question, judgement, summary.worded(best, alongside, caveats))
+    if best.doubt:
+        return as_lead(resolution, question, best.doubt)
+    return msgspec.structs.replace(resolution, terminated_by=Ending.LIVE) if best.claim.verified else resolution
 
 
 def _standing(clue: Clue) -> tuple[bool, bool, float]:
-    """Of equals the first stands, so the chain's order decides between answers."""
-    is_lead = clue.bearing is Bearing.LEAD
+    """The lowest is the best. Of equals the first stands, so the chain's order decides between answers."""
     is_first_hand = clue.claim.source in (Source.LIVE, Source.USER)
-    if not is_lead:
+    if not clue.doubt:
         return False, not is_first_hand, 0
     # What was seen says more than a note, unless the question may be about another machine's programs.
     return True, not is_first_hand or clue.passage.where == ON_PATH, -clue.fit
@@ -113,7 +93,7 @@ def _comparable_value(other: Clue, best: Clue, own: str) -> str | None:
     if is_best or other.bearing is not Bearing.ANSWER or other.claim.source is Source.LIVE:
         return None
     if best.claim.source is not Source.LIVE:
-        return other.value if best.value and not best.passage.doubt and not other.refuted_by else None
+        return other.value if best.value and not best.doubt and not other.refuted_by else None
     if other.refuted_by:
         return other.value if other.value and other.value != own else other.passage.text
     if other.claim.verified:

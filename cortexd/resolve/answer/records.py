@@ -10,11 +10,10 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from cortexd.resolve.answer.conclusion import LEAD_CONFIDENCE
-from cortexd.resolve.answer.resolution import Resolution
+from cortexd.resolve.answer.resolution import LEAD_CONFIDENCE, Resolution, as_lead
 from cortexd.resolve.claims import Source
 from cortexd.resolve.question import Question
-from cortexd.resolve.weighing.scoring import SYMBOLS, action_for
+from cortexd.resolve.weighing.scoring import SYMBOLS
 from cortexd.text.digest import digest
 from cortexd.text.printable import printable
 
@@ -117,15 +116,10 @@ def recalled(
         resolution = msgspec.structs.replace(resolution, recorded=f"{citation} {answer}")
         if resolution.answer or question.row.primary is Source.LIVE:
             return resolution
-        return msgspec.structs.replace(
-            resolution,
-            answer=answer,
-            source=Source.MEMORY,
-            confidence=LEAD_CONFIDENCE,
-            action=action_for(LEAD_CONFIDENCE),
-            citation=citation,
-            next_step=f"This is only a lead: no source says it any more. {question.row.advice}",
+        repeated = msgspec.structs.replace(
+            resolution, answer=answer, source=Source.MEMORY, confidence=LEAD_CONFIDENCE, citation=citation
         )
+        return as_lead(repeated, question, "no source says it any more")
     return resolution
 
 

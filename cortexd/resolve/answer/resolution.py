@@ -12,7 +12,10 @@ from cortexd.resolve.evidence.clues import Bearing
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
 from cortexd.resolve.weighing import scoring
-from cortexd.resolve.weighing.conflicts import Conflict, judge
+from cortexd.resolve.weighing.conflicts import Conflict, Judgement, judge
+
+LEAD_CONFIDENCE = 60
+"""The most that a lead gets, which keeps its action at `verify`."""
 
 
 class Ending(StrEnum):
@@ -22,6 +25,13 @@ class Ending(StrEnum):
     USER = "user"
     CONFIDENCE = "confidence"
     EXHAUSTED = "exhausted"
+
+
+_FIRST_HAND = {Source.LIVE: Ending.LIVE, Source.USER: Ending.USER}
+_ADVICE = {
+    Action.VERIFY: "Verify it with a live check before acting on it.",
+    Action.DISCARD: "Do not rely on it. Check it directly, or ask the user.",
+}
 
 
 class Hop(Struct, frozen=True):
@@ -55,6 +65,9 @@ class Resolution(Struct, frozen=True, kw_only=True):
     next_step: str | None = None
     recorded: str | None = None
 
+    def also_saying(self, remark: str) -> "Resolution":
+        return replace(self, next_step=f"{self.next_step or ''} {remark}".strip())
+
     def cleaned(self, clean: Callable[[str], str]) -> "Resolution":
         """With `clean` applied to every text that came from a source."""
 
@@ -81,37 +94,38 @@ def unanswered(question: Question) -> Resolution:
     return Resolution(situation=question.situation, primary=row.primary, fallback=row.fallback, next_step=row.advice)
 
 
-def ending(source: Source, confidence: int) -> Ending:
-    if source in (Source.LIVE, Source.USER):
-        return Ending(source.value)
-    return Ending.CONFIDENCE if confidence >= scoring.THRESHOLDS[Action.ACT] else Ending.EXHAUSTED
-
-
-def advice_for(action: Action) -> str | None:
-    return {
-        Action.VERIFY: "Verify it with a live check before acting on it.",
-        Action.DISCARD: "Do not rely on it. Check it directly, or ask the user.",
-    }.get(action)
-
-
-def from_claims(question: Question, claims: Sequence[Claim], topic: Topic | None, now: datetime) -> Resolution:
-    """Judges the claims alone. The chain has one hop for each source that made any."""
-    if not claims:
-        return unanswered(question)
-    topic = topic or question.row.topic
-    judgement = judge(claims, topic, now)
-    by_source = [[claim for claim in claims if claim.source is source] for source in Source]
-    best = [judge(own, topic, now).winner for own in by_source if own]
-    action = scoring.action_for(judgement.confidence)
+def answered(question: Question, judgement: Judgement, answer: str) -> Resolution:
+    source, action = judgement.winner.source, scoring.action_for(judgement.confidence)
     return replace(
         unanswered(question),
-        answer=judgement.winner.value,
-        source=judgement.winner.source,
+        answer=answer,
+        source=source,
         confidence=judgement.confidence,
         action=action,
         citation=judgement.citation,
-        chain=tuple(Hop(one.source, scoring.citation(one), one.origin, one.value, Bearing.ANSWER) for one in best),
         conflicts=judgement.conflicts,
-        terminated_by=ending(judgement.winner.source, judgement.confidence),
-        next_step=advice_for(action),
+        terminated_by=_FIRST_HAND.get(source, Ending.CONFIDENCE if action is Action.ACT else Ending.EXHAUSTED),
+        next_step=_ADVICE.get(action),
     )
+
+
+def as_lead(resolution: Resolution, question: Question, doubt: str) -> Resolution:
+    confidence = min(resolution.confidence, LEAD_CONFIDENCE)
+    return replace(
+        resolution,
+        confidence=confidence,
+        action=scoring.action_for(confidence),
+        terminated_by=Ending.EXHAUSTED,
+        next_step=f"This is only a lead: {doubt}. {question.row.advice}",
+    )
+
+
+def from_claims(question: Question, claims: Sequence[Claim], topic: Topic, now: datetime) -> Resolution:
+    """Judges the claims alone. The chain has one hop for each source that made any."""
+    if not claims:
+        return unanswered(question)
+    judgement = judge(claims, topic, now)
+    by_source = [[claim for claim in claims if claim.source is source] for source in Source]
+    best = [judge(own, topic, now).winner for own in by_source if own]
+    chain = tuple(Hop(one.source, scoring.citation(one), one.origin, one.value, Bearing.ANSWER) for one in best)
+    return replace(answered(question, judgement, judgement.winner.value), chain=chain)

@@ -1,7 +1,6 @@
 """Clues put into a few lines, for a person or a model to read."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 
 from cortexd.resolve.claims import Source
 from cortexd.resolve.evidence.clues import Clue
@@ -12,12 +11,13 @@ _LONGEST_ANSWER = 560
 _LONGEST_MISS = 160
 _MAX_LINES = 8
 _AS_GOOD = 0.3
+"""A clue whose fit is this close to that of the best is shown with it."""
 
 
 def closest(miss: Clue) -> str:
     """The reader may see in it a paraphrase that the rules did not."""
     text = preview(miss.passage.text, _LONGEST_MISS)
-    return f'The closest is {scoring.citation(miss.claim)} "{text}", but {miss.passage.doubt}.'
+    return f'The closest is {scoring.citation(miss.claim)} "{text}", but {miss.doubt}.'
 
 
 def worded(best: Clue, usable: Sequence[Clue], caveats: Sequence[Clue]) -> str:
@@ -29,9 +29,7 @@ def worded(best: Clue, usable: Sequence[Clue], caveats: Sequence[Clue]) -> str:
         as_good = [one for one in peers if one.fit >= best.fit - _AS_GOOD]
         near = [one for one in as_good if one.passage.where == best.passage.where]
         # Memory may hold a local exception to the docs, and the reverse, even in other words.
-        elsewhere = (
-            as_good if best.passage.doubt else [*as_good, *(p for p in peers if p.claim.source != best.claim.source)]
-        )
+        elsewhere = as_good + [one for one in peers if one.claim.source is not best.claim.source and not best.doubt]
         others = [one for one in elsewhere if one not in near and (one.value is None or one.value != best.value)]
 
     lines, label = [], ""
@@ -51,10 +49,7 @@ def _cited(clue: Clue) -> str:
 def _fitted(lines: list[str]) -> str:
     if len(lines[0]) > _LONGEST_ANSWER:
         return f"{lines[0][:_LONGEST_ANSWER]}…"
-    shown = [
-        line
-        for line, end in zip(lines, accumulate(len(line) + 1 for line in lines), strict=True)
-        if end <= _LONGEST_ANSWER + 1
-    ]
-    shown = shown[:_MAX_LINES]
+    shown = lines[:_MAX_LINES]
+    while len("\n".join(shown)) > _LONGEST_ANSWER:
+        shown.pop()
     return "\n".join([*shown, "…"] if len(shown) < len(lines) else shown)

@@ -13,9 +13,16 @@ import re2
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _ENDINGS = {"n't": " not", "'re": " are", "'ve": " have", "'ll": " will", "'d": " did", "'m": " am", "'s": ""}
-_CONTRACTION = re.compile(
-    r"\b(?:(what|where|when|who|how|why|it|that|there)'?s|can'?t|cannot|won't)\b|n't\b|'[a-z]{1,2}\b"
-)
+_TAKES_IS = ("what", "where", "when", "who", "how", "why", "that", "there")
+_CONTRACTIONS = {
+    **{f"{word}{s}": f"{word} is" for word in _TAKES_IS for s in ("'s", "s")},
+    "it's": "it is",
+    "can't": "can not",
+    "cant": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+}
+_CONTRACTION = re.compile(rf"\b(?:{'|'.join(_CONTRACTIONS)})\b|(?:{'|'.join(_ENDINGS)})\b")
 _CHAT_SPELLINGS = {
     **{f"{verb}nt": f"{verb} not" for verb in ("is", "are", "was", "do", "does", "did", "has", "have")},
     "u": "you",
@@ -31,23 +38,18 @@ _CHAT_SPELLINGS = {
 def words(text: str) -> list[str]:
     """In lower case, without accents or punctuation, and with contractions spelt out."""
     folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold().replace("’", "'")))
-    found = _WORD.findall(_CONTRACTION.sub(_spelt_out, folded))
+    found = _WORD.findall(_CONTRACTION.sub(lambda short: _CONTRACTIONS.get(short[0]) or _ENDINGS[short[0]], folded))
     return " ".join(_CHAT_SPELLINGS.get(word, word) for word in found).split()
-
-
-def _spelt_out(match: re.Match[str]) -> str:
-    if match[0] == "its":
-        return "its"
-    if match[1]:
-        return f"{match[1]} is"
-    return {"c": "can not", "w": "will not"}.get(match[0][0]) or _ENDINGS.get(match[0], match[0])
 
 
 class Phrases:
     def __init__(self, listing: str) -> None:
         self._listing = listing
 
-    def occur_in(self, said: list[str]) -> bool:
+    def occur_in(self, text: str) -> bool:
+        return self.occur_among(words(text))
+
+    def occur_among(self, said: list[str]) -> bool:
         return self._pattern.search(f" {' '.join(said)} ".encode(errors="replace")) is not None
 
     @cached_property

@@ -56,12 +56,12 @@ def is_generic(word: str) -> bool:
     return is_listed(word, vocabulary.GENERIC_NOUNS)
 
 
-def is_listed(word: str, listing: str) -> bool:
+def is_listed(word: str, *listings: str) -> bool:
     """In any inflection. "Reminder" shares a stem with "remind", but is another word."""
     singular = word.removesuffix("s")
     if singular.endswith(("er", "or", "ion", "ment")):
-        return singular in listing.split()
-    return stem(word) in _stems(listing)
+        return any(singular in listing.split() for listing in listings)
+    return any(stem(word) in _stems(listing) for listing in listings)
 
 
 def spellings(word: str) -> list[str]:

@@ -30,8 +30,11 @@ REQUESTS = """
     list explain describe confirm determine report flag justify summarise summarize verify identify fetch print display
     clarify outline restore retrieve validate inspect state name detect
 """
+# Machines other than this one.
 ELSEWHERE = "staging prod production remote vps nas cluster container ci router firewall"
+# Light words that may be nouns.
 ALSO_NOUNS = "store save run check call live work help mind"
+# The words of one group can stand for one another, and not for those of the others.
 SORTS_OF_THING = ("server service system machine instance daemon api", "tool job script code", "page")
 # Beside another word they add little: "the staging server" is about staging.
 GENERIC_NOUNS = """

@@ -8,6 +8,7 @@ from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.evidence.world import LiveCheck
 
 ON_PATH = "PATH"
+"""Where a program is seen."""
 WHOLE_SUBJECT = 3.0
 """The fit of a passage that misses part of the subject is below this, and that of any other is above it."""
 
@@ -28,28 +29,34 @@ class Clue:
     """The port, version or other thing that it gives, when that can be compared with another clue's."""
     fit: float = WHOLE_SUBJECT
     is_background: bool = False
-    is_miss: bool = False
+    is_near_miss: bool = False
     """A lead that is never offered as the answer."""
     refuted_by: LiveCheck | None = None
 
     @property
     def bearing(self) -> Bearing:
-        return Bearing.NOTE if self.is_background else Bearing.LEAD if self.passage.doubt else Bearing.ANSWER
+        return Bearing.NOTE if self.is_background else Bearing.LEAD if self.doubt else Bearing.ANSWER
 
     @property
     def claim(self) -> Claim:
         return self.passage.claim
 
+    @property
+    def doubt(self) -> str | None:
+        return self.passage.doubt
+
     def doubted(self, doubt: str | None) -> "Clue":
-        return replace(self, passage=replace(self.passage, doubt=self.passage.doubt or doubt))
+        return replace(self, passage=replace(self.passage, doubt=self.doubt or doubt))
 
-    def missed(self, reason: str) -> "Clue":
-        return replace(self, passage=replace(self.passage, doubt=reason), is_miss=True)
+    def as_near_miss(self, reason: str) -> "Clue":
+        return replace(self, passage=replace(self.passage, doubt=reason), is_near_miss=True)
 
 
-def sighting(text: str, where: str, doubt: str | None = None, value: str | None = None) -> Clue:
+def observation(text: str, where: str, doubt: str | None = None, value: str | None = None) -> Clue:
+    """What a live check saw."""
     return Clue(Passage(Claim(Source.LIVE, text), where, doubt=doubt), value)
 
 
-def background(text: str, where: str) -> Clue:
-    return Clue(Passage(Claim(Source.LIVE, text), where), is_background=True)
+def background(text: str, where: str, value: str | None = None) -> Clue:
+    """The same, when it is worth knowing and answers nothing."""
+    return replace(observation(text, where, value=value), is_background=True)

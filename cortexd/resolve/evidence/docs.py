@@ -24,7 +24,7 @@ _ALWAYS_READ = ("readme", "security")
 _HISTORIES = ("changelog", "changes", "history", "news")
 
 
-class Shelf(StrEnum):
+class Corpus(StrEnum):
     PROJECT = ""
     SKILLS = "skills/"
     WIKI = "wiki/"
@@ -32,9 +32,9 @@ class Shelf(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    shelf: Shelf
+    corpus: Corpus
     path: str
-    """Below its shelf."""
+    """Below its corpus."""
     text: str
     title: str = ""
     doubt: str | None = None
@@ -42,7 +42,7 @@ class Document:
     @property
     def name(self) -> str:
         path = PurePosixPath(self.path)
-        return (path.parent.name if self.shelf is Shelf.SKILLS else path.stem).lower()
+        return (path.parent.name if self.corpus is Corpus.SKILLS else path.stem).lower()
 
 
 def most_promising(question: Question, documents: Iterable[Document]) -> list[Document]:
@@ -51,7 +51,7 @@ def most_promising(question: Question, documents: Iterable[Document]) -> list[Do
 
     def promise(document: Document) -> tuple[float, float, int]:
         if not wanted:
-            return document.shelf is Shelf.PROJECT and document.name in _ALWAYS_READ, 0, -document.path.count("/")
+            return document.corpus is Corpus.PROJECT and document.name in _ALWAYS_READ, 0, -document.path.count("/")
         if document.name in _HISTORIES and question.answer_type not in RETROSPECTIVE:
             return 0, 0, 0
         headings = " ".join([document.path, *_HEADING.findall(document.text)])
@@ -60,17 +60,17 @@ def most_promising(question: Question, documents: Iterable[Document]) -> list[Do
 
     ranked = sorted(((promise(document), document) for document in documents), key=lambda pair: pair[0], reverse=True)
     close = [document for (share, *_), document in ranked if share >= _least_share(question, document)]
-    # Each shelf has places of its own, so that a large one cannot crowd out the rest.
-    return [one for shelf in Shelf for one in [one for one in close if one.shelf is shelf][: _places(shelf)]]
+    # Each corpus has places of its own, so that a large one cannot crowd out the rest.
+    return [one for corpus in Corpus for one in [one for one in close if one.corpus is corpus][: _places(corpus)]]
 
 
 def passages_of(question: Question, document: Document, clean: Callable[[str], str]) -> Iterator[Passage]:
     text = clean(document.text)[:_MAX_CHARS]
     fields = dict(_FIELD.findall(split_front_matter(text)[0] or ""))
-    kind = Kind.THIRD_PARTY if document.shelf is Shelf.WIKI else Kind.SKILL
+    kind = Kind.THIRD_PARTY if document.corpus is Corpus.WIKI else Kind.SKILL
     title = document.title or ("" if document.name == "readme" else document.name)
     claim = Claim(Source.DOCS, text, kind, version=fields.get("version"))
-    whole = Passage(claim, f"{document.shelf}{document.path}", (title,), document.doubt or _doubt(question, document))
+    whole = Passage(claim, f"{document.corpus}{document.path}", (title,), document.doubt or _doubt(question, document))
     wanted = [spellings(word) for word in question.subject]
     for passage in split_markdown(whole):
         if wanted and _share(wanted, " ".join([*passage.headings, passage.text])) < _least_share(question, document):
@@ -81,8 +81,8 @@ def passages_of(question: Question, document: Document, clean: Callable[[str], s
             yield passage
 
 
-def _places(shelf: Shelf) -> int:
-    return _MAX_DOCUMENTS if shelf is Shelf.PROJECT else _MAX_DOCUMENTS // 2
+def _places(corpus: Corpus) -> int:
+    return _MAX_DOCUMENTS if corpus is Corpus.PROJECT else _MAX_DOCUMENTS // 2
 
 
 def _share(wanted: list[list[str]], text: str) -> float:
@@ -105,4 +105,4 @@ def _least_share(question: Question, document: Document) -> float:
 def _is_stray(question: Question, document: Document) -> bool:
     """Hermes ships scores of skills, and one or another has the words of almost any question."""
     name = terms(document.name)
-    return document.shelf is Shelf.SKILLS and 2 * len(name & terms(question.text)) < len(name)
+    return document.corpus is Corpus.SKILLS and 2 * len(name & terms(question.text)) < len(name)

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import pairwise
 
 from cortexd.resolve.claims import Claim, Source
-from cortexd.resolve.english.phrases import Phrases, words
+from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import terms
 from cortexd.resolve.evidence.passages import LONGEST, Passage, sentences, split_prose
 from cortexd.resolve.matrix import Situation
@@ -40,7 +40,7 @@ def statements(question: Question, messages: Sequence[Message]) -> Iterator[Pass
     for message in messages:
         if message.role == "tool" and question.situation not in _READS_TOOL_OUTPUT:
             continue
-        said = [one for one in sentences(message.text) if not one.endswith("?") and not _ASKS.occur_in(words(one))]
+        said = [one for one in sentences(message.text) if not one.endswith("?") and not _ASKS.occur_in(one)]
         for passage in split_prose(_passage(message, "\n".join(said))):
             yield replace(passage, doubt=_doubt(message, passage.text))
 
@@ -52,8 +52,7 @@ def replies_to_the_agent(recent: Sequence[Message]) -> Iterator[Passage]:
         is_exchange = (asked.role, reply.role) == ("assistant", "user") and len(questions) == 1
         if not is_exchange or "?" in reply.text or len(reply.text) > LONGEST:
             continue
-        said = words(reply.text)
-        if not any(phrases.occur_in(said) for phrases in (_ASKS, _ORDERS, _EVADES)):
+        if not any(phrases.occur_in(reply.text) for phrases in (_ASKS, _ORDERS, _EVADES)):
             claim = Claim(Source.USER, " ".join(reply.text.split()), at=reply.at)
             yield Passage(claim, _WHERE, headings=("", questions[0][-LONGEST:]))
 
@@ -76,6 +75,6 @@ def _doubt(message: Message, text: str) -> str | None:
         return "it is a tool's raw output"
     if _CITATION.search(message.text):
         return "it repeats an earlier answer"
-    if message.role == "user" and (_ORDERS.occur_in(words(text)) or not _STATES.occur_in(words(text))):
+    if message.role == "user" and (_ORDERS.occur_in(text) or not _STATES.occur_in(text)):
         return "it is a request, which may not have been carried out"
     return None

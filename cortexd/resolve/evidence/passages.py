@@ -14,6 +14,8 @@ LONGEST = 320
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|\n")
 _MARKER = re.compile(r"^(?:\s{0,12}(?:[-*+>]|#{1,6})\s)+")
 _FENCE = ("```", "~~~")
+_LEAD_IN_LEVEL = 7
+"""Below that of any real heading."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,10 @@ class Passage:
         """Not in one of the project's front pages, such as its README."""
         return self.claim.source is Source.DOCS and "/" in self.where
 
+    def in_context(self, part: str | None = None) -> str:
+        """The text, or a part of it, after all the headings."""
+        return " ".join([*self.headings, self.text if part is None else part])
+
     def saying(self, text: str) -> "Passage":
         return self.changed(value=text)
 
@@ -73,9 +79,9 @@ def split_markdown(document: Passage) -> Iterator[Passage]:
         elif block.kind is BlockKind.PARAGRAPH:
             if pieces and pieces[-1][1].endswith(":") and len(pieces[-1][1]) < 60:
                 # "Next:" above a list is a heading in all but name.
-                headings[7] = pieces.pop()[1].rstrip(":")
+                headings[_LEAD_IN_LEVEL] = pieces.pop()[1].rstrip(":")
             elif not _MARKER.match(own[0]):
-                headings.pop(7, None)
+                headings.pop(_LEAD_IN_LEVEL, None)
             pieces.append((tuple(headings.values()), _plain(own)))
     for under, text in pieces:
         yield from split_prose(replace(document.saying(text), headings=under))

@@ -1,10 +1,11 @@
 """Step 1: what is being asked. `parsing.understand` makes a `Question` of a text."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from cortexd.resolve.english.phrases import Phrases, words
-from cortexd.resolve.english.terms import is_kind, term
+from cortexd.resolve.english.terms import covered_by, is_kind, term
 from cortexd.resolve.matrix import MATRIX, Row, Situation
 from cortexd.resolve.question.answer_types import INSTRUCTIONS, REASON, AnswerType
 
@@ -14,7 +15,7 @@ _ASKS_WHY_NOT = Phrases("""
 """)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Question:
     text: str
     situation: Situation
@@ -31,8 +32,13 @@ class Question:
     def row(self) -> Row:
         return MATRIX[self.situation]
 
-    @property
+    @cached_property
+    def words(self) -> list[str]:
+        return words(self.text)
+
+    @cached_property
     def terms(self) -> frozenset[str]:
+        """Those of the subject."""
         return frozenset(map(term, self.subject))
 
     @property
@@ -41,20 +47,33 @@ class Question:
 
     @property
     def asks_why_not(self) -> bool:
-        return self.answer_type is REASON and _ASKS_WHY_NOT.occur_in(words(self.text))
+        return self.answer_type is REASON and _ASKS_WHY_NOT.occur_in(self.text)
 
     @property
     def kinds_asked(self) -> list[str]:
         """The shell in "which shell?"."""
-        return [word for before, word in pairwise(words(self.text)) if before in ("what", "which") and is_kind(word)]
-
-    def uncovered(self, covered: frozenset[str]) -> tuple[str, ...]:
-        return tuple(word for word in self.subject if term(word) not in covered)
-
-    def unmentioned(self, covered: frozenset[str] = frozenset()) -> str | None:
-        """As a doubt about evidence that speaks only of the `covered` terms."""
-        missing = self.uncovered(covered)
-        return "it does not mention " + " or ".join(f'"{word}"' for word in missing[:3]) if missing else None
+        return [word for before, word in pairwise(self.words) if before in ("what", "which") and is_kind(word)]
 
     def says(self, *any_of: str) -> bool:
-        return not set(any_of).isdisjoint(words(self.text))
+        return not set(any_of).isdisjoint(self.words)
+
+    def is_mentioned_in(self, text: str) -> bool:
+        """Any part of the subject."""
+        return not self.terms.isdisjoint(covered_by(text))
+
+    def is_covered_by(self, text: str) -> bool:
+        """All of the subject."""
+        return self.terms <= covered_by(text)
+
+    def is_unmet_by(self, text: str) -> bool:
+        """It asks for a type of answer, such as a time, and the text has none."""
+        return self.answer_type is not None and not self.answer_type.is_in(text)
+
+    def missing_from(self, text: str) -> tuple[str, ...]:
+        covered = covered_by(text)
+        return tuple(word for word in self.subject if term(word) not in covered)
+
+    def doubt_about(self, text: str) -> str | None:
+        """For evidence that speaks only of what `text` does: the part of the subject that it leaves out."""
+        missing = self.missing_from(text)
+        return "it does not mention " + " or ".join(f'"{word}"' for word in missing[:3]) if missing else None

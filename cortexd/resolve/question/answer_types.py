@@ -1,10 +1,10 @@
-"""What a question wants to be told: a reason, a time, a place. A passage that lacks it is no answer."""
+"""The type of answer that a question asks for: a reason, a time, a place. A passage that lacks it is no answer."""
 
 from dataclasses import dataclass
 
 import re2
 
-from cortexd.resolve.english.phrases import Phrases, words
+from cortexd.resolve.english.phrases import Phrases
 
 _NEVER = Phrases("^ $")
 _ANYTHING = Phrases("_")
@@ -14,8 +14,8 @@ _ANYTHING = Phrases("_")
 class AnswerType:
     name: str
     asked_by: Phrases = _NEVER
-    framing: str = ""
-    """The words that ask for it."""
+    asking_words: str = ""
+    """They only ask for it, so they are no part of the subject."""
     told_by: Phrases = _NEVER
     value: tuple[str, ...] = ()
     """Expressions for the thing itself. Passages whose values differ are in conflict."""
@@ -23,8 +23,8 @@ class AnswerType:
     """Expressions that show it to be there, without giving a value to compare."""
     hinted_by: Phrases = _NEVER
     """Makes a passage a lead, but not an answer."""
-    telling: str = ""
-    """Words that say little elsewhere, but here change the question: how long it takes, or is kept."""
+    subject_words: str = ""
+    """Light words that here are part of the subject: how long it takes, or is kept."""
 
     def values(self, text: str) -> frozenset[str]:
         found = (match for expression in self.value for match in re2.finditer(expression, text))
@@ -32,7 +32,7 @@ class AnswerType:
 
     def is_in(self, text: str) -> bool:
         has_shape = any(re2.search(expression, text) for expression in (*self.value, *self.shape))
-        return has_shape or self.told_by.occur_in(words(text))
+        return has_shape or self.told_by.occur_in(text)
 
 
 _COUNT = "one/two/three/four/five/six/seven/eight/nine/ten/twelve/fifteen/twenty/thirty/hundred/dozen/single"
@@ -47,16 +47,18 @@ _NUMBER = r"\b\d+(?:[.,]\d+)*"
 _CLOCK = r"\b\d{1,2}:\d\d\b|\b\d{1,2} ?[ap]m\b"
 _SPAN = r"\b\d+[ -]?(?:ms|s|m|h|d|min|sec|(?:second|minute|hour|day|week|month|year)s?)\b"
 _DATE = r"\b\d{4}-\d\d-\d\d\b"
-_PATH = r"(?:^|[\s`(\"'])((?:[a-z\d_.~-][\w.~-]*)?/[\w.~/-]*\w/?|\w+://[^\s`)\"']+)"
+_FILE_PATH = r"(?:[a-z\d_.~-][\w.~-]*)?/[\w.~/-]*\w/?"
+_URL = r"\w+://[^\s`)\"']+"
+_PATH = rf"(?:^|[\s`(\"'])({_FILE_PATH}|{_URL})"
 _HOST = r"\b[\w-]+(?:\.[a-z][\w-]*)+\b|\b\d+(?:\.\d+){3}\b|localhost"
 _EMAIL = r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
 _NAME = r"\p{Lu}\p{Ll}+"
 _ROLE = "owns|runs|leads|maintains|handles|manages|reviews|approves|wrote|made|looks after|is (?:the|our|in|resp|on)"
 # "Chose X: it is one file" gives its reason by punctuation alone.
-_CHOICE_THEN_ASIDE = (
-    rf"(?i)\b(?:{f'{_DECIDED}/{_DROPPED}'.replace('/', '|')}|instead of|rather than)\b"
-    r":?[^:;(—–]+(?:[:;(—–]| -+ )\s*\S+ \S+"
-)
+_CHOICE = f"{_DECIDED}/{_DROPPED}/instead of/rather than".replace("/", "|")
+_ASIDE_MARKS = ":;(—–"
+_CHOICE_THEN_ASIDE = rf"(?i)\b(?:{_CHOICE})\b:?[^{_ASIDE_MARKS}]+(?:[{_ASIDE_MARKS}]| -+ )\s*\S+ \S+"
+_ONE_OVER_ANOTHER = r"(?:^|: )\S+ over \S+: \S+ \S+"
 
 REASON = AnswerType(
     "reason",
@@ -66,7 +68,7 @@ REASON = AnswerType(
         {_DECIDED}/{_DROPPED}/instead/rather/over ... {_COMPARED}
         {_DECIDED} ... for its/their/simplicity/speed/performance
     """),
-    shape=(_CHOICE_THEN_ASIDE, r"(?:^|: )\S+ over \S+: \S+ \S+"),
+    shape=(_CHOICE_THEN_ASIDE, _ONE_OVER_ANOTHER),
     hinted_by=Phrases(f"{_DECIDED}/{_DROPPED}/over/instead/rather/prefer*/tried/not/for, too _"),
 )
 ATTEMPT = AnswerType(
@@ -87,9 +89,9 @@ CAUSE = AnswerType(
 PORT = AnswerType(
     "port",
     value=(
-        r"(?i)\bports?\b\W{0,4}(?:(?:is|to|number|now) )*(\d{2,5})\b",
-        r"(?:[a-z\]\s`]|\d\.\d+):(\d{2,5})\b",
-        r"\b(?:on|to|at) `?(\d{4,5})(?:$|[^\d-])",
+        r"(?i)\bports?\b\W{0,4}(?:(?:is|to|number|now) )*(\d{2,5})\b",  # port is 80
+        r"(?:[a-z\]\s`]|\d\.\d+):(\d{2,5})\b",  # host:80
+        r"\b(?:on|to|at) `?(\d{4,5})(?:$|[^\d-])",  # on 8080
     ),
 )
 VERSION = AnswerType("version", Phrases("version/versions"), "version", value=(r"\bv?(\d+(?:\.\d+)*)",))
@@ -153,7 +155,7 @@ PERSON = AnswerType(
         r"(?i:owner|lead|maintainer|contact|author)s?: |@\w",
     ),
     hinted_by=_ANYTHING,
-    telling="use",
+    subject_words="use",
 )
 PLACE = AnswerType(
     "place",
@@ -167,7 +169,7 @@ PLACE = AnswerType(
     value=(_PATH,),
     shape=(_HOST, _EMAIL),
     hinted_by=Phrases("in/on/at/to/under/from"),
-    telling="work",
+    subject_words="work",
 )
 DURATION = AnswerType(
     "duration",
@@ -175,11 +177,11 @@ DURATION = AnswerType(
     "long soon old last",
     Phrases(f"a/an/{_COUNT} {_UNIT}, forever/indefinitely"),
     value=(_SPAN,),
-    telling="take",
+    subject_words="take",
 )
 
-# For any situation that does not settle what it wants. The first that is asked for applies.
-GENERAL = (
+# For any situation that does not imply a type of its own.
+DETAILS = (
     DURATION,
     AnswerType(
         "frequency",

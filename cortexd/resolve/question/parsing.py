@@ -1,134 +1,80 @@
-"""From the text of a question to its situation, its subject and its answer type."""
+"""From the text of a question to its situation, its answer type and its subject."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from cortexd.resolve.english import vocabulary
 from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import content_words, is_generic, is_listed
 from cortexd.resolve.matrix import NARRATIVE, Situation
-from cortexd.resolve.question import Question
-from cortexd.resolve.question.answer_types import (
-    ATTEMPT,
-    BLOCKER,
-    CAUSE,
-    FAVOURITE,
-    GENERAL,
-    INSTALLATION,
-    INSTRUCTIONS,
-    NEXT,
-    PERSON,
-    PORT,
-    REASON,
-    TIME,
-    USERS_NAME,
-    VERSION,
-    AnswerType,
-)
-from cortexd.resolve.question.situations import CUES, FRAMING, HINTS
+from cortexd.resolve.question import Question, answer_types
+from cortexd.resolve.question.answer_types import DETAILS, AnswerType
+from cortexd.resolve.question.situations import ASKING_WORDS, CUES, WEAK_CUES
 
+_MAX_SUBJECT_WORDS = 12
+_PUNCTUATION = "\"'`“”‘’()[]<>,;:!?"
+_NAME = re.compile(r"[\w@][\w.+@/-]*")
 _EXTENSIONS = """
     c cfg conf cpp cs css csv env go gradle h html ini java js json jsonc jsx key kt lock log lua md mdc mod nix pem php
     plist properties py rb rs rst service sh sql swift tf toml ts tsv tsx txt vue xml yaml yml zsh
 """
 _BARE_FILES = "Makefile Dockerfile Justfile Procfile Gemfile Caddyfile README CHANGELOG LICENSE"
-_PUNCTUATION = "\"'`“”‘’()[]<>,;:!?"
-_NAME = re.compile(r"[\w@][\w.+@/-]*")
-_REPORTS_A_QUESTION = (
-    "asked|asks|wonder|wondering|know|check|see|verify|confirm|out|learn|understand|review|recall|idea"
-)
-_PART_END = re.compile(rf"[.!?,:;] (?:(?:so|but|and) )?| (?:{_REPORTS_A_QUESTION}) (?=wh|how |if |that )")
-_TAG = re.compile(r", (?:right|correct|again|[\w'’]{2,9} (?:it|we|they|there|he|she|you|I))\?+$")
+
+# What stands around a question: "I wonder …", "…, isn't it?", "… before I deploy".
+_REPORTING = "asked|asks|wonder|wondering|know|check|see|verify|confirm|out|learn|understand|review|recall|idea"
+_PUNCTUATION_BREAK = r"[.!?,:;] (?:(?:so|but|and) )?"
+_PART_END = re.compile(rf"{_PUNCTUATION_BREAK}| (?:{_REPORTING}) (?=wh|how |if |that )")
+_VERB_AND_PRONOUN = r"[\w'’]{2,9} (?:it|we|they|there|he|she|you|I)"
+_TAG = re.compile(rf", (?:right|correct|again|{_VERB_AND_PRONOUN})\?+$")
 _AFTERTHOUGHT = re.compile(r" before (?:\w+ing|I|we)\b[^.?!]{0,60}[.?!]?$")
 _OPENS_A_QUESTION = Phrases("""
     ^ what/which/who/why/how/where/when/whether, ^ is/are/was/were/do/does/did/have/has/can/could/should
 """)
-_QUALIFIES = Phrases(f"^ on/in/for/at/with/about/regarding, {'/'.join(vocabulary.ELSEWHERE.split())}")
+_NARROWS_A_QUESTION = Phrases(f"^ on/in/for/at/with/about/regarding, {'/'.join(vocabulary.ELSEWHERE.split())}")
+
+_IMPLIED_TYPE = {
+    Situation.DECISION: answer_types.REASON,
+    Situation.ALREADY_TRIED: answer_types.ATTEMPT,
+    Situation.DIAGNOSIS: answer_types.CAUSE,
+    Situation.INSTALLED: answer_types.INSTALLATION,
+    Situation.SERVICE: answer_types.PORT,
+    Situation.VERSION: answer_types.VERSION,
+}
+# The first that the question asks for applies.
+_POSSIBLE_TYPES = {
+    Situation.PROGRESS: (answer_types.BLOCKER, answer_types.NEXT),
+    Situation.HOW_IT_WORKS: (answer_types.VERSION, answer_types.INSTRUCTIONS, *DETAILS),
+    Situation.PREFERENCES: (answer_types.USERS_NAME, answer_types.FAVOURITE, *DETAILS),
+    **dict.fromkeys((Situation.FACT, Situation.SECURITY, Situation.FILE_CONTENTS), DETAILS),
+}
 _ASKS_WHO_OR_WHEN = Phrases("^ who, ^ when did/was/were")
-_MAX_WORDS = 12
-_WANTED = {
-    Situation.DECISION: REASON,
-    Situation.ALREADY_TRIED: ATTEMPT,
-    Situation.DIAGNOSIS: CAUSE,
-    Situation.INSTALLED: INSTALLATION,
-    Situation.SERVICE: PORT,
-    Situation.VERSION: VERSION,
-}
-# Neither a reason nor a look at the machine tells who did a thing, or when. These rows take such a question instead.
-_SAY_NEITHER_WHO_NOR_WHEN = {
-    Situation.DECISION: Situation.DECISION,
-    Situation.ALREADY_TRIED: Situation.ALREADY_TRIED,
-    **dict.fromkeys((Situation.INSTALLED, Situation.VERSION, Situation.FILE_CONTENTS), Situation.FACT),
-}
-_MAY_WANT = {
-    Situation.PROGRESS: (BLOCKER, NEXT),
-    Situation.HOW_IT_WORKS: (VERSION, INSTRUCTIONS, *GENERAL),
-    Situation.PREFERENCES: (USERS_NAME, FAVOURITE, *GENERAL),
-    **dict.fromkeys((Situation.FACT, Situation.SECURITY, Situation.FILE_CONTENTS), GENERAL),
-}
+_PRESENT_STATE = (Situation.INSTALLED, Situation.VERSION, Situation.FILE_CONTENTS)
 
 
 def understand(text: str, is_program: Callable[[str], bool]) -> Question:
     text = _TAG.sub("?", text)
-    tokens = {raw: raw.strip(_PUNCTUATION).rstrip(".").strip(_PUNCTUATION).removesuffix("'s") for raw in text.split()}
-    files = tuple(dict.fromkeys(token for token in tokens.values() if _is_file(token) and not is_program(token)))
+    tokens = text.split()
+    spellings = dict.fromkeys(map(_bare, tokens))
+    files = tuple(one for one in spellings if _is_file(one) and not is_program(one))
     # The words in a file's name are no cue: `risk.toml` asks nothing about security.
-    said = [word for raw in text.split() for word in (["FILE"] if tokens[raw] in files else words(raw))]
-    classed = [word for raw in text.split() for word in _classed(tokens[raw], raw, files, is_program)]
-    cued, hinted = (
-        next((situation for situation, cue in table if cue.occur_in(said) or cue.occur_in(classed)), None)
-        for table in (CUES, HINTS)
-    )
-    situation, want = _asked(cued or hinted or Situation.FACT, said)
+    said = [word for token in tokens for word in (["FILE"] if _bare(token) in files else words(token))]
+    classed = [word for token in tokens for word in _classed(token, files, is_program)]
+    cued = _first_cued(CUES, said, classed)
+    situation, answer_type = _asked(cued or _first_cued(WEAK_CUES, said, classed) or Situation.FACT, said)
 
-    reads_files = situation in (Situation.FILE_CONTENTS, Situation.STRUCTURE)
-    about = " ".join(
-        raw.replace(tokens[raw], "") if reads_files and tokens[raw] in files else raw for raw in text.split()
-    )
-    subject = _subject(_without_preamble(about), situation, want)
-    if not subject and situation not in NARRATIVE and not {"it", "that", "this"}.isdisjoint(said) and not files:
-        subject = _subject(about, situation, want)
-    names = [token for token in tokens.values() if _NAME.fullmatch(token) and not set(subject).isdisjoint(words(token))]
-    return Question(text, situation, subject, want, files, tuple(dict.fromkeys(names)), is_vague=not (cued or subject))
+    if situation in (Situation.FILE_CONTENTS, Situation.STRUCTURE):  # A file is where to look, not what to look for.
+        tokens = [token.replace(_bare(token), "") if _bare(token) in files else token for token in tokens]
+    subject = _subject(_without_preamble(" ".join(tokens)), situation, answer_type)
+    refers_to_the_preamble = not {"it", "that", "this"}.isdisjoint(said)
+    if not subject and not files and refers_to_the_preamble and situation not in NARRATIVE:
+        subject = _subject(" ".join(tokens), situation, answer_type)
+    names = tuple(one for one in spellings if _NAME.fullmatch(one) and not set(subject).isdisjoint(words(one)))
+    return Question(text, situation, subject, answer_type, files, names, is_vague=not (cued or subject))
 
 
-def _asked(situation: Situation, said: list[str]) -> tuple[Situation, AnswerType | None]:
-    if situation in _SAY_NEITHER_WHO_NOR_WHEN and _ASKS_WHO_OR_WHEN.occur_in(said):
-        return _SAY_NEITHER_WHO_NOR_WHEN[situation], PERSON if said[0] == "who" else TIME
-    asked = (want for want in _MAY_WANT.get(situation, ()) if want.asked_by.occur_in(said))
-    return situation, _WANTED.get(situation) or next(asked, None)
-
-
-def _without_preamble(text: str) -> str:
-    """ "I lost track. What is left?" asks only its second half. "On staging, what is left?" is all question."""
-    parts = _PART_END.split(_AFTERTHOUGHT.sub("", text))
-    asking = [place for place, part in enumerate(parts) if _OPENS_A_QUESTION.occur_in(words(part))]
-    start = asking[0] if asking else len(parts) - 1 if parts[-1].startswith(("if ", "that ")) else 0
-    kept = [part for part in parts[:start] if _QUALIFIES.occur_in(words(part))]
-    return " ".join([*kept, *parts[start:]])
-
-
-def _subject(text: str, situation: Situation, want: AnswerType | None) -> tuple[str, ...]:
-    said = words(text)
-    said = said[1:] if said[1:] and said[0] in vocabulary.REQUESTS.split() else said
-    # A light verb can be a noun: "the store", "our save files".
-    nouns = {word for before, word in pairwise(said) if before in ("the", "our", "on")} & set(
-        vocabulary.ALSO_NOUNS.split()
-    )
-    nouns |= {word for word, after in pairwise(said) if word in vocabulary.ALSO_NOUNS.split() and is_generic(after)}
-    nouns |= {word for word in said if want and is_listed(word, want.telling)}
-    light = f"{vocabulary.LIGHT_WORDS} {want.framing if want else ''}"
-    subject = [
-        word
-        for word in dict.fromkeys(content_words(" ".join(said)))
-        if not is_listed(word, FRAMING[situation]) and (word in nouns or not is_listed(word, light))
-    ]
-    if not subject and want is INSTRUCTIONS:
-        subject = [word for word in said if word in ("run", "use", "check", "save")]
-    if not subject and situation in (Situation.SERVICE, Situation.DECISION):
-        subject = [word for word in said if word in ("app", "application")]
-    return tuple([word for word in subject if not is_generic(word)] or subject)[:_MAX_WORDS]
+def _bare(token: str) -> str:
+    return token.strip(_PUNCTUATION).rstrip(".").strip(_PUNCTUATION).removesuffix("'s")
 
 
 def _is_file(token: str) -> bool:
@@ -140,9 +86,60 @@ def _is_file(token: str) -> bool:
     return is_path or is_dotfile or token in _BARE_FILES.split() or bool(dot and extension in _EXTENSIONS.split())
 
 
-def _classed(token: str, raw: str, files: tuple[str, ...], is_program: Callable[[str], bool]) -> list[str]:
-    if token in files:
+def _classed(token: str, files: Sequence[str], is_program: Callable[[str], bool]) -> list[str]:
+    bare = _bare(token)
+    if bare in files:
         return ["FILE"]
-    if token.replace(".", "").isdigit():
+    if bare.replace(".", "").isdigit():
         return ["NUMBER"]
-    return ["PROGRAM"] if is_program(token) or token == "Go" else words(raw)
+    return ["PROGRAM"] if is_program(bare) or bare == "Go" else words(token)
+
+
+def _first_cued(cues: Sequence[tuple[Situation, Phrases]], *readings: list[str]) -> Situation | None:
+    return next((situation for situation, cue in cues if any(map(cue.occur_among, readings))), None)
+
+
+def _asked(situation: Situation, said: list[str]) -> tuple[Situation, AnswerType | None]:
+    # Neither a reason nor a look at the machine tells who did a thing, or when.
+    is_retrospective = situation in (Situation.DECISION, Situation.ALREADY_TRIED)
+    if (is_retrospective or situation in _PRESENT_STATE) and _ASKS_WHO_OR_WHEN.occur_among(said):
+        answer_type = answer_types.PERSON if said[0] == "who" else answer_types.TIME
+        return situation if is_retrospective else Situation.FACT, answer_type
+    asked = (one for one in _POSSIBLE_TYPES.get(situation, ()) if one.asked_by.occur_among(said))
+    return situation, _IMPLIED_TYPE.get(situation) or next(asked, None)
+
+
+def _without_preamble(text: str) -> str:
+    """Of "I lost track. What is left?" only the second half asks. All of "On staging, what is left?" does."""
+    parts = _PART_END.split(_AFTERTHOUGHT.sub("", text))
+    otherwise = len(parts) - 1 if parts[-1].startswith(("if ", "that ")) else 0
+    start = next((place for place, part in enumerate(parts) if _OPENS_A_QUESTION.occur_in(part)), otherwise)
+    return " ".join([*filter(_NARROWS_A_QUESTION.occur_in, parts[:start]), *parts[start:]])
+
+
+def _subject(text: str, situation: Situation, answer_type: AnswerType | None) -> tuple[str, ...]:
+    """What is left when the words that only ask are taken away."""
+    said = words(text)
+    if len(said) > 1 and said[0] in vocabulary.REQUESTS.split():
+        said = said[1:]
+    asking, kept = (answer_type.asking_words, answer_type.subject_words) if answer_type else ("", "")
+    nouns = _light_verbs_used_as_nouns(said)
+    subject = [
+        word
+        for word in dict.fromkeys(content_words(" ".join(said)))
+        if not is_listed(word, ASKING_WORDS[situation])
+        and (word in nouns or is_listed(word, kept) or not is_listed(word, vocabulary.LIGHT_WORDS, asking))
+    ]
+    # With nothing else, a light word is the subject: "how do I run it?", "is the app up?".
+    if not subject and answer_type is answer_types.INSTRUCTIONS:
+        subject = [word for word in said if word in ("run", "use", "check", "save")]
+    if not subject and situation in (Situation.SERVICE, Situation.DECISION):
+        subject = [word for word in said if word in ("app", "application")]
+    return tuple([word for word in subject if not is_generic(word)] or subject)[:_MAX_SUBJECT_WORDS]
+
+
+def _light_verbs_used_as_nouns(said: list[str]) -> set[str]:
+    """As in "the store" and "save files"."""
+    after_an_article = {word for before, word in pairwise(said) if before in ("the", "our", "on")}
+    before_a_noun = {word for word, after in pairwise(said) if is_generic(after)}
+    return (after_an_article | before_a_noun) & set(vocabulary.ALSO_NOUNS.split())

@@ -181,7 +181,7 @@ _CUES = (
     """),
 )  # fmt: skip
 # When nothing above occurs, a single telling word is better than no clue.
-_HINTS = (
+_WEAK_CUES = (
     (Situation.TRUST, f"trust/believe/reliable/stale/outdated, {_NOTE} ... still"),
     (Situation.PREFERENCES, "his/her/she/he, timezone, time zone"),
     (Situation.INSTALLED, f"""
@@ -213,10 +213,10 @@ _HINTS = (
     (Situation.FILE_CONTENTS, "current/currently/config/configuration/setting/settings, right now, at the moment"),
 )  # fmt: skip
 CUES = tuple((situation, Phrases(listing)) for situation, listing in _CUES)
-HINTS = tuple((situation, Phrases(listing)) for situation, listing in _HINTS)
+WEAK_CUES = tuple((situation, Phrases(listing)) for situation, listing in _WEAK_CUES)
 
 # The words that put a situation's question, as opposed to saying what it is about.
-FRAMING = {
+ASKING_WORDS = {
     Situation.FILE_CONTENTS: """
         file contain content inside hold set value setting config configuration configured read open print cat display
         allow according pull day dump view line exist enabled disabled turned defined specified listed written disk

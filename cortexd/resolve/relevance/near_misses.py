@@ -1,7 +1,7 @@
 """The ways in which a passage can share a question's words and plainly say something else.
 
-A miss is named in the chain and in `next_step`, but is never the answer. Where the passage may be an answer in other
-words, the rule belongs in `doubts` instead.
+A near miss is named in the chain and in `next_step`, but is never the answer. Where the passage may be an answer in
+other words, the rule belongs in `leads` instead.
 """
 
 import re
@@ -10,7 +10,7 @@ from itertools import pairwise
 from cortexd.resolve.claims import Source
 from cortexd.resolve.english import vocabulary
 from cortexd.resolve.english.phrases import Phrases, words
-from cortexd.resolve.english.terms import content_words, covered_by, is_listed, term, terms
+from cortexd.resolve.english.terms import content_words, is_listed, term, terms
 from cortexd.resolve.matrix import NARRATIVE, Situation
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import (
@@ -24,11 +24,13 @@ from cortexd.resolve.question.answer_types import (
     RETROSPECTIVE,
     TIME,
 )
-from cortexd.resolve.question.situations import FRAMING
+from cortexd.resolve.question.situations import ASKING_WORDS
 from cortexd.resolve.relevance.candidate import Candidate, Flaw
 
 _ARTICLES = ("the", "a", "an", "our", "my")
-_NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]\w*|\b[a-z]+\d\w*")
+_CAPITALISED_MID_SENTENCE = r"(?<=[\w,] )[A-Z][a-z]\w*"
+_WITH_A_DIGIT = r"\b[a-z]+\d\w*"
+_NAME = re.compile(f"{_CAPITALISED_MID_SENTENCE}|{_WITH_A_DIGIT}")
 _BREAK = re.compile(r"[.,:;] |`[^`]*`")
 _OF_SECURITY = Phrases("""
     secur*/vulnerab*/secret*/credential*/password*/token*/encrypt*/expos*/leak*/sensitive/priva*/sandbox*/unsafe/safe
@@ -55,7 +57,7 @@ def _lacks_a_name(candidate: Candidate) -> bool:
     return question.situation not in NARRATIVE and not names.isdisjoint(candidate.missing)
 
 
-def _lacks_a_telling_word(candidate: Candidate) -> bool:
+def _has_another_word_in_its_place(candidate: Candidate) -> bool:
     """A missing word may have been paraphrased. That is unlikely where it says which thing is meant, and the passage
     has another in its place: raster tiles and vector tiles, delete a snapshot and restore a snapshot.
     """
@@ -85,12 +87,10 @@ def _neighbours(text: str) -> list[tuple[str, str]]:
 
 
 def _is_rival(word: str, question: Question) -> bool:
-    say_nothing = (
-        vocabulary.LIGHT_WORDS,
-        FRAMING[question.situation],
-        question.answer_type.framing if question.answer_type else "",
-    )
-    return bool(terms(word) - question.terms) and not any(is_listed(word, listing) for listing in say_nothing)
+    """It says something, and the question does not say it."""
+    asking = question.answer_type.asking_words if question.answer_type else ""
+    says_nothing = is_listed(word, vocabulary.LIGHT_WORDS, ASKING_WORDS[question.situation], asking)
+    return bool(terms(word) - question.terms) and not says_nothing
 
 
 def _is_another_sort_of_thing(candidate: Candidate) -> bool:
@@ -104,16 +104,16 @@ def _is_another_sort_of_thing(candidate: Candidate) -> bool:
     return bool(asked and told) and asked.isdisjoint(told)
 
 
-def _lacks_what_is_wanted(candidate: Candidate) -> bool:
-    want = candidate.question.answer_type
-    return want is not None and want not in _OFTEN_IMPLIED and not want.is_in(candidate.passage.labelled)
+def _lacks_the_answer_type(candidate: Candidate) -> bool:
+    question = candidate.question
+    return question.answer_type not in _OFTEN_IMPLIED and question.is_unmet_by(candidate.passage.labelled)
 
 
 def _counts_something_else(candidate: Candidate) -> bool:
     question = candidate.question
     if question.answer_type is not AMOUNT or not question.says("many"):
         return False
-    if _A_CHANGE.occur_in(words(candidate.clause)) and not _A_CHANGE.occur_in(words(question.text)):
+    if _A_CHANGE.occur_in(candidate.clause) and not _A_CHANGE.occur_in(question.text):
         return True
     return not candidate.counts({term(question.subject[0])})
 
@@ -124,23 +124,22 @@ def _is_only_in_the_reason(candidate: Candidate) -> bool:
     if question.answer_type not in RETROSPECTIVE or not question.says("choose", "chose", "chosen", "pick", "try"):
         return False
     rest = candidate.passage.labelled.replace(candidate.sentence, candidate.main_clause)
-    return not question.asks_why_not and question.terms.isdisjoint(covered_by(rest))
+    return not question.asks_why_not and not question.is_mentioned_in(rest)
 
 
 def _is_a_client_of_the_port(candidate: Candidate) -> bool:
     *client, server = _CONNECTS.split(candidate.sentence)
-    return candidate.question.answer_type is PORT and bool(client) and not candidate.question.terms & covered_by(server)
+    return candidate.question.answer_type is PORT and bool(client) and not candidate.question.is_mentioned_in(server)
 
 
 def _is_not_about_security(candidate: Candidate) -> bool:
     """A question that wants a detail, such as how long the audit trail is kept, is answered by the detail."""
-    context = " ".join([*candidate.passage.headings, candidate.passage.text])
     asks_if_secure = candidate.question.situation is Situation.SECURITY and not candidate.question.answer_type
-    return asks_if_secure and not _OF_SECURITY.occur_in(words(context))
+    return asks_if_secure and not _OF_SECURITY.occur_in(candidate.passage.in_context())
 
 
 def _is_a_placeholder(candidate: Candidate) -> bool:
-    return candidate.passage.claim.source is Source.DOCS and _PLACEHOLDER.occur_in(words(candidate.passage.text))
+    return candidate.passage.claim.source is Source.DOCS and _PLACEHOLDER.occur_in(candidate.passage.text)
 
 
 def _does_not_explain(candidate: Candidate) -> bool:
@@ -151,14 +150,14 @@ def _does_not_explain(candidate: Candidate) -> bool:
     if question.answer_type is INSTRUCTIONS:
         return not INSTRUCTIONS.is_in(passage.text)
     opens_with_it = question.terms & terms(" ".join(content_words(candidate.sentence)[:1]))
-    return not (opens_with_it and _DESCRIBES_WORKINGS.occur_in(words(passage.text)))
+    return not (opens_with_it and _DESCRIBES_WORKINGS.occur_in(passage.text))
 
 
-MISSES = (
-    Flaw("it does not mention {missing}", _lacks_a_name),
-    Flaw("it does not mention {missing}", _lacks_a_telling_word),
+NEAR_MISSES = (
+    Flaw("{lacks_words}", _lacks_a_name),
+    Flaw("{lacks_words}", _has_another_word_in_its_place),
     Flaw("it is about another sort of thing", _is_another_sort_of_thing),
-    Flaw("it gives no {want}", _lacks_what_is_wanted),
+    Flaw("it gives no {answer_type}", _lacks_the_answer_type),
     Flaw("its figure counts something else", _counts_something_else),
     Flaw("it names this only in the reason for something else", _is_only_in_the_reason),
     Flaw("the port is that of something it connects to", _is_a_client_of_the_port),

@@ -69,8 +69,6 @@ RULES = (
         lambda _live, _user, topic: topic is Topic.STATE,
     ),
 )
-PRIORITY = "priority"
-PRIORITY_RULING = "The source of higher priority wins; within one source, the newer claim, then the surer."
 _RULE_BETWEEN = {frozenset(rule.between): rule for rule in RULES}
 _RANK = {source: rank for rank, source in enumerate(Source)}
 
@@ -99,7 +97,6 @@ class Judgement:
     winner: Claim
     confidence: int
     citation: str
-    agreeing: tuple[Claim, ...]
     conflicts: tuple[Conflict, ...]
 
 
@@ -108,7 +105,7 @@ def judge(claims: Sequence[Claim], topic: Topic, now: datetime) -> Judgement:
     ranked = sorted(set(claims), key=lambda claim: _precedence(claim, now))
     losses = {claim: independent_sources(_beating(claim, ranked, topic)) for claim in ranked}
     winner = min(ranked, key=losses.__getitem__)
-    agreeing = tuple(claim for claim in ranked if claim.value == winner.value)
+    agreeing = [claim for claim in ranked if claim.value == winner.value]
     losers = [claim for claim in ranked if claim.value != winner.value]
 
     score = max(scoring.confidence(claim, now) for claim in agreeing)
@@ -123,7 +120,7 @@ def judge(claims: Sequence[Claim], topic: Topic, now: datetime) -> Judgement:
         remaining = scoring.confidence(loser, now, beaten_by=losses[loser])
         fallen = Position(loser.source, loser.value, scoring.citation(loser), remaining, Action.DISCARD)
         conflicts.append(Conflict(stands, fallen, *_grounds(winner, loser, topic)))
-    return Judgement(winner, score, _citation(winner, agreeing, losers), agreeing, tuple(conflicts))
+    return Judgement(winner, score, _citation(winner, agreeing, losers), tuple(conflicts))
 
 
 def independent_sources(claims: Iterable[Claim]) -> int:
@@ -166,7 +163,7 @@ def _grounds(winner: Claim, loser: Claim, topic: Topic) -> tuple[str, str]:
         rule = _RULE_BETWEEN[frozenset((winner.source, loser.source))]
         return rule.id, rule.ruling
     if ruled is None and _RANK[winner.source] <= _RANK[loser.source]:
-        return PRIORITY, PRIORITY_RULING
+        return "priority", "The source of higher priority wins; within one source, the newer claim, then the surer."
     return "fewest-losses", "Of three or more, the claim that loses least wins, then priority decides."
 
 

@@ -8,10 +8,10 @@ from cortexd.resolve.evidence.world import World
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
 
-Look = Callable[[Question, Sequence[Clue], World], list[Clue]]
+Check = Callable[[Question, Sequence[Clue], World], list[Clue]]
 """Takes what the earlier hops found, since that is often the thing to check."""
 
-LOOKS: dict[Situation, Look] = {
+CHECKS: dict[Situation, Check] = {
     Situation.FILE_CONTENTS: files.contents,
     Situation.STRUCTURE: files.structure,
     Situation.FACT: files.setting,

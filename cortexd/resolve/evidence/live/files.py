@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from cortexd.resolve.english.phrases import Phrases, words
+from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import covered_by, key_terms, terms
-from cortexd.resolve.evidence.clues import Clue, sighting
+from cortexd.resolve.evidence.clues import Clue, observation
 from cortexd.resolve.evidence.world import File, Setting, World
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
@@ -20,14 +20,14 @@ _ASKS_FOR_A_SETTING = Phrases("what is/are the _ _? in, set to, value of")
 
 def contents(question: Question, earlier: Sequence[Clue], world: World) -> list[Clue]:
     if not question.files:
-        return setting(question, earlier, world) or _by_stem(question, world)
+        return setting(question, earlier, world) or _file_described(question, world)
     found = []
     for name in question.files[:_MAX_FILES]:
         if file := world.file(name):
             found += _from_file(question, file)
         else:
             found.append(
-                sighting(f"{name} does not exist.", name, None if _asks_existence(question) else "it may have moved")
+                observation(f"{name} does not exist.", name, None if _asks_existence(question) else "it may have moved")
             )
     return found
 
@@ -35,11 +35,11 @@ def contents(question: Question, earlier: Sequence[Clue], world: World) -> list[
 def structure(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
     for name in (*question.files, *question.names)[:_MAX_FILES]:
         if folder := world.file(name):
-            return [_head(folder, question.unmentioned(covered_by(folder.where)))]
+            return [_head(folder, question.doubt_about(folder.where))]
     root = world.file(".")
     if root is None:
         return []
-    doubt = f"{question.files[0]} does not exist" if question.files else question.unmentioned(covered_by(root.where))
+    doubt = f"{question.files[0]} does not exist" if question.files else question.doubt_about(root.where)
     return [_head(root, doubt)]
 
 
@@ -62,23 +62,23 @@ def declared_version(question: Question, world: World) -> list[Clue]:
 
 def _from_file(question: Question, file: File) -> list[Clue]:
     if not question.subject:
-        return [sighting(f"{file.where} exists.", file.where) if _asks_existence(question) else _head(file)]
+        return [observation(f"{file.where} exists.", file.where) if _asks_existence(question) else _head(file)]
     settings = _matching(question, file.settings)
     if settings and not settings[0].passage.doubt:
         return settings
-    lines = [line.strip() for line in file.text.split("\n")[:2_000] if question.terms <= covered_by(line[:200])]
+    lines = [line.strip() for line in file.text.split("\n")[:2_000] if question.is_covered_by(line[:200])]
     if lines and not settings:
         doubt = "it is a comment" if all(line.startswith(("#", "//")) for line in lines) else None
-        return [sighting(f"{file.where}: {line[:200]}", file.where, doubt) for line in lines[:_MAX_LINES]]
-    doubt = question.unmentioned(covered_by(file.text[:_HEAD_CHARS])) or "no one line gives it"
+        return [observation(f"{file.where}: {line[:200]}", file.where, doubt) for line in lines[:_MAX_LINES]]
+    doubt = question.doubt_about(file.text[:_HEAD_CHARS]) or "no one line gives it"
     has_no_such_setting = file.settings and not any(question.terms & key_terms(" ".join(s.key)) for s in file.settings)
-    if has_no_such_setting and _ASKS_FOR_A_SETTING.occur_in(words(question.text)):
-        return [_head(file).missed(doubt)]
+    if has_no_such_setting and _ASKS_FOR_A_SETTING.occur_in(question.text):
+        return [_head(file).as_near_miss(doubt)]
     return [_head(file, doubt), *settings]
 
 
-def _by_stem(question: Question, world: World) -> list[Clue]:
-    """ "The settings file" is the one whose name says so."""
+def _file_described(question: Question, world: World) -> list[Clue]:
+    """A question about "the settings file" means the one whose name says so."""
     asked = terms(question.text.replace("settings", "settings config").replace("config", "config settings"))
     names = [
         name for name in dict.fromkeys(one.where for one in world.settings()) if terms(name.rpartition(".")[0]) & asked
@@ -86,7 +86,7 @@ def _by_stem(question: Question, world: World) -> list[Clue]:
     file = world.file(names[0]) if names else None
     if file is None:
         return []
-    doubt = question.unmentioned(covered_by(file.where)) or ("other files fit too" if names[1:] else None)
+    doubt = question.doubt_about(file.where) or ("other files fit too" if names[1:] else None)
     return [_head(file, doubt)]
 
 
@@ -113,14 +113,16 @@ def _matching(question: Question, settings: Iterable[Setting]) -> list[Clue]:
 
 
 def _quoted(one: Setting, doubt: str | None = None) -> Clue:
-    return sighting(f"{one.where}: {'.'.join(one.key)} = {one.value[:200]}", one.where, doubt, one.value[:200].lower())
+    return observation(
+        f"{one.where}: {'.'.join(one.key)} = {one.value[:200]}", one.where, doubt, one.value[:200].lower()
+    )
 
 
 def _head(file: File, doubt: str | None = None) -> Clue:
     text = "\n".join(line.rstrip() for line in file.text[: 4 * _HEAD_CHARS].split("\n") if line.strip())
     if len(text) > _HEAD_CHARS:
         text = f"{text[:_HEAD_CHARS].rpartition(chr(10))[0] or text[:_HEAD_CHARS]}\n…"
-    return sighting(f"{file.where}:\n{text}" if text else f"{file.where} is empty.", file.where, doubt)
+    return observation(f"{file.where}:\n{text}" if text else f"{file.where} is empty.", file.where, doubt)
 
 
 def _asks_existence(question: Question) -> bool:

@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cortexd.resolve.claims import Kind, Source
-from cortexd.resolve.english.terms import covered_by
-from cortexd.resolve.evidence.clues import Clue, background, sighting
+from cortexd.resolve.evidence.clues import Clue, background, observation
 from cortexd.resolve.evidence.live.services import service
 from cortexd.resolve.evidence.world import UnobservableError, Vitals, World
 from cortexd.resolve.question import Question
@@ -20,7 +19,7 @@ _MAX_SERVICES = 10
 
 def health(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
     """The services that memory says are listening are the baseline."""
-    doubt = question.unmentioned()
+    doubt = question.doubt_about("")
     notes = [one.text for one in world.passages(Source.MEMORY, question) if one.claim.kind is Kind.MEMORY]
     with_ports = [text for text in notes if PORT.values(text)][:_MAX_SERVICES]
     checks = [check for text in with_ports for check in world.check(text) if check.said in PORT.values(text)]
@@ -31,7 +30,7 @@ def health(question: Question, _earlier: Sequence[Clue], world: World) -> list[C
         lines.append(f"The ports that memory names are as it says: {', '.join(check.said for check in checks)}.")
     elif question.says("services", "everything", "stack"):
         doubt = doubt or "it covers the machine, not each service"
-    return [sighting("\n".join(lines), "vitals", doubt)]
+    return [observation("\n".join(lines), "vitals", doubt)]
 
 
 def repository(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
@@ -44,8 +43,8 @@ def repository(question: Question, _earlier: Sequence[Clue], world: World) -> li
     if found.changed is not None:
         more = ", …" if len(found.changed) > _MAX_CHANGED else ""
         lines.append(f"Uncommitted: {', '.join(found.changed[:_MAX_CHANGED]) or 'nothing'}{more}.")
-    covered = covered_by("branch remote origin commit uncommitted unstaged clean dirty main master message")
-    return [sighting("\n".join(lines), "git", question.unmentioned(covered))]
+    covered = "branch remote origin commit uncommitted unstaged clean dirty main master message"
+    return [observation("\n".join(lines), "git", question.doubt_about(covered))]
 
 
 def memory_entry(_question: Question, earlier: Sequence[Clue], world: World) -> list[Clue]:
@@ -57,7 +56,7 @@ def memory_entry(_question: Question, earlier: Sequence[Clue], world: World) -> 
     verdict = "No, it is stale" if failed else "Yes, it holds"
     observed = "; ".join(check.observed for check in failed or checks)
     text = f"{verdict}: {observed}. {entry.passage.where} says: {entry.passage.text}"
-    return [sighting(text, "live checks", entry.passage.doubt)]
+    return [observation(text, "live checks", entry.doubt)]
 
 
 def symptoms(question: Question, earlier: Sequence[Clue], world: World) -> list[Clue]:
@@ -67,7 +66,7 @@ def symptoms(question: Question, earlier: Sequence[Clue], world: World) -> list[
             check for found in earlier[:6] if not found.is_background for check in world.check(found.passage.text)
         ]
         return [
-            sighting(f"{check.observed}.", "live checks", "it is one possible cause")
+            observation(f"{check.observed}.", "live checks", "it is one possible cause")
             for check in checks
             if not check.holds
         ]

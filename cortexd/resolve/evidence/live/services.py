@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from cortexd.resolve.claims import Claim, Source
 from cortexd.resolve.english import vocabulary
-from cortexd.resolve.english.terms import covered_by, key_terms, terms
-from cortexd.resolve.evidence.clues import Clue, sighting
+from cortexd.resolve.english.terms import key_terms, terms
+from cortexd.resolve.evidence.clues import Clue, observation
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.evidence.world import Listener, UnobservableError, World
 from cortexd.resolve.question import Question
@@ -20,34 +20,38 @@ _MAY_HAVE_MOVED = "it may be stopped, or on another port"
 def service(question: Question, earlier: Sequence[Clue], world: World) -> list[Clue]:
     listeners = {listener.port: listener for listener in world.listeners()}
     if ports := [int(word) for word in question.subject if _is_port(word)]:
-        doubt = question.unmentioned(covered_by(" ".join(map(str, ports)))) if _is_elsewhere(question) else None
-        return [sighting(_state(port, listeners), _WHERE, doubt) for port in ports]
+        doubt = (
+            question.doubt_about(" ".join(map(str, ports))) if question.says(*vocabulary.ELSEWHERE.split()) else None
+        )
+        return [observation(_state(port, listeners), _WHERE, doubt) for port in ports]
     if not question.subject and not question.says("project"):
         listed = ", ".join(map(_named, list(listeners.values())[:_MAX_LISTED])) or "none"
         doubt = None if question.says("ports", "listening") else "it names no service"
-        return [sighting(f"Listening ports: {listed}.", _WHERE, doubt)]
+        return [observation(f"Listening ports: {listed}.", _WHERE, doubt)]
     if own := [port for port, one in listeners.items() if question.terms and question.terms <= terms(one.process)]:
-        return [sighting(_state(port, listeners), _WHERE, value=str(port) if len(own) == 1 else None) for port in own]
+        return [
+            observation(_state(port, listeners), _WHERE, value=str(port) if len(own) == 1 else None) for port in own
+        ]
     return _verified(question, earlier, listeners, world) or _unnamed(question, listeners, world)
 
 
 def _verified(question: Question, earlier: Sequence[Clue], listeners: dict[int, Listener], world: World) -> list[Clue]:
     leads = [lead for lead in (*earlier, *_configured(question, world)) if lead.value and _is_port(lead.value)]
     leads = [lead for lead in leads if lead.passage.where != _WHERE]
-    leads.sort(key=lambda lead: bool(lead.passage.doubt))
+    leads.sort(key=lambda lead: bool(lead.doubt))
     for lead in leads:
         listener = listeners.get(int(lead.value or 0))
         if listener and world.may_be(listener, " ".join(question.subject)):
             text = f"{_state(listener.port, listeners)} {lead.passage.where} says: {lead.passage.text}"
-            return [sighting(text, _WHERE, lead.passage.doubt, lead.value)]
+            return [observation(text, _WHERE, lead.doubt, lead.value)]
         if lead.refuted_by and (port := lead.refuted_by.correction) and _is_port(port):
             text = f"{_state(int(port), listeners)} It has moved from {lead.value}, which {lead.passage.where} names."
-            return [sighting(text, _WHERE, lead.passage.doubt, port)]
+            return [observation(text, _WHERE, lead.doubt, port)]
     if not leads:
         return []
     best = leads[0].passage
     text = f"{_state(int(leads[0].value or 0), listeners)} {best.where} says: {best.text} {_in_project(listeners)}"
-    return [sighting(text.strip(), _WHERE, best.doubt or _MAY_HAVE_MOVED, "nothing is listening")]
+    return [observation(text.strip(), _WHERE, best.doubt or _MAY_HAVE_MOVED, "nothing is listening")]
 
 
 def _configured(question: Question, world: World) -> list[Clue]:
@@ -67,14 +71,14 @@ def _unnamed(question: Question, listeners: dict[int, Listener], world: World) -
     """With no port to check, the process table is all there is."""
     for listener in listeners.values():
         if question.terms and question.terms <= terms(listener.command):
-            return [sighting(_state(listener.port, listeners), _WHERE, "only its command line matches")]
+            return [observation(_state(listener.port, listeners), _WHERE, "only its command line matches")]
     if _is_main(question.terms) and (text := _in_project(listeners)):
-        return [sighting(text, _WHERE, "nothing says which service that is")]
+        return [observation(text, _WHERE, "nothing says which service that is")]
     if len(question.names) == 1 and not question.says("port", "ports"):
         name = question.names[0]
         if world.is_running(name):
-            return [sighting(f"{name} is running.", "processes")]
-        return [sighting(f"{name} is not running under that name.", "processes", "it may run under another name")]
+            return [observation(f"{name} is running.", "processes")]
+        return [observation(f"{name} is not running under that name.", "processes", "it may run under another name")]
     return []
 
 
@@ -99,7 +103,3 @@ def _is_port(word: str) -> bool:
 
 def _is_main(some: frozenset[str]) -> bool:
     return some <= terms(vocabulary.MAIN_SERVICE)
-
-
-def _is_elsewhere(question: Question) -> bool:
-    return question.says(*vocabulary.ELSEWHERE.split())
