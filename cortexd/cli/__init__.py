@@ -8,11 +8,12 @@ import os
 import sys
 from collections.abc import Collection
 from importlib import import_module
+from pathlib import Path
 
 from cortexd import __version__
 from cortexd.cli.arguments import Parser
 from cortexd.cli.output import complain
-from cortexd.errors import CortexdError
+from cortexd.errors import BadInputError, CortexdError
 
 COMMANDS = {
     "serve": "run the daemon in the foreground",
@@ -48,6 +49,11 @@ def main(argv: list[str] | None = None) -> int:
     except CortexdError as error:
         complain(str(error))
         return error.exit_code
+    except FileNotFoundError:
+        if _has_current_directory():
+            raise
+        complain("the current directory no longer exists; `cd` to one that does")
+        return BadInputError.exit_code
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
@@ -77,3 +83,10 @@ def _run(argv: list[str]) -> int:
         parser.print_help()
         return 0
     return int(import_module(f"cortexd.cli.{args.command}").run(args))
+
+
+def _has_current_directory() -> bool:
+    try:
+        return Path.cwd().exists()
+    except FileNotFoundError:
+        return False

@@ -44,6 +44,14 @@ def test_bad_input_exits_2_with_a_message_and_no_escape_codes(machine):
     assert result.stderr == 'cwd is "/no/\\x1b[31msuch", which is not a directory; give one that exists\n'
 
 
+def test_a_deleted_current_directory_is_named_as_the_cause(machine):
+    gone = machine.folder()
+
+    result = machine.cli("context", cwd=gone, preexec_fn=gone.rmdir)
+
+    assert (result.returncode, result.stderr) == (2, "the current directory no longer exists; `cd` to one that does\n")
+
+
 def test_a_profile_chooses_the_hermes_home(machine):
     write(machine.hermes_home / "profiles/work/SOUL.md", "Be formal.")
 
