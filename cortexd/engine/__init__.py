@@ -64,7 +64,7 @@ class Engine:
         self.operations = {one.route: one for feature in self._features for one in feature.operations()}
         self._errands = Errands[Feature](catch_up=partial(self._refresh, None))
 
-    def answer(self, operation: Operation, body: bytes) -> bytes:
+    def answer(self, operation: Operation, body: bytes | bytearray) -> bytes:
         """The reply to a JSON request, as JSON. Every failure is a `CortexdError`."""
         request = decode_request(body, operation.request)
         try:

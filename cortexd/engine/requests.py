@@ -16,7 +16,7 @@ _PLACE = re.compile(r"(?P<problem>.*?)(?: - at `\$\.?(?P<field>[^`]*)`)?", re.DO
 _NAMED = re.compile(r"Object (?P<fault>contains unknown|missing required) field `(?P<name>.*)`", re.DOTALL)
 
 
-def decode_request(body: bytes, kind: type[_Request]) -> _Request:
+def decode_request(body: bytes | bytearray, kind: type[_Request]) -> _Request:
     try:
         return msgspec.json.decode(body or b"{}", type=kind)
     except msgspec.ValidationError as error:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from cortexd.api.app import MAX_BODY_BYTES
+from cortexd.api.bodies import MAX_BODY_BYTES
 
 PROBLEMS = [
     ("/v1/context", b"{", 400, "not valid JSON"),

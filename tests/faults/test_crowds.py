@@ -8,11 +8,14 @@ import shutil
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import psutil
+import pytest
 
+from cortexd.api.bodies import MAX_BODY_BYTES, MAX_HELD_BYTES
 from cortexd.api.events import MAX_SUBSCRIBERS
+from cortexd.client import NoAnswerError, RefusedError
 from tests.faults.length import times
 from tests.support.machine import eventually, write
 
@@ -115,6 +118,28 @@ def test_slow_and_vanished_clients_hold_nothing_up_and_leave_nothing_behind(mach
         late.sendall(subscribes.encode())
         assert b" 200 " in late.recv(100)
     assert not daemon.logged("fault")
+
+
+def test_large_bodies_share_one_bound_that_never_keeps_out_a_small_one(machine, daemon):
+    head = f"POST /v1/scan HTTP/1.1\r\nHost: x\r\nContent-Length: {MAX_BODY_BYTES}\r\n\r\n".encode()
+
+    def route(text):
+        return daemon.ask("/v1/route", text=text, dry_run=True)["effort"]
+
+    def large_one_is_answered():
+        with suppress(RefusedError, NoAnswerError):
+            return route("Thanks. " * 2**17)
+
+    with ExitStack() as crowd:
+        for _ in range(MAX_HELD_BYTES // MAX_BODY_BYTES):
+            client = crowd.enter_context(socket.socket(socket.AF_UNIX))
+            client.connect(str(machine.socket))
+            client.sendall(head + b" " * (MAX_BODY_BYTES - 1))
+        with pytest.raises(RefusedError, match="too many large requests"):
+            route("Thanks. " * 2**17)
+        assert route("Thanks.")
+
+    assert eventually(large_one_is_answered)
 
 
 def test_memory_and_descriptors_stay_flat_with_ever_new_sessions_and_projects(machine, unstarted):

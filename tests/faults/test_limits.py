@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cortexd.api.app import MAX_BODY_BYTES
+from cortexd.api.bodies import MAX_BODY_BYTES
 from cortexd.client import RefusedError
 from tests.support.machine import write
 
