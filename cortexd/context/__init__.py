@@ -6,12 +6,13 @@ from cortexd.context.document import Cause, Document, Files, Loaded, ScanText, S
 from cortexd.context.hints import Hints, find_hints, reload_hints
 from cortexd.context.kinds import Kind
 from cortexd.context.project import Project
-from cortexd.context.settings import AgentsMode, ContextSettings, MaxChars
+from cortexd.context.settings import HIGHEST_LIMIT, AgentsMode, ContextSettings, MaxChars
 from cortexd.context.soul import DEFAULT_SOUL, SOUL_NAME, Soul, load_soul
 from cortexd.context.touches import touched_paths
 
 __all__ = [
     "DEFAULT_SOUL",
+    "HIGHEST_LIMIT",
     "SOUL_NAME",
     "AgentsMode",
     "Cause",

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-MaxChars = Annotated[int, Meta(ge=200, le=8_000_000)]
+HIGHEST_LIMIT = 8_000_000
+MaxChars = Annotated[int, Meta(ge=200, le=HIGHEST_LIMIT)]
 
 
 class AgentsMode(StrEnum):

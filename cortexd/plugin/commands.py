@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ..client import Json, NoAnswerError, RefusedError
-from . import context, hermes, memory
+from . import hermes, memory
 from .hooks import Hooks
 from .link import Link, PausedError
 from .notices import name_of
@@ -64,7 +64,7 @@ def _status(link: Link) -> list[str]:
 def _context(link: Link, min_chars: int | None) -> list[str]:
     cwd = hermes.working_directory()
     reply = link.ask(
-        "/v1/context", _SECONDS, cwd=cwd, home=hermes.home(), min_chars=min_chars or context.min_chars(None)
+        "/v1/context", _SECONDS, cwd=cwd, home=hermes.home(), min_chars=min_chars or hermes.size_limit(None)
     )
     lines = [f"A new session in {name_of(str(cwd), cwd.parent)} loads{':' if reply['files'] else ' no project file.'}"]
     for file in filter(None, [*reply["files"], reply["soul"]]):

@@ -8,7 +8,6 @@ from .sessions import Session, Swap, fingerprint
 from .turn import Turn
 
 _FIRST_SCAN_SECONDS = 3.0
-_LIMITS = (200, 8_000_000)
 
 
 def start(link: Link, turn: Turn, min_chars: int) -> Json | None:
@@ -31,10 +30,6 @@ def start(link: Link, turn: Turn, min_chars: int) -> Json | None:
         soul = Swap(field(reply["soul"], "text", str), their_soul)
     session.cwd, session.soul, session.context, session.prompt = str(cwd), soul, context, fingerprint(prompt)
     return reply
-
-
-def min_chars(agent: Agent | None) -> int:
-    return min(max(hermes.size_limit(agent), _LIMITS[0]), _LIMITS[1])
 
 
 def follow_rebuild(agent: Agent, session: Session) -> bool:

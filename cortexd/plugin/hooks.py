@@ -99,7 +99,7 @@ class Hooks:
         link, session, parts = self._link, turn.session, []
         if is_new:
             with link.attempt("/v1/context"):
-                self.min_chars = context.min_chars(turn.agent)
+                self.min_chars = hermes.size_limit(turn.agent)
                 if (reply := context.start(link, turn, self.min_chars)) and session.context:
                     notices.tell(turn, reply)
         elif session.is_owed_notice:

@@ -109,6 +109,8 @@ def test_when_the_total_runs_out_the_working_directory_keeps_its_file(machine, c
 def test_min_chars_only_ever_raises_the_limit(machine, context):
     root = machine.repository({"AGENTS.md": filler("root", 30_000)})
     assert not context(root, min_chars=31_000)["files"][0]["truncated"]
+    assert not context(root, min_chars=10**12)["files"][0]["truncated"]
+    assert context(root, min_chars=1) == context(root)
 
     machine.save_config("context: {max_chars: 40000}")
     assert not context(root, min_chars=20_000)["files"][0]["truncated"]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from cortexd.context import Loaded, Skipped, describe_changes, find_hints, reload_hints, touched_paths
+from cortexd.context import HIGHEST_LIMIT, Loaded, Skipped, describe_changes, find_hints, reload_hints, touched_paths
 from cortexd.engine.context.announcer import Announcer
 from cortexd.engine.context.messages import (
     AdditionReply,
@@ -42,7 +42,7 @@ class ContextFeature(Feature):
         """The project context and SOUL.md that a session starts with."""
         cwd, max_chars = existing_directory(request.cwd, "cwd"), request.max_chars
         if request.min_chars and request.min_chars > (max_chars or call.revision.config.context.max_chars):
-            max_chars = request.min_chars
+            max_chars = min(request.min_chars, HIGHEST_LIMIT)
         context, soul = self._starts.both(StartKey(cwd, request.agents_md, max_chars), call)
         files, skipped = (*context.files, *soul.files), (*context.skipped, *soul.skipped)
         if request.session_id:

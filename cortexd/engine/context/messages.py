@@ -15,8 +15,8 @@ class ContextRequest(Request, frozen=True):
     cwd: PathText
     agents_md: AgentsMode | None = None
     max_chars: MaxChars | None = None
-    min_chars: MaxChars | None = None
-    """Raises the limit to this, if it is lower."""
+    min_chars: int | None = None
+    """Raises the limit towards this, if it is lower."""
     session_id: SessionId | None = None
 
 
