@@ -16,10 +16,10 @@ from pathlib import Path
 from cortexd.errors import UnreadableError
 from cortexd.resolve.evidence.history import Message
 
+MAX_SESSIONS = 500
 _SECONDS = 1.5
 _UNLIMITED = -1
 _LONGEST_MESSAGE = 16_000
-_MAX_SESSIONS = 500
 _MAX_ANCESTORS = 50
 _MAX_EXCHANGES = 999
 _NEEDED_COLUMNS = frozenset({"id", "session_id", "role", "content", "timestamp"})
@@ -120,7 +120,7 @@ class History:
                     break
                 lineage.append(parent)
             query = "SELECT id FROM sessions WHERE session_key = ? ORDER BY rowid DESC LIMIT ?"
-            same_key = [found for (found,) in db.execute(query, (key, _MAX_SESSIONS))] if key else []
+            same_key = [found for (found,) in db.execute(query, (key, MAX_SESSIONS))] if key else []
         return Chat(key or lineage[-1], tuple(dict.fromkeys([*lineage, *same_key])), platform)
 
     def _messages(

@@ -1,65 +1,83 @@
-"""What a folder holds, within bounds on how many names and how deep. Nothing here opens a file."""
+"""What a folder holds. Nothing here opens a file, and a listing that is not complete says so."""
 
 import os
 from collections import deque
-from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from cortexd.errors import UnreadableError
+from cortexd.resolve.evidence.clues import first_few
 from cortexd.text.folders import DEPENDENCY_FOLDERS
 from cortexd.text.paths import path_text
 
-_MAX_ENTRIES = 5_000
-_MAX_IN_A_SUBFOLDER = 500
-_MAX_SORTED = 50_000
-_DEEPEST = 4
-_MAX_LISTED = 30
-_MAX_LISTED_BELOW = 6
-_NOT_THE_PROJECTS_OWN = DEPENDENCY_FOLDERS | {"vendor", "target", "dist", "build"}
+MAX_NAMES = 20_000
+_MAX_SHOWN = 30
+_MAX_PREVIEWS = 6
+_GENERATED = DEPENDENCY_FOLDERS | {"vendor", "target", "dist", "build"}
 
 
-def files_below(folder: Path) -> Iterator[Path]:
-    """Nearest first. Hidden folders, dependencies and links to folders are not entered."""
-    waiting, seen = deque([(folder, 0)]), 0
-    while waiting and seen < _MAX_ENTRIES:
-        directory, depth = waiting.popleft()
-        for name, is_folder in entries_of(directory)[: _MAX_IN_A_SUBFOLDER if depth else _MAX_ENTRIES]:
-            seen += 1
-            if not is_folder:
-                yield directory / name
-            elif depth < _DEEPEST and _is_own(name):
-                waiting.append((directory / name, depth + 1))
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """Paths are relative, and those of folders end in a slash."""
+
+    paths: list[str]
+    """Nearest first."""
+    unfinished: list[str]
+    """The folders that could not be read to the end."""
 
 
-def listing(folder: Path) -> str:
-    """The folders, each with its first few entries, and then the files."""
-    entries = [(name, is_folder) for name, is_folder in entries_of(folder) if not is_folder or _is_own(name)]
-    folders = [name for name, is_folder in entries if is_folder]
-    files = sorted((name for name, is_folder in entries if not is_folder), key=lambda name: name.startswith("."))
-    lines = [_shortened(files, _MAX_LISTED // 2)]
-    if len(folders) > _MAX_LISTED_BELOW:
-        lines.insert(0, _shortened([f"{name}/" for name in folders], _MAX_LISTED))
+def tree(root: Path) -> Tree:
+    """Hidden, dependency and build folders are not entered, and nor are links to folders."""
+    paths, unfinished, waiting = list[str](), list[str](), deque([""])
+    # A folder gets half of the room that is left, so that one full of data does not crowd out the rest.
+    while waiting and (room := (MAX_NAMES - len(paths)) // 2):
+        folder = waiting.popleft()
+        try:
+            names = names_in(root / folder, room)
+        except UnreadableError:
+            unfinished.append(folder or "./")
+            continue
+        if len(names) == room:
+            unfinished.append(folder or "./")
+        paths += [folder + name for name in names]
+        waiting += [folder + name for name in names if _is_own_folder(name)]
+    return Tree(paths, [*unfinished, *waiting])
+
+
+def layout(folder: Path) -> str:
+    """The project's own folders, each with its first few names if there is room, and then the rest."""
+    names = [name for name in names_in(folder) if name != ".git/"]
+    folders = [*filter(_is_own_folder, names)]
+    rest = sorted((name for name in names if not _is_own_folder(name)), key=_is_own, reverse=True)
+    if len(folders) > _MAX_PREVIEWS:
+        lines = [first_few(folders, _MAX_SHOWN)]
     else:
-        for name in reversed(folders):
-            below = [
-                f"{entry}/" if is_folder else entry for entry, is_folder in entries_of(folder / name) if _is_own(entry)
-            ]
-            lines.insert(0, f"{name}/ ({_shortened(below, 3) or 'empty'})")
-    return path_text("\n".join(lines))
+        lines = [f"{name} ({_preview(folder / name)})" for name in folders]
+    return path_text("\n".join([*lines, first_few(rest, _MAX_SHOWN // 2)]))
 
 
-def entries_of(folder: Path) -> list[tuple[str, bool]]:
-    """Each name, and whether it is a folder. One that cannot be read is empty."""
+def names_in(folder: Path, most: int = MAX_NAMES) -> list[str]:
+    """In order. A folder's name ends in a slash."""
     try:
-        with os.scandir(folder) as found:
-            return sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in islice(found, _MAX_SORTED))
-    except OSError:
-        return []
+        with os.scandir(folder) as entries:
+            return sorted(one.name + "/" * one.is_dir(follow_symlinks=False) for one in islice(entries, most))
+    except OSError as error:
+        raise UnreadableError(f"it cannot be listed ({error.strerror})") from error
 
 
-def _shortened(names: list[str], most: int) -> str:
-    return ", ".join([*names[:most], *(["…"] if names[most:] else [])])
+def _preview(folder: Path) -> str:
+    try:
+        names = names_in(folder)
+    except UnreadableError as reason:
+        return str(reason)
+    return first_few([name for name in names if _is_own(name)] or names, 3) or "empty"
+
+
+def _is_own_folder(name: str) -> bool:
+    return name.endswith("/") and _is_own(name)
 
 
 def _is_own(name: str) -> bool:
-    return not name.startswith(".") and name not in _NOT_THE_PROJECTS_OWN
+    """GitHub looks for SECURITY.md and CONTRIBUTING.md in `.github`."""
+    return name == ".github/" or not (name.startswith(".") or name.removesuffix("/") in _GENERATED)

@@ -10,7 +10,7 @@ from pathlib import Path
 from cortexd.errors import UnreadableError
 from cortexd.system.boundaries import is_home_or_above, repository_top
 from cortexd.system.files import read_text
-from cortexd.system.listing import entries_of, files_below
+from cortexd.system.listing import Tree, names_in, tree
 from cortexd.system.reach import Reach, refuse_credentials
 from cortexd.text.paths import path_text
 
@@ -27,15 +27,15 @@ class ProjectFolder:
     forbidden: tuple[Path, ...] = ()
 
     @classmethod
-    def of_project(cls, cwd: Path, forbidden: tuple[Path, ...]) -> "ProjectFolder | None":
+    def around(cls, cwd: Path, forbidden: tuple[Path, ...]) -> "ProjectFolder | None":
         """The repository around `cwd`, or else `cwd`. A home or the root is nobody's project."""
         real = Path(os.path.realpath(cwd))
         top = repository_top(real) or real
         return next((cls(root, forbidden) for root in (top, real) if not is_home_or_above(root)), None)
 
     @cached_property
-    def files(self) -> list[Path]:
-        return list(files_below(self.root))
+    def tree(self) -> Tree:
+        return tree(self.root)
 
     def admit(self, path: Path) -> Path:
         return Reach(self.root, self.forbidden).admit(path)
@@ -60,10 +60,10 @@ class ProjectFolder:
             manifest = self.read(self.root / "node_modules" / name.lower() / "package.json")
             if version := _PACKAGE_VERSION.search(manifest):
                 return version[1]
-        installed = re.compile(rf"{re.sub(r'[-_.]+', '[-_.]', name)}-(\d[\w.+]*)\.dist-info", re.IGNORECASE)
+        installed = re.compile(rf"{re.sub(r'[-_.]+', '[-_.]', name)}-(\d[\w.+]*)\.dist-info/?", re.IGNORECASE)
         for environment in (".venv", "venv"):
             for packages in filter(self.holds, self.root.glob(f"{environment}/lib/*/site-packages")):
-                for entry, _ in entries_of(packages):
+                for entry in names_in(packages):
                     if found := installed.fullmatch(entry):
                         return found[1]
         return None

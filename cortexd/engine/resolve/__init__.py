@@ -12,6 +12,7 @@ from cortexd.config.schema import Level
 from cortexd.engine.feature import AgentRequest, Call, Feature, PathText, Shared, existing_directory, operation
 from cortexd.engine.memory import MemoryFeature
 from cortexd.engine.resolve.caller import Caller
+from cortexd.engine.resolve.omissions import Omissions
 from cortexd.engine.resolve.recording import record, recorded_chains
 from cortexd.engine.resolve.world import RealWorld
 from cortexd.engine.screen import Screen
@@ -53,12 +54,14 @@ class ResolveFeature(Feature):
         now, caller = datetime.now(UTC), self._caller(request, call)
         question = _understood(mask(request.question))
         topic, scope = request.topic or question.row.topic, records.scope(caller.chat_key, caller.place)
+        omissions = Omissions()
         if request.claims is not None:
             resolution, earlier = from_claims(question, request.claims, topic, now), ""
         else:
-            world = RealWorld(caller, call, self._memory, self._wiki)
+            world = RealWorld(caller, call, self._memory, self._wiki, omissions)
             resolution, earlier = follow(question, world, topic, now), recorded_chains(call.home)
-        reply = records.recalled(resolution, question, earlier, scope, _understood).cleaned(caller.clean)
+        reply = records.recalled(resolution, question, earlier, scope, _understood)
+        reply = reply.also_saying(omissions.remark).cleaned(caller.clean)
         if request.record:
             try:
                 record(caller.clean(request.question), resolution.cleaned(caller.clean), scope, call.home, now)
@@ -86,7 +89,7 @@ class ResolveFeature(Feature):
         is_sandboxed = request.sandboxed or read_hermes_config(call.home).sandboxed
         # A sandboxed agent's directory need not exist here, and means nothing if it does.
         cwd = existing_directory(request.cwd, "cwd") if request.cwd and not (chat and is_sandboxed) else None
-        project = ProjectFolder.of_project(cwd, (call.home, places.state_directory()) if chat else ()) if cwd else None
+        project = ProjectFolder.around(cwd, (call.home, places.state_directory()) if chat else ()) if cwd else None
         clean = Screen(self.shared, call, request.session_id).text
         search_path = request.search_path or os.environ.get("PATH", os.defpath)
         return Caller(call.home, cwd, request.wiki, search_path, request.session_id, chat, is_sandboxed, project, clean)

@@ -1,24 +1,26 @@
 """The part of Hermes's session history that bears on a question, from the caller's own chat."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from cortexd.engine.resolve.caller import Caller
+from cortexd.engine.resolve.omissions import Omissions
 from cortexd.resolve.english.terms import spellings
 from cortexd.resolve.evidence.history import Message, latest, replies_to_the_agent, statements
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.matrix import NARRATIVE, Situation
 from cortexd.resolve.question import Question
-from cortexd.system.history import History
+from cortexd.system.history import MAX_SESSIONS, History
 
 _MAX_MATCHES = 20
 _MAX_RECENT = 30
 
 
-def said(question: Question, caller: Caller) -> list[Passage]:
+def said(question: Question, caller: Caller, omissions: Omissions) -> list[Passage]:
     history = History(caller.home)
     sessions = caller.chat.sessions if caller.chat else None
 
-    def cleaned(messages: list[Message]) -> list[Message]:
+    def cleaned(messages: Sequence[Message]) -> list[Message]:
         return [replace(message, text=caller.clean(message.text)) for message in messages]
 
     session = caller.session_id or history.latest_session()
@@ -26,7 +28,10 @@ def said(question: Question, caller: Caller) -> list[Passage]:
         session = history.latest_session([one for one in sessions if one != caller.session_id])
     recent = cleaned(history.recent(session, _MAX_RECENT)) if session else []
     words = [spellings(word) for word in question.subject] + [[name] for name in question.files]
-    matches = cleaned(history.search(words, sessions, _MAX_MATCHES))
+    matches = history.search(words, sessions, _MAX_MATCHES + 1)
+    matches = cleaned(omissions.first(_MAX_MATCHES, matches, "matching messages, the newest,"))
+    if words and len(sessions or ()) >= MAX_SESSIONS:
+        omissions.add(f"only this chat's newest {MAX_SESSIONS} sessions were searched")
 
     passages = list(statements(question, matches))
     if question.situation in NARRATIVE:

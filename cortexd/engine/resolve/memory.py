@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from itertools import islice
 from pathlib import Path
 
 from cortexd.engine.resolve.caller import Caller
+from cortexd.engine.resolve.omissions import Omissions
 from cortexd.memory.checkpoints import Checkpoint
 from cortexd.memory.entries import MemoryFile
 from cortexd.memory.ledger import Record
@@ -23,11 +23,11 @@ _MAX_CHECKPOINTS = 12
 _MAX_CHARS = 20_000
 
 
-def notes(question: Question, caller: Caller, records: Sequence[Record]) -> list[Passage]:
-    return [*_entries(caller, records), *_checkpoints(question, caller)]
+def notes(question: Question, caller: Caller, records: Sequence[Record], omissions: Omissions) -> list[Passage]:
+    return [*_entries(caller, records, omissions), *_checkpoints(question, caller, omissions)]
 
 
-def _entries(caller: Caller, records: Sequence[Record]) -> Iterator[Passage]:
+def _entries(caller: Caller, records: Sequence[Record], omissions: Omissions) -> Iterator[Passage]:
     # As a heading, the user's name makes every entry of the profile speak of "Sam".
     name = " ".join(
         name for one in records if one.file is MemoryFile.USER for name in USERS_NAME.values(one.last_wording)
@@ -36,29 +36,32 @@ def _entries(caller: Caller, records: Sequence[Record]) -> Iterator[Passage]:
         is_profile = entry.file is MemoryFile.USER
         # Of entries first seen together, the one further down is the newer.
         at = entry.known_at + timedelta(microseconds=place)
-        claim = Claim(
-            Source.MEMORY, caller.clean(entry.last_wording)[:_MAX_CHARS], Kind.USER if is_profile else Kind.MEMORY, at
-        )
+        text = omissions.head(_MAX_CHARS, caller.clean(entry.last_wording), f"an entry in {entry.file}")
+        claim = Claim(Source.MEMORY, text, Kind.USER if is_profile else Kind.MEMORY, at)
         yield from split_prose(Passage(claim, entry.file, (name, "") if is_profile else ()))
 
 
-def _checkpoints(question: Question, caller: Caller) -> Iterator[Passage]:
+def _checkpoints(question: Question, caller: Caller, omissions: Omissions) -> Iterator[Passage]:
     recovery = recovery_path(caller.home)
     found = [(recovery, one) for one in [read_checkpoint(recovery)] if one] + read_checkpoints(caller.home)
     if caller.chat:
         found = [(path, one) for path, one in found if _is_of_this_chat(one, caller)]
     if question.situation is Situation.LAST_SESSION and caller.session_id:
         found = [(path, one) for path, one in found if one.session != caller.session_id]
+    if question.situation not in NARRATIVE:  # History has all that the running record of a session says.
+        found = [(path, one) for path, one in found if one.last_exchange is None]
+    # Without a subject, only the latest is asked for.
+    newest = omissions.first(_MAX_CHECKPOINTS, found, "checkpoints") if question.subject else found[:_MAX_CHECKPOINTS]
     asks_how_far = question.situation in (Situation.PROGRESS, Situation.JUST_DONE)
     committed = last_commit_time(caller.project.root) if found and asks_how_far and caller.project else None
 
-    for path, checkpoint in islice(found, _MAX_CHECKPOINTS):
+    for path, checkpoint in newest:
         where = path_text(path.relative_to(recovery.parent))
         # Of a running record of a chat, session history has all but how it ended.
         body = checkpoint.last_exchange or checkpoint.body
         claim = Claim(
             Source.MEMORY,
-            caller.clean(body)[:_MAX_CHARS],
+            omissions.head(_MAX_CHARS, caller.clean(body), where),
             Kind.RECOVERY if path == recovery else Kind.CHECKPOINT,
             checkpoint.at,
             current_session=caller.session_id is not None and checkpoint.session == caller.session_id,
@@ -66,8 +69,7 @@ def _checkpoints(question: Question, caller: Caller) -> Iterator[Passage]:
         )
         stale = checkpoint.at and checkpoint_before_commit(where, checkpoint.at, "the project", committed)
         doubt = stale.message if stale else _project_doubt(checkpoint, caller)
-        if question.situation in NARRATIVE or checkpoint.last_exchange is None:
-            yield from split_markdown(Passage(claim, where, doubt=doubt))
+        yield from split_markdown(Passage(claim, where, doubt=doubt))
 
 
 def _is_of_this_chat(checkpoint: Checkpoint, caller: Caller) -> bool:

@@ -15,6 +15,7 @@ from cortexd.engine.resolve.docs import docs
 from cortexd.engine.resolve.files import expanded, named_file, project_settings
 from cortexd.engine.resolve.history import said
 from cortexd.engine.resolve.memory import notes
+from cortexd.engine.resolve.omissions import Omissions
 from cortexd.engine.wiki import WikiFeature
 from cortexd.errors import UnreadableError
 from cortexd.memory.claims import BranchClaim, Check, Claim, Mention, PortClaim, RemoteClaim, SettingClaim, Status
@@ -27,6 +28,7 @@ from cortexd.resolve.evidence.world import (
     File,
     Listener,
     LiveCheck,
+    Missing,
     Program,
     Repository,
     Setting,
@@ -46,20 +48,23 @@ _SANDBOXED = "the agent's terminal is not on this machine"
 
 
 class RealWorld:
-    """Implements `World`, for one request."""
+    """Implements `World`, for one request. What its searches leave out is added to `omissions`."""
 
-    def __init__(self, caller: Caller, call: Call, memory: MemoryFeature, wiki: WikiFeature) -> None:
+    def __init__(
+        self, caller: Caller, call: Call, memory: MemoryFeature, wiki: WikiFeature, omissions: Omissions
+    ) -> None:
         self._caller, self._call, self._memory, self._wiki = caller, call, memory, wiki
+        self._omissions = omissions
         self._machine = Machine(caller.search_path, caller.project.root if caller.project else None)
         self._deadline = time.monotonic() + _SECONDS
 
     def passages(self, source: Source, question: Question) -> Sequence[Passage]:
         with self._looking(barred=False):
             if source is Source.MEMORY:
-                return notes(question, self._caller, self._memory.records(self._call))
+                return notes(question, self._caller, self._memory.records(self._call), self._omissions)
             if source is Source.SESSION:
-                return said(question, self._caller)
-            return docs(question, self._caller, self._call, self._wiki)
+                return said(question, self._caller, self._omissions)
+            return docs(question, self._caller, self._call, self._wiki, self._omissions)
 
     def check(self, note: str) -> Sequence[LiveCheck]:
         with self._probing():
@@ -107,13 +112,13 @@ class RealWorld:
         with self._probing():
             return vitals.is_running(name)
 
-    def file(self, name: str) -> File | None:
+    def file(self, name: str) -> File | Missing:
         with self._reading(name):
-            return named_file(name, self._caller)
+            return named_file(name, self._caller, self._omissions)
 
     def settings(self) -> Sequence[Setting]:
         with self._reading():
-            return project_settings(self._caller)
+            return project_settings(self._caller, self._omissions)
 
     def repository(self) -> Repository:
         with self._reading():

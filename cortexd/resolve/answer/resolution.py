@@ -66,7 +66,7 @@ class Resolution(Struct, frozen=True, kw_only=True):
     recorded: str | None = None
 
     def also_saying(self, remark: str) -> "Resolution":
-        return replace(self, next_step=f"{self.next_step or ''} {remark}".strip())
+        return replace(self, next_step=f"{self.next_step or ''} {remark}".strip() or None)
 
     def cleaned(self, clean: Callable[[str], str]) -> "Resolution":
         """With `clean` applied to every text that came from a source."""

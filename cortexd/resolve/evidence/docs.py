@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import PurePosixPath
@@ -16,15 +16,16 @@ from cortexd.resolve.question.answer_types import RETROSPECTIVE
 from cortexd.text.front_matter import split_front_matter
 
 _MAX_DOCUMENTS = 8
-_MAX_CHARS = 100_000
 _FIELD = re.compile(r"^(version|deprecated): *[\"']?([^\"'\n]{1,100})", re.MULTILINE)
 _DEPRECATED = re.compile(r"\b(?:deprecated|obsolete|superseded)\b", re.IGNORECASE)
 _HEADING = re.compile(r"^#.{0,120}", re.MULTILINE)
 _ALWAYS_READ = ("readme", "security")
-_HISTORIES = ("changelog", "changes", "history", "news")
+_CHANGELOGS = ("changelog", "changes", "history", "news")
 
 
 class Corpus(StrEnum):
+    """Each value is the start of its documents' names in a reply."""
+
     PROJECT = ""
     SKILLS = "skills/"
     WIKI = "wiki/"
@@ -34,10 +35,14 @@ class Corpus(StrEnum):
 class Document:
     corpus: Corpus
     path: str
-    """Below its corpus."""
+    """Within its corpus."""
     text: str
     title: str = ""
     doubt: str | None = None
+
+    @property
+    def where(self) -> str:
+        return f"{self.corpus}{self.path}"
 
     @property
     def name(self) -> str:
@@ -52,7 +57,7 @@ def most_promising(question: Question, documents: Iterable[Document]) -> list[Do
     def promise(document: Document) -> tuple[float, float, int]:
         if not wanted:
             return document.corpus is Corpus.PROJECT and document.name in _ALWAYS_READ, 0, -document.path.count("/")
-        if document.name in _HISTORIES and question.answer_type not in RETROSPECTIVE:
+        if document.name in _CHANGELOGS and question.answer_type not in RETROSPECTIVE:
             return 0, 0, 0
         headings = " ".join([document.path, *_HEADING.findall(document.text)])
         prominence = _share(wanted, headings) + (document.name in _ALWAYS_READ and "/" not in document.path)
@@ -64,16 +69,15 @@ def most_promising(question: Question, documents: Iterable[Document]) -> list[Do
     return [one for corpus in Corpus for one in [one for one in close if one.corpus is corpus][: _places(corpus)]]
 
 
-def passages_of(question: Question, document: Document, clean: Callable[[str], str]) -> Iterator[Passage]:
-    text = clean(document.text)[:_MAX_CHARS]
-    fields = dict(_FIELD.findall(split_front_matter(text)[0] or ""))
+def passages_of(question: Question, document: Document) -> Iterator[Passage]:
+    fields = dict(_FIELD.findall(split_front_matter(document.text)[0] or ""))
     kind = Kind.THIRD_PARTY if document.corpus is Corpus.WIKI else Kind.SKILL
     title = document.title or ("" if document.name == "readme" else document.name)
-    claim = Claim(Source.DOCS, text, kind, version=fields.get("version"))
-    whole = Passage(claim, f"{document.corpus}{document.path}", (title,), document.doubt or _doubt(question, document))
+    claim = Claim(Source.DOCS, document.text, kind, version=fields.get("version"))
+    whole = Passage(claim, document.where, (title,), document.doubt or _doubt(question, document))
     wanted = [spellings(word) for word in question.subject]
     for passage in split_markdown(whole):
-        if wanted and _share(wanted, " ".join([*passage.headings, passage.text])) < _least_share(question, document):
+        if wanted and _share(wanted, passage.in_context()) < _least_share(question, document):
             continue
         if fields.get("deprecated") == "true" or _DEPRECATED.search(passage.labelled):
             yield replace(passage.changed(deprecated=True), doubt=passage.doubt or "it speaks of something deprecated")
@@ -91,18 +95,18 @@ def _share(wanted: list[list[str]], text: str) -> float:
 
 
 def _doubt(question: Question, document: Document) -> str | None:
-    if document.name in _HISTORIES:
+    if document.name in _CHANGELOGS:
         return "it is from a list of past changes"
-    return f"the skill {document.name} may be about something else" if _is_stray(question, document) else None
+    return f"the skill {document.name} may be about something else" if _is_unrelated_skill(question, document) else None
 
 
 def _least_share(question: Question, document: Document) -> float:
-    if not _is_stray(question, document):
+    if not _is_unrelated_skill(question, document):
         return 0.5
     return 1 if question.situation is Situation.HOW_IT_WORKS or len(question.subject) > 1 else math.inf
 
 
-def _is_stray(question: Question, document: Document) -> bool:
+def _is_unrelated_skill(question: Question, document: Document) -> bool:
     """Hermes ships scores of skills, and one or another has the words of almost any question."""
     name = terms(document.name)
     return document.corpus is Corpus.SKILLS and 2 * len(name & terms(question.text)) < len(name)

@@ -41,8 +41,17 @@ class Setting:
 class File:
     where: str
     text: str
-    """For a folder, its listing."""
+    """For a folder, its layout."""
     settings: tuple[Setting, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Missing:
+    """No file of the name was found."""
+
+    project_was_searched: bool = False
+    """Otherwise only the path as written was tried."""
+    search_was_cut_short: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,8 +104,8 @@ class World(Protocol):
 
     def is_running(self, name: str) -> bool: ...
 
-    def file(self, name: str) -> File | None:
-        """None when it does not exist. `.` is the project's folder."""
+    def file(self, name: str) -> File | Missing:
+        """`.` is the project's folder."""
 
     def settings(self) -> Sequence[Setting]:
         """From the project's configuration files."""

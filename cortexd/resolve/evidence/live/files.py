@@ -6,13 +6,15 @@ from dataclasses import replace
 from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import covered_by, key_terms, terms
 from cortexd.resolve.evidence.clues import Clue, observation
-from cortexd.resolve.evidence.world import File, Setting, World
+from cortexd.resolve.evidence.world import File, Missing, Setting, World
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import PERSON, TIME
 
 _MAX_FILES = 3
 _MAX_LINES = 4
+_MAX_SEARCHED_LINES = 2_000
+_LONGEST_LINE = 200
 _HEAD_CHARS = 440
 _SAYS_NOTHING_IN_A_KEY = "seconds ms minutes count num number enabled name path dir config"
 _ASKS_FOR_A_SETTING = Phrases("what is/are the _ _? in, set to, value of")
@@ -23,24 +25,19 @@ def contents(question: Question, earlier: Sequence[Clue], world: World) -> list[
         return setting(question, earlier, world) or _file_described(question, world)
     found = []
     for name in question.files[:_MAX_FILES]:
-        if file := world.file(name):
-            found += _from_file(question, file)
-        else:
-            found.append(
-                observation(f"{name} does not exist.", name, None if _asks_existence(question) else "it may have moved")
-            )
-    return found
+        file = world.file(name)
+        found += _from_file(question, file) if isinstance(file, File) else [_absent(question, name, file)]
+    doubt = f"only the first {_MAX_FILES} files were read" if question.files[_MAX_FILES:] else None
+    return [clue.doubted(doubt) for clue in found]
 
 
 def structure(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
     for name in (*question.files, *question.names)[:_MAX_FILES]:
-        if folder := world.file(name):
+        if isinstance(folder := world.file(name), File):
             return [_head(folder, question.doubt_about(folder.where))]
-    root = world.file(".")
-    if root is None:
+    if not isinstance(root := world.file("."), File):
         return []
-    doubt = f"{question.files[0]} does not exist" if question.files else question.doubt_about(root.where)
-    return [_head(root, doubt)]
+    return [_head(root, f"{question.files[0]} was not found" if question.files else question.doubt_about(root.where))]
 
 
 def setting(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
@@ -60,16 +57,27 @@ def declared_version(question: Question, world: World) -> list[Clue]:
     return [found.doubted("it is what the project declares") for found in _matching(question, settings)]
 
 
+def _absent(question: Question, name: str, missing: Missing) -> Clue:
+    if missing.search_was_cut_short:
+        return observation(f"{name} was not found.", name, "it may be in a part of the project that was not searched")
+    scope = " in the project, leaving aside hidden, dependency and build folders" * missing.project_was_searched
+    doubt = None if _asks_existence(question) else "it may have moved"
+    return observation(f"{name} does not exist{scope}.", name, doubt)
+
+
 def _from_file(question: Question, file: File) -> list[Clue]:
     if not question.subject:
         return [observation(f"{file.where} exists.", file.where) if _asks_existence(question) else _head(file)]
     settings = _matching(question, file.settings)
     if settings and not settings[0].passage.doubt:
         return settings
-    lines = [line.strip() for line in file.text.split("\n")[:2_000] if question.is_covered_by(line[:200])]
+    all_lines = [line[:_LONGEST_LINE].strip() for line in file.text.splitlines()]
+    lines = [line for line in all_lines[:_MAX_SEARCHED_LINES] if question.is_covered_by(line)]
     if lines and not settings:
         doubt = "it is a comment" if all(line.startswith(("#", "//")) for line in lines) else None
-        return [observation(f"{file.where}: {line[:200]}", file.where, doubt) for line in lines[:_MAX_LINES]]
+        return [observation(f"{file.where}: {line}", file.where, doubt) for line in lines[:_MAX_LINES]]
+    if all_lines[_MAX_SEARCHED_LINES:] and not settings:
+        return [_head(file, f"only its first {_MAX_SEARCHED_LINES:,} lines were searched")]
     doubt = question.doubt_about(file.text[:_HEAD_CHARS]) or "no one line gives it"
     has_no_such_setting = file.settings and not any(question.terms & key_terms(" ".join(s.key)) for s in file.settings)
     if has_no_such_setting and _ASKS_FOR_A_SETTING.occur_in(question.text):
@@ -84,7 +92,7 @@ def _file_described(question: Question, world: World) -> list[Clue]:
         name for name in dict.fromkeys(one.where for one in world.settings()) if terms(name.rpartition(".")[0]) & asked
     ]
     file = world.file(names[0]) if names else None
-    if file is None:
+    if not isinstance(file, File):
         return []
     doubt = question.doubt_about(file.where) or ("other files fit too" if names[1:] else None)
     return [_head(file, doubt)]
@@ -114,7 +122,10 @@ def _matching(question: Question, settings: Iterable[Setting]) -> list[Clue]:
 
 def _quoted(one: Setting, doubt: str | None = None) -> Clue:
     return observation(
-        f"{one.where}: {'.'.join(one.key)} = {one.value[:200]}", one.where, doubt, one.value[:200].lower()
+        f"{one.where}: {'.'.join(one.key)} = {one.value[:_LONGEST_LINE]}",
+        one.where,
+        doubt,
+        one.value[:_LONGEST_LINE].lower(),
     )
 
 

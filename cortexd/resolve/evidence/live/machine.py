@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cortexd.resolve.claims import Kind, Source
-from cortexd.resolve.evidence.clues import Clue, background, observation
+from cortexd.resolve.evidence.clues import Clue, background, first_few, observation
 from cortexd.resolve.evidence.live.services import service
 from cortexd.resolve.evidence.world import UnobservableError, Vitals, World
 from cortexd.resolve.question import Question
@@ -14,14 +14,13 @@ from cortexd.resolve.question.answer_types import PORT
 _LOW_SHARE = 0.05
 _HIGH_LOAD_PER_CORE = 2
 _MAX_CHANGED = 8
-_MAX_SERVICES = 10
 
 
 def health(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
     """The services that memory says are listening are the baseline."""
     doubt = question.doubt_about("")
     notes = [one.text for one in world.passages(Source.MEMORY, question) if one.claim.kind is Kind.MEMORY]
-    with_ports = [text for text in notes if PORT.values(text)][:_MAX_SERVICES]
+    with_ports = [text for text in notes if PORT.values(text)]
     checks = [check for text in with_ports for check in world.check(text) if check.said in PORT.values(text)]
     lines = [_report(world.vitals())]
     if down := [check.observed for check in checks if not check.holds]:
@@ -41,8 +40,7 @@ def repository(question: Question, _earlier: Sequence[Clue], world: World) -> li
     if found.last_commit:
         lines.append(f"Last commit: {found.last_commit}")
     if found.changed is not None:
-        more = ", …" if len(found.changed) > _MAX_CHANGED else ""
-        lines.append(f"Uncommitted: {', '.join(found.changed[:_MAX_CHANGED]) or 'nothing'}{more}.")
+        lines.append(f"Uncommitted: {first_few(found.changed, _MAX_CHANGED) or 'nothing'}.")
     covered = "branch remote origin commit uncommitted unstaged clean dirty main master message"
     return [observation("\n".join(lines), "git", question.doubt_about(covered))]
 

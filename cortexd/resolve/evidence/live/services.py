@@ -6,7 +6,7 @@ from contextlib import suppress
 from cortexd.resolve.claims import Claim, Source
 from cortexd.resolve.english import vocabulary
 from cortexd.resolve.english.terms import key_terms, terms
-from cortexd.resolve.evidence.clues import Clue, observation
+from cortexd.resolve.evidence.clues import Clue, first_few, observation
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.evidence.world import Listener, UnobservableError, World
 from cortexd.resolve.question import Question
@@ -25,7 +25,7 @@ def service(question: Question, earlier: Sequence[Clue], world: World) -> list[C
         )
         return [observation(_state(port, listeners), _WHERE, doubt) for port in ports]
     if not question.subject and not question.says("project"):
-        listed = ", ".join(map(_named, list(listeners.values())[:_MAX_LISTED])) or "none"
+        listed = first_few([*map(_named, listeners.values())], _MAX_LISTED) or "none"
         doubt = None if question.says("ports", "listening") else "it names no service"
         return [observation(f"Listening ports: {listed}.", _WHERE, doubt)]
     if own := [port for port, one in listeners.items() if question.terms and question.terms <= terms(one.process)]:
@@ -89,8 +89,8 @@ def _state(port: int, listeners: dict[int, Listener]) -> str:
 
 
 def _in_project(listeners: dict[int, Listener]) -> str:
-    own = [_named(listener) for listener in listeners.values() if listener.in_project][:_MAX_LISTED]
-    return f"Started from this project and listening: {', '.join(own)}." if own else ""
+    own = [_named(listener) for listener in listeners.values() if listener.in_project]
+    return f"Started from this project and listening: {first_few(own, _MAX_LISTED)}." if own else ""
 
 
 def _named(listener: Listener) -> str:
