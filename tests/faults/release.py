@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cortexd import __version__
 from cortexd.api import openapi
+from cortexd.cli import COMMANDS, build_parser
 from cortexd.engine.scan import ScanFeature
 from cortexd.plugin.sessions import Hint, Session, Sessions, Swap
 from tests.support.machine import Machine, write
@@ -26,6 +27,15 @@ FILES = {
 }
 HINT = {"session_id": "s", "tool": "read_file", "args": {"path": "api/a.py"}}
 OFFER = "Shall I migrate the production database?"
+DISPUTE = {
+    "question": "Which port does the API use?",
+    "claims": [{"source": "memory", "value": "8080"}, {"source": "session", "value": "9090"}],
+}
+COMMON_OPTIONS = ("help", "json", "profile", "config", "socket")
+WRITTEN_IN_HOME = (
+    *(".hermes/memories/checkpoints/*", ".hermes/memories/SESSION_RECOVERY.md", ".hermes/memories/c*.md"),
+    *(".hermes/reasoning-router/*.yaml", ".hermes/logs/*", ".hermes/skills/**/*.md", "wiki/**/*.md"),
+)
 
 
 def furnish(machine):
@@ -44,6 +54,40 @@ def use(machine):
     machine.cli("memory", "forget", machine.ask("/v1/memory")["entries"][1]["id"]).check_returncode()
     swap, hint = Swap("Our context.", "Hermes's context."), Hint("call", "Version the API.", [f"{project}/api"])
     Sessions().save(machine.hermes_home, "s", Session("s", str(project), context=swap, hints=[hint]))
+
+
+def fill_home(machine):
+    """With one of each kind of file that cortexd writes there and later reads."""
+    source = write(machine.root / "tides.md", "# Tides\n\nThe tide turns twice a day.\n")
+    machine.ask("/v1/router/command", args="max high")
+    with (machine.hermes_home / "reasoning-router/config.yaml").open("a") as settings:
+        settings.write("decision_log: true\n")
+    machine.ask("/v1/route", text="Audit the login flow", platform="telegram", session_id="t")
+    machine.ask("/v1/checkpoint", note="The hives are half painted.")
+    machine.ask("/v1/checkpoint", session_id="s", user_message="Paint the hives.", assistant_response="Half done.")
+    machine.ask("/v1/resolve", **DISPUTE, record=True)
+    machine.ask("/v1/wiki/add", sources=[source])
+    machine.ask("/v1/skills/learn", name="tides", sources=[source])
+
+
+def files_in_home(machine):
+    for pattern in WRITTEN_IN_HOME:
+        for path in filter(Path.is_file, machine.home.glob(pattern)):
+            yield path.relative_to(machine.home), path.read_text()
+
+
+def command_lines(parser, command="cortexd"):
+    """Each command, alone and with each of its flags and choices."""
+    yield command
+    for action in parser._actions:
+        if action.dest in COMMON_OPTIONS and command != "cortexd":
+            continue
+        yield from (f"{command} {flag}" for flag in action.option_strings)
+        for choice in action.choices or ():
+            if isinstance(action.choices, dict):
+                yield from command_lines(action.choices[choice], f"{command} {choice}")
+            else:
+                yield " ".join([command, *action.option_strings[-1:], str(choice)])
 
 
 def dump(db):
@@ -67,6 +111,9 @@ def record(machine, folder):
         texts = {"store.sql": "\n".join(dump(db))}
     [session] = machine.hermes_home.glob("cortexd/sessions/*.json")
     texts[f"sessions/{session.name}"] = session.read_text()
+    fill_home(machine)
+    texts |= {f"home/{name}": text for name, text in files_in_home(machine)}
+    texts["commands.txt"] = "\n".join(command_lines(build_parser(COMMANDS)))
     texts["openapi.json"] = json.dumps(json.loads(openapi.document(machine.engine.operations.values())), indent=1)
     texts["config.yaml"] = (Path(__file__).parents[2] / "config/cortexd.example.yaml").read_text()
     shutil.rmtree(folder, ignore_errors=True)

@@ -3,15 +3,18 @@
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 import yaml
 
 from cortexd.api import openapi
+from cortexd.cli import COMMANDS, build_parser
 from cortexd.config.file import load_config
 from cortexd.plugin.sessions import Sessions
+from cortexd.system.checkpoints import read_checkpoints
 from cortexd.system.store import Store, conversations
-from tests.faults.release import HINT, RELEASED, ROOT, SUSPECT, furnish
+from tests.faults.release import DISPUTE, HINT, RELEASED, ROOT, SUSPECT, command_lines, furnish
 from tests.support.machine import write
 
 
@@ -25,6 +28,14 @@ def upgraded(machine, release):
     machine.state.mkdir(parents=True)
     with closing(sqlite3.connect(machine.state / "cortexd.db")) as db:
         db.executescript((release / "store.sql").read_text().replace(ROOT, str(machine.root)))
+    return machine
+
+
+@pytest.fixture
+def lived_in(machine, release):
+    """With the files that the release wrote in the user's home."""
+    for path in filter(Path.is_file, (release / "home").rglob("*")):
+        write(machine.home / path.relative_to(release / "home"), path.read_text().replace(ROOT, str(machine.root)))
     return machine
 
 
@@ -75,6 +86,41 @@ def test_the_plugin_resumes_a_session(machine, release):
     session = Sessions().find(machine.hermes_home, "s")
 
     assert (session.context.ours, session.hints[0].text) == ("Our context.", "Version the API.")
+
+
+def test_the_routers_settings_and_audit_are_read(lived_in):
+    assert lived_in.ask("/v1/router/stats")["recent"][0]["message_preview"] == "Audit the login flow"
+    assert lived_in.ask("/v1/route", text="Drop the production database", dry_run=True)["effort"] == "high"
+
+
+def test_checkpoints_are_read_and_known_as_cortexds_own(lived_in):
+    folder = lived_in.hermes_home / "memories/checkpoints"
+
+    assert [checkpoint.ours for _, checkpoint in read_checkpoints(lived_in.hermes_home)] == [True, True]
+    lived_in.ask("/v1/checkpoint", session_id="s", user_message="Go on.")
+    assert len(list(folder.iterdir())) == 2
+
+
+def test_chains_and_conflicts_are_added_to(lived_in):
+    before = {path: path.read_text() for path in lived_in.hermes_home.glob("memories/c*.md")}
+
+    lived_in.ask("/v1/resolve", **DISPUTE, record=True)
+
+    assert len(before) == 2
+    assert all(
+        text in path.read_text() and path.read_text().count("## ") > text.count("## ") for path, text in before.items()
+    )
+
+
+def test_the_wiki_and_a_learned_skill_are_whole(lived_in):
+    assert "twice a day" in json.dumps(lived_in.ask("/v1/wiki/search", query="tide"))
+    assert "twice a day" in json.dumps(lived_in.ask("/v1/skills/view", name="tides"))
+    for route in ("/v1/wiki/lint", "/v1/skills/lint"):
+        assert not [one for one in lived_in.ask(route)["findings"] if one["level"] == "error"]
+
+
+def test_every_command_and_flag_is_still_taken(release):
+    assert set((release / "commands.txt").read_text().splitlines()) <= set(command_lines(build_parser(COMMANDS)))
 
 
 def forms(document, schema, where):
