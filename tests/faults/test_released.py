@@ -12,6 +12,7 @@ from cortexd.api import openapi
 from cortexd.cli import COMMANDS, build_parser
 from cortexd.config.file import load_config
 from cortexd.plugin.sessions import Sessions
+from cortexd.resolve.answer import records
 from cortexd.system.checkpoints import read_checkpoints
 from cortexd.system.store import Store, conversations
 from tests.faults.release import DISPUTE, HINT, RELEASED, ROOT, SUSPECT, command_lines, furnish
@@ -101,15 +102,16 @@ def test_checkpoints_are_read_and_known_as_cortexds_own(lived_in):
     assert len(list(folder.iterdir())) == 2
 
 
-def test_chains_and_conflicts_are_added_to(lived_in):
+def test_chains_and_conflicts_are_read_and_added_to(lived_in):
     before = {path: path.read_text() for path in lived_in.hermes_home.glob("memories/c*.md")}
 
-    lived_in.ask("/v1/resolve", **DISPUTE, record=True)
+    lived_in.ask("/v1/resolve", **DISPUTE | {"question": "Which port does the cache use?"}, record=True)
 
     assert len(before) == 2
-    assert all(
-        text in path.read_text() and path.read_text().count("## ") > text.count("## ") for path, text in before.items()
-    )
+    for path, text in before.items():
+        assert len(records.newest_first(text)) == 1
+        assert path.read_text().startswith(text)
+        assert len(records.newest_first(path.read_text())) == 2
 
 
 def test_the_wiki_and_a_learned_skill_are_whole(lived_in):
