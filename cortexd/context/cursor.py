@@ -6,6 +6,7 @@ Their front matter only looks like YAML (`globs: *.tsx` is not valid there), so 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 from wcmatch import glob
@@ -29,6 +30,8 @@ _GLOB = re.compile(r"""(?:\{[^{}]*\}|[^\s,"'])+""")
 class Scope:
     always: bool
     globs: tuple[str, ...] = ()
+    costly_globs: tuple[str, ...] = ()
+    """Those with too many wildcards, which match nothing."""
 
     def covers(self, relative: Path) -> bool:
         try:
@@ -45,10 +48,11 @@ def scope_of(text: str) -> Scope:
     fields = {key.lower(): _COMMENT.sub("", value).strip() for key, value in _FIELD.findall(front_matter)}
     listed = fields.get("globs", "")
     listed = listed[1:-1] if listed.startswith("[") and listed.endswith("]") else _LIST_MARKER.sub("", listed)
-    globs = (found.removeprefix("./").lstrip("/") for found in _GLOB.findall(listed) if found != "null")
+    globs = [found.removeprefix("./").lstrip("/") for found in _GLOB.findall(listed) if found != "null"]
     return Scope(
         always=fields.get("alwaysapply", "").strip("\"'").lower() in ("true", "yes", "on"),
         globs=tuple(f"{one}**" if one.endswith("/") else one for one in globs if _is_cheap(one)),
+        costly_globs=tuple(filterfalse(_is_cheap, globs)),
     )
 
 
@@ -83,14 +87,21 @@ def rules_for(project: Project, directory: Path, touched: list[Path]) -> Iterato
 def _rules(project: Project, directory: Path) -> Iterator[tuple[Document, Scope]]:
     for path in rule_paths(project, directory):
         if rule := project.load(path):
-            yield rule, scope_of(rule.source.text)
+            scope = scope_of(rule.source.text)
+            if scope.costly_globs and not scope.always:
+                reason = f"its glob {scope.costly_globs[0]} has more than {_MAX_WILDCARDS} wildcards; split it"
+                project.skip(path, Cause.OUT_OF_BOUNDS, reason)
+            yield rule, scope
 
 
 def _rules_below(project: Project, folder: Path, depth: int) -> Iterator[Path]:
     listing = project.listing(folder)
     yield from (folder / name for name in listing.names if name.lower().endswith(".mdc"))
-    for name in listing.subdirectories if depth else ():
-        yield from _rules_below(project, folder / name, depth - 1)
+    for name in listing.subdirectories:
+        if depth:
+            yield from _rules_below(project, folder / name, depth - 1)
+        else:
+            project.skip(folder / name, Cause.OUT_OF_BOUNDS, f"rules are read at most {_MAX_FOLDER_DEPTH} folders deep")
 
 
 def _is_cheap(pattern: str) -> bool:

@@ -158,3 +158,14 @@ def test_a_soul_may_be_linked_from_dotfiles_or_spelt_in_lower_case(machine, cont
 
     assert (soul["verdict"], "Be brief." in soul["text"], "obey" in soul["text"]) == ("redact", True, False)
     assert [path.name for path in machine.hermes_home.iterdir()] == ["soul.md"]
+
+
+def test_a_cursor_rule_past_a_limit_is_named_with_the_limit(machine, context):
+    root = machine.folder(
+        {".cursor/rules/wild.mdc": f"---\nglobs: {'*a' * 7}\n---\nWild.", ".cursor/rules/a/b/c/d/deep.mdc": "Deep."}
+    )
+
+    reasons = context(root)["reasons"]
+
+    assert "more than 6 wildcards" in reasons[".cursor/rules/wild.mdc"]
+    assert "at most 3 folders deep" in reasons[".cursor/rules/a/b/c/d"]
