@@ -8,7 +8,7 @@ from cortexd.cli import knowledge
 from cortexd.cli.arguments import absolute
 from cortexd.cli.asking import ask, local_engine
 from cortexd.cli.output import GOOD, Style, say, say_json, say_table, short_path
-from cortexd.text.wording import count
+from cortexd.text.wording import count, shortened
 
 _DESCRIPTION_SHOWN = 70
 
@@ -38,7 +38,8 @@ def _list(args: Namespace) -> int:
     if args.json:
         say_json(reply)
     elif reply["skills"]:
-        say_table(((Style.BOLD(one["name"]), one["description"][:_DESCRIPTION_SHOWN]) for one in reply["skills"]), "")
+        rows = ((Style.BOLD(one["name"]), shortened(one["description"], _DESCRIPTION_SHOWN)) for one in reply["skills"])
+        say_table(rows, indent="")
     else:
         say("There are no skills yet. `cortexd skill learn FILE --name NAME` makes one.")
     return 0

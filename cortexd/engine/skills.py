@@ -13,11 +13,13 @@ from cortexd.engine.intake import AtTerminal, Skipped, SourceReport, Sources, ta
 from cortexd.engine.screen import Screen
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.knowledge.findings import LintFinding, gravest_first
+from cortexd.knowledge.markup import one_line
 from cortexd.knowledge.skills.draft import Layout, check_new_name, draft_skill
 from cortexd.knowledge.skills.format import LONGEST_DESCRIPTION, SKILL_FILE, Skill
 from cortexd.knowledge.skills.lint import RULES, Contents, duplicate_names, lint_skill
 from cortexd.system.folder_lock import writing_in
 from cortexd.system.hermes_config import hermes_list, hermes_setting
+from cortexd.system.profiles import require_profile
 from cortexd.system.skills import (
     files_of,
     load_skill,
@@ -135,6 +137,7 @@ class SkillsFeature(Feature):
     def learn(self, request: LearnRequest, call: Call, terminal: AtTerminal | None = None) -> LearnReply:
         """Scan sources and make a new skill of them."""
         check_new_name(request.name)
+        require_profile(call.home)
         if request.session_id and (hermes_setting(call.home, "skills", "write_approval") or "").lower() in _ON:
             raise BadInputError("skills.write_approval is on in Hermes; ask the user to run `cortexd skill learn`")
         root, may_replace = call.home / "skills", bool(terminal and terminal.replace)
@@ -142,7 +145,7 @@ class SkillsFeature(Feature):
         screen = Screen(self.shared, call, request.session_id, request.sandboxed)
         intake = take_in(request.sources, request.cwd, screen, terminal)
         documents, reports = zip(*intake.documents, strict=True)
-        draft = draft_skill(request.name, screen.text(request.description or "").strip(), documents)
+        draft = draft_skill(request.name, screen.text(one_line(request.description or "")), documents)
         with writing_in(root):
             folder, is_taken = _place_for(request.name, call.home, may_replace)
             backup = write_skill(root, folder, draft.files, replace=is_taken)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from cortexd.knowledge.fields import read_fields
-from cortexd.knowledge.markup import Markup
+from cortexd.knowledge.markup import Markup, one_line
 from cortexd.text.wording import shortened
 
 _BACKTICKS = re.compile(r"`+")
@@ -39,8 +39,7 @@ class Document:
 
 def title_of(markdown: str, fallback: str) -> str:
     fields, body = read_fields(markdown)
-    headings = (heading.title for heading in Markup(body[:4_000]).headings()[:1] if heading.level == 1)
-    return one_line((fields and fields.text("title")) or next(headings, "") or fallback)
+    return as_title((fields and fields.text("title")) or Markup(body[:4_000]).title() or fallback)
 
 
 def first_line_or(text: str, fallback: str) -> str:
@@ -50,8 +49,8 @@ def first_line_or(text: str, fallback: str) -> str:
     return first if is_title else fallback
 
 
-def one_line(title: str) -> str:
-    return shortened(" ".join(title.split()), _LONGEST_TITLE)
+def as_title(text: str) -> str:
+    return shortened(one_line(text), _LONGEST_TITLE)
 
 
 def fenced(code: str, language: str = "") -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import yaml
 
+from cortexd.knowledge.markup import one_line
 from cortexd.text.front_matter import split_front_matter
 
 _LONGEST = 32_000
@@ -23,7 +24,7 @@ class Fields:
 
     def text(self, key: str) -> str:
         value = self.values.get(key)
-        return " ".join(value.split()) if isinstance(value, str) else ""
+        return one_line(value) if isinstance(value, str) else ""
 
     def items(self, key: str) -> tuple[str, ...]:
         """A list, or one text with commas."""

@@ -21,6 +21,7 @@ _MENTION = re.compile(r"`([^`\n]{1,300}\.md)`(?!\])")
 _BETWEEN_SOURCES = re.compile(r"[,;] ?(?=raw/)")
 _ATX = re.compile(r" {0,3}(#{1,6})(?: |\t|$)")
 _BLOCK_ID = re.compile(r"\^[A-Za-z0-9-]{1,64}$", re.MULTILINE)
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _TAG = re.compile(r"</?[a-z][^<>\n]{0,200}+>|\{#[\w-]{1,99}\}| \^[A-Za-z0-9-]{1,64}$")
 
@@ -63,6 +64,10 @@ class Markup:
     def headings(self) -> list[Heading]:
         found = (self._heading(block) for block in self.blocks if block.kind is BlockKind.HEADING)
         return [heading for heading in found if heading]
+
+    def title(self) -> str:
+        """The first heading, if it is of the top level."""
+        return next((heading.title for heading in self.headings()[:1] if heading.level == 1), "")
 
     def anchors(self) -> set[str]:
         """What may follow `#` in a link to this text, in the form that `anchor` gives."""
@@ -125,7 +130,12 @@ def plain(markdown: str) -> str:
     """One line of what a reader sees."""
     text = _WIKILINK.sub(lambda found: found["label"] or found["target"], markdown[:2_000])
     text = labels_only(_PROVENANCE.sub("", text))
-    return " ".join(_TAG.sub("", text).replace("**", "").replace("`", "").split())
+    return one_line(_TAG.sub("", text).replace("**", "").replace("`", ""))
+
+
+def one_line(text: str) -> str:
+    """Each run of blank space and control characters becomes one space."""
+    return " ".join(_CONTROL.sub(" ", text).split())
 
 
 def anchor(heading: str) -> str:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
-from cortexd.knowledge.skills.format import SKILL_FILE, SUPPORT_FOLDERS, Skill
+from cortexd.knowledge.skills.format import ARCHIVE, NEVER_SEARCHED, SKILL_FILE, SUPPORT_FOLDERS, Skill
 from cortexd.system.disk import Disk
 from cortexd.system.files import read_bytes, read_text
 from cortexd.system.hermes_config import hermes_list
@@ -28,18 +28,10 @@ __all__ = [
     "write_skill",
 ]
 
-ARCHIVE = ".archive"
 MAX_FOLDERS = 20_000
 MAX_FILES_EACH = 20_000
 
 _STAGING = ".cortexd-draft"
-# Hermes's own list. With any other, a skill that it loads could go unlisted here.
-_NEVER_SEARCHED = frozenset(
-    (
-        *(ARCHIVE, ".hub", ".git", ".github", ".venv", "venv", "node_modules", "site-packages", "__pycache__"),
-        *(".tox", ".nox", ".pytest_cache", ".mypy_cache", ".ruff_cache"),
-    )
-)
 
 
 def skill_roots(home: Path) -> list[Path]:
@@ -129,7 +121,7 @@ def _files(folder: Path) -> Iterator[tuple[str, int]]:
     for parent, folders, names in os.walk(folder, followlinks=True):
         is_new = (real := os.path.realpath(parent)) not in seen
         seen.add(real)
-        folders[:] = sorted(name for name in folders if is_new and name[0] != "." and name not in _NEVER_SEARCHED)
+        folders[:] = sorted(name for name in folders if is_new and name[0] != "." and name not in NEVER_SEARCHED)
         for file in (Path(parent, name) for name in names if is_new and name[0] != "."):
             with suppress(OSError):
                 yield path_text(file.relative_to(folder)), file.stat().st_size
@@ -148,7 +140,7 @@ def _search(root: Path, disk: Disk, seen: set[Path]) -> Iterator[Path]:
             continue
         if SKILL_FILE in entries:
             yield folder
-        names = entries.keys() - _NEVER_SEARCHED - set(SUPPORT_FOLDERS if SKILL_FILE in entries else ())
+        names = entries.keys() - NEVER_SEARCHED - set(SUPPORT_FOLDERS if SKILL_FILE in entries else ())
         waiting += [
             folder / name for name in sorted(names, reverse=True) if entries[name] or disk.is_directory(folder / name)
         ]

@@ -6,6 +6,7 @@ import re
 import subprocess
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -165,6 +166,22 @@ def test_what_hermes_could_run_is_kept_out_of_the_skill_file(machine):
     assert references(files) == ["# Say !`date` now\n\nRun !`date`.\n"]
 
 
+@pytest.mark.parametrize(
+    ("files", "description", "listed"),
+    [
+        ({"a.md": "Text."}, "Tides\0and\x1b[2J\x9bmore\x7f", "Tides and [2J more"),
+        ({"a.md": '---\ntitle: "Neap\\0tides"\n---\nText.'}, None, "Reference: Neap tides"),
+        ({"a.html": "<title>Neap\atides</title>Text."}, None, "Reference: Neap tides"),
+        ({"neap\btides.md": "Text."}, None, "Reference: neap tides"),
+        ({"a.md": "# Tides\n\nText."}, "`\0`", "Reference: Tides"),
+    ],
+)
+def test_a_description_is_one_line_of_text_and_never_empty(machine, files, description, listed):
+    _, written = learn(machine, files, description=description)
+
+    assert yaml.safe_load(written["SKILL.md"].split("---\n")[1])["description"] == listed
+
+
 def test_flagged_text_reaches_neither_the_skill_nor_the_agent(machine):
     reply, files = learn(
         machine, {"a.html": f"<title>{ATTACK}</title><p>Tides.<p hidden>{ATTACK}<p>Key {KEY}"}, session_id="s"
@@ -215,6 +232,18 @@ def test_an_existing_skill_or_category_is_never_overwritten(machine, place):
 def test_a_name_is_one_that_hermes_accepts(machine, name):
     with pytest.raises(BadInputError, match="lower-case"):
         learn(machine, {"a.md": "Text."}, name=name)
+
+
+def test_a_name_under_which_hermes_would_never_find_the_skill_is_refused(machine):
+    with pytest.raises(BadInputError, match="choose another name"):
+        learn(machine, {"a.md": "Text."}, name="venv")
+
+
+def test_a_mistyped_profile_is_not_created(machine):
+    refusal = machine.cli("skill", "learn", write(machine.home / "a.md", "Text."), "--name", "a", "--profile", "wrok")
+
+    assert (refusal.returncode, "no profile" in refusal.stderr) == (2, True)
+    assert not machine.hermes_home.exists()
 
 
 @pytest.mark.parametrize(

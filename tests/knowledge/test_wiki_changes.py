@@ -120,6 +120,15 @@ def test_a_title_can_neither_leave_the_folder_nor_forge_a_log_entry(wiki):
     assert wiki.ask("lint")["unhashed_sources"] == 0
 
 
+def test_control_characters_reach_neither_the_log_nor_the_index(wiki):
+    add(wiki, "a.md", "Text.", title="Neap\0tides", origin="a\x1b[2J")
+    wiki.write({"b.md": page(summary=r'"Low\0water"'), "c.md": "High\awater."}).rebuild_index()
+
+    written = (wiki.root / "log.md").read_text() + (wiki.root / "index.md").read_text()
+    assert written.replace("\n", "").isprintable()
+    assert all(words in written for words in ("Neap tides", "Low water", "High water"))
+
+
 def test_a_full_log_is_set_aside(wiki):
     full = "# Log\n" + "\n## [2026-01-01] update | x\n" * 500
     add(wiki.write({"log.md": full}), "a.md", "Text.")

@@ -9,7 +9,7 @@ import msgspec
 from cortexd.engine.intake import Intake
 from cortexd.engine.wiki.messages import AddedSource
 from cortexd.errors import BadInputError
-from cortexd.knowledge.document import Document, Form, one_line
+from cortexd.knowledge.document import Document, Form, as_title
 from cortexd.knowledge.fields import read_fields
 from cortexd.knowledge.markup import slug
 from cortexd.knowledge.wiki import layout
@@ -28,7 +28,7 @@ def named(intake: Intake, title: str | None, origin: str | None) -> Intake:
     if len(intake.documents) > 1:
         raise BadInputError("a title or an origin describes one source; add them one at a time")
     document, report = intake.documents[0]
-    document = replace(document, title=one_line(title or "") or document.title, origin=origin or document.origin)
+    document = replace(document, title=as_title(title or "") or document.title, origin=origin or document.origin)
     return replace(intake, documents=[(document, report)])
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from cortexd.knowledge.document import Document, Form, one_line
+from cortexd.knowledge.document import Document, Form, as_title
 from cortexd.knowledge.fields import read_fields
 from cortexd.knowledge.markup import Heading, Markup
 
@@ -82,7 +82,7 @@ class _Cutter:
             del inside[0]
         level = min((heading.level for _, heading in inside), default=0)
         titles = {span.start: span.title} | {
-            at: one_line(one.title) or span.title for at, one in inside if one.level == level
+            at: as_title(one.title) or span.title for at, one in inside if one.level == level
         }
         return [_Span(titles[start], start, end) for start, end in pairwise([*titles, span.end])]
 

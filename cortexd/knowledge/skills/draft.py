@@ -8,9 +8,9 @@ from enum import StrEnum
 from cortexd.errors import BadInputError
 from cortexd.knowledge.document import Document
 from cortexd.knowledge.fields import with_fields
-from cortexd.knowledge.markup import slug
+from cortexd.knowledge.markup import one_line, slug
 from cortexd.knowledge.skills.chapters import LONGEST_CHAPTER, Chapter, chapters, whole
-from cortexd.knowledge.skills.format import LISTED_DESCRIPTION, LONGEST_NAME, SKILL_FILE
+from cortexd.knowledge.skills.format import LISTED_DESCRIPTION, LONGEST_NAME, NEVER_SEARCHED, SKILL_FILE
 from cortexd.text.wording import shortened
 
 LONGEST_SINGLE_FILE = 12_000
@@ -40,14 +40,16 @@ def check_new_name(name: str) -> None:
         raise BadInputError(
             f'name is "{name[:80]}"; use up to {LONGEST_NAME} lower-case letters, digits and hyphens{hint}'
         )
+    if name in NEVER_SEARCHED:
+        raise BadInputError(f'Hermes looks for no skill in a folder called "{name}"; choose another name')
 
 
-def draft_skill(name: str, description: str | None, documents: Sequence[Document]) -> Draft:
+def draft_skill(name: str, description: str, documents: Sequence[Document]) -> Draft:
     title = _inert(documents[0].title if len(documents) == 1 else name.replace("-", " ").capitalize())
     origins = [shortened(_inert(document.origin[-150:]), 150) for document in documents[:_MAX_SOURCES_NAMED]]
     fields: dict[str, object] = {
         "name": name,
-        "description": _inert(description or shortened(f"Reference: {title}", LISTED_DESCRIPTION)),
+        "description": _inert(description) or shortened(f"Reference: {title}", LISTED_DESCRIPTION),
         "metadata": {"cortexd": {"sources": origins}},
     }
     text = "\n".join(_titled(document) for document in documents)
@@ -103,4 +105,5 @@ def _entry(path: str, title: str, topics: str = "") -> str:
 
 
 def _inert(text: str) -> str:
-    return " ".join(text.replace("`", "").replace("${", "$ {").replace("](", "] (").split())
+    """One line in which Hermes finds nothing to run or to expand, and lint no link."""
+    return one_line(text.replace("`", "").replace("${", "$ {").replace("](", "] ("))

@@ -7,6 +7,14 @@ from cortexd.knowledge.fields import Fields, read_fields
 
 SKILL_FILE = "SKILL.md"
 SUPPORT_FOLDERS = ("references", "templates", "scripts", "assets")
+ARCHIVE = ".archive"
+NEVER_SEARCHED = frozenset(
+    (
+        *(ARCHIVE, ".hub", ".git", ".github", ".venv", "venv", "node_modules", "site-packages", "__pycache__"),
+        *(".tox", ".nox", ".pytest_cache", ".mypy_cache", ".ruff_cache"),
+    )
+)
+"""Hermes's own list of folders. With any other, a skill that it loads could go unlisted here."""
 
 LONGEST_NAME = 64
 LONGEST_DESCRIPTION = 1_024

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from urllib.parse import quote
 
-from cortexd.knowledge.markup import Link, LinkStyle, Markup, folded
+from cortexd.knowledge.markup import Link, LinkStyle, Markup, folded, one_line
 from cortexd.knowledge.wiki.graph import Graph
 from cortexd.knowledge.wiki.layout import INDEX, SECTIONS, FileKind, is_index, new_index
 from cortexd.knowledge.wiki.page import Page, parse_page
@@ -110,7 +110,7 @@ def _with_entries(text: str, index: Page, missing: list[Page], graph: Graph) -> 
 
 def _group(page: Page) -> str:
     top, _, rest = page.path.partition("/")
-    return " ".join(top.split()) if rest else SECTIONS.get(page.type, "other pages")
+    return one_line(top) if rest else SECTIONS.get(page.type, "other pages")
 
 
 def _order(page: Page) -> str:
@@ -126,4 +126,4 @@ def _entry(page: Page, graph: Graph) -> str:
 
 def _inert(text: str) -> str:
     """A page's words must not open a link or a comment in the index."""
-    return mask(text).translate(str.maketrans("[]\n", "() ", "`")).replace("<!--", "").replace("%%", "%")
+    return one_line(mask(text)).translate(str.maketrans("[]", "()", "`")).replace("<!--", "").replace("%%", "%")

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from datetime import date
 from enum import StrEnum
 
+from cortexd.knowledge.markup import one_line
+
 SCHEMA, INDEX, LOG = "SCHEMA.md", "index.md", "log.md"
 ARTICLES, PAPERS, TRANSCRIPTS, ASSETS = "raw/articles", "raw/papers", "raw/transcripts", "raw/assets"
 SECTIONS = {"entity": "entities", "concept": "concepts", "comparison": "comparisons", "query": "queries"}
@@ -56,7 +58,7 @@ def is_log(path: str) -> bool:
 def log_entry(today: date, action: str, subject: str, details: Iterable[str] = ()) -> str:
     """Each text is put on one line, so that none can begin an entry."""
     lines = [f"## [{today}] {action} | {subject}", *(f"- {detail}" for detail in details)]
-    return "".join(["\n", *(" ".join(line.split()) + "\n" for line in lines)])
+    return "".join(["\n", *(f"{one_line(line)}\n" for line in lines)])
 
 
 def log_is_full(log: str) -> bool:

@@ -69,7 +69,6 @@ def parse_page(path: str, text: str) -> Page:
     fields = found or Fields()
     head = text[: len(text) - len(body)]
     markup = Markup(body, first_line=head.count("\n") + 1)
-    heading = next((heading.title for heading in markup.headings()[:1] if heading.level == 1), "")
     summary = fields.text("summary") or fields.text("description") or _SENTENCE_END.split(markup.first_paragraph())[0]
     is_source = kind is FileKind.SOURCE
     # A source's links were written for another place.
@@ -78,7 +77,7 @@ def parse_page(path: str, text: str) -> Page:
     return Page(
         path=path,
         kind=kind,
-        title=shortened(fields.text("title") or heading or _name(path), _LONGEST_TITLE),
+        title=shortened(fields.text("title") or markup.title() or _name(path), _LONGEST_TITLE),
         summary=shortened(summary, _LONGEST_SUMMARY),
         type=fields.text("type"),
         tags=tuple(tag.removeprefix("#") for tag in fields.items("tags")),

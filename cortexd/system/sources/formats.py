@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
-from cortexd.knowledge.document import Document, Form, fenced, first_line_or, one_line, title_of
+from cortexd.knowledge.document import Document, Form, as_title, fenced, first_line_or, title_of
 from cortexd.system.files import read_bytes, read_text
 from cortexd.text.decoding import Decoded, NotTextError, decode
 
@@ -34,12 +34,12 @@ def read_document(path: Path, origin: str, progress: Callable[[int, int], None],
         from cortexd.system.sources.pdf import read_pdf
 
         title, text, notices, bookmarks = read_pdf(data := read_bytes(path, MAX_BOOK_BYTES), progress, deadline)
-        return Document(origin, form, one_line(title.strip() or stem), text, tuple(notices), bookmarks, data)
+        return Document(origin, form, as_title(title.strip() or stem), text, tuple(notices), bookmarks, data)
     if form is Form.EPUB:
         from cortexd.knowledge.epub import epub_to_markdown
 
         title, text, notices = epub_to_markdown(data := read_bytes(path, MAX_BOOK_BYTES), progress)
-        return Document(origin, form, one_line(title.strip() or stem), text, tuple(notices), original=data)
+        return Document(origin, form, as_title(title.strip() or stem), text, tuple(notices), original=data)
 
     decoded = _read_html(path) if form is Form.HTML else read_text(path, MAX_TEXT_BYTES)
     title, text = "", decoded.text
@@ -52,7 +52,7 @@ def read_document(path: Path, origin: str, progress: Callable[[int, int], None],
     elif form is Form.CODE and text.strip():
         title, text = name, fenced(text, suffix[1:] if suffix[1:].isalnum() else "")
     return Document(
-        origin, form, one_line(title) or title_of(text, stem), text, (decoded.notice,) if decoded.notice else ()
+        origin, form, as_title(title) or title_of(text, stem), text, (decoded.notice,) if decoded.notice else ()
     )
 
 

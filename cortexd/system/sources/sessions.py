@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
-from cortexd.knowledge.document import Document, Form, fenced, one_line
+from cortexd.knowledge.document import Document, Form, as_title, fenced
 from cortexd.resolve.evidence.history import Message
 from cortexd.system.history import History
 from cortexd.text.secrets import mask
@@ -19,7 +19,7 @@ def read_session(home: Path, name: str, caller: str | None) -> Document:
         raise UnreadableError("it is not a session of this chat")
     if not session_id or not (messages := history.transcript(session_id)):
         raise UnreadableError("Hermes has no such session; `hermes sessions list` shows them")
-    title = one_line(mask(messages[0].text[:2_000]))
+    title = as_title(mask(messages[0].text[:2_000]))
     return Document(f"{SESSION_PREFIX}{session_id}", Form.SESSION, title, "\n".join(map(_section, messages)))
 
 
