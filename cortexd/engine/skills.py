@@ -1,8 +1,9 @@
 """The skills routes."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -15,23 +16,26 @@ from cortexd.errors import BadInputError, UnreadableError
 from cortexd.knowledge.findings import LintFinding, gravest_first
 from cortexd.knowledge.markup import one_line
 from cortexd.knowledge.skills.draft import Layout, check_new_name, draft_skill
-from cortexd.knowledge.skills.format import LONGEST_DESCRIPTION, SKILL_FILE, Skill
-from cortexd.knowledge.skills.lint import RULES, Contents, duplicate_names, lint_skill
+from cortexd.knowledge.skills.format import LONGEST_DESCRIPTION, SKILL_FILE, Skill, SkillFiles
+from cortexd.knowledge.skills.lint import NOT_CHECKED, RULES, duplicate_names, lint_skill
 from cortexd.system.folder_lock import writing_in
 from cortexd.system.hermes_config import hermes_list, hermes_setting
 from cortexd.system.profiles import require_profile
 from cortexd.system.skills import (
+    Stop,
     files_of,
     load_skill,
+    may_read,
     read_part,
-    readable_files,
-    skill_folders,
+    search_for_skills,
     skill_roots,
     write_skill,
 )
 from cortexd.text.paths import path_text
 
 _ON = ("true", "on", "yes", "1", "approve", "enabled")
+_MORE = "…"
+"""Begins the last item of a list that was cut, which says why."""
 _Name = Annotated[str, Meta(min_length=1, max_length=4_096)]
 
 
@@ -89,24 +93,33 @@ class LearnReply(Struct, frozen=True):
     """Where the skill that this one replaced is now."""
 
 
+@dataclass(frozen=True, slots=True)
+class _Skills:
+    found: dict[Path, Skill]
+    stop: Stop | None = None
+
+
 class SkillsFeature(Feature):
     @operation("/v1/skills")
     def skills(self, request: Request, call: Call) -> SkillsReply:
         """The skills of a Hermes home."""
-        found = _installed(call.home).values()
-        return SkillsReply(tuple(SkillEntry(one.name, one.description, one.path, one.is_learned) for one in found))
+        installed = _installed(call.home)
+        entries = [SkillEntry(one.name, one.description, one.path, one.is_learned) for one in installed.found.values()]
+        if stop := installed.stop:
+            entries.append(SkillEntry(_MORE, stop.reason, stop.path, learned=False))
+        return SkillsReply(tuple(entries))
 
     @operation("/v1/skills/view")
     def view(self, request: SkillViewRequest, call: Call) -> SkillViewReply:
         """One file of a skill."""
-        installed, screen = _installed(call.home), Screen(self.shared, call, request.session_id)
-        folder, *others = _called(request.name, installed)
+        screen = Screen(self.shared, call, request.session_id)
+        (folder, skill), *others = _called(request.name, _installed(call.home)).items()
         if others:
             raise BadInputError(f'{len(others) + 1} skills have the name "{request.name}"; give category/name')
-        if request.session_id and installed[folder].name in hermes_list(call.home, "skills", "disabled"):
+        if request.session_id and skill.name in hermes_list(call.home, "skills", "disabled"):
             raise BadInputError(f'the skill "{request.name}" is disabled; `hermes skills` enables it')
-        files = readable_files(folder)
-        file, _, place = (request.file, "", "") if request.file in files else request.file.partition("#")
+        files = files_of(folder)
+        file, _, place = (request.file, "", "") if request.file in files.sizes else request.file.partition("#")
         try:
             text = read_part(folder, file := file or SKILL_FILE)
         except UnreadableError as error:
@@ -114,23 +127,21 @@ class SkillsFeature(Feature):
                 f'the file "{file[:200]}" cannot be shown: {error}; {SKILL_FILE} lists the parts'
             ) from error
         part = screen.part(screen.for_caller(text), place)
-        listed = tuple(name for name in files if name != SKILL_FILE) if file == SKILL_FILE else ()
-        return screen.reply(
-            SkillViewReply(installed[folder].name, file, part.text, part.next and f"{file}#{part.next}", listed)
-        )
+        listed = _other_files(folder, files) if file == SKILL_FILE else ()
+        return screen.reply(SkillViewReply(skill.name, file, part.text, part.next and f"{file}#{part.next}", listed))
 
     @operation("/v1/skills/lint")
     def lint(self, request: SkillLintRequest, call: Call) -> SkillLintReply:
         """What is wrong with the format, size or references of skills."""
         installed = _installed(call.home)
-        chosen = dict(pair for one in request.skills for pair in _chosen(one, installed)) or installed
-        files = {f"{skill.path}/{SKILL_FILE}" for skill in chosen.values()}
-        neighbours = installed if chosen.keys() <= installed.keys() else chosen
+        groups = [_chosen(name, installed) for name in request.skills] or [installed]
+        chosen = {folder: skill for group in groups for folder, skill in group.found.items()}
+        neighbours = installed.found if chosen.keys() <= installed.found.keys() else chosen
         names = {skill.name for skill in neighbours.values()}
-        findings = [
-            one for folder, skill in chosen.items() for one in lint_skill(skill, _contents(folder, skill, names))
-        ]
+        findings = [one for folder, skill in chosen.items() for one in _lint(folder, skill, names - {skill.name})]
+        files = {f"{skill.path}/{SKILL_FILE}" for skill in chosen.values()}
         findings += [one for one in duplicate_names(neighbours.values()) if one.path in files]
+        findings += [NOT_CHECKED.at(group.stop.path, group.stop.reason) for group in groups if group.stop]
         return SkillLintReply(len(chosen), gravest_first(findings, RULES))
 
     @operation("/v1/skills/learn")
@@ -164,39 +175,52 @@ class SkillsFeature(Feature):
         )
 
 
-def _installed(home: Path) -> dict[Path, Skill]:
-    return {folder: load_skill(folder) for folder in skill_folders(skill_roots(home))}
+def _installed(home: Path) -> _Skills:
+    return _found_in(skill_roots(home))
 
 
-def _called(name: str, installed: dict[Path, Skill]) -> list[Path]:
-    if folders := [folder for folder, skill in installed.items() if skill.answers_to(name)]:
-        return folders
-    raise BadInputError(f'there is no skill "{name[:200]}"; `cortexd skill list` shows them')
+def _found_in(roots: list[Path]) -> _Skills:
+    folders, stop = search_for_skills(roots)
+    return _Skills({folder: load_skill(folder) for folder in folders}, stop)
 
 
-def _chosen(name: str, installed: dict[Path, Skill]) -> Iterator[tuple[Path, Skill]]:
+def _called(name: str, installed: _Skills) -> dict[Path, Skill]:
+    if called := {folder: skill for folder, skill in installed.found.items() if skill.answers_to(name)}:
+        return called
+    advice = installed.stop.reason if installed.stop else "`cortexd skill list` shows them"
+    raise BadInputError(f'there is no skill "{name[:200]}"; {advice}')
+
+
+def _chosen(name: str, installed: _Skills) -> _Skills:
     if not name.startswith("/") or "\0" in name:
-        return ((folder, installed[folder]) for folder in _called(name, installed))
+        return _Skills(_called(name, installed))
     path = Path(name)
-    if not (folders := skill_folders([path.parent if path.name == SKILL_FILE else path])):
+    below = _found_in([path.parent if path.name == SKILL_FILE else path])
+    if not (below.found or below.stop):
         raise BadInputError(f'there is no {SKILL_FILE} in or below "{name[:200]}"')
-    return ((folder, load_skill(folder)) for folder in folders)
+    return below
 
 
-def _contents(folder: Path, skill: Skill, names: set[str]) -> Contents:
-    sizes, references = files_of(folder), {}
+def _other_files(folder: Path, files: SkillFiles) -> tuple[str, ...]:
+    """Only those that can be shown, so that a link out of the skill does not reveal the names behind it."""
+    names = [name for name in files.sizes if name != SKILL_FILE and may_read(folder, name)]
+    return (*names, f"{_MORE} {files.shortfall}") if files.shortfall else tuple(names)
+
+
+def _lint(folder: Path, skill: Skill, neighbours: Set[str]) -> Iterator[LintFinding]:
+    files, references = files_of(folder), {}
     # A learned skill's references are copies, whose links were written for another place.
-    for name in () if skill.is_learned else sizes:
+    for name in () if skill.is_learned else files.sizes:
         if name.startswith("references/") and name.endswith(".md"):
             with suppress(UnreadableError):
                 references[name] = read_part(folder, name)
-    return Contents(sizes, references, names - {skill.name})
+    return lint_skill(skill, files, references, neighbours)
 
 
 def _place_for(name: str, home: Path, may_replace: bool) -> tuple[Path, bool]:
     """The new skill's folder, and whether a skill is there now."""
     root = home / "skills"
-    taken = [folder for folder, skill in _installed(home).items() if skill.answers_to(name)]
+    taken = [folder for folder, skill in _installed(home).found.items() if skill.answers_to(name)]
     if taken and may_replace and not taken[1:] and root in taken[0].parents:
         return taken[0], True
     if taken:

@@ -4,12 +4,13 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
-from cortexd.knowledge.skills.format import ARCHIVE, NEVER_SEARCHED, SKILL_FILE, SUPPORT_FOLDERS, Skill
+from cortexd.knowledge.skills.format import ARCHIVE, NEVER_SEARCHED, SKILL_FILE, SUPPORT_FOLDERS, Skill, SkillFiles
 from cortexd.system.disk import Disk
 from cortexd.system.files import read_bytes, read_text
 from cortexd.system.hermes_config import hermes_list
@@ -19,10 +20,12 @@ from cortexd.text.paths import path_text
 
 __all__ = [
     "SKILL_FILE",
+    "Stop",
     "files_of",
     "load_skill",
+    "may_read",
     "read_part",
-    "readable_files",
+    "search_for_skills",
     "skill_folders",
     "skill_roots",
     "write_skill",
@@ -34,16 +37,51 @@ MAX_FILES_EACH = 20_000
 _STAGING = ".cortexd-draft"
 
 
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """Where a search reached `MAX_FOLDERS`."""
+
+    path: str
+
+    @property
+    def reason(self) -> str:
+        return f"the search for skills ended after {MAX_FOLDERS:,} folders, before {self.path}"
+
+
 def skill_roots(home: Path) -> list[Path]:
     """The home's own folder, then those that its config adds."""
     external = hermes_list(home, "skills", "external_dirs")
     return [home / "skills", *(home / os.path.expanduser(os.path.expandvars(one)) for one in external)]  # noqa: PTH111
 
 
-def skill_folders(roots: Iterable[Path], disk: Disk | None = None) -> list[Path]:
+def search_for_skills(roots: Iterable[Path], disk: Disk | None = None) -> tuple[list[Path], Stop | None]:
     """The folders that hold a SKILL.md, root by root and in order of name. Links are followed, each target once."""
+    disk, waiting = disk or Disk(), list(roots)[::-1]
+    found: list[Path] = []
     seen: set[Path] = set()
-    return [folder for root in roots for folder in _search(root, disk or Disk(), seen)]
+    while waiting:
+        folder = waiting.pop()
+        if (real := disk.resolve(folder)) in seen:
+            continue
+        try:
+            entries = dict(disk.entries(folder))
+        except UnreadableError:
+            continue
+        if len(seen) == MAX_FOLDERS:
+            return found, Stop(path_text(folder))
+        seen.add(real)
+        names = entries.keys() - NEVER_SEARCHED
+        if SKILL_FILE in entries:
+            found.append(folder)
+            names -= set(SUPPORT_FOLDERS)
+        waiting += [
+            folder / name for name in sorted(names, reverse=True) if entries[name] or disk.is_directory(folder / name)
+        ]
+    return found, None
+
+
+def skill_folders(roots: Iterable[Path], disk: Disk | None = None) -> list[Path]:
+    return search_for_skills(roots, disk)[0]
 
 
 def load_skill(folder: Path) -> Skill:
@@ -57,14 +95,16 @@ def load_skill(folder: Path) -> Skill:
         return Skill(path, "", str(error))
 
 
-def files_of(folder: Path) -> dict[str, int]:
-    """The size of each, by relative path and in order. Hidden files and dependencies are left out."""
-    return dict(sorted(islice(_files(folder), MAX_FILES_EACH)))
+def files_of(folder: Path) -> SkillFiles:
+    """Hidden files and dependencies are left out."""
+    found = _files(folder)
+    sizes = dict(sorted(islice(found, MAX_FILES_EACH)))
+    shortfall = f"only {MAX_FILES_EACH:,} of its files are listed" if next(found, None) else None
+    return SkillFiles(sizes, shortfall)
 
 
-def readable_files(folder: Path) -> list[str]:
-    """Those that `read_part` does not refuse. The names behind a link that leads out are not the skill's to tell."""
-    return [name for name in files_of(folder) if not _refusal(folder, name)]
+def may_read(folder: Path, name: str) -> bool:
+    return not _refusal(folder, name)
 
 
 def read_part(folder: Path, name: str) -> str:
@@ -125,22 +165,3 @@ def _files(folder: Path) -> Iterator[tuple[str, int]]:
         for file in (Path(parent, name) for name in names if is_new and name[0] != "."):
             with suppress(OSError):
                 yield path_text(file.relative_to(folder)), file.stat().st_size
-
-
-def _search(root: Path, disk: Disk, seen: set[Path]) -> Iterator[Path]:
-    waiting = [root]
-    while waiting and len(seen) < MAX_FOLDERS:
-        folder = waiting.pop()
-        if (real := disk.resolve(folder)) in seen:
-            continue
-        seen.add(real)
-        try:
-            entries = dict(disk.entries(folder))
-        except UnreadableError:
-            continue
-        if SKILL_FILE in entries:
-            yield folder
-        names = entries.keys() - NEVER_SEARCHED - set(SUPPORT_FOLDERS if SKILL_FILE in entries else ())
-        waiting += [
-            folder / name for name in sorted(names, reverse=True) if entries[name] or disk.is_directory(folder / name)
-        ]

@@ -4,6 +4,7 @@ import pytest
 
 import cortexd
 from cortexd.errors import BadInputError
+from cortexd.system import skills
 from tests.knowledge.samples import ATTACK, KEY
 from tests.support.machine import write
 
@@ -118,6 +119,33 @@ def test_two_skills_of_one_name_are_an_error(machine):
     assert [rule for rule, _ in findings(machine, skills=["sea/tides"])] == ["duplicate-name"]
     with pytest.raises(BadInputError, match="category/name"):
         machine.ask("/v1/skills/view", name="tides")
+
+
+def test_a_search_that_reaches_its_limit_says_where(machine, monkeypatch):
+    for name in ("moon", "tides"):
+        last = install(machine, {"SKILL.md": HEAD.replace("tides", name) + "Text."}, name)
+    monkeypatch.setattr(skills, "MAX_FOLDERS", 3)
+    assert findings(machine) == []
+
+    monkeypatch.setattr(skills, "MAX_FOLDERS", 2)
+    reason = f"the search for skills ended after 2 folders, before {last}"
+
+    listed = machine.ask("/v1/skills")["skills"]
+    assert [(one["name"], one["description"]) for one in listed] == [("moon", "Predict moon."), ("…", reason)]
+    assert findings(machine) == findings(machine, skills=[last.parent]) == [("not-checked", reason)]
+    with pytest.raises(BadInputError, match="ended after 2 folders"):
+        machine.ask("/v1/skills/view", name="tides")
+
+
+def test_a_skill_with_too_many_files_says_so_and_calls_none_of_them_dead(machine, monkeypatch):
+    install(machine, {"SKILL.md": f"{HEAD}See references/b.md.", "a.md": "", "references/b.md": ""})
+    monkeypatch.setattr(skills, "MAX_FILES_EACH", 3)
+    assert findings(machine) == []
+
+    monkeypatch.setattr(skills, "MAX_FILES_EACH", 2)
+
+    assert machine.ask("/v1/skills/view", name="tides")["files"] == ["a.md", "… only 2 of its files are listed"]
+    assert [rule for rule, _ in findings(machine)] == ["not-checked"]
 
 
 def test_the_plugins_own_skill_passes(machine):

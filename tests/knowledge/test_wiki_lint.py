@@ -105,6 +105,14 @@ def test_each_kind_of_upkeep_is_found_alone(wiki, text, rule, words):
     assert [(one["rule"], words in one["message"]) for one in wiki.findings()] == [(rule, True)]
 
 
+def test_a_page_with_more_links_than_are_followed_says_so(wiki, monkeypatch):
+    for module in ("page", "lint"):
+        monkeypatch.setattr(f"cortexd.knowledge.wiki.{module}.MAX_LINKS", 2)
+    wiki.write({"a.md": "[[b]] [[c]] [[d]]", "b.md": "[[a]]"})
+
+    assert [(one["path"], "first 2 links" in one["message"]) for one in wiki.findings("oversized")] == [("a.md", True)]
+
+
 def test_a_page_just_within_the_limits_passes(wiki):
     wiki.init().write(
         {"a.md": page("line\n" * 190, days_old=88, contested="false", contradictions="[]")}

@@ -1,5 +1,6 @@
 """What Hermes expects of a skill, and what one says about itself."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -57,3 +58,11 @@ class Skill:
     def is_learned(self) -> bool:
         metadata = self.fields and self.fields.values.get("metadata")
         return isinstance(metadata, dict) and "cortexd" in metadata
+
+
+@dataclass(frozen=True, slots=True)
+class SkillFiles:
+    sizes: Mapping[str, int]
+    """By path within the skill's folder, in order."""
+    shortfall: str | None = None
+    """Why these are not all of them."""

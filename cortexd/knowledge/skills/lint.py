@@ -4,13 +4,12 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
-from dataclasses import dataclass
 
 from cortexd.knowledge.fields import read_fields
 from cortexd.knowledge.findings import LintFinding, LintLevel, LintRule
 from cortexd.knowledge.markup import LinkStyle, Markup
 from cortexd.knowledge.skills import format
-from cortexd.knowledge.skills.format import SKILL_FILE, SUPPORT_FOLDERS, Skill
+from cortexd.knowledge.skills.format import SKILL_FILE, SUPPORT_FOLDERS, Skill, SkillFiles
 
 LEAN_SKILL_FILE = 40_000
 
@@ -20,42 +19,43 @@ RULES = (
     DUPLICATE_NAME := LintRule("duplicate-name", LintLevel.ERROR),
     TOO_LARGE := LintRule("too-large", LintLevel.ERROR),
     DEAD_REFERENCE := LintRule("dead-reference", LintLevel.ERROR),
+    NOT_CHECKED := LintRule("not-checked", LintLevel.WARNING),
     DEAD_LINK := LintRule("dead-link", LintLevel.WARNING),
     NOT_LEAN := LintRule("not-lean", LintLevel.WARNING),
     LONG_DESCRIPTION := LintRule("long-description", LintLevel.WARNING),
 )
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]*")
-_SKILL_FOLDER = r"(?:\./|(?:\$\{?)?(?:HERMES_)?SKILL_DIR\}?/)?"
+_RELATIVE_FILE = re.compile(r"[^/~$<{].*\.[A-Za-z]\w{0,4}")
 _SUPPORT_FILE = re.compile(
-    rf"(?<![\w/.$}}>~-])(?<!\]\(){_SKILL_FOLDER}((?:{'|'.join(SUPPORT_FOLDERS)})/[\w./-]{{1,200}}\.[A-Za-z]\w{{0,11}})(?![\w/*<{{-]|\.\w)"
+    rf"""
+    (?<![\w/.$}}>~-]) (?<!\]\()                        # Not the end of a longer path, and not a link.
+    (?: \./ | (?:\$\{{?)? (?:HERMES_)? SKILL_DIR \}}? / )?  # The skill's own folder.
+    (?P<path> (?P<folder>{"|".join(SUPPORT_FOLDERS)}) / [\w./-]{{1,200}} \.[A-Za-z]\w{{0,11}} )
+    (?! [\w/*<{{-] | \.\w )                            # Not the start of a longer path, or of a pattern.
+    """,
+    re.VERBOSE,
 )
-_ILLUSTRATION = re.compile(r"\b(?:e\.g\.|for example|such as|create|save|write|generate|add)", re.IGNORECASE)
-_MARKED_NAME = re.compile(r"[`\[*]([\w-]{2,64})[`\]*]")
-_FILE_LINK = re.compile(r"[^/~$<{].*\.[A-Za-z]\w{0,4}")
+_EXAMPLE_WORDS = re.compile(r"\b(?:e\.g\.|for example|such as|create|save|write|generate|add)", re.IGNORECASE)
+_MARKED_NAME = re.compile(r"[`\[*]([\w-]{2,64})[`\]*]")  # `name`, [name] or *name*
 
 
-@dataclass(frozen=True, slots=True)
-class Contents:
-    """Of a skill's folder, by relative path."""
-
-    sizes: Mapping[str, int]
-    references: Mapping[str, str]
-    """The text of its Markdown references."""
-    neighbours: Set[str]
-    """The names of the skills beside it, whose files it may mention."""
-
-
-def lint_skill(skill: Skill, contents: Contents) -> Iterator[LintFinding]:
+def lint_skill(
+    skill: Skill, files: SkillFiles, references: Mapping[str, str], neighbours: Set[str]
+) -> Iterator[LintFinding]:
+    """`references` are its Markdown references by path, and `neighbours` the names of skills that it may refer to."""
     path = f"{skill.path}/{SKILL_FILE}"
     if skill.unreadable:
         yield UNREADABLE.at(path, f"Hermes cannot load it: {skill.unreadable}")
         return
     yield from _format(skill, path)
-    yield from _sizes(skill, contents, path)
-    yield from _dead_references(skill, contents, path)
-    for name, text in contents.references.items():
-        for line, target in _dead_links(Markup(text), name, contents):
+    yield from _sizes(skill, files, path)
+    if files.shortfall:
+        yield NOT_CHECKED.at(path, f"{files.shortfall}, so its references were not checked")
+        return
+    yield from _dead_references(skill, files, neighbours, path)
+    for name, text in references.items():
+        for line, target in _dead_links(Markup(text), name, files):
             yield DEAD_LINK.at(f"{skill.path}/{name}", f"{target} does not exist", line)
 
 
@@ -96,44 +96,42 @@ def _format(skill: Skill, path: str) -> Iterator[LintFinding]:
         yield FRONT_MATTER.at(path, "has nothing after its front matter")
 
 
-def _sizes(skill: Skill, contents: Contents, path: str) -> Iterator[LintFinding]:
+def _sizes(skill: Skill, files: SkillFiles, path: str) -> Iterator[LintFinding]:
     if (size := len(skill.text)) > format.LONGEST_SKILL_FILE:
         yield TOO_LARGE.at(path, f"has {size:,} characters; Hermes edits none over {format.LONGEST_SKILL_FILE:,}")
     elif size > LEAN_SKILL_FILE:
         yield NOT_LEAN.at(path, f"all its {size:,} characters load at once; move the detail to references/")
-    for name, size in contents.sizes.items():
+    for name, size in files.sizes.items():
         if size > format.LARGEST_SUPPORT_FILE and name.startswith("references/") and name.endswith((".md", ".txt")):
             yield TOO_LARGE.at(f"{skill.path}/{name}", f"has {size:,} bytes, too many to load; split it")
 
 
-def _dead_references(skill: Skill, contents: Contents, path: str) -> Iterator[LintFinding]:
-    markup = Markup(skill.text)
-    dead = {target: line for line, target in reversed(list(_dead_links(markup, SKILL_FILE, contents)))}
-    for line, target in _mentions(markup, contents):
-        dead.setdefault(target, line)
-    for target, line in sorted(dead.items(), key=lambda item: item[1]):
+def _dead_references(skill: Skill, files: SkillFiles, neighbours: Set[str], path: str) -> Iterator[LintFinding]:
+    markup, first_lines = Markup(skill.text), dict[str, int]()
+    for line, target in (*_dead_links(markup, SKILL_FILE, files), *_dead_mentions(markup, files, neighbours)):
+        first_lines.setdefault(target, line)
+    for target, line in first_lines.items():
         yield DEAD_REFERENCE.at(path, f"{target} does not exist", line)
 
 
-def _dead_links(markup: Markup, origin: str, contents: Contents) -> Iterator[tuple[int, str]]:
+def _dead_links(markup: Markup, origin: str, files: SkillFiles) -> Iterator[tuple[int, str]]:
     for link in markup.links():
-        if link.style is LinkStyle.MARKDOWN and _FILE_LINK.fullmatch(link.target):
+        if link.style is LinkStyle.MARKDOWN and _RELATIVE_FILE.fullmatch(link.target):
             places = [posixpath.normpath(posixpath.join(base, link.target)) for base in (posixpath.dirname(origin), "")]
-            if not places[0].startswith(".") and not any(place in contents.sizes for place in places):
+            if not places[0].startswith(".") and not any(place in files.sizes for place in places):
                 yield link.line, link.target.removeprefix("./")
 
 
-def _mentions(markup: Markup, contents: Contents) -> Iterator[tuple[int, str]]:
+def _dead_mentions(markup: Markup, files: SkillFiles, neighbours: Set[str]) -> Iterator[tuple[int, str]]:
     """Paths in prose and commands. A project has `scripts/` too, so a folder counts only if the skill has it."""
-    own_folders = {"references", *(name.partition("/")[0] for name in contents.sizes)}
-    outside_code = markup.outside_code.split("\n")
-    for number, line in enumerate(markup.lines, 1):
+    own_folders = {"references", *(name.partition("/")[0] for name in files.sizes)}
+    lines = zip(["", *markup.lines], markup.lines, markup.outside_code.split("\n"), strict=False)
+    for number, (above, line, as_prose) in enumerate(lines, 1):
         for found in _SUPPORT_FILE.finditer(line):
-            folder = found[1].partition("/")[0]
-            is_own = folder in own_folders and (outside_code[number - 1] or folder == "scripts")
-            is_example = _ILLUSTRATION.search(line, max(0, found.start() - 60), found.start())
-            before = f"{markup.lines[number - 2][-200:]} {line[max(0, found.start() - 200) : found.start()]}"
-            is_neighbours = not contents.neighbours.isdisjoint(_MARKED_NAME.findall(before))
-            is_doubtful = is_example or is_neighbours or not is_own
-            if found[1] not in contents.sizes and ("SKILL_DIR" in found[0] or not is_doubtful):
-                yield number, found[1]
+            before = line[max(0, found.start() - 200) : found.start()]
+            is_own = found["folder"] in own_folders and (as_prose or found["folder"] == "scripts")
+            is_example = _EXAMPLE_WORDS.search(before, len(before) - 60)
+            is_a_neighbours = not neighbours.isdisjoint(_MARKED_NAME.findall(f"{above[-200:]} {before}"))
+            is_doubtful = is_example or is_a_neighbours or not is_own
+            if found["path"] not in files.sizes and ("SKILL_DIR" in found[0] or not is_doubtful):
+                yield number, found["path"]

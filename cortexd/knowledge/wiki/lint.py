@@ -9,7 +9,7 @@ from cortexd.knowledge.findings import LintFinding, LintLevel, LintRule, gravest
 from cortexd.knowledge.markup import Link, LinkStyle, anchor
 from cortexd.knowledge.wiki.graph import Graph, has_heading
 from cortexd.knowledge.wiki.layout import INDEX, SCHEMA, FileKind, is_index
-from cortexd.knowledge.wiki.page import Page, link_key
+from cortexd.knowledge.wiki.page import MAX_LINKS, Page, link_key
 from cortexd.knowledge.wiki.schema import Schema
 
 STALE_DAYS = 90
@@ -55,6 +55,8 @@ class _Linter:
             if page.intact is False:
                 message = "does not match the sha256 that it records; restore it, and add a new version separately"
                 yield CHANGED_SOURCE.at(page.path, message, pages=tuple(self._backlinks[page.path]))
+            if len(page.links) == MAX_LINKS:
+                yield OVERSIZED.at(page.path, f"only its first {MAX_LINKS:,} links are followed; split it")
             if page.kind is FileKind.PAGE or is_index(page.path):
                 yield from filter(
                     None, (self._link(link, page) for link in page.links if link.style is not LinkStyle.MENTION)

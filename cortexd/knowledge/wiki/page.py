@@ -14,7 +14,8 @@ from cortexd.knowledge.wiki.layout import FileKind, is_index, is_set_aside, kind
 from cortexd.knowledge.wiki.raw import body_digest, is_intact
 from cortexd.text.wording import shortened
 
-_MAX_LINKS = 50_000
+MAX_LINKS = 100_000
+"""An index may list as many files as a wiki may have."""
 _LONGEST_TITLE, _LONGEST_SUMMARY = 200, 140
 _DAY = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)")
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{2}[.!?]) (?=[A-Z])|(?<=[。！？])")
@@ -85,7 +86,7 @@ def parse_page(path: str, text: str) -> Page:
         updated=_day(fields.text("ingested" if is_source else "updated")),
         doubt=_doubt(fields),
         lines=text.rstrip().count("\n") + 1,
-        links=tuple(dict.fromkeys(links))[:_MAX_LINKS],
+        links=tuple(dict.fromkeys(links))[:MAX_LINKS],
         anchors=tuple(sorted(markup.anchors())),
         field_lines=found.lines if found else None,
         field_problems=tuple(_field_problems(fields)),
