@@ -8,6 +8,7 @@ from cortexd.cli import knowledge
 from cortexd.cli.arguments import absolute
 from cortexd.cli.asking import ask, local_engine
 from cortexd.cli.output import GOOD, Style, say, say_json, say_table, short_path
+from cortexd.client import Json
 from cortexd.text.wording import count, shortened
 
 _DESCRIPTION_SHOWN = 70
@@ -58,7 +59,12 @@ def _learn(args: Namespace) -> int:
         reply = knowledge.as_json(engine.feature(SkillsFeature).learn(request, engine.call(), terminal))
     if args.json:
         say_json(reply)
-        return int(knowledge.was_redacted(reply))
+    else:
+        _show_learned(reply)
+    return int(knowledge.was_redacted(reply))
+
+
+def _show_learned(reply: Json) -> None:
     size = count(sum(source["chars"] for source in reply["sources"]), "character")
     shape = "one SKILL.md" if reply["layout"] == "single" else f"an index and {count(len(reply['files']) - 1, 'part')}"
     say(GOOD, " Learned ", Style.BOLD(reply["name"]), f": {size} as {shape}, in {short_path(reply['path'])}")
@@ -69,7 +75,6 @@ def _learn(args: Namespace) -> int:
     if knowledge.was_redacted(reply):
         say("If the flagged text is harmless, run this again with --keep-flagged --force.")
     say(f'It is a draft, word for word. To have it summarised, tell Hermes "distil the {reply["name"]} skill".')
-    return int(knowledge.was_redacted(reply))
 
 
 def _view(args: Namespace) -> int:

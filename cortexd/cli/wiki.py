@@ -87,12 +87,10 @@ def _search(args: Namespace, wiki: str | None) -> int:
     if args.json:
         say_json(reply)
         return 0
-    if reply["partial"] or not reply["hits"]:
-        say(
-            "No file has every word. The nearest:"
-            if reply["hits"]
-            else f"Nothing in {short_path(reply['wiki'])} matches"
-        )
+    if not reply["hits"]:
+        say(f"Nothing in {short_path(reply['wiki'])} matches")
+    elif reply["partial"]:
+        say("No file has every word. The nearest:")
     for hit in reply["hits"]:
         say(Style.BOLD(hit["title"]), "  ", Style.CYAN(f"{hit['path']}:{hit['line']}"))
         say(f"  {hit['excerpt']}")
@@ -112,9 +110,8 @@ def _index(args: Namespace, wiki: str | None) -> int:
         return 0
     outcome = "is up to date" if not reply["changed"] else "would change" if args.dry_run else "was updated"
     say(GOOD, f" {short_path(Path(reply['wiki'], 'index.md'))} {outcome}")
-    say_table(
-        [*((Style.GREEN("+"), path) for path in reply["added"]), *((Style.RED("-"), name) for name in reply["removed"])]
-    )
+    say_table((Style.GREEN("+"), path) for path in reply["added"])
+    say_table((Style.RED("-"), name) for name in reply["removed"])
     if reply["backup"]:
         say(Style.DIM(f"The previous one is {reply['backup']}, beside it."))
     return 0

@@ -5,31 +5,28 @@ import posixpath
 import zipfile
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from urllib.parse import unquote
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from cortexd.errors import UnreadableError
+from cortexd.knowledge.document import Document, Form, as_title
 from cortexd.knowledge.html import html_to_markdown
+from cortexd.knowledge.markup import one_line
 from cortexd.text.decoding import decode
 
 _MAX_BYTES = 64 * 2**20
 _MARKUP_TYPES = ("html", "xml")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, LookupError, ValueError, RuntimeError, EOFError)
 
 
-def epub_to_markdown(data: bytes, progress: Callable[[int, int], None]) -> tuple[str, str, list[str]]:
-    """Its title, its text, and notices of what is missing from that."""
+def read_epub(origin: str, data: bytes, progress: Callable[[int, int], None]) -> Document:
+    """Its title may be empty."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _Book(archive).read(progress)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        ElementTree.ParseError,
-        LookupError,
-        ValueError,
-        RuntimeError,
-        EOFError,
-    ) as error:
+            return replace(_Book(archive).read(origin, progress), original=data)
+    except _DAMAGE as error:
         raise UnreadableError("it is a damaged or copy-protected EPUB") from error
 
 
@@ -38,20 +35,11 @@ class _Book:
         self._archive = archive
         self._room = _MAX_BYTES
 
-    def read(self, progress: Callable[[int, int], None]) -> tuple[str, str, list[str]]:
+    def read(self, origin: str, progress: Callable[[int, int], None]) -> Document:
         package_path = self._xml("META-INF/container.xml").findall(".//{*}rootfile")[0].attrib["full-path"]
         package = self._xml(package_path)
         items = {item.get("id"): item for item in package.findall(".//{*}item")}
-        in_order = [items[one.get("idref")] for one in package.findall(".//{*}itemref") if one.get("idref") in items]
-        # Notes are sometimes left out of the reading order.
-        others = [
-            item for item in items.values() if "html" in item.get("media-type", "") and item.get("properties") != "nav"
-        ]
-        parts = [
-            item
-            for item in dict.fromkeys([*in_order, *others])
-            if item.get("media-type", "xml").endswith(_MARKUP_TYPES)
-        ]
+        parts = _parts(package, items)
         texts, notices, present = [], [], set(self._archive.namelist())
         for number, item in enumerate(parts, 1):
             path = posixpath.normpath(posixpath.join(posixpath.dirname(package_path), unquote(item.attrib["href"])))
@@ -62,9 +50,10 @@ class _Book:
             progress(number, len(parts))
         if images := sum(item.get("media-type", "").startswith("image/") for item in items.values()):
             notices.append(f"its images ({images}) are not kept")
-        return package.findtext(".//{*}title") or "", "\n".join(texts), notices
+        title = as_title(package.findtext(".//{*}title") or "")
+        return Document(origin, Form.EPUB, title, "\n".join(texts), tuple(notices))
 
-    def _xml(self, path: str) -> ElementTree.Element:
+    def _xml(self, path: str) -> Element:
         return ElementTree.fromstring(self._member(path))
 
     def _member(self, path: str) -> bytes:
@@ -76,7 +65,16 @@ class _Book:
         return data
 
 
+def _parts(package: Element, items: dict[str | None, Element]) -> list[Element]:
+    """The items that hold text: those in the reading order, then those left out of it, as notes sometimes are."""
+    in_order = [items[one.get("idref")] for one in package.findall(".//{*}itemref") if one.get("idref") in items]
+    pages = [
+        item for item in items.values() if "html" in item.get("media-type", "") and item.get("properties") != "nav"
+    ]
+    return [item for item in dict.fromkeys(in_order + pages) if item.get("media-type", "xml").endswith(_MARKUP_TYPES)]
+
+
 def _with_heading(title: str, text: str) -> str:
     """Some books style a paragraph to look like a heading."""
     has_heading = text.startswith("#") or "\n#" in text
-    return text if has_heading or not title.strip() or not text.strip() else f"# {' '.join(title.split())}\n\n{text}"
+    return text if has_heading or not title.strip() or not text.strip() else f"# {one_line(title)}\n\n{text}"

@@ -10,7 +10,7 @@ from cortexd.text.front_matter import split_front_matter
 
 _LONGEST = 32_000
 _MAX_NESTING = 200
-_KEY_LINE = re.compile(r"^(\w[\w-]*+)[ \t]*+:(.*)", re.MULTILINE)
+_KEY_LINE = re.compile(r"(\w[\w-]*+)[ \t]*+:(.*)")
 # This loader leaves `no`, `3.10` and dates as the text that they are.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -47,12 +47,17 @@ def read_fields(text: str) -> tuple[Fields | None, str]:
         return Fields({found[1]: found[2].strip().strip("\"'") for _, found in keyed}, lines, str(error)), body
 
 
+def first_line_of(body: str, text: str) -> int:
+    """Where the body begins in the whole text, counting from 1."""
+    return text.count("\n", 0, len(text) - len(body)) + 1
+
+
 def with_fields(values: dict[str, object], body: str) -> str:
     return f"---\n{yaml.safe_dump(values, sort_keys=False, allow_unicode=True, width=10_000)}---\n{body}"
 
 
 def _load(block: str) -> dict[str, object]:
-    # The C parser recurses on the machine's stack.
+    # The C parser recurses without a limit, so deep nesting could crash the process.
     if len(block) > _LONGEST or any(opener * _MAX_NESTING in block.replace(" ", "") for opener in "[{-?"):
         raise ValueError("it is too large or too deeply nested")
     try:

@@ -12,18 +12,22 @@ from cortexd.text.links import given_anchors, is_external, labels_only, markdown
 from cortexd.text.markdown import Block, BlockKind, blocks
 
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,3}+)(?!`)[^\n]{1,1000}?(?<!`)\1(?!`)")
-_MATH = re.compile(r"\$\$(?:[^$\n]|\n(?!\n)){1,2000}+\$\$|\$(?!\s)[^$\n]{1,300}+(?<![\s\\])\$(?!\w)")
+_DISPLAYED_MATH = r"\$\$(?:[^$\n]|\n(?!\n)){1,2000}+\$\$"
+_INLINE_MATH = r"\$(?!\s)[^$\n]{1,300}+(?<![\s\\])\$(?!\w)"  # $x$, but not the prices in "$5 to $6".
+_MATH = re.compile(f"{_DISPLAYED_MATH}|{_INLINE_MATH}")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%%.{0,5000}?%%", re.DOTALL)
-_WIKILINK_LABEL = r"(?:[^\[\]\n]|\[[^\[\]\n]{0,100}+\]){0,300}+"
-_WIKILINK = re.compile(rf"(?<!\\)\[\[(?P<target>[^\[\]|\n]{{1,300}}+)(?:\|(?P<label>{_WIKILINK_LABEL}))?\]\](?!\()")
+_TARGET = r"(?P<target>[^\[\]|\n]{1,300}+)"
+_LABEL = r"(?P<label>(?:[^\[\]\n]|\[[^\[\]\n]{0,100}+\]){0,300}+)"  # It may hold pairs of brackets.
+_WIKILINK = re.compile(rf"(?<!\\)\[\[{_TARGET}(?:\|{_LABEL})?\]\](?!\()")
 _PROVENANCE = re.compile(r"\^\[(raw/[^\[\]\n]{1,500}+)\]")
 _MENTION = re.compile(r"`([^`\n]{1,300}\.md)`(?!\])")
 _BETWEEN_SOURCES = re.compile(r"[,;] ?(?=raw/)")
 _ATX = re.compile(r" {0,3}(#{1,6})(?: |\t|$)")
 _BLOCK_ID = re.compile(r"\^[A-Za-z0-9-]{1,64}$", re.MULTILINE)
+_HTML_TAG, _HEADING_ID = r"</?[a-z][^<>\n]{0,200}+>", r"\{#[\w-]{1,99}\}"
+_NOT_SHOWN = re.compile(f"{_HTML_TAG}|{_HEADING_ID}| {_BLOCK_ID.pattern}")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_TAG = re.compile(r"</?[a-z][^<>\n]{0,200}+>|\{#[\w-]{1,99}\}| \^[A-Za-z0-9-]{1,64}$")
 
 
 class LinkStyle(StrEnum):
@@ -75,7 +79,7 @@ class Markup:
         return {anchor(name) for name in (*(heading.title for heading in self.headings()), *named)}
 
     def links(self) -> list[Link]:
-        prose = _MATH.sub(_disarmed, _CODE_SPAN.sub(_disarmed, self.outside_code))
+        prose = _MATH.sub(_without_markup, _CODE_SPAN.sub(_without_markup, self.outside_code))
         prose = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), prose)
         numbered = enumerate(prose.split("\n"), self._first_line)
         return [link for number, line in numbered if "[" in line for link in links_in(line, number)]
@@ -92,19 +96,18 @@ class Markup:
 
     def _heading(self, block: Block) -> Heading | None:
         first, last = self.lines[block.start], self.lines[block.end - 1].strip()
+        line = block.start + self._first_line
         if marker := _ATX.match(first):
             title = first[marker.end() :].strip()
-            closed = title.rstrip("#")
-            return Heading(
-                len(marker[1]), plain(closed if closed.endswith(" ") else title), block.start + self._first_line
-            )
+            unclosed = title.rstrip("#")
+            return Heading(len(marker[1]), plain(unclosed if unclosed.endswith(" ") else title), line)
         if block.end - block.start > 1 and not last.strip("=-"):
-            return Heading(1 if last.startswith("=") else 2, plain(first), block.start + self._first_line)
+            return Heading(1 if last.startswith("=") else 2, plain(first), line)
         return None  # It is inside a quotation or a list.
 
 
 def links_in(line: str, number: int) -> Iterator[Link]:
-    """Those that stay on this machine."""
+    """Without links to the web."""
     for found in _WIKILINK.finditer(line):
         target, _, heading = found["target"].removesuffix("\\").partition("#")  # A table needs `\|`.
         if "://" not in target:
@@ -117,8 +120,8 @@ def links_in(line: str, number: int) -> Iterator[Link]:
         yield from (source_link(source, number) for source in _BETWEEN_SOURCES.split(sources))
 
 
-def _disarmed(code: re.Match[str]) -> str:
-    """Code and formulas hold no link and no comment, but a link's heading may hold them."""
+def _without_markup(code: re.Match[str]) -> str:
+    """Code and formulas open no link and no comment. Their words stay, since a link's heading may include them."""
     return code[0].translate(str.maketrans("[]<%", "____"))
 
 
@@ -130,7 +133,7 @@ def plain(markdown: str) -> str:
     """One line of what a reader sees."""
     text = _WIKILINK.sub(lambda found: found["label"] or found["target"], markdown[:2_000])
     text = labels_only(_PROVENANCE.sub("", text))
-    return one_line(_TAG.sub("", text).replace("**", "").replace("`", ""))
+    return one_line(_NOT_SHOWN.sub("", text).replace("**", "").replace("`", ""))
 
 
 def one_line(text: str) -> str:

@@ -135,7 +135,7 @@ def book(text):
         archive.writestr("book.opf", text)
         archive.writestr("a.html", "<p>Words.</p>")
     with suppress(BadInputError):
-        assert epub.epub_to_markdown(data.getvalue(), lambda *_: None)[1].count("Words.") <= text.count("item")
+        assert epub.read_epub("a.epub", data.getvalue(), lambda *_: None).text.count("Words.") <= text.count("item")
 
 
 @seeded_with(MEMORY)

@@ -27,7 +27,7 @@ from cortexd.engine.wiki.messages import (
     WikiRequest,
 )
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.knowledge.wiki.contents import rebuild_index
+from cortexd.knowledge.wiki.catalogue import rebuild_index
 from cortexd.knowledge.wiki.graph import Graph
 from cortexd.knowledge.wiki.layout import SCHEMA, FileKind
 from cortexd.knowledge.wiki.lint import lint_wiki
@@ -109,7 +109,7 @@ class WikiFeature(Feature):
         """Scan sources and store them under raw/, unless they are there already. The first starts the wiki."""
         screen, root = self._screen(request, call), locate(call.home, request.wiki)
         title, origin = (text and screen.text(text) for text in (request.title, request.origin))
-        intake = adding.named(take_in(request.sources, request.cwd, screen, terminal, root), title, origin)
+        intake = adding.relabelled(take_in(request.sources, request.cwd, screen, terminal, root), title, origin)
         if folder.is_unused(root):
             self.init(WikiRequest(wiki=request.wiki), call, domain=None)
         added = adding.store_sources(self._existing(request.wiki, call), intake, _today())
@@ -131,7 +131,7 @@ class WikiFeature(Feature):
     def rebuild_index(self, request: WikiRequest, call: Call, dry_run: bool) -> IndexReply:
         index = self._existing(request.wiki, call)
         with writing_in(index.root):
-            graph = Graph(index.ask(lambda tables: tables.pages()))
+            graph = Graph(index.pages())
             old = folder.read_index(index.root)
             new = rebuild_index(old, graph, _today())
             backup = folder.replace_index(index.root, new.text) if new.text != old and not dry_run else None
@@ -166,7 +166,7 @@ class WikiFeature(Feature):
 
     def _everything(self, request: WikiRequest, call: Call) -> tuple[Path, list[Page] | None]:
         index = self._indexes.at(root := locate(call.home, request.wiki))
-        return root, index.ask(lambda tables: tables.pages()) if index else None
+        return root, index.pages() if index else None
 
 
 def _today() -> date:

@@ -22,7 +22,8 @@ from cortexd.system.wiki.index import WikiIndex
 _FOLDERS = {Form.PDF: layout.PAPERS, Form.EPUB: layout.PAPERS, Form.SESSION: layout.TRANSCRIPTS}
 
 
-def named(intake: Intake, title: str | None, origin: str | None) -> Intake:
+def relabelled(intake: Intake, title: str | None, origin: str | None) -> Intake:
+    """With the title and the origin that the caller gave its one source."""
     if not (title or origin):
         return intake
     if len(intake.documents) > 1:
@@ -40,7 +41,7 @@ def store_sources(index: WikiIndex, intake: Intake, today: date) -> list[AddedSo
             raise BadInputError(f"{document.origin} has over {limit} of text, too much to index; split it")
     added = []
     with writing_in(index.root):
-        held = {page.digest: page.path for page in reversed(index.ask(lambda tables: tables.pages())) if page.digest}
+        held = {page.digest: page.path for page in reversed(index.pages()) if page.digest}
         for document, report in intake.documents:
             # A file that was put into raw/ by hand has its own front matter in the place of ours.
             digests = [body_digest(text) for text in (document.text, read_fields(document.text)[1]) if text.strip()]

@@ -20,7 +20,7 @@ _MAX_ANNOUNCED = 20
 
 
 def locate(home: Path, given: str | None = None, disk: Disk | None = None) -> Path:
-    """As a real path, which need not exist. A service has not got the variables of Hermes's `.env`, so that is read."""
+    """As a real path, which need not exist. A service lacks the variables of Hermes's `.env`, so that file is read."""
     if not given:
         named = (
             hermes_variable(home, "WIKI_PATH", disk)
@@ -69,7 +69,7 @@ class Indexes:
             return [index for index in self._open.values() if index.folders]
 
     def _open_default(self, home: Path) -> None:
-        """The first look at a large wiki takes seconds, for which the watcher has other work."""
+        """The first look at a large wiki takes seconds, so it runs off the watcher's thread."""
         if not (self._default and self._default[1].dependencies.are_unchanged()):
             disk = Disk()
             self._default = (locate(home, None, disk), disk)
@@ -79,7 +79,7 @@ class Indexes:
 
     def _look(self, index: WikiIndex) -> None:
         with suppress(CortexdError):
-            index.ask(lambda _: None)
+            index.refresh()
 
     def _announce(self, root: Path, paths: list[str]) -> None:
         others = f" and {len(paths) - 1} more" if paths[1:] else ""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cortexd.engine.screen import Screen
 from cortexd.engine.wiki.messages import Hit, Node, PageLink, PageReply
 from cortexd.errors import BadInputError, UnreadableError
+from cortexd.knowledge.fields import first_line_of
 from cortexd.knowledge.markup import Link, LinkStyle
 from cortexd.knowledge.wiki.graph import Graph
 from cortexd.knowledge.wiki.layout import FileKind
@@ -36,8 +37,7 @@ class Match(NamedTuple):
     def hit(self, query: Query) -> Hit:
         body = split_front_matter(self.text)[1]
         line, excerpt = query.excerpt(body)
-        first_line = self.text.count("\n") - body.count("\n") + 1
-        return Hit(self.page.path, self.page.kind, self.page.title, first_line + line, excerpt)
+        return Hit(self.page.path, self.page.kind, self.page.title, first_line_of(body, self.text) + line, excerpt)
 
 
 def search(index: WikiIndex, query: Query, limit: int, screen: Screen, for_model: bool) -> tuple[list[Match], bool]:
@@ -110,8 +110,7 @@ def _find(name: str, tables: Tables) -> tuple[Page, str]:
     written = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0]
     for target, _, place in ((written, "", ""), written.rpartition("#")):
         graph = Graph(tables.named({link_key(target)}))
-        if target and (
-            page := graph.pages.get(target) or graph.target(Link(LinkStyle.WIKI, target, "", 1), _AT_THE_ROOT)
-        ):
+        link = Link(LinkStyle.WIKI, target, "", 1)
+        if target and (page := graph.pages.get(target) or graph.target(link, _AT_THE_ROOT)):
             return page, place
     raise BadInputError(f'the wiki has no page "{name[:200]}"; search for it')

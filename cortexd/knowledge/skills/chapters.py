@@ -1,14 +1,15 @@
 """Cutting a document into chapters. Joined again, they are the document, character for character."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from cortexd.knowledge.document import Document, Form, as_title
-from cortexd.knowledge.fields import read_fields
+from cortexd.knowledge.fields import first_line_of
 from cortexd.knowledge.markup import Heading, Markup
+from cortexd.text.front_matter import split_front_matter
 
 LONGEST_CHAPTER = 40_000
 _SHORTEST_CHAPTER = 300
@@ -19,9 +20,11 @@ _SHORTEST_PART = 15_000
 _NUMBER = r"(?:\d+|[IVXLC]+|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve))\b"
 _CHAPTER_WORD = r"(?i:chapter|appendix|chapitre|kapitel|cap[ií]tulo|capitolo|глава)"
 _CHAPTER = re.compile(rf"{_CHAPTER_WORD}\s{_NUMBER}|第[\d一二三四五六七八九十百零〇]{{1,6}}[章回]")
-_NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,3})\.?\s{1,3}[A-Z].*[^.,:;]$")
+_NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,3})\.?\s{1,3}[A-Z].*[^.,:;]$")  # 2.1 Setting up
 _UNDERLINE = re.compile(r"([=*~^#-])\1{3,}$")
 _LONGEST_HEADING = 90
+_NUMBERED_LEVEL = 20
+"""Below that of any style of underline."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +64,7 @@ class _Cutter:
         self._heading_starts = [line_starts[heading.line - 1] for heading in self._headings]
 
     def chapters(self) -> Iterator[Chapter]:
-        for span in _joined(self._sections(self._all), _SHORTEST_CHAPTER):
+        for span in _without_scraps(self._sections(self._all)):
             yield from map(self._chapter, self._fitted(span))
 
     def whole(self) -> Chapter:
@@ -73,10 +76,7 @@ class _Cutter:
 
     def _sections(self, span: _Span) -> list[_Span]:
         """Cut at the highest headings inside it. One that stands alone near the top is its title."""
-        first, last = (
-            bisect_right(self._heading_starts, span.start - 1),
-            bisect_right(self._heading_starts, span.end - 1),
-        )
+        first, last = bisect_left(self._heading_starts, span.start), bisect_left(self._heading_starts, span.end)
         inside = list(zip(self._heading_starts[first:last], self._headings[first:last], strict=True))
         while inside and inside[0][0] - span.start < _SHORTEST_CHAPTER and _stands_alone([one for _, one in inside]):
             del inside[0]
@@ -92,7 +92,7 @@ class _Cutter:
         elif len(sections := self._sections(span)) == 1:
             yield from self._sliced(span)
         else:
-            for part in _joined([piece for section in sections for piece in self._fitted(section)], _SHORTEST_PART):
+            for part in _packed([piece for section in sections for piece in self._fitted(section)]):
                 is_named = part.title.startswith(span.title) or _CHAPTER.match(part.title)
                 yield part if is_named else _Span(f"{span.title}: {part.title}", part.start, part.end)
 
@@ -112,21 +112,26 @@ def _stands_alone(headings: list[Heading]) -> bool:
     return all(other.level > headings[0].level for other in headings[1:])
 
 
-def _joined(spans: list[_Span], shortest: int) -> list[_Span]:
-    """A short one takes in the next, unless that begins a chapter. A mere scrap gives up its title too."""
-    joined = spans[:1]
+def _without_scraps(spans: list[_Span]) -> list[_Span]:
+    """One that is too short to be a chapter becomes the start of the next."""
+    kept = spans[:1]
     for span in spans[1:]:
-        last = joined[-1]
-        is_scrap = len(last) < _SHORTEST_CHAPTER
-        is_short = len(last) < shortest and not _CHAPTER.match(span.title)
-        fits = len(last) + len(span) <= LONGEST_CHAPTER or shortest == _SHORTEST_CHAPTER
-        if (is_scrap or is_short) and fits:
-            joined[-1] = _Span(
-                span.title if is_scrap and shortest == _SHORTEST_CHAPTER else last.title, last.start, span.end
-            )
+        start = kept.pop().start if len(kept[-1]) < _SHORTEST_CHAPTER else span.start
+        kept.append(_Span(span.title, start, span.end))
+    return kept
+
+
+def _packed(spans: list[_Span]) -> list[_Span]:
+    """A short part is joined with the next, if they fit in one file. Only a scrap is joined to a new chapter."""
+    packed = spans[:1]
+    for span in spans[1:]:
+        last = packed[-1]
+        shortest = _SHORTEST_CHAPTER if _CHAPTER.match(span.title) else _SHORTEST_PART
+        if len(last) < shortest and len(last) + len(span) <= LONGEST_CHAPTER:
+            packed[-1] = _Span(last.title, last.start, span.end)
         else:
-            joined.append(span)
-    return joined
+            packed.append(span)
+    return packed
 
 
 def _headings(document: Document, markup: Markup) -> list[Heading]:
@@ -138,8 +143,8 @@ def _headings(document: Document, markup: Markup) -> list[Heading]:
     if document.form in (Form.TEXT, Form.PDF) and len(found := list(_plain_headings(markup.lines))) > 1:
         return found
     # The last line of front matter would read as a heading's underline.
-    head_lines = document.text.count("\n") - read_fields(document.text)[1].count("\n")
-    return [] if document.form is Form.PDF else [heading for heading in markup.headings() if heading.line > head_lines]
+    start = first_line_of(split_front_matter(document.text)[1], document.text)
+    return [] if document.form is Form.PDF else [heading for heading in markup.headings() if heading.line >= start]
 
 
 def _plain_headings(lines: list[str]) -> Iterator[Heading]:
@@ -155,4 +160,4 @@ def _plain_headings(lines: list[str]) -> Iterator[Heading]:
         elif _UNDERLINE.match(below) and len(below) >= len(title) - 1:
             yield Heading(underlines.setdefault(below[0] + above[:1], len(underlines) + 2), title, number - bool(above))
         elif not below and (numbered := _NUMBERED.match(line)):
-            yield Heading(20 + numbered[1].count("."), title, number)
+            yield Heading(_NUMBERED_LEVEL + numbered[1].count("."), title, number)

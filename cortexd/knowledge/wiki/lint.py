@@ -45,7 +45,7 @@ class _Linter:
         self._indexed = {
             target.path for page in graph.pages.values() if is_index(page.path) for target in graph.targets(page)
         }
-        self._has_company = sum(page.kind is FileKind.PAGE for page in graph.pages.values()) > 1
+        self._has_several_pages = sum(page.kind is FileKind.PAGE for page in graph.pages.values()) > 1
 
     def findings(self) -> Iterator[LintFinding]:
         for page in self._graph.pages.values():
@@ -58,9 +58,8 @@ class _Linter:
             if len(page.links) == MAX_LINKS:
                 yield OVERSIZED.at(page.path, f"only its first {MAX_LINKS:,} links are followed; split it")
             if page.kind is FileKind.PAGE or is_index(page.path):
-                yield from filter(
-                    None, (self._link(link, page) for link in page.links if link.style is not LinkStyle.MENTION)
-                )
+                links = (link for link in page.links if link.style is not LinkStyle.MENTION)
+                yield from filter(None, (self._link(link, page) for link in links))
             if page.is_kept_up:
                 yield from self._front_matter(page)
                 yield from self._upkeep(page)
@@ -78,10 +77,8 @@ class _Linter:
             hint = f"; did you mean [[{self._graph.shortest_name(similar)}]]?" if similar else ""
             return BROKEN_LINK.at(page.path, f'"{link.target}" leads nowhere{hint}', link.line)
         if not self._graph.named_target(link, page):
-            message = (
-                f'Obsidian will not find "{link.target}"; write [[{self._graph.shortest_name(target)}|{link.target}]]'
-            )
-            return LINK_BY_TITLE.at(page.path, message, link.line)
+            fix = f"write [[{self._graph.shortest_name(target)}|{link.target}]]"
+            return LINK_BY_TITLE.at(page.path, f'Obsidian will not find "{link.target}"; {fix}', link.line)
         if link.heading and target.lines and not has_heading(target, link.heading):
             return BROKEN_HEADING.at(page.path, f'{target.path} has no heading "{link.heading}"', link.line)
         return None
@@ -98,7 +95,7 @@ class _Linter:
             yield UNKNOWN_TAG.at(page.path, f"{SCHEMA} does not list {', '.join(unknown)}", _line_of("tags", page))
 
     def _upkeep(self, page: Page) -> Iterator[LintFinding]:
-        if self._has_company and not self._backlinks[page.path]:
+        if self._has_several_pages and not self._backlinks[page.path]:
             yield ORPHAN.at(page.path, "no other page links to it")
         if INDEX in self._graph.pages and page.path not in self._indexed:
             yield NOT_IN_INDEX.at(page.path, f"is not in {INDEX}; `cortexd wiki index` adds it")

@@ -3,12 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import date
 
 from msgspec import Struct
 
-from cortexd.knowledge.fields import Fields, read_fields
+from cortexd.knowledge.fields import Fields, first_line_of, read_fields
 from cortexd.knowledge.markup import Link, LinkStyle, Markup, folded, links_in, source_link
 from cortexd.knowledge.wiki.layout import FileKind, is_index, is_set_aside, kind_of
 from cortexd.knowledge.wiki.raw import body_digest, is_intact
@@ -17,6 +16,7 @@ from cortexd.text.wording import shortened
 MAX_LINKS = 100_000
 """An index may list as many files as a wiki may have."""
 _LONGEST_TITLE, _LONGEST_SUMMARY = 200, 140
+_NOTHING = ("none", "null", "false", "~")
 _DAY = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)")
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{2}[.!?]) (?=[A-Z])|(?<=[。！？])")
 
@@ -69,7 +69,7 @@ def parse_page(path: str, text: str) -> Page:
     found, body = read_fields(text)
     fields = found or Fields()
     head = text[: len(text) - len(body)]
-    markup = Markup(body, first_line=head.count("\n") + 1)
+    markup = Markup(body, first_line_of(body, text))
     summary = fields.text("summary") or fields.text("description") or _SENTENCE_END.split(markup.first_paragraph())[0]
     is_source = kind is FileKind.SOURCE
     # A source's links were written for another place.
@@ -99,22 +99,16 @@ def _name(path: str) -> str:
     return posixpath.basename(path).removesuffix(".md")
 
 
-def _field_links(fields: Fields, head: str) -> Iterator[Link]:
-    sources = [
-        source_link(item, fields.lines.get("sources", 1)) for item in fields.items("sources") if "://" not in item
-    ]
-    yield from sources
+def _field_links(fields: Fields, head: str) -> list[Link]:
+    line = fields.lines.get("sources", 1)
+    sources = [source_link(item, line) for item in fields.items("sources") if "://" not in item]
     cited = {link.target for link in sources}
-    for number, line in enumerate(head.split("\n"), 1):
-        yield from (
-            link for link in links_in(line, number) if link.style is LinkStyle.WIKI and link.target not in cited
-        )
+    others = (link for number, text in enumerate(head.split("\n"), 1) for link in links_in(text, number))
+    return [*sources, *(link for link in others if link.style is LinkStyle.WIKI and link.target not in cited)]
 
 
 def _doubt(fields: Fields) -> str | None:
-    if others := [
-        name for name in fields.items("contradictions") if name.lower() not in ("none", "null", "false", "~")
-    ]:
+    if others := [name for name in fields.items("contradictions") if name.lower() not in _NOTHING]:
         return f"contradicts {', '.join(others)}"
     if fields.text("contested").lower() in ("true", "yes"):
         return "is marked as contested"
@@ -130,6 +124,7 @@ def _field_problems(fields: Fields) -> Iterator[str]:
 
 
 def _day(text: str) -> date | None:
-    with suppress(ValueError):
+    try:
         return date(*map(int, found.groups())) if (found := _DAY.match(text)) else None
-    return None
+    except ValueError:
+        return None

@@ -18,9 +18,11 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _MAX_TERMS = 32
 _SHORTEST_PREFIX = 3
 _EXCERPT_CHARS, _CHARS_BEFORE = 240, 60
-_FILLER = (
-    "a about an and are as at be by can did do does for from how i in is it me my of on or our that the this to was we "
-    "were what when where which who why with you"
+_FILLER = frozenset(
+    _WORD.findall("""
+        a about an and are as at be by can did do does for from how i in is it me my of on or our that the this to was
+        we were what when where which who why with you
+    """)
 )
 
 
@@ -33,7 +35,7 @@ class Query:
     @classmethod
     def parse(cls, text: str) -> "Query":
         pieces = [piece for piece in _PIECE.findall(unicodedata.normalize("NFKC", text)) if _WORD.search(piece)]
-        telling = [piece for piece in pieces if piece.lower().strip("?!.,") not in _FILLER.split()]
+        telling = [piece for piece in pieces if piece.lower().strip("?!.,") not in _FILLER]
         return cls(tuple(dict.fromkeys(piece.strip('"') for piece in telling or pieces))[:_MAX_TERMS])
 
     def every_term(self) -> str:

@@ -104,16 +104,14 @@ class Reader:
             real, _text(path), lambda done, total: self.progress(f"reading {path.name}", done, total), self.deadline
         )
         if not document.text.strip():
-            raise UnreadableError(
-                "it has no text" + ("; a scanned PDF needs OCR first" if document.form is Form.PDF else "")
-            )
+            advice = "; a scanned PDF needs OCR first" if document.form is Form.PDF else ""
+            raise UnreadableError(f"it has no text{advice}")
         return document
 
     def _files_below(self, folder: Path) -> list[Path]:
         files: list[Path] = []
-        for parent, folders, names in os.walk(
-            folder, onerror=lambda why: self._skip(why.filename, "it cannot be read")
-        ):
+        tree = os.walk(folder, onerror=lambda error: self._skip(error.filename, "it cannot be read"))
+        for parent, folders, names in tree:
             if len(files) + len(self.skipped) + len(folders) + len(names) > MAX_FILES:
                 raise UnreadableError(f"it holds over {MAX_FILES:,} files; name the folders that matter")
             folders[:] = [name for name in folders if self._is_wanted(Path(parent, name))]
@@ -137,13 +135,11 @@ class Reader:
 
 def _reading_order(path: Path) -> list[tuple[bool, list[int | str]]]:
     """A folder's introduction first, and chapter 2 before chapter 10."""
-    return [
-        (
-            not part.startswith(("readme.", "index.")),
-            [int(piece) if odd % 2 else piece for odd, piece in enumerate(_DIGITS.split(part))],
-        )
-        for part in map(str.lower, path.parts)
-    ]
+    return [(not part.startswith(("readme.", "index.")), _natural(part)) for part in map(str.lower, path.parts)]
+
+
+def _natural(name: str) -> list[int | str]:
+    return [int(piece) if position % 2 else piece for position, piece in enumerate(_DIGITS.split(name))]
 
 
 def _text(path: Path | str) -> str:

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
@@ -15,13 +16,6 @@ from cortexd.text.decoding import Decoded, NotTextError, decode
 MAX_BOOK_BYTES = 256 * 2**20
 MAX_TEXT_BYTES = 32 * 2**20
 
-_SUFFIXES = {
-    Form.MARKDOWN: (".md", ".markdown", ".mdx"),
-    Form.TEXT: ("", ".txt", ".text", ".rst", ".adoc", ".org"),
-    Form.HTML: (".html", ".htm", ".xhtml"),
-    Form.EPUB: (".epub",),
-    Form.PDF: (".pdf",),
-}
 _DECLARED_ENCODING = re.compile(rb"charset=[\"']?([\w-]{3,20})", re.IGNORECASE)
 
 
@@ -29,31 +23,37 @@ def read_document(path: Path, origin: str, progress: Callable[[int, int], None],
     """Text of any other kind is kept as a block of code."""
     name = posixpath.basename(origin)
     stem, suffix = posixpath.splitext(name)
-    form = next((form for form, suffixes in _SUFFIXES.items() if suffix.lower() in suffixes), Form.CODE)
-    if form is Form.PDF:
-        from cortexd.system.sources.pdf import read_pdf
+    match suffix.lower():
+        case ".pdf":
+            from cortexd.system.sources.pdf import read_pdf
 
-        title, text, notices, bookmarks = read_pdf(data := read_bytes(path, MAX_BOOK_BYTES), progress, deadline)
-        return Document(origin, form, as_title(title.strip() or stem), text, tuple(notices), bookmarks, data)
-    if form is Form.EPUB:
-        from cortexd.knowledge.epub import epub_to_markdown
+            return _titled(read_pdf(origin, read_bytes(path, MAX_BOOK_BYTES), progress, deadline), stem)
+        case ".epub":
+            from cortexd.knowledge.epub import read_epub
 
-        title, text, notices = epub_to_markdown(data := read_bytes(path, MAX_BOOK_BYTES), progress)
-        return Document(origin, form, as_title(title.strip() or stem), text, tuple(notices), original=data)
+            return _titled(read_epub(origin, read_bytes(path, MAX_BOOK_BYTES), progress), stem)
+        case ".html" | ".htm" | ".xhtml":
+            from cortexd.knowledge.html import html_to_markdown
 
-    decoded = _read_html(path) if form is Form.HTML else read_text(path, MAX_TEXT_BYTES)
-    title, text = "", decoded.text
-    if form is Form.HTML:
-        from cortexd.knowledge.html import html_to_markdown
+            decoded = _read_html(path)
+            title, text = html_to_markdown(decoded.text)
+            form, title = Form.HTML, as_title(title) or title_of(text, stem)
+        case ".md" | ".markdown" | ".mdx":
+            decoded = read_text(path, MAX_TEXT_BYTES)
+            form, text, title = Form.MARKDOWN, decoded.text, title_of(decoded.text, stem)
+        case "" | ".txt" | ".text" | ".rst" | ".adoc" | ".org":
+            decoded = read_text(path, MAX_TEXT_BYTES)
+            form, text = Form.TEXT, decoded.text
+            title = title_of(text, first_line_or(text, stem).lstrip("# "))
+        case _:
+            decoded = read_text(path, MAX_TEXT_BYTES)
+            form, title = Form.CODE, as_title(name)
+            text = fenced(decoded.text, suffix[1:] if suffix[1:].isalnum() else "") if decoded.text.strip() else ""
+    return Document(origin, form, title, text, (decoded.notice,) if decoded.notice else ())
 
-        title, text = html_to_markdown(text)
-    elif form is Form.TEXT:
-        stem = first_line_or(text, stem).lstrip("# ")
-    elif form is Form.CODE and text.strip():
-        title, text = name, fenced(text, suffix[1:] if suffix[1:].isalnum() else "")
-    return Document(
-        origin, form, as_title(title) or title_of(text, stem), text, (decoded.notice,) if decoded.notice else ()
-    )
+
+def _titled(book: Document, fallback: str) -> Document:
+    return replace(book, title=book.title or as_title(fallback))
 
 
 def _read_html(path: Path) -> Decoded:

@@ -20,6 +20,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from cortexd.errors import UnreadableError
+from cortexd.knowledge.document import Document, Form, as_title
 
 if TYPE_CHECKING:
     from pypdf import PdfReader
@@ -30,10 +31,8 @@ _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]")
 
 
-def read_pdf(
-    data: bytes, progress: Callable[[int, int], None], deadline: float | None
-) -> tuple[str, str, list[str], frozenset[str]]:
-    """Its title, its text, notices of what is missing from that, and the heading lines that were put in."""
+def read_pdf(origin: str, data: bytes, progress: Callable[[int, int], None], deadline: float | None) -> Document:
+    """Its title may be empty."""
     if not find_spec("pypdf"):
         raise UnreadableError('reading a PDF needs an extra; install cortexd as "cortexd[pdf]"')
     with closing(_extracted(data, deadline)) as records:
@@ -45,13 +44,23 @@ def read_pdf(
     for page, level, title in head["bookmarks"]:
         headings[page].append(f"{'#' * min(level, _DEEPEST_HEADING)} {' '.join(_CONTROLS.sub(' ', title).split())}")
     text = "\n\n".join(_with_headings(page, headings[number]) for number, page in enumerate(pages)) + "\n"
-    notices = ["only its text is kept, not its figures or its layout"]
-    if blank := [str(number) for number, page in enumerate(pages, 1) if not page.strip()]:
-        notices.append(
-            f"no text was found on page {', '.join(blank[:10])}{f' and {len(blank) - 10} more' if blank[10:] else ''}"
-        )
-    bookmarks = frozenset(line for lines in headings.values() for line in lines)
-    return _CONTROLS.sub(" ", head["title"]), text if len(blank) < len(pages) else "", notices, bookmarks
+    blank = [str(number) for number, page in enumerate(pages, 1) if not page.strip()]
+    return Document(
+        origin,
+        Form.PDF,
+        title=as_title(_CONTROLS.sub(" ", head["title"])),
+        text=text if len(blank) < len(pages) else "",
+        notices=tuple(_notices(blank)),
+        bookmarks=frozenset(line for lines in headings.values() for line in lines),
+        original=data,
+    )
+
+
+def _notices(blank_pages: list[str]) -> Iterator[str]:
+    yield "only its text is kept, not its figures or its layout"
+    if blank_pages:
+        more = f" and {len(blank_pages) - 10} more" if blank_pages[10:] else ""
+        yield f"no text was found on page {', '.join(blank_pages[:10])}{more}"
 
 
 def _with_headings(page: str, headings: list[str]) -> str:

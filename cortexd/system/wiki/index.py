@@ -17,7 +17,7 @@ from msgspec import DecodeError
 
 from cortexd.errors import UnavailableError, UnreadableError
 from cortexd.knowledge.wiki.layout import FileKind, is_log, kind_of
-from cortexd.knowledge.wiki.page import parse_page, unread_page
+from cortexd.knowledge.wiki.page import Page, parse_page, unread_page
 from cortexd.knowledge.wiki.search import searchable
 from cortexd.system.disk import Disk
 from cortexd.system.files import read_text
@@ -35,7 +35,7 @@ FOLDERS_PER_SWEEP = 100
 
 
 class WikiIndex:
-    """`announce` hears which files changed, whoever noticed, but not of the first look.
+    """`announce` is called with the files that changed, however that was noticed, except on the first look.
 
     `rewatch` is called when the folders are no longer the same ones.
     """
@@ -68,6 +68,13 @@ class WikiIndex:
 
         return self._using_tables(fresh_answer)
 
+    def refresh(self) -> None:
+        self.ask(lambda _: None)
+
+    def pages(self) -> list[Page]:
+        """Every file, in order of path."""
+        return self.ask(Tables.pages)
+
     def take_in(self, changed: Iterable[Path]) -> None:
         inside = (path.relative_to(self.root) for path in changed if self.root in path.parents)
         if paths := [path for path in inside if all(map(is_wanted, path.parts))]:
@@ -80,7 +87,7 @@ class WikiIndex:
         waiting = self._unswept or list(folders)
         due, self._unswept = waiting[:FOLDERS_PER_SWEEP], waiting[FOLDERS_PER_SWEEP:]
         if is_owed or any(mark_of(self.root, folder) != folders.get(folder) for folder in due):
-            self.ask(lambda _: None)
+            self.refresh()
 
     def _take_in(self, tables: Tables, paths: list[str]) -> None:
         folders = dict(self.folders)
@@ -92,7 +99,7 @@ class WikiIndex:
             self._update(tables, listing.files, set(tables.paths_at(path)) - listing.files.keys())
             if path in folders:
                 folders = {name: mark for name, mark in folders.items() if not f"{name}/".startswith(f"{path}/")}
-            # Or each save by rename would cost a whole look at the next sweep.
+            # A save by rename changes the parent's mark, which would make the next sweep look at every file.
             folders |= listing.folders | {parent: mark_of(self.root, parent) or UNPROVEN}
         self._set_folders(folders)
 
@@ -102,7 +109,7 @@ class WikiIndex:
             watched = Disk()
             watched.directories = {self.root / folder: True for folder in sorted(folders, key=len)}
             self.watched = watched
-            # The watcher is deaf while it sets new watches, and sweeps once before and once after.
+            # Events are lost while new watches are set, so the sweeps before and after look at every file.
             self._owed_looks = 2
             self._rewatch()
 
@@ -156,7 +163,7 @@ class WikiIndex:
             return None, str(error)
 
     def _using_tables(self, work: Callable[[Tables], _Answer]) -> _Answer:
-        """A file that fails is deleted and built again. If that fails too, as on a full disk, memory serves."""
+        """A file that fails is deleted and built again. If that fails too, the index is kept in memory."""
         with self._lock:
             for file in (self._file, self._file, None):
                 try:
@@ -189,7 +196,7 @@ def _row(path: str, text: str | None, reason: str | None, mark: str, content: st
     page = parse_page(path, text)
     if page.kind not in SEARCH_WEIGHTS:
         return Row(page, mark, content, None)
-    # Masked, or a search could spell a secret out, one prefix after another.
+    # Unmasked, a secret could be guessed by searching for longer and longer prefixes.
     parts = (" ".join((*sorted(page.names), page.title)), " ".join(page.tags), split_front_matter(text)[1])
     names, tags, body = (searchable(mask(part)) for part in parts)
     return Row(page, mark, content, (names, tags, body))

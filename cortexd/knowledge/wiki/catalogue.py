@@ -13,20 +13,21 @@ from cortexd.knowledge.wiki.layout import INDEX, SECTIONS, FileKind, is_index, n
 from cortexd.knowledge.wiki.page import Page, parse_page
 from cortexd.text.secrets import mask
 
-_ENTRY = re.compile(r" {0,8}[-*+] (?:\*\*)?\[(?:\[|[^\]]*+\]\()")
+_LINK_START = r"\[\[|\[[^\]]*+\]\("
+_ENTRY = re.compile(rf" {{0,8}}[-*+] (?:\*\*)?(?:{_LINK_START})")
 _LAST_UPDATED = re.compile(r"(?<=Last updated: )\d{4}-\d\d-\d\d")
 _TOTAL = re.compile(r"(?<=Total pages: )\d+")
 _UNFIT_FOR_A_WIKILINK = re.compile(r"[\[\]#|^\n]|^\s|\s$")
 
 
 @dataclass(frozen=True, slots=True)
-class Contents:
+class Catalogue:
     text: str
     added: tuple[str, ...]
     removed: tuple[str, ...]
 
 
-def rebuild_index(old: str, graph: Graph, today: date) -> Contents:
+def rebuild_index(old: str, graph: Graph, today: date) -> Catalogue:
     text, removed = _without_dead_entries(old if old.strip() else new_index(today), graph)
     index = parse_page(INDEX, text)
     indexes = [index, *(page for page in graph.pages.values() if is_index(page.path) and page.path != INDEX)]
@@ -36,7 +37,7 @@ def rebuild_index(old: str, graph: Graph, today: date) -> Contents:
     text = _TOTAL.sub(str(len(pages)), _with_entries(text, index, missing, graph), count=1)
     if text != old:
         text = _LAST_UPDATED.sub(str(today), text, count=1)
-    return Contents(text, tuple(page.path for page in missing), removed)
+    return Catalogue(text, tuple(page.path for page in missing), removed)
 
 
 def _entries(index: Page, lines: list[str]) -> dict[int, Link]:
@@ -57,7 +58,7 @@ def _without_dead_entries(text: str, graph: Graph) -> tuple[str, tuple[str, ...]
 
     removed: list[str] = []
     for number, link in sorted(_entries(index, lines).items(), reverse=True):
-        # Notes below an entry would pass to the one above it.
+        # An entry with notes below it stays, or they would seem to belong to the entry above.
         if is_dead(link) and _last_line_of(number, lines) == number:
             del lines[number - 1]
             removed.append(link.target)
@@ -65,7 +66,7 @@ def _without_dead_entries(text: str, graph: Graph) -> tuple[str, tuple[str, ...]
 
 
 def _last_line_of(entry: int, lines: list[str]) -> int:
-    """An entry takes in the lines that are indented below it."""
+    """The lines that are indented below an entry belong to it."""
     last = entry
     for number in range(entry + 1, len(lines) + 1):
         if line := lines[number - 1].rstrip():
