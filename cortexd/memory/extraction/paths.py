@@ -25,7 +25,9 @@ _SHOUTED_PLACEHOLDER = re.compile(r"[/._-](?:[A-Z_]*NAME|(?:[A-Z]+_)?(?:USER|PRO
 _RUNTIME_OR_MOUNTED = r"^/(?:var/)?run/|^~/(?:mnt|mounts?)/|^/tmp/[^/]+/?$"
 _BUILT_OR_CACHED = r"/(?:tmp|\.?cache|dist|build|target|node_modules)/?$|/\.cache/"
 _TRANSIENT = re.compile(rf"{_RUNTIME_OR_MOUNTED}|{_BUILT_OR_CACHED}|\.(?:lock|pid|sock|tmp|swp)$")
-_DENIED_BEFORE = pattern(r"(?:^|[,:] |\b(?:is|'s|are|has|have) )no(?: longer an?)?$", r"n't have(?: an?)?$")
+_DENIED_BEFORE = pattern(
+    r"(?:^|[,:] |\b(?:is|'s|are|has|have) )no(?: longer an?)?$", r"n't have(?: an?)?$", "^missing ?:$"
+)
 _DOES_NOT_EXIST = any_of(
     """(?:does|do) ?n[o']t exist, no longer exists?, (?:is|are) (?:missing|absent|gone), existiert nicht,
     (?:ya )?no existen?, n'existe (?:pas|plus), не существует, 不存在"""

@@ -15,10 +15,10 @@ _NUMBER = re.compile(r"(?<![A-Za-z\d_.$#/-])(?<!\d[:,])\d{2,5}(?![A-Za-z\d_%]|[.
 _LINK = r"(?: (?:number|is|now|currently|ist|es|est|tcp|udp|for (?:\S+ ){1,3}is)|[:=：是为は ])"
 _NAMED_BEFORE = pattern(
     rf"(?<!-){_PORT}{_LINK}*$",
-    rf"(?:^|[^{PATH}] |\():$",
     r"\b(?:tcp|udp)[ /]?$",
     r"\b(?:listens?|listening|bound|binds)(?: \w+ly)? (?:on|to|at)$",
 )
+_BARE_COLON = pattern(rf"(?:^|[^{PATH}] |\():$")
 _NAMED_AFTER = pattern(r"^(?:端口|番?ポート|번 포트|/tcp|/udp)")
 _LISTED = pattern(rf"{_PORT}:? \d+(?: ?(?:,|and|&) ?\d+)* ?(?:,|and|&|, and)$")
 _PLACED = pattern(r"\bon$|\b(?:runs?|running|served?|serves|up) at$")
@@ -53,7 +53,9 @@ def _is_a_port(note: Note, found: re.Match[str]) -> bool:
     number, lead, tail = int(found[0]), note.lead(found.start()), note.tail(found.end())
     if _NOT_NETWORK.search(lead):
         return False
-    if _NAMED_BEFORE.search(lead) or _NAMED_AFTER.match(tail):
+    # ":8080" is a port, and "**Age**: 34" is not.
+    is_an_address = _BARE_COLON.search(lead) and note.text.endswith(":", 0, found.start())
+    if is_an_address or _NAMED_BEFORE.search(lead) or _NAMED_AFTER.match(tail):
         return True
     if not _ENDS_THERE.match(tail):
         return False

@@ -83,6 +83,8 @@ def _mention(note: Note, found: re.Match[str]) -> Mention | None:
     key, value = found["key"], note.text[start:end]
     if file is None or not value or ":" in note.text[end - 1 : end + 1]:
         return None
+    if value.startswith((f"{key}:", f"{key}=", f"{key} =")):  # "The theme is `theme: dark`" is read from the code.
+        return None
     # Code says where its value ends. In prose, the next word must not be more of the same phrase.
     is_code = found.re is _ASSIGNED or note.is_quoted(start, end) or note.text.startswith("`", end)
     is_whole = is_code or bool(_ENDS_THERE.match(note.tail(end).lstrip("\"' ")))

@@ -59,6 +59,8 @@ def _mention(note: Note, found: re.Match[str]) -> Mention | None:
         return Mention(VersionClaim(name, version.wanted), version.span, firm) if is_program else None
     if installed is None or version:
         return None
+    if name in ORDINARY_WORDS and not (note.is_quoted(*found.span()) or presence.is_listed_or_subject(words)):
+        return None
     is_command = bool(program or _CALLED_A_COMMAND.search(words.clause))
     if not (is_command or installed):  # A library is not on PATH whether it is installed or not.
         return None

@@ -12,7 +12,7 @@ ITEM = r"[\w.+-]{1,40}(?: (?:>= ?)?v?\d[\w.+]{0,12})?"
 SEPARATOR = r" ?(?:, and|, or|,|/|&|\+|\band\b|\bor\b|\bnor\b|\bund\b|\by\b|\bet\b|、|和) ?"
 
 _ITEMS_BEFORE = pattern(rf"(?:(?<![\w.+-]){ITEM}{SEPARATOR}){{1,16}}$")
-_SIDE_REMARK = pattern(r", (?:which|while|so|because)\b")
+_SIDE_REMARK = pattern(r", (?:which|while|so|because)\b", r" and (?:should|must|the user|user)\b")
 _SINCE = pattern(r"^(?:after|since|as of|following) [^,]*,")
 
 

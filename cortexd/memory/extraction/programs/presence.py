@@ -75,6 +75,11 @@ def is_installed(words: Naming) -> bool | None:
     return True if _PRESENT_BEFORE.search(label) or (_WE_HAVE.search(opening) and HERE.search(tail)) else None
 
 
+def is_listed_or_subject(words: Naming) -> bool:
+    """Unlike the "go" of "reports go in ~/x"."""
+    return starts_a_phrase(words.lead) or not words.tail.startswith(("in ", "at "))
+
+
 def says_installed(tail: str) -> bool:
     return bool(_PRESENT_AFTER.match(tail))
 

@@ -20,7 +20,7 @@ _EARLIER_STATEMENT = pattern(rf"^.*{PATH},? and\b")
 _THIS_MACHINE = any_of(
     "user, machine, box, host, system, laptop, computer, workstation, mac, environment, also, already"
 )
-_SOMETHING_ELSE_HAS = pattern(rf"(?!this |.*{_THIS_MACHINE})(?:[\w'-]+ ){{2,5}}(?:has|have|ships|comes with)\b")
+_SOMETHING_ELSE_HAS = pattern(rf"(?!this |.*{_THIS_MACHINE})(?:[\w'-]+ ){{2,5}}(?:has|have|gets|ships|comes with)\b")
 _FROM_HERE = any_of(
     "here, locally, globally, via, so, and, at, on (?:this|the|path), in (?:the )?(?:path|shell|terminal)"
 )
@@ -28,7 +28,7 @@ _AVAILABLE_OTHERWISE = pattern(rf"available (?!{_FROM_HERE})\w")
 _REQUIREMENT = cue(
     r"""requires?, required, requirements?, needs?, supports?, targets?, minimum, compatible, latest, newest,
     current (?:lts|release|stable), is out, released?, bugs?, breaks?, broke\w*, fails?, introduced, added,
-    knows?, learn\w*, since, before, after, eol, available (?:upstream|online|for|as|from|in apt)"""
+    ^\W*use, knows?, learn\w*, since, before, after, eol, upstream, available (?:online|for|as|from|in apt)"""
 )
 _MACHINE_WIDE = cue(
     r"""the machine, system(?:-wide)?, global\w*, default, installed, on (?:the )?path, -?-version, -v,
@@ -59,7 +59,9 @@ def is_the_machine_s_version(words: Naming, version: WrittenVersion, installed: 
     opening = NAME.sub(lambda name: "" if known_program(name[0]) else name[0], before_the_list(words.undated_lead))
     if _NARROWER.search(words.before) or not _NO_SUBJECT.match(opening):
         return False
-    return version.has_verb or bool(MOVE.search(words.lead)) or _is_bare(words.clause)
+    if version.has_verb or MOVE.search(words.lead):
+        return True
+    return version.wanted[0].isdigit() and _is_bare(words.clause)  # A bare "black >= 23" is a requirement.
 
 
 def _is_narrower(words: Naming, installed: bool) -> bool:

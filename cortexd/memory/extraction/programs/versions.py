@@ -9,10 +9,10 @@ from cortexd.memory.extraction.programs.presence import says_installed
 from cortexd.memory.programs import ORDINARY_WORDS
 
 _LINKING_WORD = any_of(
-    r"""is, are, at, on, now, currently, still, version, ver, installed, here, locally, cli, -?-version, -v, gives,
-    reports, prints, shows, returns, says, was, has been, pinned, upgraded, updated, downgraded, bumped, to,
-    from v?[\d.]+, on (?:the )?path, on this \w+, system, in, a, toolchain, runtime, interpreter, compiler,
-    binary, openjdk, jdk, temurin, ist, es, est, versión, versão, версии, 版本, 是, は"""
+    r"""is, are, at, on, now, currently, still, version, ver, installed, here, locally, cli, client, -?-version, -v,
+    gives, reports, prints, shows, returns, says, was, has been, pinned, upgraded, updated, downgraded, bumped, to,
+    from v?[\d.]+, on (?:the )?path, on this \w+, system, in, a, toolchain, runtime, interpreter, compiler, binary,
+    openjdk, jdk, temurin, ist, es, est, versión, versão, версии, 版本, 是, は"""
 )
 _LINK = rf"(?P<link>(?:[ :=(,@]|->|→|{_LINKING_WORD}){{1,24}}?)"
 _RELATION = "(?P<relation>>=|<=|[≥≤><^~]|at least|newer than)"

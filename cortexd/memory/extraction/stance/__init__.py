@@ -22,8 +22,11 @@ _EXCUSES = {
 _DOUBTS = (
     place.may_be_elsewhere,
     subjects.may_be_anywhere,
+    subjects.may_be_anyone_s,
     tense.is_story,
     mood.is_hedged,
+    mood.is_hearsay,
+    mood.is_a_convention,
     mood.is_taken_back,
     mood.is_instruction,
     permanence.comes_and_goes,

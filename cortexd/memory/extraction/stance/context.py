@@ -9,7 +9,9 @@ from cortexd.memory.extraction.literals import LOCAL_ADDRESS
 from cortexd.memory.extraction.note import Note
 
 _NEXT_SUBJECT_OR_VERB = r"(?:\w+ (?:is|are|has)|it|they|the|\w{3,}s (?:to|on|the|it|a))\b"
-_PHRASE_BREAK = re.compile(rf"[,，(—–]| - | and (?={_NEXT_SUBJECT_OR_VERB})| (?:which|because|since|so) ")
+_PHRASE_BREAK = re.compile(
+    rf"[,，(—–]| - | and (?={_NEXT_SUBJECT_OR_VERB})| (?:which|because|since|so) |(?<=installed) and "
+)
 _ANOTHER_PLACE = re.compile(r" and (?=(?:on|in|at) )")
 
 
@@ -27,6 +29,7 @@ class Context:
         self.near_lead, self.near_tail = _PHRASE_BREAK.split(self.lead)[-1], _PHRASE_BREAK.split(self.tail)[0]
         self.introduction = f"{self.heading} {self.lead}".strip()
         self.clause = f"{self.lead} … {self.tail_with_asides}"
+        self.so_far = f"{self.heading} {self.before} {self.clause}"
 
     @cached_property
     def say_here(self) -> bool:

@@ -13,9 +13,9 @@ from cortexd.memory.extraction.stance.context import Context
 from cortexd.memory.programs import known_program
 
 _IS_THERE = any_of(
-    r"""(?:is|are|'s|'re)(?! to\b), there's, ends up, lands?,
+    r"""(?:is|are|'s|'re)(?! to\b), there's,
     (?:can|may) be (?:found|reached), has been, have been, lives?, sits?, stays?,
-    resides?, keeps?, stores?, holds?, has, have, uses?, using, means?, goes, go, comes?, belongs?, happens,
+    resides?, keeps?, stores?, holds?, has, have, uses?, using, means?, goes, go, comes?, happens,
     points?, works?, working, kept, stored, located, saved, installed, cloned, checked out, defined, found,
     runs?, running, listens?, listening, serves?, served, bound, binds, answers, responds, (?<!its )files, accepts,
     exposes?, exposed, publishe[sd], occupies, hosts, reachable, available, scrapes, reads?, loads?, calls?,
@@ -34,9 +34,10 @@ _SHORTHAND_BEFORE = pattern(r"(?:^|[:|] )(?:\S+ ){0,3}(?:(?:in|at|under|on|via|w
 _TWO_WORDS_BEFORE = pattern(r"^\S+(?: \S+)?$")
 _SHAPES = (_VERB_BEFORE, _NOUN_BEFORE, _LABEL_BEFORE, _SHORTHAND_BEFORE, _TWO_WORDS_BEFORE, FOREIGN_IS, MOVE, NOW)
 
+_DESTINED = pattern(r"\b(?:go|goes|lands?|ends? up) (?:in|into|to|under)$")
 _CONDITION = cue("when(?:ever)?, while, as long as, once, until, provided")
 _CHANGED = any_of("became, got, went, ha(?:s|ve) (?:since )?(?:been|become|gone), is being, [a-z]{3,}ed, predates")
-_PAST_AFTER = pattern(_CHANGED, r"is where .*(?:once|used to|ed\b)")
+_PAST_AFTER = pattern(_CHANGED, r"is where .*(?:once|used to|wants|ed\b)")
 _VALUE = pattern(LITERAL, r"\d\d")
 
 _ENGLISH = cue(
@@ -56,7 +57,7 @@ def is_unfamiliar(words: Context) -> bool:
     # In "its own folder, ~/x" the words that matter are those before the comma.
     is_apposed = words.lead.endswith(",") and not tail and not _VALUE.search(words.lead)
     lead = words.lead.rstrip(",") + " ," if is_apposed else words.near_lead.strip(" \"'“")
-    if _CONDITION.search(tail):
+    if _CONDITION.search(tail) or _DESTINED.search(lead):
         return True
     if not lead:
         return bool(_PAST_AFTER.match(tail))

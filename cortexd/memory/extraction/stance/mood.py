@@ -1,5 +1,6 @@
 """Whether a claim is stated as a fact, and not wished, supposed, ordered or taken back."""
 
+from cortexd.memory.claims import PathClaim, PortClaim, ProgramClaim
 from cortexd.memory.extraction.cues import PRESENT, any_of, cue, pattern
 from cortexd.memory.extraction.literals import LITERAL
 from cortexd.memory.extraction.stance.context import Context
@@ -40,15 +41,24 @@ _PREFERENCE = cue("prefer(?:s|red)?, likes?, loves?, favou?r\\w*, dislikes?, hat
 _PROSPECT = cue(
     r"will, would, should, might, may(?! \d), could, if, unless, planned, (?<!used )to be, wird, soll\w*, будет, 予定"
 )
+_HEARSAY = cue(
+    r"""(?<!user )(?:says?|said|told|states|insists|mentions), reports? that, checks that, (?:myth|rumou?r) that,
+    according to(?! the user| user), believes?, thinks?, thought, apparently, reportedly, wrongly, mistakenly"""
+)
+_CONVENTION = cue(
+    r"""(?<!not the )(?:default|standard|usual|ideal|target) (?:\w+ )?(?:location|place|port|directory|dir|folder|path|config),
+    conventional(?:ly)?, customary, well-known, common(?:ly| ports?), generally, traditionally, most people, everyone,
+    next (?:free|available), (?:alternative|destination) is"""
+)
 _RESERVATION = pattern(
-    r"(?:but|though|although|however)\b[^.]{0,40}\b(?:it|only|that)\b(?!'s (?:on|in|at)| is (?:on|in|at|now))"
+    r"\W*(?:but|though|although|however)\b[^.]{0,40}\b(?:it|only|that)\b(?!'s (?:on|in|at)| is (?:on|in|at|now))"
 )
 _AFTERTHOUGHT = cue(
     r"""yet, unwritten, planned, proposed, to be created, tbd, optional, if (?:it )?(?:present|exists|any), deleted,
     removed, gone, defunct, obsolete, deprecated, outdated, decommissioned, retired, uninstalled, no longer,
     not any ?more, (?:an|just an|for) example, placeholder, unverified, not sure, i think, maybe,
     (?<=\()(?:old|example|former|todo)(?=\)), created (?:on|when|by|at|if), (?:that|this|it) was,
-    has (?:since )?(?:moved|changed), only (?:exists|while|when|during), (?:may|might|does) ?n[o']t exist,
+    has (?:moved|changed|since), only (?:exists|while|when|during), (?:may|might|does) ?n[o']t exist,
     but not installed"""
 )
 _ANOTHER_VALUE = pattern(LITERAL, r"\d\d")
@@ -84,6 +94,17 @@ def is_hedged(words: Context) -> bool:
     return bool(
         _PREFERENCE.search(words.near_lead) or _PROSPECT.search(words.near_tail) or _RESERVATION.match(words.after)
     )
+
+
+def is_hearsay(words: Context) -> bool:
+    """What a file or a version command "says" is no hearsay, so settings and versions are left out."""
+    return isinstance(words.claim, PathClaim | PortClaim | ProgramClaim) and bool(_HEARSAY.search(words.lead))
+
+
+def is_a_convention(words: Context) -> bool:
+    """The standard place for a thing says where it would be, and not that it is there."""
+    is_a_place = isinstance(words.claim, PathClaim | PortClaim)
+    return is_a_place and bool(_CONVENTION.search(f"{words.near_lead} … {words.near_tail}"))
 
 
 def is_taken_back(words: Context) -> bool:

@@ -1,6 +1,6 @@
 """Whether what a claim names is there all the time."""
 
-from cortexd.memory.claims import PortClaim
+from cortexd.memory.claims import PortClaim, ProgramClaim
 from cortexd.memory.extraction.cues import ALWAYS_UP, cue
 from cortexd.memory.extraction.stance.context import Context
 
@@ -35,16 +35,18 @@ _AT_TIMES = cue(
 )
 _USUALLY_STOPPED = cue(
     r"""dev(?:elopment)?[- ](?:server|mode|port|build), preview, storybook, vite, streamlit, gradio,
-    (?:hugo|jekyll|mkdocs|rails|ng|php artisan) (?:serve|server), http\.server, webpack, jupyter\w*, notebook,
-    debug\w*, tests?, jobs?(?! queue), one-shot, batch, mocks?, emulator, callback, redirect, tensorboard,
-    hot reload, live ?reload, old, legacy, defaults?, standard, configured, reserved?, assigned, firewall, ufw,
-    blocks?, blocked, allows?, opened, outbound, conflicts?, smtp, imap"""
+    (?:hugo|jekyll|mkdocs|rails|ng|php artisan) (?:serve|server), http\.server, webpack, jupyter\w*, notebook, debug\w*,
+    tests?, jobs?(?! queue), one-shot, batch, mocks?, emulator, callback, redirect, origin, calls, connects,
+    tensorboard, hot reload, live ?reload, old, legacy, (?<!not the )defaults?, standard, sample, projects?(?!'s),
+    (?:in|for) dev(?:elopment)?, configured, reserved?, assigned, firewall, ufw, blocks?, blocked, allows?, opened,
+    outbound, conflicts?, smtp, imap"""
 )
+_NOT_ALWAYS_INSTALLED = cue("when(?:ever)?(?= …), once(?= …), by default, installed by the(?! user)")
 
 
 def comes_and_goes(words: Context) -> bool:
     if words.is_about_a_program:
-        return False
+        return isinstance(words.claim, ProgramClaim) and bool(_NOT_ALWAYS_INSTALLED.search(words.clause))
     clause = f"{words.heading} {words.clause}"
     onward = f"{clause} {words.after}"
     if _SOMETIMES.search(clause):

@@ -1,11 +1,12 @@
 """Whether the subject of a sentence is known to be on this machine.
 
-No list can hold every host and hosted product, so this works from the other side. Where nothing else places a claim
+No list can hold every host, person and product, so this works from the other side. Where nothing else places a claim
 here, its subject must be made of words that are understood, and a name that nobody foresaw gives a miss, not an alarm.
 """
 
 import re
 
+from cortexd.memory.claims import PathClaim, PortClaim
 from cortexd.memory.extraction.cues import ALWAYS_UP, FOREIGN_IS, MOVE, any_of, cue, pattern
 from cortexd.memory.extraction.literals import PATH
 from cortexd.memory.extraction.stance.context import Context
@@ -13,7 +14,7 @@ from cortexd.memory.programs import known_program
 
 _SELF_HOSTED = cue(
     """adguard, adminer, airflow, audiobookshelf, calibre, chroma, clickhouse, comfyui, django, elasticsearch, express,
-    fastapi, flask, forgejo, freshrss, gitea, grafana, gunicorn, hermes, home assistant, immich, influxdb, jellyfin,
+    fastapi, flask, forgejo, freshrss, gitea, grafana, gunicorn, home assistant, immich, influxdb, jellyfin,
     keycloak, kibana, litellm, llama, lm studio, loki, mailhog, mailpit, mealie, meilisearch, metabase, miniflux, minio,
     mlflow, mosquitto, n8n, navidrome, next.js, nextcloud, node-red, ntfy, open ?webui, paperless, pgadmin, pgbouncer,
     plex, portainer, prometheus, qdrant, rabbitmq, radarr, rails, searxng, sonarr, sshd, traefik, transmission,
@@ -24,73 +25,106 @@ _THING = cue(
     data, database, db, dev, dir, docs, endpoint, exporter, files?, folder, frontend, gateway, gui, listener, logs?,
     metrics, panel, projects?, proxy, queue, receiver, repos?, scripts?, server, service, shop, site, ui, web,
     webhooks?, website, wiki, workers?, nothing, tracker, manager, reader, viewer, monitor, player, scraper,
-    assistant, agent, media, gallery, search, sync, chat, mail"""
+    assistant, agent, media, gallery, search, sync, chat, mail, console, engine, instance, interface, page, process,
+    registry, relay, store, tool, job, hook"""
 )
+_USER = cue("user, hermes, we, i, you, they, he, she")
 _ABOUT_THIS_MACHINE = cue(
-    """user, we, i, machine, box, host, system, laptop, computer, workstation, mac, env, environment, setup, os,
+    """machine, box, host, system, laptop, computer, workstation, mac, env, environment, setup, os,
     also, already, doesn't, don't, not, longer, and, now, still, currently, it, notes?,
     fyi, update, reminder, important, correction,
     installed, available, missing, tools, tooling, toolchain, versions, runtimes?, ports?, services, stack"""
 )
 _NAME = re.compile(r"[A-Z][a-z]\w*")
+_DOER = pattern(r"[a-z]{3,}[eo]r")
+"""An indexer or an aggregator."""
 _ADVERB = pattern(r"\w+ly|now|still|also|always|itself")
-_DETERMINER = pattern(r"(?:the|our|my|their|its|an?|user's)\b")
+_DEFINITE = cue(r"the, our, my, their, its, \w+'s")
+_ONE_OF_SEVERAL = cue("^an?, each, every, another, other")
+
 _VERB = any_of(
     """is, it's, are, lives?, listen(?:s|ing)?, run(?:s|ning)?, serve[sd]?, uses?, binds?, bound, answers?,
     keeps?, stores?, has, on, in, at"""
 )
-_END_OF_SUBJECT = pattern(rf"{_VERB}|{MOVE.pattern}|\bports?\b|[:=]")
+_END_OF_SUBJECT = pattern(_VERB, MOVE.pattern, r"\bports?\b", "[:=]")
+_HANDLES = any_of(
+    """keeps?, stores, has(?! (?:been|moved)), holds, reads, loads, sources, caches, writes, saves, puts, installs,
+    uses, hosts, points"""
+)
+_HANDLER = pattern(rf"(?P<who>.*?\w) {_HANDLES}(?! (?:is|are|dir|folder|file|at|live)\b|.*(?::|\b(?:is|are)\b))")
+_OWNER = pattern(r"([\w'-]+) (?:has|have|ships|comes with|includes|provides|bundles|is on)\b(?! been)")
+_IN_GENERAL = pattern(r"(?P<product>[\w-]+) (?:\w+s (?:are|live|get)|is \w+ed)\b")
 _LABEL = re.compile(r"(?:^|\. )\W*([\w-]+) ?(?::| [—–-]) (?!v?\d)")
-_OWNER = pattern(r"([\w'-]+) (?:has|have|ships|comes with|includes|provides|bundles)\b(?! been)")
+_SETTING_THE_SCENE = pattern(r"(?:in|inside|as) (?:the|an?) (?P<scene>\w+(?: \w+)?)")
 _IN_SOMETHING = pattern(rf"\b(?:installed|available|default|present) in (?!(?:the |my )?(?:\$?path|shell|{PATH}))\w")
 _WIDER_SCOPE = cue(
     r"""across, in (?:all|each|every|both), there(?!'s| is), internally, out of the box, ^in (?:the|a) \w+, their,
-    team's, shared, managed, hosted, upstream, partner, vendor, company, corporate, office,
-    external, central, public"""
+    team's, shared, managed, hosted, upstream, partner, vendor, supplier, company, corporate, office, external, central,
+    public, region, live(?= (?!in|at|on|under))"""
 )
 
 
 def may_be_anywhere(words: Context) -> bool:
+    """For a port, a program or a system path, of which every machine may have one."""
     if words.say_here or words.looks_local:
         return False
-    if _is_under_a_name(f"{words.heading} {words.before} {words.lead}"):
-        return True
+    if not all(map(_is_understood, _LABEL.findall(f"{words.heading} {words.before} {words.lead}"))):
+        return True  # In "atlas: the app is in /opt/app", the label may be a host.
     if words.is_about_a_program:
-        return not _places_a_program_here(words.lead, words.near_tail)
-    is_widespread = _WIDER_SCOPE.search(f"{words.lead} … {words.near_tail}")
-    return bool(is_widespread) or not _places_a_service_here(words.near_lead, words.near_tail)
+        return bool(_IN_SOMETHING.search(words.near_tail)) or not all(map(_is_understood, _OWNER.findall(words.lead)))
+    return bool(_WIDER_SCOPE.search(f"{words.lead} … {words.near_tail}")) or not _is_a_service_here(words)
 
 
-def _places_a_service_here(lead: str, tail: str) -> bool:
-    """For a port or a system path: "the billing API" and "Grafana" do, and "Kestrel" may be anything, anywhere."""
-    subject = _END_OF_SUBJECT.split(lead.rpartition(": ")[2])[0].strip(" -")
-    words = re.findall(r"[\w']+", subject)
-    # Outside English, a capital need not mark a name.
-    if not words or FOREIGN_IS.search(f"{lead} {tail}") or _SELF_HOSTED.search(subject):
-        return True
-    head = next((word for word in reversed(words) if word.isalpha() and not _ADVERB.fullmatch(word)), "")
-    names = [word for word in words[1:] if _NAME.fullmatch(word)]
-    owners = [word[:-2] for word in words if word.endswith("'s")]
-    if not all(map(_is_understood, names + owners)):
+def may_be_anyone_s(words: Context) -> bool:
+    """In "X keeps it in ~/x", X may be a host, a colleague, or a program that does so wherever it is used."""
+    if words.say_here or not isinstance(words.claim, PathClaim | PortClaim):
         return False
-    return bool(_DETERMINER.match(subject) or ALWAYS_UP.search(lead)) or _is_understood(head)
+    phrase = words.near_lead.rpartition(": ")[2].strip()
+    if handler := _HANDLER.match(phrase):
+        return not _is_ours(handler["who"])
+    if scene := _SETTING_THE_SCENE.match(words.lead):
+        return not any(map(_THING.fullmatch, scene["scene"].split()))
+    general = _IN_GENERAL.match(phrase)
+    return bool(general and isinstance(words.claim, PathClaim) and _is_own_folder(general["product"], words.claim.path))
 
 
-def _places_a_program_here(lead: str, tail: str) -> bool:
-    """Whoever has the program must be this machine or its user."""
-    return not _IN_SOMETHING.search(tail) and all(map(_is_understood, _OWNER.findall(lead)))
+def _is_ours(who: str) -> bool:
+    """The user, or "the bot" and the like. A subject that is left out, as in "Also keeps", is the user."""
+    head = _head(who)
+    is_a_thing = (_DEFINITE.search(who) or _THING.match(who)) and (_THING.fullmatch(head) or _DOER.fullmatch(head))
+    return not head or PATH in who or bool(_USER.fullmatch(head) or _ABOUT_THIS_MACHINE.fullmatch(head) or is_a_thing)
 
 
-def _is_under_a_name(introduction: str) -> bool:
-    """In "atlas: the app is in /opt/app", the label may be a host."""
-    return any(not _is_understood(label) for label in _LABEL.findall(introduction))
+def _is_own_folder(product: str, path: str) -> bool:
+    """As `~/.ollama` is in "Ollama models are stored in ~/.ollama"."""
+    return product.lower() in path.lower().partition("/.")[2].split("/")
 
 
-def _runs_locally(name: str) -> bool:
-    """The programs that are never run include the clients of hosted services, which share their names."""
-    program = known_program(name)
-    return bool(program and program.version_arguments)
+def _is_a_service_here(words: Context) -> bool:
+    """ "The billing API" and "Grafana" are. "Kestrel" and "the doorbell" may be anything, anywhere."""
+    lead = words.near_lead
+    subject = _END_OF_SUBJECT.split(lead.rpartition(": ")[2])[0].strip(" -")
+    parts, head = re.findall(r"[\w']+", subject), _head(subject)
+    # Outside English, a capital need not mark a name.
+    if not parts or FOREIGN_IS.search(f"{lead} {words.near_tail}") or _SELF_HOSTED.search(subject):
+        return True
+    names = [word for word in parts[1:] if _NAME.fullmatch(word)]
+    owners = [word[:-2] for word in parts if word.endswith("'s")]
+    if _ONE_OF_SEVERAL.search(subject) or not all(map(_is_understood, names + owners)):
+        return False
+    if _DEFINITE.match(subject):
+        return any(_is_understood(word) or _DOER.fullmatch(word) for word in parts[1:])
+    return _is_understood(head) or bool(ALWAYS_UP.search(lead))
+
+
+def _head(subject: str) -> str:
+    words = reversed(re.findall(r"[\w']+", subject))
+    return next((word for word in words if word.isalpha() and not _ADVERB.fullmatch(word)), "")
 
 
 def _is_understood(word: str) -> bool:
-    return _runs_locally(word) or any(words.fullmatch(word) for words in (_THING, _SELF_HOSTED, _ABOUT_THIS_MACHINE))
+    # The programs that are never run include the clients of hosted services, which share their names.
+    runs_locally = (program := known_program(word)) and program.version_arguments
+    return bool(runs_locally) or any(
+        words.fullmatch(word) for words in (_THING, _SELF_HOSTED, _USER, _ABOUT_THIS_MACHINE)
+    )

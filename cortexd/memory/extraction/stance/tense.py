@@ -18,7 +18,7 @@ _PAST = cue(
     supersedes, instead of, rather than, war, waren, lag, lagen, lief, gelöscht, statt, estaba, estaban, estava,
     era, était, étaient, stond, był[aoy]?, был[аои]?"""
 )
-_FROM = cue("from, off, von, desde, de, из, с, 从")
+_FROM = cue("from, off, out of, von, desde, de, из, с, 从")
 _TO = pattern(rf"{any_of('to, into, with, by, nach, auf, a, para, vers, в, на, 到')}|->|→|=>")
 _OVER = cue(
     r"""was, were, used to, until, ago, last (?:year|month|week), back (?:in|then), before the, at the time,
