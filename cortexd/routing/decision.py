@@ -94,3 +94,8 @@ class Proposal:
     detail: str
     reason: str
     features: tuple[str, ...] = ()
+
+
+def highest(*proposals: Proposal | None) -> Proposal | None:
+    """Of equals, the first."""
+    return max(filter(None, proposals), key=lambda proposal: proposal.effort, default=None)

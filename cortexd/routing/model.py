@@ -6,8 +6,9 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
+from cortexd.routing.effort import Effort
 from cortexd.routing.features import features_of
-from cortexd.routing.kinds import Kind, Offer
+from cortexd.routing.kinds import Kind, Offer, odds_of
 from cortexd.routing.reading import Reading
 
 if TYPE_CHECKING:
@@ -17,8 +18,10 @@ MODEL_FILE = "model.npz"
 # The network's labels are the kinds, then the offers.
 KIND_LABELS = slice(0, len(Kind))
 OFFER_LABELS = slice(len(Kind), None)
+# Names for the odds that rules compare with.
+POSSIBLY, LIKELY, PROBABLY, PLAINLY = 0.3, 0.5, 0.7, 0.85
 _KINDS = tuple(Kind)
-_EVIDENCE = 5
+_MAX_EVIDENCE = 5
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Judgement:
     """`odds` take the text as a user's message, `offer_odds` as a sentence of the assistant's."""
 
     understood: bool
+    """The table has a row for some piece of the text."""
     odds: dict[Kind, float]
     scores: "Scores"
 
@@ -33,15 +37,20 @@ class Judgement:
     def offer_odds(self) -> dict[Offer, float]:
         return dict(zip(Offer, self.scores.odds(OFFER_LABELS), strict=True))
 
+    @property
+    def work_odds(self) -> float:
+        """That the message needs `high` or more."""
+        return odds_of(Effort.HIGH, self.odds) + odds_of(Effort.XHIGH, self.odds)
+
     def evidence(self, kind: Kind) -> tuple[str, ...]:
         """The phrases and shapes that spoke most for `kind`."""
         support: dict[str, float] = defaultdict(float)
         for name, share in zip(self.scores.names, self.scores.support(_KINDS.index(kind), KIND_LABELS), strict=True):
             support[name] += share
         ranked = sorted(support, key=support.__getitem__, reverse=True)
-        strongest = [name for name in ranked[:_EVIDENCE] if name and support[name] > 0]
+        strongest = [name for name in ranked[:_MAX_EVIDENCE] if name and support[name] > 0]
         # A phrase that is part of another adds nothing.
-        return tuple(name for name in strongest if "\n".join(strongest).count(name) == 1)
+        return tuple(name for name in strongest if sum(name in other for other in strongest) == 1)
 
 
 class Model:
@@ -57,7 +66,7 @@ class Model:
 
 @cache
 def shipped_model() -> Model:
-    """The package's own data, so as constant as its code. It is read on first use."""
+    """It is read on first use."""
     from cortexd.routing.network import Network
 
     with files("cortexd.routing").joinpath(MODEL_FILE).open("rb") as file:

@@ -12,39 +12,36 @@ from cortexd.text.secrets import mask
 _END_CHARS = 2000
 _FENCE = "```"
 
-_REPLY_PREFIX = re.compile(r'\s*\[Replying to[^:\n]{0,80}: ".{0,4000}?"\](?=\s|$)', re.DOTALL)
 _LEVEL = "TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERR|ERROR|FATAL|CRITICAL|PANIC|FAILED|FAIL|PASSED"
-_NAME_PREFIX = re.compile(rf"\s*\[(?!(?:{_LEVEL})\]|\d{{4}}-|\s*\d+[.:])[^\[\]\n]{{1,64}}\] +(?=\S)")
+_LOG_PREFIX = rf"(?:{_LEVEL})\]|\d{{4}}-|\s*\d+[.:]"  # What follows `[` in a log: a level, a date or a time.
+_NAME_PREFIX = re.compile(rf"\s*\[(?!{_LOG_PREFIX})[^\[\]\n]{{1,64}}\] +(?=\S)")
+_REPLY_PREFIX = re.compile(r'\s*\[Replying to[^:\n]{0,80}: ".{0,4000}?"\](?=\s|$)', re.DOTALL)
 _SLASH_COMMAND = re.compile(r"/[A-Za-z][\w:-]*(?:@\w+)?(?:\s|$)")
 _ROOT_FOLDER = re.compile(r"/(?:tmp|var|etc|usr|home|opt|srv|mnt|data|dev|boot|root)\s")
 
-_LOG_LINE = re.compile(
-    "|".join(
-        (
-            r"\W{0,2}\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:",  # 2025-03-01 12:00
-            r"\W{0,2}(?:[A-Z][a-z]{2} +\d+ )?\d\d:\d\d:\d\d",  # Mar 1 12:00:00
-            r"\[ *\d+\.\d+\]",  # The kernel's.
-            r"\d{1,3}(?:\.\d{1,3}){3} ",  # A web server's.
-            rf"\W{{0,2}}(?:npm )?(?:{_LEVEL})\b",
-            r"(?:[\w.]{0,80}(?:Error|Exception)|[Ee]rror(?:\[\w+\])?|[Ww]arning|fatal|panic|Caused by|E):\s",
-            r"Traceback \(|\s+File \"|\s+at \S+",
-            r"(?:time|level|ts)=",
-        )
-    )
+_LOG_LINES = (
+    r"\W{0,2}\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:",  # 2025-03-01 12:00
+    r"\W{0,2}(?:[A-Z][a-z]{2} +\d+ )?\d\d:\d\d:\d\d",  # Mar 1 12:00:00
+    r"\[ *\d+\.\d+\]",  # [  12.345], from the kernel
+    r"\d{1,3}(?:\.\d{1,3}){3} ",  # 10.0.0.1, from a web server
+    rf"\W{{0,2}}(?:npm )?(?:{_LEVEL})\b",
+    r"[\w.]{0,80}(?:Error|Exception):\s",
+    r"(?:[Ee]rror(?:\[\w+\])?|[Ww]arning|fatal|panic|Caused by|E):\s",
+    r"Traceback \(|\s+File \"|\s+at \S+",  # A stack trace.
+    r"(?:time|level|ts)=",
 )
-_CODE_LINE = re.compile(
-    "|".join(
-        (
-            r"(?: {4,}|\t)(?![-*•\s]|\d+[.)])",  # Indented, and not a list item.
-            r"  [^-*•].*[=({\[:_<|$]",
-            r"\$ |#!|@@ |diff --git|[{}\]]|</?\w+[ >]",
-            r"(?:def|class|func|fn|function) \w+[(:]|(?:const|let|var) \w+ =|import [\w.]+$|from [\w.]+ import ",
-            r"[\w.]+ ?= ?\S+$",
-            r"(?:SELECT|INSERT|UPDATE|DELETE|DROP|ALTER|CREATE|TRUNCATE) .*;$",
-            r".*(?:\{|\);)$",
-        )
-    )
+_CODE_LINES = (
+    r"(?: {4,}|\t)(?![-*•\s]|\d+[.)])",  # Indented, and not a list item.
+    r"  [^-*•].*[=({\[:_<|$]",  # Indented a little, with the punctuation of code.
+    r"\$ |#!|@@ |diff --git",
+    r"[{}\]]|</?\w+[ >]",  # JSON or a tag.
+    r"(?:def|class|func|fn|function) \w+[(:]|(?:const|let|var) \w+ =",
+    r"import [\w.]+$|from [\w.]+ import ",
+    r"[\w.]+ ?= ?\S+$",  # An assignment.
+    r"(?:SELECT|INSERT|UPDATE|DELETE|DROP|ALTER|CREATE|TRUNCATE) .*;$",
+    r".*(?:\{|\);)$",
 )
+_LOG_LINE, _CODE_LINE = re.compile("|".join(_LOG_LINES)), re.compile("|".join(_CODE_LINES))
 _QUOTATION = re.compile(
     r"""
     "[^"\n]{1,600}" | “[^”\n]{1,600}” | „[^“\n]{1,600}“ | «[^»\n]{1,600}» | 「[^」\n]{1,600}」
@@ -139,7 +136,8 @@ def _paste(line: str) -> Paste | None:
 def _own_part(paste: Paste, line: str) -> str:
     """A message of one line: a bare command is an order, and a line of a log may end with a remark."""
     if paste is Paste.LOG:
-        return "".join(_REMARK_BREAK.split(line)[1:][-1:])
+        *logged, remark = _REMARK_BREAK.split(line)
+        return remark if logged else ""
     return line if paste is Paste.CODE else ""
 
 

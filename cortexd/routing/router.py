@@ -2,16 +2,27 @@
 
 from datetime import datetime
 
-from cortexd.routing import dialogue
-from cortexd.routing.adjudication import classifier_floor, may_be_sent
-from cortexd.routing.decision import Conversation, Decision, Message, PendingIntent, Proposal, RouteSource, Task
+from cortexd.routing import answers
+from cortexd.routing.classifier_policy import classifier_floor, may_be_sent
+from cortexd.routing.decision import (
+    Conversation,
+    Decision,
+    Message,
+    PendingIntent,
+    Proposal,
+    RouteSource,
+    Task,
+    highest,
+)
 from cortexd.routing.effort import Effort
+from cortexd.routing.explicit import requested_effort
 from cortexd.routing.groups import matched_groups
-from cortexd.routing.guardrails import requested_effort, requested_risk
+from cortexd.routing.guardrails import requested_risk
 from cortexd.routing.kinds import Kind
 from cortexd.routing.meaning import by_meaning, is_plainly_risky
-from cortexd.routing.model import shipped_model
-from cortexd.routing.reading import ends, is_slash_command, read, without_prefixes
+from cortexd.routing.model import Judgement, shipped_model
+from cortexd.routing.offers import offered_effort
+from cortexd.routing.reading import Reading, ends, is_slash_command, read, without_prefixes
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview
 
@@ -32,16 +43,14 @@ def route(
     pending = conversation.pending if settings.pending_intent_enabled else None
     judgement, groups = shipped_model().judge(reading), matched_groups(reading)
 
-    approval = dialogue.approval(reading, judgement, pending) if pending else None
-    asked, risk = requested_effort(reading), requested_risk(reading)
-    if asked and asked.effort < Effort.HIGH and is_plainly_risky(judgement):
-        asked = None
+    approval = answers.approval(reading, judgement, pending) if pending else None
     proposal = (
-        (_highest(asked, risk) if asked else _highest(approval, risk, _user_rule(text, message, settings)))
-        or (dialogue.follow_up(reading, judgement, conversation.task) if conversation.task else None)
-        or (dialogue.refusal(reading, judgement) if pending else None)
+        _by_rule(reading, judgement, approval, _user_rule(text, message, settings))
+        or (answers.follow_up(reading, judgement, conversation.task) if conversation.task else None)
+        or (answers.refusal(reading, judgement) if pending else None)
         or by_meaning(reading, judgement, groups, settings)
     )
+    floor = classifier_floor(proposal, reading, judgement, groups, settings) if may_be_sent(text, settings) else None
 
     effort = settings.clamp(proposal.effort)
     decision = Decision(
@@ -54,9 +63,7 @@ def route(
         clamped_from=None if effort is proposal.effort else proposal.effort,
         features=proposal.features,
         inherited=pending if approval else None,
-        classifier_floor=classifier_floor(proposal, reading, judgement, groups, settings)
-        if may_be_sent(text, settings)
-        else None,
+        classifier_floor=floor,
     )
     return decision, after_decision(decision, conversation, settings, now)
 
@@ -78,7 +85,7 @@ def note_reply(
     if not (settings.enabled and settings.pending_intent_enabled):
         return Conversation(task=task)
     request, response = without_prefixes(user_message), read(assistant_response)
-    effort = dialogue.offered_effort(read(request), response, shipped_model())
+    effort = offered_effort(read(request), response, shipped_model())
     if effort is None:
         return Conversation(task=task)
     effort = max(effort, task.effort) if task else effort
@@ -100,8 +107,14 @@ def _skipped(text: str, platform: str, settings: RouterSettings) -> Decision | N
     return Decision(effort=None, apply=False, reason=reason, route_source=RouteSource.SKIPPED, route_detail=detail)
 
 
-def _highest(*proposals: Proposal | None) -> Proposal | None:
-    return max(filter(None, proposals), key=lambda proposal: proposal.effort, default=None)
+def _by_rule(
+    reading: Reading, judgement: Judgement, approval: Proposal | None, user_rule: Proposal | None
+) -> Proposal | None:
+    """An effort that is asked for comes before an approval and the user's rules, but never makes a risk cheap."""
+    asked, risk = requested_effort(reading), requested_risk(reading)
+    if asked and (asked.effort >= Effort.HIGH or not is_plainly_risky(judgement)):
+        return highest(asked, risk)
+    return highest(approval, risk, user_rule)
 
 
 def _user_rule(text: str, message: Message, settings: RouterSettings) -> Proposal | None:

@@ -5,7 +5,7 @@ import os
 
 import aiohttp
 
-from cortexd.routing.consultation import ClassifierError
+from cortexd.routing.classifier_protocol import ClassifierError
 
 MAX_REPLY_BYTES = 2**18
 

@@ -16,7 +16,7 @@ from cortexd.knowledge import epub, fields, html
 from cortexd.knowledge.wiki import page, schema
 from cortexd.memory import checkpoints, entries, extraction, settings, versions
 from cortexd.resolve.question.parsing import understand
-from cortexd.routing import Conversation, Message, RouterSettings, consultation, records, route
+from cortexd.routing import Conversation, Message, RouterSettings, classifier_protocol, records, route
 from cortexd.scan import Scanner, ScanSettings
 from cortexd.system.probes.sockets import parse_netstat
 from cortexd.text import decoding, front_matter, markdown, printable, secrets
@@ -189,8 +189,8 @@ def audit_row(text):
 
 @seeded_with('{"choices": [{"message": {"content": "```json\\n{\\"effort\\": \\"low\\", \\"confidence\\": 0.9}```"}}]}')
 def classifier_reply(text):
-    with suppress(consultation.ClassifierError):
-        assert 0 <= consultation.answer_in(text.encode()).confidence <= 1
+    with suppress(classifier_protocol.ClassifierError):
+        assert 0 <= classifier_protocol.answer_in(text.encode()).confidence <= 1
 
 
 @seeded_with(

@@ -1,3 +1,4 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -177,6 +178,12 @@ def test_recent_shows_the_last_few_with_their_text_kept_as_text(profile):
 
     assert "`second`" in second
     assert r"`third '@everyone' \x1b[2J`" in third
+
+
+def test_a_message_tested_at_a_terminal_may_hold_words_that_look_like_options(machine):
+    tested = machine.cli("router", "test", "run", "rm", "-rf", "--json", "/srv/media")
+
+    assert "`rm rf`" in json.loads(tested.stdout)["text"]
 
 
 def test_the_command_line_shares_the_subcommands(machine, daemon):

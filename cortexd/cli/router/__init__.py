@@ -12,7 +12,6 @@ _STUDIES = {
     "replay": "what other settings would have done to past decisions",
     "eval": "how consistently like messages got like efforts",
 }
-_MODULES = {"eval": "evaluate"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,12 +30,11 @@ def run(args: Namespace) -> int:
     name = args.subcommand.lower()
     parser = Parser(prog=f"cortexd router {name}", description=_STUDIES.get(name, "see `cortexd router help`"))
     if name in _STUDIES:
-        study = import_module(f"cortexd.cli.router.{_MODULES.get(name, name)}")
+        study = import_module(f"cortexd.cli.router.{name}")
         study.add_arguments(parser)
         return int(study.run(parser.parse_args(args.rest, args)))
-    parser.add_argument("words", nargs="*", metavar="WORD")
-    parser.parse_intermixed_args(args.rest, args)
-    reply = ask(args, "/v1/router/command", args=" ".join([args.subcommand, *args.words]))
+    _, words = parser.parse_known_args(args.rest, args)  # A message to test may hold `-rf`, which is no option.
+    reply = ask(args, "/v1/router/command", args=" ".join([args.subcommand, *words]))
     if args.json:
         say_json(reply)
         return 0

@@ -169,10 +169,11 @@ def _switch(name: str, value: str) -> bool:
     return SWITCH_WORDS[value.lower()]
 
 
-def _number(name: str, value: str, most: int = 999_999) -> int:
-    if not (re.fullmatch("[0-9]{1,6}", value) and 1 <= int(value) <= most):
-        raise _refusal(name, "a whole number from 1" + (f" to {most:,}" if most < 999_999 else ""), value)
-    return int(value)
+def _number(name: str, value: str, most: int | None = None) -> int:
+    number = int(value) if re.fullmatch("[0-9]{1,6}", value) else 0
+    if number < 1 or (most and number > most):
+        raise _refusal(name, "a whole number from 1" + (f" to {most:,}" if most else ""), value)
+    return number
 
 
 def _refusal(name: str, expected: str, value: str) -> BadInputError:

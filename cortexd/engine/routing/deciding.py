@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from cortexd import routing
 from cortexd.engine.feature import Call
 from cortexd.engine.health import Health
+from cortexd.engine.routing.classifier import Classifier, Referral
 from cortexd.engine.routing.decision_log import DecisionLog
 from cortexd.engine.routing.messages import RouteReply, RouteRequest
 from cortexd.engine.routing.profiles import Profiles
-from cortexd.engine.routing.second_opinion import Classifier, Referral
 from cortexd.engine.routing.sessions import Sessions
 from cortexd.routing import Decision, Effort, Message, RouterSettings, RouteSource
 from cortexd.routing.reading import without_prefixes

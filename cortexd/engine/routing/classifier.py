@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from cortexd.engine.health import Concern, Health
 from cortexd.errors import UnreadableError
 from cortexd.routing import ClassifierAnswer, Decision, PendingIntent, RouterSettings, adjudicate
-from cortexd.routing.consultation import RECENT_MESSAGES, ClassifierError, answer_in, request_body
+from cortexd.routing.classifier_protocol import RECENT_MESSAGES, ClassifierError, answer_in, request_body
 from cortexd.system.hermes_config import hermes_variable
 from cortexd.system.history import History
 

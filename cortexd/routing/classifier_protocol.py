@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from cortexd.errors import UnavailableError
-from cortexd.routing.adjudication import ClassifierAnswer
+from cortexd.routing.classifier_policy import ClassifierAnswer
 from cortexd.routing.decision import PendingIntent
 from cortexd.routing.effort import Effort
 from cortexd.text.secrets import mask, preview
