@@ -55,6 +55,16 @@ CASES = {
         "Chose Svelte over Vue because it is smaller.",
         "Chose Vue over Svelte because we know it.",
     ),
+    "it may say the opposite": (
+        "How long does the build take without the cache?",
+        "The build takes 4 minutes with the cache.",
+        "The build takes 9 minutes without the cache.",
+    ),
+    "it may not say what to do": (
+        "How do I run the payslip export?",
+        "No payslip export has been run.",
+        "Run `bin/slips` for the payslip export.",
+    ),
     "it may not explain the subject": ("How does the indexer work?", "The indexer wakes every hour.", None),
     "it only mentions the subject": ("What is the codename?", "Ola dislikes the codename.", "The codename is Heron."),
 }
@@ -136,6 +146,56 @@ def test_the_answer_to_a_neighbouring_question_is_not_confident(desk, question, 
     desk.install(node="v22.1.0")
 
     assert desk.ask(question)["action"] in ("verify", "discard")
+
+
+@pytest.mark.parametrize(
+    ("question", "seeming", "real"),
+    [
+        ("Which bucket holds the scans?", "A bucket holds the scans.", "The paper bucket holds the scans."),
+        ("Which nurse signs the rota?", "A nurse signs the rota on Mondays.", "The nurse who signs the rota is Ola."),
+        ("What is the door code?", "The door code is changed on Mondays.", "The door code is set to 4411."),
+        ("What is the motto?", "The motto is on the wall.", "The motto is onward."),
+        ("What is the test runner?", "The test runner is slow.", "The test runner is nextest."),
+        ("Where is the portal?", "The portal is in beta.", "The portal is in Leeds."),
+        ("Who reviews the API?", "Ola reviews the site and Kim runs the API.", "Kim reviews the API."),
+        ("When is the demo?", "Ola asked if the demo is on Friday.", "The demo is on Friday."),
+        ("When is the demo?", "The demo moved from Friday.", "The demo moved from Friday to Monday."),
+        ("How long is the lease?", "The lease was 2 years until we renewed.", "The lease is 5 years."),
+        ("Why did we pick Vite?", "We should pick Vite because it is quick.", "We picked Vite because it is quick."),
+        ("Why did we choose Vite?", "Upgraded Vite because of a leak.", "Chose Vite to fix the slow reloads."),
+        ("Why did we migrate to Hugo?", "Migrated from Hugo because of bugs.", "Migrated to Hugo because of bugs."),
+        ("How do I reindex?", "Never run `bin/reindex` by hand.", "Run `bin/reindex` by hand."),
+        ("Which language does the user like?", "The user dislikes Ruby.", "The user likes Ruby."),
+    ],
+)
+def test_confidence_needs_the_note_to_say_what_was_asked(desk, question, seeming, real):
+    desk.remember(seeming)
+    assert desk.ask(question)["action"] in ("verify", "discard")
+
+    desk.remember(real)
+    assert desk.ask(question)["action"] == "use"
+
+
+@pytest.mark.parametrize("text", ["Vouchers are experimental.", "Vouchers were added in the spring release."])
+def test_a_section_that_gives_only_its_status_may_not_explain(desk, text):
+    desk.save("README.md", f"# Shop\n\n## Vouchers\n\n{text}")
+
+    assert desk.ask("How do vouchers work?")["action"] == "verify"
+
+
+@pytest.mark.parametrize(
+    ("question", "note"),
+    [
+        ("When is the wiki backed up?", "The wiki is backed up at 03:00."),
+        ("What do we use for email?", "We use Mailgun for email."),
+        ("What is the default font?", "The default font is Inter."),
+        ("Does the kiosk support Welsh?", "The kiosk supports Welsh."),
+    ],
+)
+def test_a_word_that_belongs_to_another_kind_of_question_does_not_hide_the_note(desk, question, note):
+    desk.remember(note)
+
+    assert desk.ask(question)["answer"] == note
 
 
 def test_this_machine_does_not_answer_for_another(desk):

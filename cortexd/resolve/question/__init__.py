@@ -7,7 +7,7 @@ from itertools import pairwise
 from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import covered_by, is_kind, term
 from cortexd.resolve.matrix import MATRIX, Row, Situation
-from cortexd.resolve.question.answer_types import INSTRUCTIONS, REASON, AnswerType
+from cortexd.resolve.question.answer_types import INSTRUCTIONS, REASON, RETROSPECTIVE, AnswerType
 
 _ASKS_WHY_NOT = Phrases("""
     why/come/reason ... not/no, against/drop*/reject*/ditch*/abandon*/stop*/away/avoid*/leave/left, rule/ruled ... out
@@ -50,9 +50,17 @@ class Question:
         return self.answer_type is REASON and _ASKS_WHY_NOT.occur_in(self.text)
 
     @property
-    def kinds_asked(self) -> list[str]:
+    def asks_of_a_choice(self) -> bool:
+        return self.answer_type in RETROSPECTIVE and self.says("choose", "chose", "chosen", "pick", "picked", "try")
+
+    @property
+    def which(self) -> list[str]:
         """The shell in "which shell?"."""
-        return [word for before, word in pairwise(self.words) if before in ("what", "which") and is_kind(word)]
+        return [word for before, word in pairwise(self.words) if before in ("what", "which")]
+
+    @property
+    def kinds_asked(self) -> list[str]:
+        return [*filter(is_kind, self.which)]
 
     def says(self, *any_of: str) -> bool:
         return not set(any_of).isdisjoint(self.words)

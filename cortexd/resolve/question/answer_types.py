@@ -64,7 +64,7 @@ REASON = AnswerType(
     "reason",
     told_by=Phrases(f"""
         because/since/reason*/rationale/why, due/owing/thanks to, so that/we/it/the/there/i/they, in order to
-        as it/we/they/the/there, to avoid/keep/get/stop/save/reduce/cut/prevent/make/allow/simplify/speed
+        as it/we/they/the/there, to avoid/keep/get/stop/save/reduce/cut/prevent/make/allow/simplify/speed/fix/improve
         {_DECIDED}/{_DROPPED}/instead/rather/over ... {_COMPARED}
         {_DECIDED} ... for its/their/simplicity/speed/performance
     """),
@@ -164,10 +164,10 @@ PLACE = AnswerType(
     Phrases("""
         live/lives/stored/kept/hosted/located/based/saved/sent/go/goes/written/run/runs ... in/on/at/to/under
         come/comes/sourced/fetched/imported/pulled from
-        deploy*/pushed/uploaded/is/are _? in/on/at/to/under
+        deploy*/pushed/uploaded _? in/on/at/to/under, is/are _? in/on/at/to/under the/a/our/my
     """),
     value=(_PATH,),
-    shape=(_HOST, _EMAIL),
+    shape=(_HOST, _EMAIL, r"\b(?:is|are) (?:\S+ )?(?:in|on|at|to|under) [\p{Lu}`#~]"),
     hinted_by=Phrases("in/on/at/to/under/from"),
     subject_words="work",
 )
@@ -192,7 +192,10 @@ DETAILS = (
     AMOUNT,
     TIME,
     AnswerType(
-        "email address", Phrases("what/which ... email address? $, what/which email"), "email address", value=(_EMAIL,)
+        "email address",
+        Phrases("what/which is/are ... email $, what/which ... email address, what/which email do/does/is/should"),
+        "email address",
+        value=(_EMAIL,),
     ),
     AnswerType(
         "address", Phrases("url/address/link/hostname/ip"), "url address link hostname ip", shape=(_HOST, _PATH)

@@ -157,6 +157,7 @@ _CUES = (
         everything/things ... {_WELL}, running/run out/low of/on disk/memory/space/ram, ^ health/healthy $
     """),
     (Situation.INSTALLED, "PROGRAM _? set up, PROGRAM ... installed/availability"),
+    (Situation.FACT, "backed/cleaned/picked/scaled up $"),
     (Situation.SERVICE, f"""
         port/ports, listen/listens/listening, localhost NUMBER, what is on/using NUMBER $, bound to
         is/are ... {_UP} right/and? now/running/yet? $

@@ -12,7 +12,8 @@ from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import AMOUNT
 
 _CONJUNCTION = "(?:and|but|while|whereas)"
-_NEW_SUBJECT = r"(?:the|our) (?:\w+ ){1,3}(?:is|are|was|were|has|have) "
+_IS = "(?:is|are|was|were|has|have) "
+_NEW_SUBJECT = rf"(?:the|our) (?:\w+ ){{1,3}}{_IS}|[A-Z]\w+ \w+s (?:the|our|a) "
 _STATEMENT_END = re.compile(rf"; |,? {_CONJUNCTION} (?={_NEW_SUBJECT})")
 _CLAUSE_END = re.compile(rf"[;,] | {_CONJUNCTION} ")
 _BECAUSE = "because|since|so that|as (?:we|it|they|the)|due to|in order to|to (?:avoid|reduce|speed)"

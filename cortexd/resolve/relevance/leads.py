@@ -5,7 +5,7 @@ sign that the passage says what was asked.
 """
 
 import re
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from cortexd.resolve.claims import Kind, Source
 from cortexd.resolve.english.phrases import Phrases, words
@@ -51,6 +51,7 @@ def _is_scattered(candidate: Candidate) -> bool:
 
 # Does it give what was asked for?
 
+_NAME_OR_FIGURE = re.compile(r"(?<= )[A-Z]\w*|\w*\d\w*|\w+(?:[./_-]\w+)+|`[^`]+`")
 _AN_INTERVAL = Phrases("every _? second*/minute*/hour*/day*/week*/month*/year*")
 
 
@@ -67,9 +68,23 @@ def _may_count_something_else(candidate: Candidate) -> bool:
     return candidate.question.answer_type is AMOUNT and not candidate.counts(candidate.question.terms)
 
 
-def _names_no_thing_of_the_kind(candidate: Candidate) -> bool:
-    kinds = set(map(term, candidate.question.kinds_asked)) - terms(candidate.passage.label)
-    return any(not things_of_kind(kind, candidate.passage.text) for kind in kinds)
+def _does_not_say_which(candidate: Candidate) -> bool:
+    """For "which bucket?", "the audit bucket" and "the bucket is S3" say which, and "a bucket" does not."""
+    question, passage = candidate.question, candidate.passage
+    asked = {term(word) for word in question.which} - terms(passage.label)
+    if kinds := asked & set(map(term, question.kinds_asked)):
+        return not all(things_of_kind(kind, passage.text) for kind in kinds)
+    said = words(candidate.sentence)
+    before = {word for word, noun in pairwise(["", *said]) if term(noun) in asked & question.terms}
+    if not before or terms(" ".join(before)) - terms(question.text):
+        return False
+    return before <= {"a", "an"} or not _names_something_new(candidate)
+
+
+def _names_something_new(candidate: Candidate) -> bool:
+    named = " ".join(_NAME_OR_FIGURE.findall(candidate.sentence))
+    is_of_the_kind = not candidate.question.terms <= terms(candidate.sentence)
+    return is_of_the_kind or bool(terms(named) - terms(candidate.question.text))
 
 
 # Does it say that this is so, now?
@@ -78,9 +93,20 @@ _TENTATIVE = Phrases("""
     maybe/perhaps/might/someday/undecided/tbd/todo/considering, plan/plans/planning/want/hope/intend to, one day
     we/i/you could, thinking of/about, not sure/certain, do not know, no record/idea, could/can not find, not yet
     never/not been? tried/tested/attempted/decided, should try, ^ next
+    we/i should, suggested/proposed, asked/asks/wonder* whether/if, ^ if
 """)
-_BYGONE = Phrases("used to be/run/live/use, previously/formerly, no longer, the old, shut down, decommissioned/retired")
+_BYGONE = Phrases("""
+    used to be/run/live/use, previously/formerly, no longer, the old, shut down, decommissioned/retired
+    was/were ... until, moved/changed from _ $
+""")
 _NEGATES = Phrases("not/never")
+_FORBIDS = Phrases("^ do not, ^ never")
+_OPPOSITES = (
+    (Phrases("prefer*/like*/want*/favo*"), Phrases("dislike*/hate*/avoid*")),
+    (Phrases("with"), Phrases("without")),
+    (Phrases("before"), Phrases("after")),
+    (Phrases("turn*/switch* ... on"), Phrases("turn*/switch* ... off")),
+)
 
 
 def _is_tentative(candidate: Candidate) -> bool:
@@ -98,8 +124,21 @@ def _is_bygone(candidate: Candidate) -> bool:
 
 def _is_denied(candidate: Candidate) -> bool:
     question = candidate.question
+    if question.answer_type is INSTRUCTIONS:
+        return _FORBIDS.occur_in(candidate.passage.text)
     is_denied = _NEGATES.occur_in(candidate.clause) and not _NEGATES.occur_in(question.text)
     return is_denied and question.answer_type in DETAILS and question.situation is Situation.FACT
+
+
+def _says_the_opposite(candidate: Candidate) -> bool:
+    question, asked, told = candidate.question, candidate.question.text, candidate.sentence
+    if question.situation is Situation.PREFERENCES and not question.says("what", "which"):
+        return False  # "Dislikes Java" answers "does she like Java?", though not "which language does she like?".
+    return any(
+        one.occur_in(asked) and other.occur_in(told) and not (one.occur_in(told) or other.occur_in(asked))
+        for pair in _OPPOSITES
+        for one, other in permutations(pair)
+    )
 
 
 # Is its reason the one that was asked for?
@@ -109,6 +148,7 @@ _DROPS = Phrases("""
     no/never/stop*/left/remov*/replac*/revert*/avoid*/abandon*/ditch*/disabl*/ruled/retired/dropped/rejected/too
     gave up, rolled back, turned/switched off, preferred to
 """)
+_MAINTAINS = Phrases("upgraded/downgraded/updated/pinned/patched/restarted/rebuilt/renamed/disabled/removed")
 _AGAINST = "over|instead of|rather than|not|from|against|dropped|rejected"
 _PASSED_OVER = re.compile(rf"\b(?:{_AGAINST})(?: the)?(?: \S+){{1,2}}", re.IGNORECASE)
 _PURPOSE = re.compile(r"\b(?:for|as|in) (?:the |our )?\S+(?: [a-z]+)?")
@@ -117,6 +157,8 @@ _PURPOSE = re.compile(r"\b(?:for|as|in) (?:the |our )?\S+(?: [a-z]+)?")
 def _explains_something_else(candidate: Candidate) -> bool:
     """In "chose A for B because of C", the reason is neither that for having B nor that for C. So too for attempts."""
     question, choice = candidate.question, candidate.main_clause
+    if question.asks_of_a_choice and _MAINTAINS.occur_in(choice):
+        return True
     if question.answer_type is REASON and not _DROPS.occur_in(choice):
         choice = _PURPOSE.sub("", choice)
     return question.answer_type in RETROSPECTIVE and not question.is_mentioned_in(f"{candidate.passage.label} {choice}")
@@ -126,7 +168,8 @@ def _was_passed_over(candidate: Candidate) -> bool:
     question = candidate.question
     if question.answer_type is not REASON or question.asks_why_not or _COMPARES.occur_in(question.text):
         return False
-    return not question.is_mentioned_in(f"{candidate.passage.label} {_PASSED_OVER.sub('', candidate.main_clause)}")
+    choice = f"{candidate.passage.label} {candidate.main_clause}"
+    return question.missing_from(_PASSED_OVER.sub("", choice)) != question.missing_from(choice)
 
 
 def _was_kept(candidate: Candidate) -> bool:
@@ -139,11 +182,17 @@ def _was_kept(candidate: Candidate) -> bool:
 # Is the subject what it is about, or does it only come up?
 
 _INSTRUCTS = Phrases("^ to/run/use/call/set/add/copy/edit/open/pass/create/install/start/first, you can/should/must")
-_POINTS_ELSEWHERE = Phrases("^ see/refer _? _? _? _? $")
+_GIVES_STEPS = Phrases("^ _ the/a/an/your/it/to, then/via/with, by *ing")
+_EXPLAINS_NOTHING = Phrases("^ see/refer _? _? _? _? $, ^ _ _? is/are _ $, ^ _ _? was/were added/introduced")
 _IN_USE = Phrases("use/uses/using/chose/picked, went with, switched/moved to, built/written/runs/hosted in/on/with")
 _ASKS_WHAT_IS = Phrases("^ what/which is/are")
 _BEFORE_A_FIGURE = r"(?<! on)(?<! in)(?<! by) (?=\d)"
 _STANDS_FOR_IS = re.compile(rf"[:=] |{_BEFORE_A_FIGURE}")
+_NAMES = Phrases("^ called/named/set/capped/limited/fixed/pinned")
+_ONLY_DESCRIBES = Phrases("""
+    ^ *ed/*able/chosen/kept/sent/written/held/built/being/too/very/under, ^ in/on/at the
+    ^ slow/fast/expensive/cheap/tight/broken/wrong/secret/important/missing/unknown/long/short/large/small/new/old $
+""")
 _OPENING_WORDS = 4
 
 
@@ -153,19 +202,26 @@ def _is_a_passing_mention(candidate: Candidate) -> bool:
     return candidate.is_buried or (asks_a_detail and candidate.passage.is_deep_in_docs)
 
 
+def _may_not_instruct(candidate: Candidate) -> bool:
+    """A long manual quotes commands for many reasons. It instructs in the imperative, or by ending in the command."""
+    passage = candidate.passage
+    if candidate.question.answer_type is not INSTRUCTIONS:
+        return False
+    is_imperative = any(map(_INSTRUCTS.occur_in, sentences(passage.text)))
+    if "`" in passage.text:
+        return passage.is_deep_in_docs and not (is_imperative or passage.text.rstrip(".").endswith("`"))
+    return not (is_imperative or _GIVES_STEPS.occur_in(passage.text))
+
+
 def _may_not_explain(candidate: Candidate) -> bool:
     """Docs explain what is in their headings or opens their sentences. Of a note, only a command can be trusted to."""
     question, passage = candidate.question, candidate.passage
     if not question.asks_how:
         return False
-    if _POINTS_ELSEWHERE.occur_in(passage.text):
-        return True
-    if question.answer_type is INSTRUCTIONS and "`" in passage.text:
-        # A long manual quotes commands for many reasons. It instructs in the imperative, or by ending in the command.
-        instructs = any(map(_INSTRUCTS.occur_in, sentences(passage.text))) or passage.text.rstrip(".").endswith("`")
-        return passage.is_deep_in_docs and not instructs
-    opening = " ".join(words(candidate.sentence)[:_OPENING_WORDS])
-    return passage.claim.source is not Source.DOCS or not question.is_mentioned_in(passage.in_context(opening))
+    opening = passage.in_context(" ".join(words(candidate.sentence)[:_OPENING_WORDS]))
+    is_about_it = passage.claim.source is Source.DOCS and question.is_mentioned_in(opening)
+    gives_a_command = question.answer_type is INSTRUCTIONS and "`" in passage.text
+    return _EXPLAINS_NOTHING.occur_in(passage.text) or not (is_about_it or gives_a_command)
 
 
 def _only_mentions(candidate: Candidate) -> bool:
@@ -187,14 +243,15 @@ def _only_mentions(candidate: Candidate) -> bool:
 
 
 def _says_what_it_is(candidate: Candidate) -> bool:
-    """As in "the X is …", "X: …" and "… is the X"."""
-    said = words(_STANDS_FOR_IS.sub(" is ", candidate.sentence))
-    return any(
-        candidate.question.is_covered_by(" ".join(side))
-        for place, word in enumerate(said)
-        if word in ("is", "are")
-        for side in (said[max(place - 5, 0) : place], said[place + 1 : place + 5])
-    )
+    """As in "the X is …", "X: …" and "… is the X". "The X is slow" and "the X is kept here" do not."""
+    question, said = candidate.question, words(_STANDS_FOR_IS.sub(" is ", candidate.sentence))
+    for place, word in enumerate(said):
+        if word in ("is", "are"):
+            before, after = said[max(place - 5, 0) : place], said[place + 1 : place + 5]
+            only_describes = _ONLY_DESCRIBES.occur_among(after) and not _NAMES.occur_among(after)
+            if any(question.is_covered_by(" ".join(side)) for side in ([after] if only_describes else [before, after])):
+                return True
+    return False
 
 
 LEADS = (
@@ -204,14 +261,16 @@ LEADS = (
     Flaw("no one sentence of it speaks of the whole question", _is_scattered),
     Flaw("it gives no clear {answer_type}", _lacks_the_answer_type),
     Flaw("its figure may count something else", _may_count_something_else),
-    Flaw("it does not say which", _names_no_thing_of_the_kind),
+    Flaw("it does not say which", _does_not_say_which),
     Flaw("it is tentative", _is_tentative),
     Flaw("it speaks of the past", _is_bygone),
     Flaw("it says what is not so", _is_denied),
+    Flaw("it may say the opposite", _says_the_opposite),
     Flaw("its {answer_type} may be for something else", _explains_something_else),
     Flaw("it says that this was passed over", _was_passed_over),
     Flaw("it does not say that this was dropped", _was_kept),
     Flaw("it is a passing mention, deep in the docs", _is_a_passing_mention),
+    Flaw("it may not say what to do", _may_not_instruct),
     Flaw("it may not explain the subject", _may_not_explain),
     Flaw("it only mentions the subject", _only_mentions),
 )

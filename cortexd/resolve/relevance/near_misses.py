@@ -121,10 +121,8 @@ def _counts_something_else(candidate: Candidate) -> bool:
 def _is_only_in_the_reason(candidate: Candidate) -> bool:
     """In "chose A because B is slow", B was neither chosen nor tried."""
     question = candidate.question
-    if question.answer_type not in RETROSPECTIVE or not question.says("choose", "chose", "chosen", "pick", "try"):
-        return False
     rest = candidate.passage.labelled.replace(candidate.sentence, candidate.main_clause)
-    return not question.asks_why_not and not question.is_mentioned_in(rest)
+    return question.asks_of_a_choice and not question.asks_why_not and not question.is_mentioned_in(rest)
 
 
 def _is_a_client_of_the_port(candidate: Candidate) -> bool:
@@ -146,6 +144,8 @@ def _does_not_explain(candidate: Candidate) -> bool:
     """A note explains a thing only if it opens with it and goes on to say what happens, or gives a command."""
     question, passage = candidate.question, candidate.passage
     if not question.asks_how or passage.claim.source is Source.DOCS or "`" in passage.text:
+        return False
+    if question.says("default", "support"):  # These ask the docs for a fact, which a note may hold.
         return False
     if question.answer_type is INSTRUCTIONS:
         return not INSTRUCTIONS.is_in(passage.text)
