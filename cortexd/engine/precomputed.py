@@ -1,6 +1,7 @@
 """Results that are computed before anyone asks, and proved fresh each time someone does."""
 
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
@@ -18,11 +19,22 @@ _Value = TypeVar("_Value")
 MAX_DEPENDENCIES = 50_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Entry(Generic[_Value]):
     value: _Value
     revision: int
     disk: Disk
+    looked_at: float
+    """When the latest look at the disk began."""
+
+    def is_fresh(self, asked_at: float) -> bool:
+        """One look serves all who asked before it began, so a queue does not repeat it."""
+        if self.looked_at <= asked_at:
+            began = time.monotonic()
+            if not self.disk.dependencies.are_unchanged():
+                return False
+            self.looked_at = began
+        return True
 
 
 class Precomputed(Generic[_Key, _Value]):
@@ -80,32 +92,32 @@ class Precomputed(Generic[_Key, _Value]):
             self._validated(key, self._revision)
 
     def _validated(self, key: _Key, revision: Revision) -> _Value:
+        asked_at = time.monotonic()
         # One at a time for each key: the work is done once, and changes are announced in order.
         with self._computing[key]:
-            previous = self._entries.get(key)
-            if previous and previous.revision == revision.number and previous.disk.dependencies.are_unchanged():
-                value = previous.value
-            else:
-                value = self._renew(key, revision, previous)
+            entry = self._entries.get(key)
+            is_reloaded = entry and entry.revision > revision.number
+            if not entry or entry.revision < revision.number or not (is_reloaded or entry.is_fresh(asked_at)):
+                entry = self._renew(key, revision, entry)
             seemed_to_hang = self._seems_to_hang(key)
         if seemed_to_hang:
             self._rewatch.set()
-        return value
+        # A result under an earlier config is not kept, so no one need wait for it.
+        return self._compute(key, revision, Disk()) if is_reloaded else entry.value
 
-    def _renew(self, key: _Key, revision: Revision, previous: _Entry[_Value] | None) -> _Value:
-        disk = Disk()
-        value = self._compute(key, revision, disk)
+    def _renew(self, key: _Key, revision: Revision, previous: _Entry[_Value] | None) -> _Entry[_Value]:
+        began, disk = time.monotonic(), Disk()
+        entry = _Entry(self._compute(key, revision, disk), revision.number, disk, began)
         with self._lock:
-            latest = self._entries.get(key, previous)
-            if latest is not previous or (previous and previous.revision > revision.number):
-                return value  # Overtaken while it hung, or by a reload.
-            self._entries[key] = _Entry(value, revision.number, disk)
+            if self._entries.get(key, previous) is not previous:
+                return entry  # Overtaken while it hung.
+            self._entries[key] = entry
             self._evict(revision)
         if previous is None or previous.disk.directories != disk.directories:
             self._rewatch.set()
-        if previous is None or previous.value != value:
-            self._announce(key, previous.value if previous else None, value)
-        return value
+        if previous is None or previous.value != entry.value:
+            self._announce(key, previous.value if previous else None, entry.value)
+        return entry
 
     def _seems_to_hang(self, key: _Key) -> bool:
         """Sooner than a sweep gives up on it, so that the watcher knows by then."""
