@@ -46,11 +46,11 @@ def _report(reply: Json) -> None:
     say_outcome(reply, count(len(findings), "dead reference") if findings else "", "No dead references")
     for file, group in groupby(findings, key=lambda finding: finding["file"]):
         say()
-        say_table((BAD, f"{short_path(file)}:{one['line']}", one["reference"], _fate(one)) for one in group)
+        say_table((BAD, f"{short_path(file)}:{one['line']}", one["reference"], _explanation(one)) for one in group)
     if reply["skipped"]:
         say()
         say_table((DOUBTFUL, short_path(skip["path"]), f"not checked: {skip['reason']}") for skip in reply["skipped"])
 
 
-def _fate(finding: Json) -> str:
+def _explanation(finding: Json) -> str:
     return f"{finding['message']}; try {finding['suggestion']}" if finding["suggestion"] else str(finding["message"])

@@ -54,7 +54,8 @@ _COMMAND = re.compile(r"[^;&|()`]+")
 _WORD = re.compile(r"\S+")
 _ASSIGNMENT = re.compile(r"\w+=")
 _TASK_NAME = re.compile(r"[A-Za-z_][\w:-]{0,80}(?<![:-])", re.ASCII)
-_REMARK = re.compile(r"(?:^|\s)(?:#|//)|\s[-–—→]\s|\s{3}(?<=\S\s{3})")
+_COMMENT, _DASH, _NEXT_COLUMN = r"(?:^|\s)(?:#|//)", r"\s[-–—→]\s", r"\s{3}(?<=\S\s{3})"
+_REMARK = re.compile(f"{_COMMENT}|{_DASH}|{_NEXT_COLUMN}")
 _ENGLISH = words("a an the it sure this that them your changes use to for and or in is be as one")
 
 

@@ -14,7 +14,7 @@ from itertools import islice
 
 from cortexd.drift.names import AUTHORED_EXTENSIONS, DOCUMENT_EXTENSIONS, is_generated, is_placeholder, names_a_file
 from cortexd.drift.passages import Passage
-from cortexd.drift.references import Reference, Setting
+from cortexd.drift.references import Placement, Reference
 from cortexd.drift.tree import Checkout, extension, join, upwards
 from cortexd.drift.wording import Hedge
 
@@ -38,8 +38,8 @@ class Paths:
         self._bases = list(dict.fromkeys([folder, posixpath.dirname(file), *upwards(folder)]))
         self._is_somewhere, self._folders_around = cache(self._ends_a_path), cache(self._find_folders_around)
         self._named_folders: dict[tuple[str, ...], dict[str, None]] = {}
-        self._alive: Counter[tuple[str, ...]] = Counter()
-        self._unknown: Counter[tuple[str, ...]] = Counter()
+        self._found: Counter[tuple[str, ...]] = Counter()
+        self._not_found: Counter[tuple[str, ...]] = Counter()
         for reference in references:
             self._note(reference)
 
@@ -52,7 +52,7 @@ class Paths:
         lost = next((place for place in places if place in self._checkout.lost), None)
         if not is_somewhere:
             lost = lost or next((one for one in self._checkout.lost.ending_with(tail) if one not in self._tree), None)
-        if lost and self._was_named_in_life(reference, lost, is_somewhere):
+        if lost and self._was_named_before_loss(reference, lost, is_somewhere):
             return Absence((lost, *_joined(self._bases, written)), lost)
         if is_somewhere or not self._is_claimed(reference, lost is not None):
             return None
@@ -65,7 +65,7 @@ class Paths:
         """Keeps the folders that each section names, and how many of its files are found."""
         tail, section = _tail(reference.written), reference.passage.headings
         if names_a_file(tail):
-            (self._alive if self._is_somewhere(tail) else self._unknown)[section] += 1
+            (self._found if self._is_somewhere(tail) else self._not_found)[section] += 1
         elif len(named := self._named_folders.setdefault(section, {})) < _MAX_NAMED_FOLDERS:
             folders = [path for path in _joined(self._bases, reference.written) if path in self._tree.folders]
             named.update(dict.fromkeys(folders[:1] or self._tree.ending_with(tail)[:2]))
@@ -87,7 +87,7 @@ class Paths:
             return bool(tree.ending_with(owner) or tree.modules_ending_with(owner))
         return False
 
-    def _was_named_in_life(self, reference: Reference, lost: str, is_somewhere: bool) -> bool:
+    def _was_named_before_loss(self, reference: Reference, lost: str, is_somewhere: bool) -> bool:
         written, then = reference.written, self._checkout.text_before_loss(self._file, lost)
         if written not in then:
             return False
@@ -103,10 +103,10 @@ class Paths:
         return is_distinctive and Hedge.EXAMPLE not in reference.hedges
 
     def _is_claimed(self, reference: Reference, was_here: bool) -> bool:
-        tail, setting = _tail(reference.written), reference.setting
-        if setting in (Setting.CODE, Setting.DIAGRAM) or is_generated(tail) or is_placeholder(tail):
+        tail, placement = _tail(reference.written), reference.placement
+        if placement in (Placement.CODE, Placement.DIAGRAM) or is_generated(tail) or is_placeholder(tail):
             return False
-        if not names_a_file(tail) and (setting in (Setting.PROSE, Setting.RUN) or extension(tail)):
+        if not names_a_file(tail) and (placement in (Placement.PROSE, Placement.RUN) or extension(tail)):
             return False
         first, _, rest = tail.partition("/")
         if rest and names_a_file(first):  # `Node.js/Deno`
@@ -129,19 +129,19 @@ class Paths:
 
     def _reads_as_ours(self, reference: Reference, was_here: bool) -> bool:
         """A bare name, or a path whose first folder is not at the top."""
-        tail, setting, section = _tail(reference.written), reference.setting, reference.passage.headings
+        tail, placement, section = _tail(reference.written), reference.placement, reference.passage.headings
         first, _, rest = tail.partition("/")
         kind = extension(tail)
-        if setting is Setting.PROSE:
+        if placement is Placement.PROSE:
             return False
         if was_here and (rest or kind in AUTHORED_EXTENSIONS):
             return True
         if kind not in AUTHORED_EXTENSIONS or kind not in self._tree.extensions or tail.startswith((".", "_")):
             return False
-        if setting is Setting.RUN or (setting is Setting.CITED and kind in DOCUMENT_EXTENSIONS):
+        if placement is Placement.RUN or (placement is Placement.CITED and kind in DOCUMENT_EXTENSIONS):
             return True
-        is_among_the_living = self._alive[section] >= max(2, self._unknown[section])
-        return is_among_the_living and (bool(self._tree.named(first)) if rest else setting is Setting.ENTRY)
+        is_among_found_files = self._found[section] >= max(2, self._not_found[section])
+        return is_among_found_files and (bool(self._tree.named(first)) if rest else placement is Placement.ENTRY)
 
     def _is_folder(self, written: str) -> bool:
         places = _joined(self._bases, written)

@@ -21,8 +21,8 @@ class ReferenceKind(StrEnum):
     TARGET = "target"
 
 
-class Setting(Enum):
-    """How a path is set in the text, which decides how much evidence a finding needs."""
+class Placement(Enum):
+    """Where a path stands in the text, which decides how much evidence a finding needs."""
 
     ENTRY = auto()
     """It opens a list item or a table cell."""
@@ -43,7 +43,7 @@ class Reference:
     passage: Passage
     start: int
     """Its offset in the passage."""
-    setting: Setting = Setting.QUOTED
+    placement: Placement = Placement.QUOTED
     task: Task | None = None
 
     @property
@@ -58,13 +58,9 @@ class Reference:
     def hedges(self) -> Hedge:
         text, start, end = self.passage.text, self.start, self.start + len(self.written)
         if self.passage.language is not None:
-            left = text.rfind("\n", 0, start) + 1
-            above = text.rfind("\n", 0, max(left - 1, 0)) + 1
             # The comment above a task says what it does, not whether it is there.
-            if not self.task and text.startswith("#", above):
-                left = above
-            text, start, end = text[left : end + _LINE_CHARS], start - left, end - left
-            text = text[:end] + text[end:].partition("\n")[0]
+            left, right = _line_around(text, start, end, with_comment=not self.task)
+            text, start, end = text[left:right], start - left, end - left
         elif text.count("`", 0, start) % 2:
             start, end = text.rfind("`", 0, start), text.find("`", end) + 1 or end
         return hedges(text, start, end) | inherited_hedges(self.passage.headings, self.passage.leads)
@@ -74,15 +70,20 @@ _SHELLS = words("bash bat cmd console fish powershell ps1 pwsh sh shell shell-se
 _LINE_CHARS = 300
 _SPAN = re.compile(r"(?<!`)(`{1,2})([^`]{1,500}+)\1(?!`)")
 _IMPORT = re.compile(r"(?<![^\s(*])@[\w./-]{1,250}\.\w{1,8}(?![\w/-])")
+_DASHES_AND_ARROWS = r"\u2010-\u2027\u2190-\u27bf"
 # Text in scripts without spaces runs right up to a path.
-_TOKEN = re.compile(r"[^\s`\"',;|=\u2010-\u2027\u2190-\u27bf\u3000-\u30ff\u4e00-\u9fff\uac00-\ud7af\uff00-\uffef]+")
+_EAST_ASIAN = r"\u3000-\u30ff\u4e00-\u9fff\uac00-\ud7af\uff00-\uffef"
+_TOKEN = re.compile(rf"[^\s`\"',;|={_DASHES_AND_ARROWS}{_EAST_ASIAN}]+")
+_MAX_TOKEN_CHARS = 300
 _PLACE_IN_FILE = re.compile(r"(?<=\w)(?::\d|::|#|:[A-Za-z_]\w*(?:\(\))?$).*")
+"""A line, a symbol or a heading: `app.py:40`, `app.py::test`, `app.py:main()`, `guide.md#setup`."""
 _ENTRY_MARKER = re.compile(r"(?:^\s*(?:[-+*]|\d+[.)]|#+)|\|)\s+[*_`]*$")
 _CITATION = re.compile(r"\b(?:see|read|consult|follow|refer to) [*_`]*$", re.IGNORECASE)
 _LEAVES_PROJECT = re.compile(r"[\s$]*+cd [~/]\S*+\s*+(?:#|$)")
 _INSTALLS_BY_NAME = re.compile(r"\b(?:i|install|add) (?:-[gD] )?$")
-_BRANCH = re.compile(r"[├└+|`][─-]+ ?$")
-_INTERPRETER = re.compile(r"(?:^|&& |\$ )\s*(?:uv run |npx )?(?:(?:python3?|node|bash|sh|tsx|ts-node|ruby|php|bun) )?$")
+_TREE_LINE = re.compile(r"[├└+|`][─-]+ ?$")
+_INTERPRETER = "(?:python3?|node|bash|sh|tsx|ts-node|ruby|php|bun)"
+_COMMAND_START = re.compile(rf"(?:^|&& |\$ )\s*(?P<runner>(?:uv run |npx )?(?:{_INTERPRETER} )?)$")
 
 
 def references(text: str) -> Iterator[Reference]:
@@ -107,7 +108,7 @@ def _in_prose(passage: Passage) -> Iterator[Reference]:
     for found in _IMPORT.finditer(text):
         yield Reference(ReferenceKind.IMPORT, found[0], passage, found.start())
     for word, start in _paths(_IMPORT.sub(_blank, text)):
-        yield Reference(ReferenceKind.PATH, word, passage, start, _setting(passage, start, Setting.PROSE))
+        yield Reference(ReferenceKind.PATH, word, passage, start, _placement(passage, start, Placement.PROSE))
 
 
 def _in_span(passage: Passage, code: str, offset: int) -> Iterator[Reference]:
@@ -115,7 +116,7 @@ def _in_span(passage: Passage, code: str, offset: int) -> Iterator[Reference]:
         yield from _in_command(passage, code, offset)
     elif could_be_path(word := _PLACE_IN_FILE.sub("", code.strip())):
         start = offset + code.index(word)
-        yield Reference(ReferenceKind.PATH, word, passage, start, _setting(passage, start, Setting.QUOTED))
+        yield Reference(ReferenceKind.PATH, word, passage, start, _placement(passage, start, Placement.QUOTED))
 
 
 def _in_code(passage: Passage) -> Iterator[Reference]:
@@ -128,7 +129,7 @@ def _in_code(passage: Passage) -> Iterator[Reference]:
         else:
             for word, start in _paths(line):
                 if extension(word) in AUTHORED_EXTENSIONS:  # A program's data files are wherever it runs.
-                    yield Reference(ReferenceKind.PATH, word, passage, offset + start, Setting.CODE)
+                    yield Reference(ReferenceKind.PATH, word, passage, offset + start, Placement.CODE)
         offset += len(line) + 1
 
 
@@ -138,19 +139,20 @@ def _in_command(passage: Passage, line: str, offset: int) -> Iterator[Reference]
         yield Reference(kind, line[call.start : call.end], passage, offset + call.start, task=call.task)
     for word, start in _paths(line):
         before = line[max(0, start - 80) : start]
-        if "/" not in word and _INSTALLS_BY_NAME.search(before):
-            continue
-        setting = Setting.DIAGRAM if _BRANCH.search(before) else Setting.CODE
-        if (run := _INTERPRETER.search(before)) and (
-            run[0].strip("&$ ") or word.startswith("./") or word.endswith(".sh")
-        ):
-            setting = Setting.RUN
-        yield Reference(ReferenceKind.PATH, word, passage, offset + start, setting)
+        if "/" in word or not _INSTALLS_BY_NAME.search(before):
+            yield Reference(ReferenceKind.PATH, word, passage, offset + start, _placement_in_command(word, before))
+
+
+def _placement_in_command(word: str, before: str) -> Placement:
+    start = _COMMAND_START.search(before)
+    if start and (start["runner"] or word.startswith("./") or word.endswith(".sh")):
+        return Placement.RUN
+    return Placement.DIAGRAM if _TREE_LINE.search(before) else Placement.CODE
 
 
 def _paths(text: str) -> Iterator[tuple[str, int]]:
     for token in _TOKEN.finditer(text):
-        if len(word := token[0]) > 300:
+        if len(word := token[0]) > _MAX_TOKEN_CHARS:
             continue
         word = word.rstrip(".:!?)]")
         if word.startswith("**") and word.endswith("**"):
@@ -160,11 +162,18 @@ def _paths(text: str) -> Iterator[tuple[str, int]]:
             yield word, token.start() + token[0].index(word)
 
 
-def _setting(passage: Passage, start: int, otherwise: Setting) -> Setting:
+def _placement(passage: Passage, start: int, otherwise: Placement) -> Placement:
     before = passage.text[max(0, start - 24) : start]
     if _CITATION.search(before):
-        return Setting.CITED
-    return Setting.ENTRY if _ENTRY_MARKER.search(before) and before.endswith("`") else otherwise
+        return Placement.CITED
+    return Placement.ENTRY if _ENTRY_MARKER.search(before) and before.endswith("`") else otherwise
+
+
+def _line_around(code: str, start: int, end: int, *, with_comment: bool) -> tuple[int, int]:
+    left = code.rfind("\n", 0, start) + 1
+    above = code.rfind("\n", 0, max(left - 1, 0)) + 1
+    rest = code[end : end + _LINE_CHARS].partition("\n")[0]
+    return above if with_comment and code.startswith("#", above) else left, end + len(rest)
 
 
 def _blank(match: re.Match[str]) -> str:

@@ -63,7 +63,8 @@ _SUPPOSING_HEADING = _any_of(
     "示例, 命名, 计划, 规划, 예시",
 )
 
-_NAMES = re.compile(r"`[^`\n]*+`|\]\([^)\n]*+\)|(?<![\w./-])[\w.-]*+/[\w./-]*+")
+_CODE_SPAN, _LINK_TARGET, _PATH = r"`[^`\n]*+`", r"\]\([^)\n]*+\)", r"(?<![\w./-])[\w.-]*+/[\w./-]*+"
+_NAMES = re.compile(f"{_CODE_SPAN}|{_LINK_TARGET}|{_PATH}")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\bex)(?<!\bvs)[.!?]\s|[。！？]")
 _CLAUSE_END = re.compile(r"[;；—|]|: | - ")
 _REACH = 300

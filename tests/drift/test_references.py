@@ -148,31 +148,12 @@ def test_a_broken_manifest_proves_nothing(repository):
     assert project.dead() == []
 
 
-PIECES = [
-    "`",
-    "```",
-    "\n",
-    " ",
-    "- ",
-    "# ",
-    "[a](",
-    ")",
-    "@",
-    "src/",
-    "../",
-    "a.md",
-    "#",
-    "make ",
-    "x",
-    "%00",
-    "\0",
-    "|",
-]
+PIECES = "`,```,\n, ,- ,# ,[a](,),@,src/,../,a.md,#,make ,x,%00,\0,|"
 
 
 def test_any_text_is_judged_and_each_reference_is_where_it_is_said_to_be(dead):
     @settings(max_examples=300)
-    @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+    @given(st.lists(st.sampled_from(PIECES.split(",")), max_size=25).map("".join))
     def holds(text):
         for one in (*references(text), *dead(text)):
             assert text.split("\n")[one.line - 1][one.column - 1 :].startswith(one.written.partition("\n")[0])
