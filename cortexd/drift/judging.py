@@ -62,7 +62,7 @@ def find_drift(texts: Mapping[str, str], checkout: Checkout) -> Drift:
         found = list(islice(references(text[:MAX_CHARS]), room))
         room -= len(found)
         suspects += islice(judge.suspects(file, text, found), MAX_FINDINGS - len(suspects))
-        if len(text) > MAX_CHARS or not room or len(suspects) == MAX_FINDINGS:
+        if len(text) > MAX_CHARS or not room or len(suspects) == MAX_FINDINGS or judge.passed_over(found):
             unfinished.append(file)
     excused = checkout.excused({place for _, absence in suspects for place in absence.places})
     dead = (dead for dead, absence in suspects if excused.isdisjoint(absence.places))
@@ -76,7 +76,7 @@ class _Judge:
         self._anchors = cache(lambda path: anchors(checkout.read(path) or ""))
 
     def suspects(self, file: str, text: str, found: list[Reference]) -> Iterator[tuple[DeadReference, Absence]]:
-        folder = _folder_spoken_for(file)
+        folder = _described_folder(file)
         paths = Paths(self._checkout, file, text, folder, [one for one in found if one.kind is ReferenceKind.PATH])
         for reference in found:
             if task := reference.task:
@@ -88,9 +88,12 @@ class _Judge:
             elif reference.kind is not ReferenceKind.PATH:
                 yield from self._dead_link(file, folder, reference)
             elif absence := paths.absence(reference):
-                message, place = self._fate(reference.written, absence)
+                message, place = self._explained(reference.written, absence)
                 suggestion = place and _respelt(reference.written, place, absence, folder)
                 yield _dead(file, reference, reference.written, message, suggestion), absence
+
+    def passed_over(self, found: list[Reference]) -> bool:
+        return any(reference.task and reference.task.runner in self._tasks.past_limit for reference in found)
 
     def _dead_link(self, file: str, folder: str, reference: Reference) -> Iterator[tuple[DeadReference, Absence]]:
         """A link or an import. Agents follow one from the root as readily as from the file, so either will do."""
@@ -108,7 +111,7 @@ class _Judge:
             return
         absence = Absence(places, next((place for place in places if place in self._checkout.lost), None))
         if absence.lost or self._is_claimed(target, reference):
-            message, place = self._fate(target, absence)
+            message, place = self._explained(target, absence)
             base = folder if file.endswith(".mdc") and not target.startswith(".") else here
             suggestion = place and prefix + posixpath.relpath(f"/{place}", f"/{base}")
             yield _dead(file, reference, written, message, suggestion), absence
@@ -125,7 +128,7 @@ class _Judge:
                 return False
         return not reference.hedges & _DISCLAIMERS
 
-    def _fate(self, written: str, absence: Absence) -> tuple[str, str | None]:
+    def _explained(self, written: str, absence: Absence) -> tuple[str, str | None]:
         """What became of it, and where it is now."""
         namesake = self._only_namesake(absence.lost or posixpath.normpath(written))
         if absence.lost is None:
@@ -143,8 +146,8 @@ class _Judge:
         return found[0] if len(found) == 1 and self._checkout.is_whole else None
 
 
-def _folder_spoken_for(file: str) -> str:
-    """A file in `.cursor/rules` or `.claude` speaks for the folder that holds those."""
+def _described_folder(file: str) -> str:
+    """A file in `.cursor/rules` or `.claude` describes the folder that holds those."""
     return "/".join(takewhile(lambda part: not part.startswith("."), file.split("/")[:-1]))
 
 

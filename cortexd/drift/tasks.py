@@ -64,9 +64,11 @@ class Tasks:
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
         self._manifests, self.nearest_name = cache(self._read_all), cache(self._find_nearest_name)
+        self.past_limit: set[Runner] = set()
+        """The runners that were asked about, and have too many manifests to read."""
 
     def is_dead(self, task: Task, folder: str) -> bool:
-        """`folder` is the one that the context file speaks for."""
+        """`folder` is the one that the context file describes."""
         manifests = self._manifests(task.runner)
         if not manifests or task.name in _STAND_INS or is_placeholder(task.name.replace(":", "/")):
             return False
@@ -100,7 +102,9 @@ class Tasks:
         if paths and (suffixes := _PART_SUFFIXES[runner]):
             paths += [path for path in tree.files if path.endswith(suffixes)]
         paths = [path for path in paths if DEPENDENCY_FOLDERS.isdisjoint(path.split("/"))]
-        if len(paths) > MAX_MANIFESTS or not self._checkout.is_whole:
+        if len(paths) > MAX_MANIFESTS:
+            self.past_limit.add(runner)
+        if runner in self.past_limit or not self._checkout.is_whole:
             return {}
         manifests = {}
         while paths:

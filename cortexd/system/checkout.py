@@ -49,6 +49,8 @@ class DiskCheckout:
         """Where what has been asked so far got a narrower answer than usual."""
         if (self._has_repository and not self._uses_git) or self._losses.is_unreadable:
             yield "git could not read this repository in time, or at all, so its history was not used"
+        if self._losses.is_past_limit:
+            yield "too many of the paths named were once in this repository, so the history of some was not read"
         if not self.is_whole:
             why = "a home folder is not searched" if self._is_home else "this folder is too large to search"
             yield f"{why}, so only links, imports and full paths were checked, in the context files near its top"
@@ -88,9 +90,9 @@ class DiskCheckout:
         """A rule for folders matches an absent path only through something in it."""
         present = set(filter(self.may_exist, paths))
         asked = {f"./{path}{inside}": path for path in set(paths) - present for inside in ("", "/_")}
-        if not asked or not self._uses_git:
-            return present | self._ignored_roughly(set(asked.values()))
-        answer = git(self._root, "check-ignore", "--no-index", "-z", "--stdin", stdin="\0".join(asked))
+        answer = None
+        if asked and self._uses_git:
+            answer = git(self._root, "check-ignore", "--no-index", "-z", "--stdin", stdin="\0".join(asked))
         if answer is None:
             return present | self._ignored_roughly(set(asked.values()))
         return present | {asked[path] for path in answer.split("\0") if path in asked}

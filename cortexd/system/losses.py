@@ -33,6 +33,10 @@ class Losses:
     def lost(self) -> Tree:
         return Tree(self._deletions)
 
+    @property
+    def is_past_limit(self) -> bool:
+        return self._questions > MAX_QUESTIONS
+
     def loss(self, path: str) -> Loss:
         files = self._files_of(path)
         commit = self._deletions[files[0]]
@@ -89,7 +93,7 @@ class Losses:
 
     def _diff(self, *arguments: str) -> str:
         self._questions += 1
-        return (git(self._root, "diff", *arguments) or "") if self._questions <= MAX_QUESTIONS else ""
+        return "" if self.is_past_limit else git(self._root, "diff", *arguments) or ""
 
 
 @lru_cache(maxsize=4)

@@ -84,3 +84,11 @@ def test_a_sparse_checkout_has_lost_nothing(repository):
 
     assert not (project.root / "api").exists()
     assert project.dead() == []
+
+
+def test_history_that_is_not_read_is_named(machine, repository, monkeypatch):
+    monkeypatch.setattr("cortexd.system.losses.MAX_QUESTIONS", 0)
+    project = repository({"tox.ini": "[tox]\n", "AGENTS.md": "Settings are in tox.ini."})
+    project.git("rm", "tox.ini")
+
+    assert "the history of some was not read" in machine.ask("/v1/drift", cwd=project.root)["notices"][0]

@@ -92,6 +92,15 @@ def test_a_limit_that_cuts_the_search_short_is_named(machine):
     assert "past the limits" in reply["skipped"][0]["reason"]
 
 
+def test_tasks_that_are_not_judged_for_too_many_manifests_are_named(machine, monkeypatch):
+    monkeypatch.setattr("cortexd.drift.tasks.MAX_MANIFESTS", 1)
+    files = {"package.json": "{}", "web/package.json": "{}", "AGENTS.md": "`npm run lint`", "CLAUDE.md": "Use tabs."}
+
+    reply = machine.ask("/v1/drift", cwd=machine.folder(files))
+
+    assert (reply["findings"], [Path(skip["path"]).name for skip in reply["skipped"]]) == ([], ["AGENTS.md"])
+
+
 def test_a_home_folder_is_not_searched(machine):
     write(machine.home / "AGENTS.md", "`notes/today.md` and `notes/gone.md`")
     write(machine.home / "notes/today.md", "")
