@@ -1,8 +1,10 @@
+import io
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+from cortexd.cli import asking, main
 from cortexd.errors import BadInputError
 from cortexd.system import checkpoints
 from cortexd.system.checkpoints import read_checkpoint, read_checkpoints, recovery_path
@@ -27,6 +29,16 @@ def test_a_note_becomes_a_checkpoint_and_the_recovery_file(machine, home):
     assert (note.body, note.project) == ("Parser done; tests come next.", str(machine.home))
     assert note.visible_to("any chat")
     assert recovery_path(home).read_text() == path.read_text()
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_piped_note_keeps_its_letters_in_any_encoding(machine, home, monkeypatch, encoding):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("The café page is done.".encode(encoding))))
+
+    assert main(["checkpoint"]) == 0
+    asking._engine.cache_clear()
+
+    assert read_checkpoint(recovery_path(home)).body == "The café page is done."
 
 
 def test_a_session_keeps_its_last_exchanges_short_and_masked(machine, home):
