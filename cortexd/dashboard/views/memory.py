@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from cortexd.dashboard.source import Source
-from cortexd.engine.memory import MemoryReply
+from cortexd.engine.memory.messages import MemoryReply
 from cortexd.memory.claims import Status
 from cortexd.system.store import ledgers
 

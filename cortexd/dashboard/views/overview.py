@@ -11,7 +11,7 @@ from cortexd.dashboard.views.context import file_id, notes_on
 from cortexd.dashboard.views.notes import Tone
 from cortexd.dashboard.views.routing import efforts
 from cortexd.engine.drift.messages import CheckedFile
-from cortexd.engine.memory import MemoryReply
+from cortexd.engine.memory.messages import MemoryReply
 from cortexd.engine.skills import SkillLintReply
 from cortexd.engine.status import HealthReply
 from cortexd.engine.wiki.messages import WikiLintReply

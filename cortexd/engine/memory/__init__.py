@@ -1,35 +1,29 @@
 """The memory routes."""
 
-import os
 import threading
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Annotated
 
 from cachetools import LRUCache
-from msgspec import Meta, Struct
 
-from cortexd.engine.feature import Call, Feature, PathText, Request, SessionId, Shared, absolute_path, operation
+from cortexd.engine.feature import Call, Feature, Shared, absolute_path, operation
 from cortexd.engine.locks import Locks
 from cortexd.engine.memory.announcements import announce
+from cortexd.engine.memory.checkpointing import save_checkpoint
 from cortexd.engine.memory.editing import Editor
 from cortexd.engine.memory.indicators import stale_sources
+from cortexd.engine.memory.messages import CheckpointReply, CheckpointRequest, Fullness, MemoryReply, MemoryRequest
 from cortexd.engine.memory.surveys import MAX_ENTRIES, Survey, present_records, survey
 from cortexd.engine.memory.watches import Watch
-from cortexd.errors import BadInputError, UnavailableError
-from cortexd.memory import checkpoints, report
-from cortexd.memory.checkpoints import Checkpoint
+from cortexd.memory import report
 from cortexd.memory.entries import MemoryFile, render
 from cortexd.memory.extraction import MAX_CHARS, mentions
 from cortexd.memory.ledger import Record
-from cortexd.memory.staleness import Stale
-from cortexd.system import checkpoints as stored
+from cortexd.system.checkpoints import recovery_path
 from cortexd.system.disk import Disk
-from cortexd.system.history import History
-from cortexd.system.memories import hermes_lock, memory_path
+from cortexd.system.memories import memory_path
 from cortexd.system.store.ledgers import Surroundings
 from cortexd.text.paths import path_text
 from cortexd.text.wording import count
@@ -37,44 +31,6 @@ from cortexd.text.wording import count
 MAX_WATCHED_HOMES = 16
 _TIMER_BUDGET = 0.005
 """Seconds of CPU for each tick of the timer, on average."""
-
-
-class MemoryRequest(Request, frozen=True):
-    search_path: Annotated[str, Meta(max_length=32_768)] | None = None
-    cwd: PathText | None = None
-    sandboxed: bool = False
-    staleness: bool = False
-
-
-class Fullness(Struct, frozen=True):
-    file: MemoryFile
-    path: str
-    chars: int
-    limit: int
-    notice: str | None
-
-
-class MemoryReply(Struct, frozen=True):
-    entries: tuple[report.Entry, ...]
-    files: tuple[Fullness, ...]
-    stale: tuple[Stale, ...] | None
-    """Null unless `staleness` was asked for."""
-
-
-class CheckpointRequest(Request, frozen=True):
-    note: str | None = None
-    session_id: SessionId | None = None
-    user_message: str | None = None
-    assistant_response: str | None = None
-    interrupted: bool = False
-    cwd: PathText | None = None
-
-
-class CheckpointReply(Struct, frozen=True):
-    """Both are null for a session when `memory.automatic_checkpoints` is off."""
-
-    path: str | None
-    recovery: str | None
 
 
 class MemoryFeature(Feature):
@@ -102,21 +58,10 @@ class MemoryFeature(Feature):
         project = str(absolute_path(request.cwd, "cwd")) if request.cwd else None
         if not request.note and request.session_id and not call.revision.config.memory.automatic_checkpoints:
             return CheckpointReply(None, None)
-        if not os.path.isdir(call.home):  # noqa: PTH112 - the method can raise.
-            raise BadInputError(f"there is no Hermes home at {call.home}; run Hermes once, or name another home")
-        chat = History(call.home).chat_of(request.session_id).key if request.session_id else None
-        recovery = stored.recovery_path(call.home)
-        try:
-            with hermes_lock(recovery):
-                now = datetime.now(UTC)
-                path, body = _checkpoint_body(request, call.home, now)
-                written = Checkpoint(body, now, chat, request.session_id, project, request.interrupted)
-                stored.write_checkpoint(call.home, path, written)
-        except OSError as error:
-            raise UnavailableError(f"{recovery.parent} cannot be written: {error.strerror}") from error
+        path = save_checkpoint(request, call.home, project)
         if request.note:  # A session's checkpoint comes on every turn, and would crowd the journal.
             self.shared.journal.record("memory", f"a checkpoint was saved as {path}", path=path)
-        return CheckpointReply(path_text(path), path_text(recovery))
+        return CheckpointReply(path_text(path), path_text(recovery_path(call.home)))
 
     def survey(self, call: Call, surroundings: Surroundings | None = None) -> Survey:
         """One at a time for each home, so that each change is announced once and in order."""
@@ -149,10 +94,11 @@ class MemoryFeature(Feature):
         with self._lock:
             watches = {call.home: None} | dict(self._watches)
         for home, watch in watches.items():
+            look = partial(self.survey, replace(call, home=home))
             if watch and changed is None:
-                watch.tick(partial(self.survey, replace(call, home=home)), _TIMER_BUDGET / len(watches))
+                watch.tick(look, _TIMER_BUDGET / len(watches))
             elif watch is None or watch.is_touched_by(changed or set()):
-                self.survey(replace(call, home=home))
+                look()
 
     def watched(self) -> Iterable[Disk]:
         with self._lock:
@@ -168,17 +114,3 @@ def _fullness(found: Survey, home: Path, file: MemoryFile) -> Fullness:
         notices.append(f"only the first {MAX_CHARS:,} characters of {count(long, 'entry', 'entries')} are checked")
     path, limit = path_text(memory_path(home, file)), found.config.memory_limits[file]
     return Fullness(file, path, len(render(texts)), limit, "; ".join(notices) or None)
-
-
-def _checkpoint_body(request: CheckpointRequest, home: Path, now: datetime) -> tuple[Path, str]:
-    if request.note and request.note.strip():
-        return stored.note_path(home, now), checkpoints.note(request.note)
-    if request.session_id:
-        path = stored.session_path(home, request.session_id)
-        earlier = stored.read_checkpoint(path)
-        if request.user_message is not None:
-            body = earlier.body if earlier else ""
-            return path, checkpoints.with_exchange(body, request.user_message, request.assistant_response)
-        if earlier:
-            return path, earlier.body
-    raise BadInputError("there is nothing to record; give a note, or a session_id with a user_message")
