@@ -80,14 +80,7 @@ def _rows(entry: Json) -> Iterator[tuple[object, ...]]:
     style = Style.RED if status == "contradicted" else Style.DIM
     first, *rest = *map(style, evidence), *map(Style.YELLOW, warnings)
     mark = BAD if status == "contradicted" else DOUBTFUL if warnings else GOOD if status == "confirmed" else "·"
-    line = " ".join(entry["text"].split())
-    yield (
-        mark,
-        entry["id"],
-        f"{entry['confidence']:>2}%",
-        clipped(line, _WIDTH),
-        first,
-    )
+    yield mark, entry["id"], f"{entry['confidence']:>2}%", clipped(" ".join(entry["text"].split()), _WIDTH), first
     yield from (("", "", "", "", remark) for remark in rest)
 
 

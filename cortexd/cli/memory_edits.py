@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from difflib import ndiff
+from pathlib import Path
 
 from cortexd.cli.asking import local_engine
 from cortexd.cli.output import BAD, GOOD, Style, agrees, say, say_json, say_table, short_path
@@ -16,13 +17,14 @@ from cortexd.memory.ledger import Cause, Record
 from cortexd.text.secrets import mask, preview
 from cortexd.text.wording import count
 
+_VERBS = {Cause.FIX: "Corrected", Cause.FORGET: "Forgot", Cause.UNDO: "Restored", Cause.RESTORE: "Restored"}
 _DIFFERENCE_STYLES = {"-": Style.RED, "+": Style.GREEN, " ": Style.DIM}
 
 
 def _fix(args: Namespace) -> int:
     editor = _editor(args)
     survey = editor.survey()
-    chosen = {changes.present(survey.after.records, wanted).id for wanted in args.ids}
+    chosen = {record.id for record in changes.present(survey.after.records, args.ids)}
     false = [one for one in survey.assessments if one.objection and (not chosen or one.record.id in chosen)]
     proposed = [Change.of(one.record, one.corrected) for one in false if one.corrected]
     unfixable = {one.record.id: one.objection for one in false if not one.is_correctable}
@@ -43,7 +45,7 @@ def _fix(args: Namespace) -> int:
             accepted.append(Change.of(one.record, one.corrected))
         say()
     if accepted:
-        _say_done("Corrected", accepted, editor.apply(accepted, Cause.FIX))
+        _say_done(Cause.FIX, accepted, editor.apply(accepted, Cause.FIX))
     elif proposed:
         say("Nothing was changed.", "" if sys.stdin.isatty() else " Add --yes to apply the corrections.")
     return int(bool(unfixable) or len(accepted) < len(proposed))
@@ -62,9 +64,8 @@ def _confirm(args: Namespace) -> int:
 
 def _forget(args: Namespace) -> int:
     editor = _editor(args)
-    records = editor.survey().after.records
-    wanted = [Change.of(changes.present(records, one), None) for one in dict.fromkeys(map(str.lower, args.ids))]
-    return _apply(args, editor, wanted, Cause.FORGET, "Forgot")
+    wanted = [Change.of(record, None) for record in changes.present(editor.survey().after.records, args.ids)]
+    return _apply(args, editor, wanted, Cause.FORGET)
 
 
 def _undo(args: Namespace) -> int:
@@ -73,11 +74,9 @@ def _undo(args: Namespace) -> int:
     if args.to is not None:
         if args.id is None:
             raise BadInputError("--to needs an entry: `cortexd memory undo ID --to N`")
-        return _apply(
-            args, editor, [changes.restoring(changes.find(records, args.id), args.to)], Cause.RESTORE, "Restored"
-        )
+        return _apply(args, editor, [changes.restoring(changes.find(records, args.id), args.to)], Cause.RESTORE)
     wanted = [changes.undoing(changes.find(records, args.id))] if args.id else changes.undoing_the_last_command(records)
-    return _apply(args, editor, wanted, Cause.UNDO, "Restored")
+    return _apply(args, editor, wanted, Cause.UNDO)
 
 
 def _history(args: Namespace) -> int:
@@ -116,7 +115,7 @@ def _editor(args: Namespace) -> Editor:
     return engine.feature(MemoryFeature).editor(engine.call())
 
 
-def _apply(args: Namespace, editor: Editor, wanted: Sequence[Change], cause: Cause, verb: str) -> int:
+def _apply(args: Namespace, editor: Editor, wanted: Sequence[Change], cause: Cause) -> int:
     backups = editor.apply(wanted, cause)
     if args.json:
         say_json(_as_json(wanted, backups))
@@ -125,7 +124,7 @@ def _apply(args: Namespace, editor: Editor, wanted: Sequence[Change], cause: Cau
         say(Style.BOLD(change.id), f"  {change.file}")
         _say_difference(change.old, change.new)
     say()
-    _say_done(verb, wanted, backups)
+    _say_done(cause, wanted, backups)
     return 0
 
 
@@ -136,12 +135,9 @@ def _say_difference(old: str | None, new: str | None) -> None:
             say("  ", style(line))
 
 
-def _say_done(verb: str, done: Sequence[Change], backups: Sequence[object]) -> None:
-    say(
-        GOOD,
-        f" {verb} {count(len(done), 'entry', 'entries')}.",
-        "" if verb == "Restored" else " `cortexd memory undo` takes it back.",
-    )
+def _say_done(cause: Cause, done: Sequence[Change], backups: Sequence[Path]) -> None:
+    way_back = " `cortexd memory undo` takes it back." if cause in (Cause.FIX, Cause.FORGET) else ""
+    say(GOOD, f" {_VERBS[cause]} {count(len(done), 'entry', 'entries')}.", way_back)
     for backup in backups:
         say(Style.DIM(f"  The file as it was: {short_path(str(backup))}"))
 
@@ -150,7 +146,7 @@ def _wording(text: str | None, *, whole: bool) -> object:
     return Style.DIM("(removed)") if text is None else preview(text, len(text) * 2 if whole else 90)
 
 
-def _as_json(wanted: Sequence[Change], backups: Sequence[object]) -> dict[str, object]:
+def _as_json(wanted: Sequence[Change], backups: Sequence[Path]) -> dict[str, object]:
     listed = [
         {"id": one.id, "file": one.file, "old": one.old and mask(one.old), "new": one.new and mask(one.new)}
         for one in wanted

@@ -1,6 +1,6 @@
 """Changes that a person asks for: what each would do to a file and to the ledger."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -30,11 +30,13 @@ def find(records: Sequence[Record], wanted: str) -> Record:
     raise BadInputError(f'no entry has the id "{wanted}"; `cortexd memory` and `cortexd memory history` list them')
 
 
-def present(records: Sequence[Record], wanted: str) -> Record:
-    record = find(records, wanted)
-    if record.text is None:
-        raise BadInputError(f"{record.id} has been removed; `cortexd memory undo {record.id}` brings it back")
-    return record
+def present(records: Sequence[Record], ids: Iterable[str]) -> list[Record]:
+    """Each once, however often it is asked for."""
+    found = list(dict.fromkeys(find(records, wanted) for wanted in ids))
+    for record in found:
+        if record.text is None:
+            raise BadInputError(f"{record.id} has been removed; `cortexd memory undo {record.id}` brings it back")
+    return found
 
 
 def undoing(record: Record) -> Change:

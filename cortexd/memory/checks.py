@@ -93,17 +93,21 @@ def _serves(listener: Listener, service: str) -> bool:
     return not _words(service).isdisjoint(_DEDICATED_SERVERS.get(listener.process, ()))
 
 
+def _is_another_server(listener: Listener, service: str) -> bool:
+    """Whether the note names one dedicated server and the process is another."""
+    is_named = not _SERVER_NAMES.isdisjoint(_words(service))
+    return is_named and listener.process in _DEDICATED_SERVERS and not _serves(listener, service)
+
+
 def _port(claim: PortClaim, seen: Listeners) -> Check:
     listener = seen.on(claim.port)
-    if listener and (claim.listening or not listener.udp):
-        observed = f"{_shown(listener.process, 'a process')} is listening on {claim.port}"
-        named = not _SERVER_NAMES.isdisjoint(_words(claim.service))
-        if not (named and listener.process in _DEDICATED_SERVERS and not _serves(listener, claim.service)):
-            return _verdict(claim.listening, observed)
-    else:
-        observed = f"nothing is listening on {claim.port}"
-    if not claim.listening:
-        return _verdict(True, observed)
+    if listener and listener.udp and not claim.listening:  # A port that is called free is free for TCP.
+        listener = None
+    who = _shown(listener.process, "a process") if listener else "nothing"
+    observed = f"{who} is listening on {claim.port}"
+    is_listening = listener is not None and not _is_another_server(listener, claim.service)
+    if is_listening or not claim.listening:
+        return _verdict(is_listening == claim.listening, observed)
     elsewhere = {other.port: other.process for other in seen.all if _serves(other, claim.service)}
     if len(elsewhere) != 1:
         return _verdict(False, observed)
@@ -113,19 +117,13 @@ def _port(claim: PortClaim, seen: Listeners) -> Check:
 
 def _program(claim: ProgramClaim, seen: Installation) -> Check:
     found = seen.executables
-    program = known_program(claim.program)
-    if not claim.installed and program and claim.program in program.commands:
-        # "No python here, use python3" is about one command.
-        found = tuple(executable for executable in found if executable.command == claim.program)
+    if not claim.installed and (program := known_program(claim.program)):
+        if claim.program in program.commands:  # "No python here, use python3" is about one command.
+            found = tuple(executable for executable in found if executable.command == claim.program)
+        if program.server and found and found[0].command not in (claim.program, program.commands[0]):
+            return _unchecked(f"only its client, {found[0].command}, is on PATH")
     if not found:
         return _absent(claim.program, seen, claim.installed)
-    if (
-        not claim.installed
-        and program
-        and program.server
-        and found[0].command not in (claim.program, program.commands[0])
-    ):
-        return _unchecked(f"only its client, {found[0].command}, is on PATH")
     return _verdict(claim.installed, f"{found[0].command} is at {found[0].path}")
 
 
@@ -138,6 +136,7 @@ def _absent(program: str, seen: Installation, expected: bool) -> Check:
 def _version(claim: VersionClaim, seen: Installation) -> Check:
     if not seen.executables:
         return _absent(claim.program, seen, expected=True)
+    # "python" is the language's name too, so any of its commands may answer for it.
     named = [executable for executable in seen.executables if executable.command == claim.program != "python"]
     answers = [(found.command, found.version) for found in named or seen.executables if found.version]
     if not answers:

@@ -70,12 +70,9 @@ class Record(Struct, frozen=True, omit_defaults=True):
     @property
     def written_at(self) -> datetime:
         """When it came to have these words. Bringing old words back does not make them new."""
-        restored = self.versions[-1].cause in (Cause.UNDO, Cause.RESTORE)
-        return (
-            next(version.at for version in self.versions if version.text == self.text)
-            if restored
-            else self.versions[-1].at
-        )
+        if self.versions[-1].cause in (Cause.UNDO, Cause.RESTORE):
+            return next(version.at for version in self.versions if version.text == self.text)
+        return self.versions[-1].at
 
     @property
     def known_at(self) -> datetime:

@@ -24,8 +24,8 @@ from cortexd.memory.programs import commands_for
 from cortexd.memory.versions import is_range
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[\w~/+#@-]+(?:[.:][\w~/+#@-]+)*")
-_FILLER_WORDS = "the a an user users s my their is are be do does to of always really very currently now please also"
-_FILLER = frozenset(_FILLER_WORDS.split())
+_FILLER = "the a an user users s my their is are be do does to of always really very currently now please also"
+_FILLER_WORDS = frozenset(_FILLER.split())
 _NEGATIONS = frozenset({"not", "never", "no"})
 _QUALIFIERS = _NEGATIONS | {"if", "unless", "except", "when", "only", "but", "was", "previously"}
 _SYNONYMS = {"dislike": "not like", "hate": "not like", "love": "like", "avoid": "not use", "cannot": "can not"}
@@ -137,5 +137,5 @@ def _stated_positions(sentence: str) -> Iterator[tuple[str, str]]:
 def _words(text: str) -> tuple[str, ...]:
     """Without filler or the endings of plurals and verbs."""
     plain = re.sub(r"n['’]t\b", " not", text[:2_000].casefold())
-    stems = (word.removesuffix("s") for word in _WORD.findall(plain) if word not in _FILLER)
+    stems = (word.removesuffix("s") for word in _WORD.findall(plain) if word not in _FILLER_WORDS)
     return tuple(part for stem in stems for part in _SYNONYMS.get(stem, stem).split())

@@ -11,14 +11,14 @@ from cortexd.memory.programs import ORDINARY_WORDS, commands_for, known_program
 from cortexd.memory.versions import is_range
 
 _OPENING_CHARS = 4_000
-_WRITTEN_FOR = re.compile(
-    r"\b(?:(?:written|built|made|designed|valid) (?:for|against)|(?:tested|verified) (?:with|on|against)"
-    r"|applies to|targets"
-    r"|(?P<minimum>requires|needs"
-    r"|compatibility:(?: requires)?)) [\"`*]{0,2}(?P<program>[a-z][\w.+-]{0,30})[`*]{0,2} (?:version )?"
-    r"(?P<relation>>= ?)?v?(?P<number>\d{1,4}(?:\.\d{1,4}){0,2})(?P<more>\+| or (?:newer|later|higher|above))?",
-    re.IGNORECASE,
+_MADE_FOR = (
+    r"(?:written|built|made|designed|valid) (?:for|against)|(?:tested|verified) (?:with|on|against)|applies to|targets"
 )
+_NEEDS = r"(?P<minimum>requires|needs|compatibility:(?: requires)?)"
+_PROGRAM = r"[\"`*]{0,2}(?P<program>[a-z][\w.+-]{0,30})[`*]{0,2}"
+_VERSION = r"(?:version )?(?P<relation>>= ?)?v?(?P<number>\d{1,4}(?:\.\d{1,4}){0,2})"
+_OR_NEWER = r"(?P<more>\+| or (?:newer|later|higher|above))"
+_WRITTEN_FOR = re.compile(rf"\b(?:{_MADE_FOR}|{_NEEDS}) {_PROGRAM} {_VERSION}{_OR_NEWER}?", re.IGNORECASE)
 
 
 class Indicator(StrEnum):

@@ -274,3 +274,9 @@ def test_going_back_to_the_present_wording_changes_nothing(memory, cortexd):
 
     assert (code, "nothing was written" in output) == (2, True)
     assert cortexd("history")[1] == "No entry has been reworded or removed.\n"
+
+
+def test_an_entry_that_is_named_twice_is_confirmed_once(memory, cortexd):
+    wanted = memory.one("Likes tables.")["id"]
+
+    assert json.loads(cortexd("confirm", "--json", wanted, wanted.upper())[1]) == {"confirmed": [wanted]}

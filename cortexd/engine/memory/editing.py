@@ -32,7 +32,7 @@ class Editor:
     def confirm(self, ids: Sequence[str]) -> list[Record]:
         """Reset the entries' age. The person's word does not outweigh the machine's about the machine."""
         found = self.survey()
-        records = [changes.present(found.after.records, wanted) for wanted in ids]
+        records = changes.present(found.after.records, ids)
         for assessment in found.assessments:
             if assessment.record in records and assessment.status is Status.CONTRADICTED:
                 raise BadInputError(

@@ -45,8 +45,9 @@ _HEARSAY = cue(
     r"""(?<!user )(?:says?|said|told|states|insists|mentions), reports? that, checks that, (?:myth|rumou?r) that,
     according to(?! the user| user), believes?, thinks?, thought, apparently, reportedly, wrongly, mistakenly"""
 )
+_PLACE = "(?:location|place|port|directory|dir|folder|path|config)"
 _CONVENTION = cue(
-    r"""(?<!not the )(?:default|standard|usual|ideal|target) (?:\w+ )?(?:location|place|port|directory|dir|folder|path|config),
+    rf"""(?<!not the )(?:default|standard|usual|ideal|target) (?:\w+ )?{_PLACE},
     conventional(?:ly)?, customary, well-known, common(?:ly| ports?), generally, traditionally, most people, everyone,
     next (?:free|available), (?:alternative|destination) is"""
 )
