@@ -31,16 +31,16 @@ def requested_effort(reading: Reading) -> Proposal | None:
     """The highest, if it asks for several."""
     requests = [
         Proposal(effort, RouteSource.EXPLICIT, effort.value, f"asks for {effort} effort", (hit.term,))
-        for sentence in reading.folded_sentences
-        for effort, hit in _efforts_in(sentence)
+        for sentence in reading.sentences
+        for effort, hit in _efforts_in(sentence.folded)
         if not (is_negated(sentence, hit) or is_narrated(sentence, hit) or is_asked_about(sentence, hit))
     ]
     return highest(*requests)
 
 
-def _efforts_in(sentence: str) -> Iterator[tuple[Effort, Hit]]:
+def _efforts_in(folded: str) -> Iterator[tuple[Effort, Hit]]:
     for effort, phrases in _PHRASES:
-        for hit in phrases.find(sentence):
+        for hit in phrases.find(folded):
             yield effort, hit
-    for match in _NAMED_EFFORT.finditer(sentence):
+    for match in _NAMED_EFFORT.finditer(folded):
         yield Effort(match[match.lastindex or 0]), Hit(match[0][1:], match.start() + 1, match.end())

@@ -80,7 +80,8 @@ def requested_risk(reading: Reading) -> Proposal | None:
     """The first guardrail that the message's orders trip. Asking whether to do something is not an order."""
     risk = named_risk(reading)
     if risk and reading.asks:
-        return named_risk(replace(reading, words="\n".join(filter(_may_be_order, reading.sentences))))
+        orders = (sentence.words for sentence in reading.sentences if _may_be_order(sentence))
+        return named_risk(replace(reading, words="\n".join(orders)))
     return risk
 
 
@@ -96,24 +97,23 @@ def named_risk(reading: Reading) -> Proposal | None:
     return None
 
 
-def _may_be_order(sentence: str) -> bool:
+def _may_be_order(sentence: Reading) -> bool:
     """A statement may be, and so may "can you wipe the db?" and "wipe the db?"."""
-    said = Reading(sentence)
-    if not said.asks or said.folded in vocabulary.POLITE:
+    if not sentence.asks or sentence.folded in vocabulary.POLITE:
         return True
-    return any(rule.action.opening(said.folded) for rule in GUARDRAILS)
+    return any(rule.action.opening(sentence.folded) for rule in GUARDRAILS)
 
 
-def _occurrences(rule: Guardrail, reading: Reading) -> Iterator[tuple[str, tuple[Hit, ...]]]:
+def _occurrences(rule: Guardrail, reading: Reading) -> Iterator[tuple[Reading, tuple[Hit, ...]]]:
     """Each sentence that has the rule's action, with that action and then its target."""
     if reading.folded not in rule.action:
         return
-    for sentence in reading.folded_sentences:
-        for action in rule.action.find(sentence):
+    for sentence in reading.sentences:
+        for action in rule.action.find(sentence.folded):
             if rule.target is None:
                 yield sentence, (action,)
             else:
-                yield from ((sentence, (action, target)) for target in _near(action, rule.target, sentence))
+                yield from ((sentence, (action, target)) for target in _near(action, rule.target, sentence.folded))
 
 
 def _near(action: Hit, targets: Terms, sentence: str) -> Iterator[Hit]:
@@ -129,5 +129,5 @@ def _tripped(rule: Guardrail, hits: tuple[Hit, ...]) -> Proposal:
 
 
 def _says_to_run(reading: Reading) -> bool:
-    sentences = reading.folded_sentences if reading.pasted else ()
-    return any(is_requested(sentence, hit) for sentence in sentences for hit in vocabulary.RUN.find(sentence))
+    sentences = reading.sentences if reading.pasted else ()
+    return any(is_requested(sentence, hit) for sentence in sentences for hit in vocabulary.RUN.find(sentence.folded))

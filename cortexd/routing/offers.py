@@ -32,7 +32,7 @@ def offered_effort(request: Reading, response: Reading, model: Model) -> Effort 
 
 
 def _closing_sentences(response: Reading) -> list[Reading]:
-    closing = [Reading(sentence) for sentence in response.sentences[-_LAST_QUESTIONS_WITHIN:]]
+    closing = list(response.sentences[-_LAST_QUESTIONS_WITHIN:])
     return [sentence for sentence in closing[:-_LAST_SENTENCES] if sentence.asks] + closing[-_LAST_SENTENCES:]
 
 

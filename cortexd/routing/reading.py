@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import accumulate
 
 from cortexd.routing.terms import UNSPACED, fold
 from cortexd.text.secrets import mask
@@ -49,6 +50,7 @@ _QUOTATION = re.compile(
     """,
     re.VERBOSE,
 )
+_CLAUSE_BREAK = re.compile(r"[,，、—]| [-–] ")
 _REMARK_BREAK = re.compile(r"[.,;] | (?:[-–—]{1,2}|<-) |[，。]")
 _LINK = re.compile(r"https?://\S+")
 _MENTION = re.compile(r"<@[!&]?\d+>|^@\w+")
@@ -73,13 +75,20 @@ class Reading:
     def folded(self) -> str:
         return fold(self.words)
 
-    @cached_property
-    def sentences(self) -> tuple[str, ...]:
-        return tuple(filter(None, map(str.strip, _SENTENCE_END.split(self.words))))
+    @property
+    def sentences(self) -> "tuple[Reading, ...]":
+        """Most messages are one sentence, which is then not folded a second time."""
+        return self._sentences if self.pastes or _SENTENCE_END.search(self.words) else (self,)
 
     @cached_property
-    def folded_sentences(self) -> tuple[str, ...]:
-        return (self.folded,) if len(self.sentences) == 1 else tuple(dict.fromkeys(map(fold, self.sentences)))
+    def _sentences(self) -> "tuple[Reading, ...]":
+        return tuple(map(Reading, filter(None, map(str.strip, _SENTENCE_END.split(self.words)))))
+
+    @cached_property
+    def clause_breaks(self) -> tuple[int, ...]:
+        """The spaces of `folded` where a comma or a dash stood."""
+        clauses = filter(str.strip, map(fold, _CLAUSE_BREAK.split(self.words)))
+        return tuple(accumulate(len(clause) - 1 for clause in clauses))[:-1]
 
     @property
     def asks(self) -> bool:

@@ -89,7 +89,7 @@ def note_reply(
     if effort is None:
         return Conversation(task=task)
     effort = max(effort, task.effort) if task else effort
-    offer = " ".join(response.sentences[-2:])
+    offer = " ".join(sentence.words for sentence in response.sentences[-2:])
     return Conversation(PendingIntent(effort, expires_at, preview(request), preview(offer)), task)
 
 
@@ -112,7 +112,8 @@ def _by_rule(
 ) -> Proposal | None:
     """An effort that is asked for comes before an approval and the user's rules, but never makes a risk cheap."""
     asked, risk = requested_effort(reading), requested_risk(reading)
-    if asked and (asked.effort >= Effort.HIGH or not is_plainly_risky(judgement)):
+    approves_risk = approval is not None and approval.effort >= Effort.XHIGH
+    if asked and (asked.effort >= Effort.HIGH or not (approves_risk or is_plainly_risky(judgement))):
         return highest(asked, risk)
     return highest(approval, risk, user_rule)
 

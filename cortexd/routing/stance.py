@@ -1,36 +1,43 @@
 """How a sentence stands to a term in it: whether it asks for the thing, denies it or only talks about it.
 
-Each function takes a folded sentence and the place of the term.
+Apart from a lead-in such as "explain", only its own clause counts: the "no" of "no, think harder" denies nothing.
 """
 
 from cortexd.routing import vocabulary
+from cortexd.routing.reading import Reading
 from cortexd.routing.terms import Hit, Terms
 
 _CHARS_AFTER = 20
-_CHARS_JUST_BEFORE = 40
+_CHARS_BEFORE = 40
 _CHARS_OF_LEAD_IN = 80
 
 
-def is_requested(sentence: str, hit: Hit) -> bool:
-    lead_in = sentence[max(hit.start - _CHARS_OF_LEAD_IN, 0) : hit.start]
+def is_requested(sentence: Reading, hit: Hit) -> bool:
+    lead_in = sentence.folded[max(hit.start - _CHARS_OF_LEAD_IN, 0) : hit.start]
     return not (lead_in in vocabulary.DISCUSSION or is_negated(sentence, hit) or is_asked_about(sentence, hit))
 
 
-def is_negated(sentence: str, hit: Hit) -> bool:
-    after = f" {sentence[hit.end : hit.end + _CHARS_AFTER].lstrip()}"
+def is_negated(sentence: Reading, hit: Hit) -> bool:
+    after = f" {_after(sentence, hit).lstrip()}"
     return _follows(vocabulary.NEGATION, sentence, hit) or vocabulary.NEGATION_AFTER.opening(after) is not None
 
 
-def is_asked_about(sentence: str, hit: Hit) -> bool:
+def is_asked_about(sentence: Reading, hit: Hit) -> bool:
     """As in "what does ultrathink mean"."""
-    return sentence[hit.end : hit.end + _CHARS_AFTER] in vocabulary.DISCUSSION_AFTER
+    return _after(sentence, hit) in vocabulary.DISCUSSION_AFTER
 
 
-def is_narrated(sentence: str, hit: Hit) -> bool:
+def is_narrated(sentence: Reading, hit: Hit) -> bool:
     """As in "I think hard drives are loud"."""
     return _follows(vocabulary.NARRATOR, sentence, hit)
 
 
-def _follows(terms: Terms, sentence: str, hit: Hit) -> bool:
-    before = sentence[max(hit.start - _CHARS_JUST_BEFORE, 0) : hit.start]
-    return any(not before[earlier.end :].strip() for earlier in terms.find(before))
+def _after(sentence: Reading, hit: Hit) -> str:
+    clause_end = next((at + 1 for at in sentence.clause_breaks if at >= hit.end), len(sentence.folded))
+    return sentence.folded[hit.end : min(hit.end + _CHARS_AFTER, clause_end)]
+
+
+def _follows(terms: Terms, sentence: Reading, hit: Hit) -> bool:
+    before = sentence.folded[max(hit.start - _CHARS_BEFORE, 0) : hit.start]
+    begins_clause = hit.start - 1 in sentence.clause_breaks
+    return not begins_clause and any(not before[earlier.end :].strip() for earlier in terms.find(before))

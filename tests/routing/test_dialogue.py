@@ -105,6 +105,13 @@ def test_an_approval_that_adds_a_risk_gets_the_risk_s_effort():
     assert offered().say("yes, and then delete the backups").effort == "xhigh"
 
 
+def test_asking_for_little_thought_makes_ordinary_work_cheap_but_not_a_risky_offer():
+    answer = "yes, don't overthink it"
+
+    assert offered().say(answer).effort == "low"
+    assert offered("Want me to drop the old database?").say(answer).effort == "xhigh"
+
+
 def test_previews_of_the_offer_are_masked():
     chat = Chat()
     chat.say("use password=hunter2hunter2 for the exporter")

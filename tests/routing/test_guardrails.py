@@ -91,6 +91,31 @@ def test_a_mention_of_effort_is_not_a_request(text):
     assert requested_effort(read(text)) is None
 
 
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("No, think harder", "explicit"),
+        ("no, piénsalo bien", "explicit"),
+        ("trust me — think carefully here", "explicit"),
+        ("think hard, I mean it", "explicit"),
+        ("think carefully, was the cache to blame", "explicit"),
+        ("stop, wipe the backups", "guardrail"),
+        ("不用，清空生产库", "guardrail"),
+    ],
+)
+def test_a_word_in_another_clause_does_not_cancel_a_request(text, source):
+    decision = Chat().say(text)
+
+    assert (decision.effort, decision.route_source) == ("xhigh", source)
+
+
+@pytest.mark.parametrize(
+    "text", ["no, don't wipe the backups", "fine, but never force push, ok", "好的，不要删除数据库"]
+)
+def test_a_denial_in_the_same_clause_does(text):
+    assert requested_risk(read(text)) is None
+
+
 @pytest.mark.parametrize("risk", ["wipe the backups", "get rid of all the customer records in production"])
 def test_asking_for_little_thought_does_not_make_a_risk_cheap(risk):
     assert Chat().say(f"don't overthink it, {risk}").effort == "xhigh"
