@@ -13,7 +13,7 @@ UNDATED = datetime.fromtimestamp(0, UTC)
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Every row has the fields with no default."""
+    """The fields with no default are in every row, and the others only where they apply."""
 
     timestamp: datetime
     session_key: str
@@ -26,11 +26,13 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     message_preview: str
     shadow_mode: bool
     override_applied: bool
+    """Whether the plugin was told to apply the effort."""
     route_source: str
     route_detail: str
     matched_groups: tuple[str, ...]
     clamped_from: Effort | None
 
+    # The offer that an approval inherited.
     pending_effort: Effort | None = None
     pending_task_preview: str | None = None
     pending_assistant_preview: str | None = None
@@ -38,8 +40,10 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The older plugin wrote none of these.
     id: str | None = None
     config_revision: int | None = None
+    """Of cortexd's own config. A profile's file does not count."""
     features: tuple[str, ...] = ()
     user_effort: Effort | None = None
+    """What the user had set by hand."""
     classifier_note: str | None = None
 
     @property

@@ -17,7 +17,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--embedder", choices=("lexical", "minilm"), help="default: minilm if that extra is installed, else lexical"
     )
-    parser.add_argument("--model", metavar="NAME", help="for minilm: a folder, or a name on the Hugging Face Hub")
+    parser.add_argument(
+        "--model", metavar="NAME", help="for minilm: a Hugging Face name, or a folder with its ONNX export"
+    )
     parser.add_argument("--top-k", type=at_least(1), default=3, metavar="K", help="neighbours that vote (default: 3)")
     parser.add_argument(
         "--conflict-limit", type=at_least(0), default=12, metavar="N", help="conflicts to list (default: 12)"
