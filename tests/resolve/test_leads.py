@@ -101,6 +101,21 @@ def test_deep_in_the_docs_neither_a_quoted_command_nor_half_a_subject_is_an_answ
     assert desk.ask("How does the payslip import work?")["answer"] is None
 
 
+def test_deep_in_the_docs_a_step_of_another_task_is_a_lead(desk):
+    desk.save("docs/mail.md", "# Mail\n\n## Moving from Postfix\n\nRun the importer, then `service disable postfix`.")
+    assert desk.ask("How do I disable mail?")["action"] == "verify"
+
+    desk.save("docs/mail.md", "# Mail\n\nTo disable it, run `mailer off`.")
+    assert desk.ask("How do I disable mail?")["action"] == "use"
+
+
+def test_the_wiki_and_a_default_can_be_what_a_question_is_about(desk):
+    desk.save("README.md", "To add a user, run `bin/user`.\n\nThe font can be changed.")
+
+    for question in ("How do I add a page to the wiki?", "What is the default font?"):
+        assert desk.ask(question)["action"] in ("verify", "discard")
+
+
 def test_a_setting_answers_only_a_question_that_names_it(desk):
     desk.save("deploy.yml", "ssh: {user: root, timeout: 5}\naliases: {logs: app logs -f}\ndb: {timeout: 30}")
 

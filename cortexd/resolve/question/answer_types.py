@@ -24,7 +24,7 @@ class AnswerType:
     hinted_by: Phrases = _NEVER
     """Makes a passage a lead, but not an answer."""
     subject_words: str = ""
-    """Light words that here are part of the subject: how long it takes, or is kept."""
+    """Words that elsewhere only ask, but here are part of the subject: how long it takes, or is kept."""
 
     def values(self, text: str) -> frozenset[str]:
         found = (match for expression in self.value for match in re2.finditer(expression, text))
@@ -114,6 +114,7 @@ INSTRUCTIONS = AnswerType(
     """),
     shape=("`",),
     hinted_by=_ANYTHING,
+    subject_words="wiki",
 )
 FAVOURITE = AnswerType(
     "favourite", Phrases("favourite/favorite"), told_by=Phrases("favo*/prefer*"), hinted_by=_ANYTHING

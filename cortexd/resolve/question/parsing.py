@@ -124,12 +124,12 @@ def _subject(text: str, situation: Situation, answer_type: AnswerType | None) ->
         said = said[1:]
     asking, kept = (answer_type.asking_words, answer_type.subject_words) if answer_type else ("", "")
     nouns = _light_verbs_used_as_nouns(said)
-    subject = [
-        word
-        for word in dict.fromkeys(content_words(" ".join(said)))
-        if not is_listed(word, ASKING_WORDS[situation])
-        and (word in nouns or is_listed(word, kept) or not is_listed(word, vocabulary.LIGHT_WORDS, asking))
-    ]
+
+    def only_asks(word: str) -> bool:
+        is_light = is_listed(word, vocabulary.LIGHT_WORDS) and word not in nouns
+        return (is_light or is_listed(word, ASKING_WORDS[situation], asking)) and not is_listed(word, kept)
+
+    subject = [word for word in dict.fromkeys(content_words(" ".join(said))) if not only_asks(word)]
     # With nothing else, a light word is the subject: "how do I run it?", "is the app up?".
     if not subject and answer_type is answer_types.INSTRUCTIONS:
         subject = [word for word in said if word in ("run", "use", "check", "save")]

@@ -237,7 +237,7 @@ ASKING_WORDS = {
     Situation.HOW_IT_WORKS: """
         explain describe procedure step instruction usage syntax documentation docs readme manual guide wiki tutorial
         process command option flag argument walk mean purpose tool library according supposed recommended proper
-        correct default version require support minimum handle exactly locally skill behave internally hood logic
+        correct version require support minimum handle exactly locally skill behave internally hood logic
         principle mechanism concept understand
     """,
     Situation.INSTALLED: """

@@ -183,6 +183,7 @@ def _was_kept(candidate: Candidate) -> bool:
 
 _INSTRUCTS = Phrases("^ to/run/use/call/set/add/copy/edit/open/pass/create/install/start/first, you can/should/must")
 _GIVES_STEPS = Phrases("^ _ the/a/an/your/it/to, then/via/with, by *ing")
+_ENDS_IN_A_COMMAND = re.compile(r"`[^` ]+ [^`]+`\.?$")
 _EXPLAINS_NOTHING = Phrases("^ see/refer _? _? _? _? $, ^ _ _? is/are _ $, ^ _ _? was/were added/introduced")
 _IN_USE = Phrases("use/uses/using/chose/picked, went with, switched/moved to, built/written/runs/hosted in/on/with")
 _ASKS_WHAT_IS = Phrases("^ what/which is/are")
@@ -203,14 +204,15 @@ def _is_a_passing_mention(candidate: Candidate) -> bool:
 
 
 def _may_not_instruct(candidate: Candidate) -> bool:
-    """A long manual quotes commands for many reasons. It instructs in the imperative, or by ending in the command."""
-    passage = candidate.passage
-    if candidate.question.answer_type is not INSTRUCTIONS:
+    question, passage = candidate.question, candidate.passage
+    if question.answer_type is not INSTRUCTIONS:
         return False
     is_imperative = any(map(_INSTRUCTS.occur_in, sentences(passage.text)))
-    if "`" in passage.text:
-        return passage.is_deep_in_docs and not (is_imperative or passage.text.rstrip(".").endswith("`"))
-    return not (is_imperative or _GIVES_STEPS.occur_in(passage.text))
+    if not passage.is_deep_in_docs:
+        return not (is_imperative or "`" in passage.text or _GIVES_STEPS.occur_in(passage.text))
+    # A long manual quotes commands for many reasons, so the task must be named at the start.
+    instructs = is_imperative or _ENDS_IN_A_COMMAND.search(passage.text)
+    return not (instructs and question.is_covered_by(_opening(candidate)))
 
 
 def _may_not_explain(candidate: Candidate) -> bool:
@@ -218,10 +220,13 @@ def _may_not_explain(candidate: Candidate) -> bool:
     question, passage = candidate.question, candidate.passage
     if not question.asks_how:
         return False
-    opening = passage.in_context(" ".join(words(candidate.sentence)[:_OPENING_WORDS]))
-    is_about_it = passage.claim.source is Source.DOCS and question.is_mentioned_in(opening)
+    is_about_it = passage.claim.source is Source.DOCS and question.is_mentioned_in(_opening(candidate))
     gives_a_command = question.answer_type is INSTRUCTIONS and "`" in passage.text
     return _EXPLAINS_NOTHING.occur_in(passage.text) or not (is_about_it or gives_a_command)
+
+
+def _opening(candidate: Candidate) -> str:
+    return candidate.passage.in_context(" ".join(words(candidate.sentence)[:_OPENING_WORDS]))
 
 
 def _only_mentions(candidate: Candidate) -> bool:
