@@ -89,10 +89,8 @@ def _checked(question: Question, clue: Clue, world: World) -> Clue:
         checks = [check for check in world.check(text) if check.said in clause]
         if failed := next((check for check in checks if not check.holds), None):
             return replace(clue, refuted_by=failed)
-        confirms_the_answer = question.answer_type not in DETAILS or any(
-            question.answer_type.is_in(c.said) for c in checks
-        )
-        if checks and confirms_the_answer:
+        # That a path exists confirms where a thing is, but not when or who.
+        if any(question.answer_type not in DETAILS or not question.is_unmet_by(check.said) for check in checks):
             return replace(clue, passage=clue.passage.changed(verified=True))
     return clue
 
@@ -101,11 +99,6 @@ def _hop(source: Source, found: Sequence[Clue]) -> Hop:
     if not found:
         return Hop(source, f"[{scoring.SYMBOLS[source]}]")
     best = found[0]
-    text = (
-        " ".join(one.passage.text for one in found)
-        if best.is_background and source is Source.LIVE
-        else best.passage.text
-    )
-    return Hop(
-        best.claim.source, scoring.citation(best.claim), best.passage.where, preview(text, _LONGEST_FOUND), best.bearing
-    )
+    shown = found if best.is_background and source is Source.LIVE else [best]
+    text = preview(" ".join(one.passage.text for one in shown), _LONGEST_FOUND)
+    return Hop(best.claim.source, scoring.citation(best.claim), best.passage.where, text, best.bearing)

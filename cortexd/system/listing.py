@@ -61,9 +61,13 @@ def names_in(folder: Path, most: int = MAX_NAMES) -> list[str]:
     """In order. A folder's name ends in a slash."""
     try:
         with os.scandir(folder) as entries:
-            return sorted(one.name + "/" * one.is_dir(follow_symlinks=False) for one in islice(entries, most))
+            return sorted(map(_name, islice(entries, most)))
     except OSError as error:
         raise UnreadableError(f"it cannot be listed ({error.strerror})") from error
+
+
+def _name(entry: os.DirEntry[str]) -> str:
+    return f"{entry.name}/" if entry.is_dir(follow_symlinks=False) else entry.name
 
 
 def _preview(folder: Path) -> str:

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from cortexd.resolve.relevance.leads import LEADS
+from cortexd.resolve.relevance.flaws import LEADS
 
 # For each doubt: a question, a note that only seems to answer it, and one that does.
 CASES = {

@@ -1,6 +1,6 @@
 import pytest
 
-from cortexd.resolve.relevance.near_misses import NEAR_MISSES
+from cortexd.resolve.relevance.flaws import NEAR_MISSES
 from tests.resolve.world import ports
 
 # What `next_step` says, a question, and a note that has its words but says something else.

@@ -116,7 +116,7 @@ def test_a_question_that_reaches_past_what_is_read_of_its_files_is_told_so(desk)
 def test_older_matches_in_history_are_said_to_be_unread(desk, hermes):
     hermes.session("s1", "We tried Redis and it failed.", *["Redis came up again."] * 20)
 
-    assert f"{CUT_SHORT}only 20 matching messages" in desk.ask("Did we try Redis?", session_id="s1")["next_step"]
+    assert f"{CUT_SHORT}only 20 of the matching messages" in desk.ask("Did we try Redis?", session_id="s1")["next_step"]
 
 
 def test_older_checkpoints_are_said_to_be_unread(desk):

@@ -29,7 +29,7 @@ def said(question: Question, caller: Caller, omissions: Omissions) -> list[Passa
     recent = cleaned(history.recent(session, _MAX_RECENT)) if session else []
     words = [spellings(word) for word in question.subject] + [[name] for name in question.files]
     matches = history.search(words, sessions, _MAX_MATCHES + 1)
-    matches = cleaned(omissions.first(_MAX_MATCHES, matches, "matching messages, the newest,"))
+    matches = cleaned(omissions.first(_MAX_MATCHES, matches, "of the matching messages"))
     if words and len(sessions or ()) >= MAX_SESSIONS:
         omissions.add(f"only this chat's newest {MAX_SESSIONS} sessions were searched")
 

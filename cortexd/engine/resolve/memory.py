@@ -29,9 +29,8 @@ def notes(question: Question, caller: Caller, records: Sequence[Record], omissio
 
 def _entries(caller: Caller, records: Sequence[Record], omissions: Omissions) -> Iterator[Passage]:
     # As a heading, the user's name makes every entry of the profile speak of "Sam".
-    name = " ".join(
-        name for one in records if one.file is MemoryFile.USER for name in USERS_NAME.values(one.last_wording)
-    )
+    profile = [one.last_wording for one in records if one.file is MemoryFile.USER]
+    name = " ".join(name for entry in profile for name in USERS_NAME.values(entry))
     for place, entry in enumerate(records):
         is_profile = entry.file is MemoryFile.USER
         # Of entries first seen together, the one further down is the newer.
@@ -48,7 +47,8 @@ def _checkpoints(question: Question, caller: Caller, omissions: Omissions) -> It
         found = [(path, one) for path, one in found if _is_of_this_chat(one, caller)]
     if question.situation is Situation.LAST_SESSION and caller.session_id:
         found = [(path, one) for path, one in found if one.session != caller.session_id]
-    if question.situation not in NARRATIVE:  # History has all that the running record of a session says.
+    # Of the running record of a session, history has everything but how it ended.
+    if question.situation not in NARRATIVE:
         found = [(path, one) for path, one in found if one.last_exchange is None]
     # Without a subject, only the latest is asked for.
     newest = omissions.first(_MAX_CHECKPOINTS, found, "checkpoints") if question.subject else found[:_MAX_CHECKPOINTS]
@@ -57,7 +57,6 @@ def _checkpoints(question: Question, caller: Caller, omissions: Omissions) -> It
 
     for path, checkpoint in newest:
         where = path_text(path.relative_to(recovery.parent))
-        # Of a running record of a chat, session history has all but how it ended.
         body = checkpoint.last_exchange or checkpoint.body
         claim = Claim(
             Source.MEMORY,

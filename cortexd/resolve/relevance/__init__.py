@@ -16,8 +16,7 @@ from cortexd.resolve.matrix import NARRATIVE, Situation
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import RETROSPECTIVE
 from cortexd.resolve.relevance.candidate import Candidate
-from cortexd.resolve.relevance.leads import LEADS
-from cortexd.resolve.relevance.near_misses import NEAR_MISSES
+from cortexd.resolve.relevance.flaws import LEADS, NEAR_MISSES
 
 # Where a question with no subject finds its answer, best first.
 _OVERVIEW_KINDS = {

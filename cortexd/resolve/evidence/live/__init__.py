@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from cortexd.resolve.evidence.clues import Clue
-from cortexd.resolve.evidence.live import files, machine, programs, services
+from cortexd.resolve.evidence.live import files, machine, programs, services, settings
 from cortexd.resolve.evidence.world import World
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
@@ -14,7 +14,7 @@ Check = Callable[[Question, Sequence[Clue], World], list[Clue]]
 CHECKS: dict[Situation, Check] = {
     Situation.FILE_CONTENTS: files.contents,
     Situation.STRUCTURE: files.structure,
-    Situation.FACT: files.setting,
+    Situation.FACT: settings.setting,
     Situation.INSTALLED: programs.installed,
     Situation.VERSION: programs.installed,
     Situation.HOW_IT_WORKS: programs.requirements,

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cortexd.resolve.claims import Source
 from cortexd.resolve.evidence.clues import ON_PATH, Bearing, Clue, background, observation
-from cortexd.resolve.evidence.live import files
+from cortexd.resolve.evidence.live.settings import declared_version
 from cortexd.resolve.evidence.world import Program, World
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
@@ -35,7 +35,7 @@ def installed(question: Question, _earlier: Sequence[Clue], world: World) -> lis
         return [observation(f"{programs[0].name} {version} is installed in the project.", "packages", value=version)]
     if len(programs) == 1 and programs[0].path:
         return [_described(question, programs[0])]
-    declared = files.declared_version(question, world) if question.situation is Situation.VERSION else []
+    declared = declared_version(question, world) if question.situation is Situation.VERSION else []
     if declared or len(programs) != 1:
         return declared
     text = f"{programs[0].name} is not installed as a command on PATH, nor as a package of the project."

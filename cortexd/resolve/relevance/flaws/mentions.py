@@ -1,0 +1,56 @@
+"""Is the subject what the passage is about, or does it only come up?"""
+
+import re
+
+from cortexd.resolve.claims import Kind
+from cortexd.resolve.english.phrases import Phrases, words
+from cortexd.resolve.english.terms import covered_by, terms
+from cortexd.resolve.matrix import NARRATIVE, Situation
+from cortexd.resolve.question.answer_types import ATTEMPT
+from cortexd.resolve.relevance.candidate import Candidate
+
+_IN_USE = Phrases("use/uses/using/chose/picked, went with, switched/moved to, built/written/runs/hosted in/on/with")
+_ASKS_WHAT_IS = Phrases("^ what/which is/are")
+_BEFORE_A_FIGURE = r"(?<! on)(?<! in)(?<! by) (?=\d)"
+_STANDS_FOR_IS = re.compile(rf"[:=] |{_BEFORE_A_FIGURE}")
+_NAMES = Phrases("^ called/named/set/capped/limited/fixed/pinned")
+_ONLY_DESCRIBES = Phrases("""
+    ^ *ed/*able/chosen/kept/sent/written/held/built/being/too/very/under, ^ in/on/at the
+    ^ slow/fast/expensive/cheap/tight/broken/wrong/secret/important/missing/unknown/long/short/large/small/new/old $
+""")
+
+
+def is_a_passing_mention(candidate: Candidate) -> bool:
+    """A manual is full of example figures, paths and times, none of which is a fact about this project."""
+    asks_a_detail = candidate.question.situation is Situation.FACT and candidate.question.answer_type is not None
+    return candidate.is_buried or (asks_a_detail and candidate.passage.is_deep_in_docs)
+
+
+def only_mentions(candidate: Candidate) -> bool:
+    question, passage = candidate.question, candidate.passage
+    if question.situation in NARRATIVE:
+        return passage.claim.kind in (Kind.MEMORY, Kind.USER)  # These hold standing facts, not what happened lately.
+    if question.situation is not Situation.FACT or question.terms <= terms(passage.label):
+        return False
+    if question.answer_type:
+        return not question.is_mentioned_in(passage.in_context(candidate.main_clause))
+    if len(question.subject) > 1 and not _ASKS_WHAT_IS.occur_in(question.text):
+        # "What does it say?" is not answered by when it is sent.
+        is_open = question.says("what", "which") and not candidate.value
+        return is_open and not terms(question.text) <= covered_by(passage.labelled)
+    if candidate.value and not question.terms <= terms(passage.text):
+        # It names a thing of the kind that was asked for, which need not be the one in use.
+        return not _IN_USE.occur_in(candidate.sentence) or ATTEMPT.is_in(candidate.sentence)
+    return not _says_what_it_is(candidate)
+
+
+def _says_what_it_is(candidate: Candidate) -> bool:
+    """As in "the X is …", "X: …" and "… is the X". "The X is slow" and "the X is kept here" do not."""
+    question, said = candidate.question, words(_STANDS_FOR_IS.sub(" is ", candidate.sentence))
+    for place, word in enumerate(said):
+        if word in ("is", "are"):
+            before, after = said[max(place - 5, 0) : place], said[place + 1 : place + 5]
+            only_describes = _ONLY_DESCRIBES.occur_among(after) and not _NAMES.occur_among(after)
+            if any(question.is_covered_by(" ".join(side)) for side in ([after] if only_describes else [before, after])):
+                return True
+    return False
