@@ -13,12 +13,13 @@ from cortexd.engine.feature import Call, Shared
 from cortexd.engine.health import Concern
 from cortexd.engine.precomputed import Precomputed
 from cortexd.engine.revisions import Revision
-from cortexd.errors import BadConfigError, BadInputError, MissingError, UnreadableError
+from cortexd.errors import BadConfigError, MissingError, UnreadableError
 from cortexd.routing import RouterSettings
 from cortexd.system.disk import Disk
 from cortexd.system.files import read_text, write_atomically
 from cortexd.system.folder_lock import writing_in
 from cortexd.system.hermes_config import hermes_list, hermes_setting
+from cortexd.system.profiles import require_profile
 
 STANDALONE = "reasoning-router/config.yaml"
 _LEGACY = "plugins/reasoning-router/config.yaml"
@@ -78,8 +79,7 @@ def profile_of(base: RouterSettings, overrides: Overrides | None, unreadable: st
 def save_setting(home: Path, key: str, value: object) -> None:
     """To the standalone file. It hides the older places, so its first version starts as a copy of their settings."""
     path = home / STANDALONE
-    if home.parent.name == "profiles" and not home.is_dir():
-        raise BadInputError(f"there is no profile at {home}; `hermes profile list` shows them")
+    require_profile(home)
     try:
         with writing_in(path.parent):
             overrides = read_overrides(home, Disk())
