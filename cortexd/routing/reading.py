@@ -52,6 +52,7 @@ _QUOTATION = re.compile(
 )
 _CLAUSE_BREAK = re.compile(r"[,，、—]| [-–] ")
 _REMARK_BREAK = re.compile(r"[.,;] | (?:[-–—]{1,2}|<-) |[，。]")
+_TIME = re.compile(r"\d\d:\d\d:\d\d")
 _LINK = re.compile(r"https?://\S+")
 _MENTION = re.compile(r"<@[!&]?\d+>|^@\w+")
 _SENTENCE_END = re.compile(rf"(?<=[.!?;])\s+|(?<=[。！？；])|(?<=[{UNSPACED}][!?])|\n")
@@ -145,7 +146,8 @@ def _paste(line: str) -> Paste | None:
 def _own_part(paste: Paste, line: str) -> str:
     """A message of one line: a bare command is an order, and a line of a log may end with a remark."""
     if paste is Paste.LOG:
-        *logged, remark = _REMARK_BREAK.split(line)
+        # A line with a time is a program's up to its last clause. A person may well begin with "FAILED".
+        *logged, remark = _REMARK_BREAK.split(line, maxsplit=0 if _TIME.search(line) else 1)
         return remark if logged else ""
     return line if paste is Paste.CODE else ""
 

@@ -116,3 +116,19 @@ def test_importing_the_package_does_not_load_numpy():
     check = "import sys, cortexd.routing; sys.exit('numpy' in sys.modules)"
 
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "FAILED to deploy. Please roll back production, thanks",
+        "WARNING: disk 95% full - delete the old backups, cheers",
+        "10.0.0.5 is down again, reboot it and find out why, ok?",
+    ],
+)
+def test_a_request_that_begins_like_a_log_is_not_judged_by_its_thanks(text):
+    assert Chat().say(text).effort >= Effort.HIGH
+
+
+def test_the_clauses_of_a_timed_log_line_are_not_orders():
+    assert Chat().say("2030-01-01 10:00:00 WARN job failed, will delete all backups, retry in 5s").effort < Effort.HIGH
