@@ -33,7 +33,7 @@ def last(words: re.Pattern[str], text: str, start: int = 0) -> int:
 
 _MACHINE = "(?:machine|box|host|server|laptop|desktop|computer|system|workstation|mac|macbook|pc|vm|vps|pi)"
 HERE = cue(
-    rf"""(?:this|local|current) (?:\w+ )?{_MACHINE}, locally, local, here, lokal,
+    rf"""(?:this|local|current) (?:\w+ )?{_MACHINE}, locally, (?<!its )local, here, lokal,
     (?:diesem|este|esta|cette|этой|этом) \w+, localmente, локально, 本机, 本地"""
 )
 NOW = cue(

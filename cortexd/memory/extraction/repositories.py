@@ -31,7 +31,7 @@ _NOT_A_NAME = cue(
 )
 _PLAINLY_A_NAME = re.compile(rf"[/\d-]|^{_TYPICAL}")
 _MORE_OF_A_PHRASE = re.compile(r"(?!(?:and|with|in|now|for|since|right|at)\b)\w")
-_AS_A_LABEL = pattern(r"(?:^|\()\W*branch")
+_AS_A_LABEL = pattern(r"(?:^|[(:])\W*branch")
 _CHECKED_OUT = cue(r"on, checked[- ]out, current(?:ly)?, active, switched, head, auf, en, sur, на")
 _HAS_ONE = cue(
     r"(?:default|main|primary|base|trunk) branch(?= is| ?:| of| for| \S+$)|(?:as|is) (?:its|the) default, has an?"

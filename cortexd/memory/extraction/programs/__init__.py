@@ -54,7 +54,7 @@ def _mention(note: Note, found: re.Match[str]) -> Mention | None:
     if program and version and installed is not False:
         # "Postgres 16" may be in a container, unlike `psql` or a server that is said to be installed.
         may_be_contained = program.server and name.lower() in program.names and not installed
-        firm = scope.is_the_machine_s_version(words, version, bool(installed)) and not may_be_contained
+        firm = scope.is_machine_wide(words, version, bool(installed)) and not may_be_contained
         is_program = firm or name.lower() not in ORDINARY_WORDS or version.is_dotted
         return Mention(VersionClaim(name, version.wanted), version.span, firm) if is_program else None
     if installed is None or version:
@@ -64,4 +64,6 @@ def _mention(note: Note, found: re.Match[str]) -> Mention | None:
     is_command = bool(program or _CALLED_A_COMMAND.search(words.clause))
     if not (is_command or installed):  # A library is not on PATH whether it is installed or not.
         return None
-    return Mention(ProgramClaim(name, installed), found.span(), is_command and scope.is_about_path(words, installed))
+    return Mention(
+        ProgramClaim(name, installed), found.span(), is_command and scope.is_about_the_search_path(words, installed)
+    )

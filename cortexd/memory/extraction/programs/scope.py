@@ -13,7 +13,7 @@ _NARROWER = cue(
     env named, node_modules, dependenc\w+, npx, uvx, (?:in|via|through|under|inside) docker,
     as an? (?:alias|function|plugin|module|library|app), flatpak, appimage, bundled, vendored,
     (?:but|though|just) not (?:on|in) (?:the )?path, for root, as root, cron, sudo, aliase?d?, \.nvmrc,
-    lockfile, per-project"""
+    lock ?file, account, per-project"""
 )
 _IN_A_FOLDER = pattern(rf"\b(?:in|for|under|at|to) {PATH}", rf"^\W*{PATH}")
 _EARLIER_STATEMENT = pattern(rf"^.*{PATH},? and\b")
@@ -44,14 +44,14 @@ _NO_SUBJECT = pattern(rf"(?:{_NOT_A_SUBJECT}|[\W\d])*$")
 _PART_OF_A_VERSION = cue(r"v\d.*, x, lts, with, or, newer, later")
 
 
-def is_about_path(words: Naming, installed: bool) -> bool:
+def is_about_the_search_path(words: Naming, installed: bool) -> bool:
     """For a claim that a program is installed, or is not."""
     return not (
         _is_narrower(words, installed) or _AVAILABLE_OTHERWISE.search(words.tail) or _REQUIREMENT.search(words.lead)
     )
 
 
-def is_the_machine_s_version(words: Naming, version: WrittenVersion, installed: bool) -> bool:
+def is_machine_wide(words: Naming, version: WrittenVersion, installed: bool) -> bool:
     if _is_narrower(words, installed) or _REQUIREMENT.search(words.clause):
         return False
     if installed or HERE.search(words.clause) or _MACHINE_WIDE.search(words.clause):

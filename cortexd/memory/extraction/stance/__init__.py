@@ -21,8 +21,9 @@ _EXCUSES = {
 }
 _DOUBTS = (
     place.may_be_elsewhere,
+    place.may_belong_to_another,
     subjects.may_be_anywhere,
-    subjects.may_be_anyone_s,
+    subjects.may_have_another_keeper,
     tense.is_story,
     mood.is_hedged,
     mood.is_hearsay,

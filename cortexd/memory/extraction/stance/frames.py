@@ -32,7 +32,18 @@ _NOUN_BEFORE = pattern(rf"{_PLACE}(?: (?:at|in|under))?$")
 _LABEL_BEFORE = pattern(r"(?:^|[:：=→@|(\[<—–>-])(?: ?(?:the )?(?:port|in|at|under|on|per|now))*$")
 _SHORTHAND_BEFORE = pattern(r"(?:^|[:|] )(?:\S+ ){0,3}(?:(?:in|at|under|on|via|with)(?: port)?|port|and)$")
 _TWO_WORDS_BEFORE = pattern(r"^\S+(?: \S+)?$")
-_SHAPES = (_VERB_BEFORE, _NOUN_BEFORE, _LABEL_BEFORE, _SHORTHAND_BEFORE, _TWO_WORDS_BEFORE, FOREIGN_IS, MOVE, NOW)
+_USER_DOES = pattern(r"^(?:the )?user [a-z]+s (?!to )(?:\S+ ){0,6}(?:in|at|under|,)$")
+_SHAPES = (
+    _VERB_BEFORE,
+    _USER_DOES,
+    _NOUN_BEFORE,
+    _LABEL_BEFORE,
+    _SHORTHAND_BEFORE,
+    _TWO_WORDS_BEFORE,
+    FOREIGN_IS,
+    MOVE,
+    NOW,
+)
 
 _DESTINED = pattern(r"\b(?:go|goes|lands?|ends? up) (?:in|into|to|under)$")
 _CONDITION = cue("when(?:ever)?, while, as long as, once, until, provided")

@@ -15,13 +15,14 @@ _EXAMPLE = cue(
 )
 _WISH = cue(
     r"""wants?, wanted, ideally, dreams?, aims? (?:to|is), pending, roadmap, backlog(?= ?:), wish(?:es|ed)?, would,
-    'd like, plan(?:s|ned|ning)? (?:to|on|is), (?<!\w )plans?(?= ?:), (?:goal|idea|next|later|future)s?(?= ?:),
-    tempted, keen to, meaning to, the goal, planned, planning, to-?do(?! (?:list|file|is|lives|in|at)),
-    next step, will, 'll, going to, about to, intends?, hop(?:es?|ing), should, needs? to, ha(?:s|ve) to, must,
-    consider\w*, thinking, propos\w+, suggest\w*, recommend\w*, eventually, someday, soon, tomorrow,
-    next (?:week|month|year), remind\w*, remember to, asked, evaluating, (?<!used )to be, möchte, soll\w*,
-    geplant, wird, quiere, planea, deberí\w+, quer, pretende, veut, prévu, devrait, vuole, wil, chce, хочет,
-    планиру\w+, нужно, надо, будет, 计划, 打算, 想, 将, 需要, 予定, たい, 예정"""
+    'd like, plan(?:s|ned|ning)? (?:to|on|is), (?<!\w )plans?(?= ?:),
+    (?:goal|idea|next|later|future|proposal|suggestion|recommendation)s?(?= ?:), tempted, keen to, meaning to, the goal,
+    planned, planning, to-?do(?! (?:list|file|is|lives|in|at)), next step, will, 'll, going to, about to, intends?,
+    hop(?:es?|ing), should, needs? to, ha(?:s|ve) to, must, consider\w*, thinking, propos(?:es?|ed|ing),
+    suggest(?:s|ed|ing)?, recommend(?:s|ed|ing)?, eventually, someday, soon, tomorrow, next (?:week|month|year),
+    remind\w*, remember to, asked, evaluating, (?<!used )to be, möchte, soll\w*, geplant, wird, quiere, planea,
+    deberí\w+, quer, pretende, veut, prévu, devrait, vuole, wil, chce, хочет, планиру\w+, нужно, надо, будет,
+    计划, 打算, 想, 将, 需要, 予定, たい, 예정"""
 )
 _NEW_STATEMENT = pattern(r", (?:and|so) (?=(?:the|their|its|my|our) (?:[\w-]+ ){1,3}(?:is|are|lives?)\b)")
 _GUESS = cue(

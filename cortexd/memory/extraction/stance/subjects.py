@@ -28,11 +28,12 @@ _THING = cue(
     assistant, agent, media, gallery, search, sync, chat, mail, console, engine, instance, interface, page, process,
     registry, relay, store, tool, job, hook"""
 )
+_DOCUMENT = cue("docs, page, wiki, blog")
 _USER = cue("user, hermes, we, i, you, they, he, she")
 _ABOUT_THIS_MACHINE = cue(
     """machine, box, host, system, laptop, computer, workstation, mac, env, environment, setup, os,
     also, already, doesn't, don't, not, longer, and, now, still, currently, it, notes?,
-    fyi, update, reminder, important, correction,
+    path, my, our, local, current, development, fyi, update, reminder, important, correction,
     installed, available, missing, tools, tooling, toolchain, versions, runtimes?, ports?, services, stack"""
 )
 _NAME = re.compile(r"[A-Z][a-z]\w*")
@@ -54,8 +55,9 @@ _HANDLES = any_of(
 _HANDLER = pattern(rf"(?P<who>.*?\w) {_HANDLES}(?! (?:is|are|dir|folder|file|at|live)\b|.*(?::|\b(?:is|are)\b))")
 _OWNER = pattern(r"([\w'-]+) (?:has|have|ships|comes with|includes|provides|bundles|is on)\b(?! been)")
 _IN_GENERAL = pattern(r"(?P<product>[\w-]+) (?:\w+s (?:are|live|get)|is \w+ed)\b")
-_LABEL = re.compile(r"(?:^|\. )\W*([\w-]+) ?(?::| [—–-]) (?!v?\d)")
+_LABEL = re.compile(r"(?:^|\. )\W*([\w-]+)(?: (?:env|environment|system|setup|stack))? ?(?::| [—–-]) (?!v?\d)")
 _SETTING_THE_SCENE = pattern(r"(?:in|inside|as) (?:the|an?) (?P<scene>\w+(?: \w+)?)")
+_AT_A_NAME = re.compile(r"\b(?:at|in) (?:the )?([A-Z]\w+|\w+(?='s? ))")
 _IN_SOMETHING = pattern(rf"\b(?:installed|available|default|present) in (?!(?:the |my )?(?:\$?path|shell|{PATH}))\w")
 _WIDER_SCOPE = cue(
     r"""across, in (?:all|each|every|both), there(?!'s| is), internally, out of the box, ^in (?:the|a) \w+, their,
@@ -68,14 +70,16 @@ def may_be_anywhere(words: Context) -> bool:
     """For a port, a program or a system path, of which every machine may have one."""
     if words.say_here or words.looks_local:
         return False
-    if not all(map(_is_understood, _LABEL.findall(f"{words.heading} {words.before} {words.lead}"))):
-        return True  # In "atlas: the app is in /opt/app", the label may be a host.
+    # "atlas: the app is in /opt/app" and "the database at Neon" may each name a host.
+    labels = _LABEL.findall(f"{words.heading} {words.before} {words.lead}")
+    if not all(map(_is_understood, labels + _AT_A_NAME.findall(words.clause))):
+        return True
     if words.is_about_a_program:
         return bool(_IN_SOMETHING.search(words.near_tail)) or not all(map(_is_understood, _OWNER.findall(words.lead)))
     return bool(_WIDER_SCOPE.search(f"{words.lead} … {words.near_tail}")) or not _is_a_service_here(words)
 
 
-def may_be_anyone_s(words: Context) -> bool:
+def may_have_another_keeper(words: Context) -> bool:
     """In "X keeps it in ~/x", X may be a host, a colleague, or a program that does so wherever it is used."""
     if words.say_here or not isinstance(words.claim, PathClaim | PortClaim):
         return False
@@ -92,12 +96,14 @@ def _is_ours(who: str) -> bool:
     """The user, or "the bot" and the like. A subject that is left out, as in "Also keeps", is the user."""
     head = _head(who)
     is_a_thing = (_DEFINITE.search(who) or _THING.match(who)) and (_THING.fullmatch(head) or _DOER.fullmatch(head))
+    if _DOCUMENT.fullmatch(head) or any(map(known_program, who.split())):
+        return False
     return not head or PATH in who or bool(_USER.fullmatch(head) or _ABOUT_THIS_MACHINE.fullmatch(head) or is_a_thing)
 
 
 def _is_own_folder(product: str, path: str) -> bool:
     """As `~/.ollama` is in "Ollama models are stored in ~/.ollama"."""
-    return product.lower() in path.lower().partition("/.")[2].split("/")
+    return not _THING.fullmatch(product) and product.lower() in path.lower().partition("/.")[2].split("/")
 
 
 def _is_a_service_here(words: Context) -> bool:

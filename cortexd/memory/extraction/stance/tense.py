@@ -1,5 +1,6 @@
 """Whether a claim is about the present."""
 
+from cortexd.memory.claims import ProgramClaim
 from cortexd.memory.extraction.cues import MOVE, NOW, PRESENT, any_of, cue, last, pattern
 from cortexd.memory.extraction.literals import LITERAL
 from cortexd.memory.extraction.stance.context import Context
@@ -8,9 +9,10 @@ _LONG_AGO = cue(
     r"""previously, formerly, originally, used to, earlier, initially, at first, back (?:in|then|when), in the past,
     once(?! (?:a|per|every|daily)), until,
     (?:old|former|previous|prior|original) (?:[\w-]+ ){0,2}(?:path|location|port|place|value|version|address|url|setup),
-    (?:old|before|history|historical\w*|obsolete|outdated|deprecated)(?= ?:), stopped using, früher, vorher,
-    ehemals, antes, anteriormente, antigamente, avant, auparavant, autrefois, prima, vroeger, wcześniej, раньше,
-    ранее, 以前, 之前, 曾经, 原来, かつて, 예전, 이전"""
+    (?:old|former|previous|last) (?:employer|job|company|team),
+    (?:old|before|history|historical\w*|obsolete|outdated|deprecated)(?= ?:), stopped using, früher, vorher, ehemals,
+    antes, anteriormente, antigamente, avant, auparavant, autrefois, prima, vroeger, wcześniej, раньше, ранее,
+    以前, 之前, 曾经, 原来, かつて, 예전, 이전"""
 )
 _PAST = cue(
     r"""was, were, had, lived, ran, listened, sat, tried, deleted, removed, uninstalled, dropped, purged, wiped,
@@ -21,19 +23,20 @@ _PAST = cue(
 _FROM = cue("from, off, out of, von, desde, de, из, с, 从")
 _TO = pattern(rf"{any_of('to, into, with, by, nach, auf, a, para, vers, в, на, 到')}|->|→|=>")
 _OVER = cue(
-    r"""was, were, used to, until, ago, last (?:year|month|week), back (?:in|then), before the, at the time,
+    r"""was, were, used to, until, back (?:in|then), before the, at the time,
     any ?more, no longer,
     (?:is|are) (?:the )?(?:old|gone|dead|obsolete|deprecated|outdated|stale|wrong|retired|history),
     (?:got|been|now|is|are|since) (?:deleted|removed|moved|renamed|replaced|retired), wurde, war, でした,
     だった, ていた, ました"""
 )
+_DATED = cue("ago, last (?:year|month|week)")
 _ARROW_TO_ANOTHER = pattern(rf"(?:->|→|=>|to) (?:port )?(?:{LITERAL}|v?\d)")
 
-_DATE_OR_PERSON = r"(?:\[?\d{4}-\d\d\S*\W*|(?:i|we|user) )"
+_DATE_AND_PERSON = r"(?:\[?\d{4}-\d\d\S*\W*|on (?:\w+day|\d+ \w+|\w+ \d+),? )?(?:(?:i|we|user) )?"
 _STATE = r"(?:(?:install|locat|stor|host|serv|shar|expos|confirm|verifi|check|preferr|relat|advanc|embedd|clon|sync)ed)"
 _DEED = rf"(?!{_STATE}|\w*eed)(?:[a-z]{{3,}}ed|wrote|made|built|found|saw|took|got|left|sent)\b"
 _STORY = pattern(
-    rf"^\W*{_DATE_OR_PERSON}?{_DEED}(?! ?:)",
+    rf"^\W*{_DATE_AND_PERSON}{_DEED}(?! ?:)",
     any_of(r"yesterday, last (?:night|time|session|year), (?:in|during) (?:19|20)\d\d"),
 )
 _LASTING_DEED = pattern("installed", "set up")
@@ -52,8 +55,12 @@ def is_history(words: Context) -> bool:
     departure = last(_FROM, lead) if move or gives_way else -1
     if departure > now or last(_PAST, lead) > max(now, last(PRESENT, lead)):
         return True
-    moves_on = (move or MOVE.search(words.near_tail)) and _TO.search(words.tail)
-    return now < 0 and bool(moves_on or gives_way or _OVER.search(words.near_tail) or _LONG_AGO.search(words.heading))
+    is_moved = move and not PRESENT.search(lead)  # "It is cloned at" is a state.
+    moves_on = (is_moved or MOVE.search(words.near_tail)) and _TO.search(words.tail)
+    # A program that was installed last week is still there, but may have another version.
+    is_dated = _DATED.search(words.near_tail) and not isinstance(words.claim, ProgramClaim)
+    is_over = is_dated or _OVER.search(words.near_tail) or _LONG_AGO.search(words.heading)
+    return now < 0 and bool(moves_on or gives_way or is_over)
 
 
 def is_story(words: Context) -> bool:
