@@ -1,33 +1,48 @@
-"""Times `/v1/memory`, which the plugin asks on every turn, and the timer, for a full MEMORY.md about this machine.
+"""How accurate the memory checks are on the labelled entries, and what they cost for a full MEMORY.md.
 
-python benchmarks/memory.py
+python -m benchmarks.memory
 """
 
-import socket
-import statistics
+import os
 import tempfile
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from cortexd.engine import Engine
 from cortexd.engine.memory import MemoryFeature
 from cortexd.memory.entries import DEFAULT_LIMITS, MemoryFile, render
+from tests.memory import world
 
 REQUESTS = 200
+SETS = Path(world.__file__).parent
 
 
-def entries(root: Path, port: int) -> list[str]:
+def accuracy(sets: Iterable[Path], search_path: str) -> str:
+    counts = Counter[str]()
+    for _, right, got in world.results(sets, search_path):
+        is_false, is_true = right == {"contradicted"}, right == {"confirmed"}
+        counts.update(false=is_false, other=not is_false, true=is_true)
+        counts.update(caught=is_false and got in right, confirmed=is_true and got in right)
+        counts.update(alarms=not is_false and got == "contradicted")
+    figures = "caught {caught} of {false}, false alarms {alarms} of {other}, confirmed {confirmed} of {true}"
+    return figures.format_map({name: int(number) for name, number in counts.items()})
+
+
+def full_memory(root: Path, port: int) -> list[str]:
     (root / "app.yaml").write_text("workers: 4\n")
     texts = [
+        f"The API is on port {port}.",
+        "Notes are in ~/notes.",
+        "Likes tea.",
         "Python 3.11 and git 2 are installed.",
         "Docker is not installed.",
-        f"The API is on port {port}.",
-        f"{root}/app.yaml has `workers: 4`.",
-        f"{Path.cwd()} is on branch main.",
+        "~/app.yaml has `workers: 4`.",
+        "~/code/shop is on branch main.",
     ]
     while len(render(texts)) < DEFAULT_LIMITS[MemoryFile.MEMORY] - 150:
-        texts += [f"The notes for client {len(texts)} are in {root}/{len(texts)}.", f"Likes {len(texts)} things."]
+        texts += [f"The notes for client {len(texts)} are in ~/clients/{len(texts)}.", f"Likes {len(texts)} things."]
     return texts
 
 
@@ -39,28 +54,26 @@ def cpu(action: Callable[[], object]) -> float:
     return (time.process_time() - started) * 1_000 / REQUESTS
 
 
+def cost(home: Path, texts: list[str]) -> str:
+    (home / "memories").mkdir(exist_ok=True)
+    (home / "memories/MEMORY.md").write_text(render(texts))
+    engine = Engine(home / "config.yaml", home / "state", home)
+    memory = engine.feature(MemoryFeature)
+    memory.survey(engine.call())
+    request = cpu(lambda: engine.answer(engine.operations["/v1/memory"], b"{}"))
+    tick = cpu(memory.survey(engine.call()).still_holds)
+    engine.close()
+    return f"{len(texts)} entries: a request {request:.1f} ms, the timer's check {tick:.1f} ms of CPU"
+
+
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, socket.create_server(("127.0.0.1", 0)) as server:
-        root = Path(folder)
-        texts = entries(root, server.getsockname()[1])
-        (root / "memories").mkdir()
-        (root / "memories/MEMORY.md").write_text(render(texts))
-        engine = Engine(root / "config.yaml", root / "state", root)
-        times = []
-        for _ in range(REQUESTS + 1):
-            started = time.perf_counter()
-            engine.answer(engine.operations["/v1/memory"], b"{}")
-            times.append((time.perf_counter() - started) * 1_000)
-        memory, call = engine.feature(MemoryFeature), engine.call()
-        request = cpu(lambda: engine.answer(engine.operations["/v1/memory"], b"{}"))
-        look, tick = cpu(lambda: memory.survey(call)), cpu(lambda: memory.refresh(call, None))
-        engine.close()
-    first, *later = times
-    slow = statistics.quantiles(later, n=20)[-1]
-    print(
-        f"{len(texts)} entries: first {first:.0f} ms, then median {statistics.median(later):.1f} ms, p95 {slow:.1f} ms"
-    )
-    print(f"CPU: a request {request:.1f} ms, a look {look:.1f} ms, a tick of the timer {tick:.1f} ms")
+    with tempfile.TemporaryDirectory() as folder, world.port() as port:
+        os.environ["HOME"] = folder
+        search_path = world.build(Path(folder))
+        print("held out:", accuracy([SETS / "held_out.txt"], search_path))
+        print("tuned on:", accuracy([*SETS.glob("entries/*.txt"), SETS / "false_alarms.txt"], search_path))
+        texts = full_memory(Path(folder), port)
+        print(cost(Path(folder), texts[:3]), cost(Path(folder), texts), sep="\n")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cortexd.memory.extraction import MAX_CHARS, mentions
-from cortexd.system.probes import Machine
 from tests.memory import world
 
 SETS = sorted(Path(__file__).with_name("entries").glob("*.txt"))
@@ -15,20 +14,13 @@ SETS = sorted(Path(__file__).with_name("entries").glob("*.txt"))
 
 @pytest.mark.parametrize("entries", SETS, ids=lambda path: path.stem)
 def test_false_entries_are_caught_and_no_other_raises_an_alarm(machine, entries):
-    agent = Machine(world.build(machine.home))
-    with world.port() as up, world.port(listening=False) as down:
-        results = [(text, right, status(agent, text)) for text, right in world.labelled(entries, up, down)]
+    results = world.results([entries], world.build(machine.home))
 
     assert [text for text, right, got in results if got == "contradicted" and got not in right] == []
     for wanted in ("contradicted", "confirmed"):
         labelled = [(text, got) for text, right, got in results if right == {wanted}]
         missed = [text for text, got in labelled if got != wanted]
         assert len(missed) <= 0.1 * len(labelled), missed
-
-
-def status(agent, text):
-    found = {check.status for _, check in agent.check_text(text)}
-    return next((status for status in ("contradicted", "confirmed") if status in found), "unchecked")
 
 
 @pytest.mark.parametrize(

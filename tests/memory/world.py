@@ -4,6 +4,7 @@ import re
 import socket
 from contextlib import contextmanager
 
+from cortexd.system.probes import Machine
 from tests.support.machine import write
 
 FILES = {
@@ -69,8 +70,19 @@ def port(*, listening=True):
         yield server.getsockname()[1]
 
 
-def labelled(path, up, down):
-    """Pairs of an entry and the statuses that are right for it."""
+def results(sets, search_path):
+    """Each entry, with the statuses that are right for it and the one that it gets."""
+    agent = Machine(search_path)
+    with port() as up, port(listening=False) as down:
+        return [(text, right, _status(agent, text)) for path in sets for text, right in _labelled(path, up, down)]
+
+
+def _status(agent, text):
+    found = {check.status for _, check in agent.check_text(text)}
+    return next((status for status in ("contradicted", "confirmed") if status in found), "unchecked")
+
+
+def _labelled(path, up, down):
     for line in path.read_text().splitlines():
         label, text = line[:1], line[2:].replace("\\n", "\n").replace("{UP}", str(up)).replace("{DOWN}", str(down))
         if label in ("=", "+"):
