@@ -67,4 +67,4 @@ def git(directory: Path, subcommand: str, *arguments: str, stdin: str | None = N
 
 def last_commit_time(directory: Path) -> datetime | None:
     seconds = (git(directory, "log", "-1", "--format=%ct") or "").strip()
-    return datetime.fromtimestamp(int(seconds), UTC) if seconds.isdigit() and len(seconds) < 12 else None
+    return datetime.fromtimestamp(int(seconds), UTC) if seconds.isdecimal() and len(seconds) < 12 else None

@@ -122,6 +122,7 @@ a4                      0 udp4       0      0  *.5353          *.*
 
     assert {socket[:2] for socket in sockets.parse_netstat(table)} == {(5432, False), (8080, False), (5353, True)}
     assert sockets.parse_netstat("Active Internet connections\n") is None
+    assert sockets.parse_netstat(f"tcp4 0 0 *.8² *.* LISTEN\ntcp4 0 0 *.{'9' * 5_000} *.* LISTEN") == set()
 
 
 def test_a_worktree_has_its_own_branch_and_shares_its_remotes(machine, agent):

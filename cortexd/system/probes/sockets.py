@@ -53,7 +53,7 @@ def parse_netstat(output: str) -> set[Socket] | None:
         protocol, _, _, local, remote, *state = fields[start:]
         port, udp = local.rpartition(".")[2], protocol.startswith("udp")
         any_tcp |= not udp
-        if port.isdigit() and (remote == "*.*" if udp else "LISTEN" in state):
+        if port.isdecimal() and len(port) <= 5 and (remote == "*.*" if udp else "LISTEN" in state):
             sockets.add(Socket(int(port), udp, fields[0]))
     # A sandbox gets an empty table rather than an error.
     return sockets if any_tcp else None
