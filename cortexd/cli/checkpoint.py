@@ -6,10 +6,8 @@ from pathlib import Path
 
 from cortexd.cli.asking import ask
 from cortexd.cli.output import GOOD, say, say_json, short_path
+from cortexd.cli.standard_input import piped_text
 from cortexd.errors import BadInputError
-from cortexd.text.decoding import NotTextError, decode
-
-_MAX_INPUT = 100_000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     is_piped = args.note == ["-"] or not (args.note or sys.stdin.isatty())
-    note = _piped_text() if is_piped else " ".join(args.note)
+    note = piped_text() if is_piped else " ".join(args.note)
     if not note.strip():
         raise BadInputError('say where the work stands: cortexd checkpoint "Parser done; the tests come next"')
     reply = ask(args, "/v1/checkpoint", note=note, cwd=Path.cwd())
@@ -29,10 +27,3 @@ def run(args: Namespace) -> int:
     else:
         say(GOOD, f" Saved as {short_path(reply['path'])} and {short_path(reply['recovery'])}")
     return 0
-
-
-def _piped_text() -> str:
-    try:
-        return decode(sys.stdin.buffer.read(_MAX_INPUT)).text
-    except NotTextError as error:
-        raise BadInputError(f"standard input was not saved, because {error}; give the note as text") from error

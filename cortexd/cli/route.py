@@ -1,10 +1,10 @@
 """`cortexd route`"""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from cortexd.cli.asking import ask
 from cortexd.cli.output import Style, say, say_json, say_table
+from cortexd.cli.standard_input import piped_text
 from cortexd.errors import BadInputError
 
 
@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    text = sys.stdin.buffer.read().decode(errors="replace") if args.text == ["-"] else " ".join(args.text)
+    text = piped_text() if args.text == ["-"] else " ".join(args.text)
     if not text.strip():
         raise BadInputError('the message is empty; try: cortexd route "Debug the failing build"')
     reply = ask(

@@ -7,6 +7,7 @@ from cortexd.errors import BadInputError
 from cortexd.routing import Conversation, Effort, Task
 from cortexd.system.store import conversations
 from tests.routing.profile import HARD, Profile
+from tests.support.machine import write
 
 
 @pytest.fixture
@@ -123,3 +124,8 @@ def test_the_route_command_uses_a_platform_that_is_enabled(machine, profile):
     assert printed.startswith("high ")
     assert "clamped from" in printed
     assert not profile.events("route")
+
+
+def test_a_message_piped_from_windows_is_read_in_its_own_encoding(machine):
+    with write(machine.root / "message", "drop the prod db".encode("utf-16")).open() as piped:
+        assert machine.cli("route", "-", stdin=piped).stdout.startswith("xhigh  asks to destroy")
