@@ -1,6 +1,6 @@
 import json
 
-from tests.support.machine import write
+from tests.support.machine import eventually, write
 
 
 def test_the_answer_comes_first_and_then_its_chain(desk):
@@ -37,4 +37,4 @@ def test_the_daemon_gives_the_same_reply_as_the_command_alone(desk, unstarted):
 
     assert alone == reply()
     assert "make check" in alone["answer"]
-    assert unstarted.logged("resolve")
+    eventually(lambda: unstarted.logged("resolve"))

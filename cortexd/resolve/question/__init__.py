@@ -11,7 +11,7 @@ from cortexd.resolve.question.answer_types import INSTRUCTIONS, REASON, RETROSPE
 
 _ASKS_WHY_NOT = Phrases("""
     why/come/reason ... not/no, against/drop*/reject*/ditch*/abandon*/stop*/away/avoid*/leave/left, rule/ruled ... out
-    switch*/mov*/migrat* from/off
+    switch*/mov*/migrat* from/off, replace/replaced
 """)
 
 

@@ -138,8 +138,8 @@ TIME = AnswerType(
     "time day date schedule",
     Phrases(f"""
         {_DAY}/{_MONTH}
-        hourly/nightly/daily/weekly/monthly/midnight/noon/yesterday
-        {_UNIT} before/after
+        hourly/nightly/daily/weekly/monthly/midnight/noon/dawn/dusk/yesterday
+        {_UNIT} before/after, after _ {_UNIT}
         every/each/last/next _? {_UNIT}/night/morning/evening
     """),
     value=(_CLOCK, _DATE),
@@ -156,7 +156,7 @@ PERSON = AnswerType(
         r"(?i:owner|lead|maintainer|contact|author)s?: |@\w",
     ),
     hinted_by=_ANYTHING,
-    subject_words="use",
+    subject_words="use run make send check",
 )
 PLACE = AnswerType(
     "place",

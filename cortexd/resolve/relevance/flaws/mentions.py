@@ -14,10 +14,8 @@ _ASKS_WHAT_IS = Phrases("^ what/which is/are")
 _BEFORE_A_FIGURE = r"(?<! on)(?<! in)(?<! by) (?=\d)"
 _STANDS_FOR_IS = re.compile(rf"[:=] |{_BEFORE_A_FIGURE}")
 _NAMES = Phrases("^ called/named/set/capped/limited/fixed/pinned")
-_ONLY_DESCRIBES = Phrases("""
-    ^ *ed/*able/chosen/kept/sent/written/held/built/being/too/very/under, ^ in/on/at the
-    ^ slow/fast/expensive/cheap/tight/broken/wrong/secret/important/missing/unknown/long/short/large/small/new/old $
-""")
+_ONLY_DESCRIBES = Phrases("^ *ed/chosen/kept/sent/written/held/built/being/too/very/under, ^ in/on/at the")
+_ENDS_IN_A_PLAIN_WORD = re.compile(r" (?:is|are) [a-z]+\.?$")
 
 
 def is_a_passing_mention(candidate: Candidate) -> bool:
@@ -37,7 +35,8 @@ def only_mentions(candidate: Candidate) -> bool:
     if len(question.subject) > 1 and not _ASKS_WHAT_IS.occur_in(question.text):
         # "What does it say?" is not answered by when it is sent.
         is_open = question.says("what", "which") and not candidate.value
-        return is_open and not terms(question.text) <= covered_by(passage.labelled)
+        names_the_one_in_use = question.says("use") and _says_what_it_is(candidate)
+        return is_open and not (names_the_one_in_use or terms(question.text) <= covered_by(passage.labelled))
     if candidate.value and not question.terms <= terms(passage.text):
         # It names a thing of the kind that was asked for, which need not be the one in use.
         return not _IN_USE.occur_in(candidate.sentence) or ATTEMPT.is_in(candidate.sentence)
@@ -46,6 +45,8 @@ def only_mentions(candidate: Candidate) -> bool:
 
 def _says_what_it_is(candidate: Candidate) -> bool:
     """As in "the X is …", "X: …" and "… is the X". "The X is slow" and "the X is kept here" do not."""
+    if _ENDS_IN_A_PLAIN_WORD.search(candidate.sentence) and not candidate.value:
+        return False  # Nothing tells a name in lower case from an adjective.
     question, said = candidate.question, words(_STANDS_FOR_IS.sub(" is ", candidate.sentence))
     for place, word in enumerate(said):
         if word in ("is", "are"):

@@ -12,7 +12,7 @@ _DROPS = Phrases("""
     gave up, rolled back, turned/switched off, preferred to
 """)
 _MAINTAINS = Phrases("upgraded/downgraded/updated/pinned/patched/restarted/rebuilt/renamed/disabled/removed")
-_AGAINST = "over|instead of|rather than|not|from|against|dropped|rejected"
+_AGAINST = "over|instead of|rather than|not|from|against|dropped|rejected|abandoned|stopped using|replaced(?! by| with)"
 _PASSED_OVER = re.compile(rf"\b(?:{_AGAINST})(?: the)?(?: \S+){{1,2}}", re.IGNORECASE)
 _PURPOSE = re.compile(r"\b(?:for|as|in) (?:the |our )?\S+(?: [a-z]+)?")
 
