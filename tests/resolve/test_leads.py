@@ -168,6 +168,8 @@ def test_the_answer_to_a_neighbouring_question_is_not_confident(desk, question, 
     [
         ("Which bucket holds the scans?", "A bucket holds the scans.", "The paper bucket holds the scans."),
         ("Which nurse signs the rota?", "A nurse signs the rota on Mondays.", "The nurse who signs the rota is Ola."),
+        ("Which van do we use?", "The van leaves at 16:30.", "We use van 4."),
+        ("What is the till printer?", "The till printer is noisy in summer.", "The till printer is a Star TSP."),
         ("What is the door code?", "The door code is changed on Mondays.", "The door code is set to 4411."),
         ("What is the motto?", "The motto is on the wall.", "The motto is Onward."),
         ("What is the test runner?", "The test runner is popular.", "The test runner is cargo-nextest."),
@@ -196,7 +198,7 @@ def test_confidence_needs_the_note_to_say_what_was_asked(desk, question, seeming
     assert desk.ask(question)["action"] == "use"
 
 
-@pytest.mark.parametrize("text", ["Vouchers are experimental.", "Vouchers were added in the spring release."])
+@pytest.mark.parametrize("text", ["Vouchers are in progress.", "Vouchers were added in the spring release."])
 def test_a_section_that_gives_only_its_status_may_not_explain(desk, text):
     desk.save("README.md", f"# Shop\n\n## Vouchers\n\n{text}")
 

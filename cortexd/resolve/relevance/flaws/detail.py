@@ -12,8 +12,8 @@ from cortexd.resolve.relevance.candidate import Candidate
 
 _A_CHANGE = Phrases("add/added/removed/deleted/lost/gained/new/more/fewer/another/extra")
 _OFTEN_IMPLIED = (REASON, ATTEMPT, CAUSE, TIME, PLACE, INSTRUCTIONS)
-_CAPITALISED, _FIGURE, _DOTTED_OR_DASHED, _CODE = r"(?<= )[A-Z]\w*", r"\w*\d\w*", r"\w+(?:[./_-]\w+)+", "`[^`]+`"
-_IDENTIFIER = re.compile("|".join([_CAPITALISED, _FIGURE, _DOTTED_OR_DASHED, _CODE]))
+_CAPITALISED, _WITH_A_DIGIT, _DOTTED_OR_DASHED = r"(?<= )[A-Z]\w*", r"\w+\d\w*", r"\w+(?:[./_-]\w+)+"
+_IDENTIFIER = re.compile(f"{_CAPITALISED}|{_WITH_A_DIGIT}|{_DOTTED_OR_DASHED}|`[^`]+`")
 _AN_INTERVAL = Phrases("every _? second*/minute*/hour*/day*/week*/month*/year*")
 
 
@@ -45,13 +45,15 @@ def may_count_something_else(candidate: Candidate) -> bool:
 
 
 def does_not_say_which(candidate: Candidate) -> bool:
-    """For "which bucket?", "the audit bucket" and "the bucket is S3" say which, and "a bucket" does not."""
+    """For "which bucket?", "the audit bucket", "bucket 2" and "the bucket is S3" say which. "A bucket" does not."""
     question, passage = candidate.question, candidate.passage
     if kinds := set(map(term, question.kinds_asked)) - terms(passage.label):
         return not all(things_of_kind(kind, passage.text) for kind in kinds)
     nouns = (set(map(term, question.which)) & question.terms) - terms(passage.label)
-    before_the_noun = {word for word, noun in pairwise(["", *words(candidate.sentence)]) if term(noun) in nouns}
-    if not before_the_noun or _adds_to(question, before_the_noun):
+    pairs = list(pairwise(["", *words(candidate.sentence)]))
+    before_the_noun = {word for word, noun in pairs if term(noun) in nouns}
+    is_numbered = any(term(noun) in nouns and word[0].isdigit() for noun, word in pairs)
+    if candidate.value or not before_the_noun or is_numbered or _adds_to(question, before_the_noun):
         return False
     is_in_other_words = not question.terms <= terms(candidate.sentence)
     names_it = is_in_other_words or _adds_to(question, _IDENTIFIER.findall(candidate.sentence))
@@ -59,4 +61,5 @@ def does_not_say_which(candidate: Candidate) -> bool:
 
 
 def _adds_to(question: Question, said: Iterable[str]) -> bool:
-    return not terms(" ".join(said)) <= terms(question.text)
+    """Away from its noun, a number says how many or when, but not which."""
+    return not all(map(str.isdigit, terms(" ".join(said)) - terms(question.text)))

@@ -14,7 +14,9 @@ _DESCRIBES_WORKINGS = Phrases("then/when/whenever/if/until/each/every/by/using/a
 _INSTRUCTS = Phrases("^ to/run/use/call/set/add/copy/edit/open/pass/create/install/start/first, you can/should/must")
 _GIVES_STEPS = Phrases("^ _ the/a/an/your/it/to, then/via/with, by *ing")
 _ENDS_IN_A_COMMAND = re.compile(r"`[^` ]+ [^`]+`\.?$")
-_EXPLAINS_NOTHING = Phrases("^ see/refer _? _? _? _? $, ^ _ _? is/are _ $, ^ _ _? was/were added/introduced")
+_EXPLAINS_NOTHING = Phrases(
+    "^ see/refer _? _? _? _? $, ^ _ _? is/are in/under/not? _ $, ^ _ _? was/were added/introduced"
+)
 _OPENING_WORDS = 4
 
 

@@ -1,6 +1,7 @@
 """Is the subject what the passage is about, or does it only come up?"""
 
 import re
+from itertools import pairwise
 
 from cortexd.resolve.claims import Kind
 from cortexd.resolve.english.phrases import Phrases, words
@@ -11,11 +12,11 @@ from cortexd.resolve.relevance.candidate import Candidate
 
 _IN_USE = Phrases("use/uses/using/chose/picked, went with, switched/moved to, built/written/runs/hosted in/on/with")
 _ASKS_WHAT_IS = Phrases("^ what/which is/are")
+_NAME_OR_FIGURE = r"""[A-Z\d`"“'~/#$€£]|\w*[\d./_-]\w"""
+_LEADS_TO_A_NAME = "now|about|on|in|at|(?:set|capped|limited|fixed|pinned) (?:to|at)"
+_IS_SOMETHING = rf" (?:is|are) (?=(?:an?|the|our|called|named) |(?:(?:{_LEADS_TO_A_NAME}) )?(?:{_NAME_OR_FIGURE}))"
 _BEFORE_A_FIGURE = r"(?<! on)(?<! in)(?<! by) (?=\d)"
-_STANDS_FOR_IS = re.compile(rf"[:=] |{_BEFORE_A_FIGURE}")
-_NAMES = Phrases("^ called/named/set/capped/limited/fixed/pinned")
-_ONLY_DESCRIBES = Phrases("^ *ed/chosen/kept/sent/written/held/built/being/too/very/under, ^ in/on/at the")
-_ENDS_IN_A_PLAIN_WORD = re.compile(r" (?:is|are) [a-z]+\.?$")
+_EQUATES = re.compile(f"{_IS_SOMETHING}|[:=] |{_BEFORE_A_FIGURE}")
 
 
 def is_a_passing_mention(candidate: Candidate) -> bool:
@@ -44,14 +45,11 @@ def only_mentions(candidate: Candidate) -> bool:
 
 
 def _says_what_it_is(candidate: Candidate) -> bool:
-    """As in "the X is …", "X: …" and "… is the X". "The X is slow" and "the X is kept here" do not."""
-    if _ENDS_IN_A_PLAIN_WORD.search(candidate.sentence) and not candidate.value:
-        return False  # Nothing tells a name in lower case from an adjective.
-    question, said = candidate.question, words(_STANDS_FOR_IS.sub(" is ", candidate.sentence))
-    for place, word in enumerate(said):
-        if word in ("is", "are"):
-            before, after = said[max(place - 5, 0) : place], said[place + 1 : place + 5]
-            only_describes = _ONLY_DESCRIBES.occur_among(after) and not _NAMES.occur_among(after)
-            if any(question.is_covered_by(" ".join(side)) for side in ([after] if only_describes else [before, after])):
-                return True
-    return False
+    """As in "the X is Heron", "X: …" and "Heron is the X". "The X is slow" and "the X is kept here" do not."""
+    if candidate.value and " is " in candidate.sentence:  # A known thing of the kind is a name even in lower case.
+        return True
+    return any(
+        candidate.question.is_covered_by(" ".join(side))
+        for before, after in pairwise(map(words, _EQUATES.split(candidate.sentence)))
+        for side in (before[-5:], after[:4])
+    )
