@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
-from cortexd.resolve.evidence.clues import first_few
 from cortexd.text.folders import DEPENDENCY_FOLDERS
 from cortexd.text.paths import path_text
+from cortexd.text.wording import first_few
 
 MAX_NAMES = 20_000
 _MAX_SHOWN = 30

@@ -20,6 +20,11 @@ def age(seconds: float, largest_unit: str = "year") -> str:
     return count(whole // _SECONDS_IN[unit], unit)
 
 
+def first_few(names: list[str] | tuple[str, ...], most: int, separator: str = ", ") -> str:
+    """An ellipsis stands for the rest, so that a list is never taken for complete."""
+    return separator.join([*names[:most], "…"] if len(names) > most else names)
+
+
 def clipped(text: str, limit: int) -> str:
     """At most `limit` characters, the ellipsis included."""
     return text if len(text) <= limit else f"{text[: limit - 1]}…"

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.dashboard.household import AGENTS, MEMORY, furnish, remember
-from tests.resolve.hermes_db import HermesDatabase
+from tests.support.hermes_db import HermesDatabase
 from tests.support.machine import write
 
 EMPTY_STATES = {

@@ -6,7 +6,7 @@ import pytest
 
 from cortexd.errors import BadInputError
 from tests.knowledge.samples import ATTACK, KEY
-from tests.resolve.hermes_db import HermesDatabase
+from tests.support.hermes_db import HermesDatabase
 from tests.support.machine import write
 
 

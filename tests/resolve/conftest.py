@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from tests.resolve.hermes_db import HermesDatabase
 from tests.resolve.world import install
+from tests.support.hermes_db import HermesDatabase
 from tests.support.machine import write
 
 

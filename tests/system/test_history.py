@@ -5,7 +5,7 @@ import pytest
 
 from cortexd.errors import UnreadableError
 from cortexd.system.history import History
-from tests.resolve.hermes_db import HermesDatabase
+from tests.support.hermes_db import HermesDatabase
 from tests.support.machine import write
 
 

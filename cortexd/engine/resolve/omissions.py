@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from cortexd.errors import MissingError, UnreadableError
-from cortexd.resolve.evidence.clues import first_few
 from cortexd.system.listing import Tree
 from cortexd.system.reach import RefusedError
 from cortexd.text.paths import path_text
+from cortexd.text.wording import first_few
 
 _Thing = TypeVar("_Thing")
 

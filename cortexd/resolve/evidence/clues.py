@@ -1,6 +1,5 @@
 """A clue is a passage, or the result of a live check, that bears on the question."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -61,8 +60,3 @@ def observation(text: str, where: str, doubt: str | None = None, value: str | No
 def background(text: str, where: str, value: str | None = None) -> Clue:
     """The same, when it is worth knowing and answers nothing."""
     return replace(observation(text, where, value=value), is_background=True)
-
-
-def first_few(names: Sequence[str], most: int, separator: str = ", ") -> str:
-    """An ellipsis stands for the rest, so that a list is never taken for complete."""
-    return separator.join([*names[:most], "…"] if len(names) > most else names)

@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cortexd.resolve.claims import Kind, Source
-from cortexd.resolve.evidence.clues import Clue, background, first_few, observation
+from cortexd.resolve.evidence.clues import Clue, background, observation
 from cortexd.resolve.evidence.live.services import service
 from cortexd.resolve.evidence.world import UnobservableError, Vitals, World
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import PORT
+from cortexd.text.wording import first_few
 
 _LOW_SHARE = 0.05
 _HIGH_LOAD_PER_CORE = 2

@@ -6,11 +6,12 @@ from contextlib import suppress
 from cortexd.resolve.claims import Claim, Source
 from cortexd.resolve.english import vocabulary
 from cortexd.resolve.english.terms import key_terms, terms
-from cortexd.resolve.evidence.clues import Clue, first_few, observation
+from cortexd.resolve.evidence.clues import Clue, observation
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.evidence.world import Listener, UnobservableError, World
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import PORT
+from cortexd.text.wording import first_few
 
 _WHERE = "listening ports"
 _MAX_LISTED = 12
