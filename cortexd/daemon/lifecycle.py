@@ -22,6 +22,8 @@ from cortexd.errors import CortexdError
 
 # A route gives up the interpreter's lock dozens of times, and waits this long for it each time while a scan runs.
 _SWITCH_SECONDS = 0.0005
+_DRAIN_SECONDS = 0.5
+_POLL_SECONDS = 0.01
 _GRACE_SECONDS = 3
 _HEARTBEAT_SECONDS = 2
 _BACKLOG = 1_024
@@ -91,13 +93,13 @@ async def _run(listener: Listener, config: Path, state: Path, home: Path, logs: 
 
     notifier.stopping()
     listening.cancel()
-    await asyncio.gather(runner.cleanup(), asyncio.to_thread(watcher.stop))
+    await asyncio.gather(_stop_serving(runner, listener), asyncio.to_thread(watcher.stop))
     journal.record("stopped", "cortexd has stopped")
     engine.close()
 
 
 async def _listen(runner: web.AppRunner, listener: Listener, notifier: Notifier, engine: Engine) -> None:
-    """Accept connections, feed the watchdog, and bring the socket back if someone deletes it."""
+    """Accept connections, feed the watchdog, and bring the socket back if someone removes it."""
     site = web.SockSite(runner, listener.socket, backlog=_BACKLOG)
     await site.start()
     notifier.ready()
@@ -111,7 +113,20 @@ async def _listen(runner: web.AppRunner, listener: Listener, notifier: Notifier,
                 old, site = site, web.SockSite(runner, listener.socket, backlog=_BACKLOG)
                 await site.start()
                 await old.stop()
-                message = f"{listener.path} was deleted, so it was made again"
+                message = f"{listener.path} was deleted or replaced, so it was made again"
                 await asyncio.to_thread(
                     engine.shared.journal.record, "fault", message, Level.WARNING, code="socket_deleted"
                 )
+
+
+async def _stop_serving(runner: web.AppRunner, listener: Listener) -> None:
+    """aiohttp reads nothing once it is stopping, so those who are connected first get a moment to finish asking."""
+    asyncio.get_running_loop().remove_reader(listener.socket)
+    await asyncio.sleep(0)  # asyncio drops a connection that it has accepted and not yet set up.
+    for site in runner.sites:
+        await site.stop()
+    for _ in range(round(_DRAIN_SECONDS / _POLL_SECONDS)):
+        await asyncio.sleep(_POLL_SECONDS)
+        if not (runner.server and runner.server.connections):
+            break
+    await runner.cleanup()

@@ -1,5 +1,6 @@
 """The Unix socket: for the owner only, and for one daemon at a time."""
 
+import errno
 import fcntl
 import os
 import socket
@@ -20,7 +21,6 @@ class Listener:
     def __init__(self, path: Path) -> None:
         inherited = _inherited_socket()
         self.path = Path(inherited.getsockname()) if inherited else path
-        self._is_inherited = inherited is not None
         self._lock = -1
         if len(os.fsencode(self.path)) > _MAX_PATH_BYTES:
             raise BadInputError(
@@ -29,14 +29,17 @@ class Listener:
         self._claim(inherited)
 
     def was_removed(self) -> bool:
-        """A service manager's socket is its own to look after."""
-        return not self._is_inherited and not os.path.lexists(self.path)
+        """Or replaced, as by a restored backup. systemd does not notice either, so this holds for its socket too."""
+        try:
+            return not os.path.samestat(self.path.lstat(), self._file)
+        except OSError:
+            return True
 
     def bind_again(self) -> None:
         self._claim(None)
 
     def close(self) -> None:
-        if not self._is_inherited and self._holds_lock():
+        if not self._is_inherited and not self.was_removed():
             with suppress(OSError):
                 self.path.unlink()
         os.close(self._lock)
@@ -50,7 +53,8 @@ class Listener:
             self._make_private_directory()
             if not self._holds_lock():
                 self._take_lock()
-            self.socket = inherited or self._bind()
+            self.socket = inherited if inherited and _is_answering(self.path) else self._bind()
+            self._is_inherited, self._file = self.socket is inherited, self.path.lstat()
         except OSError as error:
             raise BadInputError(
                 f"cannot listen on {self.path}: {error.strerror}; choose another with --socket"
@@ -102,7 +106,7 @@ class Listener:
 def _is_answering(path: Path) -> bool:
     with socket.socket(socket.AF_UNIX) as probe:
         probe.settimeout(1)
-        return probe.connect_ex(str(path)) == 0
+        return probe.connect_ex(str(path)) in (0, errno.EAGAIN)  # Its queue may be full.
 
 
 def _inherited_socket() -> socket.socket | None:

@@ -1,3 +1,4 @@
+import shutil
 import signal
 import socket
 import sys
@@ -5,6 +6,23 @@ import sys
 import pytest
 
 from tests.support.machine import CORTEXD, eventually, write
+
+_ACTIVATE = (
+    "import os, sys; os.dup2(0, 3); os.environ.update(LISTEN_PID=str(os.getpid()), LISTEN_FDS='1');"
+    "os.execv(sys.argv[1], sys.argv[1:])"
+)
+
+
+@pytest.fixture
+def activated(machine):
+    """Options that start the daemon as systemd does, on a socket that outlives it."""
+    if sys.platform != "linux":
+        pytest.skip("systemd")
+    machine.socket.parent.mkdir()
+    with socket.socket(socket.AF_UNIX) as listening:
+        listening.bind(str(machine.socket))
+        listening.listen()
+        yield {"command": [sys.executable, "-c", _ACTIVATE, *CORTEXD], "stdin": listening}
 
 
 def test_only_the_owner_can_reach_the_socket(machine, unstarted):
@@ -35,8 +53,41 @@ async def test_sigterm_ends_event_streams_and_removes_the_socket(machine, daemon
     assert (machine.socket.exists(), len(daemon.logged("stopped"))) == (False, 1)
 
 
+def test_a_request_that_is_still_arriving_at_sigterm_is_answered(machine, unstarted):
+    patient = (
+        "import sys; from cortexd import cli; from cortexd.daemon import lifecycle;"
+        "lifecycle._DRAIN_SECONDS = 30; sys.exit(cli.main())"
+    )
+    daemon = unstarted.start(command=[sys.executable, "-c", patient])
+
+    def refuses():
+        with socket.socket(socket.AF_UNIX) as probe:
+            return probe.connect_ex(str(machine.socket)) != 0
+
+    with socket.socket(socket.AF_UNIX) as client:
+        client.connect(str(machine.socket))
+        client.sendall(b"POST /v1/log HTTP/1.1\r\nHost: x\r\nContent-Length: 2\r\n\r\n{")
+        assert daemon.answers()
+        daemon.client.close()
+        daemon.process.terminate()
+        eventually(refuses)
+        client.sendall(b"}")
+
+        assert client.recv(100).startswith(b"HTTP/1.1 200")
+    assert daemon.process.wait(20) == 0
+
+
 def test_a_deleted_socket_comes_back(machine, daemon):
     machine.socket.unlink()
+    daemon.client.close()
+
+    assert eventually(daemon.answers)
+
+
+def test_a_socket_that_a_restored_backup_replaces_comes_back(machine, daemon):
+    with socket.socket(socket.AF_UNIX) as dead:
+        dead.bind(str(copy := machine.root / "copy.sock"))
+    copy.replace(machine.socket)
     daemon.client.close()
 
     assert eventually(daemon.answers)
@@ -53,24 +104,26 @@ def test_a_socket_path_that_is_too_long_says_so(machine):
     assert "give a shorter one" in machine.cli("serve", "--socket", machine.root / ("x" * 120)).stderr
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="systemd")
-def test_an_inherited_socket_answers_a_request_made_during_a_restart(machine, unstarted):
-    activate = (
-        "import os, sys; os.dup2(0, 3); os.environ.update(LISTEN_PID=str(os.getpid()), LISTEN_FDS='1');"
-        "os.execv(sys.argv[1], sys.argv[1:])"
-    )
-    machine.socket.parent.mkdir()
-    with socket.socket(socket.AF_UNIX) as listening, socket.socket(socket.AF_UNIX) as early:
-        listening.bind(str(machine.socket))
-        listening.listen()
-        options = {"command": [sys.executable, "-c", activate, *CORTEXD], "stdin": listening}
-        assert unstarted.start(**options).stop() == 0
+def test_an_inherited_socket_answers_a_request_made_during_a_restart(machine, unstarted, activated):
+    assert unstarted.start(**activated).stop() == 0
 
+    with socket.socket(socket.AF_UNIX) as early:
         early.connect(str(machine.socket))
         early.sendall(b"GET /v1/health HTTP/1.1\r\nHost: x\r\n\r\n")
-        unstarted.start(**options)
+        unstarted.start(**activated)
 
         assert early.recv(100).startswith(b"HTTP/1.1 200")
+
+
+def test_a_deleted_socket_of_systemd_comes_back_and_outlasts_a_crash(machine, unstarted, activated):
+    daemon = unstarted.start(**activated)
+    shutil.rmtree(machine.socket.parent)
+    daemon.client.close()
+    assert eventually(daemon.answers)
+
+    daemon.process.kill()
+    daemon.process.wait()
+    assert daemon.start(**activated).answers()
 
 
 def test_systemd_hears_of_readiness_life_reloads_and_the_stop(machine, unstarted):
