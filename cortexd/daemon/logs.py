@@ -9,6 +9,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
+from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from queue import Full, Queue
@@ -124,9 +126,22 @@ def _readable() -> Processor:
 def _rotating(file: Path) -> Callable[[str], None]:
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handler = RotatingFileHandler(file, maxBytes=MAX_FILE_BYTES, backupCount=FILES_KEPT - 1, encoding="utf-8")
+        return _LogFile(file, maxBytes=MAX_FILE_BYTES, backupCount=FILES_KEPT - 1).write
     except OSError as error:
         raise BadInputError(
             f"cannot write the log to {file}: {error.strerror}; give --log-file another path"
         ) from error
-    return lambda line: handler.emit(logging.makeLogRecord({"msg": line}))
+
+
+class _LogFile(RotatingFileHandler):
+    """For its owner alone, since it holds previews of messages. It is made again if it is deleted."""
+
+    def write(self, line: str) -> None:
+        if not (path := Path(self.baseFilename)).exists():
+            path.parent.mkdir(mode=0o700, exist_ok=True)
+            if deleted := self.setStream(self._open()):
+                deleted.close()
+        self.emit(logging.makeLogRecord({"msg": line}))
+
+    def _open(self) -> TextIOWrapper:
+        return open(self.baseFilename, "a", encoding="utf-8", opener=partial(os.open, mode=0o600))

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import shutil
 import socket
 import subprocess
 import time
@@ -87,3 +88,14 @@ def test_a_log_file_is_rotated(machine, unstarted):
 
     assert [json.loads(line)["event"] for line in log.read_text().splitlines()] == ["started", "stopped"]
     assert len(list(log.parent.iterdir())) == logs.FILES_KEPT
+
+
+def test_a_log_file_is_private_and_is_made_again_when_deleted(machine, unstarted):
+    log = machine.home / "logs/cortexd.log"
+    daemon = unstarted.start("--log-file", log, umask=0o022)
+    eventually(log.read_text)
+
+    shutil.rmtree(log.parent)
+    daemon.stop()
+
+    assert (json.loads(log.read_text())["event"], log.stat().st_mode & 0o777) == ("stopped", 0o600)
