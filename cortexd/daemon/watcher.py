@@ -10,7 +10,7 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from cortexd.daemon.watches import CannotWatchError, Watches, nearest_watchable
+from cortexd.daemon.watches import CannotWatchError, Place, Watches, nearest_watchable
 from cortexd.engine import Engine
 from cortexd.engine.errands import Errands
 from cortexd.engine.health import Concern
@@ -97,9 +97,9 @@ class Watcher:
         wanted = (directory for disk in self._engine.watched() for directory in _worth_watching(disk))
         return set(islice(dict.fromkeys(wanted), MAX_WATCHES))
 
-    def _locate(self, wanted: set[Path]) -> dict[Path, Path]:
+    def _locate(self, wanted: set[Path]) -> dict[Path, Place]:
         """Where to watch for each. One whose mount does not answer is left out, and holds up no other."""
-        found: dict[Path, Path] = {}
+        found: dict[Path, Place] = {}
         self._looks.run(wanted, lambda directory: found.update({directory: nearest_watchable(directory)}))
         return found.copy()
 

@@ -6,8 +6,11 @@ They follow single directories, never trees, and a file's directory and not the 
 import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import watchfiles
+
+from cortexd.system.freshness import Stamp, stamp
 
 _QUIET_MS = 25  # Long enough for an editor to finish a save.
 _LONGEST_BATCH_MS = 400
@@ -18,14 +21,20 @@ class CannotWatchError(Exception):
     """No watches are left, say. Trying again at once would not help."""
 
 
+class Place(NamedTuple):
+    path: Path
+    inode: int | None
+    """A watch stays with its directory, and says nothing, when a folder above that is moved or replaced."""
+
+
 class Watches:
     """`places` maps each wanted directory to where it can be watched. The first `take` sets the watches."""
 
-    def __init__(self, places: dict[Path, Path]) -> None:
+    def __init__(self, places: dict[Path, Place]) -> None:
         self.places = places
         self.are_outdated = False
         """They no longer show every change, and the library cannot add a directory to a running watch."""
-        self._watched = set(places.values())
+        self._watched = {place.path for place in places.values()}
         missing = places.keys() - self._watched
         self._awaited = {up for directory in missing for up in (directory, *directory.parents)} - self._watched
         self._batches = watchfiles.watch(
@@ -59,9 +68,11 @@ class Watches:
         self._batches.close()
 
 
-def nearest_watchable(directory: Path) -> Path:
+def nearest_watchable(directory: Path) -> Place:
     """Where the creation of a missing directory will show. The library takes only names that are valid UTF-8."""
-    return next(up for up in (directory, *directory.parents) if str(up).isprintable() and os.access(f"{up}/", os.R_OK))
+    path = next(up for up in (directory, *directory.parents) if str(up).isprintable() and os.access(f"{up}/", os.R_OK))
+    found = stamp(path)
+    return Place(path, found.inode if isinstance(found, Stamp) else None)
 
 
 def _cause(error: Exception) -> str:
