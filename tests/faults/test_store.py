@@ -1,3 +1,4 @@
+import json
 import sqlite3
 from contextlib import closing
 
@@ -177,6 +178,28 @@ def test_a_deleted_store_is_made_again_and_shared_with_the_cli(machine, store):
 
     assert machine.ask("/v1/scan", path=path)["text"] == SUSPECT
     assert not warnings(machine)
+
+
+def test_a_backup_that_is_moved_into_place_is_taken_up_whole(machine, store):
+    machine.ask("/v1/scan", text="Before the backup.")
+    execute(store, f"VACUUM INTO '{machine.root}/backup.db'")
+    for number in range(50):
+        machine.ask("/v1/scan", text=f"After it, {number}.")
+
+    (machine.root / "backup.db").replace(store)
+
+    assert len(machine.ask("/v1/log", event="scan")["events"]) == 1
+    assert (warnings(machine), execute(store, "PRAGMA integrity_check")) == ({}, [("ok",)])
+
+
+def test_a_deleted_write_ahead_log_loses_nothing_that_was_or_will_be_written(machine, store):
+    machine.ask("/v1/scan", text="One.")
+    for part in machine.state.glob("cortexd.db-*"):
+        part.unlink()
+
+    machine.ask("/v1/scan", text="Two.")
+
+    assert len(json.loads(machine.cli("log", "--event", "scan", "--json").stdout)["events"]) == 2
 
 
 def test_a_process_that_keeps_the_store_locked_is_waited_for_only_once(machine, store, monkeypatch):

@@ -21,9 +21,9 @@ def connect(path: Path | None, busy_seconds: float = 0) -> sqlite3.Connection:
         path.touch(mode=0o600)
     connection = sqlite3.connect(path or ":memory:", busy_seconds, isolation_level=None, check_same_thread=False)
     try:
-        version = format_of(connection)
+        format_of(connection)  # A newer store is refused before anything is written to it.
         _use_write_ahead_log(connection, busy_seconds)
-        if version < FORMAT_VERSION:
+        if format_of(connection) < FORMAT_VERSION:  # This read also creates the log's files.
             _migrate(connection)
     except BaseException:
         connection.close()

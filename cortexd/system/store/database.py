@@ -19,11 +19,13 @@ import msgspec
 
 from cortexd.errors import UnavailableError
 from cortexd.system.folder_lock import folder_lock
+from cortexd.system.freshness import Stamp, stamp
 from cortexd.system.store.connecting import connect, format_of, is_damage, salvage
 
 FILE_NAME = "cortexd.db"
 CHECK_SECONDS = 2
 
+_SUFFIXES = ("-shm", "-wal", "")
 _BUSY_SECONDS = 5
 _ROOM_TO_RETURN = 4 * 2**20  # With less, the very next write would fail again.
 
@@ -51,7 +53,8 @@ class Store:
         self._failing, self._replaced = failing, replaced
         self._lock = threading.RLock()
         self._is_closed = False
-        self._inode = 0
+        self._inodes: dict[str, int | None] = {}
+        """Of each of the store's files when it was opened, by suffix."""
         self._trouble: str | None = None
         """Why the copy in memory is in use."""
         self._next_check = time.monotonic() + CHECK_SECONDS
@@ -118,19 +121,25 @@ class Store:
     def _check_file(self) -> None:
         try:
             format_of(self._connection)
-            if self._is_another_file():
+            if self._inodes != self._inodes_now():
+                self._empty_own_log()
                 raise OSError("it was deleted or replaced")
         except (OSError, sqlite3.Error) as error:
             self._leave_file(error)
 
-    def _is_another_file(self) -> bool:
-        return not self.path.exists() or self.path.stat().st_ino != self._inode
+    def _empty_own_log(self) -> None:
+        """SQLite would apply the write-ahead log that it finds to whatever file now has the store's name."""
+        if self._inodes_now()["-wal"] in (self._inodes["-wal"], None):
+            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _inodes_now(self) -> dict[str, int | None]:
+        stamps = {suffix: stamp(Path(f"{self.path}{suffix}")) for suffix in _SUFFIXES}
+        return {suffix: found.inode if isinstance(found, Stamp) else None for suffix, found in stamps.items()}
 
     def _open(self, busy_seconds: float) -> sqlite3.Connection:
-        with suppress(OSError):
-            self._inode = self.path.stat().st_ino
+        self._inodes = self._inodes_now()
         connection = connect(self.path, busy_seconds)
-        self._inode = self.path.stat().st_ino
+        self._inodes = self._inodes_now()
         return connection
 
     def _leave_file(self, error: Exception) -> None:
@@ -145,8 +154,8 @@ class Store:
     def _replace_file(self) -> bool:
         aside = self.path.with_name(f"{FILE_NAME}.damaged-{time.time_ns()}")
         with suppress(OSError, sqlite3.Error), folder_lock(self.path.parent):
-            if not self._is_another_file():  # Another process may have met the same damage.
-                for suffix in ("-shm", "-wal", ""):
+            if self._inodes_now()[""] == self._inodes[""]:  # Another process may have met the same damage.
+                for suffix in _SUFFIXES:
                     with suppress(FileNotFoundError):
                         Path(f"{self.path}{suffix}").rename(f"{aside}{suffix}")
             with closing(self._open(_BUSY_SECONDS)) as new:
