@@ -20,6 +20,7 @@ _ENOUGH_WATCHES = 8_192  # Editors and sync tools draw on the same allowance.
 
 
 def examine(socket: Path, config: Path, service: Service | None, profiles: list[Profile]) -> Iterator[Check]:
+    service = service if service and service.is_reachable() else None
     installed = service if service and all(path.exists() for path in service.paths) else None
     yield from _daemon(socket, installed)
     yield from _socket(socket)
@@ -68,7 +69,7 @@ def _socket(socket: Path) -> Iterator[Check]:
 
 
 def _service(service: Service | None, is_installed: bool) -> Iterator[Check]:
-    if service is None or not service.is_reachable():
+    if service is None:
         yield warned("service", "no service manager answers", "Keep `cortexd serve` running with your own supervisor.")
     elif not is_installed:
         yield warned("service", "not installed, so cortexd does not start by itself", "Run `cortexd install`.")

@@ -55,6 +55,14 @@ def test_on_a_bare_machine_it_says_how_to_begin(machine):
     assert ("cortexd install" in daemon, "supervisor" in service, "no Hermes home" in plugin) == (True, True, True)
 
 
+def test_it_does_not_send_you_to_a_service_manager_that_does_not_answer(machine, installed, stand_ins):
+    stand_ins.add("systemctl", "exit 1")
+
+    daemon, _ = troubles(machine)
+
+    assert ("cortexd serve" in daemon, "systemctl" in daemon) == (True, False)
+
+
 def test_a_hermes_that_lacks_a_feature_is_found_out(machine, installed, monkeypatch):
     monkeypatch.setattr(hermes_checks, "NEEDS", {"hints": {"run_agent": ["AIAgent", "_gone"], "no.such": ["x"]}})
 
