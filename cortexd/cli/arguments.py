@@ -4,10 +4,11 @@ import os
 import re
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from cortexd import places
 from cortexd.errors import BadInputError
+from cortexd.text.printable import printable
 
 
 class Parser(ArgumentParser):
@@ -21,6 +22,10 @@ class Parser(ArgumentParser):
         common.add_argument("--profile", metavar="NAME", help="the Hermes profile")
         common.add_argument("--config", metavar="FILE", type=absolute, help="the config file, instead of the daemon's")
         common.add_argument("--socket", metavar="PATH", type=absolute, help="the daemon's socket")
+
+    def error(self, message: str) -> NoReturn:
+        """It may quote a file's name that a wildcard brought in."""
+        super().error(printable(message))
 
 
 def add_strict(parser: ArgumentParser) -> None:

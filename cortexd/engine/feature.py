@@ -18,6 +18,8 @@ from cortexd.engine.verdicts import Verdicts
 from cortexd.errors import BadInputError
 from cortexd.system.disk import Disk
 from cortexd.system.store import Store
+from cortexd.text.printable import printable
+from cortexd.text.secrets import mask
 
 _Handler = TypeVar("_Handler", bound=Callable[..., Struct])
 _looking = Locks()
@@ -111,7 +113,7 @@ class Feature:
 def absolute_path(text: str, name: str) -> Path:
     """The request's field `name` as a path."""
     if not text.startswith("/") or "\0" in text:
-        raise BadInputError(f'{name} is "{text[:200]}"; give an absolute path')
+        raise BadInputError(f"{name} is {_quoted(text)}; give an absolute path")
     return Path(text)
 
 
@@ -120,5 +122,9 @@ def existing_directory(text: str, name: str) -> Path:
     with _looking[path]:  # On a dead mount, each request would otherwise lose a thread here.
         exists = os.path.isdir(path)  # noqa: PTH112 - the method can raise.
     if not exists:
-        raise BadInputError(f'{name} is "{text[:200]}", which is not a directory; give one that exists')
+        raise BadInputError(f"{name} is {_quoted(text)}, which is not a directory; give one that exists")
     return path
+
+
+def _quoted(text: str) -> str:
+    return f'"{printable(mask(text)[:200])}"'

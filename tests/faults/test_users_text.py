@@ -113,6 +113,7 @@ def test_control_characters_forge_no_log_line_record_or_terminal_output(machine,
     results = [machine.cli(*command) for command in commands]
     machine.config.unlink()
     results += [machine.cli(*command) for command in (["scan", root], ["check", root], ["config", "show"], [FORGERY])]
+    results += [machine.cli("context", FORGERY), machine.cli("context", root, FORGERY)]
     daemon.stop()
 
     for result in results:
