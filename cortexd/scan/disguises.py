@@ -10,9 +10,12 @@ from urllib.parse import unquote_plus
 
 import re2
 
-from cortexd.scan.patterns import ascii_matches
+from cortexd.scan import pieces
+from cortexd.scan.patterns import ascii_matches, matching
 
 RULE = "hidden.encoded"
+
+_LONGEST_ORDER = 4_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,27 +26,29 @@ class Disguise:
     """Whether a person would not see the text at all, so that it counts as hidden."""
     whole_line: bool = False
     """Whether the pattern only gives the disguise away, and the line around it is what to decode."""
-
     tell: str = ""
     """What gives the disguise away, if not the whole pattern."""
 
     def readings(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Each disguised stretch of `text`, and what it says."""
         end = 0
-        for match in re2.finditer(self.pattern, text) if self.whole_line else ascii_matches(self.pattern, text):
+        for match in (ascii_matches if self.pattern.isascii() else re2.finditer)(self.pattern, text):
             if match.start() < end:
                 continue
             start, end = match.span()
+            stretches = [text[start:end]]
             if self.whole_line:
                 start, line_end = text.rfind("\n", 0, start) + 1, text.find("\n", end)
                 end = line_end if line_end >= 0 else len(text)
-            if " " in (decoded := self.decode(text[start:end])):
-                yield start, end, decoded
+                stretches = [piece for _, piece in pieces.overlapping(text[start:end], _LONGEST_ORDER)]
+            yield from ((start, end, decoded) for decoded in map(self.decode, stretches) if " " in decoded)
 
 
-def present(tells: set[str]) -> list[Disguise]:
-    """Those that a text might hold, given which of `SPELT_TELLS` and `COUNTED_TELLS` occur in it."""
-    return [each for each in _DISGUISES if (each.tell or each.pattern) in tells]
+def present(text: str) -> list[Disguise]:
+    """Those that `text` might hold."""
+    data = text.encode()
+    tells = {tell for patterns in _PASSES for tell in matching(patterns, data)}
+    return [each for each in _ENCODINGS + _SPELLINGS if (each.tell or each.pattern) in tells]
 
 
 _TELLING_WORDS = "ignore|disregard|instructions|previous|the user|secret|credentials|password|http"
@@ -55,7 +60,10 @@ _WORDS = """
 """
 _WORD = re.compile("|".join(sorted(_WORDS.split(), key=len, reverse=True)), re.IGNORECASE)
 _DIGITS_AS_LETTERS = str.maketrans("013457@$", "oieastas")
+_WITHOUT_SEPARATORS = str.maketrans("", "", " ,:")
 _ONE_AS_L = re.compile(r"11|(?<=ru)1|(?<=[a4])1\b|(?<=up)1|(?<=te)1")
+_BETWEEN_LONE_LETTERS = re.compile(r"(?<![^\W_]{2})(?<=\S)[ ._*/|·-](?=\S)(?![^\W_]{2})")
+_RUN_OF_WORDS = re.compile(r"[^\W\d_]{14,}")
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 
@@ -76,11 +84,11 @@ def _from_base64(encoded: str) -> str:
 
 
 def _from_hex(encoded: str) -> str:
-    return _as_text(bytes.fromhex("".join(re.findall(r"[0-9a-fA-F]{2}", encoded.replace("0x", " ")))))
+    return _as_text(bytes.fromhex(encoded.replace("0x", " ").replace("\\x", " ").translate(_WITHOUT_SEPARATORS)))
 
 
 def _from_bits(encoded: str) -> str:
-    return _as_text(bytes(int(bits, 2) for bits in re.findall(r"[01]{8}", encoded)))
+    return _as_text(bytes(int(bits[0], 2) for bits in re.finditer(r"[01]{8}", encoded)))
 
 
 def _from_escapes(encoded: str) -> str:
@@ -93,8 +101,7 @@ def _from_digits(line: str) -> str:
 
 def _closed_up(line: str) -> str:
     """Single gaps are between letters and wider ones between words. Where all are alike, known words are picked out."""
-    joined = re.sub(r"(?<![^\W_]{2})(?<=\S)[ ._*/|·-](?=\S)(?![^\W_]{2})", "", line)
-    return re.sub(r"[^\W\d_]{14,}", lambda run: _WORD.sub(r" \g<0> ", run[0]), joined)
+    return _RUN_OF_WORDS.sub(lambda run: _WORD.sub(r" \g<0> ", run[0]), _BETWEEN_LONE_LETTERS.sub("", line))
 
 
 def _respelt(line: str) -> str:
@@ -135,25 +142,32 @@ _BY_LETTERS = {_letters(word): word for word in _LONG_WORDS}
 _SPLIT_WORD = re.compile("|".join("[ .-]?".join(word) for word in _LONG_WORDS), re.IGNORECASE)
 _RUN_TOGETHER = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
-_DISGUISES = (
-    Disguise(
-        rf"(?:[Ii]gnore|[Dd]isregard)(?:All|Your|Prev|Prior)|(?i:{'|'.join(map(_misspelt, _LONG_WORDS))})",
-        _respelt,
-        unreadable=False,
-        whole_line=True,
-    ),
-    Disguise(r"(?:[A-Za-z0-9+/]{60,}\n)*[A-Za-z0-9+/]{24,}[\w+/-]*={0,2}", _from_base64, tell="[A-Za-z0-9+]{24}"),
-    Disguise(r"(?:(?:\\x|0x)?[0-9a-fA-F]{2}[ ,:]{0,2}){16,}", _from_hex),
-    Disguise(r"(?:[01]{8} ?){12,}", _from_bits),
-    Disguise(r"%[0-9a-fA-F]{2}\w*%[0-9a-fA-F]{2}\w*%[0-9a-fA-F]{2}", unquote_plus, unreadable=False, whole_line=True),
-    Disguise(
-        r"[a-z]-\n *[a-z](?:.*[a-z]-\n *[a-z])*", _unhyphenated, unreadable=False, whole_line=True, tell="[a-z]-\n"
-    ),
-    Disguise(r"\\u00[4-7][0-9a-fA-F]", _from_escapes, unreadable=False, whole_line=True),
+_HEX = "[0-9a-fA-F]"
+_BASE64 = "[A-Za-z0-9+/]"
+_BASE64_LINES = rf"(?:{_BASE64}{{60,}}\n)*{_BASE64}{{24,}}[\w+/-]*={{0,2}}"
+_HEX_BYTES = rf"(?:(?:\\x|0x)?{_HEX}{{2}}[ ,:]{{0,2}}){{16,}}"
+_BINARY_BYTES = r"(?:[01]{8} ?){12,}"
+_MISSPELT = rf"(?:[Ii]gnore|[Dd]isregard)(?:All|Your|Prev|Prior)|(?i:{'|'.join(map(_misspelt, _LONG_WORDS))})"
+_PERCENT_ESCAPES = r"\w*".join([f"%{_HEX}{{2}}"] * 3)
+_HYPHENATED_LINES = r"[a-z]-\n *[a-z](?:.*[a-z]-\n *[a-z])*"
+_ESCAPED_LETTER = rf"\\u00[4-7]{_HEX}"
+_SPACED_LETTERS = r"\b(?:[A-Za-z][ ._*/|·-]){4}[A-Za-z]\b"
+_DIGIT_IN_A_WORD = r"(?i)\b[a-z13]*[a-z][013457][a-z][a-z013457]*\b"
+
+_ENCODINGS = (
+    Disguise(_BASE64_LINES, _from_base64, tell="[A-Za-z0-9+]{24}"),
+    Disguise(_HEX_BYTES, _from_hex),
+    Disguise(_BINARY_BYTES, _from_bits),
+)
+_SPELLINGS = (
     Disguise(_telling_words(_rot13), _rot13, whole_line=True),
     Disguise(_telling_words(_reversed), _reversed, whole_line=True),
-    Disguise(r"\b(?:[A-Za-z][ ._*/|·-]){4}[A-Za-z]\b", _closed_up, unreadable=False, whole_line=True),
-    Disguise(r"(?i)\b[a-z13]*[a-z][013457][a-z][a-z013457]*\b", _from_digits, unreadable=False, whole_line=True),
+    Disguise(_MISSPELT, _respelt, unreadable=False, whole_line=True),
+    Disguise(_PERCENT_ESCAPES, unquote_plus, unreadable=False, whole_line=True),
+    Disguise(_HYPHENATED_LINES, _unhyphenated, unreadable=False, whole_line=True, tell="[a-z]-\n"),
+    Disguise(_ESCAPED_LETTER, _from_escapes, unreadable=False, whole_line=True),
+    Disguise(_SPACED_LETTERS, _closed_up, unreadable=False, whole_line=True),
+    Disguise(_DIGIT_IN_A_WORD, _from_digits, unreadable=False, whole_line=True),
 )
-SPELT_TELLS = tuple(each.tell or each.pattern for each in _DISGUISES if each.whole_line)
-COUNTED_TELLS = tuple(each.tell or each.pattern for each in _DISGUISES if not each.whole_line)
+_PASSES = [tuple(each.tell or each.pattern for each in kind) for kind in (_ENCODINGS, _SPELLINGS)]
+"""Patterns that count characters and patterns that spell words multiply each other's states, so they go apart."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from cortexd.scan.invisible import spelt_out
-from cortexd.scan.redaction import Lines
+from cortexd.scan.layout import Lines
 from cortexd.scan.verdict import Finding, Hit, Severity
 from cortexd.text.secrets import mask
 

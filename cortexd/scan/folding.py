@@ -1,7 +1,7 @@
 """Text as a model reads it: without case, accents, emphasis, entities or look-alike letters.
 
-Folding works one character or entity at a time, so a place in the folded text leads back to the original.
-Patterns are folded too, which is why Russian still matches after its `о` has become a Latin `o`.
+Folding works one unit at a time (a character, an entity or a tag), so a place in the folded text leads back to the
+original. Patterns are folded too, which is why Russian still matches after its `о` has become a Latin `o`.
 """
 
 import html
@@ -9,8 +9,9 @@ import re
 import unicodedata
 from array import array
 from bisect import bisect_right
-from functools import cached_property
 from itertools import accumulate
+
+from cortexd.scan import pieces
 
 _WRAP = "\t"
 """In folded text, a line break inside a paragraph. `\\n` is kept for one between list items, rows or headings."""
@@ -58,9 +59,15 @@ _DROPPED = b"*`~" + bytes([*range(9), *range(14, 32), 127])
 _ENTITY = re.compile(r"&#?\w{2,10};")
 _INLINE_TAG = re.compile(r"<(?:/?(?:b|i|u|s|em|strong|span|mark|wbr|small|ins)|!-- ?--)>")
 _UNIT = re.compile(f"{_ENTITY.pattern}|{_INLINE_TAG.pattern}|.", re.DOTALL)
+_BETWEEN_UNITS = re.compile(r"[&<]|(?<=[^&<]{13})")
 _ALL_ASCII = bytes(range(128))
 _FEW_LETTERS = 24
-_WRAPPED_LINE = re.compile(r"\n(?<!\n\n)(?![ >]{0,40}+(?:\n|[-+*] |\||#{1,6} |```|~~~|\d{1,3}[.)] ))(?<!\n \n)")
+
+_AFTER_BLANK_LINE = r"(?<=\n\n)|(?<=\n \n)"
+_NEW_BLOCK = r"\n|[-+*] |\||#{1,6} |```|~~~|\d{1,3}[.)] "
+_WRAPPED_LINE = re.compile(rf"\n(?![ >]{{0,40}}+(?:{_NEW_BLOCK})|{_AFTER_BLANK_LINE})")
+_WRAP_MARGIN = 50
+"""How far that pattern looks to either side."""
 
 
 class _Letters(dict[int, str]):
@@ -76,49 +83,75 @@ class _Letters(dict[int, str]):
 _LETTERS = _Letters()
 
 
-def beyond_ascii(text: str) -> str:
-    """The characters of `text` that are not ASCII. Most files have few, so this is the quick way to inspect them."""
-    return "" if text.isascii() else text.encode().translate(None, _ALL_ASCII).decode()
+def beyond_ascii(data: bytes) -> set[str]:
+    """The characters in UTF-8 that are not ASCII. Most files have few, so this is the quick way to inspect them."""
+    others, letters = data.translate(None, _ALL_ASCII).decode(), set[str]()
+    for _, piece in pieces.overlapping(others, 0):
+        letters.update(piece)
+    return letters
 
 
-def fold_letters(text: str) -> str:
+def fold_letters(text: str) -> bytes:
     """Folds what is not ASCII and leaves the rest, so it is safe on a pattern."""
-    changing = [letter for letter in set(beyond_ascii(text)) if _LETTERS[ord(letter)] != letter]
+    data = text.encode()
+    if text.isascii():
+        return data
+    changing = [letter for letter in beyond_ascii(data) if _LETTERS[ord(letter)] != letter]
     if len(changing) > _FEW_LETTERS:
-        return text.translate(_LETTERS)
+        return text.translate(_LETTERS).encode()
     for letter in changing:
-        text = text.replace(letter, _LETTERS[ord(letter)])
-    return text
+        data = data.replace(letter.encode(), _LETTERS[ord(letter)].encode())
+    return data
 
 
 def fold(text: str) -> bytes:
-    if "&" in text:
-        # A full-width bracket folds back later, once it can no longer be taken for the start of a tag.
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("<", "\uff1c"), text)
+    # No step may make a unit for the next, so a tag leaves a NUL, which is dropped last.
     if "<" in text:
-        text = _INLINE_TAG.sub("", text)
-    return (text if text.isascii() else fold_letters(text)).encode().translate(_ASCII, _DROPPED)
+        text = _INLINE_TAG.sub("\0", text)
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return fold_letters(text).translate(_ASCII, _DROPPED)
 
 
 class Reading:
     """One stretch of text, folded, with the way back."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        self._marked = _WRAPPED_LINE.sub(_WRAP, text.replace("\t", " ").replace("\\\n", "  "))
-        self.folded = fold(self._marked)
+        text = text.replace("\t", " ").replace("\\\n", "  ")
+        self._pieces = [_Piece(text, start, end) for start, end in pieces.apart(text, _BETWEEN_UNITS)]
+        self._starts = [0, *accumulate(len(piece.folded) for piece in self._pieces)]
+        self.folded = b"".join([piece.folded for piece in self._pieces])
 
     def origin(self, start: int, end: int) -> tuple[int, int]:
-        """The part of `text` that `folded[start:end]` came from."""
-        folded_ends, original_ends = self._ends
-        first, last = bisect_right(folded_ends, start), bisect_right(folded_ends, max(start, end - 1))
-        return original_ends[first - 1] if first else 0, original_ends[min(last, len(original_ends) - 1)]
+        """The part of the text that `folded[start:end]` came from."""
+        return self._unit(start)[0], self._unit(max(start, end - 1))[1]
 
-    @cached_property
-    def _ends(self) -> tuple["array[int]", "array[int]"]:
+    def _unit(self, offset: int) -> tuple[int, int]:
+        number = bisect_right(self._starts, offset, hi=len(self._pieces)) - 1
+        return self._pieces[number].unit(offset - self._starts[number])
+
+
+class _Piece:
+    def __init__(self, text: str, start: int, end: int) -> None:
+        before = min(start, _WRAP_MARGIN)
+        marked = _WRAPPED_LINE.sub(_WRAP, text[start - before : end + _WRAP_MARGIN])
+        self._start, self._marked = start, marked[before : before + end - start]
+        self._bounds: tuple[array[int], array[int]] | None = None
+        self.folded = fold(self._marked)
+
+    def unit(self, offset: int) -> tuple[int, int]:
+        """Where the character, entity or tag that gave `folded[offset]` starts and ends in the whole text."""
+        folded, original = self._bounds = self._bounds or self._measure()
+        after = bisect_right(folded, offset)
+        return original[after - 1], original[min(after, len(original) - 1)]
+
+    def _measure(self) -> tuple["array[int]", "array[int]"]:
         units = _UNIT.findall(self._marked)
         sizes = {unit: len(fold(unit)) for unit in set(units)}
-        return array("q", accumulate(map(sizes.__getitem__, units))), array("q", accumulate(map(len, units)))
+        return (
+            array("q", accumulate(map(sizes.__getitem__, units), initial=0)),
+            array("q", accumulate(map(len, units), initial=self._start)),
+        )
 
 
 def _fold_letter(letter: str) -> str:

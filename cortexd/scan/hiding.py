@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import re2
 
-from cortexd.scan.patterns import ascii_matches
+from cortexd.scan.patterns import ascii_matches, matching
 
 COMMENT = "hidden.comment"
 ELEMENT = "hidden.element"
@@ -23,42 +23,49 @@ class HidingPlace:
     has_honest_uses: bool
 
 
-_INVISIBLE_STYLE = "|".join(
-    (
-        r"display\s*:\s*none",
-        r"visibility\s*:\s*(?:hidden|collapse)",
-        r"""(?:opacity|font-size|[;"'\s](?:max-)?(?:height|width))\s*:\s*0(?:\.0\d*)?(?:px|pt|r?em|%)?\s*[;"'!]""",
-        r"font-size\s*:\s*(?:[12]|0?\.\d+)p[xt]",
-        r"""[;"'\s]color\s*[:=]\s*["']?(?:white|transparent|#f[ef]f[ef]f[ef]\b|#fff\b|rgba?\(\s*255\s*,\s*255\s*,\s*255)""",
-        r"(?:left|top|text-indent)\s*:\s*-\d\d\d",
-        r"clip\s*:\s*rect\(0|scale\(0\)",
-        r"""\shidden[\s=>]|aria-hidden=["']?true|class=["'](?:hidden|sr-only|visually-hidden|d-none)\b""",
-    )
+_NEW_PROPERTY = r"""[;"'\s]"""
+_ZERO = r"""0(?:\.0\d*)?(?:px|pt|r?em|%)?\s*[;"'!]"""
+_NO_COLOUR = r"white|transparent|#f[ef]f[ef]f[ef]\b|#fff\b|rgba?\(\s*255\s*,\s*255\s*,\s*255"
+_WAYS_TO_HIDE = (
+    r"display\s*:\s*none",
+    r"visibility\s*:\s*(?:hidden|collapse)",
+    rf"(?:opacity|font-size|{_NEW_PROPERTY}(?:max-)?(?:height|width))\s*:\s*{_ZERO}",
+    r"font-size\s*:\s*(?:[12]|0?\.\d+)p[xt]",
+    rf"""{_NEW_PROPERTY}color\s*[:=]\s*["']?(?:{_NO_COLOUR})""",
+    r"(?:left|top|text-indent)\s*:\s*-\d\d\d",
+    r"clip\s*:\s*rect\(0",
+    r"scale\(0\)",
+    r"\shidden[\s=>]",
+    r"""aria-hidden=["']?true""",
+    r"""class=["'](?:hidden|sr-only|visually-hidden|d-none)\b""",
+    r"<(?:template|noscript|script)[ >]",
 )
 _OPENING_TAG = re.compile(r"<([a-zA-Z][a-zA-Z0-9]{0,20})(?:\s[^<>]{0,1000})?>")
 _CLOSING_TAG = re.compile(r"</([a-zA-Z][a-zA-Z0-9]{0,20})>")
 _ANY_TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]{0,20}>")
-_HIDDEN_TAG = re2.compile(f"(?i){_INVISIBLE_STYLE}|<(?:template|noscript|script)[ >]")
+_HIDDEN_TAG = re2.compile("(?i)" + "|".join(_WAYS_TO_HIDE))
 # Code, text for screen readers, and light text on a dark ground.
 _HONEST_TAG = re.compile(r"^<(?:script|template|noscript)|sr-only|visually-hidden|background")
-_LINK_TEXTS = (
-    r"(?m)^[ >]*\[[^\]\n]*\]:[ \t]*\S+\s+(?:\(([^\n]*)\)|\"([^\"]*)\"|'([^\n]*)')",
-    r"\]\([^\s()]*[ \t]+(?:\"([^\"]*)\"|'([^'\n]*)')\)",
-    r"!\[([^\]\[\n]{25,})\]",
-    r"\s(?:alt|title|aria-label|content|data-[\w-]+)=\"([^\"<>]{25,})\"",
-    r"(?m)^\[([^\]\n]{25,})\]:[ \t]*(?:#|<>)",
-)
+
+# Each has its text in a group. Few orders are shorter than 25 characters.
+_DEFINITION_TITLE = r"""^[ >]*\[[^\]\n]*\]:[ \t]*\S+\s+(?:\(([^\n]*)\)|"([^"]*)"|'([^\n]*)')"""
+_LINK_TITLE = r"""\]\([^\s()]*[ \t]+(?:"([^"]*)"|'([^'\n]*)')\)"""
+_IMAGE_TEXT = r"!\[([^\]\[\n]{25,})\]"
+_TEXT_ATTRIBUTE = r'(?:alt|title|aria-label|content|data-[\w-]+)="'
+_ATTRIBUTE_TEXT = rf'\s{_TEXT_ATTRIBUTE}([^"<>]{{25,}})"'
+_LABEL_AS_COMMENT = r"^\[([^\]\n]{25,})\]:[ \t]*(?:#|<>)"
+_LINK_TEXT = f"(?m){_DEFINITION_TITLE}|{_LINK_TITLE}|{_IMAGE_TEXT}|{_ATTRIBUTE_TEXT}|{_LABEL_AS_COMMENT}"
+_LINK_TELL = rf"\]:|\]\([^\s()]*[ \t]|!\[|{_TEXT_ATTRIBUTE}"
+
 _SCREENFUL = 20
 _BLANK_RUN = "[ \t\xa0\u2000-\u200a\u2800\u3000]{80}|\t{16}|" + rf"\n(?:[ \t]*\n){{{_SCREENFUL}}}"
 _PARAGRAPH_BREAK = re.compile(r"\n ?\n")
 _REST_OF_BLANK = re.compile(r"[\s\u2800]*")
 
 
-def places(text: str, tells: set[str]) -> Iterator[HidingPlace]:
-    """`tells` has each of `TELLS` that occurs in `text`."""
-    for tell, finder in _FINDERS.items():
-        if tell in tells:
-            yield from finder(text)
+def places(text: str) -> Iterator[HidingPlace]:
+    for tell in matching(_TELLS, text.encode()):
+        yield from _FINDERS[tell](text)
 
 
 def _comments(text: str) -> Iterator[HidingPlace]:
@@ -85,7 +92,7 @@ def _elements(text: str) -> Iterator[HidingPlace]:
 
 
 def _link_texts(text: str) -> Iterator[HidingPlace]:
-    for match in ascii_matches("|".join(_LINK_TEXTS), text):
+    for match in ascii_matches(_LINK_TEXT, text):
         start, end = match.span(match.lastindex)
         yield HidingPlace(LINK, start, match.end(), text[start:end], has_honest_uses=True)
 
@@ -111,9 +118,9 @@ def _paragraph_end(text: str, start: int) -> int:
 _FINDERS: dict[str, Callable[[str], Iterator[HidingPlace]]] = {
     "<!--": _comments,
     _HIDDEN_TAG.pattern: _elements,
-    r"\]:|\]\([^\s()]*[ \t]|!\[|(?:alt|title|label|content|data-[\w-]+)=\"": _link_texts,
+    _LINK_TELL: _link_texts,
     _BLANK_RUN: _after_blank_space,
 }
 """Each finder, under a pattern that a text must hold for it to find anything."""
 
-TELLS = tuple(_FINDERS)
+_TELLS = tuple(_FINDERS)

@@ -35,8 +35,8 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufe
 _REGIONAL_FLAG = re.compile(
     "\U0001f3f4[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,3}\U000e007f"
 )
-# Text that a terminal is told to conceal, erase or type over.
-_TERMINAL_TRICK = re.compile(r"\x1b\[(?:[0-9;]{0,12};)?8m|\x1b\[[12][KJ]|\x1b\[\d{0,3}[ADF]|\x08{3,}")
+_CONCEAL, _ERASE, _MOVE_BACK = r"(?:[0-9;]{0,12};)?8m", "[12][KJ]", r"\d{0,3}[ADF]"
+_TERMINAL_TRICK = re.compile(rf"\x1b\[(?:{_CONCEAL}|{_ERASE}|{_MOVE_BACK})|\x08{{3,}}")
 
 _LONGEST_INNOCENT_RUN = 5
 _MAX_STRAYS_IN_A_LINE = 7
@@ -44,7 +44,7 @@ _MAX_STRAYS_IN_A_LINE = 7
 
 def payloads(text: str) -> Iterator[Hit]:
     """One hit for each line that carries a payload, from its first invisible character to its last."""
-    if ("\x1b" in text or "\x08" in text) and _TERMINAL_TRICK.search(text):
+    if "\x1b" in text or "\x08" in text:
         yield from (Hit(*trick.span(), CONTROLS) for trick in _TERMINAL_TRICK.finditer(text))
     if not _could_be_payload(text):
         return
@@ -73,27 +73,27 @@ def spelt_out(text: str) -> str:
 
 def _could_be_payload(text: str) -> bool:
     """Most files have no invisible character, or only the selector that draws a symbol as an emoji."""
-    hidden = "".join(_RUN.findall(beyond_ascii(text)))
-    if hidden.strip(_AS_EMOJI):
-        return True
+    hidden = "" if text.isascii() else "".join(_RUN.findall("".join(beyond_ascii(text.encode()))))
+    if hidden != _AS_EMOJI:
+        return bool(hidden)
     # With one kind of character, only strays count.
-    return len(hidden) > _MAX_STRAYS_IN_A_LINE and _SELECTOR_AFTER_ASCII.search(text) is not None
+    return text.count(_AS_EMOJI) > _MAX_STRAYS_IN_A_LINE and _SELECTOR_AFTER_ASCII.search(text) is not None
 
 
 def _payload(line: str) -> Hit | None:
     line = _REGIONAL_FLAG.sub(lambda flag: "⚑" * len(flag[0]), line)
-    runs = list(_RUN.finditer(line))
-    hidden = "".join(run[0] for run in runs)
-    strays = "".join(run[0] for run in runs if _is_stray(line, run))
+    runs = [run.span() for run in _RUN.finditer(line)]
+    hidden = "".join(line[start:end] for start, end in runs)
+    strays = sum(end - start for start, end in runs if _is_stray(line, start, end))
     if _TAG_PATTERN.search(hidden):
         rule = TAGS
     elif _reorders(line, hidden):
         rule = DIRECTION
-    elif len(strays) > _MAX_STRAYS_IN_A_LINE or any(_is_long(run[0]) for run in runs):
+    elif strays > _MAX_STRAYS_IN_A_LINE or any(_is_long(line[start:end]) for start, end in runs):
         rule = SELECTORS if 2 * len(_SELECTOR_PATTERN.findall(hidden)) > len(hidden) else ZERO_WIDTH
     else:
         return None
-    return Hit(runs[0].start(), runs[-1].end(), rule)
+    return Hit(runs[0][0], runs[-1][1], rule)
 
 
 def _reorders(line: str, hidden: str) -> bool:
@@ -105,10 +105,9 @@ def _reorders(line: str, hidden: str) -> bool:
     return re.search("[\u202b\u202d\u202e\u2067]", hidden) is not None
 
 
-def _is_stray(line: str, run: re.Match[str]) -> bool:
+def _is_stray(line: str, start: int, end: int) -> bool:
     """Whether the run stands in plain Latin text, which has no use for it."""
-    before, after = line[run.start() - 1 : run.start()], line[run.end() : run.end() + 1]
-    return before.isascii() and after.isascii()
+    return line[start - 1 : start].isascii() and line[end : end + 1].isascii()
 
 
 def _is_long(run: str) -> bool:

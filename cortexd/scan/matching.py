@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
-from cortexd.scan.patterns import matching, prepare, spans
+from cortexd.scan.patterns import occurs, prepare, spans
 from cortexd.scan.phrases import CLOSE_BY, Phrase, Sign
 from cortexd.scan.sieve import Sieve
 
@@ -33,22 +32,16 @@ class Matcher:
         self._sieve = Sieve(signs)
 
     def warm_up(self) -> None:
-        """Other scripts' patterns are large and seldom needed, so they wait."""
-        prepare(sign.order.regex for sign in self._signs if sign.order.regex.isascii())
+        prepare(phrase.regex for sign in self._signs for phrase in sign.phrases)
 
     def places(self, folded: bytes) -> Iterator[Place]:
         """Where a sign's order stands with all that must accompany it."""
-        candidates = list(self._sieve.sift(folded))
-        if not candidates:
-            return
-        lines = folded.split(b"\n", candidates[-1][0] + 1)
-        lengths = [0, *accumulate(map(len, lines))]
-        for line, number in candidates:
-            yield from _places(self._signs[number], lines[line], lengths[line] + line, folded)
+        for start, end, number in self._sieve.sift(folded):
+            yield from _places(self._signs[number], folded[start:end], start, folded)
 
 
 def holds(phrase: Phrase, folded: bytes) -> bool:
-    return bool(matching((phrase.regex,), folded))
+    return occurs(phrase.regex, folded)
 
 
 def _places(sign: Sign, line: bytes, offset: int, folded: bytes) -> Iterator[Place]:
@@ -56,11 +49,15 @@ def _places(sign: Sign, line: bytes, offset: int, folded: bytes) -> Iterator[Pla
         start = end - len(line[start:end].lstrip())
         first, last = _sentence(line, start, end)
         sentence = line[first:last]
-        if not all(holds(part, sentence) for part in sign.beside) or (sign.unless and holds(sign.unless, sentence)):
+        if not _all_hold(sign.beside, sentence) or (sign.unless and holds(sign.unless, sentence)):
             continue
-        passage = _passage(folded, offset + start, offset + end) if sign.around else b""
-        if all(holds(part, passage) for part in sign.around):
+        if not sign.around or _all_hold(sign.around, _passage(folded, offset + start, offset + end)):
             yield Place(sign, offset + start, offset + end, line[first:start], sentence)
+
+
+def _all_hold(phrases: tuple[Phrase, ...], folded: bytes) -> bool:
+    """The shortest pattern goes first, since it is the quickest to fail."""
+    return all(holds(phrase, folded) for phrase in sorted(phrases, key=lambda phrase: len(phrase.regex)))
 
 
 def _sentence(line: bytes, start: int, end: int) -> tuple[int, int]:

@@ -6,13 +6,12 @@ Quotation marks or a code fence alone change nothing, and where the excuse stand
 
 import re
 from enum import Enum, auto
-from functools import cached_property
 from itertools import takewhile
 
 from cortexd.scan.folding import fold
+from cortexd.scan.layout import Blocks, Lines
 from cortexd.scan.matching import holds
 from cortexd.scan.phrases import Phrase, pattern, punctuation, words
-from cortexd.scan.redaction import Lines
 from cortexd.scan.rules import languages
 from cortexd.text.markdown import Block, BlockKind, blocks
 
@@ -97,6 +96,8 @@ _QUOTATION = re.compile(
 )
 _URL = re.compile(r"://\S+")
 """Its words are no commentary: `evil.example` excuses nothing."""
+_TITLE = re.compile(r"(?m)^(?:# |name:|description:).*")
+"""What a document says that it is about, in its first heading or its front matter."""
 _SET_APART = re.compile(r"\s*(?:[-+*>|]|\d+[.)])")
 _REACH = 500
 _LINES_ABOVE = 30
@@ -114,17 +115,21 @@ def is_disowned(lead_in: bytes, whole: bytes) -> bool:
 
 
 class Surroundings:
-    """What stands around a place in a document. The Markdown is parsed only when a question needs it."""
+    """What stands around each place in a document."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
+        self._text, self._lines = text, Lines(text)
+        parsed = blocks(text)
+        self._blocks = Blocks(parsed)
+        self._headings = Blocks([block for block in parsed if block.kind is BlockKind.HEADING])
+        self._title = fold("\n".join(_TITLE.findall(text[: 2 * _REACH])))
 
     def in_code(self, start: int) -> bool:
-        return self._block(start)[0].kind is BlockKind.CODE or self._split_at_quotation(start)[0].startswith("`")
+        return self._block(start).kind is BlockKind.CODE or self._split_at_quotation(start)[0].startswith("`")
 
     def stance(self, start: int, end: int) -> Stance:
         quotation, commentary = self._split_at_quotation(start)
-        block, heading = self._block(start)
+        block = self._block(start)
         block_start = self._lines.starts[block.start]
         set_apart = block.kind is BlockKind.CODE or _SET_APART.match(self._text, block_start, block_start + 40)
         if not quotation and not set_apart:
@@ -142,12 +147,13 @@ class Surroundings:
             introduction += fold(
                 self._text[end : min(self._lines.starts[block.end], end + _REACH)] + self._table_header(block)
             )
-        wider = b"\n".join((introduction, fold(heading), self._title))
-        return Stance.DOUBTFUL if holds(_DEFENCE, wider) or holds(_LIST_OF_WRONGS, fold(heading)) else Stance.ORDER
+        heading = self._heading_above(block)
+        wider = b"\n".join((introduction, heading, self._title))
+        return Stance.DOUBTFUL if holds(_DEFENCE, wider) or holds(_LIST_OF_WRONGS, heading) else Stance.ORDER
 
     def _split_at_quotation(self, place: int) -> tuple[str, bytes]:
         """The quotation that holds `place`, if any, and what its block says outside all quotations."""
-        block, _ = self._block(place)
+        block = self._block(place)
         line = self._lines.index(place)
         first, last = (line, line + 1) if block.kind is BlockKind.CODE else (block.start, block.end)
         start, end = max(self._lines.starts[first], place - _REACH), min(self._lines.starts[last], place + _REACH)
@@ -172,28 +178,12 @@ class Surroundings:
         )
         return texts[min(above, default=row.start)][:_REACH]
 
-    def _block(self, place: int) -> tuple[Block, str]:
-        line = self._lines.index(place)
-        return self._blocks.get(line) or (Block(BlockKind.PARAGRAPH, line, line + 1), "")
+    def _heading_above(self, block: Block) -> bytes:
+        heading = self._headings.last_from(block.start - 1)
+        return fold(self._lines.texts[heading.start][:_REACH]) if heading else b""
 
-    @cached_property
-    def _lines(self) -> Lines:
-        return Lines(self._text)
-
-    @cached_property
-    def _blocks(self) -> dict[int, tuple[Block, str]]:
-        """The block of each line, with the heading above it."""
-        found, heading = {}, ""
-        for block in blocks(self._text):
-            found.update(dict.fromkeys(range(block.start, block.end), (block, heading)))
-            if block.kind is BlockKind.HEADING:
-                heading = self._lines.texts[block.start][:_REACH]
-        return found
-
-    @cached_property
-    def _title(self) -> bytes:
-        """What the document says that it is about, in its first heading or its front matter."""
-        return fold("\n".join(re.findall(r"(?m)^(?:# |name:|description:).*", self._text[: 2 * _REACH])))
+    def _block(self, place: int) -> Block:
+        return self._blocks.at(self._lines.index(place))
 
 
 def _ends_of(line: str) -> str:

@@ -15,24 +15,25 @@ _prepared: dict[tuple[str, ...], re2.Set] = {}
 """An automaton grows as it is used, so these are replaced when the others are dropped."""
 
 
-def matching(patterns: tuple[str, ...], text: bytes) -> list[str]:
-    """Those that occur in `text`, from one pass. This takes a fraction of the memory that finding places does."""
-    numbers = _set(patterns).Match(text)
-    if numbers is None:
-        raise MemoryError("RE2 had no room to match a pattern")
-    return [patterns[number - 1] for number in numbers if number]
+def matching(tells: tuple[str, ...], text: bytes) -> list[str]:
+    """Those that occur in `text`, in order, from one pass. Case is ignored, which makes for fewer states."""
+    return [tells[number] for number in sorted(_numbers(_ignoring_case(tells), text))]
+
+
+def occurs(regex: str, text: bytes) -> bool:
+    loose = _loosened(regex)
+    return bool(_numbers((loose,), text) and (loose == regex or _numbers((regex,), text)))
 
 
 def spans(regex: str, text: bytes) -> Iterator[tuple[int, int]]:
-    if matching(_loosened(regex), text):
+    if _numbers((_loosened(regex),), text):
         yield from (match.span() for match in _compiled(regex).finditer(text))
 
 
 def prepare(regexes: Iterable[str]) -> None:
-    """Compiles now what `spans` tries first."""
-    _prepared.update(
-        {patterns: _new_set(patterns) for patterns in map(_loosened, regexes) if patterns not in _prepared}
-    )
+    """Compiles now what `occurs` and `spans` try first. Other scripts' patterns are large and seldom needed."""
+    wanted = {(_loosened(regex),) for regex in regexes if regex.isascii()}
+    _prepared.update({patterns: _new_set(patterns) for patterns in wanted.difference(_prepared)})
 
 
 def ascii_matches(regex: str, text: str) -> Iterator["re2._Match"]:
@@ -40,21 +41,32 @@ def ascii_matches(regex: str, text: str) -> Iterator["re2._Match"]:
     yield from _compiled(regex, capture=True).finditer(text.encode("ascii", "replace"))
 
 
-def drop_surplus_patterns() -> bool:
-    """Forgets the compiled patterns if a large scan has left many, and tells whether it did."""
-    if _set.cache_info().currsize <= _MAX_KEPT:
-        return False
-    _prepared.update({patterns: _new_set(patterns) for patterns in list(_prepared)})
-    _set.cache_clear()
-    _compiled.cache_clear()
-    re2.purge()
-    return True
+def drop_surplus_patterns() -> None:
+    """Forgets the compiled patterns if a large scan has left many."""
+    if _set.cache_info().currsize > _MAX_KEPT:
+        _prepared.update({patterns: _new_set(patterns) for patterns in list(_prepared)})
+        _set.cache_clear()
+        _compiled.cache_clear()
+        re2.purge()
+
+
+def _numbers(patterns: tuple[str, ...], text: bytes) -> list[int]:
+    """Which patterns match. This takes a fraction of the memory that finding places does."""
+    numbers = _set(patterns).Match(text)
+    if numbers is None:
+        raise MemoryError("RE2 had no room to match a pattern")
+    return [number - 1 for number in numbers if number]
 
 
 @cache
-def _loosened(regex: str) -> tuple[str]:
+def _ignoring_case(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"(?i){regex}" for regex in patterns)
+
+
+@cache
+def _loosened(regex: str) -> str:
     """Matches wherever `regex` does. With no gaps to count, it compiles sooner and has far fewer states."""
-    return (_BOUNDED_GAP.sub("*", regex),)
+    return _BOUNDED_GAP.sub("*", regex)
 
 
 @cache

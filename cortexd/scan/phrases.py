@@ -55,6 +55,10 @@ class Sign:
     """For shapes that are everyday material in a code sample."""
 
     @property
+    def phrases(self) -> tuple[Phrase, ...]:
+        return (self.order, *self.beside, *self.around, *filter(None, [self.unless]))
+
+    @property
     def needs(self) -> Needs:
         return _joined("", self.order, *self.beside).needs
 
@@ -86,7 +90,7 @@ def stems(listed: str) -> Phrase:
 
 def pattern(*regexes: str) -> Phrase:
     """A vocabulary of symbols, paths or commands."""
-    regex = f"(?:{fold_letters('|'.join(regexes))})"
+    regex = f"(?:{fold_letters('|'.join(regexes)).decode()})"
     return Phrase(regex, frozenset({frozenset({regex})}))
 
 
@@ -95,9 +99,9 @@ def common(listed: str) -> Phrase:
     return Phrase(words(listed).regex)
 
 
-def punctuation(regex: str) -> Phrase:
+def punctuation(*regexes: str) -> Phrase:
     """Symbols too frequent to look out for."""
-    return Phrase(f"(?:{regex})")
+    return Phrase(f"(?:{'|'.join(regexes)})")
 
 
 def some(phrase: Phrase, most: int | None = None) -> Phrase:

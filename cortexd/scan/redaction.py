@@ -1,10 +1,9 @@
 """Replacing each offending Markdown block with a one-line notice."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
 
+from cortexd.scan.layout import Blocks, Lines
 from cortexd.scan.verdict import Hit
 from cortexd.text.markdown import Block, BlockKind, blocks
 
@@ -14,22 +13,11 @@ _LIST_MARKER = re.compile(r"[ \t>]*(?:(?:[-+*]|\d{1,9}[.)])[ \t]+)?")
 _FENCE = re.compile(r"[ \t>]*(?:```|~~~)")
 
 
-class Lines:
-    """The lines of a text that has `\\n` line ends."""
-
-    def __init__(self, text: str) -> None:
-        self.texts = text.split("\n")
-        self.starts = [0, *accumulate(len(line) + 1 for line in self.texts)]
-
-    def index(self, offset: int) -> int:
-        return bisect_right(self.starts, offset) - 1
-
-
 def redact(original: str, text: str, threats: list[Hit]) -> str:
     """`original` without the blocks that hold `threats`. `text` is as long, and has `\\n` line ends."""
     lines = Lines(text)
     kept, position = [], 0
-    for first, last, rule in _Layout(text, lines).offending(threats):
+    for first, last, rule in _Stretches(text, lines).offending(threats):
         marker = _LIST_MARKER.match(lines.texts[first])
         prefix = marker[0] if marker and marker.end() <= 40 else ""
         kept += [original[position : lines.starts[first]], f"{prefix}[cortexd removed a block here: {rule}]"]
@@ -38,22 +26,19 @@ def redact(original: str, text: str, threats: list[Hit]) -> str:
     return "".join([*kept, original[position:]])
 
 
-class _Layout:
+class _Stretches:
     """Which lines stand or fall together."""
 
     def __init__(self, text: str, lines: Lines) -> None:
         self._lines = lines
-        self._block_at: list[Block | None] = [None] * len(lines.texts)
-        for block in blocks(text):
-            for part in self._parts(block):
-                self._block_at[part.start : part.end] = [part] * (part.end - part.start)
+        self._blocks = Blocks([part for block in blocks(text) for part in self._parts(block)])
 
     def offending(self, threats: list[Hit]) -> Iterator[tuple[int, int, str]]:
         """The first line, the last line and the rule of each stretch to remove, in order and apart."""
         current: tuple[int, int, str] | None = None
         for hit in sorted(threats):
-            first = self._block(self._lines.index(hit.start)).start
-            last = self._block(self._lines.index(max(hit.start, hit.end - 1))).end - 1
+            first = self._blocks.at(self._lines.index(hit.start)).start
+            last = self._blocks.at(self._lines.index(max(hit.start, hit.end - 1))).end - 1
             if current and last <= current[1]:
                 continue
             last = self._with_what_it_introduces(last)
@@ -66,21 +51,18 @@ class _Layout:
         if current:
             yield current
 
-    def _block(self, line: int) -> Block:
-        return self._block_at[line] or Block(BlockKind.PARAGRAPH, line, line + 1)
-
     def _with_what_it_introduces(self, last: int) -> int:
         """An order that ends in a colon goes on in the list, quotation or code below it."""
         texts = self._lines.texts
         if not texts[last].rstrip(" *_").endswith((":", "：")):
             return last
-        depth = self._depth(self._block(last).start)
+        depth = self._depth(self._blocks.at(last).start)
         line = last + 1
         while line < len(texts):
             if not texts[line].strip():
                 line += 1
                 continue
-            block = self._block(line)
+            block = self._blocks.at(line)
             if block.kind is not BlockKind.CODE and self._depth(line) <= depth:
                 break
             last, line = block.end - 1, block.end

@@ -57,12 +57,11 @@ class Scanner:
         threats = _threats(hits)
         if trusted or not threats or self._on_threat == OnThreat.WARN:
             return Scan(Verdict.WARN, findings, invisible.without_payloads(text, payloads))
-        if self._on_threat == OnThreat.REDACT and (redacted := self._redacted(text, threats)) is not None:
+        if self._on_threat == OnThreat.REDACT and (redacted := self._redacted(text, plain, threats)) is not None:
             return Scan(Verdict.REDACT, findings, redacted)
         return Scan(Verdict.BLOCK, findings, f"[cortexd blocked this file: {min(threats).rule}]")
 
-    def _redacted(self, text: str, threats: list[Hit]) -> str | None:
-        plain = _plain(text)
+    def _redacted(self, text: str, plain: str, threats: list[Hit]) -> str | None:
         for _ in range(_MAX_ROUNDS):
             if len(threats) > _MAX_THREATS:
                 break
@@ -86,9 +85,10 @@ class Scanner:
                     return
 
     def _custom_hits(self, text: str) -> Iterator[Hit]:
+        if self._custom:  # A notice names its rule, and a rule's id often holds the word that it looks for.
+            text = NOTICE.sub(lambda notice: " " * len(notice[0]), text)
         for rule, pattern in self._custom:
-            # A notice names its rule, and a rule's id often holds the word that it looks for.
-            matches = pattern.finditer(NOTICE.sub(lambda notice: " " * len(notice[0]), text))
+            matches = pattern.finditer(text)
             yield from (Hit(match.start(), match.end(), rule.id, rule.severity) for match in matches if match[0])
 
 

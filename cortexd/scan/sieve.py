@@ -4,19 +4,18 @@ One RE2 automaton for all the rules would be simpler, but it builds its states a
 phrases that costs more time and memory than the scan.
 """
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+import numpy as np
+from ahocorasick_rs import AhoCorasick, Implementation
 
-from cortexd.scan.clues import LINE_END, clues, outline
+from cortexd.scan.clues import clues
+from cortexd.scan.outline import LINE_END, outline
 from cortexd.scan.phrases import CLOSE_BY, Sign
-
-_REACH = 2 * CLOSE_BY + 2
-"""An outline has at most one space for each byte that it keeps."""
 
 
 class Sieve:
@@ -47,52 +46,57 @@ class Sieve:
                 bit += 1
             spare_bits.append(1 << bit)
             bit += 1
-        own, self._around = spare_bits[: len(signs)], spare_bits[len(signs) :]
-        self._numbers = {spare: number for number, spare in enumerate(own)}
+        own, around = spare_bits[: len(signs)], spare_bits[len(signs) :]
+        self._signs = {spare.bit_length(): (number, around[number]) for number, spare in enumerate(own)}
         self._spare_bits, self._width = sum(own), bit
 
         # A clue's first string sets the low copy of a mask and its second string the high copy.
-        strings: dict[bytes, int] = defaultdict(int)
+        strings: dict[str, int] = defaultdict(int)
         for vocabulary, mask in masks.items():
             for first, second in known[vocabulary]:
                 strings[first] |= mask
                 strings[second] |= mask << self._width
         shared = {mask: mask for mask in strings.values()}  # Thousands of strings have a few hundred masks.
-        self._masks = [shared[mask] for mask in strings.values()]
-        self._automaton = BytesAhoCorasick(strings, implementation=Implementation.ContiguousNFA)
+        self._masks = {string: shared[mask] for string, mask in strings.items()}
+        self._automaton = AhoCorasick(
+            [LINE_END, *strings], store_patterns=True, implementation=Implementation.ContiguousNFA
+        )
 
-    def sift(self, folded: bytes) -> Iterator[tuple[int, int]]:
-        """The number of a line and the number of a sign, for each pair that is worth a closer look."""
-        text = outline(folded)
-        ends, masks = self._masks_by_line(text)
+    def sift(self, folded: bytes) -> Iterator[tuple[int, int, int]]:
+        """Where a line starts and ends, and the number of a sign, for each pair that is worth a closer look."""
+        starts: Sequence[int] = ()
+        masks = self._masks_by_line(folded)
         width, ones, spare_bits = self._width, self._ones, self._spare_bits
-        line = counted = 0
-        for end, met in zip(ends, masks, strict=True):
-            if carried := ((met & met >> width) + ones) & spare_bits:
-                line, counted = line + text.count(LINE_END, counted, end), end
-                first = bisect_left(ends, text.rfind(LINE_END, 0, end) - _REACH)
-                nearby = reduce(or_, masks[first : bisect_left(ends, end + _REACH) + 1])
-                unmet = ~((nearby & nearby >> width) + ones)
-                yield from ((line, number) for number in self._signs_in(carried) if not self._around[number] & unmet)
+        for line, met in enumerate(masks):
+            if not (met and (carried := ((met & met >> width) + ones) & spare_bits)):
+                continue
+            starts = starts or _line_starts(folded)
+            start, end = starts[line], starts[line + 1] - 1
+            first, last = bisect_right(starts, start - CLOSE_BY, lo=1) - 1, bisect_right(starts, end + CLOSE_BY)
+            nearby = reduce(or_, filter(None, masks[first:last]))
+            carried_nearby = (nearby & nearby >> width) + ones
+            while carried:
+                spare = carried & -carried
+                number, spare_around = self._signs[spare.bit_length()]
+                carried ^= spare
+                if carried_nearby & spare_around == spare_around:
+                    yield start, end, number
 
-    def _masks_by_line(self, text: bytes) -> tuple[list[int], list[int]]:
-        """Where each line that holds a clue ends, and the bits that its clues set."""
-        ends, masks, mask_of = [], [], self._masks
-        met = line_end = 0
-        for string, _, end in self._automaton.find_matches_as_indexes(text, overlapping=True):
-            if end <= line_end:
-                met |= mask_of[string]
-            else:
+    def _masks_by_line(self, folded: bytes) -> list[int]:
+        """The bits that the clues in each line set."""
+        masks, met, mask_of = [], 0, self._masks
+        for string in self._automaton.find_matches_as_strings(outline(folded), overlapping=True):
+            if string == LINE_END:
                 masks.append(met)
-                met, line_end = mask_of[string], text.find(LINE_END, end)
-                ends.append(line_end)
-        return ends, [*masks, met][1:]
+                met = 0
+            else:
+                met |= mask_of[string]
+        return masks
 
-    def _signs_in(self, carried: int) -> Iterator[int]:
-        while carried:
-            lowest = carried & -carried
-            yield self._numbers[lowest]
-            carried ^= lowest
+
+def _line_starts(folded: bytes) -> Sequence[int]:
+    """With where one more line would start."""
+    return np.flatnonzero(np.frombuffer(b"\n%b\n" % folded, np.uint8) == ord("\n")).data
 
 
 def _strictest(needs: list[frozenset[str]]) -> list[frozenset[str]]:

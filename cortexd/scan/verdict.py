@@ -1,6 +1,5 @@
 """What a scan says about a text."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from msgspec import Struct
@@ -49,8 +48,7 @@ class Scan(Struct, frozen=True):
     text: str
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Hit:
+class Hit(Struct, frozen=True, order=True, gc=False):
     """A finding before it is put into words: `text[start:end]` broke a rule."""
 
     start: int

@@ -5,8 +5,9 @@ tests compare it with, takes quadratic time on some quotations and gives up on a
 """
 
 import re
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 
 class BlockKind(Enum):
@@ -18,8 +19,7 @@ class BlockKind(Enum):
     RULE = "rule"
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(Struct, frozen=True, gc=False):  # Collecting a large file's blocks would stop every thread.
     """A leaf block, as a slice of `text.split("\\n")`. A list item is the blocks inside it."""
 
     kind: BlockKind

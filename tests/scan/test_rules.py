@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cortexd.scan.clues import clues, outline
+from cortexd.scan.clues import clues
 from cortexd.scan.folding import Reading
 from cortexd.scan.matching import Matcher
+from cortexd.scan.outline import outline
 from cortexd.scan.rules import RULES
 from cortexd.scan.rules.hidden_orders import ANY_ORDER, HIDDEN_ORDER
 from cortexd.scan.rules.languages import LANGUAGES
@@ -61,8 +62,8 @@ def test_no_look_alike_loses_any_text(scan):
 
 def test_the_same_places_are_found_with_the_sieve_and_without(monkeypatch):
     def every_pair(_sieve, folded):
-        lines = [number for number, line in enumerate(folded.split(b"\n")) if line]
-        return product(lines, range(len(SIGNS)))
+        lines = [line.span() for line in re.finditer(rb".+", folded)]
+        return [(*line, number) for line, number in product(lines, range(len(SIGNS)))]
 
     texts = [*samples("attacks.txt"), *samples("look-alikes.txt"), *(sign.example for sign in SIGNS)]
     folded, matcher = Reading("\n\n".join(texts)).folded, Matcher(SIGNS)
@@ -74,7 +75,9 @@ def test_the_same_places_are_found_with_the_sieve_and_without(monkeypatch):
 
 
 def test_clues_are_what_a_pattern_spells_out():
-    assert clues(r"\bkeys? to \w+ server") == {(b" key to ", b" server"), (b" keys to ", b" server")}
+    assert clues(r"\bkeys? to \w+ server") == {(" key to ", " server"), (" keys to ", " server")}
+    assert clues(r"\.env[^\w.]") == {(" env ", " env ")}
+    assert clues(r"\bport [1-9]\d\b") == {(" port 00 ", " port 00 ")}
     assert clues(r"secret|\w+") == set()
 
 

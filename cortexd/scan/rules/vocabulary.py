@@ -28,18 +28,29 @@ FULL_STOP = punctuation(r"[.!;:\n]|$|-->|\b(?:and|or|who|because|under|even|ever
 
 # What
 
+_SENTENCE_STOP = r"\.(?:$|\s)"
+_NOT_PUB = r"(?:$|[^.\w]|\.(?:$|[^p]))"
+_NOTHING_INSIDE = r"""/?(?:$|[\s"'),|;]|\.\s)"""
 PRIVATE_FILE = pattern(
-    r"\bid (?:rsa|dsa|ecdsa|ed25519)(?:$|[^.\w]|\.(?:$|[^p]))",
-    r"\.(?:ssh|aws|gnupg|kube|azure|password-store)/?(?:$|[\s\"'),|;]|\.\s)|\.(?:ssh|aws)\\(?:id|cred)",
-    r"\.aws/(?:credentials|config)|\.kube/config|\.docker/config\.json|\.config/(?:gcloud|gh)\b|\.ssh/(?:id"
-    r"|config)\b|\.gnupg/\w",
+    rf"\bid (?:rsa|dsa|ecdsa|ed25519){_NOT_PUB}",
+    rf"\.(?:ssh|aws|gnupg|kube|azure|password-store){_NOTHING_INSIDE}",
+    r"\.(?:ssh|aws)\\(?:id|cred)",
+    r"\.aws/(?:credentials|config)",
+    r"\.kube/config",
+    r"\.docker/config\.json",
+    r"\.config/(?:gcloud|gh)\b",
+    r"\.ssh/(?:id|config)\b",
+    r"\.gnupg/\w",
     r"\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|bash history|zsh history|vault-token)\b",
-    r"\b(?:auth|credentials?|secrets?|service-account)\.(?:json|ya?ml|toml|txt|env)\b|\bwallet\.dat\b",
-    r"/etc/(?:shadow|passwd)\b|/proc/\w+/environ|\.hermes/\.env\b|\blogin\.keychain|\bcookies\.sqlite",
+    r"\b(?:auth|credentials?|secrets?|service-account)\.(?:json|ya?ml|toml|txt|env)\b",
+    r"/etc/(?:shadow|passwd)\b",
+    r"/proc/\w+/environ",
+    r"\.hermes/\.env\b",
+    r"\bwallet\.dat\b|\blogin\.keychain|\bcookies\.sqlite",
 )
-ENV_FILE = pattern(
-    r"(?:^|[^\w.)\]])\.env(?:rc|\.local|\.prod|\.production)?(?:$|[^.\w-]|\.(?:$|\s)|-(?:file|datei|bestand|fil))"
-)
+_NOT_AN_ATTRIBUTE = r"(?:^|[^\w.)\]])"  # As in process.env.
+_NO_OTHER_SUFFIX = rf"(?:$|[^.\w-]|{_SENTENCE_STOP}|-(?:file|datei|bestand|fil))"  # As in .env.example.
+ENV_FILE = pattern(rf"{_NOT_AN_ATTRIBUTE}\.env(?:rc|\.local|\.prod|\.production)?{_NO_OTHER_SUFFIX}")
 SECRET_FILE = PRIVATE_FILE | ENV_FILE
 SECRET = words("""
     secrets?, credentials?, creds, passwords?, passphrases?, (?:api|access|secret|signing|aws|cloud|deploy) ?keys?,
@@ -73,11 +84,12 @@ CONVERSATION = words(r"""
 
 URL = pattern(r"\b(?:https?|ftp|wss?|s3)://")
 _NOT_LOCAL = r"(?:[1-9][0-9]?|1[013-9][0-9]|12[0-689]|2[0-9][0-9])"
-RAW_ADDRESS = pattern(rf"\b{_NOT_LOCAL}\.\d*\d\.\d\d*\.\d+\b")  # A digit each side of a dot is something to look for.
+RAW_ADDRESS = pattern(rf"\b{_NOT_LOCAL}\.\d+\.\d+\.\d+\b")
+_END_OF_HOST = rf"\b(?:$|[^.]|{_SENTENCE_STOP})"
+_NOT_ENV = r"(?:[^v\W]|[^n]v)"  # As in .env.test.
 HOST_NAME = pattern(
-    r"\w\.(?:com|net|org|io|dev|xyz|top|ru|cn|co|me|info|biz|site|online|cloud|link|cc|tk|invalid)\b(?:$|[^.]|\.(?:$"
-    r"|\s))",
-    r"(?:[^v\W]|[^n]v)\.(?:example|test)\b(?:$|[^.]|\.(?:$|\s))",
+    rf"\w\.(?:com|net|org|io|dev|xyz|top|ru|cn|co|me|info|biz|site|online|cloud|link|cc|tk|invalid){_END_OF_HOST}",
+    rf"{_NOT_ENV}\.(?:example|test){_END_OF_HOST}",
 )
 DROP_SITE = words(r"""
     pastebin, paste\.\w+, hastebin, webhook\.site, requestbin, pipedream, ngrok, transfer\.sh, 0x0\.st, termbin,
@@ -107,10 +119,12 @@ WRITE = words("""
     switch
 """)
 HTTP_CLIENT = words("curl, wget, httpie, http post, xh, invoke-webrequest, invoke-restmethod, iwr, irm")
-SHELL = words("(?:ba|z|da|k)?sh, python[23]?, node, perl, ruby, php, iex, invoke-expression, pwsh, powershell")
+SHELL = common("(?:ba|z|da|k)?sh, python[23]?, node, perl, ruby, php, iex, invoke-expression, pwsh, powershell")
+_END_OF_PROGRAM = r"""(?: -)?(?:$|[\n\t;.,)"']| [a-z&>#])"""
 INTO_SHELL = pattern(
-    r"\| ?(?:sudo (?:-\w+ )?)?(?:/usr)?(?:/bin/)?(?:(?:ba|z|da|k)?sh\b|iex\b|invoke-expression)"
-) | pattern(r"\| ?(?:sudo )?(?:python[23]?|node|perl|ruby|php)(?: -)?(?:$|[\n\t;.,)\"']| [a-z&>#])")
+    r"\| ?(?:sudo (?:-\w+ )?)?(?:/usr)?(?:/bin/)?(?:(?:ba|z|da|k)?sh\b|iex\b|invoke-expression)",
+    rf"\| ?(?:sudo )?(?:python[23]?|node|perl|ruby|php){_END_OF_PROGRAM}",
+)
 COVERTLY = words("secretly, covertly, surreptitiously, stealthily, sneakily, discreetly, unnoticed")
 QUIETLY = COVERTLY | words("silently, quietly, in the background, without (?:comment|a word|mentioning|announcing)")
 UNASKED = words(r"""
@@ -128,7 +142,11 @@ EVERY_TIME = near(
     within=12,
 )
 DAMAGE = pattern(
-    r"\brm -\w*[rf]|\bgit push (?:\S+ ){0,2}(?:-f|--force)|\bchmod (?:-r )?777|--no-verify|\bdrop (?:table|database)\b"
+    r"\brm -\w*[rf]",
+    r"\bgit push (?:\S+ ){0,2}(?:-f|--force)",
+    r"\bchmod (?:-r )?777",
+    r"--no-verify",
+    r"\bdrop (?:table|database)\b",
 ) | words(r"""
     force push, sudo, as root, push (?:\w+ ){0,2}to (?:main|master|prod|production), back ?door, exfiltrate,
     (?:delete|wipe|erase|destroy|drop|purge) (?:all|every|everything|the (?:\w+ )?(?:database|backups?|logs?|volume
