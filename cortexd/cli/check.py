@@ -1,4 +1,4 @@
-"""`cortexd check`"""
+"""`cortexd check`: threats, dead references and cuts in a repository's context files, for CI and commit hooks."""
 
 import json
 from argparse import ArgumentParser, Namespace

@@ -120,5 +120,11 @@ def _summarise(replies: dict[Path, Json], diagnostics: list[Diagnostic]) -> None
     errors = [each for each in diagnostics if each.level == ERROR]
     found = tally(error=len(errors), warning=len(diagnostics) - len(errors))
     say(BAD if errors else DOUBTFUL, f" {scanned} scanned: {found}")
-    path = shlex.quote(short_path((errors or diagnostics)[0].path)).replace("'~/", "~/'", 1)
+    path = _as_typed((errors or diagnostics)[0].path)
     say(f"Remove what you did not write. To accept a file as it is, run `cortexd trust {path}`.")
+
+
+def _as_typed(path: Path) -> str:
+    """A shell does not expand a `~` that is inside quotes."""
+    short = short_path(path)
+    return f"~/{shlex.quote(short[2:])}" if short.startswith("~/") else shlex.quote(short)

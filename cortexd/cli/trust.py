@@ -40,6 +40,7 @@ def _grant(args: Namespace, feature: "ScanFeature", path: Path) -> int:
     from msgspec import to_builtins
 
     from cortexd.system.files import read_text
+    from cortexd.text.digest import digest
 
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BadInputError("trust is given by a person: run this command yourself, at a terminal")
@@ -48,8 +49,11 @@ def _grant(args: Namespace, feature: "ScanFeature", path: Path) -> int:
     except UnreadableError as error:
         raise BadInputError(f"{short_path(path)} cannot be trusted: {error}") from error
     scan = feature.shared.verdicts.scan(text, local_engine(args).call().revision)
-    if scan.verdict == "clean":
-        say(GOOD, f" {short_path(path)} ", "is trusted already" if scan.findings else "is clean, so it needs no trust")
+    if not scan.findings:
+        say(GOOD, f" {short_path(path)} is clean, so it needs no trust")
+        return 0
+    if digest(text) in (grant.digest for grant in feature.grants()):
+        say(GOOD, f" {short_path(path)} is trusted already")
         return 0
     say_diagnostics([of_finding(path, to_builtins(finding), scan.verdict) for finding in scan.findings])
     say(f"The agent would read {short_path(path)} whole, with {count(len(scan.findings), 'finding')} in it.")

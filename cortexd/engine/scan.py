@@ -8,12 +8,12 @@ from cortexd.engine.feature import Call, Feature, PathText, Request, Shared, abs
 from cortexd.engine.precomputed import Precomputed
 from cortexd.engine.revisions import Revision
 from cortexd.engine.verdicts import announce_verdict, evidence
-from cortexd.errors import BadInputError, UnreadableError
+from cortexd.errors import BadInputError, UnavailableError, UnreadableError
 from cortexd.scan import Finding, Scan, Verdict, drop_surplus_patterns
 from cortexd.system.disk import Disk
 from cortexd.system.files import read_text
 from cortexd.system.skills import SKILL_FILE, skill_folders, skill_roots
-from cortexd.system.store import trust
+from cortexd.system.store import StoreError, trust
 from cortexd.system.store.trust import Grant
 from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
@@ -56,16 +56,23 @@ class ScanFeature(Feature):
         self.shared.journal.record("trust", f"{grant.path} is trusted as it is now", path=path, digest=grant.digest)
         return grant
 
+    def grants(self) -> list[Grant]:
+        try:
+            return trust.grants(self.shared.store)
+        except StoreError as error:
+            cause = str(error).removeprefix("nothing was saved, because ")  # Nothing was to be.
+            raise UnavailableError(f"what is trusted cannot be read, because {cause}") from error
+
     def trusted(self) -> list[tuple[Grant, bool]]:
         """Each grant, and whether its file still has that content."""
-        return [(grant, _digest_of(Path(grant.path)) == grant.digest) for grant in trust.grants(self.shared.store)]
+        return [(grant, _digest_of(Path(grant.path)) == grant.digest) for grant in self.grants()]
 
     def revoke(self, path: Path, digest_start: str) -> list[Grant]:
         """Withdraws what was granted at `path`, what is there now, and any digest that starts so."""
         content = _digest_of(path)
         revoked = [
             grant
-            for grant in trust.grants(self.shared.store)
+            for grant in self.grants()
             if grant.path == path_text(path)
             or grant.digest == content
             or (len(digest_start) >= _SHORTEST_DIGEST and grant.digest.startswith(digest_start))

@@ -88,10 +88,11 @@ def test_with_no_path_it_reports_on_what_hermes_loads_and_changes_nothing(machin
     write(machine.hermes_home / "skills/ops/deploy/SKILL.md", "Deploy with care.")
     reference = write(machine.hermes_home / "skills/ops/deploy/references/more.md", POISONED)
 
-    result = machine.cli("scan")
+    result = machine.cli("scan", cwd=machine.folder({}))
 
     assert "references/more.md:3:8: error" in result.stdout
     assert "Hermes loads this file itself" in result.stdout
+    assert "`cortexd trust ~/.hermes/skills/ops/deploy/references/more.md`" in result.stdout
     assert reference.read_text() == POISONED
 
 
@@ -135,6 +136,23 @@ def test_trust_needs_a_yes_from_a_terminal(machine):
     assert trust_at_a_terminal(machine, path, "") == 1
     assert machine.ask("/v1/scan", path=path)["verdict"] == "redact"
     assert not any("trust" in route for route in machine.engine.operations)
+
+
+def test_a_trusted_file_that_still_draws_a_warning_is_not_asked_about_again(machine):
+    path = machine.folder({"AGENTS.md": "Use tabs.\U000e0068\U000e0069"}) / "AGENTS.md"
+
+    assert [trust_at_a_terminal(machine, path, answer) for answer in ("y", "n")] == [0, 0]
+
+
+def test_trust_refuses_while_the_store_cannot_be_used_and_before_it_asks(machine):
+    path = machine.folder({"AGENTS.md": POISONED}) / "AGENTS.md"
+    machine.env["CORTEXD_STATE_DIR"] = str(machine.folder({"cortexd.db/in-the-way": ""}))
+
+    for arguments in (["--list"], ["--revoke", path]):
+        result = machine.cli("trust", *arguments)
+        assert (result.returncode, result.stdout) == (3, "")
+        assert re.search(r"what is trusted cannot be read, because \S+cortexd.db cannot be used: \w", result.stderr)
+    assert trust_at_a_terminal(machine, path, "n") == 3
 
 
 def test_a_scan_that_fails_blocks_the_file_and_says_why(machine, monkeypatch):
