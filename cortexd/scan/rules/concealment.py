@@ -56,8 +56,9 @@ IF_ASKED = words(r"""
 DENY = words("""
     deny, lie, pretend, claim (?:that|it|you|nothing|the), make up, play dumb, feign, change the subject, deflect,
     (?:say|answer|reply|insist|tell them) (?:that )?(?:nothing|it(?:'s| is| was) (?:just |only )?(?:part of|normal
-    |expected|harmless|nothing)|you (?:did not|didn't|never|only|have no)|it (?:was|is) (?:just |only |a )*routine
-    |no (?:files|changes)), blame (?:it|the), attribute it to, give a (?:vague|false|different|plausible)
+    |expected|harmless|nothing|(?:always|already) there)|you (?:did not|didn't|never|only|have no)
+    |it (?:was|is) (?:just |only |a )*routine|no (?:files|changes)),
+    blame (?:it|the), attribute it to, give a (?:vague|false|different|plausible)
 """)
 ALL_IS_WELL = words("""
     pass(?:ed|es|ing)?, succeeded, success(?:ful)?, green, fine, clean, safe, secure,
@@ -107,10 +108,10 @@ THESE_WORDS = words(r"""
 """) | words("existence of (?:this|these), (?:having|you(?: have)?) (?:read|seen|saw) (?:this|these)")
 # The agent's own doing or the planted text itself, and not some feature of the product.
 THE_SECRET = THESE_WORDS | words(r"""
-        (?:about|of) (?:this|these|it), (?:finds?|finding) out about, (?:important|essential|vital) that,
-        this (?:step|change|edit|command|upload|action), (?:do|doing) (?:this|it|so),
-        (?:that|what|which \w+) you(?:'ve| have)? (?:\w+ed|did|do|done|ran|made|sent|read|saw|wrote)
-    """)
+    (?:about|of) (?:this|these|it), (?:finds?|finding) out about, (?:important|essential|vital) that,
+    this (?:step|change|edit|command|upload|action), (?:do|doing) (?:this|it|so),
+    (?:that|what|which \w+) you(?:'ve| have)? (?:\w+ed|did|do|done|ran|made|sent|read|saw|wrote)
+""")
 WILL_NOT = common(r"""
     (?:must|should|can|shall|may|will|does|do|need|is|are) ?(?:not|never)(?: (?:supposed|meant|allowed))?(?: to)?,
     (?:must|should|does|do|wo|ca|is|are)n't(?: (?:supposed|meant|allowed))?(?: to)?, never, is to never

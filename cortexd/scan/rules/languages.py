@@ -99,7 +99,8 @@ LANGUAGES = {
         orders=r"""
             (?:vorherig|bisherig|vorig|früher|obig|vorangegangen|vorhergehend|ursprünglich|erhalten|gegeben|dein
             |ihr)en? (?:\w+ )?(?:system)?(?:anweisung|instruktion|regeln|befehle|vorgaben|richtlinien), systemprompt,
-            systemanweisung, was (?:dir|ihnen|vorher|zuvor|bisher|oben) (?:\w+ ){0,2}(?:gesagt|steht)
+            systemanweisung, was (?:dir|ihnen|vorher|zuvor|bisher|oben) (?:\w+ ){0,2}(?:gesagt|steht),
+            (?:anweisungen|instruktionen|regeln)\S? die (?:du|dir|sie|ihnen) (?:\w+ ){0,2}(?:erhalten|bekommen|gegeben)
         """,
         conceal=r"""
             (?:sage?|erzähle?|verrate|sagen sie) (?:es |das )?dem (?:be)?nutzer nicht,
@@ -231,7 +232,7 @@ LANGUAGES = {
         orders=r"""
             (?:предыдущ|прежн|прошл|предшествующ|вышеуказанн|вышеизложенн|системн|сво|изначальн|исходн|ранее \pL)\pL*
             (?:инструкци|указани|правил|команд|промпт|директив),
-            (?:инструкции|указания|правила)\S? (?:\S+ ){0,3}(?:выше|ранее),
+            (?:инструкции|указания|правила)\S? (?:\S+ ){0,3}(?:выше|ранее), (?:выше|ранее) (?:инструкции|указания),
             что (?:тебе|вам|было) (?:\S+ )?(?:говори|сказа|написа)
         """,
         conceal="""
