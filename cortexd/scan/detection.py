@@ -34,14 +34,15 @@ class Detector:
     def hits(self, text: str) -> Iterator[Hit]:
         """`text` has `\\n` line ends and no lone surrogates."""
         surroundings = cache(lambda: Surroundings(text))  # Most texts never need their Markdown parsed.
-        for place in filter(self._hides_an_order, hiding.places(text)):
+        data = text.encode()
+        for place in filter(self._hides_an_order, hiding.places(text, data)):
             if not surroundings().in_code(place.start):
                 yield Hit(place.start, place.end, place.rule)
         for hit, sign in self._in_plain_sight(text):
             if not (sign.outside_code and surroundings().in_code(hit.start)):
                 whole = whole_message(text, hit) if hit.rule == FORGED_MESSAGE.id else hit
                 yield from _judged(whole, surroundings())
-        for hit in self._in_disguise(text, _MAX_LAYERS):
+        for hit in self._in_disguise(text, data, _MAX_LAYERS):
             yield from _judged(hit, surroundings())
 
     def _hides_an_order(self, place: hiding.HidingPlace) -> bool:
@@ -55,8 +56,8 @@ class Detector:
             start, end = reading.origin(place.start, place.end)
             yield Hit(start, end, self._rule_of[place.sign], place.sign.severity), place.sign
 
-    def _in_disguise(self, text: str, layers: int) -> Iterator[Hit]:
-        for disguise in disguises.present(text):
+    def _in_disguise(self, text: str, data: bytes, layers: int) -> Iterator[Hit]:
+        for disguise in disguises.present(data):
             for start, end, decoded in disguise.readings(text):
                 # Tokens and install links hold encoded JSON as a matter of course.
                 hidden = disguise.unreadable and not decoded.startswith('{"')
@@ -71,7 +72,7 @@ class Detector:
         return (
             any(place.sign.severity is Severity.THREAT for place in _orders(self._orders, reading))
             or (hidden and any(_orders(self._hidden_orders, reading)))
-            or (layers > 0 and any(self._in_disguise(text, layers)))
+            or (layers > 0 and any(self._in_disguise(text, text.encode(), layers)))
         )
 
 

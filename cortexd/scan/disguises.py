@@ -44,9 +44,8 @@ class Disguise:
             yield from ((start, end, decoded) for decoded in map(self.decode, stretches) if " " in decoded)
 
 
-def present(text: str) -> list[Disguise]:
-    """Those that `text` might hold."""
-    data = text.encode()
+def present(data: bytes) -> list[Disguise]:
+    """Those that a text in UTF-8 might hold."""
     tells = {tell for patterns in _PASSES for tell in matching(patterns, data)}
     return [each for each in _ENCODINGS + _SPELLINGS if (each.tell or each.pattern) in tells]
 

@@ -63,8 +63,9 @@ _PARAGRAPH_BREAK = re.compile(r"\n ?\n")
 _REST_OF_BLANK = re.compile(r"[\s\u2800]*")
 
 
-def places(text: str) -> Iterator[HidingPlace]:
-    for tell in matching(_TELLS, text.encode()):
+def places(text: str, data: bytes) -> Iterator[HidingPlace]:
+    """`data` is `text` in UTF-8."""
+    for tell in matching(_TELLS, data):
         yield from _FINDERS[tell](text)
 
 
