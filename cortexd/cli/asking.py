@@ -1,7 +1,6 @@
 """Getting an answer: from the daemon when it runs, and else from the same engine in this process."""
 
 import json
-import os
 from argparse import Namespace
 from functools import cache
 from pathlib import Path
@@ -22,8 +21,7 @@ _ERRORS = {kind.status: kind for kind in (BadInputError, BadConfigError, Unavail
 def ask(args: Namespace, route: str, /, **fields: object) -> Json:
     """POST to a route. Fields that are None are left out, and `home` is added."""
     body = {name: value for name, value in fields.items() if value is not None}
-    if args.profile or os.environ.get("HERMES_HOME"):
-        body["home"] = hermes_home(args)
+    body["home"] = hermes_home(args)  # The daemon's own may be another profile's.
     if args.config is None:  # The daemon would answer under its own config.
         try:
             return ask_daemon(args, route, body)

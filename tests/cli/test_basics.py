@@ -58,6 +58,14 @@ def test_a_profile_chooses_the_hermes_home(machine):
     assert json.loads(machine.cli("context", "--profile", "work", "--json").stdout)["soul"]["text"] == "Be formal."
 
 
+def test_a_daemon_that_was_started_for_another_profile_answers_for_yours(machine, unstarted):
+    write(machine.hermes_home / "SOUL.md", "Be playful.")
+    work = write(machine.hermes_home / "profiles/work/SOUL.md", "Be formal.").parent
+    unstarted.start(env={"HERMES_HOME": str(work)})
+
+    assert json.loads(machine.cli("context", "--json").stdout)["soul"]["text"] == "Be playful."
+
+
 def test_config_show_gives_each_origin_and_hides_the_key(machine):
     machine.save_config("router:\n  max: High\n  semantic_classifier_api_key: hunter2")
 
