@@ -167,6 +167,14 @@ def test_a_store_that_was_unusable_at_the_start_is_tried_again(machine, store):
     assert execute(store, "SELECT count(*) FROM journal WHERE event = 'scan'") == [(1,)]
 
 
+def test_a_folder_that_can_no_longer_be_entered_is_named_as_the_cause(machine, store):
+    machine.ask("/v1/health")
+    machine.state.rename(machine.home / "aside")
+    machine.state.symlink_to(machine.state)
+
+    assert "symbolic links" in warnings(machine)["store_failing"]
+
+
 def test_a_deleted_store_is_made_again_and_shared_with_the_cli(machine, store):
     path = write(machine.home / "odd.md", SUSPECT)
     assert machine.ask("/v1/scan", path=path)["text"] != SUSPECT

@@ -19,7 +19,6 @@ import msgspec
 
 from cortexd.errors import UnavailableError
 from cortexd.system.folder_lock import folder_lock
-from cortexd.system.freshness import Stamp, stamp
 from cortexd.system.store.connecting import connect, format_of, is_damage, salvage
 
 FILE_NAME = "cortexd.db"
@@ -133,8 +132,7 @@ class Store:
             self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _inodes_now(self) -> dict[str, int | None]:
-        stamps = {suffix: stamp(Path(f"{self.path}{suffix}")) for suffix in _SUFFIXES}
-        return {suffix: found.inode if isinstance(found, Stamp) else None for suffix, found in stamps.items()}
+        return {suffix: _inode(Path(f"{self.path}{suffix}")) for suffix in _SUFFIXES}
 
     def _open(self, busy_seconds: float) -> sqlite3.Connection:
         self._inodes = self._inodes_now()
@@ -184,3 +182,10 @@ class Store:
     def _use(self, connection: sqlite3.Connection) -> None:
         self._connection.close()
         self._connection, self._trouble = connection, None
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return None
