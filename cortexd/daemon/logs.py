@@ -138,9 +138,8 @@ class _LogFile(RotatingFileHandler):
 
     def write(self, line: str) -> None:
         if not (path := Path(self.baseFilename)).exists():
+            self.close()  # First, since it may have been deleted to make room. `emit` opens it again.
             path.parent.mkdir(mode=0o700, exist_ok=True)
-            if deleted := self.setStream(self._open()):
-                deleted.close()
         self.emit(logging.makeLogRecord({"msg": line}))
 
     def _open(self) -> TextIOWrapper:
