@@ -30,7 +30,11 @@ _BOOLEANS = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys
 )
 _GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,_ ]\d{3})+")
 _ODD_SPACE = re.compile(r"(?:^ *|[:-])[\u00a0\u2000-\u200a\u202f\u3000]")
-_SYNTAX_ADVICE = {"'\\t'": "indent with spaces, not tabs", "'`'": "remove the ``` lines, or put the value in quotes"}
+_SYNTAX_ADVICE = {
+    "'\\t'": "indent with spaces, not tabs",
+    "'`'": "remove the ``` lines, or put the value in quotes",
+    "another document": "remove the --- line",
+}
 _UNSET = object()
 
 
@@ -200,7 +204,7 @@ def _syntax_problem(error: yaml.YAMLError, text: str) -> Problem:
         if _ODD_SPACE.search(lines[number - 1]):
             return Problem(number, "not valid YAML: it holds a no-break or wide space; type an ordinary one")
     advice = next((f"; {advice}" for sign, advice in _SYNTAX_ADVICE.items() if sign in str(error.problem)), "")
-    return Problem(line, printable(f"not valid YAML: {preview(str(error.problem))}{advice}"))
+    return Problem(line, printable(f"not valid YAML: {preview(str(error.problem)).removeprefix('but ')}{advice}"))
 
 
 def _is_null(node: yaml.Node) -> bool:

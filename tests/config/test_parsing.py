@@ -64,6 +64,7 @@ def test_a_value_means_what_the_person_meant(line, key, value):
         ("scan:\n  rules:\n    - id: mine", 3, "lacks pattern"),
         ("router:\n  max: [\n", 2, "not valid YAML"),
         ("router:\n\tmax: low", 2, "spaces, not tabs"),
+        ("---\nlog_level: info\n---\n", 3, "remove the --- line"),
         ("- a list", 1, "key: value"),
         ("a: " + "[" * 5_000, 1, "nested too deeply"),
     ],
