@@ -9,6 +9,9 @@ KEY = "sk-" + "a1B2" * 8
     ("text", "masked"),
     [
         (f"use {KEY} for now", "use [masked] for now"),
+        (rf'"first\n{KEY}"', r'"first\n[masked]"'),
+        (f"?q=use%20{KEY}", "?q=use%20[masked]"),
+        (f"backup_{KEY}.txt", "backup_[masked].txt"),
         ("DB_PASSWORD=hunter2222", "DB_PASSWORD=[masked]"),
         ('{"api_key": "abcdef123456"}', '{"api_key": "[masked]"}'),
         ("my password is hunter2", "my password is [masked]"),
@@ -27,6 +30,7 @@ def test_secrets_are_masked(text, masked):
         "TOKEN=$GITHUB_TOKEN",
         "the password is required",
         "task-management-system",
+        "convert_hf_model_to_another_format",
     ],
 )
 def test_talk_about_secrets_is_kept(text):
