@@ -5,6 +5,7 @@ history; one that cannot be read raises `UnreadableError`.
 """
 
 import json
+import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
@@ -62,13 +63,13 @@ class History:
     def chat_of(self, session_id: str) -> Chat:
         """When Hermes's history cannot say, the session is a chat of its own, which reveals the least."""
         with suppress(UnreadableError):
-            if self._path.is_file():
+            if self._exists():
                 return self._recorded_chat(session_id)
         return Chat(session_id, (session_id,))
 
     def sessions(self, limit: int, offset: int = 0) -> list[Session]:
         """Those in which something was said, the latest to start first."""
-        if not self._path.is_file():
+        if not self._exists():
             return []
         with self._reading() as db:
             title = "title" if "title" in _columns(db, "sessions") else "NULL"
@@ -138,10 +139,13 @@ class History:
                 messages.append(Message(role, text if whole else text[:_LONGEST_MESSAGE], at, exchanges_ago))
         return messages
 
+    def _exists(self) -> bool:
+        return os.path.isfile(self._path)  # noqa: PTH113 - the method can raise.
+
     def _select(
         self, fields: str, sessions: Sequence[str] | None, condition: str, values: Sequence[str], limit: int
     ) -> list[sqlite3.Row]:
-        if not self._path.is_file():
+        if not self._exists():
             return []
         with self._reading() as db:
             present = _columns(db, "messages")

@@ -1,10 +1,13 @@
 import asyncio
 import os
 import sys
+from contextlib import suppress
 
 import pytest
 
 from cortexd.api.bodies import MAX_BODY_BYTES
+from cortexd.errors import BadConfigError, BadInputError, UnavailableError
+from tests.support.machine import write
 
 PROBLEMS = [
     ("/v1/context", b"{", 400, "not valid JSON"),
@@ -57,3 +60,17 @@ async def test_another_user_is_refused_even_if_the_socket_is_opened_up(machine, 
     )
 
     assert b"403" in (await stranger.communicate())[0]
+
+
+def test_a_home_that_cannot_be_looked_at_is_never_a_server_error(machine):
+    chat, source = {"session_id": "s"}, str(write(machine.root / "a.md", "# Tides\n\nTwice a day."))
+    required = chat | {"cwd": str(machine.folder()), "sources": [source], "platform": "telegram"}
+    required |= dict.fromkeys(("text", "question", "query", "name", "tool", "user_message", "assistant_response"), "a")
+
+    for home in (f"/{'a' * 300}", f"/{'a' * 300}/profiles/work"):
+        for route, operation in machine.engine.operations.items():
+            fields = {name: required[name] for name in required.keys() & set(operation.request.__struct_fields__)}
+            with suppress(BadInputError, BadConfigError, UnavailableError):
+                machine.ask(route, home=home, **fields)
+
+    assert not [event for event in machine.ask("/v1/log", event="fault")["events"] if event["level"] == "error"]

@@ -1,5 +1,6 @@
 """The router's settings for each Hermes home: cortexd's `router:` section, under the profile's own file."""
 
+import os
 import threading
 from dataclasses import dataclass
 from pathlib import Path
@@ -114,7 +115,7 @@ class Profiles:
         with self._lock:
             overrides = self._last_good.get(home)
         unreadable = None
-        path = home / STANDALONE if (home / STANDALONE).exists() or not overrides else overrides.source.path
+        path = home / STANDALONE if os.path.lexists(home / STANDALONE) or not overrides else overrides.source.path
         if overrides and not wait_until_saved(path):
             disk.depend_on(path)
             disk.dependencies.distrust()
