@@ -64,7 +64,7 @@ def render(checkpoint: Checkpoint) -> str:
         "interrupted": checkpoint.interrupted,
     }
     lines = "".join(f"{name}: {json.dumps(value)}\n" for name, value in fields.items() if value is not None)
-    return f"---\n{lines}---\n\n{checkpoint.body}\n"
+    return f"---\n{lines}---\n\n{checkpoint.body}\n".replace("\0", "")  # Or the file could pass for binary.
 
 
 def note(text: str) -> str:

@@ -1,6 +1,7 @@
 import io
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -142,3 +143,11 @@ def test_what_was_added_to_the_recovery_file_outlives_the_next_checkpoint(machin
 def test_a_note_that_is_too_long_is_refused_rather_than_cut(machine, home):
     with pytest.raises(BadInputError, match="4,000 characters"):
         machine.ask("/v1/checkpoint", note="word " * 1_000)
+
+
+def test_a_note_full_of_nuls_can_be_read_back(machine):
+    machine.hermes_home.mkdir(exist_ok=True)
+
+    path = machine.ask("/v1/checkpoint", note="Half" + "\0" * 999 + " done.")["path"]
+
+    assert read_checkpoint(Path(path)).body == "Half done."
