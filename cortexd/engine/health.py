@@ -24,6 +24,7 @@ class Concern(Enum):
     CLASSIFIER_FAILING = "Routing goes on without it; check semantic_classifier_url and its key."
     AUDIT_UNWRITABLE = "Routing goes on; make the folder writable, or change decision_log_path."
     PROJECT_MISSING = "Create it, or remove it from projects in the config."
+    SKILLS_UNSEARCHED = "Skills past that point are not checked; look for a large folder or a link among them."
     STORE_REPLACED = "What could be read was kept, but some memory ages and trust may be lost. A restart clears this."
     STORE_FAILING = "Answers go on, but nothing new is kept past a restart. Check the free space and permissions there."
     WATCHER_FAILING = "Answers stay correct, but events come late. On Linux, raise fs.inotify.max_user_watches."

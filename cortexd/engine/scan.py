@@ -5,15 +5,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from cortexd.engine.feature import Call, Feature, PathText, Request, Shared, absolute_path, operation
+from cortexd.engine.health import Concern
 from cortexd.engine.precomputed import Precomputed
 from cortexd.engine.revisions import Revision
 from cortexd.engine.verdicts import announce_verdict, evidence
-from cortexd.errors import BadInputError, UnavailableError, UnreadableError
+from cortexd.errors import BadInputError, UnreadableError
 from cortexd.scan import Finding, Scan, Verdict, drop_surplus_patterns
 from cortexd.system.disk import Disk
 from cortexd.system.files import read_text
-from cortexd.system.skills import SKILL_FILE, skill_folders, skill_roots
-from cortexd.system.store import StoreError, trust
+from cortexd.system.skills import SKILL_FILE, search_for_skills, skill_roots
+from cortexd.system.store import trust
 from cortexd.system.store.trust import Grant
 from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
@@ -57,11 +58,7 @@ class ScanFeature(Feature):
         return grant
 
     def grants(self) -> list[Grant]:
-        try:
-            return trust.grants(self.shared.store)
-        except StoreError as error:
-            cause = str(error).removeprefix("nothing was saved, because ")  # Nothing was to be.
-            raise UnavailableError(f"what is trusted cannot be read, because {cause}") from error
+        return trust.grants(self.shared.store)
 
     def trusted(self) -> list[tuple[Grant, bool]]:
         """Each grant, and whether its file still has that content."""
@@ -94,7 +91,9 @@ class ScanFeature(Feature):
 
     def _flagged_skills(self, home: Path, revision: Revision, disk: Disk) -> _Flagged:
         flagged: _Flagged = {}
-        for folder in skill_folders(disk.dependencies.observe(skill_roots, home), disk):
+        folders, stop = search_for_skills(disk.dependencies.observe(skill_roots, home), disk)
+        self.shared.health.report(Concern.SKILLS_UNSEARCHED, stop.reason if stop else None)
+        for folder in folders:
             with suppress(UnreadableError):
                 scan = self.shared.verdicts.scan(disk.read(folder / SKILL_FILE).text, revision, disk.dependencies)
                 if scan.verdict is not Verdict.CLEAN:

@@ -135,6 +135,8 @@ def test_a_search_that_reaches_its_limit_says_where(machine, monkeypatch):
     assert findings(machine) == findings(machine, skills=[last.parent]) == [("not-checked", reason)]
     with pytest.raises(BadInputError, match="ended after 2 folders"):
         machine.ask("/v1/skills/view", name="tides")
+    machine.engine.refresh(None)
+    assert [warning["message"].splitlines()[0] for warning in machine.ask("/v1/health")["warnings"]] == [reason]
 
 
 def test_a_skill_with_too_many_files_says_so_and_calls_none_of_them_dead(machine, monkeypatch):

@@ -54,7 +54,7 @@ class Store:
         self._is_closed = False
         self._inodes: dict[str, int | None] = {}
         """Of each of the store's files when it was opened, by suffix."""
-        self._trouble: str | None = None
+        self.trouble: str | None = None
         """Why the copy in memory is in use."""
         self._next_check = time.monotonic() + CHECK_SECONDS
         try:
@@ -65,7 +65,7 @@ class Store:
 
     @property
     def _is_durable(self) -> bool:
-        return self._trouble is None
+        return self.trouble is None
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -90,8 +90,8 @@ class Store:
         `must_last` is for what a person asked for, which is refused rather than kept in memory alone.
         """
         with self.reading() as connection:
-            if must_last and self._trouble:
-                raise StoreError(f"nothing was saved, because {self._trouble}")
+            if must_last and self.trouble:
+                raise StoreError(f"nothing was saved, because {self.trouble}")
             if connection.in_transaction:
                 yield connection
                 return
@@ -107,7 +107,7 @@ class Store:
             self._next_check = time.monotonic() + CHECK_SECONDS
             if self._is_durable and not self._is_closed:
                 self._check_file()
-            if self._trouble and not self._is_closed:
+            if self.trouble and not self._is_closed:
                 self._return_to_file()
         finally:
             self._lock.release()
@@ -144,10 +144,10 @@ class Store:
         failed, self._connection = self._connection, connect(None)
         with closing(failed):
             salvage(failed, self._connection)
-        self._trouble = f"{self.path} cannot be used: {error}"
+        self.trouble = f"{self.path} cannot be used: {error}"
         self._next_check = time.monotonic() + CHECK_SECONDS
         if not (is_damage(error) and self._replace_file()):
-            self._failing(self._trouble)
+            self._failing(self.trouble)
 
     def _replace_file(self) -> bool:
         aside = self.path.with_name(f"{FILE_NAME}.damaged-{time.time_ns()}")
@@ -181,7 +181,7 @@ class Store:
 
     def _use(self, connection: sqlite3.Connection) -> None:
         self._connection.close()
-        self._connection, self._trouble = connection, None
+        self._connection, self.trouble = connection, None
 
 
 def _inode(path: Path) -> int | None:

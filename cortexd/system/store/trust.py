@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from cortexd.errors import BadInputError
-from cortexd.system.store.database import Store
+from cortexd.system.store.database import Store, StoreError
 
 MAX_GRANTS = 5_000
 
@@ -23,7 +23,9 @@ def holds(store: Store, digest: str) -> bool:
 
 def grants(store: Store) -> list[Grant]:
     """Oldest first. A store that is only in memory refuses, since it would seem to hold none."""
-    with store.writing(must_last=True) as db:
+    with store.reading() as db:
+        if store.trouble:
+            raise StoreError(f"what is trusted cannot be read, because {store.trouble}")
         rows = db.execute("SELECT digest, path, granted_at FROM trust ORDER BY granted_at").fetchall()
     return [Grant(digest, path, datetime.fromisoformat(granted_at)) for digest, path, granted_at in rows]
 
