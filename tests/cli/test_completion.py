@@ -10,6 +10,7 @@ from tests.support.machine import write
     [
         ("cortexd mem", ["memory"]),
         ("cortexd config ch", ["check"]),
+        ("cortexd router sha", ["shadow"]),
         ("cortexd install --dr", ["--dry-run"]),
         ("cortexd scan AG", ["AGENTS.md"]),
     ],

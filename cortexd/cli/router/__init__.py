@@ -12,6 +12,8 @@ _STUDIES = {
     "replay": "what other settings would have done to past decisions",
     "eval": "how consistently like messages got like efforts",
 }
+_IN_CHAT_TOO = "status on off min max default threshold pending platforms shadow log recent test"
+SUBCOMMANDS = (*_IN_CHAT_TOO.split(), *_STUDIES)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,8 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="?",
         default="status",
         metavar="SUBCOMMAND",
-        help="status (the default), on, off, min, max, default, threshold, pending, platforms, shadow, log, recent,"
-        " test, stats, replay or eval; `cortexd router help` describes them",
+        help=f"{', '.join(SUBCOMMANDS)}; the first is the default, and `cortexd router help` describes them",
     )
     parser.add_argument("rest", nargs=REMAINDER, metavar="...", help="what the subcommand takes")
 
