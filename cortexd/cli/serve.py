@@ -1,5 +1,6 @@
 """`cortexd serve`"""
 
+import signal
 from argparse import ArgumentParser, Namespace
 
 from cortexd import places
@@ -11,6 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # Until the daemon is up. It reads the config on its way.
     from cortexd.daemon import serve
 
     return serve(socket_path(args), config_path(args), places.state_directory(), hermes_home(args), args.log_file)
