@@ -14,6 +14,7 @@ from cortexd import __version__
 from cortexd.cli.arguments import Parser
 from cortexd.cli.output import complain
 from cortexd.errors import BadInputError, CortexdError
+from cortexd.text.printable import printable
 
 COMMANDS = {
     "serve": "run the daemon in the foreground",
@@ -43,11 +44,12 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
     try:
-        code = _run(sys.argv[1:] if argv is None else argv)
+        code = _run(argv)
         sys.stdout.flush()
     except CortexdError as error:
-        complain(str(error))
+        _report(error, argv)
         return error.exit_code
     except FileNotFoundError:
         if _has_current_directory():
@@ -83,6 +85,17 @@ def _run(argv: list[str]) -> int:
         parser.print_help()
         return 0
     return int(import_module(f"cortexd.cli.{args.command}").run(args))
+
+
+def _report(error: CortexdError, argv: list[str]) -> None:
+    """An error may have several lines, but none of them comes from an argument that it quotes."""
+    message = str(error)
+    for argument in argv:
+        value = argument.partition("=")[2] if argument.startswith("--") else argument
+        if value.strip():  # A lone line break would match the message's own.
+            message = message.replace(value.strip(), printable(value.strip()))
+    for line in message.split("\n"):
+        complain(line)
 
 
 def _has_current_directory() -> bool:

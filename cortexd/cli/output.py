@@ -72,8 +72,8 @@ def agrees(question: str) -> bool:
 
 
 def complain(message: str) -> None:
-    for line in message.split("\n"):
-        say(line, to=sys.stderr)
+    """On one line, whatever it quotes."""
+    say(message, to=sys.stderr)
 
 
 def short_path(path: str | Path) -> str:

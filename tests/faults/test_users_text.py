@@ -114,6 +114,14 @@ def test_control_characters_forge_no_log_line_record_or_terminal_output(machine,
     machine.config.unlink()
     results += [machine.cli(*command) for command in (["scan", root], ["check", root], ["config", "show"], [FORGERY])]
     results += [machine.cli("context", FORGERY), machine.cli("context", root, FORGERY)]
+    for command in (
+        ["scan"],
+        ["memory", "confirm"],
+        ["log", "--event"],
+        ["status", "--socket"],
+        ["memory", "--profile"],
+    ):
+        results.append(machine.cli(*command, FORGERY))
     daemon.stop()
 
     for result in results:
