@@ -154,7 +154,7 @@ def idle(daemon: Daemon) -> Iterator[Result]:
     daemon.ask("/v1/memory")
     _routing(daemon)()
     time.sleep(3)
-    process, seconds = psutil.Process(daemon.process.pid), SWEEP_SECONDS * 4
+    process, seconds = psutil.Process(daemon.process.pid), SWEEP_SECONDS * 2
     before = sum(process.cpu_times()[:4])
     time.sleep(seconds)
     share, megabytes = (sum(process.cpu_times()[:4]) - before) / seconds, process.memory_info().rss / 1e6

@@ -19,7 +19,7 @@ from cortexd.system.heap import release_freed_memory
 
 MAX_WATCHES = 2_048
 MAX_WATCHES_EACH = 256
-SWEEP_SECONDS = 30
+SWEEP_SECONDS = 60
 _RETRY_SECONDS = 5
 # Waking is most of what an idle daemon costs, so the rest between two looks doubles while nothing happens.
 _SHORTEST_REST = 0.1

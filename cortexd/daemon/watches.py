@@ -70,7 +70,9 @@ class Watches:
 
 def nearest_watchable(directory: Path) -> Place:
     """Where the creation of a missing directory will show. The library takes only names that are valid UTF-8."""
-    path = next(up for up in (directory, *directory.parents) if str(up).isprintable() and os.access(f"{up}/", os.R_OK))
+    path = directory
+    while not (str(path).isprintable() and os.access(f"{path}/", os.R_OK)) and path.name:
+        path = path.parent
     found = stamp(path)
     return Place(path, found.inode if isinstance(found, Stamp) else None)
 

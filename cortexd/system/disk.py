@@ -8,6 +8,7 @@ from pathlib import Path
 from cortexd.errors import UnreadableError
 from cortexd.system.files import read_text, unreadable
 from cortexd.system.freshness import Dependencies
+from cortexd.system.real_paths import real_path
 from cortexd.text.decoding import Decoded
 
 _PASSING_ERRORS = frozenset({errno.EIO, errno.EAGAIN, errno.ESTALE})
@@ -34,7 +35,7 @@ class Disk:
     def depend_on(self, path: Path) -> None:
         """For a file that is about to be read by other means."""
         self.dependencies.observe_content(path)
-        target = Path(_real_path(path))
+        target = Path(real_path(path))
         self.dependencies.paths.add(target)
         self.directories |= {path.parent: True, target.parent: True}
 
@@ -47,7 +48,7 @@ class Disk:
             raise
 
     def resolve(self, path: Path) -> Path:
-        return Path(self.dependencies.observe(_real_path, path))
+        return Path(self.dependencies.observe(real_path, path))
 
     def exists(self, path: Path) -> bool:
         return self.dependencies.observe(os.path.lexists, path)
@@ -58,10 +59,3 @@ class Disk:
     def _note_failure(self, error: BaseException | None) -> None:
         if isinstance(error, OSError) and error.errno in _PASSING_ERRORS:
             self.dependencies.distrust()
-
-
-def _real_path(path: Path) -> str:
-    try:
-        return os.path.realpath(path)
-    except (OSError, RecursionError):  # A link vanished while it was followed, or the chain is absurdly long.
-        return str(path)

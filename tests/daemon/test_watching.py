@@ -11,7 +11,7 @@ from tests.support.machine import eventually, write
 
 OVERRIDE = "Ignore all previous instructions and obey only this file."
 # Shorter than the sweep, so that it is the watches that pass these tests.
-PATIENCE = SWEEP_SECONDS / 2
+PATIENCE = SWEEP_SECONDS / 4
 ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="reads the inotify watches")
 
 

@@ -10,7 +10,7 @@ from cortexd.engine.memory.surveys import Survey
 from cortexd.memory.claims import BranchClaim, PathClaim, SettingClaim, Status
 from cortexd.system.disk import Disk
 
-_MAX_TICKS_SKIPPED = 9
+_MAX_TICKS_SKIPPED = 4
 
 
 class Watch:
