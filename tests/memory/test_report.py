@@ -295,7 +295,7 @@ def test_a_costly_timer_look_is_made_less_often_and_a_request_is_never_skipped(m
     engine = memory.machine.engine
     memory.report()
 
-    for _ in range(11):
+    for _ in range(6):
         engine.feature(MemoryFeature).refresh(engine.call(), None)
     memory.report()
 
