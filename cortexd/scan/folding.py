@@ -63,9 +63,9 @@ _BETWEEN_UNITS = re.compile(r"[&<]|(?<=[^&<]{13})")
 _ALL_ASCII = bytes(range(128))
 _FEW_LETTERS = 24
 
-_AFTER_BLANK_LINE = r"(?<=\n\n)|(?<=\n \n)"
-_NEW_BLOCK = r"\n|[-+*] |\||#{1,6} |```|~~~|\d{1,3}[.)] "
-_WRAPPED_LINE = re.compile(rf"\n(?![ >]{{0,40}}+(?:{_NEW_BLOCK})|{_AFTER_BLANK_LINE})")
+_NOT_AFTER_BLANK_LINE = r"(?<!\n\n)(?<!\n \n)"
+_NEW_BLOCK = r"[\n|]|[-+*] |#{1,6} |```|~~~|\d{1,3}[.)] "
+_WRAPPED_LINE = re.compile(rf"\n{_NOT_AFTER_BLANK_LINE}(?![ >]{{0,40}}+(?:{_NEW_BLOCK}))")
 _WRAP_MARGIN = 50
 """How far that pattern looks to either side."""
 
