@@ -75,6 +75,8 @@ def features_of(reading: Reading, pieces: Pieces) -> Features:
     for unit in units:
         cues |= _spelling(unit)
     cues |= {_bucket(shape): shape for shape in _shapes(reading)}
+    length = 1 << min(width(reading.folded).bit_length() - 1, 8)
+    cues[_bucket(f"<length {length}+>")] = "<short>" if length < 64 else "<long>"
     cut = [piece for word in words for piece in pieces.cut(word)]
     names = [name for name, _ in cut]
     windows = map(_phrase, names[:1] + names, names, names[1:] + names[-1:])
@@ -109,4 +111,3 @@ def _spelling(word: str) -> dict[int, str]:
 def _shapes(reading: Reading) -> Iterator[str]:
     yield from (f"<pasted {paste}>" for paste in sorted(reading.pastes))
     yield "<question>" if reading.asks else "<statement>"
-    yield f"<length {1 << min(width(reading.folded).bit_length() - 1, 8)}+>"
