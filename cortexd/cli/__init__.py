@@ -51,16 +51,14 @@ def main(argv: list[str] | None = None) -> int:
     except CortexdError as error:
         _report(error, argv)
         return error.exit_code
-    except FileNotFoundError:
-        if _has_current_directory():
-            raise
-        complain("the current directory no longer exists; `cd` to one that does")
-        return BadInputError.exit_code
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the flush at exit fails again.
-        return _PIPE_CLOSED
+    except OSError as error:
+        _end_output()
+        if isinstance(error, BrokenPipeError):
+            return _PIPE_CLOSED
+        complain(_explained(error))
+        return BadInputError.exit_code
     return code
 
 
@@ -98,8 +96,17 @@ def _report(error: CortexdError, argv: list[str]) -> None:
         complain(line)
 
 
-def _has_current_directory() -> bool:
+def _end_output() -> None:
     try:
-        return Path.cwd().exists()
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the flush at exit fails again.
+
+
+def _explained(error: OSError) -> str:
+    try:
+        Path.cwd()
     except FileNotFoundError:
-        return False
+        return "the current directory no longer exists; `cd` to one that does"
+    place = f" on {error.filename}" if error.filename else ""
+    return f"the command failed{place}: {error.strerror or error}; mend that and run it again"

@@ -1,4 +1,8 @@
 import json
+import os
+import sys
+
+import pytest
 
 from tests.support.machine import write
 
@@ -50,6 +54,13 @@ def test_a_deleted_current_directory_is_named_as_the_cause(machine):
     result = machine.cli("context", cwd=gone, preexec_fn=gone.rmdir)
 
     assert (result.returncode, result.stderr) == (2, "the current directory no longer exists; `cd` to one that does\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_output_that_cannot_be_written_is_an_error_and_not_a_finding(machine):
+    result = machine.cli("config", preexec_fn=lambda: os.dup2(os.open("/dev/full", os.O_WRONLY), 1))
+
+    assert (result.returncode, result.stderr.count("\n"), "No space left" in result.stderr) == (2, 1, True)
 
 
 def test_a_profile_chooses_the_hermes_home(machine):
