@@ -19,6 +19,7 @@ from cortexd.daemon.notify import Notifier
 from cortexd.daemon.watcher import Watcher
 from cortexd.engine import Engine
 from cortexd.errors import CortexdError
+from cortexd.system.heap import share_one_heap
 
 # A route gives up the interpreter's lock dozens of times, and waits this long for it each time while a scan runs.
 _SWITCH_SECONDS = 0.0005
@@ -33,6 +34,7 @@ _DESCRIPTORS = 4_096
 def serve(socket: Path, config: Path, state: Path, home: Path, log_file: Path | None) -> int:
     """Run until SIGTERM or SIGINT, and return the exit code."""
     sys.setswitchinterval(_SWITCH_SECONDS)
+    share_one_heap()
     logs = Logs(log_file)
     _allow_descriptors()
     try:

@@ -1,11 +1,18 @@
-"""Handing freed memory back to the system. glibc keeps it unless asked."""
+"""Keeping glibc from holding on to freed memory. With another C library, these do nothing."""
 
 import ctypes
 
-_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None)
+_LIBRARY = ctypes.CDLL(None)
+_IS_GLIBC = hasattr(_LIBRARY, "gnu_get_libc_version")
+_M_ARENA_MAX = -8  # From glibc's malloc.h.
+
+
+def share_one_heap() -> None:
+    """Threads would get up to eight heaps a core, each with gaps of its own, though they mostly take turns."""
+    if _IS_GLIBC:
+        _LIBRARY.mallopt(_M_ARENA_MAX, 1)
 
 
 def release_freed_memory() -> None:
-    """Does nothing where the C library has no way to ask."""
-    if _TRIM:
-        _TRIM(0)
+    if _IS_GLIBC:
+        _LIBRARY.malloc_trim(0)
