@@ -12,7 +12,7 @@ run: $(VENV)/.runtime
 test: $(VENV)/.dev $(HERMES_VENV)/.installed
 	$(BIN)/pytest -n auto
 
-# The fault tests at full length, which takes an hour or so.
+# The fault tests at full length, which takes about 25 minutes.
 soak: $(VENV)/.dev
 	SOAK=1 $(BIN)/pytest tests/faults -rP
 
