@@ -27,7 +27,11 @@ class _Entry(Generic[_Value]):
     looked_at: float
     """When the latest look at the disk began."""
 
-    def is_fresh(self, asked_at: float) -> bool:
+    def is_due(self, revision: int, asked_at: float) -> bool:
+        """For renewal, which a request under an earlier config never brings about."""
+        return not self._is_fresh(asked_at) if revision == self.revision else revision > self.revision
+
+    def _is_fresh(self, asked_at: float) -> bool:
         """One look serves all who asked before it began, so a queue does not repeat it."""
         if self.looked_at <= asked_at:
             began = time.monotonic()
@@ -96,14 +100,13 @@ class Precomputed(Generic[_Key, _Value]):
         # One at a time for each key: the work is done once, and changes are announced in order.
         with self._computing[key]:
             entry = self._entries.get(key)
-            is_reloaded = entry and entry.revision > revision.number
-            if not entry or entry.revision < revision.number or not (is_reloaded or entry.is_fresh(asked_at)):
+            if entry is None or entry.is_due(revision.number, asked_at):
                 entry = self._renew(key, revision, entry)
             seemed_to_hang = self._seems_to_hang(key)
         if seemed_to_hang:
             self._rewatch.set()
         # A result under an earlier config is not kept, so no one need wait for it.
-        return self._compute(key, revision, Disk()) if is_reloaded else entry.value
+        return entry.value if entry.revision == revision.number else self._compute(key, revision, Disk())
 
     def _renew(self, key: _Key, revision: Revision, previous: _Entry[_Value] | None) -> _Entry[_Value]:
         began, disk = time.monotonic(), Disk()
