@@ -23,6 +23,8 @@ def connect(path: Path | None, busy_seconds: float = 0) -> sqlite3.Connection:
     try:
         format_of(connection)  # A newer store is refused before anything is written to it.
         _use_write_ahead_log(connection, busy_seconds)
+        connection.execute("PRAGMA secure_delete = ON")
+        connection.execute("PRAGMA temp_store = MEMORY")  # Or VACUUM would copy the rows to a temporary file.
         if format_of(connection) < FORMAT_VERSION:  # This read also creates the log's files.
             _migrate(connection)
     except BaseException:
@@ -51,6 +53,17 @@ def salvage(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
                 rows = source.execute(f'SELECT * FROM "{table}"')
                 places = ", ".join("?" * len(rows.description))
                 target.executemany(f'INSERT OR IGNORE INTO "{table}" VALUES ({places})', rows)
+
+
+def rewrite(connection: sqlite3.Connection, busy_seconds: float) -> None:
+    """Build the file anew from its rows, and empty the write-ahead log, which holds earlier versions of its pages."""
+    connection.execute("VACUUM")
+    deadline = time.monotonic() + busy_seconds
+    connection.execute("PRAGMA busy_timeout = 10")  # While a checkpoint waits for a reader, nobody can write.
+    while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        if time.monotonic() > deadline:
+            raise sqlite3.OperationalError("another program is using it")
+        time.sleep(0.05)
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection, busy_seconds: float) -> None:

@@ -19,7 +19,7 @@ import msgspec
 
 from cortexd.errors import UnavailableError
 from cortexd.system.folder_lock import folder_lock
-from cortexd.system.store.connecting import connect, format_of, is_damage, salvage
+from cortexd.system.store.connecting import connect, format_of, is_damage, rewrite, salvage
 
 FILE_NAME = "cortexd.db"
 CHECK_SECONDS = 2
@@ -98,6 +98,18 @@ class Store:
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
                 yield connection
+
+    def scrub(self) -> None:
+        """Leave no trace of deleted rows in the store's files, or raise `StoreError`. Call it outside a transaction."""
+        failure = f"deleted text may remain in {self.path}"
+        with self.reading():
+            if self.trouble:
+                raise StoreError(f"{failure}, because {self.trouble}")
+        try:
+            with closing(connect(self.path, _BUSY_SECONDS)) as own:  # Other threads read on meanwhile.
+                rewrite(own, _BUSY_SECONDS)
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(f"{failure}: {error}; try again") from error
 
     def check(self) -> None:
         """Now and then, go back to a file that works again, or leave one that was deleted, replaced or upgraded."""
