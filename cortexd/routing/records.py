@@ -39,6 +39,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     # The older plugin wrote none of these.
     id: str | None = None
+    session_id: str | None = None
     config_revision: int | None = None
     """Of cortexd's own config. A profile's file does not count."""
     features: tuple[str, ...] = ()

@@ -67,6 +67,14 @@ class History:
                 return self._recorded_chat(session_id)
         return Chat(session_id, (session_id,))
 
+    def sessions_under(self, key: str) -> tuple[str, ...]:
+        """Those with a gateway's session key, or none when Hermes's history cannot say."""
+        with suppress(UnreadableError):
+            if self._exists():
+                with self._reading() as db:
+                    return _sessions_under(db, key)
+        return ()
+
     def sessions(self, limit: int, offset: int = 0) -> list[Session]:
         """Those in which something was said, the latest to start first."""
         if not self._exists():
@@ -120,8 +128,7 @@ class History:
                 if key or not parent or parent in lineage:
                     break
                 lineage.append(parent)
-            query = "SELECT id FROM sessions WHERE session_key = ? ORDER BY rowid DESC LIMIT ?"
-            same_key = [found for (found,) in db.execute(query, (key, MAX_SESSIONS))] if key else []
+            same_key = _sessions_under(db, key) if key else ()
         return Chat(key or lineage[-1], tuple(dict.fromkeys([*lineage, *same_key])), platform)
 
     def _messages(
@@ -180,6 +187,11 @@ class History:
 
 def _columns(db: sqlite3.Connection, table: str) -> set[str]:
     return {name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))}
+
+
+def _sessions_under(db: sqlite3.Connection, key: str) -> tuple[str, ...]:
+    query = "SELECT id FROM sessions WHERE session_key = ? ORDER BY rowid DESC LIMIT ?"
+    return tuple(found for (found,) in db.execute(query, (key, MAX_SESSIONS)))
 
 
 def _text(content: bytes) -> str:

@@ -1,7 +1,7 @@
 """The subcommands of `/reasoning-router` and `cortexd router`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from difflib import get_close_matches
@@ -18,10 +18,14 @@ from cortexd.engine.routing.profiles import Profiles, save_setting
 from cortexd.engine.routing.sessions import Sessions
 from cortexd.engine.routing.wording import quoted
 from cortexd.errors import BadInputError
-from cortexd.routing import Effort, RouterSettings
+from cortexd.routing import Effort, PendingIntent, RouterSettings
 from cortexd.routing.mix import mix_of
+from cortexd.routing.records import Record
+from cortexd.system.history import Chat, History
+from cortexd.text.secrets import preview
 
 _MAX_RECENT = 20
+_OFFER_DAYS = 2  # How far back the decision that led to an open offer is looked for.
 _PLATFORM_NAME = re.compile(r"[a-z][\w-]{0,39}|\*")
 _MAX_PLATFORMS = 50
 
@@ -51,8 +55,7 @@ class Commands:
         return "\n".join([*lines, f"Efforts: {', '.join(Effort)}; ultra means max."])
 
     def status(self, _: str) -> str:
-        waiting = len(self.sessions.pending(self.call.home, self._settings()))
-        return wording.status(self.profiles.get(self.call), self.call.home, waiting)
+        return wording.status(self.profiles.get(self.call), self.call.home, len(self._offers()))
 
     def turn(self, _: str, *, on: bool) -> str:
         return wording.headline(self._save("enabled", on))
@@ -70,16 +73,16 @@ class Commands:
         return f"The threshold is now {number}: a task with that many kinds of demanding work gets xhigh."
 
     def pending(self, value: str) -> str:
-        word, home = value.lower(), self.call.home
+        word, home, offers = value.lower(), self.call.home, self._offers()
         if word == "clear":
-            return f"Pending offers cleared: {self.sessions.clear_pending(home, self._settings())}."
+            self.sessions.clear_pending(home, offers)
+            return f"Pending offers cleared: {len(offers)}."
         if word in SWITCH_WORDS:
             if not self._save("pending_intent_enabled", SWITCH_WORDS[word]).pending_intent_enabled:
-                self.sessions.clear_pending(home, self._settings())
+                self.sessions.clear_pending(home, offers)
         elif word not in ("", "status"):
             raise _refusal("pending", "status, clear, on or off", value)
-        settings = self._settings()
-        return wording.pending(settings, self.sessions.pending(home, settings), datetime.now(UTC))
+        return wording.pending(self._settings(), self._offers(), datetime.now(UTC))
 
     def platforms(self, value: str) -> str:
         if value:
@@ -101,12 +104,12 @@ class Commands:
 
     def recent(self, value: str) -> str:
         limit, settings = min(_number("recent", value or "5"), _MAX_RECENT), self._settings()
-        records = list(islice(self.log.newest_first(self.call.home, settings), limit))
+        records = list(islice(self._records(), limit))
         return wording.recent(records[::-1]) if records else wording.nothing_recorded(settings)
 
     def stats(self, value: str) -> str:
         days, settings = _number("stats", value or "30", MAX_DAYS), self._settings()
-        mix = mix_of(within_days(self.log.newest_first(self.call.home, settings), days))
+        mix = mix_of(within_days(self._records(), days))
         return wording.mix(mix, days) if mix.total else wording.nothing_recorded(settings, days)
 
     def test(self, value: str) -> str:
@@ -114,6 +117,28 @@ class Commands:
             raise BadInputError("test takes a message, as in: test Debug the failing build")
         request = RouteRequest(text=value, dry_run=True, deadline_seconds=self.request.deadline_seconds)
         return wording.verdict(self.decider.decide(request, self.call))
+
+    def _records(self) -> Iterator[Record]:
+        """The caller's, newest first."""
+        records, chat = self.log.newest_first(self.call.home, self._settings()), self._chat()
+        return (record for record in records if chat is None or _belongs(record, chat))
+
+    def _offers(self) -> dict[str, PendingIntent]:
+        """The caller's, by session."""
+        offers = self.sessions.pending(self.call.home, self._settings())
+        if not (offers and (chat := self._chat())):
+            return offers
+        own = {*chat.sessions, *(record.session_id for record in within_days(self._records(), _OFFER_DAYS))}
+        return {session_id: offer for session_id, offer in offers.items() if session_id in own}
+
+    def _chat(self) -> Chat | None:
+        """None for the owner, who sees every chat."""
+        key, session_id, history = self.request.session_key, self.request.session_id, History(self.call.home)
+        if key:
+            return Chat(key, (*filter(None, [session_id]), *history.sessions_under(key)))
+        if session_id:
+            return history.chat_of(session_id)
+        return None if key is None else Chat("", ())
 
     def _settings(self) -> RouterSettings:
         return self.profiles.get(self.call).settings
@@ -152,6 +177,13 @@ _SUBCOMMANDS = (
     _Subcommand("help", "", "this list", Commands.help, ("?",)),
 )
 _BY_NAME = {name: one for one in _SUBCOMMANDS for name in (one.name, *one.aliases)}
+
+
+def _belongs(record: Record, chat: Chat) -> bool:
+    """A terminal's records have a session's id for a key. A key that was masked could be several chats'."""
+    if record.session_key == preview(chat.key, 512) != chat.key:
+        return record.session_id in chat.sessions
+    return bool(record.session_key) and (record.session_key == chat.key or record.session_key in chat.sessions)
 
 
 def _unknown(name: str) -> str:

@@ -97,6 +97,7 @@ def _record(
         pending_task_preview=offer.user_preview or offer.assistant_preview if offer else None,
         pending_assistant_preview=offer.assistant_preview if offer else None,
         id=reply_id,
+        session_id=request.session_id and preview(request.session_id, 512),
         config_revision=call.revision.number,
         features=decision.features,
         user_effort=request.user_effort,

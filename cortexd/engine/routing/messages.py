@@ -12,6 +12,7 @@ from cortexd.routing.records import Record
 
 MAX_DAYS = 3_650
 
+_FROM_A_CHAT = "With either of session_key and session_id, the caller is a chat, and sees only its own messages"
 _Name = Annotated[str, Meta(max_length=512)]
 _Deadline = Annotated[float, Meta(gt=0, description="How long the caller will wait, which caps the classifier's time")]
 
@@ -66,6 +67,8 @@ class ExchangeReply(Struct, frozen=True):
 class CommandRequest(Request, frozen=True):
     args: str = ""
     deadline_seconds: _Deadline | None = None
+    session_key: Annotated[_Name, Meta(description=_FROM_A_CHAT)] | None = None
+    session_id: Annotated[SessionId, Meta(description=_FROM_A_CHAT)] | None = None
 
 
 class CommandReply(Struct, frozen=True):

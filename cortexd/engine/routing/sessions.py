@@ -1,6 +1,6 @@
 """Each session's conversation, read and replaced in one step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -38,9 +38,7 @@ class Sessions:
         offers = {session_id: one.at(now, settings.pending_intent_ttl).pending for session_id, one in everyone.items()}
         return {session_id: offer for session_id, offer in offers.items() if offer}
 
-    def clear_pending(self, home: Path, settings: RouterSettings) -> int:
-        waiting = self.pending(home, settings)
-        for session_id in waiting:
+    def clear_pending(self, home: Path, session_ids: Iterable[str]) -> None:
+        for session_id in session_ids:
             with self.held(home, session_id) as session:
                 session.conversation = replace(session.conversation, pending=None)
-        return len(waiting)

@@ -58,7 +58,6 @@ def status(profile: Profile, home: Path, waiting: int) -> str:
 
 
 def pending(settings: RouterSettings, offers: Mapping[str, PendingIntent], now: datetime) -> str:
-    """Without the offers' text, which belongs to other chats."""
     lines = [
         f"- {quoted(session_id)}: {offer.effort}, for {math.ceil((offer.expires_at - now).total_seconds() / 60)} min"
         for session_id, offer in sorted(offers.items(), key=lambda item: item[1].expires_at, reverse=True)
