@@ -1,87 +1,159 @@
 """Adding a name to `plugins.enabled` in Hermes's config, or taking it out.
 
 The text is spliced and not dumped again, so every other byte stays: a round trip would refold and reindent it.
+An edit is used only if the result parses to what was intended.
 """
 
-import copy
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import yaml
 
 from cortexd.errors import BadInputError
 
+_NAME = re.compile(r"""[^\s,\[\]"']+""")
+_NEWLINE = re.compile(r"\r\n|\r|\n")
+_EMPTY: tuple[object, ...] = (None, "", [], {})
+
 
 def listed(text: str, key: str) -> list[str]:
-    """The names under `plugins.enabled` or `plugins.disabled`."""
+    """The names that Hermes reads under `plugins.enabled` or `plugins.disabled`. It ignores all but a list."""
     names = _plugins(_load(text)).get(key)
     return [str(name) for name in names] if isinstance(names, list) else []
 
 
 def with_name(text: str, key: str, name: str, present: bool) -> str:
-    names = listed(text, key)
-    if (name in names) == present:
+    config = _load(text)
+    written = _plugins(config).get(key)
+    names = written if isinstance(written, list) else _NAME.findall(written) if isinstance(written, str) else []
+    if (name in listed(text, key)) if present else (name not in names):
         return text
-    names = [*names, name] if present else [other for other in names if other != name]
-    expected = copy.deepcopy(_load(text))
-    expected["plugins"] = _plugins(expected) | {key: names}
-    newline = "\r\n" if "\r\n" in text else "\n"
-    section = f"plugins:\n  {key}:\n    - {name}\n".replace("\n", newline)
-    if not present and text.endswith(section) and "plugins" not in _load(text.removesuffix(section)):
-        return text.removesuffix(section)
-    if "plugins" not in _load(text):
-        edited = text + (newline if text and not text.endswith("\n") else "") + section
-    else:
-        edited = _splice(text, key, name, expected["plugins"], newline)
-    if not _means(edited, expected):
-        raise BadInputError(f"plugins.{key} is written in a way that cannot be edited safely")
-    return edited
+    if not isinstance(config.get("plugins"), dict) and config.get("plugins") not in _EMPTY:
+        raise BadInputError(f"plugins should hold keys, such as `{key}: [{name}]`")
+    if not names and written not in _EMPTY:
+        raise BadInputError(f"plugins.{key} should be a list of names")
+    others = [other for other in names if other != name]
+    wanted: object = [*others, name] if present else others
+    if isinstance(written, str) and others and not present:
+        wanted = ", ".join(others)  # A list would make Hermes act on names that it has ignored so far.
+    expected = _without_empty_keys(config | {"plugins": _plugins(config) | {key: wanted}})
+    for edited in _Editor(text).edits(key, name, wanted, present):
+        if _means(edited, expected):
+            return edited
+    raise BadInputError(f"plugins.{key} is written in a way that cannot be edited safely")
 
 
-def _splice(text: str, key: str, name: str, plugins: dict[str, Any], newline: str) -> str:
-    section = _value_of(yaml.compose(text, yaml.SafeLoader), "plugins")
-    if not isinstance(section, yaml.MappingNode) or section.flow_style:
-        return _replace(text, section, plugins)
-    names = _value_of(section, key)
-    if names is None:
-        indent = " " * section.value[0][0].start_mark.column
-        start, _ = _line_around(text, section.value[0][0].start_mark.index)
-        return f"{text[:start]}{indent}{key}: [{name}]{newline}{text[start:]}"
-    if not isinstance(names, yaml.SequenceNode) or names.flow_style:
-        return _replace(text, names, plugins[key])
-    if name in plugins[key]:
-        last = names.value[-1].start_mark.index
-        start, end = _line_around(text, last)
-        return f"{text[:end].removesuffix(newline)}{newline}{text[start:last]}{name}{newline}{text[end:]}"
-    for item in reversed([item for item in names.value if item.value == name]):
-        start, end = _line_around(text, item.start_mark.index)
-        text = text[:start] + text[end:]
-    return text
+class _Editor:
+    """Proposes edits, the least intrusive first."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._newline = found[0] if (found := _NEWLINE.search(text)) else "\n"
+
+    def edits(self, key: str, name: str, wanted: object, present: bool) -> Iterator[str]:
+        root = yaml.compose(self._text, yaml.SafeLoader)
+        section = _value_of(root, "plugins")
+        names = _value_of(section, key)
+        lines = ["plugins:", f"  {key}:", f"    - {name}"]
+        if not present:
+            yield self._text.replace(self._joined(lines), "", 1)
+        if section is None:
+            yield from self._with_section(root, lines)
+            yield self._with_key(root, "plugins", {key: wanted})
+        elif names is None:
+            yield self._with_key(section, key, wanted)
+        else:
+            if isinstance(names, yaml.SequenceNode) and names.value:
+                yield self._with_item(names, name) if present else self._without_item(names, name)
+            yield self._with_value(names, wanted)
+
+    def _with_section(self, root: Any, lines: list[str]) -> Iterator[str]:
+        text = self._text
+        if not _is_block_mapping(root):
+            yield (
+                text + (self._newline if text.strip() and not text.endswith(("\n", "\r")) else "") + self._joined(lines)
+            )
+            return
+        last = root.value[-1][0].start_mark
+        section = self._joined([" " * last.column + line for line in lines])
+        if text.endswith(("\n", "\r")):
+            yield text + section
+        # A final newline would become part of a block scalar, so the section goes above the last key and its comments.
+        start = last.index - last.column
+        while start and text.startswith("#", above := self._line(start - len(self._newline))[0]):
+            start = above
+        yield text[:start] + section + text[start:]
+
+    def _with_key(self, mapping: Any, key: str, value: object) -> str:
+        if not isinstance(mapping, yaml.MappingNode) or not mapping.value:
+            return self._with_value(mapping, {key: value}) if mapping else self._text
+        first = mapping.value[0][0].start_mark
+        gap = ", " if mapping.flow_style else self._newline + " " * first.column
+        return f"{self._text[: first.index]}{key}: {_flow(value)}{gap}{self._text[first.index :]}"
+
+    def _with_item(self, names: Any, name: str) -> str:
+        text, end = self._text, names.value[-1].end_mark.index
+        if names.flow_style:
+            return f"{text[:end]}, {name}{text[end:]}"
+        indent, end = " " * names.start_mark.column, self._line(end)[1]
+        if text[names.start_mark.index] != "-":  # The node starts at its anchor or tag.
+            indent = text[self._line(end)[0] : end].partition("-")[0]
+        return f"{text[:end]}{self._newline}{indent}- {name}{text[end:]}"
+
+    def _without_item(self, names: Any, name: str) -> str:
+        text = self._text
+        for item in reversed([item for item in names.value if item.value == name]):
+            first, last = self._line(item.start_mark.index)
+            before, after = text[: item.start_mark.index], text[item.end_mark.index :]
+            if not before[first:].strip(" -") and _NEWLINE.split(after, 1)[0].strip(" ,")[:1] in ("", "#"):
+                text = text[:first].removesuffix(self._newline) + text[last:]
+            elif before.rstrip(" ").endswith(","):
+                text = before.rstrip(" ")[:-1] + after
+            else:
+                text = before + after.lstrip(" ,")
+        return text
+
+    def _with_value(self, node: Any, value: object) -> str:
+        start = node.start_mark.index
+        end = start + len(self._text[start : node.end_mark.index].rstrip())
+        return f"{self._text[:start]}{' ' if start == end else ''}{_flow(value)}{self._text[end:]}"
+
+    def _line(self, index: int) -> tuple[int, int]:
+        """The start and end of the line around `index`, without its newline."""
+        start = max(self._text.rfind(newline, 0, index) for newline in "\r\n") + 1
+        end = _NEWLINE.search(self._text, index)
+        return start, end.start() if end else len(self._text)
+
+    def _joined(self, lines: list[str]) -> str:
+        return "".join(line + self._newline for line in lines)
 
 
-def _replace(text: str, node: Any, value: object) -> str:
-    flow = yaml.safe_dump(value, default_flow_style=True, width=10_000, sort_keys=False).strip()
-    start, end = node.start_mark.index, node.end_mark.index
-    return f"{text[:start]}{' ' if start == end else ''}{flow}{text[end:]}"
+def _flow(value: object) -> str:
+    return (
+        yaml.safe_dump(value, default_flow_style=True, width=10_000, allow_unicode=True).removesuffix("...\n").strip()
+    )
 
 
 def _means(text: str, expected: dict[str, Any]) -> bool:
-    """To Hermes, a key with no items is an empty list."""
-
-    def normal(config: dict[str, Any]) -> dict[str, Any]:
-        return config | {"plugins": {key: value or None for key, value in _plugins(config).items()}}
-
     try:
-        return normal(_load(text)) == normal(expected)
+        return _without_empty_keys(_load(text)) == expected
     except BadInputError:
         return False
 
 
+def _without_empty_keys(config: dict[str, Any]) -> dict[str, Any]:
+    """To Hermes, an empty list of plugins is the same as none."""
+    return config | {"plugins": {key: value for key, value in _plugins(config).items() if value not in _EMPTY}}
+
+
+def _is_block_mapping(node: Any) -> bool:
+    return isinstance(node, yaml.MappingNode) and not node.flow_style
+
+
 def _value_of(mapping: Any, key: str) -> Any:
-    return next((value for name, value in reversed(mapping.value) if name.value == key), None)
-
-
-def _line_around(text: str, index: int) -> tuple[int, int]:
-    return text.rfind("\n", 0, index) + 1, text.find("\n", index) + 1 or len(text)
+    pairs = mapping.value if isinstance(mapping, yaml.MappingNode) else []
+    return next((value for name, value in reversed(pairs) if name.value == key), None)
 
 
 def _plugins(config: dict[str, Any]) -> dict[str, Any]:
