@@ -73,7 +73,7 @@ router:
   semantic_classifier_enabled: false
   semantic_classifier_url: http://127.0.0.1:8080/v1/chat/completions
   semantic_classifier_model: gpt-5.6-luna
-  # Better left empty: CODEX_PROXY_API_KEY, then OPENAI_API_KEY, is used.
+  # Better left empty: CODEX_PROXY_API_KEY is used, else OPENAI_API_KEY if the URL is OpenAI's or on loopback.
   semantic_classifier_api_key: ""
   # At least 1.
   semantic_classifier_timeout_seconds: 8

@@ -1,4 +1,6 @@
-"""Which messages the optional classifier is asked about, and what its answer may change."""
+"""Which messages the optional classifier is asked about, which key it gets, and what its answer may change."""
+
+import re
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +17,12 @@ from cortexd.text.secrets import preview
 _MAX_CATEGORIES = 8
 _LEARNED = frozenset({RouteSource.MODEL, RouteSource.DEFAULT, RouteSource.THRESHOLD})
 
+_OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
+_LOOPBACK = rf"https?://(?:localhost|127(?:\.{_OCTET}){{3}}|\[::1\])(?::\d+)?"
+_OPENAI = r"https://api\.openai\.com(?::443)?"
+_OPENAI_OR_LOOPBACK = re.compile(rf"(?:{_OPENAI}|{_LOOPBACK})(?:/|\Z)", re.ASCII | re.IGNORECASE)
+"""Matched as written, because URL parsers disagree on the host of an odd address."""
+
 
 class ClassifierAnswer(Struct, frozen=True):
     effort: Effort
@@ -26,6 +34,11 @@ class ClassifierAnswer(Struct, frozen=True):
 def may_be_sent(text: str, settings: RouterSettings) -> bool:
     limit = settings.semantic_classifier_max_chars
     return settings.semantic_classifier_enabled and len(" ".join(text.split(maxsplit=limit))) <= limit
+
+
+def key_variables(url: str) -> tuple[str, ...]:
+    """The variables whose key may go to `url`, best first. `OPENAI_API_KEY` is usually set for other programs."""
+    return ("CODEX_PROXY_API_KEY", "OPENAI_API_KEY") if _OPENAI_OR_LOOPBACK.match(url) else ("CODEX_PROXY_API_KEY",)
 
 
 def classifier_floor(

@@ -68,7 +68,9 @@ def request_body(model: str, text: str, history: Sequence[tuple[str, str]], pend
         {"role": "system", "content": _INSTRUCTIONS},
         {"role": "user", "content": json.dumps(context, ensure_ascii=False)},
     ]
-    return json.dumps({"model": model, "messages": messages, "max_tokens": 220, "temperature": 0}).encode()
+    # No other field suits every endpoint. OpenAI's reasoning models refuse `max_tokens` and `temperature`, other
+    # servers refuse `max_completion_tokens`, and thinking can use up either limit. The deadline bounds the reply.
+    return json.dumps({"model": model, "messages": messages}).encode()
 
 
 def answer_in(reply: bytes) -> ClassifierAnswer:

@@ -35,6 +35,11 @@ async def _post(url: str, key: str, body: bytes) -> bytes:
         aiohttp.ClientSession(trust_env=False) as session,
         session.post(url, data=body, headers=headers, allow_redirects=False) as response,
     ):
+        if response.status in (401, 403) and not key:
+            raise ClassifierError(
+                f"answered with HTTP {response.status} and was sent no key; "
+                "set CODEX_PROXY_API_KEY or semantic_classifier_api_key"
+            )
         if response.status >= 300:
             redirect = ", a redirect, which is never followed" if response.status < 400 else ""
             raise ClassifierError(f"answered with HTTP {response.status}{redirect}")

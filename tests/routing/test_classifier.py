@@ -45,7 +45,13 @@ def test_its_answer_decides_the_same_turn_within_the_clamps(profile, server):
 
     assert (reply["effort"], reply["clamped_from"], reply["route_source"]) == ("high", "max", "semantic_classifier")
     assert "applies a setting" in reply["reason"]
-    assert server.requests[0]["body"].items() >= {"model": "small", "max_tokens": 220, "temperature": 0}.items()
+    assert server.requests[0]["body"]["model"] == "small"
+
+
+def test_the_request_has_no_field_that_a_reasoning_model_or_a_strict_server_refuses(profile, server):
+    profile.route(AMBIGUOUS)
+
+    assert server.requests[0]["body"].keys() == {"model", "messages"}
 
 
 def test_it_lowers_a_question_about_risky_work_no_further_than_medium(profile, server):
@@ -203,6 +209,20 @@ def test_the_key_comes_from_the_config_then_each_variable_in_turn(profile, serve
 
     keys = [request["key"] for request in server.requests]
     assert keys == [None, "Bearer shell", "Bearer file", "Bearer proxy", "Bearer config"]
+
+
+def test_a_url_that_is_not_plainly_openai_or_loopback_gets_only_a_key_that_was_meant_for_it(profile, server):
+    url = server.url.replace("/v1/", "?/v1/")  # An odd spelling, so that the mock can stand for another host.
+    write(profile.home / ".env", "OPENAI_API_KEY=ambient\nOPENROUTER_API_KEY=other\n")
+    enable(profile, server, semantic_classifier_url=url)
+    server.replies(401, b"")
+
+    assert fell_back(profile.route(AMBIGUOUS, dry_run=True), "was sent no key; set CODEX_PROXY_API_KEY")
+
+    enable(profile, server, semantic_classifier_url=url, semantic_classifier_api_key="mine")
+    profile.route(AMBIGUOUS, dry_run=True)
+
+    assert [request["key"] for request in server.requests] == [None, "Bearer mine"]
 
 
 def test_the_key_goes_through_no_proxy_and_follows_no_redirect(profile, server, monkeypatch):

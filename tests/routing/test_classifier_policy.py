@@ -1,6 +1,7 @@
 import pytest
 
 from cortexd.routing import ClassifierAnswer, Effort, adjudicate
+from cortexd.routing.classifier_policy import key_variables
 from tests.routing.chat import Chat
 
 RISKY_QUESTION = "is our oauth login vulnerable to token theft?"
@@ -51,3 +52,47 @@ def test_it_is_not_asked_about_chatter_commands_or_what_a_rule_decided(text):
 @pytest.mark.parametrize("settings", [{}, {"semantic_classifier_enabled": True, "semantic_classifier_max_chars": 20}])
 def test_it_is_not_asked_when_off_or_about_a_long_message(settings):
     assert Chat(**settings).say(RISKY_QUESTION).classifier_floor is None
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://api.openai.com/v1/chat/completions",
+        "HTTPS://API.OpenAI.com:443/v1/chat/completions",
+        "http://127.0.0.1:8080/v1/chat/completions",
+        "http://127.8.0.254/",
+        "https://localhost:8443/v1",
+        "http://[::1]:11434",
+    ],
+)
+def test_openai_and_loopback_may_have_the_openai_key(url):
+    assert key_variables(url) == ("CODEX_PROXY_API_KEY", "OPENAI_API_KEY")
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "",
+        "https://llm.example/v1/chat/completions",
+        "http://api.openai.com/v1",
+        "https://api.openai.com:8443/v1",
+        "https://api.openai.com.llm.example/v1",
+        "https://api-openai.com/v1",
+        "https://api.open\u0430i.com/v1",
+        "https://api.opena\u0131.com/v1",
+        "https://api.openai.com@llm.example/v1",
+        "https://api.openai.com:443@llm.example/v1",
+        "https://api.openai.com\\@llm.example/v1",
+        "https://api.openai.com\n.llm.example/v1",
+        "https://llm.example/https://api.openai.com/",
+        "https://llm.example#@api.openai.com/",
+        "http://localhost.llm.example/v1",
+        "http://localhost:80@llm.example/v1",
+        "http://127.0.0.1.llm.example/v1",
+        "http://127.0.0.256/v1",
+        "http://[::1].llm.example/v1",
+        "http://192.168.1.20:8080/v1",
+    ],
+)
+def test_no_other_url_may(url):
+    assert key_variables(url) == ("CODEX_PROXY_API_KEY",)

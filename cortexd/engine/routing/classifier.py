@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from cortexd.engine.health import Concern, Health
 from cortexd.errors import UnreadableError
 from cortexd.routing import ClassifierAnswer, Decision, PendingIntent, RouterSettings, adjudicate
+from cortexd.routing.classifier_policy import key_variables
 from cortexd.routing.classifier_protocol import RECENT_MESSAGES, ClassifierError, answer_in, request_body
 from cortexd.system.hermes_config import hermes_variable
 from cortexd.system.history import History
@@ -21,7 +22,6 @@ from cortexd.system.history import History
 MAX_AT_ONCE = 8
 """Half of the route's threads, so that messages that need no classifier always find one."""
 
-_KEY_VARIABLES = ("CODEX_PROXY_API_KEY", "OPENAI_API_KEY")
 _LONGEST_WAIT_SECONDS = 50  # The API gives up on a request at 60.
 _TIME_TO_ANSWER_SECONDS = 0.25
 
@@ -104,5 +104,6 @@ def _consult(referral: Referral, settings: RouterSettings, deadline: float) -> C
 
 def _key(home: Path, settings: RouterSettings) -> str:
     """As in Hermes, the profile's `.env` comes before the process's environment."""
-    variables = (hermes_variable(home, name) or os.environ.get(name, "") for name in _KEY_VARIABLES)
+    names = key_variables(settings.semantic_classifier_url)
+    variables = (hermes_variable(home, name) or os.environ.get(name, "") for name in names)
     return next(filter(None, map(str.strip, (settings.semantic_classifier_api_key, *variables))), "")
