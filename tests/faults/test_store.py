@@ -65,7 +65,8 @@ def test_a_store_that_cannot_be_written_costs_no_answer_and_comes_back(machine, 
     eventually(lambda: not exposed.warnings())
     decision = exposed.ask("/v1/route", text="Hello", **chat)["id"]
     exposed.stop()
-    assert machine.ask("/v1/log", event="route")["events"][-1]["fields"]["id"] == decision
+    during, after = machine.ask("/v1/log", event="route")["events"]
+    assert (during["fields"]["route_source"], after["fields"]["id"]) == ("pending_intent", decision)
 
 
 def test_a_full_disk_tears_no_file_and_leaves_nothing_behind(machine, exposed, fault):

@@ -44,11 +44,38 @@ def is_damage(error: Exception) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
+def tables(connection: sqlite3.Connection) -> list[str]:
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
+    return [name for (name,) in connection.execute(query)]
+
+
+def begin_writing(connection: sqlite3.Connection, seconds: float) -> bool:
+    """False if another connection is still writing after `seconds`. Reads keep their own patience."""
+    [(usual,)] = connection.execute("PRAGMA busy_timeout")
+    connection.execute(f"PRAGMA busy_timeout = {round(seconds * 1_000)}")
+    try:
+        connection.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            raise
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {usual}")
+    return connection.in_transaction
+
+
+def copy_in_memory(source: sqlite3.Connection) -> sqlite3.Connection:
+    """Page by page, which is quick, and needs no lock."""
+    copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    source.backup(copy)
+    copy.execute("PRAGMA temp_store = MEMORY")
+    return copy
+
+
 def salvage(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
     """Copy each table's rows, as far as they can be read."""
     with target:
         target.execute("BEGIN IMMEDIATE")
-        for (table,) in target.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+        for table in tables(target):
             with suppress(sqlite3.Error):
                 rows = source.execute(f'SELECT * FROM "{table}"')
                 places = ", ".join("?" * len(rows.description))
