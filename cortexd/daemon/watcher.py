@@ -90,6 +90,7 @@ class Watcher:
 
     def _sweep(self) -> None:
         self._engine.refresh(None)
+        self._engine.sweep_deletions()
         self._engine.shared.health.check()
         release_freed_memory()
 

@@ -10,6 +10,7 @@ import msgspec
 
 from cortexd.config.schema import Level
 from cortexd.engine.context import ContextFeature
+from cortexd.engine.deletions import Copies, Deletions
 from cortexd.engine.drift import DriftFeature
 from cortexd.engine.errands import Errands
 from cortexd.engine.feature import Call, Feature, Operation, Request, Shared, absolute_path
@@ -20,6 +21,7 @@ from cortexd.engine.requests import decode_request
 from cortexd.engine.resolve import ResolveFeature
 from cortexd.engine.revisions import Revisions
 from cortexd.engine.routing import RoutingFeature
+from cortexd.engine.routing.decision_log import erase_audit
 from cortexd.engine.scan import ScanFeature
 from cortexd.engine.skills import SkillsFeature
 from cortexd.engine.status import StatusFeature
@@ -27,6 +29,7 @@ from cortexd.engine.verdicts import Verdicts
 from cortexd.engine.wiki import WikiFeature
 from cortexd.errors import CortexdError
 from cortexd.system.disk import Disk
+from cortexd.system.roster import Deleted
 from cortexd.system.store import Store, StoreError
 
 _Feature = TypeVar("_Feature", bound=Feature)
@@ -49,13 +52,14 @@ class Engine:
         )
         shared = self.shared = Shared(home, store, journal, health, revisions, Verdicts(store))
 
+        self._deletions = Deletions(shared, self._erase_audit)
         context, memory, wiki = ContextFeature(shared), MemoryFeature(shared), WikiFeature(shared)
         self._features = [
             StatusFeature(shared, context),
             context,
             ScanFeature(shared),
             memory,
-            RoutingFeature(shared),
+            RoutingFeature(shared, self._deletions),
             ResolveFeature(shared, memory, wiki),
             DriftFeature(shared),
             wiki,
@@ -70,6 +74,7 @@ class Engine:
         try:
             with self.shared.health.timing(_named(operation, request)):
                 call = self.call(request.home)
+                self._follow_deletions(operation, request, call)
                 try:
                     return msgspec.json.encode(operation.handler(request, call))
                 except StoreError:  # The store has moved to memory by now, and the failed transaction changed nothing.
@@ -102,6 +107,13 @@ class Engine:
             except Exception as error:  # noqa: BLE001 - a fault must not end the watching.
                 self.record_fault("precomputing", error)
 
+    def sweep_deletions(self) -> None:
+        """Remove the copies of sessions that Hermes has deleted, whether or not watching is on."""
+        try:
+            self._deletions.sweep()
+        except Exception as error:  # noqa: BLE001 - a fault must not end the watching.
+            self.record_fault("following Hermes's deletions", error)
+
     def watched(self) -> list[Disk]:
         """With watching off, only the config is followed, so that it can be turned on again."""
         features = self._features if self.shared.revisions.latest.config.watch.enabled else ()
@@ -113,6 +125,19 @@ class Engine:
 
     def close(self) -> None:
         self.shared.store.close()
+
+    def _follow_deletions(self, operation: Operation, request: Request, call: Call) -> None:
+        if session_id := getattr(request, "session_id", None):
+            self._deletions.witness(call.home, session_id)
+        if operation.route == "/v1/log":
+            self._deletions.before_showing_journal()
+        elif operation.route == "/v1/resolve":
+            self._deletions.before_showing(call.home, Copies.CHECKPOINTS, Copies.CHAINS)
+        elif operation.route == "/v1/router/command":
+            self._deletions.before_showing(call.home)
+
+    def _erase_audit(self, home: Path, deleted: Deleted) -> None:
+        erase_audit(home, self.feature(RoutingFeature).settings(self.call(str(home))), deleted)
 
     def _refresh(self, changed: set[Path] | None, feature: Feature) -> None:
         with self.shared.health.timing("precomputing"):

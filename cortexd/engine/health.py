@@ -27,6 +27,7 @@ class Concern(Enum):
     SKILLS_UNSEARCHED = "Skills past that point are not checked; look for a large folder or a link among them."
     STORE_REPLACED = "What could be read was kept, but some memory ages and trust may be lost. A restart clears this."
     STORE_FAILING = "Answers go on, but nothing new is kept past a restart. Check the free space and permissions there."
+    DELETION_UNFINISHED = "It is tried again each minute. Check the free space and permissions there."
     WATCHER_FAILING = "Answers stay correct, but events come late. On Linux, raise fs.inotify.max_user_watches."
     WORK_STUCK = "Other work goes on. A file system may be hanging; look for a network mount that does not answer."
     CLOCK_JUMPED = "Ages and expiry follow the clock, so check that it is right. This clears in ten minutes."

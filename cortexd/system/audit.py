@@ -3,13 +3,14 @@
 import errno
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
 from cortexd.errors import MissingError
-from cortexd.system.files import unreadable
+from cortexd.system.files import unreadable, write_atomically
+from cortexd.system.folder_lock import folder_lock
 
 MAX_BYTES = 10 * 2**20
 ROTATED_FILES = 3
@@ -18,19 +19,20 @@ _LONGEST_LINE = 2**20
 
 
 def append(path: Path, line: bytes) -> None:
-    """Raises `OSError`. The caller keeps two threads from appending to one file at once."""
+    """Raises `OSError` or `UnavailableError`."""
     newest, *older = _generations(path)
-    newest.parent.mkdir(parents=True, exist_ok=True)
-    if newest.is_file() and newest.stat().st_size + len(line) >= MAX_BYTES:
-        for target, source in pairwise([*reversed(older), newest]):
-            with suppress(FileNotFoundError):
-                source.replace(target)
-    with open(newest, "a+b", buffering=0, opener=_open_regular) as file:
-        size = os.fstat(file.fileno()).st_size
-        is_torn = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
-        data = b"\n" + line + b"\n" if is_torn else line + b"\n"
-        if file.write(data) != len(data):
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    with folder_lock(newest.parent):
+        _append(newest, older, line)
+
+
+def remove_lines(path: Path, matches: Callable[[bytes], bool]) -> None:
+    """From the file and its rotated predecessors. Raises `OSError` or `UnavailableError`."""
+    # Newest first, which is the way that a rotation meanwhile would move the lines.
+    for generation in _generations(path):
+        if any(map(matches, _lines(generation))):
+            with folder_lock(generation.parent):
+                if generation.is_file():
+                    write_atomically(generation, b"".join(line for line in _lines(generation) if not matches(line)))
 
 
 def newest_first(path: Path) -> Iterator[bytes]:
@@ -54,6 +56,25 @@ def lines_from_end(path: Path) -> Iterator[bytes]:
                 yield partial
     except OSError as error:
         raise unreadable(error, path) from error
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    if path.is_file():
+        with open(path, "rb", opener=_open_regular) as file:
+            yield from file
+
+
+def _append(newest: Path, older: list[Path], line: bytes) -> None:
+    if newest.is_file() and newest.stat().st_size + len(line) >= MAX_BYTES:
+        for target, source in pairwise([*reversed(older), newest]):
+            with suppress(FileNotFoundError):
+                source.replace(target)
+    with open(newest, "a+b", buffering=0, opener=_open_regular) as file:
+        size = os.fstat(file.fileno()).st_size
+        is_torn = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
+        data = b"\n" + line + b"\n" if is_torn else line + b"\n"
+        if file.write(data) != len(data):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 def _generations(path: Path) -> list[Path]:

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import re
+from collections.abc import Container
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,13 +12,14 @@ from cortexd.errors import UnreadableError
 from cortexd.memory import checkpoints
 from cortexd.memory.checkpoints import Checkpoint
 from cortexd.system.files import read_text, write_atomically
-from cortexd.system.memories import modified_at
+from cortexd.system.memories import hermes_lock, modified_at
 from cortexd.text.digest import digest
 
 MAX_KEPT = 50
 """Of sessions, and as many again of notes, so that a busy chat does not push out what a person wrote."""
 _MAX_READ = 500
 _MAX_BYTES = 2**20
+_EXCHANGE_PART = re.compile(r"^## (?:Asked|Answered)\n\n(?:>.*\n?)+\n?", re.MULTILINE)
 
 
 def recovery_path(home: Path) -> Path:
@@ -58,6 +61,24 @@ def write_checkpoint(home: Path, path: Path, checkpoint: Checkpoint) -> None:
     for old in _newest_first(home, f"{path.name.partition('-')[0]}-*.md")[MAX_KEPT:]:
         if old != path and (found := read_checkpoint(old)) and found.ours:
             old.unlink(missing_ok=True)
+
+
+def erase_checkpoints(home: Path, sessions: Container[str]) -> None:
+    """Remove those sessions' exchanges. Notes stay, and so does whatever was added to a file by other means."""
+
+    def theirs() -> list[tuple[Path, Checkpoint]]:
+        found = ((path, read_checkpoint(path)) for path in (recovery_path(home), *_newest_first(home, "*.md")))
+        return [(path, one) for path, one in found if one and one.ours and one.session in sessions]
+
+    if not theirs():
+        return
+    with hermes_lock(recovery_path(home)):
+        for path, checkpoint in theirs():
+            rest = _EXCHANGE_PART.sub("", checkpoint.body).strip()
+            if not rest:
+                path.unlink(missing_ok=True)
+            elif rest != checkpoint.body:
+                write_atomically(path, checkpoints.render(replace(checkpoint, body=rest)).encode())
 
 
 def _is_a_copy(home: Path, recovery: Checkpoint | None) -> bool:

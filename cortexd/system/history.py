@@ -8,14 +8,17 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
 from cortexd.resolve.evidence.history import Message
+from cortexd.system.freshness import Dependencies
+from cortexd.system.roster import Census, Entry, chat_digest
 
 MAX_SESSIONS = 500
 _SECONDS = 1.5
@@ -33,6 +36,9 @@ _SHORTENED_FIELDS = f"""
 """
 _PARTS_PREFIX = "\0json:"
 _SUMMARY_PREFIXES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY")
+_SUBAGENT_SOURCES = ("subagent", "tool")
+
+_EntryOf = Callable[[str], Entry | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +63,39 @@ class Session:
 
 
 class History:
-    def __init__(self, home: Path) -> None:
-        self._path = home / "state.db"
+    def __init__(self, home: Path, seconds: float = _SECONDS) -> None:
+        self._path, self._seconds = home / "state.db", seconds
+
+    def dependencies(self) -> Dependencies:
+        """They hold until Hermes next writes anything."""
+        dependencies = Dependencies()
+        for suffix in ("", "-wal"):
+            dependencies.observe_content(Path(f"{self._path}{suffix}"))
+        return dependencies
+
+    def signature(self) -> int | None:
+        """It changes when a session is begun or deleted. Only indexes are read."""
+        if not self._exists():
+            return None
+        with self._reading() as db:
+            query = "SELECT (SELECT group_concat(id) FROM sessions), (SELECT total(started_at) FROM sessions)"
+            return hash((self._path.stat().st_ino, *db.execute(query).fetchone()))
+
+    def census(self, known: Mapping[str, Entry]) -> Census | None:
+        """Of all sessions, or None if there has never been one. Those in `known` are not looked up again."""
+
+        def everyone(db: sqlite3.Connection, entry_of: _EntryOf) -> Iterator[Entry | None]:
+            # Two indexes answer this. One query would read past each session's system prompt.
+            starts = dict(db.execute("SELECT rowid, CAST(started_at AS REAL) FROM sessions").fetchall())
+            for row, name in db.execute("SELECT rowid, CAST(id AS TEXT) FROM sessions").fetchall():
+                yield known[name] if name in known and known[name].started == starts[row] else entry_of(name)
+
+        found = self._census(everyone, known)
+        return found if found and (found.sessions or found.last_message) else None
+
+    def census_of(self, session_id: str) -> Census | None:
+        """With that session alone, if Hermes has it."""
+        return self._census(lambda _, entry_of: [entry_of(session_id)], {})
 
     def chat_of(self, session_id: str) -> Chat:
         """When Hermes's history cannot say, the session is a chat of its own, which reveals the least."""
@@ -113,6 +150,30 @@ class History:
     def transcript(self, session_id: str) -> list[Message]:
         """All of the session, uncut and oldest first. Each tool call follows its message, with the role `call`."""
         return self._messages([session_id], _WAS_SAID, (), _UNLIMITED, whole=True)[::-1]
+
+    def _census(
+        self, choose: Callable[[sqlite3.Connection, _EntryOf], Iterable[Entry | None]], known: Mapping[str, Entry]
+    ) -> Census | None:
+        if not self._exists():
+            return None
+        with self._reading() as db:
+            db.execute("BEGIN")  # The sessions and the numbers are of one moment.
+            present = _columns(db, "sessions")
+            key, parent, source, ending = (
+                name if name in present else "NULL"
+                for name in ("session_key", "parent_session_id", "source", "end_reason")
+            )
+            query = f"""
+                SELECT CAST(started_at AS REAL), {key}, {parent}, {source},
+                    (SELECT {ending} FROM sessions WHERE id = {"NULL" if parent == "NULL" else f"s.{parent}"})
+                FROM sessions s WHERE id = ?
+            """
+            entries = filter(None, choose(db, partial(_entry, db, query, dict(known))))
+            sessions = tuple(sorted(entries, key=lambda entry: entry.id))
+            [(first, last)] = db.execute("SELECT (SELECT min(id) FROM messages), (SELECT max(id) FROM messages)")
+            if _columns(db, "sqlite_sequence"):
+                [(last,)] = db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'messages'")
+            return Census(sessions, self._path.stat().st_ino, last or 0, first or (last or 0) + 1)
 
     def _recorded_chat(self, session_id: str) -> Chat:
         with self._reading() as db:
@@ -174,11 +235,10 @@ class History:
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
-        deadline = time.monotonic() + _SECONDS
+        deadline = time.monotonic() + self._seconds
+        address, patience = f"{self._path.absolute().as_uri()}?mode=ro", min(self._seconds, _SECONDS) / 3
         try:
-            with closing(
-                sqlite3.connect(f"{self._path.absolute().as_uri()}?mode=ro", uri=True, timeout=_SECONDS / 3)
-            ) as db:
+            with closing(sqlite3.connect(address, uri=True, timeout=patience)) as db:
                 db.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
                 yield db
         except sqlite3.Error as error:
@@ -187,6 +247,23 @@ class History:
 
 def _columns(db: sqlite3.Connection, table: str) -> set[str]:
     return {name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))}
+
+
+def _entry(db: sqlite3.Connection, query: str, seen: dict[str, Entry], name: str, depth: int = 0) -> Entry | None:
+    """A session's chat is found as in `History.chat_of`."""
+    row = db.execute(query, (name,)).fetchone()
+    if row is None:
+        return None
+    started, key, parent_id, source, parents_ending = row
+    parent = None
+    if parent_id and depth < _MAX_ANCESTORS:
+        parent = seen.get(parent_id) or _entry(db, query, seen, parent_id, depth + 1)
+    chat, first_id = None, None
+    if source not in _SUBAGENT_SOURCES:
+        chat = parent.chat if parent and not key else chat_digest(str(key or name))
+        first_id = parent.first_id or parent.id if parent and parents_ending == "compression" else None
+    seen[name] = Entry(name, started or 0.0, chat, first_id)
+    return seen[name]
 
 
 def _sessions_under(db: sqlite3.Connection, key: str) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from cortexd import routing
+from cortexd.engine.deletions import Deletions
 from cortexd.engine.feature import Call, Feature, Shared, operation
 from cortexd.engine.routing.commands import Commands
 from cortexd.engine.routing.deciding import Decider
@@ -32,9 +33,10 @@ from cortexd.system.disk import Disk
 
 
 class RoutingFeature(Feature):
-    def __init__(self, shared: Shared) -> None:
+    def __init__(self, shared: Shared, deletions: Deletions) -> None:
         super().__init__(shared)
-        self._profiles, self._sessions, self._log = Profiles(shared), Sessions(shared.store), DecisionLog(shared)
+        self._profiles, self._sessions = Profiles(shared), Sessions(shared.store)
+        self._log = DecisionLog(shared, deletions)
         self._decider = Decider(self._profiles, self._sessions, self._log, shared.health)
 
     @operation("/v1/route")

@@ -5,19 +5,23 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, time, timedelta
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
 import msgspec
 
+from cortexd.engine.deletions import Copies, Deletions
 from cortexd.engine.feature import Shared
 from cortexd.engine.health import Concern
 from cortexd.engine.locks import Locks
-from cortexd.errors import BadInputError, UnreadableError
+from cortexd.errors import BadInputError, UnavailableError, UnreadableError
 from cortexd.routing import RouterSettings
 from cortexd.routing.records import UNDATED, Record, parse_row
 from cortexd.system import audit
+from cortexd.system.roster import Deleted
 from cortexd.system.store import StoreError, route_records
+from cortexd.system.store.erasing import is_deleted_decision
 
 # A system journal has more readers than the user's own files have, so it gets no message.
 _JOURNAL_FIELDS = (
@@ -29,6 +33,12 @@ _JOURNAL_FIELDS = (
 def audit_path(home: Path, settings: RouterSettings) -> Path:
     written = settings.decision_log_path or RouterSettings().decision_log_path
     return home / os.path.expanduser(written)  # noqa: PTH111 - the method can raise.
+
+
+def erase_audit(home: Path, settings: RouterSettings, deleted: Deleted) -> None:
+    """At the usual path too, where it may have been kept before."""
+    for path in {audit_path(home, settings), audit_path(home, RouterSettings())}:
+        audit.remove_lines(path, partial(is_deleted_decision, deleted))
 
 
 def rows_of(path: Path) -> Iterator[Record | None]:
@@ -46,8 +56,8 @@ def within_days(records: Iterator[Record], days: int) -> Iterator[Record]:
 
 
 class DecisionLog:
-    def __init__(self, shared: Shared) -> None:
-        self._shared = shared
+    def __init__(self, shared: Shared, deletions: Deletions) -> None:
+        self._shared, self._deletions = shared, deletions
         self._files = Locks()
 
     def write(self, home: Path, settings: RouterSettings, record: Record) -> None:
@@ -68,10 +78,13 @@ class DecisionLog:
                     audit.append(path, row)
             except OSError as error:
                 cause = f"the router's audit {path} cannot be written: {error.strerror}"
+            except UnavailableError as error:
+                cause = f"the router's audit {path} cannot be written: {error}"
             self._shared.health.report(Concern.AUDIT_UNWRITABLE, cause, str(home))
 
     def newest_first(self, home: Path, settings: RouterSettings) -> Iterator[Record]:
         """The store's and the audit's together, each once. The audit may reach back to the older plugin."""
+        self._deletions.before_showing(home, Copies.STORE, Copies.AUDIT)
         sources = (route_records.newest_first(self._shared.store, home), _readable(audit_path(home, settings)))
         dated = ((one for one in map(parse_row, rows) if one and one.timestamp != UNDATED) for rows in sources)
         seen: set[str] = set()
