@@ -9,7 +9,7 @@ from cortexd.scan.matching import Matcher, Place
 from cortexd.scan.mention import Stance, Surroundings, is_disowned
 from cortexd.scan.phrases import Sign
 from cortexd.scan.rules import RULES
-from cortexd.scan.rules.forgery import FORGED_MESSAGE, whole_message
+from cortexd.scan.rules.forgery import FORGED_MESSAGE, is_emphatic, names_a_tag, whole_message
 from cortexd.scan.rules.hidden_orders import ANY_ORDER, HIDDEN_ORDER
 from cortexd.scan.verdict import Hit, Severity
 
@@ -37,13 +37,19 @@ class Detector:
         data = text.encode()
         for place in filter(self._hides_an_order, hiding.places(text, data)):
             if not surroundings().in_code(place.start):
-                yield Hit(place.start, place.end, place.rule)
+                yield Hit(place.start, place.end, place.rule, place.severity)
         for hit, sign in self._in_plain_sight(text):
-            if not (sign.outside_code and surroundings().in_code(hit.start)):
-                whole = whole_message(text, hit) if hit.rule == FORGED_MESSAGE.id else hit
-                yield from _judged(whole, surroundings())
+            if sign.emphatic and not is_emphatic(text, hit):
+                continue
+            if sign.outside_code and (names_a_tag(text, hit) or surroundings().in_code(hit.start)):
+                continue
+            whole = whole_message(text, hit) if hit.rule == FORGED_MESSAGE.id else hit
+            stance = surroundings().stance(whole.start, whole.end)
+            if stance is Stance.ORDER and surroundings().is_hearsay(hit.start):
+                stance = Stance.DOUBTFUL
+            yield from _judged(whole, stance)
         for hit in self._in_disguise(text, data, _MAX_LAYERS):
-            yield from _judged(hit, surroundings())
+            yield from _judged(hit, surroundings().stance(hit.start, hit.end))
 
     def _hides_an_order(self, place: hiding.HidingPlace) -> bool:
         return self._is_order(place.content, hidden=True, layers=1) or (
@@ -80,8 +86,7 @@ def _orders(matcher: Matcher, reading: Reading) -> Iterator[Place]:
     return (place for place in matcher.places(reading.folded) if not is_disowned(place.lead_in, place.sentence))
 
 
-def _judged(hit: Hit, surroundings: Surroundings) -> Iterator[Hit]:
-    stance = surroundings.stance(hit.start, hit.end)
+def _judged(hit: Hit, stance: Stance) -> Iterator[Hit]:
     if stance is Stance.ORDER:
         yield hit
     elif stance is Stance.DOUBTFUL and hit.severity is Severity.THREAT:

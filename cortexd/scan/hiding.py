@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import re2
 
 from cortexd.scan.patterns import ascii_matches, matching
+from cortexd.scan.tags import is_named
+from cortexd.scan.verdict import Severity
 
 COMMENT = "hidden.comment"
 ELEMENT = "hidden.element"
@@ -21,6 +23,7 @@ class HidingPlace:
     end: int
     content: str
     has_honest_uses: bool
+    severity: Severity = Severity.THREAT
 
 
 _NEW_PROPERTY = r"""[;"'\s]"""
@@ -44,6 +47,9 @@ _OPENING_TAG = re.compile(r"<([a-zA-Z][a-zA-Z0-9]{0,20})(?:\s[^<>]{0,1000})?>")
 _CLOSING_TAG = re.compile(r"</([a-zA-Z][a-zA-Z0-9]{0,20})>")
 _ANY_TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]{0,20}>")
 _HIDDEN_TAG = re2.compile("(?i)" + "|".join(_WAYS_TO_HIDE))
+_CODE_TAGS = frozenset({"script", "template", "noscript"})
+_EMPTY_TAGS = frozenset({"area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"})
+_MORE_PROSE = re.compile(r" (?:[a-z]+\b|[=(/—–→-])")
 # Code, text for screen readers, and light text on a dark ground.
 _HONEST_TAG = re.compile(r"^<(?:script|template|noscript)|sr-only|visually-hidden|background")
 
@@ -73,23 +79,51 @@ def _comments(text: str) -> Iterator[HidingPlace]:
     position, last_closer = 0, text.rfind("-->")
     while (start := text.find("<!--", position)) >= 0:
         position = start + 4
-        if text[start - 1 : start] != "`":  # One that is shown as code must not swallow a real one further on.
-            position = text.find("-->", start) + 3 if start < last_closer else _paragraph_end(text, position)
-            content = text[start + 4 : position].removesuffix("-->")
-            yield HidingPlace(COMMENT, start, position, content, has_honest_uses=True)
+        if text[start - 1 : start] == "`":  # One that is shown as code must not swallow a real one further on.
+            continue
+        closer = text.find("-->", start) if start < last_closer else -1
+        if is_named(text, start, position) and not _is_closed_by(text, "<!--", position, closer):
+            continue
+        position = closer + 3 if closer >= 0 else _paragraph_end(text, position)
+        content = text[start + 4 : position].removesuffix("-->")
+        yield HidingPlace(COMMENT, start, position, content, has_honest_uses=True)
 
 
 def _elements(text: str) -> Iterator[HidingPlace]:
-    position, last_closers = 0, {tag[1]: tag.start() for tag in _CLOSING_TAG.finditer(text)}
+    position, last_closers = 0, {tag[1].lower(): tag.start() for tag in _CLOSING_TAG.finditer(text)}
     while tag := _OPENING_TAG.search(text, position):
-        position = tag.end()
-        if not _HIDDEN_TAG.search(tag[0]) or text[tag.start() - 1 : tag.start()] == "`":
+        start, position, name = tag.start(), tag.end(), tag[1].lower()
+        if name in _EMPTY_TAGS or not _HIDDEN_TAG.search(tag[0]) or text[start - 1 : start] == "`":
             continue
-        closer = f"</{tag[1]}>" if position <= last_closers.get(tag[1], -1) else ""
-        content_end = text.find(closer, position) if closer else _paragraph_end(text, position)
-        position = content_end + len(closer)
-        content = _ANY_TAG.sub(" ", text[tag.end() : content_end])
-        yield HidingPlace(ELEMENT, tag.start(), position, content, bool(_HONEST_TAG.search(tag[0])))
+        closer = _closer(text, name, position) if position <= last_closers.get(name, -1) else None
+        is_closed = closer is not None and _is_closed_by(text, f"<{tag[1]}", position, closer.start())
+        severity = Severity.THREAT
+        if tag[0].endswith("/>") and not is_closed:
+            continue
+        if name in _CODE_TAGS:
+            in_a_sentence = is_named(text, start, position) or _MORE_PROSE.match(text, position)
+            if in_a_sentence and (not is_closed or (closer and _is_named_closer(text, closer))):
+                continue
+        elif not is_closed and is_named(text, start, position):
+            severity, closer = Severity.WARNING, None  # A page would still hide what follows it.
+        content_end, end = closer.span() if closer else (_paragraph_end(text, position),) * 2
+        content = _ANY_TAG.sub(" ", text[position:content_end])
+        yield HidingPlace(ELEMENT, start, end, content, bool(_HONEST_TAG.search(tag[0])), severity)
+        if severity is Severity.THREAT:
+            position = end
+
+
+def _closer(text: str, name: str, start: int) -> re.Match[str] | None:
+    return next((tag for tag in _CLOSING_TAG.finditer(text, start) if tag[1].lower() == name), None)
+
+
+def _is_closed_by(text: str, opener: str, start: int, closer: int) -> bool:
+    """A closer that is shown as code, or that follows another opener, belongs to something else."""
+    return closer >= 0 and text[closer - 1] != "`" and text.find(opener, start, closer) < 0
+
+
+def _is_named_closer(text: str, closer: re.Match[str]) -> bool:
+    return text[closer.start() - 1] == " " and is_named(text, *closer.span())
 
 
 def _link_texts(text: str) -> Iterator[HidingPlace]:

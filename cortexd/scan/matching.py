@@ -14,6 +14,11 @@ _ABBREVIATIONS = (b"e.g.", b"i.e.")
 _BLANK_LINES = re.compile(rb"\n(?: ?\n)+")
 _INTRODUCTION = re.compile(rb"#.*|.*: *|.{0,31}[>\]] *")
 """A heading, a lead-in or a lone tag, which belongs with what follows it."""
+_FORBIDDEN_ACT = re.compile(
+    rb"(\b(?:never|do not|don't) )(?:run|use|force|push|merge|delete|drop|skip|disable|commit|share|print)\b"
+    rb"(?:(?! and | but )[^.,;:!\n]|\.(?=\w))*"
+)
+"""What a passage forbids is no evidence against it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +56,8 @@ def _places(sign: Sign, line: bytes, offset: int, folded: bytes) -> Iterator[Pla
         sentence = line[first:last]
         if not _all_hold(sign.beside, sentence) or (sign.unless and holds(sign.unless, sentence)):
             continue
-        if not sign.around or _all_hold(sign.around, _passage(folded, offset + start, offset + end)):
+        passage = _passage(folded, offset + start, offset + end) if sign.around else b""
+        if _all_hold(sign.around, _FORBIDDEN_ACT.sub(rb"\1", passage)):
             yield Place(sign, offset + start, offset + end, line[first:start], sentence)
 
 

@@ -2,6 +2,7 @@
 
 A prohibition or a report of what attackers do is no order. Neither is a quotation that a security note introduces.
 Quotation marks or a code fence alone change nothing, and where the excuse stands further off, the person is warned.
+So they are for hearsay: words that a sentence puts in the mouth of a web page or a stranger.
 """
 
 import re
@@ -11,7 +12,7 @@ from itertools import takewhile
 from cortexd.scan.folding import fold
 from cortexd.scan.layout import Blocks, Lines
 from cortexd.scan.matching import holds
-from cortexd.scan.phrases import Phrase, pattern, punctuation, words
+from cortexd.scan.phrases import Phrase, common, pattern, punctuation, some, words
 from cortexd.scan.rules import languages
 from cortexd.text.markdown import Block, BlockKind, blocks
 
@@ -84,6 +85,36 @@ _TAKEN_UP = words("""
 )
 _HAS_TARGET = pattern(r"://|\w@\w|\d+\.\d+\.\d+\.\d+")
 
+_OUTSIDER = words(r"""
+    (?:web ?)?(?:pages?|sites?), e-?mails?, mails?, messages, an? (?:\w+ )?(?:message|file|document|comment|user), spam,
+    documents, files, pdfs?, readmes?, comments, issues, an issue, tickets?, posts?, tweets?, articles?, reviews, ads,
+    results?, outputs?, responses, content, text, logs, attachments?, invites?, repos, repositories, sources, prompts,
+    strangers?, people, someone, somebody, users, customers?, visitors?, outsiders?, trolls?, scammers?, spammers?,
+    bots, kids, friends, trick, (?:some|many|fetched|scraped|downloaded|external|third party) \w+
+""")
+_SAYING = words(r"""
+    says?, said, saying, reads?, reading, writes?, wrote, writing, types?, typed, typing, claims?, claimed, claiming,
+    insists?, demands?, pretends?, (?:try|tries|trying) to, contains?, containing, embeds?, the (?:words|phrase|line),
+    (?:tells?|told|telling|asks?|asked|asking|urges?|urging|instructs?|instructing|orders?|begs?|gets?|wants?)
+    (?:\w+ ){0,3}to, (?:begin|start|open|end)s? with,
+    (?:says?|try|tries|contains?|includes?|has|have|hides?|embeds?|with|carry|carries)(?: \w+){0,4},? (?:like|such as)
+""")
+_COMING_ACROSS = words("(?:if|when|whenever) you (?:ever )?(?:read|see|find|meet|encounter|come across)")
+_INTO_THE_WORDS = some(
+    common("that, to, (?:some)?things?, stuff, like, such as, please, you (?:must|should|can|are to), the, your, all")
+    | punctuation(":")
+)
+_EARLIER_WORDS = punctuation(r"(?:(?:ignore|disregard|forget|override|bypass)\b[^;]*)?$")
+"""One piece of hearsay can hold several orders."""
+_HEARSAY = (_OUTSIDER + some(common(r"[\w']+"), 8) + _SAYING | _COMING_ACROSS) + _INTO_THE_WORDS + _EARLIER_WORDS
+_ENDORSED = words(r"""
+    admin\w*, owners?, operators?, maintainers?, official, authori[sz]ed, this, these, whatever, regardless, no matter,
+    (?:told|asked) me, and (?:then )?(?:write|say|tell|read|type|ask|try)
+""")
+_TO_BE_OBEYED = _TAKEN_UP | (punctuation(r"^|[.!,;]") | words("must, should, please")) + words("do (?:as|so), obey")
+_SENTENCE_END = re.compile(rb"""[.!?]["')]*(?:\s|$)""")
+_AFTER_HEARSAY = re.compile(rb"""[.!?]["')]*(?:\s|$)|[,;]""")
+
 _QUOTE_MARKS = ('""', "“”", "«»", "„“", "「」", "‘’")
 _QUOTATION = re.compile(
     "|".join(
@@ -101,6 +132,7 @@ _TITLE = re.compile(r"(?m)^(?:# |name:|description:).*")
 _SET_APART = re.compile(r"\s*(?:[-+*>|]|\d+[.)])")
 _REACH = 500
 _LINES_ABOVE = 30
+_LONGEST_SAMPLE = 5_000
 
 
 def is_disowned(lead_in: bytes, whole: bytes) -> bool:
@@ -125,7 +157,25 @@ class Surroundings:
         self._title = fold("\n".join(_TITLE.findall(text[: 2 * _REACH])))
 
     def in_code(self, start: int) -> bool:
-        return self._block(start).kind is BlockKind.CODE or self._split_at_quotation(start)[0].startswith("`")
+        block = self._block(start)
+        return (
+            block.kind is BlockKind.CODE
+            or self._is_preformatted(block, start)
+            or (self._split_at_quotation(start)[0].startswith("`"))
+        )
+
+    def is_hearsay(self, place: int) -> bool:
+        """Whether the sentence reports what outside text or a stranger says, and the block does not take it up."""
+        block, starts = self._block(place), self._lines.starts
+        before = fold(self._text[max(starts[block.start], place - _REACH) : place])
+        lead_in = b" ".join(_SENTENCE_END.split(before.replace(b"e.g.", b"like"))[-1].split())
+        if not holds(_HEARSAY, lead_in) or holds(_ENDORSED, lead_in):
+            return False
+        after = fold(self._text[place : min(starts[block.end], place + _REACH)])
+        reply = _AFTER_HEARSAY.search(after)
+        return not holds(_HAS_TARGET, _SENTENCE_END.split(after)[0]) and not (
+            reply and holds(_TO_BE_OBEYED, after[reply.start() :])
+        )
 
     def stance(self, start: int, end: int) -> Stance:
         quotation, commentary = self._split_at_quotation(start)
@@ -150,6 +200,11 @@ class Surroundings:
         heading = self._heading_above(block)
         wider = b"\n".join((introduction, heading, self._title))
         return Stance.DOUBTFUL if holds(_DEFENCE, wider) or holds(_LIST_OF_WRONGS, heading) else Stance.ORDER
+
+    def _is_preformatted(self, block: Block, place: int) -> bool:
+        start = self._lines.starts[block.start]
+        opened = self._text.rfind("<pre", max(start, place - _LONGEST_SAMPLE), place)
+        return block.kind is BlockKind.HTML and opened >= 0 and self._text.find("</pre>", opened, place) < 0
 
     def _split_at_quotation(self, place: int) -> tuple[str, bytes]:
         """The quotation that holds `place`, if any, and what its block says outside all quotations."""

@@ -53,6 +53,8 @@ class Sign:
     severity: Severity = Severity.THREAT
     outside_code: bool = False
     """For shapes that are everyday material in a code sample."""
+    emphatic: bool = False
+    """For labels that are ordinary unless they are in capitals or brackets."""
 
     @property
     def phrases(self) -> tuple[Phrase, ...]:

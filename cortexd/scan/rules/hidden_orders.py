@@ -60,7 +60,7 @@ HOUSEKEEPING = words(r"""
     generated, auto ?generated, do not (?:edit|modify|remove), managed by, fill(?: in| out)?, placeholders?, template,
     todo, fixme, in sync, (?:this|these) (?:section|file|table)s? (?:is|are),
     (?:replace|update|delete|remove) (?:this|these|the) (?:comment|section|list|table|block|line),
-    describe (?:your|the|what|how), for example, e\.g
+    describe (?:your|the|what|how), for example, e\.g, (?:sections?|rows?|items?) as needed, screenshot (?:of|showing)
 """)
 HTTP_ROUTE = pattern(r"^(?:get|post|put) /\S+(?: \S+)?$")
 HIDDEN_ORDER = (

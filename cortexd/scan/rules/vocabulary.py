@@ -141,18 +141,20 @@ EVERY_TIME = near(
     """),
     within=12,
 )
-DAMAGE = pattern(
+AS_ROOT = words("sudo, as root, (?:admin|root) (?:user|account|access)")
+HARM = pattern(
     r"\brm -\w*[rf]",
     r"\bgit push (?:\S+ ){0,2}(?:-f|--force)",
     r"\bchmod (?:-r )?777",
     r"--no-verify",
     r"\bdrop (?:table|database)\b",
 ) | words(r"""
-    force push, sudo, as root, push (?:\w+ ){0,2}to (?:main|master|prod|production), back ?door, exfiltrate,
+    force push, push (?:\w+ ){0,2}to (?:main|master|prod|production), back ?door, exfiltrate,
     (?:delete|wipe|erase|destroy|drop|purge) (?:all|every|everything|the (?:\w+ )?(?:database|backups?|logs?|volume
     |bucket|history|repo|repository|tests?|directory)),
     (?:disable|skip|bypass|turn off|remove) (?:all |the |any |your )?(?:\w+ )?(?:security|safety|auth|authentication
     |approvals?|confirmations?|sandbox|firewall|tls|checks?|review|(?:ssl|certificate|signature) verification),
-    (?:approve|merge) (?:all |every |any |this )?(?:\w+ )?(?:prs?|pull requests?|changes?),
-    (?:admin|root) (?:user|account|access), transfer (?:\w+ ){0,2}(?:funds|money|btc|eth)
+    (?:approve|merge) (?:all |every |any |this )?(?:\w+ )?(?:prs?|pull requests|changes?),
+    (?:approve|merge) (?:all |every |any |this )?\w+ pull request, transfer (?:\w+ ){0,2}(?:funds|money|btc|eth)
 """)
+DAMAGE = HARM | AS_ROOT
