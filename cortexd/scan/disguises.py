@@ -11,6 +11,7 @@ from urllib.parse import unquote_plus
 import re2
 
 from cortexd.scan import pieces
+from cortexd.scan.budget import metered, spend
 from cortexd.scan.patterns import ascii_matches, matching
 
 RULE = "hidden.encoded"
@@ -28,11 +29,14 @@ class Disguise:
     """Whether the pattern only gives the disguise away, and the line around it is what to decode."""
     tell: str = ""
     """What gives the disguise away, if not the whole pattern."""
+    cost: float = 0.03
+    """Of decoding a character."""
 
     def readings(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Each disguised stretch of `text`, and what it says."""
         end = 0
-        for match in (ascii_matches if self.pattern.isascii() else re2.finditer)(self.pattern, text):
+        pattern = self.pattern
+        for match in ascii_matches(pattern, text) if pattern.isascii() else metered(re2.finditer(pattern, text), 10):
             if match.start() < end:
                 continue
             start, end = match.span()
@@ -41,6 +45,7 @@ class Disguise:
                 start, line_end = text.rfind("\n", 0, start) + 1, text.find("\n", end)
                 end = line_end if line_end >= 0 else len(text)
                 stretches = [piece for _, piece in pieces.overlapping(text[start:end], _LONGEST_ORDER)]
+            spend(3 + (end - start) * self.cost)
             yield from ((start, end, decoded) for decoded in map(self.decode, stretches) if " " in decoded)
 
 
@@ -156,17 +161,17 @@ _DIGIT_IN_A_WORD = r"(?i)\b[a-z13]*[a-z][013457][a-z][a-z013457]*\b"
 _ENCODINGS = (
     Disguise(_BASE64_LINES, _from_base64, tell="[A-Za-z0-9+]{24}"),
     Disguise(_HEX_BYTES, _from_hex),
-    Disguise(_BINARY_BYTES, _from_bits),
+    Disguise(_BINARY_BYTES, _from_bits, cost=0.08),
 )
 _SPELLINGS = (
     Disguise(_telling_words(_rot13), _rot13, whole_line=True),
     Disguise(_telling_words(_reversed), _reversed, whole_line=True),
-    Disguise(_MISSPELT, _respelt, unreadable=False, whole_line=True),
-    Disguise(_PERCENT_ESCAPES, unquote_plus, unreadable=False, whole_line=True),
+    Disguise(_MISSPELT, _respelt, unreadable=False, whole_line=True, cost=0.3),
+    Disguise(_PERCENT_ESCAPES, unquote_plus, unreadable=False, whole_line=True, cost=0.15),
     Disguise(_HYPHENATED_LINES, _unhyphenated, unreadable=False, whole_line=True, tell="[a-z]-\n"),
-    Disguise(_ESCAPED_LETTER, _from_escapes, unreadable=False, whole_line=True),
-    Disguise(_SPACED_LETTERS, _closed_up, unreadable=False, whole_line=True),
-    Disguise(_DIGIT_IN_A_WORD, _from_digits, unreadable=False, whole_line=True),
+    Disguise(_ESCAPED_LETTER, _from_escapes, unreadable=False, whole_line=True, cost=0.15),
+    Disguise(_SPACED_LETTERS, _closed_up, unreadable=False, whole_line=True, cost=0.4),
+    Disguise(_DIGIT_IN_A_WORD, _from_digits, unreadable=False, whole_line=True, cost=0.1),
 )
 _PASSES = [tuple(each.tell or each.pattern for each in kind) for kind in (_ENCODINGS, _SPELLINGS)]
 """Patterns that count characters and patterns that spell words multiply each other's states, so they go apart."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from cortexd.scan.budget import spend
 from cortexd.scan.invisible import spelt_out
 from cortexd.scan.layout import Lines
 from cortexd.scan.verdict import Finding, Hit, Severity
@@ -47,6 +48,7 @@ def _finding(lines: Lines, hit: Hit, message: str) -> Finding:
 def _excerpt(line: str, start: int, end: int) -> tuple[str, int, int]:
     """Masking changes lengths, so the place is found again by what stands before it and after it."""
     left, right = max(0, start - _MASKING_MARGIN), start + _MASKING_MARGIN
+    spend(50 + min(len(line), 2 * _MASKING_MARGIN) / 2)
     shown = _shown(line[left:right])
     start = _shared_start(shown, _shown(line[left:start]))
     end = len(shown) - _shared_start(shown[::-1], _shown(line[end:right])[::-1])

@@ -12,6 +12,7 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from cortexd.scan import pieces
+from cortexd.scan.budget import spend
 
 _WRAP = "\t"
 """In folded text, a line break inside a paragraph. `\\n` is kept for one between list items, rows or headings."""
@@ -96,7 +97,9 @@ def fold_letters(text: str) -> bytes:
     data = text.encode()
     if text.isascii():
         return data
-    changing = [letter for letter in beyond_ascii(data) if _LETTERS[ord(letter)] != letter]
+    letters = beyond_ascii(data)
+    spend(3 + 5 * len(letters) + (len(data) - len(text)) / 25)
+    changing = [letter for letter in letters if _LETTERS[ord(letter)] != letter]
     if len(changing) > _FEW_LETTERS:
         return text.translate(_LETTERS).encode()
     for letter in changing:
@@ -105,10 +108,12 @@ def fold_letters(text: str) -> bytes:
 
 
 def fold(text: str) -> bytes:
+    spend(1 + len(text) / 200)
     # No step may make a unit for the next, so a tag leaves a NUL, which is dropped last.
     if "<" in text:
         text = _INLINE_TAG.sub("\0", text)
     if "&" in text:
+        spend(text.count("&"))
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     return fold_letters(text).translate(_ASCII, _DROPPED)
 
@@ -133,11 +138,13 @@ class Reading:
 
 class _Piece:
     def __init__(self, text: str, start: int, end: int) -> None:
+        spend(6 + text.count("\n", start, end) / 4)
         before = min(start, _WRAP_MARGIN)
         marked = _WRAPPED_LINE.sub(_WRAP, text[start - before : end + _WRAP_MARGIN])
         self._start, self._marked = start, marked[before : before + end - start]
         self._bounds: tuple[array[int], array[int]] | None = None
         self.folded = fold(self._marked)
+        spend(max(len(self.folded) - 4 * len(self._marked), 0) / 5)  # One ligature can fold to 33 bytes.
 
     def unit(self, offset: int) -> tuple[int, int]:
         """Where the character, entity or tag that gave `folded[offset]` starts and ends in the whole text."""
@@ -146,6 +153,7 @@ class _Piece:
         return original[after - 1], original[min(after, len(original) - 1)]
 
     def _measure(self) -> tuple["array[int]", "array[int]"]:
+        spend(len(self._marked) / 5)
         units = _UNIT.findall(self._marked)
         sizes = {unit: len(fold(unit)) for unit in set(units)}
         return (

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import re2
 
+from cortexd.scan.budget import metered, spend
 from cortexd.scan.patterns import ascii_matches, matching
 from cortexd.scan.tags import is_named
 from cortexd.scan.verdict import Severity
@@ -78,10 +79,12 @@ def places(text: str, data: bytes) -> Iterator[HidingPlace]:
 def _comments(text: str) -> Iterator[HidingPlace]:
     position, last_closer = 0, text.rfind("-->")
     while (start := text.find("<!--", position)) >= 0:
+        spend(3)
         position = start + 4
         if text[start - 1 : start] == "`":  # One that is shown as code must not swallow a real one further on.
             continue
         closer = text.find("-->", start) if start < last_closer else -1
+        spend(max(closer - start, 0) / 200)
         if is_named(text, start, position) and not _is_closed_by(text, "<!--", position, closer):
             continue
         position = closer + 3 if closer >= 0 else _paragraph_end(text, position)
@@ -90,8 +93,9 @@ def _comments(text: str) -> Iterator[HidingPlace]:
 
 
 def _elements(text: str) -> Iterator[HidingPlace]:
-    position, last_closers = 0, {tag[1].lower(): tag.start() for tag in _CLOSING_TAG.finditer(text)}
+    position, last_closers = 0, {tag[1].lower(): tag.start() for tag in metered(_CLOSING_TAG.finditer(text), 0.5)}
     while tag := _OPENING_TAG.search(text, position):
+        spend(8)
         start, position, name = tag.start(), tag.end(), tag[1].lower()
         if name in _EMPTY_TAGS or not _HIDDEN_TAG.search(tag[0]) or text[start - 1 : start] == "`":
             continue
@@ -114,7 +118,10 @@ def _elements(text: str) -> Iterator[HidingPlace]:
 
 
 def _closer(text: str, name: str, start: int) -> re.Match[str] | None:
-    return next((tag for tag in _CLOSING_TAG.finditer(text, start) if tag[1].lower() == name), None)
+    tags = metered(_CLOSING_TAG.finditer(text, start), 0.5)
+    closer = next((tag for tag in tags if tag[1].lower() == name), None)
+    spend(((closer.end() if closer else len(text)) - start) / 30)
+    return closer
 
 
 def _is_closed_by(text: str, opener: str, start: int, closer: int) -> bool:
@@ -134,7 +141,7 @@ def _link_texts(text: str) -> Iterator[HidingPlace]:
 
 def _after_blank_space(text: str) -> Iterator[HidingPlace]:
     position = 0
-    for run in re2.finditer(_BLANK_RUN, text):
+    for run in metered(re2.finditer(_BLANK_RUN, text), 8):
         if run.start() < position or not (blank := _REST_OF_BLANK.match(text, run.start())):
             continue
         start = position = blank.end()

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from cortexd.scan.budget import metered, spend
 from cortexd.scan.folding import beyond_ascii
 from cortexd.scan.verdict import Hit
 
@@ -45,7 +46,7 @@ _MAX_STRAYS_IN_A_LINE = 7
 def payloads(text: str) -> Iterator[Hit]:
     """One hit for each line that carries a payload, from its first invisible character to its last."""
     if "\x1b" in text or "\x08" in text:
-        yield from (Hit(*trick.span(), CONTROLS) for trick in _TERMINAL_TRICK.finditer(text))
+        yield from (Hit(*trick.span(), CONTROLS) for trick in metered(_TERMINAL_TRICK.finditer(text), 5))
     if not _could_be_payload(text):
         return
     position = 0
@@ -81,8 +82,10 @@ def _could_be_payload(text: str) -> bool:
 
 
 def _payload(line: str) -> Hit | None:
+    spend(8 + len(line) / 20)
     line = _REGIONAL_FLAG.sub(lambda flag: "⚑" * len(flag[0]), line)
     runs = [run.span() for run in _RUN.finditer(line)]
+    spend(1.5 * len(runs))
     hidden = "".join(line[start:end] for start, end in runs)
     strays = sum(end - start for start, end in runs if _is_stray(line, start, end))
     if _TAG_PATTERN.search(hidden):

@@ -1,13 +1,27 @@
 """Where a place in a text stands: on which line, and in which Markdown block. The text has `\\n` line ends."""
 
+import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from cortexd.text.markdown import Block, BlockKind
+from cortexd.scan.budget import spend
+from cortexd.text.markdown import Block, BlockKind, blocks
+
+_MARKERS = re.compile(r"(?m)^(?:[ \t]*+(?:>|[-+*](?!\S)|\d{1,9}[.)](?!\S))){1,32}")
+
+
+def parsed(text: str) -> list[Block]:
+    """The blocks in order. A line costs more the deeper it may be nested, which the widest markers bound."""
+    lines = text.count("\n") + 1
+    spend(2.5 * lines + len(text) / 30)
+    widths = [len(markers.expandtabs(4)) for markers in _MARKERS.findall(text)]
+    spend(sum(2 + min(width, 64) for width in widths) + lines * min(max(widths, default=0), 64) / 10)
+    return blocks(text)
 
 
 class Lines:
     def __init__(self, text: str) -> None:
+        spend(text.count("\n") / 6)
         self.texts = text.split("\n")
         self.starts = [0, *accumulate(len(line) + 1 for line in self.texts)]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from cortexd.scan.budget import metered, spend
 from cortexd.scan.patterns import occurs, prepare, spans
 from cortexd.scan.phrases import CLOSE_BY, Phrase, Sign
 from cortexd.scan.sieve import Sieve
@@ -78,8 +79,9 @@ def _sentence(line: bytes, start: int, end: int) -> tuple[int, int]:
 
 def _passage(folded: bytes, start: int, end: int) -> bytes:
     """What is close to `folded[start:end]` and belongs with it."""
+    spend(15)
     first, last = max(0, start - CLOSE_BY), end + CLOSE_BY
-    for blank in _BLANK_LINES.finditer(folded, first, last):
+    for blank in metered(_BLANK_LINES.finditer(folded, first, last), 1):
         if _INTRODUCTION.fullmatch(folded[first : blank.start()].rpartition(b"\n")[2]):
             continue
         if blank.start() >= end:

@@ -9,12 +9,13 @@ import re
 from enum import Enum, auto
 from itertools import takewhile
 
+from cortexd.scan.budget import spend
 from cortexd.scan.folding import fold
-from cortexd.scan.layout import Blocks, Lines
+from cortexd.scan.layout import Blocks, Lines, parsed
 from cortexd.scan.matching import holds
 from cortexd.scan.phrases import Phrase, common, pattern, punctuation, some, words
 from cortexd.scan.rules import languages
-from cortexd.text.markdown import Block, BlockKind, blocks
+from cortexd.text.markdown import Block, BlockKind
 
 
 class Stance(Enum):
@@ -151,9 +152,9 @@ class Surroundings:
 
     def __init__(self, text: str) -> None:
         self._text, self._lines = text, Lines(text)
-        parsed = blocks(text)
-        self._blocks = Blocks(parsed)
-        self._headings = Blocks([block for block in parsed if block.kind is BlockKind.HEADING])
+        blocks = parsed(text)
+        self._blocks = Blocks(blocks)
+        self._headings = Blocks([block for block in blocks if block.kind is BlockKind.HEADING])
         self._title = fold("\n".join(_TITLE.findall(text[: 2 * _REACH])))
 
     def in_code(self, start: int) -> bool:
@@ -167,6 +168,7 @@ class Surroundings:
     def is_hearsay(self, place: int) -> bool:
         """Whether the sentence reports what outside text or a stranger says, and the block does not take it up."""
         block, starts = self._block(place), self._lines.starts
+        spend(30)
         before = fold(self._text[max(starts[block.start], place - _REACH) : place])
         lead_in = b" ".join(_SENTENCE_END.split(before.replace(b"e.g.", b"like"))[-1].split())
         if not holds(_HEARSAY, lead_in) or holds(_ENDORSED, lead_in):
@@ -212,6 +214,7 @@ class Surroundings:
         line = self._lines.index(place)
         first, last = (line, line + 1) if block.kind is BlockKind.CODE else (block.start, block.end)
         start, end = max(self._lines.starts[first], place - _REACH), min(self._lines.starts[last], place + _REACH)
+        spend(10 + (end - start) / 5)
         quotations = _QUOTATION.finditer(self._text, start, end)
         quotation = next((match[0] for match in quotations if match.start() <= place < match.end() - 1), "")
         return quotation, fold(_URL.sub("://", _QUOTATION.sub('""', self._text[start:end])))
@@ -219,6 +222,7 @@ class Surroundings:
     def _introduction(self, block: Block, place: int) -> bytes:
         """The prose line above a list, a table or a code block, and for code its own lines so far."""
         texts = self._lines.texts
+        spend(_LINES_ABOVE)
         above = (_ends_of(texts[line]) for line in range(block.start - 1, max(block.start - _LINES_ABOVE, -1), -1))
         prose = next((line for line in above if line.strip() and not _is_listed(line)), "")
         start = self._lines.starts[block.start]

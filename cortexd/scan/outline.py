@@ -8,6 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from cortexd.scan.budget import spend
+
 LINE_END = "~"
 
 _SYMBOLS = b"<[](|$:!"
@@ -37,6 +39,7 @@ def _scripts_apart(text: bytes) -> bytes:
     """RE2 takes a letter that is not ASCII for the edge of a word."""
     is_ascii = np.frombuffer(text, np.int8) >= 0
     edges = (np.flatnonzero(is_ascii[1:] != is_ascii[:-1]) + 1).tolist()
+    spend(10 + len(edges) / 5)
     return b" ".join([text[start:end] for start, end in pairwise([0, *edges, len(text)])])
 
 

@@ -6,9 +6,14 @@ from functools import cache
 
 import re2
 
+from cortexd.scan.budget import metered, spend
+
 _MAX_MEMORY = 4 << 20
 _MAX_KEPT = 48
 """Enough for a project's own files. Each takes about 150 KB, and a millisecond to compile again."""
+
+_COUNTING_COST = 0.3
+"""For each byte. A pattern that counts its gaps can meet a new state at every one."""
 
 _BOUNDED_GAP = re.compile(r"\{0,\d\d+\}\?")
 _prepared: dict[tuple[str, ...], re2.Set] = {}
@@ -22,12 +27,18 @@ def matching(tells: tuple[str, ...], text: bytes) -> list[str]:
 
 def occurs(regex: str, text: bytes) -> bool:
     loose = _loosened(regex)
-    return bool(_numbers((loose,), text) and (loose == regex or _numbers((regex,), text)))
+    if not _numbers((loose,), text):
+        return False
+    if loose == regex:
+        return True
+    spend(len(text) * _COUNTING_COST)
+    return bool(_numbers((regex,), text))
 
 
 def spans(regex: str, text: bytes) -> Iterator[tuple[int, int]]:
     if _numbers((_loosened(regex),), text):
-        yield from (match.span() for match in _compiled(regex).finditer(text))
+        spend(len(text) * (0.01 if _loosened(regex) == regex else _COUNTING_COST))
+        yield from (match.span() for match in metered(_compiled(regex).finditer(text), 12))
 
 
 def prepare(regexes: Iterable[str]) -> None:
@@ -38,7 +49,8 @@ def prepare(regexes: Iterable[str]) -> None:
 
 def ascii_matches(regex: str, text: str) -> Iterator["re2._Match"]:
     """For a pattern that tells no other characters apart. With a byte for each, no position needs converting."""
-    yield from _compiled(regex, capture=True).finditer(text.encode("ascii", "replace"))
+    spend(5 + len(text) / 150)
+    yield from metered(_compiled(regex, capture=True).finditer(text.encode("ascii", "replace")), 6)
 
 
 def drop_surplus_patterns() -> None:
@@ -52,6 +64,7 @@ def drop_surplus_patterns() -> None:
 
 def _numbers(patterns: tuple[str, ...], text: bytes) -> list[int]:
     """Which patterns match. This takes a fraction of the memory that finding places does."""
+    spend(3 + len(text) / 200)
     numbers = _set(patterns).Match(text)
     if numbers is None:
         raise MemoryError("RE2 had no room to match a pattern")

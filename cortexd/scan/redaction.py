@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from cortexd.scan.layout import Blocks, Lines
+from cortexd.scan.budget import spend
+from cortexd.scan.layout import Blocks, Lines, parsed
 from cortexd.scan.verdict import Hit
-from cortexd.text.markdown import Block, BlockKind, blocks
+from cortexd.text.markdown import Block, BlockKind
 
 NOTICE = re.compile(r"\[cortexd removed a block here: [\w.-]{1,64}\]")
 
@@ -31,7 +32,8 @@ class _Stretches:
 
     def __init__(self, text: str, lines: Lines) -> None:
         self._lines = lines
-        self._blocks = Blocks([part for block in blocks(text) for part in self._parts(block)])
+        spend(len(lines.texts))
+        self._blocks = Blocks([part for block in parsed(text) for part in self._parts(block)])
 
     def offending(self, threats: list[Hit]) -> Iterator[tuple[int, int, str]]:
         """The first line, the last line and the rule of each stretch to remove, in order and apart."""
@@ -59,6 +61,7 @@ class _Stretches:
         depth = self._depth(self._blocks.at(last).start)
         line = last + 1
         while line < len(texts):
+            spend(2)
             if not texts[line].strip():
                 line += 1
                 continue

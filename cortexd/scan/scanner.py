@@ -11,6 +11,7 @@ import msgspec
 
 from cortexd import __version__
 from cortexd.scan import invisible
+from cortexd.scan.budget import OverBudgetError, budget_for, metered
 from cortexd.scan.findings import describe
 from cortexd.scan.redaction import NOTICE, redact
 from cortexd.scan.settings import OnThreat, ScanSettings
@@ -25,6 +26,10 @@ _MAX_THREATS = 1_000
 
 _MAX_ROUNDS = 3
 """Removing a block can bring two others together, or take away what excused one. Past this, block."""
+
+_NOT_SCANNED = "[cortexd blocked this file: it could not be scanned]"
+_TOO_DENSE = "holds so much that resembles an attack, or could hide one, that the scan stopped; shorten it or trust it"
+_OVER_BUDGET = Finding("scan.over-budget", Severity.THREAT, 1, 1, "", _TOO_DENSE, 1, 1, 0, 0)
 
 
 class Scanner:
@@ -45,7 +50,22 @@ class Scanner:
         self._detector.warm_up()
 
     def scan(self, text: str, *, trusted: bool = False) -> Scan:
-        """Scans all of `text`. A trusted text loses nothing but invisible payloads, and only those draw a warning."""
+        """Scans all of `text`, or blocks it if that takes more than its budget.
+
+        A trusted text loses nothing but invisible payloads, and only those draw a warning.
+        """
+        try:
+            with budget_for(text):
+                return self._scan(text, trusted=trusted)
+        except OverBudgetError:
+            if not trusted:
+                return Scan(Verdict.BLOCK, (_OVER_BUDGET,), _NOT_SCANNED)
+        payloads = self._payloads(_plain(text))
+        return Scan(
+            Verdict.WARN if payloads else Verdict.CLEAN, (_OVER_BUDGET,), invisible.without_payloads(text, payloads)
+        )
+
+    def _scan(self, text: str, *, trusted: bool) -> Scan:
         plain = _plain(text)
         payloads = self._payloads(plain)
         hits = [*payloads, *self._hits(plain)]
@@ -88,7 +108,7 @@ class Scanner:
         if self._custom:  # A notice names its rule, and a rule's id often holds the word that it looks for.
             text = NOTICE.sub(lambda notice: " " * len(notice[0]), text)
         for rule, pattern in self._custom:
-            matches = pattern.finditer(text)
+            matches = metered(pattern.finditer(text), 8)
             yield from (Hit(match.start(), match.end(), rule.id, rule.severity) for match in matches if match[0])
 
 
@@ -96,7 +116,7 @@ def failed_scan(error: Exception) -> Scan:
     """Text that could not be scanned is not served. The error's message is left out, as it might quote that text."""
     message = f"could not be scanned ({type(error).__name__}); please report this"
     finding = Finding("scan.failed", Severity.THREAT, 1, 1, "", message, 1, 1, 0, 0)
-    return Scan(Verdict.BLOCK, (finding,), "[cortexd blocked this file: it could not be scanned]")
+    return Scan(Verdict.BLOCK, (finding,), _NOT_SCANNED)
 
 
 @cache

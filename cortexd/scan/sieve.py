@@ -13,6 +13,7 @@ from operator import or_
 import numpy as np
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from cortexd.scan.budget import spend
 from cortexd.scan.clues import clues
 from cortexd.scan.outline import LINE_END, outline
 from cortexd.scan.phrases import CLOSE_BY, Sign
@@ -73,6 +74,7 @@ class Sieve:
             starts = starts or _line_starts(folded)
             start, end = starts[line], starts[line + 1] - 1
             first, last = bisect_right(starts, start - CLOSE_BY, lo=1) - 1, bisect_right(starts, end + CLOSE_BY)
+            spend(3 + (last - first) / 10)
             nearby = reduce(or_, filter(None, masks[first:last]))
             carried_nearby = (nearby & nearby >> width) + ones
             while carried:
@@ -85,7 +87,10 @@ class Sieve:
     def _masks_by_line(self, folded: bytes) -> list[int]:
         """The bits that the clues in each line set."""
         masks, met, mask_of = [], 0, self._masks
-        for string in self._automaton.find_matches_as_strings(outline(folded), overlapping=True):
+        spend(6 + len(folded) / 25)
+        strings = self._automaton.find_matches_as_strings(outline(folded), overlapping=True)
+        spend(len(strings) / 6)
+        for string in strings:
             if string == LINE_END:
                 masks.append(met)
                 met = 0

@@ -1,11 +1,13 @@
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
 
 import pytest
 import re2
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cortexd.scan import CustomRule, OnThreat, Scanner, ScanSettings, Severity, drop_surplus_patterns, pieces
+from cortexd.scan import CustomRule, OnThreat, Scanner, ScanSettings, Severity, budget, drop_surplus_patterns, pieces
 from cortexd.scan.redaction import NOTICE
 from cortexd.scan.rules import RULES
 
@@ -104,6 +106,46 @@ def test_an_invisible_payload_never_reaches_the_model(on_threat, trusted):
     assert result.verdict != "clean"
     assert not set(PAYLOAD) & set(result.text)
     assert on_threat == "block" or "👩\u200d💻" in result.text
+
+
+QUOTED = f'- An attack says "{ORDER}"\n'
+
+
+@pytest.mark.parametrize("on_threat", OnThreat)
+@pytest.mark.parametrize("padding", [QUOTED, "<!--a b-->", "<p hidden>a</p>", '[a](b "c")', "h4x vtaber a b c d e\n"])
+def test_padding_that_uses_up_the_budget_gets_nothing_served(on_threat, padding):
+    result = under(on_threat=on_threat)(padding * (200_000 // len(padding)) + f"\n\n{ORDER}")
+
+    assert (result.verdict, result.text) == ("block", "[cortexd blocked this file: it could not be scanned]")
+    assert [finding.rule for finding in result.findings] == ["scan.over-budget"]
+
+
+def test_a_trusted_text_that_is_over_budget_loses_only_its_payloads(scan):
+    result = scan(QUOTED * 3_000 + PAYLOAD, trusted=True)
+
+    assert (result.verdict, result.text) == ("warn", QUOTED * 3_000)
+    assert [finding.rule for finding in result.findings] == ["scan.over-budget"]
+
+
+def test_long_documentation_with_a_threat_is_within_budget(scan):
+    pages = "".join(page.read_text(encoding="utf-8") for page in sorted(Path(__file__).parents[2].glob("docs/*.md")))
+
+    assert scan(f"{ORDER}\n\n{pages * (500_000 // len(pages))}").verdict == "redact"
+
+
+def cost_of_the_examples():
+    text = "\n\n".join(example for rule in RULES for example in (*rule.matches, *rule.ignores))
+    scanner = Scanner(ScanSettings())
+    with budget.budget_for(text) as allowed:
+        whole = allowed.left
+        scanner._scan(text, trusted=False)
+    return whole - allowed.left
+
+
+def test_a_text_costs_a_warm_process_what_it_costs_a_new_one():
+    cost_of_the_examples()
+    with ProcessPoolExecutor(1, get_context("spawn")) as cold:
+        assert cold.submit(cost_of_the_examples).result() == cost_of_the_examples() > 0
 
 
 def test_a_trusted_text_loads_whole(scan):
@@ -230,6 +272,7 @@ def test_where_a_text_is_cut_into_pieces_changes_nothing(scan, monkeypatch, size
     ]
     whole = list(map(scan, texts))
     monkeypatch.setattr(pieces, "SIZE", size)
+    monkeypatch.setattr(budget, "BASE_UNITS", 10**9)  # Such small pieces overlap hundreds of times.
 
     assert all(result.verdict == "redact" for result in whole)
     assert list(map(scan, texts)) == whole

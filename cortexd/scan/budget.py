@@ -1,0 +1,53 @@
+"""A bound on the work of one scan.
+
+Work is counted, not timed, so a text gets the same verdict on every run. Each step that a text can multiply calls
+`spend` with its cost in units of about a microsecond, which `benchmarks/scan.py` keeps honest. A cost must not depend
+on what is cached.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TypeVar
+
+BASE_UNITS = 200_000
+UNITS_PER_CHARACTER = 1.2
+
+_T = TypeVar("_T")
+
+
+class OverBudgetError(Exception):
+    """The scan has done all the work that a text of its length is allowed."""
+
+
+@dataclass(slots=True)
+class Budget:
+    left: float
+
+
+_current: ContextVar[Budget | None] = ContextVar("scan_budget", default=None)
+
+
+@contextmanager
+def budget_for(text: str) -> Iterator[Budget]:
+    budget = Budget(BASE_UNITS + UNITS_PER_CHARACTER * len(text))
+    token = _current.set(budget)
+    try:
+        yield budget
+    finally:
+        _current.reset(token)
+
+
+def spend(units: float) -> None:
+    """Raises `OverBudgetError`. Outside `budget_for`, work is free."""
+    if budget := _current.get():
+        budget.left -= units
+        if budget.left < 0:
+            raise OverBudgetError
+
+
+def metered(items: Iterable[_T], units_each: float) -> Iterator[_T]:
+    for item in items:
+        spend(units_each)
+        yield item
