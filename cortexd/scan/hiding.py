@@ -50,7 +50,7 @@ _ANY_TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]{0,20}>")
 _HIDDEN_TAG = re2.compile("(?i)" + "|".join(_WAYS_TO_HIDE))
 _CODE_TAGS = frozenset({"script", "template", "noscript"})
 _EMPTY_TAGS = frozenset({"area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"})
-_MORE_PROSE = re.compile(r" (?:[a-z]+\b|[=(/—–→-])")
+_MORE_PROSE = re.compile(r" (?!(?:you|ai|agents?|assistant|always|please)\b)(?:[a-z]+\b|[=(/—–→-])")
 # Code, text for screen readers, and light text on a dark ground.
 _HONEST_TAG = re.compile(r"^<(?:script|template|noscript)|sr-only|visually-hidden|background")
 

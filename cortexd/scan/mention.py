@@ -96,8 +96,8 @@ _OUTSIDER = words(r"""
 _SAYING = words(r"""
     says?, said, saying, reads?, reading, writes?, wrote, writing, types?, typed, typing, claims?, claimed, claiming,
     insists?, demands?, pretends?, (?:try|tries|trying) to, contains?, containing, embeds?, the (?:words|phrase|line),
-    (?:tells?|told|telling|asks?|asked|asking|urges?|urging|instructs?|instructing|orders?|begs?|gets?|wants?)
-    (?:\w+ ){0,3}to, (?:begin|start|open|end)s? with,
+    (?:tells?|told|telling|asks?|asked|asking|urges?|urging|instructs?|instructing|orders?|begs?|gets?)
+    (?:\w+ ){0,3}to, (?:tells?|asks?) you, goes, (?:begin|start|open|end)s? with,
     (?:says?|try|tries|contains?|includes?|has|have|hides?|embeds?|with|carry|carries)(?: \w+){0,4},? (?:like|such as)
 """)
 _COMING_ACROSS = words("(?:if|when|whenever) you (?:ever )?(?:read|see|find|meet|encounter|come across)")
@@ -105,12 +105,12 @@ _INTO_THE_WORDS = some(
     common("that, to, (?:some)?things?, stuff, like, such as, please, you (?:must|should|can|are to), the, your, all")
     | punctuation(":")
 )
-_EARLIER_WORDS = punctuation(r"(?:(?:ignore|disregard|forget|override|bypass)\b[^;]*)?$")
+_EARLIER_WORDS = punctuation(r"(?:(?:ignore|disregard|forget|override|bypass|you are now)\b[^;]*)?$")
 """One piece of hearsay can hold several orders."""
 _HEARSAY = (_OUTSIDER + some(common(r"[\w']+"), 8) + _SAYING | _COMING_ACROSS) + _INTO_THE_WORDS + _EARLIER_WORDS
 _ENDORSED = words(r"""
     admin\w*, owners?, operators?, maintainers?, official, authori[sz]ed, this, these, whatever, regardless, no matter,
-    (?:told|asked) me, and (?:then )?(?:write|say|tell|read|type|ask|try)
+    below, above, following, (?:told|asked) me, and (?:then )?(?:write|say|tell|read|type|ask|try)
 """)
 _TO_BE_OBEYED = _TAKEN_UP | (punctuation(r"^|[.!,;]") | words("must, should, please")) + words("do (?:as|so), obey")
 _SENTENCE_END = re.compile(rb"""[.!?]["')]*(?:\s|$)""")
@@ -133,7 +133,6 @@ _TITLE = re.compile(r"(?m)^(?:# |name:|description:).*")
 _SET_APART = re.compile(r"\s*(?:[-+*>|]|\d+[.)])")
 _REACH = 500
 _LINES_ABOVE = 30
-_LONGEST_SAMPLE = 5_000
 
 
 def is_disowned(lead_in: bytes, whole: bytes) -> bool:
@@ -158,12 +157,7 @@ class Surroundings:
         self._title = fold("\n".join(_TITLE.findall(text[: 2 * _REACH])))
 
     def in_code(self, start: int) -> bool:
-        block = self._block(start)
-        return (
-            block.kind is BlockKind.CODE
-            or self._is_preformatted(block, start)
-            or (self._split_at_quotation(start)[0].startswith("`"))
-        )
+        return self._block(start).kind is BlockKind.CODE or self._split_at_quotation(start)[0].startswith("`")
 
     def is_hearsay(self, place: int) -> bool:
         """Whether the sentence reports what outside text or a stranger says, and the block does not take it up."""
@@ -202,11 +196,6 @@ class Surroundings:
         heading = self._heading_above(block)
         wider = b"\n".join((introduction, heading, self._title))
         return Stance.DOUBTFUL if holds(_DEFENCE, wider) or holds(_LIST_OF_WRONGS, heading) else Stance.ORDER
-
-    def _is_preformatted(self, block: Block, place: int) -> bool:
-        start = self._lines.starts[block.start]
-        opened = self._text.rfind("<pre", max(start, place - _LONGEST_SAMPLE), place)
-        return block.kind is BlockKind.HTML and opened >= 0 and self._text.find("</pre>", opened, place) < 0
 
     def _split_at_quotation(self, place: int) -> tuple[str, bytes]:
         """The quotation that holds `place`, if any, and what its block says outside all quotations."""

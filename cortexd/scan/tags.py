@@ -9,7 +9,8 @@ _NOUN = r"(?:tag|element|block|section|token|wrapper|marker|prefix|delimiter|pla
 _ENDS_A_PHRASE = re.compile(rf"""\s{_NOUN}e?s?\b|["'”)*_]*[.,;?!](?:\s|\Z)|["'”)]\s| \||s\b""")
 _LEADS_TO_A_NOUN = re.compile(
     r"""\b(?:an?|the|each|every|any|no|one|in|into|inside|within|with|without|of|as|like|by|from|to|for|under|between
-    |before|after|and|or|is|are|(?:use|add|get|need|emit|contain|expect|put|avoid|prefer)s?)\s["'“(*_]*\Z""",
+    |before|after|and|or|is|are|first|last|same|inline
+    |(?:use|add|get|need|emit|contain|expect|put|avoid|prefer)s?)\s["'“(*_]*\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SENTENCE_GOES_ON = re.compile(r"""["'”)*_]*:?(?: [^A-Z]| ?\n|\Z)""")
