@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from cortexd.errors import BadInputError
 from cortexd.text.front_matter import split_front_matter
-from cortexd.text.secrets import mask
+from cortexd.text.secrets import mask, mask_message
 
 MAX_EXCHANGES = 5
 MAX_NOTE_CHARS = 4_000
@@ -77,16 +77,17 @@ def note(text: str) -> str:
 def with_exchange(body: str, asked: str, answered: str | None) -> str:
     """`body` with one more exchange, and the oldest dropped. An answer completes the request before it."""
     exchanges = [part.strip() for part in re.split(rf"^(?={_ASKED}$)", body, flags=re.MULTILINE) if part.strip()]
-    request = f"{_ASKED}\n\n{_quoted(_shortened(asked, _MAX_ASKED_CHARS))}"
+    request = f"{_ASKED}\n\n{_quoted(_shortened(mask_message(asked), _MAX_ASKED_CHARS))}"
     if exchanges[-1:] == [request]:
         exchanges.pop()
-    reply = f"\n\n{_ANSWERED}\n\n{_quoted(_shortened(answered, _MAX_ANSWERED_CHARS))}" if answered else ""
+    answered = answered and _shortened(mask_message(answered, answering=asked), _MAX_ANSWERED_CHARS)
+    reply = f"\n\n{_ANSWERED}\n\n{_quoted(answered)}" if answered else ""
     return "\n\n".join([*exchanges, request + reply][-MAX_EXCHANGES:])
 
 
 def _shortened(text: str, limit: int) -> str:
     """The end is kept with the start, since that is where an answer says what comes next."""
-    text = mask(text).strip()
+    text = text.strip()
     return text if len(text) <= limit else f"{text[: limit // 2]} […] {text[-limit // 2 + 5 :]}"
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from cortexd.routing.terms import UNSPACED, fold
-from cortexd.text.secrets import mask
+from cortexd.text.secrets import mask_message
 
 # People ask before a paste or after it, so the two ends of a long message stand for all of it.
 _END_CHARS = 2000
@@ -108,11 +108,14 @@ def is_slash_command(text: str) -> bool:
     return bool(_SLASH_COMMAND.match(text)) and not _ROOT_FOLDER.match(text)
 
 
-def read(text: str) -> Reading:
+def read(text: str, answering: str = "") -> Reading:
+    """`answering` is the message that `text` replies to, whose secrets it may repeat."""
     parts = text.split(_FENCE)
     pasted = [(Paste.CODE, "\n".join(parts[1::2]))] if len(parts) > 1 else []
     own = []
-    for line in mask(ends("\n".join(parts[::2]))).splitlines():
+    # The first cut is wider, so that the second cannot part a secret from its label.
+    masked = mask_message(ends("\n".join(parts[::2]), 2 * _END_CHARS), ends(answering, 2 * _END_CHARS))
+    for line in ends(masked).splitlines():
         if paste := _paste(line):
             pasted.append((paste, line))
         elif line.strip():
@@ -127,11 +130,11 @@ def read(text: str) -> Reading:
     return Reading(words, ends("\n".join(part for _, part in pasted)), frozenset(paste for paste, _ in pasted))
 
 
-def ends(text: str) -> str:
+def ends(text: str, chars: int = _END_CHARS) -> str:
     """The start and the end of a long text, cut between lines where it has any."""
-    if len(text) <= 2 * _END_CHARS:
+    if len(text) <= 2 * chars:
         return text
-    head, tail = text[:_END_CHARS], text[-_END_CHARS:]
+    head, tail = text[:chars], text[-chars:]
     return "\n".join((head.rpartition("\n")[0] or head, tail.partition("\n")[2] or tail))
 
 

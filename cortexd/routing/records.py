@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from cortexd.routing.effort import Effort
-from cortexd.text.secrets import mask
+from cortexd.text.secrets import mask, mask_message
 
 PREVIEW_CHARS = 160
 UNDATED = datetime.fromtimestamp(0, UTC)
@@ -69,7 +69,7 @@ _WHEN_ABSENT = {
 
 def message_preview(text: str) -> str:
     """Line breaks stay, since they tell a paste from its writer's words when the message is replayed."""
-    return mask(text[: PREVIEW_CHARS * 20])[:PREVIEW_CHARS]
+    return mask_message(text[: PREVIEW_CHARS * 20])[:PREVIEW_CHARS]
 
 
 def parse_row(line: bytes) -> Record | None:

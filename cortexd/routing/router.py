@@ -23,6 +23,7 @@ from cortexd.routing.meaning import by_meaning, is_plainly_risky
 from cortexd.routing.model import Judgement, shipped_model
 from cortexd.routing.offers import offered_effort
 from cortexd.routing.reading import Reading, ends, is_slash_command, read, without_prefixes
+from cortexd.routing.records import message_preview
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview
 
@@ -84,13 +85,14 @@ def note_reply(
     task = conversation.task and Task(conversation.task.effort, expires_at)
     if not (settings.enabled and settings.pending_intent_enabled):
         return Conversation(task=task)
-    request, response = without_prefixes(user_message), read(assistant_response)
+    request = without_prefixes(user_message)
+    response = read(assistant_response, answering=request)
     effort = offered_effort(read(request), response, shipped_model())
     if effort is None:
         return Conversation(task=task)
     effort = max(effort, task.effort) if task else effort
     offer = " ".join(sentence.words for sentence in response.sentences[-2:])
-    return Conversation(PendingIntent(effort, expires_at, preview(request), preview(offer)), task)
+    return Conversation(PendingIntent(effort, expires_at, preview(message_preview(request)), preview(offer)), task)
 
 
 def _skipped(text: str, platform: str, settings: RouterSettings) -> Decision | None:

@@ -1,17 +1,22 @@
 """Recognising credentials, so that no log, preview, record or answer carries one."""
 
+import re
+from collections.abc import Iterable, Iterator
+
 import re2
 
+from cortexd.text.passwords import Span, is_talk, is_unlike_a_word, typed_passwords
 from cortexd.text.wording import clipped
 
 MASK = "[masked]"
+_MAX_ECHOES = 16
 
 # In pasted JSON or an address, a key may follow the last letter of an escape.
 _START = r"\b|\\[nrt]|%[0-9A-Fa-f]{2}"
 _UNLIKE_A_NAME = (
     r"[sr]k-[A-Za-z0-9_-]{16,}",
-    r"(?:gh[pousr]|github_pat|dop_v1)_[A-Za-z0-9_]{20,}",
-    r"(?:glpat|xox[abeprs]|xapp|xai|pypi)-[A-Za-z0-9_-]{10,}",
+    r"(?:gh[pousr]|github_pat|dop_v1|whsec|shpat)_[A-Za-z0-9_]{20,}",
+    r"(?:glpat|xox[abeprs]|xapp|xai|pypi|tvly|pplx)-[A-Za-z0-9_-]{10,}",
     r"(?:AKIA|ASIA)[A-Z0-9]{16}\b",
     r"AIza[A-Za-z0-9_-]{30,}",
     r"eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*",
@@ -27,6 +32,7 @@ _VENDOR_TOKENS = (
     rf"(?:{_START}|_)({'|'.join(_UNLIKE_A_NAME)})",
     rf"(?:{_START})({'|'.join(_LIKE_A_NAME)})",
     r"(\d{8,10}:[A-Za-z0-9_-]{35})",  # A Telegram bot.
+    r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([A-Za-z0-9/_-]{30,})",
     r"(?s:(-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)))",
 )
 _SECRET_NAME = r"(?:api[ _-]?key|access[_-]?key|private[_-]?key|secret(?:[_-]?key)?|token|passw(?:or)?d|passphrase)"
@@ -46,10 +52,30 @@ _ANY_SECRET = re2.compile(f"{_TOKEN.pattern}|(?:{_LABELLED_SECRET.pattern})".enc
 
 def mask(text: str) -> str:
     """`text` with each key, token and password replaced. Mask first and shorten afterwards."""
-    data = text.encode(errors="replace")
-    if not _ANY_SECRET.search(data):  # Most texts hold none, and one search of bytes is the quickest proof.
-        return data.decode()
-    return _masked(_LABELLED_SECRET, _masked(_TOKEN, data.decode()))
+    text = text.encode(errors="replace").decode()
+    return _replaced(text, _spans(text))
+
+
+def mask_message(text: str, answering: str = "") -> str:
+    """As `mask`, for a chat: a message may be a password alone, and may repeat one from the message that it answers."""
+    if _is_a_password_alone(text):
+        return MASK
+    text = text.encode(errors="replace").decode()
+    spans = list(_spans(text))
+    known = [answering.strip()] if _is_a_password_alone(answering) else secrets_in(answering)
+    known += [text[start:end] for start, end in spans[:_MAX_ECHOES]]
+    # Where a password of plain letters ends is a guess, so its first word counts too.
+    for secret in {part for one in known[:_MAX_ECHOES] for part in (one, one.partition(" ")[0])}:
+        if len(secret) >= 4:
+            spans += [
+                found.span() for found in re.finditer(rf"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])", text)
+            ]
+    return _replaced(text, spans)
+
+
+def secrets_in(text: str) -> list[str]:
+    text = text.encode(errors="replace").decode()
+    return [text[start:end] for start, end in _spans(text)]
 
 
 def preview(text: str, limit: int = 160) -> str:
@@ -57,10 +83,28 @@ def preview(text: str, limit: int = 160) -> str:
     return clipped(" ".join(mask(text[: limit * 20]).split()), limit)
 
 
-def _masked(secret: "re2._Regexp", text: str) -> str:
+def _is_a_password_alone(text: str) -> bool:
+    word = text.strip()
+    is_one_word = 8 <= len(word) <= 64 and word.isascii() and len(word.split()) == 1
+    return is_one_word and word not in (word.lower(), word.upper()) and is_unlike_a_word(word)
+
+
+def _spans(text: str) -> Iterator[Span]:
+    yield from typed_passwords(text)
+    if not _ANY_SECRET.search(text.encode()):  # Most texts hold none, and one search of bytes is the quickest proof.
+        return
+    for pattern in (_TOKEN, _LABELLED_SECRET):
+        for found in pattern.finditer(text):
+            start, end = found.span(found.lastindex)
+            # "Password: stored in Vault".
+            if not (is_talk(text[start:end]) and text[start - 1] == " "):
+                yield start, end
+
+
+def _replaced(text: str, spans: Iterable[Span]) -> str:
     kept, position = [], 0
-    for match in secret.finditer(text):
-        start, end = match.span(match.lastindex)
-        kept += [text[position:start], MASK]
-        position = end
+    for start, end in sorted(spans):
+        if start >= position:
+            kept += [text[position:start], MASK]
+        position = max(position, end)
     return "".join([*kept, text[position:]])

@@ -1,8 +1,16 @@
+import re
+from pathlib import Path
+
 import pytest
 
-from cortexd.text.secrets import mask, preview
+from cortexd.text.secrets import mask, mask_message, preview
 
 KEY = "sk-" + "a1B2" * 8
+
+
+def messages(name):
+    lines = (Path(__file__).with_name("passwords") / name).read_text().splitlines()
+    return [line.replace("⏎", "\n") for line in lines if not line.startswith("#")]
 
 
 @pytest.mark.parametrize(
@@ -39,3 +47,25 @@ def test_talk_about_secrets_is_kept(text):
 
 def test_a_preview_never_cuts_a_secret_in_half():
     assert preview(f"first\nthen {KEY}", limit=20) == "first then [masked]"
+
+
+@pytest.mark.parametrize("marked", messages("typed.txt"))
+def test_a_typed_password_is_masked_and_the_rest_is_kept(marked):
+    masked = re.sub("⟦.*?⟧", "[masked]", marked)
+
+    assert mask(re.sub("[⟦⟧]", "", marked)) == masked
+    assert mask(masked) == masked
+
+
+@pytest.mark.parametrize("text", messages("harmless.txt"))
+def test_a_look_alike_is_kept(text):
+    assert mask(text) == text
+
+
+def test_a_message_that_is_only_a_password_is_masked():
+    assert [mask_message(text) for text in ("Plum7tree\n", "Thanks!!", "src/App2.tsx", "4f2a91c04b7e")] == [
+        "[masked]",
+        "Thanks!!",
+        "src/App2.tsx",
+        "4f2a91c04b7e",
+    ]
