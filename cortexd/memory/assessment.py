@@ -1,6 +1,5 @@
-"""An entry with its checks, what those add to its record, and its rewording to the live values."""
+"""An entry with its checks, and what those add to its record."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -9,10 +8,11 @@ from functools import cached_property
 import msgspec
 
 from cortexd.memory.checks import checked
-from cortexd.memory.claims import Check, Claim, Mention, PortClaim, SettingClaim, Status
+from cortexd.memory.claims import Check, Claim, Mention, PortClaim, Status
+from cortexd.memory.corrections import corrected
 from cortexd.memory.extraction import mentions
 from cortexd.memory.ledger import Record, Witness
-from cortexd.memory.observations import Listeners, Observation
+from cortexd.memory.observations import Listener, Listeners, Observation
 
 _MAX_WITNESSES = 16
 _CONFIRMATION_STEP = timedelta(hours=1)
@@ -41,23 +41,10 @@ class Assessment:
             dict.fromkeys(check.observed for _, check in self.checks if check.status is Status.CONTRADICTED)
         )
 
-    @property
-    def is_correctable(self) -> bool:
-        spans = self._corrections.keys()
-        return all(mention.span in spans for mention, check in self.checks if check.status is Status.CONTRADICTED)
-
     @cached_property
     def corrected(self) -> str | None:
-        """The entry with each live value that is known in place of the old one, or None when none is."""
-        text, limit = self.text, len(self.text)
-        for (start, end), live in sorted(self._corrections.items(), reverse=True):
-            if end <= limit:
-                text, limit = text[:start] + live + text[end:], start
-        return text if text != self.text else None
-
-    @property
-    def _corrections(self) -> dict[tuple[int, int], str]:
-        return {span: live for mention, check in self.checks for span, live in _edits(self.text, mention, check)}
+        """The entry with the live value in place of the old one, where that is sure to be true."""
+        return corrected(self.text, self.checks)
 
 
 def claims_to_check(record: Record) -> list[Claim]:
@@ -69,8 +56,8 @@ def assess(record: Record, seen: Mapping[Claim, Observation], now: datetime) -> 
     for mention, check in checked(mentions(record.last_wording), seen):
         claim, listeners = mention.claim, seen.get(mention.claim)
         if isinstance(claim, PortClaim) and claim.listening and isinstance(listeners, Listeners):
-            if check.status is Status.CONFIRMED and (witness := _witness(claim.port, listeners)):
-                witnesses[claim.port] = witness
+            if check.status is Status.CONFIRMED and (server := listeners.on(claim.port)):
+                witnesses[claim.port] = _witness(server, listeners)
             elif check.status is Status.CONTRADICTED and claim.port in witnesses:
                 check = _followed(check, witnesses[claim.port], listeners)
         checks.append((mention, check))
@@ -91,35 +78,19 @@ def dated(assessment: Assessment, now: datetime) -> Assessment:
     return assessment if record == assessment.record else replace(assessment, record=record)
 
 
-def _witness(port: int, listeners: Listeners) -> Witness | None:
-    server = listeners.on(port)
-    if not server or not server.identity:
-        return None
-    others = (one.port for one in listeners.all if one.identity == server.identity and one.port != port)
-    return Witness(port, server.identity, tuple(others))
+def _witness(server: Listener, listeners: Listeners) -> Witness:
+    others = (one.port for one in listeners.all if one.is_run_as(server.identity) and one.port != server.port)
+    return Witness(server.port, server.identity, tuple(others), server.pid)
 
 
 def _followed(check: Check, witness: Witness, listeners: Listeners) -> Check:
-    """If the server that had the port now has exactly one that it did not have then, it has moved there."""
-    new = [
-        one.port for one in listeners.all if one.identity == witness.identity and one.port not in witness.other_ports
-    ]
-    if check.correction or len(new) != 1:
-        return check
-    return replace(
-        check, observed=f"{check.observed}; the server that had it is now on {new[0]}", correction=str(new[0])
-    )
+    """What became of the server that had the port. It has moved only if it was restarted with exactly one new port.
 
-
-def _edits(text: str, mention: Mention, check: Check) -> list[tuple[tuple[int, int], str]]:
-    if check.correction is None:
-        return []
-    if isinstance(mention.claim, PortClaim):
-        # "Port 8080 (localhost:8080/docs)" is one claim. The same number elsewhere may be another host's, or no port.
-        addresses = re.finditer(rf"(?:localhost|127\.0\.0\.1):({mention.claim.port})(?!\d)", text)
-        excused = {other.span for other in mentions(text) if other.excuse}
-        spans = {mention.span, *(found.span(1) for found in addresses)} - excused
-        return [(span, check.correction) for span in spans]
-    start = mention.span[0]
-    needs_quotes = isinstance(mention.claim, SettingClaim) and " " in check.correction and text[start - 1] not in "`\"'"
-    return [(mention.span, f'"{check.correction}"' if needs_quotes else check.correction)]
+    A process that stays up and opens another port may be forwarding it to anything, as Docker's does.
+    """
+    same = [one for one in listeners.all if one.is_run_as(witness.identity)]
+    new = [one for one in same if one.port not in witness.other_ports]
+    if len(new) == 1 and witness.pid not in (None, new[0].pid):
+        observed = f"{check.observed}; the same command in the same folder is listening on {new[0].port}"
+        return replace(check, observed=observed, correction=str(new[0].port))
+    return replace(check, observed=f"{check.observed}; the service that was there has stopped")

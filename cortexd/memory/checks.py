@@ -106,13 +106,7 @@ def _port(claim: PortClaim, seen: Listeners) -> Check:
     who = _shown(listener.process, "a process") if listener else "nothing"
     observed = f"{who} is listening on {claim.port}"
     is_listening = listener is not None and not _is_another_server(listener, claim.service)
-    if is_listening or not claim.listening:
-        return _verdict(is_listening == claim.listening, observed)
-    elsewhere = {other.port: other.process for other in seen.all if _serves(other, claim.service)}
-    if len(elsewhere) != 1:
-        return _verdict(False, observed)
-    port, process = elsewhere.popitem()
-    return _verdict(False, f"{observed}; {process} is on {port}", str(port))
+    return _verdict(is_listening == claim.listening, observed)
 
 
 def _program(claim: ProgramClaim, seen: Installation) -> Check:
@@ -148,7 +142,7 @@ def _version(claim: VersionClaim, seen: Installation) -> Check:
     if other := next((other for other in seen.other_versions if versions.satisfies(other, claim.version)), None):
         return _unchecked(f"{command} is {version}, and {other} is installed too")
     live = version.removeprefix("1.") if command == "java" else version
-    return _verdict(False, f"{command} is {version}", versions.as_precise_as(live, claim.version))
+    return _verdict(False, f"{command} is {version}", versions.upgraded(claim.version, live))
 
 
 def _setting(claim: SettingClaim, seen: FileText) -> Check:
@@ -177,8 +171,7 @@ def _branch(claim: BranchClaim, seen: Repository) -> Check:
         return _verdict(exists, f"{claim.path} has {'a' if exists else 'no'} branch {claim.branch}")
     if seen.branch is None:
         return _unchecked(f"{claim.path} has a detached HEAD, as during a rebase")
-    live = _shown(seen.branch, "")
-    return _verdict(seen.branch == claim.branch, f"{claim.path} is on {live or 'another branch'}", live or None)
+    return _verdict(seen.branch == claim.branch, f"{claim.path} is on {_shown(seen.branch, 'another branch')}")
 
 
 def _remote(claim: RemoteClaim, seen: Repository) -> Check:
@@ -192,9 +185,7 @@ def _remote(claim: RemoteClaim, seen: Repository) -> Check:
         if live_path == path and (live_host == host or is_alias):
             return _verdict(True, f"{_shown(name, 'a remote')} is {_shown(url, claim.url)}")
     name, url = remotes[0]
-    live = _shown(url, "")
-    correction = live if live and len(remotes) == 1 else None
-    return _verdict(False, f"{_shown(name, 'the remote')} is {live or 'another URL'}", correction)
+    return _verdict(False, f"{_shown(name, 'the remote')} is {_shown(url, 'another URL')}")
 
 
 def _place(url: str) -> tuple[str, str]:

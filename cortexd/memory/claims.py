@@ -117,7 +117,7 @@ class Check:
     observed: str
     """One masked line for a person: `node is 22.3.0`."""
     correction: str | None = None
-    """The live value, when a contradicted claim has exactly one."""
+    """The live value of the very same thing: an upgraded program, a restarted server, a key in a file."""
 
 
 def subject(claim: Claim) -> str:

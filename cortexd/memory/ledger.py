@@ -46,7 +46,9 @@ class Witness(Struct, frozen=True):
 
     port: int
     identity: str
+    """Empty when the process could not be identified."""
     other_ports: tuple[int, ...]
+    pid: int | None = None
 
 
 class Record(Struct, frozen=True, omit_defaults=True):

@@ -26,8 +26,12 @@ class Listener:
     """The command line, masked and shortened."""
     cwd: str = ""
     identity: str = ""
-    """The same for the same server after a restart, even on another port."""
+    """A hash of the command and its folder, without the ports that it listens on. Empty unless both are known."""
     udp: bool = False
+    pid: int | None = None
+
+    def is_run_as(self, identity: str) -> bool:
+        return bool(identity) and self.identity == identity
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,7 +42,7 @@ class Entry(Struct, frozen=True):
     citation: str
     claims: tuple[CheckedClaim, ...]
     correction: str | None
-    """The entry with the live values in it."""
+    """The entry with the live value in it. Null unless the thing is the same one and the entry says nothing else."""
     superseded_by: str | None
     """The id of an entry that disagrees with this one, and wins."""
     repeats: str | None

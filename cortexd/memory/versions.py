@@ -44,11 +44,14 @@ def is_range(wanted: str) -> bool:
     return not wanted[0].isdigit() or wanted.endswith("+") or "-" in wanted
 
 
-def as_precise_as(version: str, wanted: str) -> str:
-    """22.3.0 is `22` to a note that said `18`, so that the note outlives the next patch release."""
+def upgraded(wanted: str, version: str) -> str | None:
+    """`version` as precisely as `wanted` was written, or None unless it is an upgrade of that.
+
+    22.3.0 is `22` to a note that said `18`, so that the note outlives the next patch release.
+    """
+    if is_range(wanted) or not satisfies(version, f">{wanted}"):
+        return None
     parts, written = version.split("."), wanted.split(".")
-    if is_range(wanted):
-        return version
     return ".".join(old if old in "xX*" else new for new, old in zip(parts, written, strict=False))
 
 

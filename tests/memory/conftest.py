@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
+from cortexd.cli import asking, main
 from tests.memory import world
 from tests.support.machine import Machine, write
 
@@ -44,3 +45,17 @@ def memory(machine):
     memory = Memory(machine)
     memory.programs.mkdir()
     return memory
+
+
+@pytest.fixture
+def cortexd(memory, capsys, monkeypatch):
+    """`cortexd memory ...` in this process. Gives the exit code and all that it printed."""
+    monkeypatch.setenv("PATH", str(memory.programs))
+    memory.install("node", "v22.3.0")
+
+    def run(*args):
+        code = main(["memory", *args])
+        return code, "".join(capsys.readouterr())
+
+    yield run
+    asking._engine.cache_clear()

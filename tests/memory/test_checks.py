@@ -37,9 +37,10 @@ def test_a_program_s_own_version_is_read_from_its_output(output, version):
 
 
 @pytest.mark.parametrize(
-    ("live", "written", "correction"), [("22.3.0", "18", "22"), ("22.3.0", "18.x", "22.x"), ("22.3.0", "24+", "22.3.0")]
+    ("live", "written", "correction"),
+    [("22.3.0", "18", "22"), ("22.3.0", "18.x", "22.x"), ("22.3.0", "24+", None), ("22.3.0", "24", None)],
 )
-def test_a_corrected_version_is_as_precise_as_the_old_one(live, written, correction):
+def test_only_an_upgrade_is_a_correction_and_it_is_as_precise_as_the_old_version(live, written, correction):
     seen = Installation((Executable("node", "/bin/node", live),))
 
     assert judge(VersionClaim("node", written), seen).correction == correction
@@ -53,10 +54,10 @@ def test_only_another_dedicated_server_on_a_port_contradicts_the_one_named(proce
     assert judge(PortClaim(6379, service="redis"), Listeners((Listener(6379, process),))).status == status
 
 
-def test_a_named_server_is_found_on_its_new_port():
+def test_another_server_of_the_same_name_is_not_taken_for_the_one_that_stopped():
     check = judge(PortClaim(6379, service="redis"), Listeners((Listener(6380, "redis-server"),)))
 
-    assert (check.observed, check.correction) == ("nothing is listening on 6379; redis-server is on 6380", "6380")
+    assert (check.observed, check.correction) == ("nothing is listening on 6379", None)
 
 
 @pytest.mark.parametrize(

@@ -2,37 +2,16 @@ import json
 import os
 import pty
 import subprocess
-from datetime import UTC, datetime
 
 import pytest
 
-from cortexd.cli import asking, main
 from cortexd.engine.memory import MemoryFeature
 from cortexd.errors import BadInputError, UnavailableError
-from cortexd.memory.assessment import assess, claims_to_check
 from cortexd.memory.changes import Change
-from cortexd.memory.entries import MemoryFile
-from cortexd.memory.ledger import Cause, Record, Version
-from cortexd.memory.observations import Listener, Listeners
+from cortexd.memory.ledger import Cause
 from cortexd.system import memories
 from tests.memory import world
 from tests.support.machine import eventually, write
-
-NOW = datetime(2026, 1, 1, tzinfo=UTC)
-
-
-@pytest.fixture
-def cortexd(memory, capsys, monkeypatch):
-    """`cortexd memory ...` in this process. Gives the exit code and all that it printed."""
-    monkeypatch.setenv("PATH", str(memory.programs))
-    memory.install("node", "v22.3.0")
-
-    def run(*args):
-        code = main(["memory", *args])
-        return code, "".join(capsys.readouterr())
-
-    yield run
-    asking._engine.cache_clear()
 
 
 @pytest.fixture
@@ -230,17 +209,6 @@ def test_fixes_and_hermes_s_own_tool_writing_at_once_lose_nothing(memory, editor
     ]
     assert not list(memory.path().parent.glob("*.bak.*"))
     assert len(list(machine.state.glob("backups/*/*"))) == memories.MAX_BACKUPS
-
-
-def test_a_moved_port_is_rewritten_only_where_it_is_this_machines_port():
-    text = "Redis is on port 6000 (localhost:6000). Dumps hold 6000 keys. On the VPS it is on port 6000."
-    record = Record("a", MemoryFile.MEMORY, NOW, (Version(text, NOW),))
-    seen = dict.fromkeys(claims_to_check(record), Listeners((Listener(7000, "redis-server"),)))
-
-    assessment = assess(record, seen, NOW)
-
-    assert assessment.corrected == text.replace("6000", "7000", 2)
-    assert assessment.is_correctable
 
 
 def test_a_file_whose_encoding_is_a_guess_is_not_rewritten(memory, cortexd):

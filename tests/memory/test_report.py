@@ -1,8 +1,5 @@
 import json
 import os
-import subprocess
-import sys
-from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -222,26 +219,24 @@ def test_an_entry_that_adds_nothing_is_a_repeat_even_across_files(memory):
     assert (short["repeats"], full["repeats"]) == (full["id"], None)
 
 
-@contextmanager
-def server():
-    code = "import socket; s = socket.create_server(('127.0.0.1', 0)); print(s.getsockname()[1], flush=True); input()"
-    with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        try:
-            yield int(process.stdout.readline())
-        finally:
-            process.kill()
+def test_no_event_quotes_an_entry(memory):
+    write(memory.machine.home / "clinic.ini", "doctor = okafor\n")
+    memory.save(
+        "Sees a counsellor on Fridays.",
+        "Letters are in ~/divorce/letters.",
+        "~/clinic.ini sets doctor=okafor.",
+        "~/clinic.ini sets doctor=lindqvist.",
+    )
+    ids = [entry["id"] for entry in memory.entries()]
 
+    events = memory.machine.engine.shared.journal.recent(20, None)
 
-def test_a_server_that_moves_is_followed_to_its_new_port(memory):
-    with server() as old:
-        assert memory.one(f"The API is on port {old} (docs at localhost:{old}/docs).")["status"] == "confirmed"
-    assert (memory.entries()[0]["status"], memory.entries()[0]["correction"]) == ("contradicted", None)
-
-    with server() as new, world.port():
-        (entry,) = memory.entries()
-
-    assert entry["correction"] == f"The API is on port {new} (docs at localhost:{new}/docs)."
-    assert str(new) in entry["claims"][0]["observed"]
+    assert [event.fields["entry"] for event in events if event.event == "memory"] == ids
+    assert [event.message for event in events if event.event == "entry_contradicted"] == [
+        f"{ids[1]} is no longer true: a path that it names does not exist",
+        f"{ids[3]} is no longer true: a setting that it names is not as it says",
+    ]
+    assert [word for word in ("counsellor", "divorce", "clinic", "doctor", "okafor") if word in repr(events)] == []
 
 
 def test_the_timer_announces_a_contradiction_once(memory):
@@ -265,7 +260,7 @@ async def test_the_daemon_announces_a_deleted_path_before_anyone_asks(memory, da
 
         event = await next_event("entry_contradicted", path=memory.path())
 
-    assert event["evidence"] == ["~/notes/todo.md does not exist"]
+    assert event["evidence"] == ["a path that it names does not exist"]
 
 
 def test_a_skill_for_another_version_is_stale(memory):

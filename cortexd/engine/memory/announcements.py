@@ -1,14 +1,16 @@
-"""The events for what a look at memory has newly found. A look that finds nothing new records nothing."""
+"""The events for what a look at memory has newly found. A look that finds nothing new records nothing.
+
+A system journal has other readers and cannot be purged, so an event names an entry by its id and never quotes it.
+"""
 
 from cortexd.config.schema import Level
 from cortexd.engine.feature import Call, Shared
 from cortexd.engine.memory.surveys import Survey
-from cortexd.memory.claims import Status
+from cortexd.memory.claims import Check, Claim, PathClaim, PortClaim, ProgramClaim, Status, VersionClaim
 from cortexd.memory.entries import MemoryFile
-from cortexd.scan import Verdict
+from cortexd.memory.programs import known_program
 from cortexd.system.memories import memory_path
 from cortexd.system.store.ledgers import Ledger
-from cortexd.text.secrets import preview
 
 
 def announce(shared: Shared, call: Call, survey: Survey, *, is_first: bool) -> None:
@@ -23,16 +25,26 @@ def announce(shared: Shared, call: Call, survey: Survey, *, is_first: bool) -> N
         is_new = before is None or before.text != record.text
         if before and not is_new and before.contradicted_since == record.contradicted_since:
             continue
-        is_clean = shared.verdicts.scan(assessment.text, call.revision).verdict is Verdict.CLEAN
-        path, entry = memory_path(call.home, record.file), preview(assessment.text) if is_clean else "(flagged)"
-        evidence = [check.observed for _, check in assessment.checks if check.status is status]
-        about = {"path": path, "entry": record.id, "text": entry, "evidence": evidence}
-        decision = journal.decision(
-            "memory", f"{record.id} is {status}: {entry}", call.revision.number, status=status, **about
-        )
+        checks = [] if status is Status.UNCHECKED else assessment.checks
+        evidence = [_evidence(mention.claim, check) for mention, check in checks if check.status is status]
+        about = {"path": memory_path(call.home, record.file), "entry": record.id, "evidence": evidence}
+        decision = journal.decision("memory", f"{record.id} is {status}", call.revision.number, status=status, **about)
         if status is Status.CONTRADICTED:
             message = f"{record.id} is no longer true: {evidence[0]}"
             journal.record("entry_contradicted", message, Level.WARNING, id=decision, **about)
+
+
+def _evidence(claim: Claim, check: Check) -> str:
+    """What was observed, without the paths, names and values that are the entry's own words."""
+    holds = check.status is Status.CONFIRMED
+    match claim:
+        case PortClaim():
+            return check.observed
+        case ProgramClaim(program) | VersionClaim(program) if known_program(program):
+            return check.observed
+        case PathClaim(exists=expected):
+            return f"a path that it names {'exists' if holds == expected else 'does not exist'}"
+    return f"a {claim.kind} that it names is {'' if holds else 'not '}as it says"
 
 
 def _texts(ledger: Ledger, file: MemoryFile) -> list[str]:

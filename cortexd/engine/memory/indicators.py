@@ -8,6 +8,7 @@ from cortexd.errors import UnreadableError
 from cortexd.memory import staleness
 from cortexd.memory.checks import judge
 from cortexd.memory.claims import Status, VersionClaim
+from cortexd.memory.observations import Installation
 from cortexd.memory.staleness import Stale
 from cortexd.system.checkpoints import read_checkpoints
 from cortexd.system.files import read_text
@@ -42,6 +43,7 @@ def _skills(home: Path, machine: Machine) -> Iterator[Stale]:
         checks = {claim: judge(claim, seen[claim]) for claim in found}
         suited = {claim.program.lower() for claim, check in checks.items() if check.status is Status.CONFIRMED}
         for claim, check in checks.items():
-            # With no correction the program is absent, and a skill that is not in use is not stale.
-            if check.correction and claim.program.lower() not in suited:
+            # A skill whose program is absent is not in use, and so not stale.
+            is_installed = isinstance(found_here := seen[claim], Installation) and found_here.executables
+            if check.status is Status.CONTRADICTED and is_installed and claim.program.lower() not in suited:
                 yield staleness.skill_for_another_version(path_text(path), claim, check.observed)

@@ -18,7 +18,7 @@ from cortexd.engine.resolve.memory import notes
 from cortexd.engine.resolve.omissions import Omissions
 from cortexd.engine.wiki import WikiFeature
 from cortexd.errors import UnreadableError
-from cortexd.memory.claims import BranchClaim, Check, Claim, Mention, PortClaim, RemoteClaim, SettingClaim, Status
+from cortexd.memory.claims import BranchClaim, Check, Claim, PortClaim, RemoteClaim, SettingClaim, Status
 from cortexd.memory.observations import Unknown
 from cortexd.memory.programs import known_program
 from cortexd.memory.versions import satisfies
@@ -72,12 +72,14 @@ class RealWorld:
             shown = [(mention, check) for mention, check in checked if self._may_show(mention.claim)]
             found = []
             for mention, check in shown:
+                moved_to = None
                 if isinstance(mention.claim, PortClaim) and check.status is Status.CONTRADICTED:
-                    check = self._followed_ports.get(mention, check)
+                    check = self._followed_ports.get(mention.claim.port, check)
+                    moved_to = check.correction
                 holds = check.status is Status.CONFIRMED
                 # With a check kept from the caller, the rest cannot vouch for the note.
                 if check.status is Status.CONTRADICTED or (holds and shown == checked):
-                    found.append(LiveCheck(note[slice(*mention.span)], holds, check.observed, check.correction))
+                    found.append(LiveCheck(note[slice(*mention.span)], holds, check.observed, moved_to))
             return found
 
     def program(self, name: str) -> Program:
@@ -142,9 +144,15 @@ class RealWorld:
         return self._caller.chat.platform if self._caller.chat else None
 
     @cached_property
-    def _followed_ports(self) -> dict[Mention, Check]:
-        """Only the ledger knows which server had a port, and so where that server has gone."""
-        return dict(pair for entry in self._memory.survey(self._call).assessments for pair in entry.checks)
+    def _followed_ports(self) -> dict[int, Check]:
+        """Only the ledger knows which server had a port, and so what became of it."""
+        return {
+            mention.claim.port: check
+            for entry in self._memory.survey(self._call).assessments
+            for mention, check in entry.checks
+            if isinstance(mention.claim, PortClaim) and check.status is Status.CONTRADICTED
+            if any(witness.port == mention.claim.port for witness in entry.record.witnesses)
+        }
 
     def _probing(self) -> AbstractContextManager[None]:
         return self._looking(barred=self._caller.is_sandboxed)

@@ -79,8 +79,8 @@ class LiveCheck:
     said: str
     holds: bool
     observed: str
-    correction: str | None = None
-    """The live value, where one is known."""
+    moved_to: str | None = None
+    """The port on which the same command, in the same folder, now listens."""
 
 
 class World(Protocol):

@@ -29,9 +29,11 @@ def listeners() -> Listeners | Unknown:
 @lru_cache(maxsize=1)
 def _owners(sockets: frozenset[Socket]) -> dict[int, Listener]:
     owners: dict[int, Listener] = {}
-    for port, pid in sorted(_ports_and_pids()) if sockets else ():
+    held = sorted(_ports_and_pids()) if sockets else []
+    for port, pid in held:
         with contextlib.suppress(psutil.Error):
-            owners[port] = owners.get(port) or _described(port, psutil.Process(pid))
+            ports = {str(other) for other, owner in held if owner == pid}
+            owners[port] = owners.get(port) or _described(port, psutil.Process(pid), ports)
     return owners
 
 
@@ -48,9 +50,11 @@ def _ports_and_pids() -> set[tuple[int, int]]:
     return found
 
 
-def _described(port: int, process: psutil.Process) -> Listener:
+def _described(port: int, process: psutil.Process, own_ports: set[str]) -> Listener:
     facts = process.as_dict(["name", "cmdline", "cwd"], ad_value="")
-    command = " ".join(facts["cmdline"])
-    # Without its numbers, the command is the same on another port.
-    identity = digest(re.sub(r"\d+", "", f"{command}\0{facts['cwd']}"))[:16] if command else ""
-    return Listener(port, facts["name"], preview(command), facts["cwd"], identity)
+    command, folder = " ".join(facts["cmdline"]), facts["cwd"]
+    # Any other number tells two servers apart, as in `-D data1` and `-D data2`, and so does a port in a file's name.
+    portless = re.sub(r"(?:(?<=[ =:])|(?<= -p))\d+(?!\S)", lambda one: "" if one[0] in own_ports else one[0], command)
+    # Every daemon moves to the root, so that folder identifies none.
+    identity = digest(f"{portless}\0{folder}")[:16] if command and folder not in ("", "/") else ""
+    return Listener(port, facts["name"], preview(command), folder, identity, pid=process.pid)

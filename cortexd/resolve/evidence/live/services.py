@@ -30,10 +30,19 @@ def service(question: Question, earlier: Sequence[Clue], world: World) -> list[C
         doubt = None if question.says("ports", "listening") else "it names no service"
         return [observation(f"Listening ports: {listed}.", _WHERE, doubt)]
     if own := [port for port, one in listeners.items() if question.terms and question.terms <= terms(one.process)]:
+        doubt = _whether_the_same(earlier, own)
         return [
-            observation(_state(port, listeners), _WHERE, value=str(port) if len(own) == 1 else None) for port in own
+            observation(_state(port, listeners), _WHERE, doubt, str(port) if len(own) == 1 else None) for port in own
         ]
     return _verified(question, earlier, listeners, world) or _unnamed(question, listeners, world)
+
+
+def _whether_the_same(earlier: Sequence[Clue], ports: Sequence[int]) -> str | None:
+    """A process of the same name need not be the server that a note is about."""
+    for lead in earlier:
+        if lead.refuted_by and _is_port(lead.refuted_by.said) and int(lead.refuted_by.moved_to or 0) not in ports:
+            return f"it may be another server than the one in {lead.passage.where}: {lead.refuted_by.observed}"
+    return None
 
 
 def _verified(question: Question, earlier: Sequence[Clue], listeners: dict[int, Listener], world: World) -> list[Clue]:
@@ -45,8 +54,9 @@ def _verified(question: Question, earlier: Sequence[Clue], listeners: dict[int, 
         if listener and world.may_be(listener, " ".join(question.subject)):
             text = f"{_state(listener.port, listeners)} {lead.passage.where} says: {lead.passage.text}"
             return [observation(text, _WHERE, lead.doubt, lead.value)]
-        if lead.refuted_by and (port := lead.refuted_by.correction) and _is_port(port):
-            text = f"{_state(int(port), listeners)} It has moved from {lead.value}, which {lead.passage.where} names."
+        if lead.refuted_by and (port := lead.refuted_by.moved_to):
+            before = f"The same command in the same folder had {lead.value}, which {lead.passage.where} names."
+            text = f"{_state(int(port), listeners)} {before}"
             return [observation(text, _WHERE, lead.doubt, port)]
     if not leads:
         return []
