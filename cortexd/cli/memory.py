@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     confirm.add_argument("ids", metavar="ID", nargs="+")
     forget = actions.add_parser("forget", help="remove entries")
     forget.add_argument("ids", metavar="ID", nargs="+")
+    forget.add_argument("--purge", action="store_true", help="also destroy every copy that cortexd keeps; no undo")
     history = actions.add_parser("history", help="list reworded and removed entries, or the versions of one")
     history.add_argument("id", metavar="ID", nargs="?")
     undo = actions.add_parser("undo", help="take back the last fix or forget, or any last change to one entry")
@@ -57,7 +58,10 @@ def _show(reply: Json) -> None:
         say("  ", DOUBTFUL, f" {short_path(stale['path'])}: {stale['message']}")
     if false:
         say()
-        say("Run `cortexd memory fix` to review corrections.")
+        if any(entry["correction"] for entry in false):
+            say("Run `cortexd memory fix` to review corrections.")
+        else:
+            say("Edit what has changed for good, or remove it with `cortexd memory forget ID`.")
 
 
 def _headline(entries: list[Json], false: int) -> str:

@@ -6,10 +6,15 @@ from collections.abc import Callable, Sequence
 from difflib import ndiff
 from pathlib import Path
 
+from msgspec.structs import asdict
+
 from cortexd.cli.asking import local_engine
-from cortexd.cli.output import BAD, GOOD, Style, agrees, say, say_json, say_table, short_path
+from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, agrees, say, say_json, say_table, short_path
 from cortexd.engine.memory import MemoryFeature
 from cortexd.engine.memory.editing import Editor
+from cortexd.engine.memory.purging import Purger, backed_up_only
+from cortexd.engine.routing import RoutingFeature
+from cortexd.engine.routing.decision_log import audit_path
 from cortexd.errors import BadInputError
 from cortexd.memory import changes
 from cortexd.memory.changes import Change
@@ -18,6 +23,12 @@ from cortexd.text.secrets import mask, preview
 from cortexd.text.wording import count
 
 _VERBS = {Cause.FIX: "Corrected", Cause.FORGET: "Forgot", Cause.UNDO: "Restored", Cause.RESTORE: "Restored"}
+_BEYOND_A_PURGE = """\
+cortexd cannot reach these:
+  Hermes's own history and logs, and the prompt of a session that is still running
+  The system journal or a --log-file, in which cortexd 0.1.0 quoted entries
+  Wiki pages, skills, your own backups, and messages that say the same in other words
+If it was a secret, change it."""
 _DIFFERENCE_STYLES = {"-": Style.RED, "+": Style.GREEN, " ": Style.DIM}
 
 
@@ -27,7 +38,7 @@ def _fix(args: Namespace) -> int:
     chosen = {record.id for record in changes.present(survey.after.records, args.ids)}
     false = [one for one in survey.assessments if one.objection and (not chosen or one.record.id in chosen)]
     proposed = [Change.of(one.record, one.corrected) for one in false if one.corrected]
-    unfixable = {one.record.id: one.objection for one in false if not one.is_correctable}
+    unfixable = {one.record.id: one.objection for one in false if not one.corrected}
     if args.json:
         backups = editor.apply(proposed, Cause.FIX) if args.yes else []
         say_json(_as_json(proposed, backups) | {"applied": args.yes, "unfixable": unfixable})
@@ -38,10 +49,9 @@ def _fix(args: Namespace) -> int:
     for one in false:
         say(BAD, f" {one.record.id}  ", Style.BOLD(one.objection))
         _say_difference(one.text, one.corrected or one.text)
-        if not one.is_correctable:
-            unfixed = "Part of it has" if one.corrected else "It has"
-            say(f"    {unfixed} no live value. Edit it, or run `cortexd memory forget {one.record.id}`.")
-        if one.corrected and (args.yes or agrees("    Apply?")):
+        if not one.corrected:
+            say(f"    No correction is sure to be true. Edit it, or run `cortexd memory forget {one.record.id}`.")
+        elif args.yes or agrees("    Apply?"):
             accepted.append(Change.of(one.record, one.corrected))
         say()
     if accepted:
@@ -63,14 +73,39 @@ def _confirm(args: Namespace) -> int:
 
 
 def _forget(args: Namespace) -> int:
+    if args.purge:
+        return _purge(args)
     editor = _editor(args)
     wanted = [Change.of(record, None) for record in changes.present(editor.survey().after.records, args.ids)]
     return _apply(args, editor, wanted, Cause.FORGET)
 
 
+def _purge(args: Namespace) -> int:
+    editor = _editor(args)
+    router = local_engine(args).feature(RoutingFeature).settings(editor.call)
+    done = Purger(editor, audit_path(editor.call.home, router)).purge(args.ids)
+    if args.json:
+        say_json(asdict(done))
+        return 0
+    say(GOOD, f" Purged {', '.join(done.purged)} from memory, its history and the store. This cannot be undone.")
+    for verb, paths in (("Removed from", done.rewritten), ("Deleted the damaged store", done.deleted)):
+        for path in paths:
+            say(Style.DIM(f"  {verb} {short_path(path)}"))
+    for other in done.other_entries:
+        say(DOUBTFUL, f" Entry {other} has some of the same words; see `cortexd memory history {other}`")
+    for path in done.other_files:
+        say(DOUBTFUL, f" {short_path(path)} quotes it, and was left because cortexd did not write that text")
+    say()
+    for line in _BEYOND_A_PURGE.split("\n"):
+        say(line)
+    return 0
+
+
 def _undo(args: Namespace) -> int:
     editor = _editor(args)
     records = editor.survey().after.records
+    if lost := [one.id for one in backed_up_only(editor, records) if one.id == (args.id or "").lower()]:
+        raise BadInputError(f"{lost[0]} is only in a backup; copy it from {editor.backups}")
     if args.to is not None:
         if args.id is None:
             raise BadInputError("--to needs an entry: `cortexd memory undo ID --to N`")
@@ -80,14 +115,18 @@ def _undo(args: Namespace) -> int:
 
 
 def _history(args: Namespace) -> int:
-    records = _editor(args).survey().after.records
+    editor = _editor(args)
+    tracked = editor.survey().after.records
+    lost = backed_up_only(editor, tracked)
+    records = [*tracked, *lost]
     shown = [changes.find(records, args.id)] if args.id else [record for record in records if len(record.versions) > 1]
     shown.sort(key=lambda record: record.versions[-1].at, reverse=True)
     if args.json:
         say_json({"entries": [_history_as_json(record) for record in shown]})
         return 0
     for record in shown:
-        say(Style.BOLD(record.id), f"  {record.file}", "" if record.text else ", removed")
+        state = ", only in a backup" if record in lost else "" if record.text else ", removed"
+        say(Style.BOLD(record.id), f"  {record.file}", state)
         say_table(
             (number, f"{one.at.astimezone():%Y-%m-%d %H:%M}", one.cause, _wording(one.text, whole=bool(args.id)))
             for number, one in enumerate(record.versions, 1)

@@ -35,7 +35,10 @@ def present(records: Sequence[Record], ids: Iterable[str]) -> list[Record]:
     found = list(dict.fromkeys(find(records, wanted) for wanted in ids))
     for record in found:
         if record.text is None:
-            raise BadInputError(f"{record.id} has been removed; `cortexd memory undo {record.id}` brings it back")
+            raise BadInputError(
+                f"{record.id} has been removed; `cortexd memory undo {record.id}` brings it back, "
+                f"and `cortexd memory forget --purge {record.id}` destroys its copies"
+            )
     return found
 
 

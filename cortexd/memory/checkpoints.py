@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -65,6 +66,15 @@ def render(checkpoint: Checkpoint) -> str:
     }
     lines = "".join(f"{name}: {json.dumps(value)}\n" for name, value in fields.items() if value is not None)
     return f"---\n{lines}---\n\n{checkpoint.body}\n".replace("\0", "")  # Or the file could pass for binary.
+
+
+def with_body_edited(text: str, edit: Callable[[str], str]) -> str:
+    """A checkpoint's file with its front matter as it is. A file that cortexd did not write stays whole."""
+    checkpoint = parse(text)
+    if not (checkpoint.ours and checkpoint.body):
+        return text
+    head, body, tail = text.rpartition(checkpoint.body)
+    return head + edit(body) + tail
 
 
 def note(text: str) -> str:

@@ -70,6 +70,10 @@ class Record(Struct, frozen=True, omit_defaults=True):
         return self.text or next((version.text for version in reversed(self.versions) if version.text), "")
 
     @property
+    def wordings(self) -> list[str]:
+        return [version.text for version in self.versions if version.text]
+
+    @property
     def written_at(self) -> datetime:
         """When it came to have these words. Bringing old words back does not make them new."""
         if self.versions[-1].cause in (Cause.UNDO, Cause.RESTORE):
@@ -118,6 +122,31 @@ def reconcile(
     others = [record for record in records if record.file is not file]
     in_order = [*(found[text] for text in texts), *_worth_keeping(removed, modified), *others]
     return tuple(sorted(in_order, key=lambda record: record.file))
+
+
+def untracked(records: Sequence[Record], copies: Iterable[tuple[MemoryFile, str, datetime]]) -> list[Record]:
+    """A removed record for each text among `copies` that no record has. It gets the id that it had, if that is free."""
+    known = {(record.file, text) for record in records for text in record.wordings}
+    taken, found = {record.id for record in records}, []
+    for file, text, at in copies:
+        if (file, text) not in known:
+            found.append(Record(_new_id(text, taken), file, at, (Version(text, at), Version(None, at))))
+            known.add((file, text))
+            taken.add(found[-1].id)
+    return found
+
+
+def purged(records: Sequence[Record], unwanted: Sequence[Record]) -> tuple[Record, ...]:
+    """Without those records, and without their wordings in the past of another, where a merge can leave them."""
+    ids = {record.id for record in unwanted}
+    texts = {(record.file, text) for record in unwanted for text in record.wordings}
+    result = []
+    for record in records:
+        past = (version for version in record.versions[:-1] if (record.file, version.text) not in texts)
+        kept = replace(record, versions=(*past, record.versions[-1]))
+        if record.id not in ids and kept.wordings:
+            result.append(kept)
+    return tuple(result)
 
 
 def _removed(record: Record, at: datetime) -> Record:

@@ -50,13 +50,18 @@ def modified_at(path: Path, now: datetime) -> datetime:
         return now
 
 
-def write_memory(path: Path, texts: Sequence[str], backups: Path) -> Path | None:
-    """Call it inside `hermes_lock`. Gives the copy of what the file held, unless there was no file."""
+def backups_of(file: str, backups: Path) -> list[Path]:
+    """Oldest first."""
+    return sorted(backups.glob(f"{file}.*"))
+
+
+def write_memory(path: Path, texts: Sequence[str], backups: Path | None) -> Path | None:
+    """Call it inside `hermes_lock`. Gives the copy of what the file held, if there was a file and a place for one."""
     backup = None
-    if path.exists():
+    if backups and path.exists():
         backup = backups / f"{path.name}.{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}"
         write_atomically(backup, read_bytes(path))
-        for old in sorted(set(backups.glob(f"{path.name}.*")) - {backup})[: 1 - MAX_BACKUPS]:
+        for old in sorted(set(backups_of(path.name, backups)) - {backup})[: 1 - MAX_BACKUPS]:
             old.unlink(missing_ok=True)
     write_atomically(path, entries.render(texts).encode())
     return backup

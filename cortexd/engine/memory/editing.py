@@ -26,6 +26,10 @@ class Editor:
     shared: Shared
     call: Call
 
+    @property
+    def backups(self) -> Path:
+        return self.shared.store.path.parent / "backups" / digest(str(self.call.home))[:12]
+
     def survey(self) -> Survey:
         return survey(self.shared.store, self.call.home)
 
@@ -48,14 +52,14 @@ class Editor:
             ledgers.swap(self.shared.store, self.call.home, ledger, replace(ledger, records=dated))
         return records
 
-    def apply(self, wanted: Sequence[Change], cause: Cause) -> list[Path]:
+    def apply(self, wanted: Sequence[Change], cause: Cause, *, back_up: bool = True) -> list[Path]:
         """Make each file's changes all or not at all, and give the backups."""
         now, backups = datetime.now(UTC), []
         for file in MemoryFile:
             if own := [change for change in wanted if change.file is file]:
                 path = memory_path(self.call.home, file)
                 try:
-                    backups.append(self._rewrite(path, own, cause, now))
+                    backups.append(self._rewrite(path, own, cause, now, self.backups if back_up else None))
                 except OSError as error:
                     raise UnavailableError(f"{path} was not changed: {error.strerror} ({error.filename})") from error
                 message = f"{cause}: {', '.join(change.id for change in own)} in {path}"
@@ -64,7 +68,9 @@ class Editor:
                 )
         return [backup for backup in backups if backup]
 
-    def _rewrite(self, path: Path, own: Sequence[Change], cause: Cause, now: datetime) -> Path | None:
+    def _rewrite(
+        self, path: Path, own: Sequence[Change], cause: Cause, now: datetime, backups: Path | None
+    ) -> Path | None:
         store, home, file = self.shared.store, self.call.home, own[0].file
         limit = read_hermes_config(home).memory_limits[file]
         # The file changes inside the transaction, so that the daemon never takes this change for the agent's.
@@ -76,4 +82,4 @@ class Editor:
             ledger = ledgers.load(store, home)
             records = changes.recorded(reconciled(ledger.records, file, contents), own, cause, now)
             ledgers.swap(store, home, ledger, replace(ledger, records=records))
-            return write_memory(path, texts, store.path.parent / "backups" / digest(str(home))[:12])
+            return write_memory(path, texts, backups)

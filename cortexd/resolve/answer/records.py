@@ -26,6 +26,7 @@ _LONGEST_LINE = 600
 _MAX_CONFLICTS = 8
 _RECORD_START = re.compile(r"^(?=## (?:Cross-Reference Chain|State Conflict) — )", re.MULTILINE)
 _SCOPE = re.compile(r"<!-- (.*) -->")
+_REMEMBERED_VALUE = re.compile(r'^- \[(?:LC verified )?M\b[^\]]*\] "(.*)"$', re.MULTILINE)
 _CONFIDENCE = re.compile(r"Confidence: (\d\d?)%")
 
 
@@ -87,6 +88,13 @@ def appended(log: str, record: str) -> str:
     while excess > 0 and len(records) > 1:
         excess -= len(records.pop(0))
     return "".join([f"{preamble.rstrip()}\n\n" if preamble.strip() else "", *records])
+
+
+def without(log: str, quotes: Callable[[str], bool], is_part: Callable[[str], bool]) -> str:
+    """The log without the records about a memory entry. A conflict keeps only a value, which `is_part` of the entry."""
+    preamble, *records = _RECORD_START.split(log)
+    kept = (one for one in records if not (quotes(one) or any(map(is_part, _REMEMBERED_VALUE.findall(one)))))
+    return "".join([preamble, *kept])
 
 
 def newest_first(log: str) -> list[Record]:
