@@ -309,7 +309,8 @@ def _command(arguments: str) -> "_Reader":
         if not _is_inside_a_word(before, after) and (found := _compiled(rf" +{arguments}").match(line)):
             quotes = int(found["secret"][0] in "'\"")
             first, last = found.start("secret") + quotes, found.end("secret") - quotes
-            if not _is_reference(line[first:last]):
+            # What opens a line may be its number in a listing.
+            if not _is_reference(line[first:last]) and "\n" not in after[first - 1 : last]:
                 yield first, last
 
     return read
