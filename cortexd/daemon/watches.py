@@ -14,6 +14,7 @@ from cortexd.system.freshness import Stamp, stamp
 
 _QUIET_MS = 25  # Long enough for an editor to finish a save.
 _LONGEST_BATCH_MS = 400
+_RESTLESS = ("/state.db", "/state.db-wal", "/state.db-shm")  # Hermes writes these all day, and the sweep covers them.
 _ODD_NAME = "Unable to decode path"  # The library gives up when a file whose name is not UTF-8 changes.
 
 
@@ -58,7 +59,7 @@ class Watches:
                 raise CannotWatchError(_cause(error)) from error
             self.are_outdated = True
             return set()
-        changed = {Path(path) for _, path in batch}
+        changed = {Path(path) for _, path in batch if not path.endswith(_RESTLESS)}
         # A directory that was deleted and made again has the same name, perhaps the same inode, and no watch.
         deleted = {Path(path) for change, path in batch if change is watchfiles.Change.deleted}
         self.are_outdated |= bool(deleted & self._watched or changed & self._awaited)

@@ -43,8 +43,9 @@ class Copies(Enum):
 @dataclass(slots=True)
 class _Home:
     unchanged: Dependencies | None = None
-    signature: Hashable = None
-    """Of Hermes's sessions and the roster, when they last agreed."""
+    signature: int | None = None
+    roster_stamp: Hashable = None
+    """With the signature of Hermes's sessions, as of when the two last agreed."""
     erased: frozenset[Entry] = frozenset()
     """Those that nothing can show any more, though the store may not be scrubbed yet."""
     failures: dict[Copies, str] = field(default_factory=dict)
@@ -129,15 +130,16 @@ class Deletions:
         state, history, roster = self._home(home), History(home, _CENSUS_SECONDS), self._rosters.path(home)
         with self._looking[home]:
             if state.unchanged is not None and state.unchanged.are_unchanged():
-                return {}
-            unchanged, roster_stamp = history.dependencies(), stamp(roster)
-            unchanged.observe(stamp, roster)
-            try:
-                signature = (history.signature(), roster_stamp)
-                if signature == state.signature or self._reconcile(home, history, state, is_awaited=is_awaited):
-                    state.unchanged, state.signature = unchanged, signature
-            except (CortexdError, OSError):
-                pass  # Nothing can be told just now, so nothing is deleted.
+                return state.failures
+            unchanged = history.dependencies()
+            roster_stamp = unchanged.observe(stamp, roster)
+            with suppress(CortexdError, OSError):  # Nothing can be told just now, so nothing is deleted.
+                signature = history.signature()
+                if (signature, roster_stamp) != (state.signature, state.roster_stamp):
+                    state.signature, state.roster_stamp = None, roster_stamp
+                    if not self._reconcile(home, history, state, is_awaited=is_awaited):
+                        return state.failures
+                state.unchanged, state.signature = unchanged, signature
             return state.failures
 
     def _reconcile(self, home: Path, history: History, state: _Home, *, is_awaited: bool) -> bool:
@@ -152,7 +154,7 @@ class Deletions:
         state.erased, state.failures = frozenset(), {}
         self._shared.health.report(Concern.DELETION_UNFINISHED, None, str(home))
         if roster is None or roster.added or roster.whole != now:
-            self._rosters.replace(home, roster, now)
+            state.roster_stamp = self._rosters.replace(home, roster, now)
         with self._lock:
             for entry in gone:
                 self._sightings.pop((home, entry.id), None)

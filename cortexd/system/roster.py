@@ -7,7 +7,7 @@ all of `state.db`, and each later one adds a session that a request has named si
 import os
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from cortexd.system.files import write_atomically
 from cortexd.system.folder_lock import folder_lock
+from cortexd.system.freshness import stamp
 from cortexd.system.store import decoded
 from cortexd.text.digest import digest
 
@@ -129,17 +130,18 @@ class Rosters:
             file.seek(0, os.SEEK_END)
             file.write(_encoded(home, census))
 
-    def replace(self, home: Path, old: Roster | None, census: Census) -> None:
-        """What has been added since `old` was loaded stays."""
+    def replace(self, home: Path, old: Roster | None, census: Census) -> Hashable:
+        """What has been added since `old` was loaded stays. Gives the file's stamp if it holds `census` alone."""
         self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with folder_lock(self._folder):
             current = self.load(home)
             if current and (old is None or current.whole != old.whole):
-                return  # Another thread or process was quicker.
+                return None  # Another thread or process was quicker.
             since = current.added[len(old.added) :] if current and old else ()
             write_atomically(self.path(home), b"".join(_encoded(home, one) for one in (census, *since)))
             for path in self._oldest_first()[:-MAX_HOMES]:
                 path.unlink()
+            return None if since else stamp(self.path(home))
 
     def _oldest_first(self) -> list[Path]:
         with suppress(OSError):
