@@ -4,7 +4,6 @@ Every digit is written as 0, so that an address or a version has few spellings.
 """
 
 import string
-from itertools import pairwise
 
 import numpy as np
 
@@ -37,10 +36,10 @@ def fragment(folded: bytes) -> str:
 
 def _scripts_apart(text: bytes) -> bytes:
     """RE2 takes a letter that is not ASCII for the edge of a word."""
-    is_ascii = np.frombuffer(text, np.int8) >= 0
-    edges = (np.flatnonzero(is_ascii[1:] != is_ascii[:-1]) + 1).tolist()
-    spend(10 + len(edges) / 5)
-    return b" ".join([text[start:end] for start, end in pairwise([0, *edges, len(text)])])
+    spend(30 + len(text) / 100)
+    letters = np.frombuffer(text, np.int8)
+    is_ascii = letters >= 0
+    return np.insert(letters, np.flatnonzero(is_ascii[1:] != is_ascii[:-1]) + 1, ord(" ")).tobytes()
 
 
 def _single_spaced(text: bytes) -> bytes:

@@ -12,10 +12,7 @@ _MAX_MEMORY = 4 << 20
 _MAX_KEPT = 48
 """Enough for a project's own files. Each takes about 150 KB, and a millisecond to compile again."""
 
-_COUNTING_COST = 0.3
-"""For each byte. A pattern that counts its gaps can meet a new state at every one."""
-
-_BOUNDED_GAP = re.compile(r"\{0,\d\d+\}\?")
+_BOUNDED_GAP = re.compile(r"\{0,(\d\d+)\}\?")
 _prepared: dict[tuple[str, ...], re2.Set] = {}
 """An automaton grows as it is used, so these are replaced when the others are dropped."""
 
@@ -31,13 +28,13 @@ def occurs(regex: str, text: bytes) -> bool:
         return False
     if loose == regex:
         return True
-    spend(len(text) * _COUNTING_COST)
+    spend(len(text) * _cost_per_byte(regex))
     return bool(_numbers((regex,), text))
 
 
 def spans(regex: str, text: bytes) -> Iterator[tuple[int, int]]:
     if _numbers((_loosened(regex),), text):
-        spend(len(text) * (0.01 if _loosened(regex) == regex else _COUNTING_COST))
+        spend(len(text) * _cost_per_byte(regex))
         yield from (match.span() for match in metered(_compiled(regex).finditer(text), 12))
 
 
@@ -80,6 +77,12 @@ def _ignoring_case(patterns: tuple[str, ...]) -> tuple[str, ...]:
 def _loosened(regex: str) -> str:
     """Matches wherever `regex` does. With no gaps to count, it compiles sooner and has far fewer states."""
     return _BOUNDED_GAP.sub("*", regex)
+
+
+@cache
+def _cost_per_byte(regex: str) -> float:
+    """At worst. A pattern that counts its gaps can meet a new state at every byte, and wide gaps make large states."""
+    return 0.01 + min(max(map(int, _BOUNDED_GAP.findall(regex)), default=0), 90) / 130
 
 
 @cache
