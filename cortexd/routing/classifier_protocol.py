@@ -10,7 +10,7 @@ from cortexd.errors import UnavailableError
 from cortexd.routing.classifier_policy import ClassifierAnswer
 from cortexd.routing.decision import PendingIntent
 from cortexd.routing.effort import Effort
-from cortexd.text.secrets import mask, preview
+from cortexd.text.secrets import mask, mask_message, preview
 
 RECENT_MESSAGES = 3
 _CONTEXT_CHARS = 500
@@ -58,11 +58,11 @@ def request_body(model: str, text: str, history: Sequence[tuple[str, str]], pend
     recent = history[-RECENT_MESSAGES:]
     last_reply = next((said for role, said in reversed(recent) if role == "assistant"), "")
     context = {
-        "current_user_message": " ".join(mask(text).split()),
+        "current_user_message": " ".join(mask_message(text).split()),
         # An offer comes at the end of a reply.
         "last_assistant_intent": " ".join(mask(last_reply).split())[-_CONTEXT_CHARS:],
         "pending_action": pending.assistant_preview if pending else "",
-        "recent_messages": [{"role": role, "content": preview(said, _CONTEXT_CHARS)} for role, said in recent],
+        "recent_messages": [{"role": role, "content": _preview(said)} for role, said in recent],
     }
     messages = [
         {"role": "system", "content": _INSTRUCTIONS},
@@ -71,6 +71,10 @@ def request_body(model: str, text: str, history: Sequence[tuple[str, str]], pend
     # No other field suits every endpoint. OpenAI's reasoning models refuse `max_tokens` and `temperature`, other
     # servers refuse `max_completion_tokens`, and thinking can use up either limit. The deadline bounds the reply.
     return json.dumps({"model": model, "messages": messages}).encode()
+
+
+def _preview(said: str) -> str:
+    return preview(mask_message(said[: _CONTEXT_CHARS * 20]), _CONTEXT_CHARS)
 
 
 def answer_in(reply: bytes) -> ClassifierAnswer:
