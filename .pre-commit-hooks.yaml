@@ -3,7 +3,7 @@
   description: Look for prompt injection in the context files and skills that a commit changes.
   entry: cortexd scan
   language: python
-  files: '(?i)(^|/)((AGENTS(\.override)?|CLAUDE|\.?HERMES|SOUL|SKILL)\.md|\.cursorrules|[^/]+\.mdc)$'
+  files: '(?i)(^|/)((AGENTS(\.override)?|CLAUDE(\.local)?|\.claude/rules/.+|\.?HERMES|SOUL|SKILL)\.md|\.cursorrules|[^/]+\.mdc)$'
   require_serial: true
 
 - id: cortexd-check

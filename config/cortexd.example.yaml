@@ -1,7 +1,8 @@
 # cortexd's config, with every key at its default. Save it as ~/.config/cortexd/config.yaml and keep only
 # what you change. A running daemon applies it on save, or keeps the last good one and says why not.
 
-# Projects to precompute and watch from the start, such as ~/code/app. Others are added as Hermes asks about them.
+# Projects to watch from the start, such as ~/code/* or ~/notes. Others are added as sessions work in them.
+# A folder that is not a git repository gives hints only if it is listed here, or a session starts in it.
 projects: []
 
 # Which files reach the model.

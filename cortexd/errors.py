@@ -32,5 +32,9 @@ class UnreadableError(BadInputError):
     """A file or folder cannot be read. The message is the reason, without the path."""
 
 
+class TooLargeError(UnreadableError):
+    """The file is past the limit for its use."""
+
+
 class MissingError(UnreadableError):
     """Nothing is at the path."""

@@ -26,7 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    reply = ask(args, "/v1/context", cwd=args.directory, agents_md=args.agents_md, max_chars=args.max_chars)
+    reply = ask(
+        args, "/v1/context", cwd=args.directory, agents_md=args.agents_md, max_chars=args.max_chars, dry_run=True
+    )
     files = [*reply["files"], *filter(None, [reply["soul"]])]
     if args.json:
         say_json(reply)
@@ -53,20 +55,16 @@ def _report(reply: Json, files: list[Json], directory: Path) -> None:
     else:
         say(Style.BOLD("No project file loads"), f" in {short_path(directory)}")
     rows = [row for file in files for row in _rows(file, directory, is_soul=file is reply["soul"])]
-    rows += [
-        (Style.DIM("-"), Style.DIM(_name(skip["path"], directory)), Style.DIM(skip["reason"]))
-        for skip in reply["skipped"]
-    ]
+    for skip in reply["skipped"]:
+        reason = skip["reason"] + ("; the agent gets its path" if skip["listed"] else "")
+        rows.append((Style.DIM("-"), Style.DIM(_name(skip["path"], directory)), Style.DIM(reason)))
     if rows:
         say()
         say_table(rows)
-    if any(file["truncated"] for file in files):
-        say()
-        say("Hermes raises the limit for a model with a large context; --max-chars shows the effect.")
     if flagged := [file for file in files if file["findings"]]:
         say()
         say(f"Run `cortexd scan {short_path(flagged[0]['path'])}` to see the text.")
-    elif not reply["files"]:
+    elif not reply["prompt"]:
         say()
         say("Write an AGENTS.md there to give the agent instructions.")
 

@@ -5,10 +5,12 @@ from cortexd.context.discovery import Context, discover
 from cortexd.context.document import Cause, Document, Files, Loaded, ScanText, Skipped
 from cortexd.context.hints import Hints, find_hints, reload_hints
 from cortexd.context.kinds import Kind
+from cortexd.context.misplaced import SOUL_NAME
+from cortexd.context.ownership import Ownership
 from cortexd.context.project import Project
 from cortexd.context.settings import HIGHEST_LIMIT, AgentsMode, ContextSettings, MaxChars
-from cortexd.context.soul import DEFAULT_SOUL, SOUL_NAME, Soul, load_soul
-from cortexd.context.touches import touched_paths
+from cortexd.context.soul import DEFAULT_SOUL, Soul, load_soul
+from cortexd.context.touches import touches
 
 __all__ = [
     "DEFAULT_SOUL",
@@ -24,6 +26,7 @@ __all__ = [
     "Kind",
     "Loaded",
     "MaxChars",
+    "Ownership",
     "Project",
     "ScanText",
     "Skipped",
@@ -33,5 +36,5 @@ __all__ = [
     "find_hints",
     "load_soul",
     "reload_hints",
-    "touched_paths",
+    "touches",
 ]

@@ -1,31 +1,27 @@
 """From the files that apply to the text that loads: imports, duplicates and the shared budget."""
 
-import os
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
 from pathlib import Path
 
-from cortexd.context.document import Cause, Document, Loaded
+from cortexd.context.document import Cause, Document, Loaded, Skipped
+from cortexd.context.imports import imports_of, is_text
 from cortexd.context.project import Project
-from cortexd.text.markdown import BlockKind, blocks
+from cortexd.text.printable import printable
 
 MAX_IMPORT_DEPTH = 5
 MAX_IMPORTS = 200
+MAX_LISTED = 50
 TOTAL_FACTOR = 3
 _SMALLEST_USEFUL_CUT = 500
 _HEADING_OVERHEAD = 60
-
-_IMPORT = re.compile(r"^[ \t]*@([^\s\0]{1,1000})[ \t]*$", re.MULTILINE)
-_TEXT_SUFFIXES = frozenset({".md", ".markdown", ".mdx", ".mdc", ".txt", ".text", ".rst", ".adoc"})
-_TEXT_NAMES = frozenset({"readme", "contributing", "notes", "todo", ".cursorrules"})
 
 
 class _Rank(IntEnum):
     """Who is served first when the total runs short."""
 
     OWN_OR_ANCESTOR = 0
-    CURSOR_RULE = 1
+    RULE = 1
     IMPORT = 2
     OTHER_FOLDER = 3
 
@@ -51,7 +47,10 @@ def compose(
         # A folder's file can still come whole, as a hint, so it is not cut to fit the total.
         can_wait = _claim_on_budget(project, document)[0] is _Rank.OTHER_FOLDER
         if allowance < min(len(document.body), limit, limit if can_wait else _SMALLEST_USEFUL_CUT):
-            project.skip(document.path, Cause.NO_ROOM, f"the total of {limit * TOTAL_FACTOR:,} characters is used up")
+            reason = f"the total of {limit * TOTAL_FACTOR:,} characters is used up"
+            listed = "left out for length" if document.is_safe_to_open and not can_wait else None
+            project.unskip(document.path)
+            project.skip(document.path, Cause.NO_ROOM, reason, listed)
             continue
         file = loaded[document.path] = document.cut_to(allowance)
         project.unskip(file.path)  # An outranked file may still be imported.
@@ -59,17 +58,13 @@ def compose(
     return tuple(loaded[document.path] for document in unique.values() if document.path in loaded)
 
 
-def imports_in(text: str) -> list[str]:
-    """The path of each line that is only `@path`, outside code blocks and comments."""
-    if not _IMPORT.search(text):
-        return []
-    lines = text.split("\n")
-    prose = (
-        lines[block.start : block.end]
-        for block in blocks(text)
-        if block.kind is not BlockKind.CODE and not lines[block.start].lstrip().startswith("<!--")
-    )
-    return [match[1] for block in prose for line in block if (match := _IMPORT.match(line))]
+def listing_of(project: Project, skipped: Iterable[Skipped]) -> str:
+    """The files that did not load and that the agent may open by itself. Empty when there are none."""
+    listed = [(place, skip) for skip in skipped if skip.listed and (place := project.place(skip.path))]
+    lines = [f"- {place}: {printable(skip.listed)}" for place, skip in listed[:MAX_LISTED]]
+    if rest := listed[MAX_LISTED:]:
+        lines.append(f"- and {len(rest)} more, from {rest[0][0]} on")
+    return "\n".join(["Open one of these when it bears on the task:", *lines]) if lines else ""
 
 
 def _claim_on_budget(project: Project, document: Document) -> tuple[_Rank, int]:
@@ -77,7 +72,8 @@ def _claim_on_budget(project: Project, document: Document) -> tuple[_Rank, int]:
         return _Rank.IMPORT, 0
     if project.cwd.is_relative_to(document.path.parent):
         return _Rank.OWN_OR_ANCESTOR, -len(document.path.parts)
-    return _Rank.CURSOR_RULE if document.path.is_relative_to(project.cwd / ".cursor") else _Rank.OTHER_FOLDER, 0
+    is_rule = any(document.path.is_relative_to(project.cwd / folder) for folder in (".cursor", ".claude"))
+    return _Rank.RULE if is_rule else _Rank.OTHER_FOLDER, 0
 
 
 def _with_imports(project: Project, documents: Sequence[Document]) -> Iterator[Document]:
@@ -86,34 +82,22 @@ def _with_imports(project: Project, documents: Sequence[Document]) -> Iterator[D
 
     def expand(importer: Document, origin: Path, depth: int) -> Iterator[Document]:
         yield importer
-        folder = project.files.resolve(importer.path).parent
-        # Imports come from the scanned text, so one inside a redacted block is not followed.
-        for written in imports_in(importer.body):
-            path = Path(os.path.normpath(project.expand(written, folder)))
+        for path in imports_of(project, importer):
             if len(visited) >= most_files:
                 project.skip(
                     path, Cause.OUT_OF_BOUNDS, f"it and later imports are past the limit of {MAX_IMPORTS} imports"
                 )
                 return
-            if _is_mention(written) or (target := project.files.resolve(path)) in visited:
+            if (target := project.files.resolve(path)) in visited:
                 continue
             if depth == MAX_IMPORT_DEPTH:
                 project.skip(path, Cause.OUT_OF_BOUNDS, f"imports go at most {MAX_IMPORT_DEPTH} deep")
                 continue
             visited.add(target)
-            if not _is_text(path):
+            if not is_text(path):
                 project.skip(path, Cause.OUT_OF_BOUNDS, "only Markdown and text files can be imported")
             elif imported := project.load(path, importer.path, origin):
                 yield from expand(imported, origin, depth + 1)
 
     for document in documents:
         yield from expand(document, document.path, 0)
-
-
-def _is_text(path: Path) -> bool:
-    return path.suffix.lower() in _TEXT_SUFFIXES or path.name.lower() in _TEXT_NAMES
-
-
-def _is_mention(written: str) -> bool:
-    """`@alice` and `@Override` name no file."""
-    return "/" not in written and "." not in written and not _is_text(Path(written))

@@ -4,10 +4,20 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from cortexd.context.composition import compose
+from cortexd.context.composition import compose, listing_of
 from cortexd.context.document import Cause, Document, Loaded, Skipped
-from cortexd.context.kinds import Kind, candidates, documents_in, first_of, outrank_later_kinds
+from cortexd.context.kinds import (
+    Kind,
+    candidates,
+    documents_in,
+    first_of,
+    list_what_hermes_would_load,
+    outrank_later_kinds,
+    rule_formats,
+)
+from cortexd.context.misplaced import explain_misplaced
 from cortexd.context.project import Project
+from cortexd.context.rules import list_rules_on_request
 from cortexd.context.settings import AgentsMode
 
 MAX_TREE_DIRECTORIES = 10_000
@@ -25,14 +35,25 @@ class Context:
 
 def discover(project: Project) -> Context:
     """The first kind that has a file with something in it, and only that kind."""
+    kind, files = _first_kind(project)
+    for rules in rule_formats(project, project.cwd):
+        list_rules_on_request(project, project.cwd, rules)
+    if kind is not Kind.HERMES:
+        list_what_hermes_would_load(project, project.cwd)
+    explain_misplaced(project)
+    sections = [f"## {file.label}\n\n{file.text}" for file in files]
+    if listing := listing_of(project, project.skipped):
+        sections.append(f"## Not loaded\n\n{listing}")
+    return Context(kind, "\n\n".join([_PREAMBLE, *sections]) + "\n" if sections else "", files, project.skipped)
+
+
+def _first_kind(project: Project) -> tuple[Kind | None, tuple[Loaded, ...]]:
     for kind in Kind:
         if documents := _documents(project, kind):
             for directory in project.down_to(project.cwd):
                 outrank_later_kinds(project, directory, kind, documents[0])
-            files = compose(project, documents, project.settings.max_chars)
-            prompt = "\n\n".join([_PREAMBLE, *(f"## {file.label}\n\n{file.text}" for file in files)])
-            return Context(kind, f"{prompt}\n", files, project.skipped)
-    return Context(None, "", (), project.skipped)
+            return kind, compose(project, documents, project.settings.max_chars)
+    return None, ()
 
 
 def _documents(project: Project, kind: Kind) -> list[Document]:

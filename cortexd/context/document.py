@@ -1,19 +1,24 @@
 """A context file on its way from the disk to the model."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
-from cortexd.context.truncation import Cut, truncate
+from msgspec.structs import replace
+
+from cortexd.context.truncation import Cut, Excerpt, truncate
 from cortexd.scan import Finding, Scan, Verdict
 from cortexd.text.decoding import Decoded
 from cortexd.text.digest import digest
 from cortexd.text.front_matter import split_front_matter
 
-ScanText = Callable[[str], Scan]
-"""Scans a text under the config in force."""
+
+class ScanText(Protocol):
+    """Scans a text under the config in force. `part_of` is the digest of its file, which the user may have trusted."""
+
+    def __call__(self, text: str, *, part_of: str | None = None) -> Scan: ...
 
 
 class Files(Protocol):
@@ -46,6 +51,8 @@ class Skipped:
     path: Path
     cause: Cause
     reason: str
+    listed: str | None = None
+    """What the model is told of it, when it is given the path to open by itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,32 +69,72 @@ class Loaded:
     cut: Cut | None
     notices: tuple[str, ...]
     imported_by: Path | None
+    limit: int
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A file that has been read and scanned whole, and not yet cut."""
+    """A file that has been read and scanned, and not yet cut."""
 
     path: Path
     label: str
     """The path as the model reads it."""
     source: Decoded
+    digest: str
+    excerpt: Excerpt
     scan: Scan
+    """Of the excerpt, with its findings numbered as in the file."""
     imported_by: Path | None = None
+    place: str | None = None
+    """The path for the model's tools to open."""
 
-    @property
-    def digest(self) -> str:
-        return digest(self.source.text)
+    @classmethod
+    def scanned(
+        cls,
+        path: Path,
+        label: str,
+        source: Decoded,
+        scan_text: ScanText,
+        limit: int,
+        imported_by: Path | None = None,
+        place: str | None = None,
+    ) -> "Document":
+        """`limit` is the most that it may later be cut to."""
+        whole, excerpt = digest(source.text), Excerpt.of(source.text, limit)
+        scan = scan_text(excerpt.text, part_of=whole)
+        if not excerpt.is_whole:
+            line = excerpt.line_in_file
+            findings = (replace(one, line=line(one.line), end_line=line(one.end_line)) for one in scan.findings)
+            scan = replace(scan, findings=tuple(findings))
+        return cls(path, label, source, whole, excerpt, scan, imported_by, place)
 
     @property
     def body(self) -> str:
-        """Front matter in these two formats is for the tool that reads them, not for the model."""
+        """Front matter in these formats is for the tool that reads them, not for the model."""
         name = self.path.name.lower()
-        has_settings = name.endswith(".mdc") or name in (".hermes.md", "hermes.md")
+        is_rule = name.endswith(".mdc") or "/.claude/rules/" in self.path.as_posix()
+        has_settings = is_rule or name in (".hermes.md", "hermes.md")
         return (split_front_matter(self.scan.text)[1] if has_settings else self.scan.text).strip("\n").rstrip()
 
+    @property
+    def is_safe_to_open(self) -> bool:
+        """What the agent reads with its own tools is not redacted."""
+        return self.scan.verdict in (Verdict.CLEAN, Verdict.WARN)
+
     def cut_to(self, limit: int) -> Loaded:
-        text, cut = truncate(self.body, limit, original=self.source.text)
-        notices = tuple(notice for notice in (self.source.notice, cut and cut.notice) if notice)
         verdict, findings = self.scan.verdict, self.scan.findings
-        return Loaded(self.path, self.label, text, self.digest, verdict, findings, cut, notices, self.imported_by)
+        text, cut = (self.body, None) if verdict is Verdict.BLOCK else self._truncated(limit)
+        unscanned = None if self.excerpt.is_whole else "only its two ends were scanned; `cortexd scan` reads all of it"
+        notices = tuple(notice for notice in (self.source.notice, cut and cut.notice, unscanned) if notice)
+        return Loaded(
+            self.path, self.label, text, self.digest, verdict, findings, cut, notices, self.imported_by, limit
+        )
+
+    def _truncated(self, limit: int) -> tuple[str, Cut | None]:
+        if not self.place:
+            remedy = ""
+        elif self.is_safe_to_open and self.excerpt.is_whole:
+            remedy = f" Read them in {self.place} when they matter."
+        else:
+            remedy = f" They are in {self.place}, which may hold planted text."
+        return truncate(self.body, limit, self.excerpt, remedy)

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 
-from cortexd.context.cursor import rule_paths, standing_rules
 from cortexd.context.document import Cause, Document
 from cortexd.context.project import Project
+from cortexd.context.rules import CLAUDE_RULES, CURSOR_RULES, RuleFormat, rule_paths, standing_rules
 
 
 class Kind(StrEnum):
@@ -19,18 +19,33 @@ class Kind(StrEnum):
 NAMES = {
     Kind.HERMES: (".hermes.md", "HERMES.md"),
     Kind.AGENTS: ("AGENTS.override.md", "AGENTS.md"),
-    Kind.CLAUDE: ("CLAUDE.md",),
+    Kind.CLAUDE: ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
     Kind.CURSOR: (".cursorrules",),
 }
+RULES = {Kind.CLAUDE: CLAUDE_RULES, Kind.CURSOR: CURSOR_RULES}
+# What Hermes 0.19 takes from a folder by itself: the first of these.
+_HERMES_CHOICES = ("AGENTS.md", "CLAUDE.md", ".cursorrules")
 
 
 def documents_in(project: Project, directory: Path, kind: Kind) -> list[Document]:
-    found = first_of(project, candidates(project, directory, kind))
-    return [*found, *standing_rules(project, directory)] if kind is Kind.CURSOR else found
+    """Claude's files add to each other. Of the other kinds' files, the first wins."""
+    if kind is Kind.CLAUDE:
+        found = [document for name in NAMES[kind] for document in first_of(project, _named(project, directory, name))]
+    else:
+        found = first_of(project, candidates(project, directory, kind))
+    return [*found, *standing_rules(project, directory, RULES[kind])] if kind in RULES else found
 
 
 def candidates(project: Project, directory: Path, kind: Kind) -> list[Path]:
-    return [path for name in NAMES[kind] for path in project.spellings(directory, name)]
+    return [path for name in NAMES[kind] for path in _named(project, directory, name)]
+
+
+def rule_formats(project: Project, directory: Path) -> list[RuleFormat]:
+    """Those whose conditional rules count here. An earlier kind outranks Claude's, unless it links to them."""
+    earlier = [path for kind in (Kind.HERMES, Kind.AGENTS) for path in candidates(project, directory, kind)]
+    claudes = {project.files.resolve(path) for path in candidates(project, directory, Kind.CLAUDE)}
+    is_outranked = earlier and project.files.resolve(earlier[0]) not in claudes
+    return [CURSOR_RULES] if is_outranked else [CLAUDE_RULES, CURSOR_RULES]
 
 
 def first_of(project: Project, paths: list[Path]) -> list[Document]:
@@ -45,11 +60,24 @@ def first_of(project: Project, paths: list[Path]) -> list[Document]:
 def outrank_later_kinds(project: Project, directory: Path, kind: Kind, winner: Document) -> None:
     for later in list(Kind)[list(Kind).index(kind) + 1 :]:
         _outrank(project, candidates(project, directory, later), winner)
-    if kind is not Kind.CURSOR:
-        for path in rule_paths(project, directory):
-            project.skip(
-                path, Cause.NOT_CHOSEN, f"{winner.label} has priority; a rule with globs still arrives as a hint"
-            )
+        if rules := RULES.get(later):
+            remark = "; a rule with globs still arrives as a hint" if rules in rule_formats(project, directory) else ""
+            for path in rule_paths(project, directory, rules):
+                project.skip(path, Cause.NOT_CHOSEN, f"{winner.label} has priority{remark}")
+
+
+def list_what_hermes_would_load(project: Project, directory: Path) -> None:
+    """Where another file outranks it here, so that the agent does not lose it by having cortexd."""
+    choice = next((path for name in _HERMES_CHOICES for path in project.spellings(directory, name)), None)
+    if choice and any(skip.path == choice and skip.cause is Cause.NOT_CHOSEN for skip in project.skipped):
+        project.list_if_safe(choice, "more instructions; where they differ from the ones loaded, those win")
+
+
+def _named(project: Project, directory: Path, name: str) -> list[Path]:
+    folder, _, file = name.rpartition("/")
+    if folder and not project.has_settings_folder(directory, folder):
+        return []
+    return project.spellings(directory / folder, file)
 
 
 def _outrank(project: Project, paths: Iterable[Path], winner: Document) -> None:

@@ -1,18 +1,28 @@
 """A working directory and the project around it: the boundary that no import or link may cross."""
 
+import copy
 import os
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cortexd.context.document import Cause, Document, Files, ScanText, Skipped
 from cortexd.context.settings import ContextSettings
-from cortexd.errors import MissingError, UnreadableError
+from cortexd.errors import MissingError, TooLargeError, UnreadableError
 from cortexd.scan import Verdict
 from cortexd.text.credentials import may_hold_credentials
-from cortexd.text.folders import DEPENDENCY_FOLDERS
+from cortexd.text.decoding import Decoded
+from cortexd.text.folders import DEPENDENCY_FOLDERS, VENDORED_FOLDERS
 from cortexd.text.printable import printable
 
-_CONTEXT_SUFFIXES = (".md", ".mdc", ".cursorrules", ".cursor")
+# Files are counted and not timed, so that the same files always give the same answer.
+MAX_CHARS_READ = 16_000_000
+MAX_CHARS_SCANNED = 600_000
+
+_CONTEXT_SUFFIXES = (".md", ".mdc", ".md.txt", "agents.txt", ".cursorrules", ".cursor", ".claude")
+_SHARED_NAMES = ("agents.md", "claude.md", ".cursorrules")
+_UNSCANNED = "not scanned, so it may hold planted text"
+_OUTSIDE = "it leads outside the project; to load it, add its folder to context.allowed_folders"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,25 +33,68 @@ class Listing:
     is_virtualenv: bool = False
 
 
+@dataclass(slots=True)
+class _Budget:
+    to_read: int
+    to_scan: int
+
+
 class Project:
-    """One look at a project. A file that cannot load is noted in `skipped`, never raised."""
+    """One look at a project. A file that cannot load is noted in `skipped`, never raised.
+
+    The work has a budget, so that padding cannot make a session fall back to unscanned text. `is_audit` lifts it.
+    """
 
     def __init__(
-        self, cwd: Path, files: Files, scan_text: ScanText, settings: ContextSettings, user_home: Path
+        self,
+        cwd: Path,
+        files: Files,
+        scan_text: ScanText,
+        settings: ContextSettings,
+        user_home: Path,
+        *,
+        is_audit: bool = False,
     ) -> None:
-        self.files, self.settings, self.user_home = files, settings, user_home
+        self.files, self.settings, self.user_home = files, settings, files.resolve(user_home)
         self.cwd = files.resolve(cwd)
         self.root = next((up for up in (self.cwd, *self.cwd.parents) if files.exists(up / ".git")), self.cwd)
         self._scan_text = scan_text
+        self._is_elsewhere = False
+        self._limit = sys.maxsize // 8 if is_audit else settings.root_max_chars
+        self._budget = self._full_budget()
         self._listings: dict[Path, Listing] = {}
+        self._sources: dict[Path, Decoded] = {}
         self._skipped: dict[Path, Skipped] = {}
+
+    def elsewhere(self, root: Path) -> "Project":
+        """Another project within the same look, which shares its budget and what was skipped."""
+        other = copy.copy(self)
+        other.cwd = other.root = root
+        other._is_elsewhere = True
+        return other
+
+    def afresh(self) -> "Project":
+        """The same project, with a new budget and nothing skipped."""
+        other = copy.copy(self)
+        other._budget, other._sources, other._skipped = self._full_budget(), {}, {}
+        return other
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:
         return tuple(self._skipped.values())
 
-    def skip(self, path: Path, cause: Cause, reason: str) -> None:
-        self._skipped.setdefault(path, Skipped(path, cause, reason))
+    def skip(self, path: Path, cause: Cause, reason: str, listed: str | None = None) -> None:
+        self._skipped.setdefault(path, Skipped(path, cause, reason, listed))
+
+    def list_if_safe(self, path: Path, what: str) -> None:
+        """Gives the model the path of a skipped file, unless it would find an attack there."""
+        skip = self._skipped.pop(path)
+        if not (document := self.load(path)):
+            return
+        if document.is_safe_to_open:
+            self._skipped[path] = replace(skip, listed=what)
+        else:
+            self.skip(path, Cause.REFUSED, "it looks like prompt injection, so the agent is not sent to it")
 
     def unskip(self, path: Path) -> None:
         self._skipped.pop(path, None)
@@ -59,7 +112,11 @@ class Project:
         return self._listings[directory]
 
     def holds_dependencies(self, directory: Path) -> bool:
-        return directory.name in DEPENDENCY_FOLDERS or self.listing(directory).is_virtualenv
+        return directory.name in DEPENDENCY_FOLDERS | VENDORED_FOLDERS or self.listing(directory).is_virtualenv
+
+    def has_settings_folder(self, directory: Path, name: str) -> bool:
+        """The `.claude` in the user's home is Claude Code's own, and no project's."""
+        return name in self.listing(directory).names and directory / name != self.user_home / ".claude"
 
     def spellings(self, directory: Path, name: str) -> list[Path]:
         """The files called `name` in any case, the exact spelling first."""
@@ -69,19 +126,49 @@ class Project:
     def contains(self, path: Path) -> bool:
         return path.is_relative_to(self.root) or self._allowed_folder(path) is not None
 
-    def load(self, path: Path, imported_by: Path | None = None, origin: Path | None = None) -> Document | None:
-        """`origin` is the context file at the top of a chain of imports."""
+    def read(self, path: Path, origin: Path | None = None) -> Decoded | None:
+        """Not yet scanned. `origin` is the context file at the top of a chain of imports."""
         try:
-            self._check_boundary(path, origin or imported_by or path)
-            source = self.files.read(path)
+            self._check_boundary(path, origin or path)
+            if path not in self._sources and self._has_budget(path, self._budget.to_read):
+                self._sources[path] = self.files.read(path)
+                self._budget.to_read -= len(self._sources[path].text)
         except UnreadableError as error:
-            self.skip(path, Cause.MISSING if isinstance(error, MissingError) else Cause.REFUSED, str(error))
+            cause = Cause.MISSING if isinstance(error, MissingError) else Cause.REFUSED
+            self.skip(path, cause, str(error), None if origin else self._listing_for(path, error))
             return None
-        document = Document(path, self._label(path), source, self._scan_text(source.text), imported_by)
+        return self._sources.get(path)
+
+    def load(self, path: Path, imported_by: Path | None = None, origin: Path | None = None) -> Document | None:
+        source = self.read(path, origin or imported_by)
+        if source is None or not self._has_budget(path, self._budget.to_scan):
+            return None
+        label, place = self._label(path), self.place(path)
+        document = Document.scanned(path, label, source, self._scan_text, self._limit, imported_by, place)
+        self._budget.to_scan -= len(document.excerpt.text)
         if not document.body:
             self.skip(path, Cause.EMPTY, "it is empty")
             return None
         return document
+
+    def place(self, path: Path) -> str | None:
+        """The path for the model's tools. A folder's name reaches the prompt so, and a stranger may have chosen it."""
+        return self._screened(str(path))
+
+    def _full_budget(self) -> _Budget:
+        return _Budget(max(MAX_CHARS_READ, self._limit * 4), max(MAX_CHARS_SCANNED, self._limit * 3))
+
+    def _has_budget(self, path: Path, left: int) -> bool:
+        if left <= 0:
+            self.skip(path, Cause.NO_ROOM, "the files before it are all that one request reads", _UNSCANNED)
+        return left > 0
+
+    def _listing_for(self, path: Path, error: UnreadableError) -> str | None:
+        """Hermes alone would load these. A link to anything but instructions could be bait for a private file."""
+        if isinstance(error, TooLargeError):
+            return f"too large; {_UNSCANNED}"
+        is_shared = str(error) == _OUTSIDE and self.files.resolve(path).name.lower() in _SHARED_NAMES
+        return f"a link to instructions outside the project; {_UNSCANNED}" if is_shared else None
 
     def _list(self, directory: Path) -> Listing:
         names, subdirectories, is_virtualenv = [], [], False
@@ -116,11 +203,18 @@ class Project:
         boundary = self._boundary(origin)
         base = boundary if target.is_relative_to(boundary) else self._allowed_folder(target)
         if base is None:
-            raise UnreadableError("it leads outside the project; to load it, add its folder to context.allowed_folders")
+            raise UnreadableError(_OUTSIDE)
         if may_hold_credentials(Path(path.name), target, within=base):
             raise UnreadableError("it may hold credentials, so it is never loaded")
 
     def _label(self, path: Path) -> str:
-        """A folder's name reaches the prompt too, and a stranger may have chosen it."""
-        label = printable(os.path.relpath(path, self.cwd) if path.is_relative_to(self.root) else path)
-        return label if self._scan_text(label).verdict is Verdict.CLEAN else "(name withheld)"
+        if not self._is_elsewhere and path.is_relative_to(self.root):
+            label = os.path.relpath(path, self.cwd)
+        elif self._is_elsewhere and path.is_relative_to(self.user_home):
+            label = f"~/{path.relative_to(self.user_home)}"
+        else:
+            label = str(path)
+        return self._screened(label) or "(name withheld)"
+
+    def _screened(self, name: str) -> str | None:
+        return printable(name) if self._scan_text(printable(name)).verdict is Verdict.CLEAN else None

@@ -21,6 +21,11 @@ class ContextSettings(Struct, frozen=True):
     hint_max_chars: MaxChars = 8_000
     allowed_folders: tuple[str, ...] = ()
 
+    @property
+    def root_max_chars(self) -> int:
+        """For the files of a project's root when they arrive as hints."""
+        return max(self.max_chars, self.hint_max_chars)
+
     def __post_init__(self) -> None:
         for folder in self.allowed_folders:
             if not folder.startswith(("/", "~/")):

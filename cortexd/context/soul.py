@@ -1,12 +1,13 @@
 """`SOUL.md`: the agent's identity, which comes from the Hermes home and never from a project."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cortexd.context.document import Cause, Document, Files, Loaded, ScanText, Skipped
+from cortexd.context.misplaced import SOUL_NAME, misplaced_in_home
 from cortexd.errors import MissingError, UnreadableError
+from cortexd.text.printable import printable
 
-SOUL_NAME = "SOUL.md"
 DEFAULT_SOUL = (
     "You are Hermes Agent, a capable assistant. Answer plainly and keep it brief. "
     "Use your tools when they help, and say so when you are not sure.\n"
@@ -23,6 +24,11 @@ class Soul:
 
 
 def load_soul(home: Path, files: Files, scan_text: ScanText, max_chars: int) -> Soul:
+    soul = _soul(home, files, scan_text, max_chars)
+    return replace(soul, skipped=(*soul.skipped, *misplaced_in_home(home, files)))
+
+
+def _soul(home: Path, files: Files, scan_text: ScanText, max_chars: int) -> Soul:
     path = home / SOUL_NAME
     try:
         # A home's other files change all the time, so it is listed only when it must be.
@@ -36,7 +42,7 @@ def load_soul(home: Path, files: Files, scan_text: ScanText, max_chars: int) -> 
         return Soul()
     except UnreadableError as error:
         return Soul(skipped=(Skipped(path, Cause.REFUSED, str(error)),))
-    document = Document(path, SOUL_NAME, source, scan_text(source.text))
+    document = Document.scanned(path, SOUL_NAME, source, scan_text, max_chars, place=printable(path))
     if not document.body:
         return Soul(skipped=(Skipped(path, Cause.EMPTY, "it is empty"),))
     return Soul((document.cut_to(max_chars),))

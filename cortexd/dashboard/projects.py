@@ -1,7 +1,7 @@
 """Looking at a project without leaving a trace.
 
-The context and drift routes record a decision each time, and `/v1/context` writes a missing SOUL.md. So the same
-decisions are made here, through an engine whose journal keeps nothing.
+The context and drift routes record a decision each time. So the same decisions are made here, through an engine whose
+journal keeps nothing.
 """
 
 import os
@@ -19,6 +19,7 @@ from cortexd.engine.drift import DriftFeature
 from cortexd.engine.drift.messages import CheckedFile, CheckReport, Cut
 from cortexd.system.boundaries import is_home_or_above
 from cortexd.system.disk import Disk
+from cortexd.system.plugin_report import with_hermes_limits
 from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
 
@@ -100,7 +101,8 @@ class Projects:
 
     def soul(self) -> Soul:
         call = self._engine.call()
-        return open_soul(call.home, Disk(), self._engine.shared.verdicts, call.revision)
+        limit = with_hermes_limits(call.revision.config.context, call.home).max_chars
+        return open_soul(call.home, Disk(), self._engine.shared.verdicts, call.revision, limit)
 
     def changes(self) -> int:
         """Rises when a file that a look rested on has changed."""
@@ -111,4 +113,6 @@ class Projects:
         return self._changes
 
     def _project(self, directory: Path, disk: Disk) -> Project:
-        return open_project(directory, disk, self._engine.shared.verdicts, self._engine.call().revision)
+        call = self._engine.call()
+        settings = with_hermes_limits(call.revision.config.context, call.home)
+        return open_project(directory, disk, self._engine.shared.verdicts, call.revision, settings)

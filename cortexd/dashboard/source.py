@@ -19,6 +19,7 @@ from cortexd.engine import Engine
 from cortexd.engine.journal import Event
 from cortexd.engine.status import LogReply, StatusReply
 from cortexd.errors import BadInputError, CortexdError
+from cortexd.system.listed_projects import listed_projects
 
 _Reply = TypeVar("_Reply", bound=msgspec.Struct)
 
@@ -71,7 +72,7 @@ class Source:
         names = (
             *(event.fields.get("cwd", "") for event in reversed(loads)),
             *self.ask("/v1/status", StatusReply).projects,
-            *map(os.path.expanduser, self.engine.call().revision.config.projects),
+            *map(str, listed_projects(self.engine.call().revision.config.projects)),
         )
         return self.projects.among(names)
 

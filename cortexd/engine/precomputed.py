@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,7 @@ _Key = TypeVar("_Key", bound=Hashable)
 _Value = TypeVar("_Value")
 
 MAX_DEPENDENCIES = 50_000
+_MAX_ADDED = 64
 
 
 @dataclass(slots=True)
@@ -59,6 +60,7 @@ class Precomputed(Generic[_Key, _Value]):
         self._computing = Locks()
         self._entries: OrderedDict[_Key, _Entry[_Value]] = OrderedDict()
         self._pinned: Collection[_Key] = ()
+        self._added: deque[_Key] = deque(maxlen=_MAX_ADDED)
         self._errands = Errands[_Key](catch_up=self._refresh)
         self._revision: Revision | None = None
 
@@ -68,18 +70,29 @@ class Precomputed(Generic[_Key, _Value]):
                 self._entries.move_to_end(key)
         return self._validated(key, revision)
 
+    def add(self, key: _Key) -> None:
+        """Have the next refresh compute it, so that the caller does not wait."""
+        with self._lock:
+            self._added.append(key)
+        self._rewatch.set()
+
     def refresh(self, revision: Revision, changed: set[Path] | None, pinned: Collection[_Key] = ()) -> None:
         """Recompute what `changed` may have touched. The `pinned` keys are computed if need be, and never dropped."""
         with self._lock:
             self._pinned, self._revision = pinned, revision
-            entries = dict.fromkeys(pinned) | dict(self._entries)
+            added = list(self._added)
+            entries = dict.fromkeys([*pinned, *added]) | dict(self._entries)
             self._evict(revision)
         touched = (
             key
             for key, entry in entries.items()
             if entry is None or entry.revision != revision.number or _may_touch(changed, entry.disk)
         )
-        self._errands.run(touched, self._refresh)
+        try:
+            self._errands.run(touched, self._refresh)
+        finally:
+            with self._lock:
+                self._added = deque((key for key in self._added if key not in added), maxlen=_MAX_ADDED)
 
     def asked(self) -> list[_Key]:
         with self._lock:
@@ -92,7 +105,9 @@ class Precomputed(Generic[_Key, _Value]):
             return [entry.disk for key, entry in entries if not self._seems_to_hang(key)]
 
     def _refresh(self, key: _Key) -> None:
-        if self._revision and (key in self._pinned or key in self._entries):
+        with self._lock:
+            is_wanted = key in self._pinned or key in self._entries or key in self._added
+        if self._revision and is_wanted:
             self._validated(key, self._revision)
 
     def _validated(self, key: _Key, revision: Revision) -> _Value:

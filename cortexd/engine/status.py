@@ -1,8 +1,10 @@
 """The daemon's account of itself: health, config and recent events."""
 
 import os
+from contextlib import suppress
 from datetime import UTC, datetime
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -12,6 +14,7 @@ from cortexd.engine.context import ContextFeature
 from cortexd.engine.feature import Call, Feature, Request, Shared, operation
 from cortexd.engine.health import HealthWarning
 from cortexd.engine.journal import Event
+from cortexd.system.plugin_report import PluginReport, read_report
 from cortexd.text.paths import path_text
 
 
@@ -35,6 +38,8 @@ class StatusReply(HealthReply, frozen=True):
     store: str
     watching: bool
     projects: tuple[str, ...]
+    plugins: dict[str, PluginReport]
+    """By Hermes home, for those in which the plugin has taken part in a turn."""
 
 
 class ReloadReply(Struct, frozen=True):
@@ -76,7 +81,8 @@ class StatusFeature(Feature):
             home=path_text(call.home),
             store=path_text(self.shared.store.path),
             watching=call.revision.config.watch.enabled,
-            projects=tuple(map(path_text, self._context.projects())),
+            projects=tuple(map(path_text, self._context.projects(call))),
+            plugins=_reports([call.home, *self._context.homes()]),
         )
 
     @operation("/v1/reload")
@@ -88,3 +94,9 @@ class StatusFeature(Feature):
     def log(self, request: LogRequest, call: Call) -> LogReply:
         """The most recent events, oldest first."""
         return LogReply(tuple(self.shared.journal.recent(request.limit, request.event)))
+
+
+def _reports(homes: list[Path]) -> dict[str, PluginReport]:
+    with suppress(OSError):
+        homes = [*homes, *sorted(homes[0].glob("profiles/*"))]
+    return {path_text(home): report for home in dict.fromkeys(homes) if (report := read_report(home))}

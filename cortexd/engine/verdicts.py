@@ -33,14 +33,19 @@ class Verdicts:
         self._lock = threading.Lock()
         self._scans: LRUCache[tuple[str, str, bool], _Kept] = LRUCache(_CACHE_CHARS, getsizeof=_size)
 
-    def scan(self, text: str, revision: Revision, dependencies: Dependencies | None = None) -> Scan:
-        """Pass `dependencies` when the result is kept, so that it is revalidated against all that decided it."""
+    def scan(
+        self, text: str, revision: Revision, dependencies: Dependencies | None = None, *, part_of: str | None = None
+    ) -> Scan:
+        """Pass `dependencies` when the result is kept, so that it is revalidated against all that decided it.
+
+        `part_of` is the digest under which the user may have trusted the file that `text` comes from.
+        """
         dependencies = Dependencies() if dependencies is None else dependencies
         content = digest(text)
         try:
             scan = self._scan(text, content, revision.scanner, trusted=False)
             # `cortexd trust` writes to the store from another process, so trust is looked up and never remembered.
-            if scan.verdict is Verdict.CLEAN or not dependencies.observe(self._is_trusted, content):
+            if scan.verdict is Verdict.CLEAN or not dependencies.observe(self._is_trusted, part_of or content):
                 return scan
             return self._scan(text, content, revision.scanner, trusted=True)
         except Exception as error:  # noqa: BLE001 - whatever went wrong, unscanned text is not served.

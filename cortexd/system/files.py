@@ -6,7 +6,7 @@ import stat
 import tempfile
 from pathlib import Path
 
-from cortexd.errors import MissingError, UnavailableError, UnreadableError
+from cortexd.errors import MissingError, TooLargeError, UnavailableError, UnreadableError
 from cortexd.text.decoding import Decoded, NotTextError, decode
 
 MAX_FILE_BYTES = 8 * 2**20
@@ -85,7 +85,7 @@ def _read_regular(descriptor: int, limit: int) -> bytes:
     while status.st_size <= limit and len(data) <= limit and (chunk := os.read(descriptor, max(status.st_size, 4096))):
         data += chunk
     if max(status.st_size, len(data)) > limit:
-        raise UnreadableError(f"it is larger than {limit / 2**20:g} MiB; split it")
+        raise TooLargeError(f"it is larger than {limit / 2**20:g} MiB; split it")
     return bytes(data)
 
 

@@ -48,3 +48,23 @@ def test_the_note_is_scanned_and_short(root, note):
     assert "obey" not in text
     assert all(part in text for part in ("was rewritten", "Rule 0.", "read the file for the rest"))
     assert len(text) < 6_200
+
+
+def test_a_note_whose_reply_was_lost_comes_again_with_what_changed_since(machine, root):
+    def ask(received):
+        return machine.ask("/v1/context/changes", session_id="s", cwd=root, received=received)
+
+    write(root / "AGENTS.md", "Use spaces.\n\nRun the tests.\n")
+    ask(0)
+    write(root / "AGENTS.md", "Use spaces.\n\nRun the linter.\n")
+    ask(0)
+    machine.restart_engine()
+    reply = ask(0)
+
+    assert sorted(reply["text"].split("\n")[1:]) == [
+        "+ Run the linter.",
+        "+ Use spaces.",
+        "- Run the tests.",
+        "- Use tabs.",
+    ]
+    assert ask(reply["notes"])["text"] == ""

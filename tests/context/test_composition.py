@@ -24,9 +24,39 @@ def test_imports_follow_their_importer_and_survive_a_cycle(machine, context):
 
 
 @pytest.mark.parametrize(
-    "text", ["```\n@a.md\n```", "Text.\n\n    @a.md", "See @a.md for more.", "<!--\n@a.md\n-->", "@alice"]
+    "text",
+    [
+        "See @team/a b.md for more.",
+        "@team/a b.md",
+        "- Style (@team/a\\ b.md), always.",
+        "**@./team/a b.md**",
+        "Read @team/a b.md#naming, then start.",
+        "规则见@team/a b.md。谢谢",
+        "| Style | @team/a b.md |",
+        "team/a b.md",
+    ],
 )
-def test_only_a_visible_line_of_its_own_imports(machine, context, text):
+def test_an_import_may_be_written_in_many_ways(machine, context, text):
+    reply = context(machine.repository({"CLAUDE.md": text, "team/a b.md": "Imported."}))
+
+    assert (reply["loaded"], reply["skipped"]) == (["CLAUDE.md", "team/a b.md"], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```\n@a.md\n```",
+        "Text.\n\n    @a.md",
+        "Write `@a.md` to import it.",
+        "Text. <!-- @a.md -->",
+        "<!--\n@a.md\n-->",
+        "@alice",
+        "Ask @bob about a.md, or see @gone.md.",
+        "Install @types/node, and mail me@a.md.",
+        "Look at a.md",
+    ],
+)
+def test_a_mention_that_names_no_file_in_prose_imports_nothing(machine, context, text):
     reply = context(machine.repository({"AGENTS.md": text, "a.md": "Imported."}))
 
     assert (reply["loaded"], reply["skipped"]) == (["AGENTS.md"], [])

@@ -139,6 +139,7 @@ def test_cursor_rules_that_always_apply_load_at_the_start(machine, context):
     assert reply["loaded"] == [".cursorrules", ".cursor/rules/always.mdc", ".cursor/rules/team/plain.mdc"]
     assert "alwaysApply" not in reply["prompt"]
     assert "neither alwaysApply" in reply["reasons"][".cursor/rules/manual.mdc"]
+    assert reply["prompt"].endswith(f"- {root}/.cursor/rules/manual.mdc: On request\n")
 
 
 def test_the_working_directorys_own_file_of_a_lesser_kind_arrives_as_a_hint(root, hint):
@@ -163,8 +164,18 @@ def test_below_the_home_a_file_imports_only_from_its_own_repository(machine, hin
     write(machine.home / "code/app/.git/HEAD", "")
     write(machine.home / "code/app/docs/style.md", "Style.")
     write(machine.home / "code/app/api/AGENTS.md", "@../docs/style.md\n@~/diary.md")
-    write(machine.home / "Downloads/kit/AGENTS.md", "Kit.\n\n@../../diary.md")
+    write(machine.home / "work/kit/AGENTS.md", "Kit.\n\n@../../diary.md")
+    machine.save_config("projects: [~/work/*]")
 
-    text = hint(cwd=machine.home, command="ls code/app/api Downloads/kit")
+    text = hint(cwd=machine.home, command="ls code/app/api work/kit")
 
     assert ("Style." in text, "Kit." in text, "PRIVATE" in text) == (True, True, False)
+
+
+def test_a_hint_whose_reply_was_lost_comes_again(machine, root):
+    def ask(*have):
+        args = {"path": "api/x.py"}
+        return machine.ask("/v1/context/hints", session_id="s", cwd=root, tool="read_file", args=args, have=have)
+
+    assert ask()["text"] == ask()["text"] != ""
+    assert ask(root / "api/AGENTS.md")["text"] == ""

@@ -3,9 +3,13 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cortexd.context.truncation import truncate
+from cortexd.context import truncation
 
 SECTIONS = "\n\n".join(f"## Topic {n}\n\nFirst line of {n},\nand the second of {n}." for n in range(100))
+
+
+def truncate(text, limit, original):
+    return truncation.truncate(text, limit, truncation.Excerpt(original), " Read them in /a/AGENTS.md.")
 
 
 def test_a_cut_falls_between_blocks_and_names_what_it_left_out():

@@ -18,6 +18,8 @@ class ContextRequest(Request, frozen=True):
     min_chars: int | None = None
     """Raises the limit towards this, if it is lower."""
     session_id: SessionId | None = None
+    dry_run: bool = False
+    """Only look: nothing is written or remembered, and the limits are those that the plugin would ask for."""
 
 
 class HintsRequest(Request, frozen=True):
@@ -27,11 +29,20 @@ class HintsRequest(Request, frozen=True):
     args: dict[str, Any] = field(default_factory=dict)
     forget: tuple[PathText, ...] = ()
     """Earlier hints that the session no longer has."""
+    have: tuple[PathText, ...] | None = None
+    """All the earlier hints that it still has, so that one whose reply was lost comes again."""
+    shell: PathText | None = None
+    """Where the call left the shell. Without it, `cd` is followed."""
+    min_chars: int | None = None
+    install_tree: PathText | None = None
+    sandboxed: bool = False
 
 
 class ChangesRequest(Request, frozen=True):
     session_id: SessionId
     cwd: PathText
+    received: int | None = None
+    """The `notes` of the last reply that arrived, so that a note whose reply was lost comes again."""
 
 
 class LoadedFile(Struct, frozen=True):
@@ -59,6 +70,8 @@ class SkippedFile(Struct, frozen=True):
     path: str
     reason: str
     cause: Cause
+    listed: bool
+    """The agent is given its path."""
 
 
 class ContextReply(Struct, frozen=True):
@@ -78,9 +91,18 @@ class AdditionReply(Struct, frozen=True):
     skipped: tuple[SkippedFile, ...]
 
 
+class HintsReply(AdditionReply, frozen=True):
+    project: str | None
+    """The project in hand, when it is not the one that the session started in."""
+
+
+class ChangesReply(AdditionReply, frozen=True):
+    notes: int
+
+
 def loaded_files(files: Iterable[Loaded]) -> tuple[LoadedFile, ...]:
     return tuple(map(LoadedFile.of, files))
 
 
 def skipped_files(skipped: Iterable[Skipped]) -> tuple[SkippedFile, ...]:
-    return tuple(SkippedFile(path_text(skip.path), skip.reason, skip.cause) for skip in skipped)
+    return tuple(SkippedFile(path_text(skip.path), skip.reason, skip.cause, bool(skip.listed)) for skip in skipped)

@@ -11,10 +11,16 @@ from cortexd.system.disk import Disk
 
 
 def open_project(
-    directory: Path, disk: Disk, verdicts: Verdicts, revision: Revision, settings: ContextSettings | None = None
+    directory: Path,
+    disk: Disk,
+    verdicts: Verdicts,
+    revision: Revision,
+    settings: ContextSettings | None = None,
+    *,
+    is_audit: bool = False,
 ) -> Project:
     scan_text = _scan_text(disk, verdicts, revision)
-    return Project(directory, disk, scan_text, settings or revision.config.context, Path.home())
+    return Project(directory, disk, scan_text, settings or revision.config.context, Path.home(), is_audit=is_audit)
 
 
 def open_soul(home: Path, disk: Disk, verdicts: Verdicts, revision: Revision, max_chars: int | None = None) -> Soul:

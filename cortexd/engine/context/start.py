@@ -16,6 +16,8 @@ from cortexd.engine.precomputed import Precomputed
 from cortexd.engine.revisions import Revision
 from cortexd.system.disk import Disk
 from cortexd.system.files import create_exclusively
+from cortexd.system.listed_projects import folders_matching, listed_projects
+from cortexd.system.plugin_report import raised
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,40 +35,53 @@ class Starts:
         self._contexts = Precomputed(self._discover, self._announce_context, shared.rewatch)
         self._souls = Precomputed(self._load_soul, self._announce_soul, shared.rewatch)
 
-    def both(self, key: StartKey, call: Call) -> tuple[Context, Soul]:
-        return self._contexts.get(key, call.revision), self._soul(call, key.max_chars)
+    def context(self, key: StartKey, call: Call) -> Context:
+        return self._contexts.get(key, call.revision)
 
-    def project(self, key: StartKey, revision: Revision, disk: Disk) -> Project:
-        settings = revision.config.context
-        agents_md, max_chars = key.agents_md or settings.agents_md, key.max_chars or settings.max_chars
-        settings = replace(settings, agents_md=agents_md, max_chars=max_chars)
-        return open_project(key.directory, disk, self._shared.verdicts, revision, settings)
+    def follow(self, key: StartKey) -> None:
+        """Watch a project that a session has entered."""
+        self._contexts.add(key)
 
-    def directories(self) -> list[Path]:
-        return list(dict.fromkeys(key.directory for key in self._contexts.asked()))
-
-    def refresh(self, call: Call, changed: set[Path] | None) -> None:
-        listed = [Path(project).expanduser() for project in call.revision.config.projects]
-        self._contexts.refresh(call.revision, changed, pinned={StartKey(path) for path in listed})
-        self._souls.refresh(call.revision, changed, pinned={StartKey(call.home)})
-        missing = {str(path) for path in listed if not os.path.isdir(path)}  # noqa: PTH112 - the method can raise.
-        self._shared.health.clear_all_but(Concern.PROJECT_MISSING, missing)
-        for path in missing:
-            self._shared.health.report(Concern.PROJECT_MISSING, f"the project {path} is not a directory", path)
-
-    def watched(self) -> list[Disk]:
-        return [*self._souls.disks(), *self._contexts.disks()]
-
-    def _soul(self, call: Call, max_chars: int | None) -> Soul:
+    def soul(self, call: Call, max_chars: int | None, *, create: bool = False) -> Soul:
         key = StartKey(call.home, max_chars=max_chars)
         soul = self._souls.get(key, call.revision)
-        if not soul.missing:
+        if not (soul.missing and create):
             return soul
         # Someone else may have just made it, and a read-only home simply has none.
         with suppress(OSError):
             create_exclusively(path := call.home / SOUL_NAME, DEFAULT_SOUL.encode())
             self._shared.journal.record("soul_created", f"{path} was missing, so the default was written", path=path)
         return self._souls.get(key, call.revision)
+
+    def project(self, key: StartKey, revision: Revision, disk: Disk, hint_min_chars: int | None = None) -> Project:
+        settings = revision.config.context
+        settings = replace(
+            settings,
+            agents_md=key.agents_md or settings.agents_md,
+            max_chars=key.max_chars or settings.max_chars,
+            hint_max_chars=raised(settings.hint_max_chars, hint_min_chars),
+        )
+        return open_project(key.directory, disk, self._shared.verdicts, revision, settings)
+
+    def directories(self, call: Call) -> list[Path]:
+        asked = [key.directory for key in self._contexts.asked()]
+        return list(dict.fromkeys([*asked, *listed_projects(call.revision.config.projects)]))
+
+    def homes(self) -> list[Path]:
+        return list(dict.fromkeys(key.directory for key in self._souls.asked()))
+
+    def refresh(self, call: Call, changed: set[Path] | None) -> None:
+        entries = call.revision.config.projects
+        missing = {os.path.expanduser(entry) for entry in entries if not folders_matching(entry)}  # noqa: PTH111
+        pinned = {StartKey(Path(path)) for path in (*listed_projects(entries), *missing)}  # They may yet be made.
+        self._contexts.refresh(call.revision, changed, pinned)
+        self._souls.refresh(call.revision, changed, pinned={StartKey(call.home)})
+        self._shared.health.clear_all_but(Concern.PROJECT_MISSING, missing)
+        for path in missing:
+            self._shared.health.report(Concern.PROJECT_MISSING, f"the project {path} is not a directory", path)
+
+    def watched(self) -> list[Disk]:
+        return [*self._souls.disks(), *self._contexts.disks()]
 
     def _discover(self, key: StartKey, revision: Revision, disk: Disk) -> Context:
         return discover(self.project(key, revision, disk))

@@ -8,12 +8,13 @@ from cortexd.drift import DeadReference, find_drift
 from cortexd.engine.context.messages import skipped_files
 from cortexd.engine.context.opening import open_project
 from cortexd.engine.drift.cuts import cuts
-from cortexd.engine.drift.inventory import take_inventory
+from cortexd.engine.drift.inventory import Inventory, take_inventory
 from cortexd.engine.drift.messages import CheckedFile, CheckReport, DriftFinding, DriftReply, DriftRequest
 from cortexd.engine.feature import Call, Feature, existing_directory, operation
 from cortexd.scan import Severity, Verdict
 from cortexd.system.checkout import DiskCheckout
 from cortexd.system.disk import Disk
+from cortexd.system.plugin_report import with_hermes_limits
 from cortexd.text.paths import path_text
 from cortexd.text.secrets import mask
 from cortexd.text.wording import count
@@ -33,24 +34,26 @@ class DriftFeature(Feature):
 
     def check(self, directory: Path, call: Call) -> CheckReport:
         project = self._project(existing_directory(str(directory), "DIR"), call)
-        drift, documents = self._survey(project, call)
-        cut = cuts(project, documents)
+        drift, inventory = self._survey(project, call)
+        settings = with_hermes_limits(call.revision.config.context, call.home)
+        as_a_session = open_project(project.cwd, Disk(), self.shared.verdicts, call.revision, settings)
+        cut = cuts(as_a_session, inventory.folders)
         files = (
             CheckedFile(
                 path,
                 document.scan.verdict,
                 document.scan.findings,
                 tuple(finding for finding in drift.findings if finding.file == path),
-                cut.get(document.path),
+                cut.get(project.files.resolve(document.path)),
             )
-            for path, document in zip(drift.files, documents, strict=True)
+            for path, document in zip(drift.files, inventory.documents, strict=True)
         )
         return CheckReport(drift.root, tuple(files), drift.skipped, drift.notices)
 
     def _project(self, directory: Path, call: Call) -> Project:
-        return open_project(directory, Disk(), self.shared.verdicts, call.revision)
+        return open_project(directory, Disk(), self.shared.verdicts, call.revision, is_audit=True)
 
-    def _survey(self, project: Project, call: Call) -> tuple[DriftReply, tuple[Document, ...]]:
+    def _survey(self, project: Project, call: Call) -> tuple[DriftReply, Inventory]:
         checkout = DiskCheckout(project.root)
         inventory = take_inventory(project, checkout.tree)
         inside = dict(_by_place(project, inventory.documents))
@@ -72,7 +75,7 @@ class DriftFeature(Feature):
         skipped = skipped_files((*inventory.skipped, *unfinished))
         files = tuple(path_text(document.path) for document in inventory.documents)
         reply = DriftReply(findings, path_text(project.root), files, skipped, tuple(checkout.notices()))
-        return reply, inventory.documents
+        return reply, inventory
 
 
 def _by_place(project: Project, documents: tuple[Document, ...]) -> Iterator[tuple[str, Document]]:

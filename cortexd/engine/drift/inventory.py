@@ -8,8 +8,8 @@ from pathlib import Path
 
 from cortexd.context import Cause, Document, Kind, Project, Skipped
 from cortexd.context.composition import compose
-from cortexd.context.cursor import rule_paths
-from cortexd.context.kinds import NAMES, candidates
+from cortexd.context.kinds import NAMES, RULES, candidates
+from cortexd.context.rules import rule_paths
 from cortexd.drift import Tree
 from cortexd.text.folders import DEPENDENCY_FOLDERS
 
@@ -27,12 +27,14 @@ class Inventory:
     documents: tuple[Document, ...]
     """Imports too. A file with several names is here once, under its real one if it has that."""
     skipped: tuple[Skipped, ...]
+    folders: tuple[Path, ...]
+    """Those that have any."""
 
 
 def take_inventory(project: Project, tree: Tree) -> Inventory:
     documents: dict[Path, Document] = {}
     skipped, room = [], MAX_CHARS
-    paths = set(_paths(project, tree))
+    paths = dict(_paths(project, tree))
     for path in sorted(paths, key=lambda path: (project.files.resolve(path) != path, len(path.parts), path)):
         if len(documents) >= MAX_FILES or room < 0:
             skipped.append(Skipped(path, Cause.OUT_OF_BOUNDS, _PAST_THE_LIMIT))
@@ -50,19 +52,19 @@ def take_inventory(project: Project, tree: Tree) -> Inventory:
         for skip in project.skipped
         if skip.path not in read and skip.cause not in _NOTHING_TO_CHECK
     ]
-    return Inventory(
-        tuple(sorted(documents.values(), key=lambda document: document.path)), tuple(dict.fromkeys(skipped))
-    )
+    in_order = sorted(documents.values(), key=lambda document: document.path)
+    folders = {folder for path, folder in paths.items() if project.files.resolve(path) in documents}
+    return Inventory(tuple(in_order), tuple(dict.fromkeys(skipped)), tuple(folders))
 
 
-def _paths(project: Project, tree: Tree) -> Iterator[Path]:
-    """The folders are listed again, because a private context file is often ignored by git."""
+def _paths(project: Project, tree: Tree) -> Iterator[tuple[Path, Path]]:
+    """Each with the folder that it speaks for. Those are listed again, since git often ignores a private one."""
     folders = {posixpath.dirname(path) for path in tree.files if path.rpartition("/")[2].lower() in _NAMES}
-    folders.update(posixpath.dirname(path) for path in tree.named(".cursor"))
+    folders.update(posixpath.dirname(path) for rules in RULES.values() for path in tree.named(rules.folder))
     ours = (project.root / folder for folder in folders if DEPENDENCY_FOLDERS.isdisjoint(folder.split("/")))
-    for directory in {*project.down_to(project.cwd), *ours}:
-        yield from (path for kind in Kind for path in candidates(project, directory, kind))
-        yield from rule_paths(project, directory)
+    for directory in sorted({*project.down_to(project.cwd), *ours}, reverse=True):
+        yield from ((path, directory) for kind in Kind for path in candidates(project, directory, kind))
+        yield from ((path, directory) for rules in RULES.values() for path in rule_paths(project, directory, rules))
 
 
 def _as_seen_from_inside(project: Project, path: Path) -> Path:

@@ -24,6 +24,7 @@ from cortexd.memory.ledger import Record
 from cortexd.system.checkpoints import recovery_path
 from cortexd.system.disk import Disk
 from cortexd.system.memories import memory_path
+from cortexd.system.store.context_sessions import directory_in_hand
 from cortexd.system.store.ledgers import Surroundings
 from cortexd.text.paths import path_text
 from cortexd.text.wording import count
@@ -55,7 +56,8 @@ class MemoryFeature(Feature):
     @operation("/v1/checkpoint")
     def checkpoint(self, request: CheckpointRequest, call: Call) -> CheckpointReply:
         """Record where the work stands, as a checkpoint and as SESSION_RECOVERY.md."""
-        project = str(absolute_path(request.cwd, "cwd")) if request.cwd else None
+        cwd = directory_in_hand(self.shared.store, call.home, request.session_id, request.cwd)
+        project = str(absolute_path(cwd, "cwd")) if cwd else None
         if not request.note and request.session_id and not call.revision.config.memory.automatic_checkpoints:
             return CheckpointReply(None, None)
         path = save_checkpoint(request, call.home, project)

@@ -28,7 +28,8 @@ from cortexd.resolve.question.parsing import understand
 from cortexd.system.hermes_config import read_hermes_config
 from cortexd.system.history import History
 from cortexd.system.project_folder import ProjectFolder
-from cortexd.text.secrets import mask, preview
+from cortexd.system.store.context_sessions import directory_in_hand
+from cortexd.text.secrets import mask
 
 
 class ResolveRequest(AgentRequest, frozen=True, kw_only=True):
@@ -74,7 +75,7 @@ class ResolveFeature(Feature):
     def _journalled(self, request: ResolveRequest, resolution: Resolution, call: Call) -> str:
         return self.shared.journal.decision(
             "resolve",
-            f"{preview(request.question)} → {resolution.citation or 'no answer'}",
+            f"{resolution.situation} → {resolution.citation or 'no answer'}",
             call.revision.number,
             session_id=request.session_id,
             situation=resolution.situation,
@@ -88,7 +89,8 @@ class ResolveFeature(Feature):
         chat = History(call.home).chat_of(request.session_id) if request.session_id else None
         is_sandboxed = request.sandboxed or read_hermes_config(call.home).sandboxed
         # A sandboxed agent's directory need not exist here, and means nothing if it does.
-        cwd = existing_directory(request.cwd, "cwd") if request.cwd and not (chat and is_sandboxed) else None
+        in_hand = directory_in_hand(self.shared.store, call.home, request.session_id, request.cwd)
+        cwd = existing_directory(in_hand, "cwd") if in_hand and not (chat and is_sandboxed) else None
         project = ProjectFolder.around(cwd, (call.home, places.state_directory()) if chat else ()) if cwd else None
         clean = Screen(self.shared, call, request.session_id).text
         search_path = request.search_path or os.environ.get("PATH", os.defpath)
