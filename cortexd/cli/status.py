@@ -1,13 +1,14 @@
 """`cortexd status`"""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
 from cortexd.cli.arguments import socket_path
 from cortexd.cli.asking import ask_daemon
 from cortexd.cli.output import DOUBTFUL, Style, say, say_json, say_table, short_path
-from cortexd.client import NotRunningError
+from cortexd.client import Json, NotRunningError
 from cortexd.errors import UnavailableError
 from cortexd.text.wording import age, count
 
@@ -30,7 +31,7 @@ def run(args: Namespace) -> int:
         if status["warnings"]
         else Style.GREEN("running")
     )
-    uptime = age((datetime.now(UTC) - datetime.fromisoformat(status["started"])).total_seconds(), largest_unit="day")
+    uptime = _since(status["started"])
     say(f"cortexd {status['version']} is ", state, f" (pid {status['pid']}, up {uptime})")
     for warning in status["warnings"]:
         say()
@@ -47,8 +48,29 @@ def run(args: Namespace) -> int:
             (Style.DIM("config"), f"{short_path(status['config'])} ({config_note})"),
             (Style.DIM("store"), short_path(status["store"])),
             (Style.DIM("Hermes"), short_path(status["home"])),
+            *((Style.DIM("" if number else "plugin"), line) for number, line in enumerate(_plugin_lines(status))),
             (Style.DIM("watching"), projects[0] if status["watching"] else "off"),
             *(("", project) for project in projects[1:] if status["watching"]),
         ]
     )
     return 0
+
+
+def _plugin_lines(status: Json) -> Iterator[object]:
+    reports = status.get("plugins")  # A daemon that has not been restarted since an upgrade gives none.
+    if not reports:
+        yield "has taken part in no turn yet"
+    for home, report in (reports or {}).items():
+        where = "" if home == status["home"] else f" in {short_path(home)}"
+        features = {name: one for name, one in report["features"].items() if name not in ("turns", "daemon")}
+        if times := [one["worked_at"] for one in features.values() if one["worked_at"]]:
+            working = ", ".join(name for name, one in features.items() if not one["failure"])
+            yield f"last worked {_since(max(times))} ago{where}" + (f": {working}" if working else "")
+        for name, one in report["features"].items():
+            if one["failure"]:
+                what = "had no effect" if name in ("turns", "daemon") else f"{name} failed"
+                yield Style.YELLOW(f"{what} {_since(one['failed_at'])} ago{where}: {one['failure']}")
+
+
+def _since(time: str) -> str:
+    return age((datetime.now(UTC) - datetime.fromisoformat(time)).total_seconds(), largest_unit="day")

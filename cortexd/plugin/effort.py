@@ -11,6 +11,7 @@ from ..client import NoAnswerError
 from . import hermes
 from .hermes import Agent
 from .link import Link, field
+from .report import Feature
 from .turn import Turn
 
 _EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
@@ -49,6 +50,14 @@ class Efforts:
             self._replaced[turn.agent] = (config, turn.agent.reasoning_config)
             turn.agent.reasoning_config = config
 
+    def confirm(self, turn: Turn) -> None:
+        """Whether the effort is still in place when the first request is made."""
+        ours, _ = self._replaced.get(turn.agent, (turn.agent.reasoning_config, None))
+        if turn.agent.reasoning_config != ours:
+            turn.outcomes.failed(Feature.ROUTING, "Hermes or another plugin replaced the effort before the request")
+        elif turn.is_routed:
+            turn.outcomes.worked(Feature.ROUTING)
+
     def note_reply(self, turn: Turn, response: str) -> None:
         self._link.ask(
             "/v1/route/reply",
@@ -65,6 +74,8 @@ class Efforts:
 
     def _set_by_hand(self, turn: Turn) -> str | None:
         config = hermes.effort_set_in_gateway(self.gateway) if self.gateway else self._set_in_terminal(turn.session_id)
+        if not config and (hermes.is_local_session() or not self.gateway):
+            config = hermes.effort_unlike_config(turn.agent)
         if not config:
             return None
         effort = config.get("effort") if config.get("enabled", True) else "none"

@@ -10,43 +10,47 @@ from typing import Any
 
 from ..client import Json
 from . import hermes, shapes
-from .link import Link, field
+from .link import SCAN_SECONDS, Link, field
+from .report import Feature, Outcomes
 from .sessions import Hint, Session
 from .turn import Turn
 
 _PATH_ARGUMENTS = ("path", "file_path", "workdir", "command", "patch")
 
 
-def collect(link: Link, turn: Turn, tool: str, args: dict[str, Any], call_id: str) -> Json | None:
+def collect(link: Link, turn: Turn, tool: str, args: dict[str, Any], call_id: str, task_id: str) -> Json | None:
     """Returns the daemon's reply if the session has changed."""
-    paths = {key: args[key] for key in _PATH_ARGUMENTS if isinstance(args.get(key), str)}
-    if not paths:
+    paths: Json = {key: args[key] for key in _PATH_ARGUMENTS if isinstance(args.get(key), str)}
+    if not paths or not hermes.takes_hints(turn.agent):
         return None
     session, theirs = turn.session, hermes.own_hints(turn.agent, tool, args)
-    with turn.lock:
-        lost, session.lost_hints = session.lost_hints, []
-    try:
+    is_confined = not hermes.can_read_this_machine(turn.agent)
+    with turn.lock:  # One at a time, or `have` would lack a hint that is on its way.
         reply = link.ask(
             "/v1/context/hints",
+            SCAN_SECONDS,
             session_id=session.id,
             cwd=session.cwd,
             home=turn.home,
             tool=tool,
-            args=paths,
-            forget=lost,
+            args=paths | {"background": bool(args.get("background"))},
+            have=[path for hint in session.hints for path in hint.paths],
+            shell=None if is_confined else hermes.shell_directory(task_id),
+            min_chars=hermes.hint_size_limit(),
+            install_tree=hermes.install_tree(),
+            sandboxed=is_confined,
         )
-        text = field(reply, "text", str)
-    except Exception:
-        session.lost_hints += lost
-        raise
-    with turn.lock:
+        text, has_moved = field(reply, "text", str), reply["project"] != session.project
+        session.project = reply["project"]
         session.hermes_hints += [hint for hint in theirs if hint not in session.hermes_hints]
         if text:
-            session.hints.append(Hint(_plain(call_id), text, [file["path"] for file in reply["files"]]))
-    return reply if text or theirs or lost or reply.get("skipped") else None
+            given = [*reply["files"], *(skip for skip in reply["skipped"] if skip["listed"])]
+            session.hints.append(Hint(_plain(call_id), text, [file["path"] for file in given]))
+    turn.outcomes.worked(Feature.HINTS)
+    return reply if text or theirs or has_moved or reply["skipped"] else None
 
 
-def follow_history(request: Json, session: Session) -> bool:
+def follow_history(request: Json, session: Session, outcomes: Outcomes) -> bool:
     """Tie each new hint to a result, and let go of those whose result has gone. Returns whether anything changed."""
     call_ids: list[str] = []
 
@@ -60,7 +64,8 @@ def follow_history(request: Json, session: Session) -> bool:
     for hint in unsettled:
         if hint.is_anchored or not call_ids:
             session.hints.remove(hint)
-            session.lost_hints += hint.paths
+            if not hint.is_anchored:
+                outcomes.failed(Feature.HINTS, "the request had no tool result to put a hint in", lasts=False)
         elif hint.call_id not in call_ids:  # The provider's adapter renamed the call.
             hint.call_id = call_ids[-1]
         hint.is_anchored = True

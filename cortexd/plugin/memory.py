@@ -1,6 +1,5 @@
 """Correcting what the agent remembers, and recording where its work stands."""
 
-import threading
 from itertools import islice
 
 from ..client import Json
@@ -8,7 +7,7 @@ from . import hermes, notes
 from .link import QUICK_SECONDS, Link, field
 from .turn import Turn
 
-_HEADING = "[cortexd: these memories are no longer true. Correct them with the memory tool.]"
+_HEADING = "[cortexd: these memories do not match this machine now. Check before you rely on one or reword it.]"
 _MAX_AT_ONCE = 3
 _MAX_QUOTED_CHARS = 300
 _MAX_CHECKPOINT_CHARS = 20_000
@@ -41,22 +40,16 @@ def quote(text: str) -> str:
 
 
 def write_checkpoint(link: Link, turn: Turn, response: str | None) -> None:
-    """Beside the turn, so that the reply does not wait for the disk. No `response` means that it was interrupted."""
-
-    def write() -> None:
-        with link.attempt("/v1/checkpoint"):
-            link.ask(
-                "/v1/checkpoint",
-                home=turn.home,
-                session_id=turn.session_id,
-                cwd=turn.session.cwd,
-                user_message=turn.message[:_MAX_CHECKPOINT_CHARS],
-                assistant_response=response and response[:_MAX_CHECKPOINT_CHARS],
-                interrupted=response is None,
-            )
-
-    # Not a daemon thread: `hermes -q` exits as soon as it has replied.
-    threading.Thread(target=write, name="cortexd-checkpoint", daemon=False).start()
+    """No `response` means that the turn was interrupted."""
+    link.ask(
+        "/v1/checkpoint",
+        home=turn.home,
+        session_id=turn.session_id,
+        cwd=turn.session.project or turn.session.cwd,
+        user_message=turn.message[:_MAX_CHECKPOINT_CHARS],
+        assistant_response=response and response[:_MAX_CHECKPOINT_CHARS],
+        interrupted=response is None,
+    )
 
 
 def _subject(entry: Json) -> str:
@@ -64,5 +57,5 @@ def _subject(entry: Json) -> str:
 
 
 def _note(entry: Json) -> str:
-    correction = f" It should read: {quote(entry['correction'])}" if entry.get("correction") else ""
-    return f"{_subject(entry)} Now {evidence(entry)} {entry['citation']}.{correction}"
+    """What was observed, and never what the entry should say: the new value may belong to something else."""
+    return f"{_subject(entry)} Now {evidence(entry)} {entry['citation']}."

@@ -4,7 +4,12 @@ Hermes stores a note with the user's message, so /retry, /undo and compression t
 says whether the model still has it.
 """
 
+import json
+
+from ..client import Json
+from .report import Feature
 from .sessions import Session, fingerprint
+from .turn import Turn
 
 # A note that never shows up in the history must not be sent on every turn.
 _MAX_TRIES = 2
@@ -22,6 +27,16 @@ def is_due(session: Session, note: str, said: str) -> bool:
         return False
     session.tries[key] = session.tries.get(key, 0) + 1
     return session.tries[key] <= _MAX_TRIES
+
+
+def confirm(turn: Turn, request: Json) -> None:
+    """Whether the turn's note is in its first request."""
+    if not turn.note:
+        return
+    if json.dumps(turn.note.partition("\n")[0])[1:-1] in json.dumps(request, default=str):
+        turn.outcomes.worked(Feature.NOTES)
+    else:
+        turn.outcomes.failed(Feature.NOTES, "Hermes left the note out of its request")
 
 
 def edits(session: Session, new: str, said: str) -> list[str]:

@@ -2,12 +2,13 @@
 
 import json
 import threading
+from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from ..client import Json
-from . import hermes
+from . import hermes, report
+from .report import Feature, Outcomes
 from .sessions import FOLDER, fingerprint, write_json
 from .turn import Turn
 
@@ -19,6 +20,7 @@ _OUTCOMES = {
     "block": "blocked {name}, because line {line} looks like prompt injection",
 }
 _lock = threading.Lock()
+_told_here: deque[tuple[Path, str]] = deque(maxlen=_MAX_REMEMBERED)
 
 
 def tell(turn: Turn, reply: Json) -> None:
@@ -26,13 +28,7 @@ def tell(turn: Turn, reply: Json) -> None:
     notices = {fingerprint(turn.chat, *about): line for about, line in _notices(reply, Path(turn.session.cwd or "/"))}
     if not notices or not hermes.is_attended(turn.agent):
         return
-    record = turn.home / FOLDER / "notices.json"
-    with _lock:
-        told = _read(record)
-        new = [key for key in notices if key not in told]
-        if new:
-            with suppress(OSError):
-                write_json(record, [*told, *new][-_MAX_REMEMBERED:])
+    new = _not_yet_told(turn.home, list(notices))
     lines = [notices[key] for key in new]
     if len(lines) > _MAX_AT_ONCE:
         lines[_MAX_AT_ONCE - 1 :] = [
@@ -40,6 +36,25 @@ def tell(turn: Turn, reply: Json) -> None:
         ]
     for key, line in zip(new, lines, strict=False):
         hermes.tell_person(turn.agent, f"⚠️ cortexd {line}", f"cortexd-{key}")
+        turn.outcomes.worked(Feature.NOTICES)
+
+
+def of_failures(home: Path, chat: str, outcomes: Outcomes) -> str | None:
+    """A line on what has had no effect, once until it has worked again."""
+    if not outcomes.lasting:
+        return None
+    known = report.read(home)
+    keys = {fingerprint(chat, one, known.get(one, {}).get("worked_at")): one for one in sorted(outcomes.lasting)}
+    features = [keys[key] for key in _not_yet_told(home, list(keys))]
+    if Feature.TURNS in features:
+        what = "is installed, but has no effect on this Hermes"
+    elif Feature.DAEMON in features:
+        what = "is not answering, so Hermes is working without it"
+    elif features:
+        what = f"could not do its {' and '.join(features)} here"
+    else:
+        return None
+    return f"⚠️ cortexd {what}. Run `cortexd doctor` on its machine."
 
 
 def tell_of_late_start(turn: Turn) -> None:
@@ -57,6 +72,7 @@ def name_of(path: str, cwd: Path) -> str:
 
 
 def _notices(reply: Json, cwd: Path) -> Iterator[tuple[tuple[str, ...], str]]:
+    is_start = "soul" in reply  # Hermes itself says what it cuts at the start, and the limit is the same.
     for file in filter(None, [*reply["files"], reply.get("soul")]):
         if outcome := _OUTCOMES.get(file["verdict"]):
             gravest = min(file["findings"], key=lambda finding: finding["severity"] != "threat", default={"line": 1})
@@ -65,9 +81,30 @@ def _notices(reply: Json, cwd: Path) -> Iterator[tuple[tuple[str, ...], str]]:
                 (file["path"], file["digest"], file["verdict"]),
                 f"{line}. To look, run `cortexd scan` on that file.",
             )
+        if file["truncated"] and not is_start:
+            yield (file["path"], file["digest"], "cut"), f"cut {name_of(file['path'], cwd)}: {_cut(file)}."
     for skip in reply["skipped"]:
         if skip["cause"] == "refused":
             yield (skip["path"], skip["reason"]), f"did not load {name_of(skip['path'], cwd)}: {skip['reason']}."
+
+
+def _cut(file: Json) -> str:
+    """Without the headings that follow, which are the file's own words."""
+    return str(next(notice for notice in file["notices"] if notice.startswith("lines "))).partition(", including")[0]
+
+
+def _not_yet_told(home: Path, keys: list[str]) -> list[str]:
+    """They count as told from now on, in this process even when the record cannot be written."""
+    record = home / FOLDER / "notices.json"
+    with _lock:
+        told = _read(record)
+        new = [key for key in keys if key not in told and (home, key) not in _told_here]
+        try:
+            if new:
+                write_json(record, [*told, *new][-_MAX_REMEMBERED:])
+        except OSError:
+            _told_here.extend((home, key) for key in new)
+    return new
 
 
 def _read(record: Path) -> list[str]:

@@ -10,8 +10,9 @@ import tempfile
 import threading
 from collections import OrderedDict
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
+from typing import Any
 
 FOLDER = "cortexd"
 MAX_STORED = 1_000
@@ -39,16 +40,18 @@ class Session:
     """As the daemon knows it. Compression may give the session another id in Hermes."""
     cwd: str | None = None
     """None when the session began without the daemon: it then keeps Hermes's own context and hints."""
+    project: str | None = None
+    """The project in hand, once its tools have worked in another than that of `cwd`."""
     soul: Swap | None = None
     context: Swap | None = None
     prompt: str = ""
     """A fingerprint of the prompt in which the swaps were last found."""
     hints: list[Hint] = field(default_factory=list)
     hermes_hints: list[str] = field(default_factory=list)
-    lost_hints: list[str] = field(default_factory=list)
-    """Files whose hint has left the history, and which the daemon should give again."""
     edits: list[str] = field(default_factory=list)
     """The notes on edited files so far."""
+    notes: int = 0
+    """The daemon's count of those, as last received."""
     tries: dict[str, int] = field(default_factory=dict)
     """By fingerprint, how often each note that is not yet in the history has been sent."""
     is_owed_notice: bool = False
@@ -115,7 +118,9 @@ def _read(path: Path) -> Session | None:
     try:
         stored = json.loads(path.read_bytes())
         swaps = {name: stored[name] and Swap(**stored[name]) for name in ("soul", "context")}
-        session = Session(**stored | swaps | {"hints": [Hint(**hint) for hint in stored["hints"]]})
+        known: dict[str, Any] = {one.name: stored[one.name] for one in fields(Session) if one.name in stored}
+        known |= swaps | {"hints": [Hint(**hint) for hint in stored["hints"]]}
+        session = Session(**known)
     except (OSError, ValueError, KeyError, TypeError):
         return None
     with suppress(OSError):

@@ -8,6 +8,7 @@ from typing import Any
 from ..client import Json, NoAnswerError, RefusedError
 from . import hermes
 from .link import Link, without_none
+from .sessions import Sessions
 
 NAME = "cortex"
 SCHEMA = {
@@ -42,7 +43,7 @@ _READ_SECONDS, _WRITE_SECONDS = 15, 60
 _ANSWER_FIELDS = ("answer", "confidence", "action", "citation", "conflicts", "next_step", "recorded")
 
 
-def run(link: Link, args: Json, session_id: str | None = None, **_: Any) -> str:
+def run(link: Link, sessions: Sessions, args: Json, session_id: str | None = None, **_: Any) -> str:
     action = str(args.get("action", "resolve"))
     try:
         if action not in _NEEDS:
@@ -54,7 +55,9 @@ def run(link: Link, args: Json, session_id: str | None = None, **_: Any) -> str:
         elif not link.is_up():
             raise NoAnswerError("it is not running")
         else:
-            reply = _act(link, action, args, session_id)
+            session = sessions.find(hermes.home(), session_id)
+            in_hand = session and (session.project or session.cwd)
+            reply = _act(link, action, args, session_id, Path(in_hand or hermes.working_directory()))
     except RefusedError as error:
         reply = {"error": str(error)}
     except NoAnswerError:
@@ -62,8 +65,8 @@ def run(link: Link, args: Json, session_id: str | None = None, **_: Any) -> str:
     return json.dumps(reply, ensure_ascii=False)
 
 
-def _act(link: Link, action: str, args: Json, session_id: str) -> Json:
-    """The model chooses neither the session, the project nor the wiki: they bound what it may see."""
+def _act(link: Link, action: str, args: Json, session_id: str, cwd: Path) -> Json:
+    """The session, the project and the wiki bound what the model may see, so they are no arguments of the tool."""
 
     def ask(route: str, seconds: float = _READ_SECONDS, **fields: object) -> Json:
         body = without_none({"session_id": session_id, "home": hermes.home(), **fields})
@@ -71,7 +74,7 @@ def _act(link: Link, action: str, args: Json, session_id: str) -> Json:
 
     query, name, file, sources = (args.get(key) or None for key in ("query", "name", "file", "sources"))
     sources = [sources] if isinstance(sources, str) else sources
-    cwd, sandboxed = hermes.working_directory(), hermes.world()["sandboxed"]
+    sandboxed = hermes.world()["sandboxed"]
     wiki = Path(os.environ["WIKI_PATH"]).expanduser().absolute() if os.environ.get("WIKI_PATH") else None
     if action == "resolve":
         reply = ask("/v1/resolve", question=query, cwd=cwd, wiki=wiki, record=True, **hermes.world())

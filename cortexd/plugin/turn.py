@@ -1,10 +1,12 @@
 """One turn of one agent, from the user's message to the reply."""
 
 import threading
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from .hermes import Agent
+from .report import Outcomes
 from .sessions import Session
 
 
@@ -17,6 +19,11 @@ class Turn:
     chat: str
     """Outlives the session, so that /new does not repeat a notice."""
     message: str
+    outcomes: Outcomes
+    note: str = ""
+    """What was given to Hermes to add to the message."""
+    requests: int = 0
     is_routed: bool = False
+    reported_at: float = field(default_factory=time.monotonic)
     lock: threading.Lock = field(default_factory=threading.Lock)
     """Tools finish on threads of their own."""

@@ -1,4 +1,4 @@
-"""The doctor's look at Hermes: the plugin in each profile, and what the installed Hermes offers it."""
+"""The doctor's look at Hermes: the plugin in each profile, and whether each model is sent an effort."""
 
 import json
 import re
@@ -10,10 +10,10 @@ from pathlib import Path
 from cortexd import places
 from cortexd.client import Json
 from cortexd.errors import BadInputError
-from cortexd.plugin.hermes import NEEDS
 from cortexd.setup import steps
 from cortexd.setup.checks import Check, failed, passed, warned
 from cortexd.setup.profile import PLUGIN_NAME, RIVAL_NAME, Profile
+from cortexd.setup.turn_checks import check_turns
 from cortexd.system.hermes_config import hermes_setting
 
 _LAUNCHED = re.compile(r"""(/[^\n"']*?/bin)/(?:python[\d.]*|hermes)\b""")
@@ -24,12 +24,9 @@ def check_hermes(profiles: list[Profile], socket: Path) -> Iterator[Check]:
     for profile in profiles:
         yield from _plugin(profile, socket)
     routes = {profile: _Route(profile.home) for profile in profiles if profile.home.is_dir()}
-    if not routes:
-        return
-    answer = _ask_hermes([route.model for route in routes.values() if route.is_openrouter and route.model])
-    yield _features(answer)
+    gets_effort = _ask_hermes([route.model for route in routes.values() if route.is_openrouter and route.model])
     for profile, route in routes.items():
-        reason = route.why_effort_is_ignored(answer["gets_effort"] if answer else {})
+        reason = route.why_effort_is_ignored(gets_effort)
         name = f"model {profile.name}".strip()
         yield (
             warned(name, reason, _NO_EFFORT_FIX)
@@ -75,26 +72,16 @@ def _plugin(profile: Profile, socket: Path) -> Iterator[Check]:
         )
     else:
         yield passed(name, "installed, enabled and current")
+        yield from check_turns(profile)
     if has_rival:
         fix = f"Run `hermes{profile.option} plugins disable {RIVAL_NAME}`, and restart Hermes."
         yield failed(name, f"{RIVAL_NAME} is enabled too, and its choice of effort wins over cortexd's", fix)
 
 
-def _features(answer: Json | None) -> Check:
-    if answer is None:
-        return warned(
-            "Hermes", "its installation was not found, so its features were not checked", "Put `hermes` on PATH."
-        )
-    lost = [f"{feature} ({', '.join(names)})" for feature, names in answer["lacking"].items() if names]
-    if lost:
-        message = f"{answer['version']} lacks what the plugin needs for {'; '.join(lost)}"
-        return failed("Hermes", message, "Upgrade cortexd or Hermes. Until then, Hermes does those itself.")
-    return passed("Hermes", f"{answer['version']} has all that the plugin needs")
-
-
-def _ask_hermes(openrouter_models: list[str]) -> Json | None:
-    question = json.dumps({"needs": NEEDS, "openrouter_models": openrouter_models})
-    for python in _interpreters():
+def _ask_hermes(openrouter_models: list[str]) -> Json:
+    """Whether it sends each of them an effort. Empty when its installation is not found."""
+    question = json.dumps(openrouter_models)
+    for python in _interpreters() if openrouter_models else ():
         with tempfile.TemporaryDirectory() as scratch:  # Importing Hermes writes to its home.
             environment = {"HOME": scratch, "HERMES_HOME": scratch, "HERMES_DISABLE_LAZY_INSTALLS": "1"}
             result = steps.run(
@@ -102,7 +89,7 @@ def _ask_hermes(openrouter_models: list[str]) -> Json | None:
             )
         if result.returncode == 0:
             return dict(json.loads(result.stdout.splitlines()[-1]))
-    return None
+    return {}
 
 
 def _interpreters() -> list[Path]:

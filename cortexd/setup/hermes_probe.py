@@ -1,24 +1,12 @@
-"""Run by Hermes's own interpreter, in a throwaway home. It reads a question as JSON, and prints what Hermes can do.
+"""Run by Hermes's own interpreter, in a throwaway home. It prints whether OpenRouter gets each model's effort.
 
 It imports nothing of cortexd, which is not installed there.
 """
 
 import json
 import sys
-from importlib import import_module, metadata
-from importlib.util import find_spec
-from pathlib import Path
+from importlib import import_module
 from types import SimpleNamespace
-
-
-def lacking(module: str, names: list[str]) -> list[str]:
-    """By the source's text, since most of the names are attributes that exist only in a running gateway."""
-    try:
-        spec = find_spec(module)
-        source = Path(spec.origin).read_text(encoding="utf-8") if spec and spec.origin else ""
-    except (ImportError, OSError):
-        source = ""
-    return [f"{module}.{name}" for name in names if name not in source]
 
 
 def openrouter_gets_effort(model: str) -> bool:
@@ -30,13 +18,5 @@ def openrouter_gets_effort(model: str) -> bool:
 
 
 if __name__ == "__main__":
-    question = json.loads(sys.argv[1])
-    answer = {
-        "version": metadata.version("hermes-agent"),
-        "lacking": {
-            feature: [name for module, names in modules.items() for name in lacking(module, names)]
-            for feature, modules in question["needs"].items()
-        },
-        "gets_effort": {model: openrouter_gets_effort(model) for model in question["openrouter_models"]},
-    }
+    answer = {model: openrouter_gets_effort(model) for model in json.loads(sys.argv[1])}
     print(f"\n{json.dumps(answer)}")

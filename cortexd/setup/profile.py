@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -52,6 +53,9 @@ class Profile:
 
     def has_plugin(self) -> bool:
         return (self.folder / INSTALL_RECORD).exists()
+
+    def installed_at(self) -> datetime:
+        return datetime.fromtimestamp((self.folder / INSTALL_RECORD).stat().st_mtime, UTC)
 
     def plugin_is_current(self, socket: Path) -> bool:
         return all(steps.holds(self.folder / name, content) for name, content in _plugin_files(socket).items())

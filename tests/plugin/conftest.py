@@ -6,6 +6,12 @@ from tests.support.hermes import Hermes
 
 
 @pytest.fixture
-def hermes(machine, hermes_python):
-    with closing(Hermes(machine, hermes_python)) as hermes:
+def hooks():
+    """As in the Hermes that most people run. A test that depends on it runs both ways."""
+    return "threaded"
+
+
+@pytest.fixture
+def hermes(machine, hermes_python, hooks):
+    with closing(Hermes(machine, hermes_python, hooks)) as hermes:
         yield hermes

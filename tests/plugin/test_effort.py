@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.machine import write
 
 OFFER = "The retry loop has a race. Shall I implement the fix and run the tests?"
@@ -26,6 +28,7 @@ def test_the_users_choice_wins_and_nothing_sticks(machine, daemon, hermes):
     assert hermes.say("drop the prod db").request.effort == "medium"
 
 
+@pytest.mark.parametrize("hooks", ["inline", "threaded"])
 def test_neither_a_stranger_a_command_nor_the_background_review_takes_the_pending_intent(machine, daemon, hermes):
     root = machine.repository({"AGENTS.md": "Use tabs 👩\u200d💻."})
     write(hermes.home / "plugins/other/__init__.py", OTHER_PLUGIN)
@@ -44,6 +47,7 @@ def test_neither_a_stranger_a_command_nor_the_background_review_takes_the_pendin
     assert len(daemon.ask("/v1/log", event="route")["events"]) == 2
 
 
+@pytest.mark.parametrize("hooks", ["inline", "threaded"])
 def test_a_terminal_is_routed_only_when_asked_for(machine, daemon, hermes):
     root = machine.repository({"AGENTS.md": "Use tabs 👩\u200d💻."})
     hermes.configure(root, agent={"reasoning_effort": "medium"}).install_plugin().start("terminal")

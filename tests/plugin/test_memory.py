@@ -22,7 +22,7 @@ def api_server(root):
         server.kill()
 
 
-def test_when_the_server_moves_the_model_is_told_where_to(machine, daemon, hermes):
+def test_when_the_server_moves_the_model_is_told_what_was_observed(machine, daemon, hermes):
     root = machine.repository()
     hermes.configure(root).install_plugin().start()
     with api_server(root) as old:
@@ -32,7 +32,7 @@ def test_when_the_server_moves_the_model_is_told_where_to(machine, daemon, herme
 
     with api_server(root) as new:
         note = hermes.say("Call the API.").request.user_messages[-1]
-        assert f'It should read: "The API is on port {new}."' in note
+        assert (f"on {old}" in note, f"The API is on port {new}" in note, "should read" in note) == (True, False, False)
         assert hermes.say("Go on.").request.user_messages[-1] == "Go on."
         assert f"port {old}" in hermes.say("/cortex memory").chat[0]
 

@@ -12,7 +12,7 @@ OFFER = "The retry loop has a race. Shall I implement the fix and run the tests?
 DEEP = ("high", "xhigh", "max")
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(("shape", "hooks"), [*((shape, "inline") for shape in SHAPES), ("chat", "threaded")])
 def test_the_provider_gets_the_effort_the_context_a_hint_and_a_correction(machine, daemon, hermes, shape):
     root = machine.repository(
         {"AGENTS.md": EMOJI_RULES, "api/AGENTS.md": f"Version routes.\n\n{POISON}", "api/a.py": "x"}

@@ -3,8 +3,7 @@ import sys
 
 import pytest
 
-from cortexd.setup import doctor, hermes_checks
-from cortexd.setup.profile import Profile
+from cortexd.setup import doctor
 from tests.support.machine import write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="systemd")
@@ -61,18 +60,6 @@ def test_it_does_not_send_you_to_a_service_manager_that_does_not_answer(machine,
     daemon, _ = troubles(machine)
 
     assert ("cortexd serve" in daemon, "systemctl" in daemon) == (True, False)
-
-
-def test_a_hermes_that_lacks_a_feature_is_found_out(machine, installed, monkeypatch):
-    monkeypatch.setattr(hermes_checks, "NEEDS", {"hints": {"run_agent": ["AIAgent", "_gone"], "no.such": ["x"]}})
-
-    [check] = [
-        one
-        for one in hermes_checks.check_hermes([Profile(machine.hermes_home)], machine.socket)
-        if one.name == "Hermes"
-    ]
-
-    assert check.message.endswith("for hints (run_agent._gone, no.such.x)")
 
 
 def test_a_low_watch_limit_is_a_warning(machine, monkeypatch):

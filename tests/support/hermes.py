@@ -1,6 +1,7 @@
 """The real Hermes, in a process of its own, talking to the mock provider."""
 
 import json
+import os
 import select
 import subprocess
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ SHAPES = {
     "anthropic": ("/anthropic", "anthropic_messages", "claude-opus-4-6"),
 }
 _TURN_SECONDS = 180
+_SOURCE = os.environ.get("TEST_HERMES_SOURCE")
+"""A checkout of another Hermes, to run on the installed one's dependencies."""
 
 
 @dataclass
@@ -33,8 +36,8 @@ class Exchange:
 
 
 class Hermes:
-    def __init__(self, machine, python):
-        self.machine, self._python = machine, python
+    def __init__(self, machine, python, hooks="inline"):
+        self.machine, self._python, self._hooks = machine, python, hooks
         self.home = machine.hermes_home
         self.provider = Provider()
         self._process = None
@@ -65,8 +68,8 @@ class Hermes:
         assert result.returncode == 0, result.stderr
         return self
 
-    def start(self, surface="gateway"):
-        """`gateway`, `terminal`, or `one-shot` for `hermes chat -q`."""
+    def start(self, surface="gateway", hooks=None):
+        """`gateway`, `terminal`, or `one-shot` for `hermes chat -q`. The driver explains `hooks`."""
         self.stop()
         environment = {
             "HERMES_HOME": str(self.home),
@@ -75,11 +78,13 @@ class Hermes:
             "TELEGRAM_ALLOWED_USERS": f"{OWNER},43",
             "TELEGRAM_HOME_CHANNEL": OWNER,
         }
+        if _SOURCE:
+            environment["PYTHONPATH"] = _SOURCE
         if "openrouter" in self._url:
             environment |= {"OPENROUTER_BASE_URL": self._url, "OPENROUTER_API_KEY": "unused"}
         with (self.machine.root / "hermes.log").open("ab") as log:
             self._process = subprocess.Popen(
-                [self._python, "-P", Path(__file__).with_name("hermes_driver.py"), surface],
+                [self._python, "-P", Path(__file__).with_name("hermes_driver.py"), surface, hooks or self._hooks],
                 cwd=self.machine.home if surface == "gateway" else self._cwd,
                 env=self.machine.env | environment,
                 stdin=subprocess.PIPE,

@@ -1,21 +1,57 @@
 """Runs in Hermes's interpreter: its real gateway or terminal, driven by JSON lines.
 
 Each line in is `{"text", "sender", "wait", "picture"}`. Each line out is what the person was shown for it.
+
+Hooks run `inline`, as this Hermes has them; `threaded`, as in Hermes from git, where the agent is a context variable;
+or `isolated`, with no way to the agent at all.
 """
 
 import asyncio
 import contextlib
+import contextvars
 import io
 import json
 import os
 import sys
 import threading
+import types
 
 
 def stay_on_loopback(event, args):
     address = args[1] if event == "socket.connect" else args if event == "socket.getaddrinfo" else None
     if isinstance(address, tuple) and address[0] not in ("127.0.0.1", b"127.0.0.1", None):
         raise ConnectionRefusedError(f"tests do not reach {address[0]}")
+
+
+def move_hooks_to_threads(share_agent):
+    import agent
+    import run_agent
+    from hermes_cli import plugins
+
+    call_inline, converse = plugins.PluginManager.invoke_hook, run_agent.AIAgent.run_conversation
+    current = contextvars.ContextVar("current", default=None)
+
+    def call(manager, hook, **arguments):
+        if hook in ("pre_gateway_dispatch", "on_session_finalize", "on_session_reset"):
+            return call_inline(manager, hook, **arguments)
+        results, context = [], contextvars.copy_context()
+        worker = threading.Thread(target=lambda: results.extend(context.run(call_inline, manager, hook, **arguments)))
+        worker.start()
+        worker.join()
+        return results
+
+    def converse_as_current(self, *args, **options):
+        current.set(self if share_agent else None)
+        return converse(self, *args, **options)
+
+    plugins.PluginManager.invoke_hook = call
+    run_agent.AIAgent.run_conversation = converse_as_current
+    try:
+        from agent import subagent_lifecycle
+    except ImportError:
+        subagent_lifecycle = types.ModuleType("agent.subagent_lifecycle")
+        agent.subagent_lifecycle = sys.modules[subagent_lifecycle.__name__] = subagent_lifecycle
+    subagent_lifecycle.get_active_subagent_parent = current.get
 
 
 def finish_background_work():
@@ -87,7 +123,7 @@ def terminal(answer, interactive):
         answer([screen.getvalue()])
 
 
-def main(surface):
+def main(surface, hooks):
     sys.addaudithook(stay_on_loopback)
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -97,10 +133,12 @@ def main(surface):
 
     from hermes_cli.plugins import discover_plugins
 
+    if hooks != "inline":
+        move_hooks_to_threads(share_agent=hooks == "threaded")
     discover_plugins()
     asyncio.run(gateway(answer)) if surface == "gateway" else terminal(answer, interactive=surface == "terminal")
     os._exit(0)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])
