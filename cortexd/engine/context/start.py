@@ -73,7 +73,7 @@ class Starts:
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
         entries = call.revision.config.projects
         missing = {os.path.expanduser(entry) for entry in entries if not folders_matching(entry)}  # noqa: PTH111
-        pinned = {StartKey(Path(path)) for path in (*listed_projects(entries), *missing)}  # They may yet be made.
+        pinned = set(map(StartKey, [*listed_projects(entries), *map(Path, missing)]))  # They may yet be made.
         self._contexts.refresh(call.revision, changed, pinned)
         self._souls.refresh(call.revision, changed, pinned={StartKey(call.home)})
         self._shared.health.clear_all_but(Concern.PROJECT_MISSING, missing)
