@@ -1,7 +1,6 @@
 """The real Hermes, in a process of its own, talking to the mock provider."""
 
 import json
-import os
 import select
 import subprocess
 from dataclasses import dataclass
@@ -21,8 +20,6 @@ SHAPES = {
     "anthropic": ("/anthropic", "anthropic_messages", "claude-opus-4-6"),
 }
 _TURN_SECONDS = 180
-_SOURCE = os.environ.get("TEST_HERMES_SOURCE")
-"""A checkout of another Hermes, to run on the installed one's dependencies."""
 
 
 @dataclass
@@ -78,8 +75,6 @@ class Hermes:
             "TELEGRAM_ALLOWED_USERS": f"{OWNER},43",
             "TELEGRAM_HOME_CHANNEL": OWNER,
         }
-        if _SOURCE:
-            environment["PYTHONPATH"] = _SOURCE
         if "openrouter" in self._url:
             environment |= {"OPENROUTER_BASE_URL": self._url, "OPENROUTER_API_KEY": "unused"}
         with (self.machine.root / "hermes.log").open("ab") as log:
