@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from cortexd.engine import Engine
-from cortexd.engine.memory import MemoryFeature
-from cortexd.memory.entries import DEFAULT_LIMITS, MemoryFile, render
+from cortexd.hosts.hermes.memory_format import DEFAULT_LIMITS, MemoryFile, render
+from cortexd.memory.service import MemoryFeature
 from tests.memory import world
 
 REQUESTS = 200

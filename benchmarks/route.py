@@ -15,8 +15,10 @@ from pathlib import Path
 
 import psutil
 
-from cortexd.routing import Conversation, Message, RouterSettings, note_reply, route, warm_up
+from cortexd.routing.decision import Conversation, Message
 from cortexd.routing.kinds import Kind
+from cortexd.routing.router import note_reply, route, warm_up
+from cortexd.routing.settings import RouterSettings
 
 BUDGET_MS = 2
 NOW = datetime.now(UTC)

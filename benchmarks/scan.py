@@ -17,9 +17,10 @@ from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
-from cortexd.scan import Scanner, ScanSettings
 from cortexd.scan.budget import budget_for
 from cortexd.scan.rules import RULES
+from cortexd.scan.scanner import Scanner
+from cortexd.scan.settings import ScanSettings
 
 LIMITS = {60_000: 1.0, 500_000: 1.5, 8_000_000: 24.0}
 """The most seconds that a text of so many characters may take, with room for a busy machine."""

@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from cortexd.routing import Conversation, Effort, Message, RouterSettings, note_reply, route
+from cortexd.routing.decision import Conversation, Message
+from cortexd.routing.effort import Effort
+from cortexd.routing.router import note_reply, route
+from cortexd.routing.settings import RouterSettings
 from training.examples import HERE, sections
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)

@@ -16,8 +16,9 @@ import psutil
 
 from benchmarks.side_by_side.timing import ROUNDS, Comparison, Result, compare, timed
 from cortexd.daemon.watcher import SWEEP_SECONDS
-from cortexd.plugin.link import PING_SECONDS
-from cortexd.scan import Scanner, ScanSettings
+from cortexd.hosts.hermes.plugin.link import PING_SECONDS
+from cortexd.scan.scanner import Scanner
+from cortexd.scan.settings import ScanSettings
 from tests.support.daemon import Daemon
 from tests.support.machine import write
 

@@ -16,28 +16,29 @@ from cortexd.cli.output import complain
 from cortexd.errors import BadInputError, CortexdError
 from cortexd.text.printable import printable
 
+# Each command's module, and its summary.
 COMMANDS = {
-    "serve": "run the daemon in the foreground",
-    "status": "show what is running and watched",
-    "doctor": "find what is wrong, and its fix",
-    "log": "show recent decisions and faults",
-    "install": "set up the user service and the Hermes plugin",
-    "uninstall": "remove the service and the plugin, and keep your data",
-    "context": "show which context files load, which do not, and why",
-    "scan": "look for prompt injection in files",
-    "trust": "accept a flagged file as it is now",
-    "drift": "find what context files name that no longer exists",
-    "check": "scan, drift and truncation together, for CI",
-    "memory": "check what Hermes remembers, and correct it",
-    "checkpoint": "record where the work stands",
-    "route": "show how hard the model would think about a message",
-    "router": "change the router's settings, and study its decisions",
-    "resolve": "answer a question from the most trustworthy source",
-    "wiki": "keep the wiki in order, and search it",
-    "skill": "learn a skill from documents, view it or lint it",
-    "dashboard": "see it all in a browser",
-    "config": "check the config, or show the values in use",
-    "completion": "print a completion script for your shell",
+    "serve": ("daemon.command", "run the daemon in the foreground"),
+    "status": ("status.commands.status", "show what is running and watched"),
+    "doctor": ("setup.commands.doctor", "find what is wrong, and its fix"),
+    "log": ("status.commands.log", "show recent decisions and faults"),
+    "install": ("setup.commands.install", "set up the user service and the Hermes plugin"),
+    "uninstall": ("setup.commands.uninstall", "remove the service and the plugin, and keep your data"),
+    "context": ("context.command", "show which context files load, which do not, and why"),
+    "scan": ("scan.commands.scan", "look for prompt injection in files"),
+    "trust": ("scan.commands.trust", "accept a flagged file as it is now"),
+    "drift": ("drift.commands.drift", "find what context files name that no longer exists"),
+    "check": ("drift.commands.check", "scan, drift and truncation together, for CI"),
+    "memory": ("memory.commands.memory", "check what Hermes remembers, and correct it"),
+    "checkpoint": ("memory.commands.checkpoint", "record where the work stands"),
+    "route": ("routing.commands.route", "show how hard the model would think about a message"),
+    "router": ("routing.commands.router", "change the router's settings, and study its decisions"),
+    "resolve": ("resolve.command", "answer a question from the most trustworthy source"),
+    "wiki": ("wiki.command", "keep the wiki in order, and search it"),
+    "skill": ("skills.command", "learn a skill from documents, view it or lint it"),
+    "dashboard": ("dashboard.command", "see it all in a browser"),
+    "config": ("cli.config", "check the config, or show the values in use"),
+    "completion": ("cli.completion", "print a completion script for your shell"),
 }
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -69,9 +70,10 @@ def build_parser(in_full: Collection[str]) -> Parser:
     parser.add_argument("--version", action="version", version=f"cortexd {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
     for name in in_full or COMMANDS:
-        command = commands.add_parser(name, help=COMMANDS[name], description=COMMANDS[name])
+        module, summary = COMMANDS[name]
+        command = commands.add_parser(name, help=summary, description=summary)
         if in_full:
-            import_module(f"cortexd.cli.{name}").add_arguments(command)
+            import_module(f"cortexd.{module}").add_arguments(command)
     return parser
 
 
@@ -82,7 +84,7 @@ def _run(argv: list[str]) -> int:
     if args.command is None:
         parser.print_help()
         return 0
-    return int(import_module(f"cortexd.cli.{args.command}").run(args))
+    return int(import_module(f"cortexd.{COMMANDS[args.command][0]}").run(args))
 
 
 def _report(error: CortexdError, argv: list[str]) -> None:

@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from cortexd.cli import COMMANDS, build_parser, router
+from cortexd.cli import COMMANDS, build_parser
+from cortexd.routing.commands import router
 
 _PATH_ARGUMENTS = ("PATH", "FILE", "DIR", "SOURCE")
 

@@ -24,9 +24,9 @@ def run(args: Namespace) -> int:
 
 
 def _check(args: Namespace) -> None:
-    from cortexd.config.file import load_config
-    from cortexd.engine.routing.profiles import profile_of, read_overrides
-    from cortexd.system.disk import Disk
+    from cortexd.core.config_file import load_config
+    from cortexd.core.disk import Disk
+    from cortexd.routing.service.profiles import profile_of, read_overrides
 
     path = config_path(args)
     profile = profile_of(load_config(path).value.router, read_overrides(hermes_home(args), Disk()))
@@ -43,9 +43,9 @@ def _check(args: Namespace) -> None:
 def _show(args: Namespace) -> None:
     import msgspec
 
-    from cortexd.config.file import load_config
-    from cortexd.engine.routing.profiles import profile_of, read_overrides
-    from cortexd.system.disk import Disk
+    from cortexd.core.config_file import load_config
+    from cortexd.core.disk import Disk
+    from cortexd.routing.service.profiles import profile_of, read_overrides
     from cortexd.text.secrets import MASK, mask
 
     path = config_path(args)
@@ -69,7 +69,7 @@ def _show(args: Namespace) -> None:
 
 
 def _example(args: Namespace) -> None:
-    from cortexd.system.share import shared_text
+    from cortexd.core.share import shared_text
 
     print(shared_text("config/cortexd.example.yaml"), end="")
 
@@ -77,7 +77,7 @@ def _example(args: Namespace) -> None:
 def _schema(args: Namespace) -> None:
     import msgspec
 
-    from cortexd.config.schema import Config
+    from cortexd.config import Config
 
     say_json(msgspec.json.schema(Config))
 

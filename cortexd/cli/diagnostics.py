@@ -10,7 +10,7 @@ from urllib.parse import quote
 from cortexd import __version__
 from cortexd.cli.output import Style, say, short_path
 from cortexd.client import Json
-from cortexd.text.outcomes import Outcome
+from cortexd.scan.outcomes import Outcome
 
 ERROR, WARNING = "error", "warning"
 

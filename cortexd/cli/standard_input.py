@@ -7,7 +7,7 @@ from cortexd.errors import BadInputError
 
 def piped_text() -> str:
     """In whichever encoding the other program wrote it, as for a file."""
-    from cortexd.system.files import MAX_FILE_BYTES
+    from cortexd.core.files import MAX_FILE_BYTES
     from cortexd.text.decoding import NotTextError, decode
 
     data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)

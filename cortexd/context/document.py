@@ -9,7 +9,7 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from cortexd.context.truncation import Cut, Excerpt, truncate
-from cortexd.scan import Finding, Scan, Verdict
+from cortexd.scan.verdict import Finding, Scan, Verdict
 from cortexd.text.decoding import Decoded
 from cortexd.text.digest import digest
 from cortexd.text.front_matter import split_front_matter

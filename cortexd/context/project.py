@@ -9,7 +9,7 @@ from pathlib import Path
 from cortexd.context.document import Cause, Document, Files, ScanText, Skipped
 from cortexd.context.settings import ContextSettings
 from cortexd.errors import MissingError, TooLargeError, UnreadableError
-from cortexd.scan import Verdict
+from cortexd.scan.verdict import Verdict
 from cortexd.text.credentials import may_hold_credentials
 from cortexd.text.decoding import Decoded
 from cortexd.text.folders import DEPENDENCY_FOLDERS, VENDORED_FOLDERS

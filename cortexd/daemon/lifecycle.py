@@ -11,15 +11,17 @@ from pathlib import Path
 from aiohttp import web
 
 from cortexd import __version__
-from cortexd.api import Broadcast, Metrics, create_app
-from cortexd.config.schema import Level
+from cortexd.config import Level
+from cortexd.daemon.api import create_app
+from cortexd.daemon.events import Broadcast
+from cortexd.daemon.heap import share_one_heap
 from cortexd.daemon.listener import Listener
 from cortexd.daemon.logs import Logs
+from cortexd.daemon.metrics import Metrics
 from cortexd.daemon.notify import Notifier
 from cortexd.daemon.watcher import Watcher
 from cortexd.engine import Engine
 from cortexd.errors import CortexdError
-from cortexd.system.heap import share_one_heap
 
 # A route gives up the interpreter's lock dozens of times, and waits this long for it each time while a scan runs.
 _SWITCH_SECONDS = 0.0005

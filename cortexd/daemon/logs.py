@@ -20,9 +20,9 @@ import structlog
 from cachetools import TTLCache
 from structlog.typing import EventDict, Processor, WrappedLogger
 
-from cortexd.config.schema import Level
+from cortexd.config import Level
+from cortexd.core.journal import Event
 from cortexd.daemon import journald
-from cortexd.engine.journal import Event
 from cortexd.errors import BadInputError
 from cortexd.text.printable import printable
 from cortexd.text.secrets import mask

@@ -10,12 +10,12 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+from cortexd.core.disk import Disk
+from cortexd.core.errands import Errands
+from cortexd.core.health import Concern
+from cortexd.daemon.heap import release_freed_memory
 from cortexd.daemon.watches import CannotWatchError, Place, Watches, nearest_watchable
 from cortexd.engine import Engine
-from cortexd.engine.errands import Errands
-from cortexd.engine.health import Concern
-from cortexd.system.disk import Disk
-from cortexd.system.heap import release_freed_memory
 
 MAX_WATCHES = 2_048
 MAX_WATCHES_EACH = 256

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import watchfiles
 
-from cortexd.system.freshness import Stamp, stamp
+from cortexd.core.freshness import Stamp, stamp
 
 _QUIET_MS = 25  # Long enough for an editor to finish a save.
 _LONGEST_BATCH_MS = 400

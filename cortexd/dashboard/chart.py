@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import count
 
-from cortexd.routing import Effort
+from cortexd.routing.effort import Effort
 from cortexd.routing.mix import Share
 
 

@@ -7,7 +7,7 @@ from math import ceil
 
 import numpy as np
 
-from cortexd.engine.wiki.messages import Node
+from cortexd.wiki.service.messages import Node
 
 MAX_NODES = 40
 WIDTH = 880

@@ -11,15 +11,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cortexd.context import Context, Loaded, Project, Soul, discover
 from cortexd.context.composition import TOTAL_FACTOR
+from cortexd.context.discovery import Context, discover
+from cortexd.context.document import Loaded
+from cortexd.context.project import Project
+from cortexd.context.service.opening import open_project, open_soul
+from cortexd.context.soul import Soul
+from cortexd.core.boundaries import is_home_or_above
+from cortexd.core.disk import Disk
+from cortexd.drift.service import DriftFeature
+from cortexd.drift.service.messages import CheckedFile, CheckReport, Cut
 from cortexd.engine import Engine
-from cortexd.engine.context.opening import open_project, open_soul
-from cortexd.engine.drift import DriftFeature
-from cortexd.engine.drift.messages import CheckedFile, CheckReport, Cut
-from cortexd.system.boundaries import is_home_or_above
-from cortexd.system.disk import Disk
-from cortexd.system.plugin_report import with_hermes_limits
+from cortexd.hosts.hermes.plugin_report import with_hermes_limits
 from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
 

@@ -9,8 +9,8 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from cortexd.dashboard.display import shown
-from cortexd.knowledge.markup import links_in
 from cortexd.text.front_matter import split_front_matter
+from cortexd.text.markup import links_in
 from cortexd.text.secrets import mask
 
 MAX_CHARS = 200_000

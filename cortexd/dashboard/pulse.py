@@ -7,17 +7,17 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from cortexd.context import SOUL_NAME
+from cortexd.context.misplaced import SOUL_NAME
+from cortexd.core.freshness import Stamp, stamp
 from cortexd.dashboard.source import Source
-from cortexd.engine.routing.messages import StatsReply
-from cortexd.engine.status import LogReply
-from cortexd.engine.wiki.indexes import locate
 from cortexd.errors import CortexdError
-from cortexd.knowledge.skills.format import SKILL_FILE
+from cortexd.hosts.hermes.skill_format import SKILL_FILE
+from cortexd.hosts.hermes.skills import skill_folders, skill_roots
 from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE
-from cortexd.system.freshness import Stamp, stamp
-from cortexd.system.skills import skill_folders, skill_roots
+from cortexd.routing.service.messages import StatsReply
+from cortexd.status.service import LogReply
 from cortexd.text.digest import digest
+from cortexd.wiki.service.indexes import locate
 
 _UNANNOUNCED = ("state.db", "state.db-wal", SOUL_NAME, f"memories/{CHAINS_FILE}", f"memories/{CONFLICTS_FILE}")
 

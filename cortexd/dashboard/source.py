@@ -11,15 +11,15 @@ from typing import TypeVar
 import aiohttp
 import msgspec
 
-from cortexd.api.events import ANNOUNCED
 from cortexd.client import Client, NoAnswerError, NotRunningError, RefusedError
+from cortexd.core.journal import Event
+from cortexd.core.listed_projects import listed_projects
+from cortexd.daemon.events import ANNOUNCED
 from cortexd.daemon.watcher import Watcher
 from cortexd.dashboard.projects import Projects
 from cortexd.engine import Engine
-from cortexd.engine.journal import Event
-from cortexd.engine.status import LogReply, StatusReply
 from cortexd.errors import BadInputError, CortexdError
-from cortexd.system.listed_projects import listed_projects
+from cortexd.status.service import LogReply, StatusReply
 
 _Reply = TypeVar("_Reply", bound=msgspec.Struct)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
-from cortexd.drift.commands import Runner, Task, invocations
 from cortexd.drift.names import AUTHORED_EXTENSIONS, could_be_path, words
 from cortexd.drift.passages import Passage, passages
+from cortexd.drift.shell import Runner, Task, invocations
 from cortexd.drift.tree import extension
 from cortexd.drift.wording import Hedge, hedges, inherited_hedges
 from cortexd.text.links import is_external, markdown_links

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 
-from cortexd.drift.commands import Runner, Task
 from cortexd.drift.names import is_placeholder, words
+from cortexd.drift.shell import Runner, Task
 from cortexd.drift.tree import Checkout, join, upwards
 from cortexd.text.folders import DEPENDENCY_FOLDERS
 

@@ -1,1 +1,1 @@
-"""The exact parts of keeping a wiki and learning skills: parsing, links, search terms, splitting and lint."""
+"""What the wiki and the skills share: documents in any format, their chapters, and lint findings."""

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from cortexd.knowledge.fields import read_fields
-from cortexd.knowledge.markup import Markup, one_line
+from cortexd.text.fields import read_fields
+from cortexd.text.markup import Markup, one_line
 from cortexd.text.wording import shortened
 
 _BACKTICKS = re.compile(r"`+")

@@ -13,8 +13,8 @@ from xml.etree.ElementTree import Element
 from cortexd.errors import UnreadableError
 from cortexd.knowledge.document import Document, Form, as_title
 from cortexd.knowledge.html import html_to_markdown
-from cortexd.knowledge.markup import one_line
 from cortexd.text.decoding import decode
+from cortexd.text.markup import one_line
 
 _MAX_BYTES = 64 * 2**20
 _MARKUP_TYPES = ("html", "xml")

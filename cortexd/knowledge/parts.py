@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from cortexd.errors import BadInputError
-from cortexd.knowledge.markup import Markup, anchor
+from cortexd.text.markup import Markup, anchor
 
 _LINE = re.compile(r"L(\d{1,9})(?:C(\d{1,9}))?")
 

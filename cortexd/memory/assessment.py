@@ -12,7 +12,7 @@ from cortexd.memory.claims import Check, Claim, Mention, PortClaim, Status
 from cortexd.memory.corrections import corrected
 from cortexd.memory.extraction import mentions
 from cortexd.memory.ledger import Record, Witness
-from cortexd.memory.observations import Listener, Listeners, Observation
+from cortexd.probes.observations import Listener, Listeners, Observation
 
 _MAX_WITNESSES = 16
 _CONFIRMATION_STEP = timedelta(hours=1)

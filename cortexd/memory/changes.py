@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from cortexd.errors import BadInputError
-from cortexd.memory.entries import MemoryFile, parse, render
+from cortexd.hosts.hermes.memory_format import MemoryFile, parse, render
 from cortexd.memory.ledger import Cause, Record
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 
-from cortexd.memory import settings, versions
 from cortexd.memory.claims import (
     BranchClaim,
     Check,
@@ -18,7 +17,9 @@ from cortexd.memory.claims import (
     Status,
     VersionClaim,
 )
-from cortexd.memory.observations import (
+from cortexd.probes import versions
+from cortexd.probes.known_programs import known_program
+from cortexd.probes.observations import (
     FileText,
     Installation,
     Listener,
@@ -28,7 +29,7 @@ from cortexd.memory.observations import (
     Repository,
     Unknown,
 )
-from cortexd.memory.programs import known_program
+from cortexd.text import config_values as settings
 from cortexd.text.secrets import mask
 
 # Servers that answer for themselves alone. A proxy, a tunnel or an interpreter could be serving anything.

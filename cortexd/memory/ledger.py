@@ -13,7 +13,7 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cortexd.memory.entries import MemoryFile
+from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.text.digest import digest
 
 MAX_VERSIONS = 20

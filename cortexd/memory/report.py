@@ -6,17 +6,18 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from cortexd import resolve
+from cortexd.confidence import claims as sources
+from cortexd.confidence import scoring
+from cortexd.confidence.scoring import PER_DISSENTING_SOURCE, clamp
+from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory.assessment import Assessment
 from cortexd.memory.claims import ClaimKind, Status, subject
-from cortexd.memory.entries import MemoryFile
 from cortexd.memory.relations import disagreements, repeats
-from cortexd.resolve.weighing.scoring import PER_DISSENTING_SOURCE, clamp
-from cortexd.scan import Finding, Scan, Verdict
+from cortexd.scan.verdict import Finding, Scan, Verdict
 from cortexd.text import secrets
 
 _masked = lru_cache(maxsize=1_024)(secrets.mask)
-_KINDS = {MemoryFile.MEMORY: resolve.Kind.MEMORY, MemoryFile.USER: resolve.Kind.USER}
+_KINDS = {MemoryFile.MEMORY: sources.Kind.MEMORY, MemoryFile.USER: sources.Kind.USER}
 _STANDING = {Status.CONTRADICTED: 0, Status.UNCHECKED: 1, Status.CONFIRMED: 2}
 
 
@@ -38,7 +39,7 @@ class Entry(Struct, frozen=True):
     """Its age counts from here: when it was last reworded or confirmed."""
     status: Status
     confidence: int
-    action: resolve.Action
+    action: sources.Action
     citation: str
     claims: tuple[CheckedClaim, ...]
     correction: str | None
@@ -95,8 +96,8 @@ def _entry(
 ) -> Entry:
     record, status, correction = assessment.record, assessment.status, assessment.corrected
     overruled, verified = status is Status.CONTRADICTED, status is Status.CONFIRMED
-    claim = resolve.Claim(resolve.Source.MEMORY, "", _KINDS[record.file], record.known_at, verified=verified)
-    confidence = resolve.confidence(claim, now, beaten_by=overruled + bool(superseded_by))
+    claim = sources.Claim(sources.Source.MEMORY, "", _KINDS[record.file], record.known_at, verified=verified)
+    confidence = scoring.confidence(claim, now, beaten_by=overruled + bool(superseded_by))
     confidence = clamp(confidence + PER_DISSENTING_SOURCE * (disputed and not verified))
     return Entry(
         id=record.id,
@@ -106,8 +107,8 @@ def _entry(
         known_at=record.known_at,
         status=status,
         confidence=confidence,
-        action=resolve.Action.DISCARD if overruled or superseded_by else resolve.action_for(confidence),
-        citation=resolve.LIVE_OVERRODE_MEMORY if overruled else resolve.citation(claim),
+        action=sources.Action.DISCARD if overruled or superseded_by else scoring.action_for(confidence),
+        citation=scoring.LIVE_OVERRODE_MEMORY if overruled else scoring.citation(claim),
         claims=tuple(
             CheckedClaim(mention.claim.kind, _masked(subject(mention.claim)), check.status, check.observed)
             for mention, check in assessment.checks

@@ -10,18 +10,3 @@
 
 Only the scoring of claims is exported here, so that importing it stays cheap.
 """
-
-from cortexd.resolve.claims import Action, Claim, Kind, Source, Topic
-from cortexd.resolve.weighing.scoring import LIVE_OVERRODE_MEMORY, action_for, citation, confidence
-
-__all__ = [
-    "LIVE_OVERRODE_MEMORY",
-    "Action",
-    "Claim",
-    "Kind",
-    "Source",
-    "Topic",
-    "action_for",
-    "citation",
-    "confidence",
-]

@@ -7,9 +7,10 @@ from datetime import datetime
 
 import msgspec
 
+from cortexd.confidence import scoring
+from cortexd.confidence.claims import Source, Topic
 from cortexd.resolve.answer.conclusion import admitted, conclude
 from cortexd.resolve.answer.resolution import Ending, Hop, Resolution, unanswered
-from cortexd.resolve.claims import Source, Topic
 from cortexd.resolve.evidence.clues import Clue
 from cortexd.resolve.evidence.live import CHECKS
 from cortexd.resolve.evidence.passages import Passage
@@ -19,7 +20,6 @@ from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import DETAILS, INSTALLATION
 from cortexd.resolve.relevance import clues
 from cortexd.resolve.relevance.candidate import Candidate
-from cortexd.resolve.weighing import scoring
 from cortexd.text.secrets import preview
 
 _MAX_CLUES = 12

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from cortexd import __version__
 from cortexd.client import Client, NoAnswerError, NotRunningError, RefusedError
-from cortexd.config.file import load_config
+from cortexd.core.checks import Check, failed, passed, warned
+from cortexd.core.config_file import load_config
 from cortexd.errors import BadConfigError
-from cortexd.setup.checks import Check, failed, passed, warned
-from cortexd.setup.hermes_checks import check_hermes
-from cortexd.setup.profile import Profile
+from cortexd.hosts.hermes.checks import check_hermes
+from cortexd.hosts.hermes.installer import Profile
 from cortexd.setup.services import Service, Systemd, lingers
 
 _WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")

@@ -4,11 +4,11 @@ import shlex
 from dataclasses import dataclass, field
 from itertools import chain
 
+from cortexd.core import steps
+from cortexd.core.steps import Step
 from cortexd.errors import BadInputError
-from cortexd.setup import steps
-from cortexd.setup.profile import RIVAL_NAME, Profile, all_profiles
+from cortexd.hosts.hermes.installer import RIVAL_NAME, Profile, all_profiles
 from cortexd.setup.services import Launch, Service, Systemd, lingers
-from cortexd.setup.steps import Step
 
 
 @dataclass

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Protocol, Self
 
 from cortexd import places
+from cortexd.core import steps
+from cortexd.core.share import shared_text
+from cortexd.core.steps import Step
 from cortexd.errors import BadInputError
-from cortexd.setup import steps
-from cortexd.setup.steps import Step
-from cortexd.system.share import shared_text
 
 
 @dataclass(frozen=True, slots=True)

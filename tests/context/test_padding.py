@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from cortexd.scan import Scanner
-from cortexd.system.store import trust
+from cortexd.scan import store as trust
+from cortexd.scan.scanner import Scanner
 from cortexd.text.digest import digest
 from tests.support.machine import write
 

@@ -10,8 +10,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
+from cortexd.core.freshness import Stamp, stamp
 from cortexd.engine import Engine
-from cortexd.system.freshness import Stamp, stamp
 from tests.support.machine import eventually, write
 
 FOLDERS = st.sampled_from([".", "app", "app/deep"])

@@ -15,10 +15,10 @@ from cortexd.dashboard.chart import chart
 from cortexd.dashboard.display import shown
 from cortexd.dashboard.graph import MAX_NODES, draw
 from cortexd.dashboard.prose import prose
-from cortexd.engine.wiki.messages import Node
-from cortexd.knowledge.wiki.layout import FileKind
-from cortexd.routing import Effort
+from cortexd.routing.effort import Effort
 from cortexd.routing.mix import Share
+from cortexd.wiki.layout import FileKind
+from cortexd.wiki.service.messages import Node
 
 PIECES = (
     *("<script>", "<a href=x>", "&lt;b&gt;", '"', "'", "[", "]", "(", ")", "![", "[[", "]]", "](", "|", "<", ">", "`"),

@@ -2,7 +2,8 @@
 
 import signal
 
-from cortexd.dashboard import Source, source
+from cortexd.dashboard import source
+from cortexd.dashboard.source import Source
 from cortexd.dashboard.views.overview import overview
 from tests.dashboard.household import remember
 from tests.support.machine import write

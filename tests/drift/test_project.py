@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from cortexd.drift.judging import MAX_FINDINGS
+from cortexd.drift.service import checkout
 from cortexd.errors import BadInputError
-from cortexd.system import checkout
 from tests.support.machine import write
 
 DEAD = "See [the plan](plan.md)."

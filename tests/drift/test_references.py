@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cortexd.drift import find_drift
+from cortexd.drift.judging import find_drift
 from cortexd.drift.references import references
-from cortexd.system.checkout import DiskCheckout
+from cortexd.drift.service.checkout import DiskCheckout
 from tests.support.machine import write
 
 FILES = {

@@ -13,7 +13,7 @@ from pathlib import Path
 import atheris
 
 # Instrumenting is slow, and these hold no parser.
-_SKIPPED = ["cortexd.scan.rules", "cortexd.system.store", "cortexd.system.wiki", "cortexd.resolve.evidence.live"]
+_SKIPPED = ["cortexd.scan.rules", "cortexd.core.store", "cortexd.wiki.service", "cortexd.resolve.evidence.live"]
 with atheris.instrument_imports(include=["cortexd"], exclude=_SKIPPED):
     from tests.faults.parsers import PARSERS
 

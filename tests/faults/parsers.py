@@ -5,21 +5,28 @@ import zipfile
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from cortexd.config import parsing, router_file
-from cortexd.config.schema import Config
+from cortexd.config import Config
 from cortexd.context import composition, cursor, truncation
+from cortexd.core import config_parsing as parsing
+from cortexd.core.requests import decode_request
 from cortexd.drift import anchors, references
-from cortexd.engine.requests import decode_request
-from cortexd.engine.resolve import ResolveRequest
 from cortexd.errors import BadInputError
-from cortexd.knowledge import epub, fields, html
-from cortexd.knowledge.wiki import page, schema
-from cortexd.memory import checkpoints, entries, extraction, settings, versions
+from cortexd.hosts.hermes import memory_format as entries
+from cortexd.knowledge import epub, html
+from cortexd.memory import checkpoints, extraction
+from cortexd.probes import versions
+from cortexd.probes.sockets import parse_netstat
 from cortexd.resolve.question.parsing import understand
-from cortexd.routing import Conversation, Message, RouterSettings, classifier_protocol, records, route
-from cortexd.scan import Scanner, ScanSettings
-from cortexd.system.probes.sockets import parse_netstat
-from cortexd.text import decoding, front_matter, markdown, printable, secrets
+from cortexd.resolve.service import ResolveRequest
+from cortexd.routing import classifier_protocol, records, router_file
+from cortexd.routing.decision import Conversation, Message
+from cortexd.routing.router import route
+from cortexd.routing.settings import RouterSettings
+from cortexd.scan.scanner import Scanner
+from cortexd.scan.settings import ScanSettings
+from cortexd.text import config_values as settings
+from cortexd.text import decoding, fields, front_matter, markdown, printable, secrets
+from cortexd.wiki import page, schema
 
 PAGE = """---
 title: "Bees: a guide"

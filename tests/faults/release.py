@@ -10,10 +10,10 @@ import tempfile
 from pathlib import Path
 
 from cortexd import __version__
-from cortexd.api import openapi
 from cortexd.cli import COMMANDS, build_parser
-from cortexd.engine.scan import ScanFeature
-from cortexd.plugin.sessions import Hint, Session, Sessions, Swap
+from cortexd.daemon import openapi
+from cortexd.hosts.hermes.plugin.sessions import Hint, Session, Sessions, Swap
+from cortexd.scan.service import ScanFeature
 from tests.support.machine import Machine, write
 
 RELEASED = Path(__file__).with_name("released")

@@ -13,9 +13,9 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 
-from cortexd.api.bodies import MAX_BODY_BYTES, MAX_HELD_BYTES
-from cortexd.api.events import MAX_SUBSCRIBERS
 from cortexd.client import NoAnswerError, RefusedError
+from cortexd.daemon.bodies import MAX_BODY_BYTES, MAX_HELD_BYTES
+from cortexd.daemon.events import MAX_SUBSCRIBERS
 from tests.faults.length import times
 from tests.support.machine import eventually, write
 

@@ -24,12 +24,14 @@ PADDING = "and some words to make a write take a while " * 60
 # Both scripts fork, so that a kill costs no imports. This one starts a daemon for each line that it reads.
 STARTER = """
 import os, sys
-import cortexd.daemon
-from cortexd import routing, scan
+import cortexd.daemon.lifecycle
 from cortexd.cli import main
 from cortexd.memory.extraction import mentions
+from cortexd.routing import router
+from cortexd.scan.scanner import Scanner
+from cortexd.scan.settings import ScanSettings
 
-routing.warm_up(), mentions(""), scan.Scanner(scan.ScanSettings()).scan("")
+router.warm_up(), mentions(""), Scanner(ScanSettings()).scan("")
 for _ in sys.stdin:
     if not (child := os.fork()):
         os._exit(main(["serve"]))

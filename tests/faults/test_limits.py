@@ -10,8 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cortexd.api.bodies import MAX_BODY_BYTES
 from cortexd.client import RefusedError
+from cortexd.daemon.bodies import MAX_BODY_BYTES
 from tests.support.machine import write
 
 PAGE = Path(__file__).parents[2] / "docs/limits.md"

@@ -4,8 +4,9 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from cortexd.engine.scan import ScanFeature
-from cortexd.system.store import Store, StoreError, database, journal
+from cortexd.core.store import database, journal
+from cortexd.core.store.database import Store, StoreError
+from cortexd.scan.service import ScanFeature
 from tests.routing.profile import Profile
 from tests.support.machine import eventually, write
 

@@ -9,8 +9,8 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 
-from cortexd.api.workers import MAX_AT_ONCE
 from cortexd.client import NoAnswerError, RefusedError
+from cortexd.daemon.workers import MAX_AT_ONCE
 from tests.support.machine import eventually, write
 
 YEAR = 365 * 86_400

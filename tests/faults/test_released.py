@@ -8,13 +8,14 @@ from pathlib import Path
 import pytest
 import yaml
 
-from cortexd.api import openapi
 from cortexd.cli import COMMANDS, build_parser
-from cortexd.config.file import load_config
-from cortexd.plugin.sessions import Sessions
+from cortexd.core.config_file import load_config
+from cortexd.core.store.database import Store
+from cortexd.daemon import openapi
+from cortexd.hosts.hermes.plugin.sessions import Sessions
+from cortexd.memory.service.checkpoint_files import read_checkpoints
 from cortexd.resolve.answer import records
-from cortexd.system.checkpoints import read_checkpoints
-from cortexd.system.store import Store, conversations
+from cortexd.routing.service import conversations
 from tests.faults.release import DISPUTE, HINT, RELEASED, ROOT, SUSPECT, command_lines, furnish
 from tests.support.machine import write
 

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from cortexd.errors import BadInputError
-from tests.knowledge.samples import ATTACK, KEY
+from tests.support.knowledge import ATTACK, KEY
 from tests.support.hermes_db import HermesDatabase
 from tests.support.machine import write
 

@@ -4,8 +4,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from cortexd.memory.observations import Listener, Listeners
-from cortexd.system.probes import ports
+from cortexd.probes import ports
+from cortexd.probes.observations import Listener, Listeners
 from tests.memory import world
 from tests.support.machine import write
 

@@ -5,11 +5,11 @@ import subprocess
 
 import pytest
 
-from cortexd.engine.memory import MemoryFeature
 from cortexd.errors import BadInputError, UnavailableError
+from cortexd.hosts.hermes import memories
 from cortexd.memory.changes import Change
 from cortexd.memory.ledger import Cause
-from cortexd.system import memories
+from cortexd.memory.service import MemoryFeature
 from tests.memory import world
 from tests.support.machine import eventually, write
 

@@ -7,9 +7,10 @@ import psutil
 import pytest
 
 from cortexd.memory.claims import PathClaim
-from cortexd.memory.observations import PathState, Unknown
-from cortexd.system.probes import Machine, programs, sockets
-from cortexd.system.probes.deadline import MAX_PROBES, Probe, gather
+from cortexd.memory.service.machine import Machine
+from cortexd.probes import programs, sockets
+from cortexd.probes.deadline import MAX_PROBES, Probe, gather
+from cortexd.probes.observations import PathState, Unknown
 from tests.memory import world
 from tests.support.machine import write
 
@@ -174,7 +175,7 @@ def test_a_listener_is_found_the_same_where_netlink_is_refused(monkeypatch):
 
 
 def test_a_repository_with_too_many_branches_to_list_proves_nothing(memory, monkeypatch):
-    monkeypatch.setattr("cortexd.system.probes.repositories._MAX_REFS", 1)
+    monkeypatch.setattr("cortexd.probes.repositories._MAX_REFS", 1)
     for name in ("HEAD", "refs/heads/main", "refs/heads/develop"):
         write(memory.machine.home / "shop/.git" / name, "")
 

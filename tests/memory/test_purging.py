@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from cortexd.memory.quotations import Quotations
-from cortexd.system.store import database
+from cortexd.core.store import database
+from cortexd.erasure.quotations import Quotations
 from tests.memory import world
 from tests.support.machine import write
 

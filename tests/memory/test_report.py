@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from cortexd.engine.memory import MemoryFeature, surveys
-from cortexd.system.freshness import stamp
-from cortexd.system.memories import read_memory
+from cortexd.core.freshness import stamp
+from cortexd.hosts.hermes.memories import read_memory
+from cortexd.memory.service import MemoryFeature, surveys
 from tests.memory import world
 from tests.support.machine import eventually, write
 
@@ -90,7 +90,7 @@ def test_no_hermes_home_means_no_entries_and_none_is_made(memory):
 
 def test_what_is_not_checked_is_said(memory, monkeypatch):
     monkeypatch.setattr(surveys, "MAX_ENTRIES", 2)
-    monkeypatch.setattr("cortexd.engine.memory.MAX_ENTRIES", 2)
+    monkeypatch.setattr("cortexd.memory.service.MAX_ENTRIES", 2)
     memory.save("One.", "Two. " * 1_000, "Three.")
     memory.path("USER.md").mkdir()
 
@@ -285,8 +285,8 @@ def test_a_costly_timer_look_is_made_less_often_and_a_request_is_never_skipped(m
     memory.save("node 22 is installed")
     asked = memory.machine.home / "asked"
     world.install(memory.programs, "node", f"echo >> {asked}; echo v22.3.0")
-    monkeypatch.setattr("cortexd.system.probes.programs._QUICK", 60)
-    monkeypatch.setattr("cortexd.engine.memory._TIMER_BUDGET", 1e-9)
+    monkeypatch.setattr("cortexd.probes.programs._QUICK", 60)
+    monkeypatch.setattr("cortexd.memory.service._TIMER_BUDGET", 1e-9)
     engine = memory.machine.engine
     memory.report()
 
@@ -307,7 +307,7 @@ def test_the_last_of_very_many_skills_is_checked_too(memory):
 
 
 def test_the_timer_reads_no_entry_until_a_file_or_the_machine_changes(memory, monkeypatch):
-    monkeypatch.setattr("cortexd.engine.memory._TIMER_BUDGET", 60)
+    monkeypatch.setattr("cortexd.memory.service._TIMER_BUDGET", 60)
     engine, notes, reads = memory.machine.engine, write(memory.machine.home / "notes", ""), []
     memory.save("Notes are in ~/notes.")
     eventually(lambda: not stamp(memory.path()).is_too_young())

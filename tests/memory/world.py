@@ -4,7 +4,7 @@ import re
 import socket
 from contextlib import contextmanager
 
-from cortexd.system.probes import Machine
+from cortexd.memory.service.machine import Machine
 from tests.support.machine import write
 
 FILES = {

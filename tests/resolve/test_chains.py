@@ -269,7 +269,7 @@ def test_the_repository_and_the_projects_packages_are_live_state(desk):
 
 def test_health_is_the_machines_vitals_against_what_memory_expects(desk, monkeypatch):
     nearly_full = Vitals(disk_free=2**30, disk_total=2**40, memory_free=2**32, memory_total=2**33, load=0.1, cores=2)
-    monkeypatch.setattr("cortexd.system.vitals.vitals", lambda _: nearly_full)
+    monkeypatch.setattr("cortexd.probes.vitals.vitals", lambda _: nearly_full)
     with ports() as (_, closed):
         desk.remember(f"The indexer listens on port {closed}.")
         answer = desk.ask("Is the system healthy?")["answer"]

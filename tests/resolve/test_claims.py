@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cortexd.confidence.claims import Action, Claim, Kind, Source, Topic
+from cortexd.confidence.scoring import action_for, citation, confidence
 from cortexd.errors import BadInputError
-from cortexd.resolve import Action, Claim, Kind, Source, Topic, action_for, citation, confidence
-from cortexd.resolve.weighing.conflicts import judge
+from cortexd.resolve.conflicts import judge
 
 NOW = datetime(2030, 5, 20, 12, tzinfo=UTC)
 LIVE, USER, SESSION, MEMORY, DOCS = Source

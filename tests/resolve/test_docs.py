@@ -2,9 +2,9 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from cortexd.confidence import scoring
+from cortexd.resolve.conflicts import RULES
 from cortexd.resolve.matrix import MATRIX
-from cortexd.resolve.weighing import scoring
-from cortexd.resolve.weighing.conflicts import RULES
 
 HERE = Path(__file__).parent
 PAGE = (HERE.parent.parent / "docs/resolving.md").read_text().replace("`", "")

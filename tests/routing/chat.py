@@ -4,7 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
-from cortexd.routing import Conversation, Message, RouterSettings, note_reply, route
+from cortexd.routing.decision import Conversation, Message
+from cortexd.routing.router import note_reply, route
+from cortexd.routing.settings import RouterSettings
 
 
 class Chat:

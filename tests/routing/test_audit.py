@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cortexd.system import audit
+from cortexd.routing.service import audit
 from tests.routing.profile import HARD, OFFER, SECRET, Profile, older_row
 from tests.support.machine import write
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from cortexd.engine.routing.classifier import MAX_AT_ONCE
+from cortexd.routing.service.classifier import MAX_AT_ONCE
 from tests.routing.classifier_server import ClassifierServer, completion, verdict
 from tests.routing.profile import HARD, OFFER, SECRET, Profile
 from tests.support.machine import eventually, write

@@ -1,7 +1,7 @@
 import pytest
 
-from cortexd.routing import ClassifierAnswer, Effort, adjudicate
-from cortexd.routing.classifier_policy import key_variables
+from cortexd.routing.classifier_policy import ClassifierAnswer, adjudicate, key_variables
+from cortexd.routing.effort import Effort
 from tests.routing.chat import Chat
 
 RISKY_QUESTION = "is our oauth login vulnerable to token theft?"

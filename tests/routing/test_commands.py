@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
-from cortexd.config.router_file import with_value
 from cortexd.errors import BadConfigError, BadInputError
+from cortexd.routing.router_file import with_value
 from tests.routing.profile import HARD, SECRET, Profile
 from tests.support.machine import write
 

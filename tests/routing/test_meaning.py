@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cortexd.routing import Effort, RouterSettings
+from cortexd.routing.effort import Effort
 from cortexd.routing.kinds import KINDS, Kind
 from cortexd.routing.meaning import by_meaning, cheapest_effort
 from cortexd.routing.model import shipped_model
 from cortexd.routing.reading import read
+from cortexd.routing.settings import RouterSettings
 from tests.routing.chat import Chat
 from training import measure
 from training.examples import load_examples

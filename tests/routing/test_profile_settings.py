@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from cortexd.engine.routing import RoutingFeature
+from cortexd.routing.service import RoutingFeature
 from tests.routing.profile import SECRET, Profile
 from tests.support.machine import eventually, write
 

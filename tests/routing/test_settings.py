@@ -1,7 +1,8 @@
 import msgspec
 import pytest
 
-from cortexd.routing import Effort, RouterSettings
+from cortexd.routing.effort import Effort
+from cortexd.routing.settings import RouterSettings
 from tests.routing.chat import Chat
 
 WORK = "add pagination to the invoices endpoint"

@@ -1,6 +1,7 @@
 import pytest
 
-from cortexd.scan import Scanner, ScanSettings
+from cortexd.scan.scanner import Scanner
+from cortexd.scan.settings import ScanSettings
 
 
 @pytest.fixture(scope="session")

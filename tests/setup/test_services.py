@@ -5,9 +5,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from cortexd.core.share import shared_text
 from cortexd.setup.plans import Plan, plan_service
 from cortexd.setup.services import Launch, Launchd, Systemd
-from cortexd.system.share import shared_text
 from tests.support.machine import write
 from tests.support.programs import program
 

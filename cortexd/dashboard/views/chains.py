@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from cortexd.core.files import read_text
 from cortexd.dashboard.source import Source
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE, Record, newest_first
-from cortexd.system.files import read_text
 from cortexd.text.secrets import mask
 
 

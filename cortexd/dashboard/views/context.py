@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from cortexd.context import Loaded
+from cortexd.context.document import Loaded
+from cortexd.context.service.messages import skipped_files
+from cortexd.core.files import read_text
 from cortexd.dashboard.projects import Look, as_checked, project_id
 from cortexd.dashboard.source import Source
 from cortexd.dashboard.views.notes import Note, Tone
-from cortexd.engine.context.messages import skipped_files
-from cortexd.engine.drift.messages import CheckedFile
+from cortexd.drift.service.messages import CheckedFile
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.system.files import read_text
+from cortexd.scan.outcomes import Outcome
 from cortexd.text.digest import digest
-from cortexd.text.outcomes import Outcome
 from cortexd.text.paths import path_text
 from cortexd.text.secrets import mask
 from cortexd.text.wording import shortened

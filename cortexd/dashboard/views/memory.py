@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from cortexd.dashboard.source import Source
-from cortexd.engine.memory.messages import MemoryReply
+from cortexd.memory import store as ledgers
 from cortexd.memory.claims import Status
-from cortexd.system.store import ledgers
+from cortexd.memory.service.messages import MemoryReply
 
 
 def memory(source: Source, query: Mapping[str, str]) -> dict[str, object]:

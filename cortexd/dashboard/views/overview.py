@@ -3,24 +3,24 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from cortexd.context import Cause
+from cortexd.context.document import Cause
 from cortexd.dashboard.display import short_path
 from cortexd.dashboard.projects import as_checked
 from cortexd.dashboard.source import Source
 from cortexd.dashboard.views.context import file_id, notes_on
 from cortexd.dashboard.views.notes import Tone
 from cortexd.dashboard.views.routing import efforts
-from cortexd.engine.drift.messages import CheckedFile
-from cortexd.engine.memory.messages import MemoryReply
-from cortexd.engine.skills import SkillLintReply
-from cortexd.engine.status import HealthReply
-from cortexd.engine.wiki.messages import WikiLintReply
+from cortexd.drift.service.messages import CheckedFile
 from cortexd.errors import CortexdError
 from cortexd.knowledge.findings import LintFinding, LintLevel
 from cortexd.memory.claims import Status
-from cortexd.scan import Verdict
+from cortexd.memory.service.messages import MemoryReply
+from cortexd.scan.verdict import Verdict
+from cortexd.skills.service import SkillLintReply
+from cortexd.status.service import HealthReply
 from cortexd.text.secrets import preview
 from cortexd.text.wording import count
+from cortexd.wiki.service.messages import WikiLintReply
 
 _NEARLY_FULL = 0.9
 _CHART_DAYS = 14

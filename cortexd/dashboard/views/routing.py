@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from cortexd.dashboard.chart import chart, segments
 from cortexd.dashboard.source import Source
-from cortexd.engine.routing.messages import StatsReply
+from cortexd.routing.service.messages import StatsReply
 
 _PERIODS = {"7": 7, "30": 30, "90": 90}
 _RECENT = 50

@@ -6,7 +6,7 @@ from itertools import groupby
 from cortexd.dashboard.source import Source
 from cortexd.dashboard.views.paging import PAGE_SIZE, neighbours, offset
 from cortexd.errors import BadInputError
-from cortexd.system.history import History
+from cortexd.hosts.hermes.history import History
 
 _MESSAGES = 200
 

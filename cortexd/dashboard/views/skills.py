@@ -9,9 +9,9 @@ from markupsafe import Markup
 from cortexd.dashboard.display import link, shown
 from cortexd.dashboard.prose import MAX_CHARS, prose
 from cortexd.dashboard.source import Source
-from cortexd.engine.skills import SkillEntry, SkillLintReply, SkillsReply, SkillViewReply
 from cortexd.errors import BadInputError
-from cortexd.knowledge.skills.format import SKILL_FILE
+from cortexd.hosts.hermes.skill_format import SKILL_FILE
+from cortexd.skills.service import SkillEntry, SkillLintReply, SkillsReply, SkillViewReply
 from cortexd.text.digest import digest
 from cortexd.text.secrets import mask
 

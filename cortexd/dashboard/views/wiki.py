@@ -11,10 +11,10 @@ from cortexd.dashboard.graph import draw
 from cortexd.dashboard.prose import prose
 from cortexd.dashboard.source import Source
 from cortexd.dashboard.views.paging import PAGE_SIZE, neighbours, offset
-from cortexd.engine.wiki.messages import GraphReply, PageReply, PagesReply, SearchReply, WikiLintReply
 from cortexd.errors import BadInputError
-from cortexd.knowledge.wiki.layout import FileKind
 from cortexd.text.credentials import may_hold_credentials
+from cortexd.wiki.layout import FileKind
+from cortexd.wiki.service.messages import GraphReply, PageReply, PagesReply, SearchReply, WikiLintReply
 
 _HITS = 30
 _LONGEST_QUERY = 200

@@ -6,15 +6,15 @@ from datetime import datetime
 
 import msgspec
 
+from cortexd.confidence.claims import Claim, Source, Topic
 from cortexd.resolve.answer import summary
 from cortexd.resolve.answer.resolution import Ending, Resolution, answered, as_lead, unanswered
-from cortexd.resolve.claims import Claim, Source, Topic
+from cortexd.resolve.conflicts import judge
 from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import terms
 from cortexd.resolve.evidence.clues import ON_PATH, Bearing, Clue, observation
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
-from cortexd.resolve.weighing.conflicts import judge
 
 _SHARED_WORDING = 0.8
 # What the docs say of these is worth passing on, though it is not the state of anything.

@@ -10,10 +10,10 @@ from datetime import UTC, datetime
 
 import msgspec
 
+from cortexd.confidence.claims import Source
+from cortexd.confidence.scoring import SYMBOLS
 from cortexd.resolve.answer.resolution import LEAD_CONFIDENCE, Resolution, as_lead
-from cortexd.resolve.claims import Source
 from cortexd.resolve.question import Question
-from cortexd.resolve.weighing.scoring import SYMBOLS
 from cortexd.text.digest import digest
 from cortexd.text.printable import printable
 

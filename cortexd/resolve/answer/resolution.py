@@ -7,12 +7,12 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cortexd.resolve.claims import Action, Claim, Source, Topic
+from cortexd.confidence import scoring
+from cortexd.confidence.claims import Action, Claim, Source, Topic
+from cortexd.resolve.conflicts import Conflict, Judgement, judge
 from cortexd.resolve.evidence.clues import Bearing
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
-from cortexd.resolve.weighing import scoring
-from cortexd.resolve.weighing.conflicts import Conflict, Judgement, judge
 
 LEAD_CONFIDENCE = 60
 """The most that a lead gets, which keeps its action at `verify`."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from cortexd.resolve.claims import Source
+from cortexd.confidence import scoring
+from cortexd.confidence.claims import Source
 from cortexd.resolve.evidence.clues import Clue
-from cortexd.resolve.weighing import scoring
 from cortexd.text.secrets import preview
 
 _LONGEST_ANSWER = 560

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
 
-from cortexd.resolve.claims import Claim, Source
+from cortexd.confidence.claims import Claim, Source
 from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import terms
 from cortexd.resolve.evidence.passages import LONGEST, Passage, sentences, split_prose

@@ -13,7 +13,7 @@ from cortexd.memory.extraction.note import MAX_CANDIDATES, Note
 from cortexd.memory.extraction.programs import presence, scope
 from cortexd.memory.extraction.programs.naming import NAME, Naming
 from cortexd.memory.extraction.programs.versions import version_after
-from cortexd.memory.programs import ORDINARY_WORDS, known_program
+from cortexd.probes.known_programs import ORDINARY_WORDS, known_program
 
 _CALLED_INSTALLED = pattern(r" (?:cli |binary |command )?is(?: not|n't)? (?:installed|on (?:the )?\$?path)\b")
 _CALLED_A_COMMAND = cue("path, cli, command, binary")

@@ -6,7 +6,7 @@ from cortexd.memory.extraction.cues import HERE, MOVE, any_of, cue, pattern
 from cortexd.memory.extraction.literals import PATH
 from cortexd.memory.extraction.programs.naming import NAME, Naming, before_the_list
 from cortexd.memory.extraction.programs.versions import WrittenVersion
-from cortexd.memory.programs import known_program
+from cortexd.probes.known_programs import known_program
 
 _NARROWER = cue(
     r"""projects?, repo(?:sitory)?, monorepo, \.?venvs?, virtual ?env\w*, (?:conda|nix|poetry) (?:env\w*|shell),

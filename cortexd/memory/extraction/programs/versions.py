@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cortexd.memory.extraction.cues import any_of, pattern
 from cortexd.memory.extraction.note import Note
 from cortexd.memory.extraction.programs.presence import says_installed
-from cortexd.memory.programs import ORDINARY_WORDS
+from cortexd.probes.known_programs import ORDINARY_WORDS
 
 _LINKING_WORD = any_of(
     r"""is, are, at, on, now, currently, still, version, ver, installed, here, locally, cli, client, -?-version, -v,

@@ -10,7 +10,7 @@ from cortexd.memory.claims import PathClaim, PortClaim
 from cortexd.memory.extraction.cues import FOREIGN_IS, MOVE, NOW, any_of, cue, pattern
 from cortexd.memory.extraction.literals import LITERAL
 from cortexd.memory.extraction.stance.context import Context
-from cortexd.memory.programs import known_program
+from cortexd.probes.known_programs import known_program
 
 _IS_THERE = any_of(
     r"""(?:is|are|'s|'re)(?! to\b), there's,

@@ -10,7 +10,7 @@ from cortexd.memory.claims import PathClaim, PortClaim
 from cortexd.memory.extraction.cues import ALWAYS_UP, FOREIGN_IS, MOVE, any_of, cue, pattern
 from cortexd.memory.extraction.literals import PATH
 from cortexd.memory.extraction.stance.context import Context
-from cortexd.memory.programs import known_program
+from cortexd.probes.known_programs import known_program
 
 _SELF_HOSTED = cue(
     """adguard, adminer, airflow, audiobookshelf, calibre, chroma, clickhouse, comfyui, django, elasticsearch, express,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from cortexd.resolve.claims import Kind, Source
+from cortexd.confidence.claims import Kind, Source
 from cortexd.resolve.evidence.clues import Clue, background, observation
 from cortexd.resolve.evidence.live.services import service
 from cortexd.resolve.evidence.world import UnobservableError, Vitals, World

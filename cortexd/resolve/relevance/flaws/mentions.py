@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from cortexd.resolve.claims import Kind
+from cortexd.confidence.claims import Kind
 from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import covered_by, terms
 from cortexd.resolve.matrix import NARRATIVE, Situation

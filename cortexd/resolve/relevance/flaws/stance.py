@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from cortexd.resolve.claims import Kind, Source
+from cortexd.confidence.claims import Kind, Source
 from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.matrix import NARRATIVE, Situation
 from cortexd.resolve.question.answer_types import DETAILS, INSTRUCTIONS, RETROSPECTIVE

@@ -1,0 +1,1 @@
+"""How far each source is believed, for memory and resolve alike."""

@@ -1,0 +1,97 @@
+"""The confidence figures, and what they give a single claim: a score, an action and a citation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from cortexd.confidence.claims import Action, Claim, Kind, Source
+
+BASE: dict[tuple[Source, Kind | None], int] = {
+    (Source.LIVE, None): 95,
+    (Source.USER, None): 99,
+    (Source.SESSION, None): 85,
+    (Source.MEMORY, Kind.MEMORY): 75,
+    (Source.MEMORY, Kind.USER): 80,
+    (Source.MEMORY, Kind.CHECKPOINT): 90,
+    (Source.MEMORY, Kind.RECOVERY): 90,
+    (Source.DOCS, Kind.SKILL): 85,
+    (Source.DOCS, Kind.THIRD_PARTY): 70,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Adjustment:
+    condition: str
+    points: int
+    applies: Callable[[Claim, timedelta], bool]
+    """Takes the claim and its age, which is zero for all but unverified memory."""
+
+
+_DAY, _WEEK = timedelta(hours=24), timedelta(days=7)
+
+ADJUSTMENTS = (
+    Adjustment("Session history from more than ten exchanges ago", -15, lambda claim, _: _is_far_back(claim)),
+    Adjustment("Memory older than 24 hours, up to seven days", -10, lambda _, age: _DAY < age <= _WEEK),
+    Adjustment("Memory older than seven days", -25, lambda _, age: age > _WEEK),
+    Adjustment("Just verified by a live check, which also clears the age", +10, lambda claim, _: claim.verified),
+    Adjustment("Written by the current session", +5, lambda claim, _: claim.current_session),
+    Adjustment(
+        "Docs for another version", -20, lambda claim, _: claim.source is Source.DOCS and claim.version_mismatch
+    ),
+    Adjustment(
+        "Third-party docs with known deprecations",
+        -15,
+        lambda claim, _: claim.kind is Kind.THIRD_PARTY and claim.deprecated,
+    ),
+    Adjustment(
+        "A recovery file from an interrupted session",
+        -10,
+        lambda claim, _: claim.kind is Kind.RECOVERY and claim.interrupted,
+    ),
+)
+CONSENSUS = {2: +5, 3: +10, 4: +15}
+"""By the number of independent sources that agree."""
+PER_DISSENTING_SOURCE = -15
+PER_WINNING_SOURCE = -20
+HIGHEST = 99
+
+THRESHOLDS = {Action.ACT: 90, Action.USE: 70, Action.VERIFY: 50, Action.DISCARD: 0}
+
+SYMBOLS = {Source.LIVE: "LC", Source.USER: "U", Source.SESSION: "SH", Source.MEMORY: "M", Source.DOCS: "D"}
+LIVE_VERIFIED_MEMORY = "[LC verified M]"
+LIVE_OVERRODE_MEMORY = "[LC overrode M]"
+
+
+def confidence(claim: Claim, now: datetime, *, beaten_by: int = 0) -> int:
+    """The claim's score, from 0 to 99. `beaten_by` counts the sources that it has lost a conflict to."""
+    age = now - claim.at if claim.at and claim.source is Source.MEMORY and not claim.verified else timedelta()
+    adjustments = sum(adjustment.points for adjustment in ADJUSTMENTS if adjustment.applies(claim, age))
+    return clamp(BASE[claim.source, claim.kind_or_default] + adjustments + beaten_by * PER_WINNING_SOURCE)
+
+
+def clamp(score: int) -> int:
+    return max(0, min(score, HIGHEST))
+
+
+def action_for(score: int) -> Action:
+    """For a claim that stands. One that has lost a conflict is discarded whatever its score."""
+    return next(action for action, lowest in THRESHOLDS.items() if score >= lowest)
+
+
+def citation(claim: Claim) -> str:
+    """The source and its freshness, such as `[SH: -3]` or `[M: 2026-03-01]`."""
+    symbol = SYMBOLS[claim.source]
+    match claim:
+        case Claim(source=Source.MEMORY, verified=True):
+            return LIVE_VERIFIED_MEMORY
+        case Claim(source=Source.MEMORY, at=datetime() as at):
+            return f"[{symbol}: {at.astimezone(UTC).date()}]"
+        case Claim(source=Source.SESSION, exchanges_ago=int(exchanges)):
+            return f"[{symbol}: -{exchanges}]"
+        case Claim(source=Source.DOCS, version=str(version)) if version:
+            return f"[{symbol}: v{version.removeprefix('v')}]"
+    return f"[{symbol}]"
+
+
+def _is_far_back(claim: Claim) -> bool:
+    return claim.source is Source.SESSION and (claim.exchanges_ago or 0) > 10

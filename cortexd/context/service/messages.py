@@ -1,0 +1,110 @@
+"""The requests and replies of the context routes."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+from msgspec import Struct, field
+
+from cortexd.context.document import Cause, Loaded, Skipped
+from cortexd.context.kinds import Kind
+from cortexd.context.settings import AgentsMode, MaxChars
+from cortexd.core.feature import PathText, Request, SessionId
+from cortexd.scan.verdict import Finding, Verdict
+from cortexd.text.paths import path_text
+
+
+class ContextRequest(Request, frozen=True):
+    cwd: PathText
+    agents_md: AgentsMode | None = None
+    max_chars: MaxChars | None = None
+    min_chars: int | None = None
+    """Raises the limit towards this, if it is lower."""
+    session_id: SessionId | None = None
+    dry_run: bool = False
+    """Only look: nothing is written or remembered, and the limits are those that the plugin would ask for."""
+
+
+class HintsRequest(Request, frozen=True):
+    session_id: SessionId
+    cwd: PathText
+    tool: str
+    args: dict[str, Any] = field(default_factory=dict)
+    forget: tuple[PathText, ...] = ()
+    """Earlier hints that the session no longer has."""
+    have: tuple[PathText, ...] | None = None
+    """All the earlier hints that it still has, so that one whose reply was lost comes again."""
+    shell: PathText | None = None
+    """Where the call left the shell. Without it, `cd` is followed."""
+    min_chars: int | None = None
+    install_tree: PathText | None = None
+    sandboxed: bool = False
+
+
+class ChangesRequest(Request, frozen=True):
+    session_id: SessionId
+    cwd: PathText
+    received: int | None = None
+    """The `notes` of the last reply that arrived, so that a note whose reply was lost comes again."""
+
+
+class LoadedFile(Struct, frozen=True):
+    path: str
+    chars: int
+    truncated: bool
+    verdict: Verdict
+    findings: tuple[Finding, ...]
+    digest: str
+    notices: tuple[str, ...]
+    imported_by: str | None
+
+    @classmethod
+    def of(cls, file: Loaded) -> Self:
+        importer = path_text(file.imported_by) if file.imported_by else None
+        path, chars = path_text(file.path), len(file.text)
+        return cls(path, chars, bool(file.cut), file.verdict, file.findings, file.digest, file.notices, importer)
+
+
+class SoulFile(LoadedFile, frozen=True):
+    text: str = ""
+
+
+class SkippedFile(Struct, frozen=True):
+    path: str
+    reason: str
+    cause: Cause
+    listed: bool
+    """The agent is given its path."""
+
+
+class ContextReply(Struct, frozen=True):
+    kind: Kind | None
+    prompt: str
+    files: tuple[LoadedFile, ...]
+    skipped: tuple[SkippedFile, ...]
+    soul: SoulFile | None
+    digest: str
+
+
+class AdditionReply(Struct, frozen=True):
+    """Text to add to a session that is under way, and the files that it came from."""
+
+    text: str
+    files: tuple[LoadedFile, ...]
+    skipped: tuple[SkippedFile, ...]
+
+
+class HintsReply(AdditionReply, frozen=True):
+    project: str | None
+    """The project in hand, when it is not the one that the session started in."""
+
+
+class ChangesReply(AdditionReply, frozen=True):
+    notes: int
+
+
+def loaded_files(files: Iterable[Loaded]) -> tuple[LoadedFile, ...]:
+    return tuple(map(LoadedFile.of, files))
+
+
+def skipped_files(skipped: Iterable[Skipped]) -> tuple[SkippedFile, ...]:
+    return tuple(SkippedFile(path_text(skip.path), skip.reason, skip.cause, bool(skip.listed)) for skip in skipped)

@@ -1,0 +1,100 @@
+"""What a session starts with, kept ready for each project and each Hermes home."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from cortexd.context.discovery import Context, discover
+from cortexd.context.misplaced import SOUL_NAME
+from cortexd.context.project import Project
+from cortexd.context.service.announcer import Announcer
+from cortexd.context.service.opening import open_project, open_soul
+from cortexd.context.settings import AgentsMode
+from cortexd.context.soul import DEFAULT_SOUL, Soul
+from cortexd.core.disk import Disk
+from cortexd.core.feature import Call, Shared
+from cortexd.core.files import create_exclusively
+from cortexd.core.health import Concern
+from cortexd.core.listed_projects import folders_matching, listed_projects
+from cortexd.core.precomputed import Precomputed
+from cortexd.core.revisions import Revision
+from cortexd.hosts.hermes.plugin_report import raised
+
+
+@dataclass(frozen=True, slots=True)
+class StartKey:
+    """What a request asked for. None follows the config, through reloads."""
+
+    directory: Path
+    agents_md: AgentsMode | None = None
+    max_chars: int | None = None
+
+
+class Starts:
+    def __init__(self, shared: Shared, announcer: Announcer) -> None:
+        self._shared, self._announcer = shared, announcer
+        self._contexts = Precomputed(self._discover, self._announce_context, shared.rewatch)
+        self._souls = Precomputed(self._load_soul, self._announce_soul, shared.rewatch)
+
+    def context(self, key: StartKey, call: Call) -> Context:
+        return self._contexts.get(key, call.revision)
+
+    def follow(self, key: StartKey) -> None:
+        """Watch a project that a session has entered."""
+        self._contexts.add(key)
+
+    def soul(self, call: Call, max_chars: int | None, *, create: bool = False) -> Soul:
+        key = StartKey(call.home, max_chars=max_chars)
+        soul = self._souls.get(key, call.revision)
+        if not (soul.missing and create):
+            return soul
+        # Someone else may have just made it, and a read-only home simply has none.
+        with suppress(OSError):
+            create_exclusively(path := call.home / SOUL_NAME, DEFAULT_SOUL.encode())
+            self._shared.journal.record("soul_created", f"{path} was missing, so the default was written", path=path)
+        return self._souls.get(key, call.revision)
+
+    def project(self, key: StartKey, revision: Revision, disk: Disk, hint_min_chars: int | None = None) -> Project:
+        settings = revision.config.context
+        settings = replace(
+            settings,
+            agents_md=key.agents_md or settings.agents_md,
+            max_chars=key.max_chars or settings.max_chars,
+            hint_max_chars=raised(settings.hint_max_chars, hint_min_chars),
+        )
+        return open_project(key.directory, disk, self._shared.verdicts, revision, settings)
+
+    def directories(self, call: Call) -> list[Path]:
+        asked = [key.directory for key in self._contexts.asked()]
+        return list(dict.fromkeys([*asked, *listed_projects(call.revision.config.projects)]))
+
+    def homes(self) -> list[Path]:
+        return list(dict.fromkeys(key.directory for key in self._souls.asked()))
+
+    def refresh(self, call: Call, changed: set[Path] | None) -> None:
+        entries = call.revision.config.projects
+        missing = {os.path.expanduser(entry) for entry in entries if not folders_matching(entry)}  # noqa: PTH111
+        pinned = set(map(StartKey, [*listed_projects(entries), *map(Path, missing)]))  # They may yet be made.
+        self._contexts.refresh(call.revision, changed, pinned)
+        self._souls.refresh(call.revision, changed, pinned={StartKey(call.home)})
+        self._shared.health.clear_all_but(Concern.PROJECT_MISSING, missing)
+        for path in missing:
+            self._shared.health.report(Concern.PROJECT_MISSING, f"the project {path} is not a directory", path)
+
+    def watched(self) -> list[Disk]:
+        return [*self._souls.disks(), *self._contexts.disks()]
+
+    def _discover(self, key: StartKey, revision: Revision, disk: Disk) -> Context:
+        return discover(self.project(key, revision, disk))
+
+    def _load_soul(self, key: StartKey, revision: Revision, disk: Disk) -> Soul:
+        return open_soul(key.directory, disk, self._shared.verdicts, revision, key.max_chars)
+
+    def _announce_context(self, _: StartKey, before: Context | None, after: Context) -> None:
+        self._announcer.compare(before.files if before else None, after.files)
+
+    def _announce_soul(self, _: StartKey, before: Soul | None, after: Soul) -> None:
+        self._announcer.compare(before.files if before else None, after.files)

@@ -1,0 +1,130 @@
+"""What a feature's wiring is made of: typed operations, and results that are kept ready."""
+
+import os
+import threading
+import typing
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Meta, Struct
+
+from cortexd.core.disk import Disk
+from cortexd.core.health import Health
+from cortexd.core.journal import Journal
+from cortexd.core.locks import Locks
+from cortexd.core.revisions import Revision, Revisions
+from cortexd.core.store.database import Store
+from cortexd.errors import BadInputError
+from cortexd.scan.service.verdicts import Verdicts
+from cortexd.text.printable import printable
+from cortexd.text.secrets import mask
+
+_Handler = TypeVar("_Handler", bound=Callable[..., Struct])
+_looking = Locks()
+
+PathText = Annotated[str, Meta(min_length=1, max_length=4_096, description="An absolute path")]
+SessionId = Annotated[str, Meta(min_length=1, max_length=512)]
+
+
+class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    home: PathText | None = None
+
+
+class AgentRequest(Request, frozen=True, kw_only=True):
+    session_id: SessionId | None = None
+    """With one, the caller is the agent, and gets no more than it has already."""
+    sandboxed: bool = False
+    """Its terminal is a container or another host, whatever Hermes's config says."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """What holds for one request from start to end."""
+
+    revision: Revision
+    home: Path
+    """The Hermes home, which need not exist."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    """What every feature may use."""
+
+    default_home: Path
+    store: Store
+    journal: Journal
+    health: Health
+    revisions: Revisions
+    verdicts: Verdicts
+    rewatch: threading.Event = field(default_factory=threading.Event)
+    """Wakes the watcher, to see whether the directories worth watching have changed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    """One route. Validation and the OpenAPI document derive from the handler's annotations."""
+
+    method: str
+    route: str
+    summary: str
+    request: type[Request]
+    reply: type[Struct]
+    handler: Callable[[Any, Call], Struct]
+
+
+def operation(route: str, method: str = "POST") -> Callable[[_Handler], _Handler]:
+    """Marks a method `(self, request, call) -> reply`. The first line of its docstring is the route's summary.
+
+    It runs on a worker thread, beside others.
+    """
+
+    def mark(handler: _Handler) -> _Handler:
+        handler.__dict__["route"] = (method, route)
+        return handler
+
+    return mark
+
+
+class Feature:
+    def __init__(self, shared: Shared) -> None:
+        self.shared = shared
+
+    def operations(self) -> Iterator[Operation]:
+        for name, member in vars(type(self)).items():
+            if marked := getattr(member, "route", None):
+                hints = typing.get_type_hints(member)
+                summary = (member.__doc__ or "").partition("\n")[0]
+                method, route = marked
+                yield Operation(method, route, summary, hints["request"], hints["return"], getattr(self, name))
+
+    def warm_up(self, call: Call) -> None:
+        """Load what the first request would otherwise wait for. Only the daemon calls it, once."""
+
+    def refresh(self, call: Call, changed: set[Path] | None) -> None:
+        """Bring what is kept ready up to date. `changed` is None on the timer, and when events may have been lost."""
+
+    def watched(self) -> Iterable[Disk]:
+        """The looks at the disk that the kept results rest on, the most recently used first."""
+        return ()
+
+
+def absolute_path(text: str, name: str) -> Path:
+    """The request's field `name` as a path."""
+    if not text.startswith("/") or "\0" in text:
+        raise BadInputError(f"{name} is {_quoted(text)}; give an absolute path")
+    return Path(text)
+
+
+def existing_directory(text: str, name: str) -> Path:
+    path = absolute_path(text, name)
+    with _looking[path]:  # On a dead mount, each request would otherwise lose a thread here.
+        exists = os.path.isdir(path)  # noqa: PTH112 - the method can raise.
+    if not exists:
+        raise BadInputError(f"{name} is {_quoted(text)}, which is not a directory; give one that exists")
+    return path
+
+
+def _quoted(text: str) -> str:
+    return f'"{printable(mask(text)[:200])}"'

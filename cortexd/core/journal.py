@@ -1,0 +1,87 @@
+"""One event for each decision, verdict change, reload and fault. All are masked here, whoever then reads them."""
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import PurePath
+from typing import Any
+
+import msgspec
+
+from cortexd.config import Level
+from cortexd.core.store import journal as stored
+from cortexd.core.store.database import Store, StoreError, decoded
+from cortexd.text.secrets import mask
+
+_MAX_VALUE_CHARS = 4_000
+_MAX_LIST_ITEMS = 50
+
+
+class Event(msgspec.Struct, frozen=True):
+    timestamp: datetime
+    event: str
+    level: Level
+    message: str
+    fields: dict[str, Any]
+
+    def flat(self) -> dict[str, object]:
+        """As one object, the form of a log line and of a server-sent event."""
+        head = {"event": self.event, "level": self.level, "timestamp": self.timestamp, "message": self.message}
+        return head | {name: value for name, value in self.fields.items() if name not in head}
+
+
+class Journal:
+    def __init__(self) -> None:
+        self.store: Store | None = None
+        self.listeners: list[Callable[[Event], None]] = []
+        """Called on the thread that records, so they must not wait."""
+
+    def record(self, event: str, message: str, /, level: Level = Level.INFO, **fields: object) -> None:
+        self.keep(self.announce(event, message, level, **fields))
+
+    def announce(self, event: str, message: str, /, level: Level = Level.INFO, **fields: object) -> Event:
+        """The first half of `record`, for a caller that will `keep` the event in a transaction of its own."""
+        cleaned = {name: _clean(value) for name, value in fields.items() if value is not None}
+        entry = Event(datetime.now(UTC), event, level, _clean_text(message), cleaned)
+        for listener in self.listeners:
+            listener(entry)
+        return entry
+
+    def keep(self, entry: Event) -> None:
+        if self.store:
+            with suppress(StoreError):  # The store reports its own failures, and the listeners have the event.
+                stored.append(self.store, entry.event, msgspec.json.encode(entry))
+
+    def decision(self, event: str, message: str, /, revision: int, **evidence: object) -> str:
+        """Record a decision, and return the id under which it can be found."""
+        decision_id = os.urandom(6).hex()
+        self.record(event, message, Level.INFO, id=decision_id, config_revision=revision, **evidence)
+        return decision_id
+
+    def recent(self, limit: int, event: str | None) -> list[Event]:
+        records = stored.recent(self.store, limit, event) if self.store else []
+        return [entry for record in records if (entry := decoded(record, Event))]
+
+
+def _clean(value: object) -> object:
+    match value:
+        case None | bool() | int() | float():
+            return value
+        case str() | PurePath():
+            return _clean_text(str(value))
+        case Mapping():
+            return {_clean_text(str(key)): _clean(item) for key, item in list(value.items())[:_MAX_LIST_ITEMS]}
+        case list() | tuple():
+            return [_clean(item) for item in value[:_MAX_LIST_ITEMS]]
+        case _:
+            return _clean(msgspec.to_builtins(value, enc_hook=str))
+
+
+def _clean_text(text: str) -> str:
+    # The same few paths and words recur in every event.
+    return _mask_cached(text) if len(text) < 300 else mask(text[: _MAX_VALUE_CHARS * 2])[:_MAX_VALUE_CHARS]
+
+
+_mask_cached = lru_cache(maxsize=1_024)(mask)

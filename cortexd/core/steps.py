@@ -1,0 +1,71 @@
+"""A change to the machine that can be described without being made."""
+
+import shlex
+import subprocess
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from cortexd.core.files import write_atomically
+from cortexd.errors import BadInputError
+
+_COMMAND_SECONDS = 100  # systemd waits 90 for a service to become ready.
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    verb: str
+    subject: Path | str
+    act: Callable[[], object]
+
+    def perform(self) -> None:
+        try:
+            self.act()
+        except OSError as error:
+            raise BadInputError(
+                f"cannot {self.verb} {self.subject}: {error.strerror}; mend that and run this again"
+            ) from error
+
+
+def write(path: Path, content: bytes) -> Iterator[Step]:
+    """No step if the file is already so."""
+    if not holds(path, content):
+        yield Step("write", path, partial(write_atomically, path, content, new_mode=0o644))
+
+
+def remove(path: Path) -> Iterator[Step]:
+    if path.exists():
+        yield Step("remove", path, path.unlink)
+
+
+def command(*argv: str, may_fail: bool = False) -> Step:
+    def act() -> None:
+        result = run(argv)
+        if result.returncode and not may_fail:
+            raise BadInputError(f"`{shlex.join(argv)}` failed: {result.stderr.strip()}\n`cortexd doctor` may say why.")
+
+    return Step("run", shlex.join(argv), act)
+
+
+def run(argv: Sequence[str], env: dict[str, str] | None = None) -> subprocess.CompletedProcess[str]:
+    """A program that is missing or hangs is a failure like any other."""
+    try:
+        return subprocess.run(
+            argv,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_COMMAND_SECONDS,
+            env=env,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return subprocess.CompletedProcess(argv, 127, "", str(error))
+
+
+def holds(path: Path, content: bytes) -> bool:
+    try:
+        return path.read_bytes() == content
+    except OSError:
+        return False

@@ -1,0 +1,1 @@
+"""cortexd's own state, in one SQLite file. Each module here owns its tables."""

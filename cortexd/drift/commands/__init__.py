@@ -1,0 +1,1 @@
+"""`cortexd drift` and `cortexd check`."""

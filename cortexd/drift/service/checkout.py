@@ -1,0 +1,152 @@
+"""A project's files: from git where it has a repository, and else from a bounded walk. No link is followed."""
+
+import os
+import stat
+from collections import deque
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from cortexd.core.boundaries import is_home_or_above
+from cortexd.core.files import read_text
+from cortexd.core.git import git
+from cortexd.drift.service.losses import Losses
+from cortexd.drift.tree import Loss, Tree
+from cortexd.errors import UnreadableError
+from cortexd.text.folders import DEPENDENCY_FOLDERS
+
+MAX_WALKED_ENTRIES = 50_000
+_MAX_READ_BYTES = 2**20
+_OTHER_PROJECTS = frozenset({".git", "pyvenv.cfg", "conda-meta"})
+
+
+@dataclass(slots=True)
+class _Listing:
+    files: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    is_whole: bool = True
+
+
+class DiskCheckout:
+    """One look at the project in `root`, which has no link in its own path."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        # What lies below a home is other projects and other programs' data, and macOS asks before some is read.
+        is_home = self._is_home = is_home_or_above(root)
+        self._has_repository = os.path.lexists(root / ".git")
+        listing = _from_git(root, with_untracked=not is_home) if self._has_repository else None
+        self._uses_git = listing is not None
+        listing = listing or _walk(root, descend=not is_home)
+        self.tree, self.is_whole = Tree(listing.files), listing.is_whole
+        self._losses = Losses(root, self.tree, listing.missing)
+        self._mode = cache(self._look)
+
+    def notices(self) -> Iterator[str]:
+        """Where what has been asked so far got a narrower answer than usual."""
+        if (self._has_repository and not self._uses_git) or self._losses.is_unreadable:
+            yield "git could not read this repository in time, or at all, so its history was not used"
+        if self._losses.is_past_limit:
+            yield "too many of the paths named were once in this repository, so the history of some was not read"
+        if not self.is_whole:
+            why = "a home folder is not searched" if self._is_home else "this folder is too large to search"
+            yield f"{why}, so only links, imports and full paths were checked, in the context files near its top"
+
+    @property
+    def lost(self) -> Tree:
+        return self._losses.lost if self._uses_git else Tree(())
+
+    def loss(self, path: str) -> Loss:
+        return self._losses.loss(path)
+
+    def text_before_loss(self, file: str, path: str) -> str:
+        return self._losses.text_before_loss(file, path)
+
+    def may_exist(self, path: str) -> bool:
+        if path in self.tree:
+            return True
+        above = ""
+        for part in path.split("/"):
+            above = f"{above}/{part}" if above else part
+            mode = self._mode(above)
+            if mode is None:
+                return False
+            is_submodule = stat.S_ISDIR(mode) and above in self.tree.files
+            if stat.S_ISLNK(mode) or is_submodule:
+                return True
+        return True
+
+    def read(self, path: str) -> str | None:
+        target = Path(os.path.realpath(self._root / path))
+        try:
+            return read_text(target, _MAX_READ_BYTES).text if target.is_relative_to(self._root) else None
+        except UnreadableError:
+            return None
+
+    def excused(self, paths: Collection[str]) -> set[str]:
+        """A rule for folders matches an absent path only through something in it."""
+        present = set(filter(self.may_exist, paths))
+        asked = {f"./{path}{inside}": path for path in set(paths) - present for inside in ("", "/_")}
+        answer = None
+        if asked and self._uses_git:
+            answer = git(self._root, "check-ignore", "--no-index", "-z", "--stdin", stdin="\0".join(asked))
+        if answer is None:
+            return present | self._ignored_roughly(set(asked.values()))
+        return present | {asked[path] for path in answer.split("\0") if path in asked}
+
+    def _ignored_roughly(self, paths: set[str]) -> set[str]:
+        """Without git: by the last part of each rule in the top `.gitignore`, which errs towards ignoring."""
+        lines = (self.read(".gitignore") or "").split("\n") if paths else []
+        rules = [line.strip().rstrip("/*").rpartition("/")[2] for line in lines[:500] if line[:1] not in "#!"]
+        return {path for path in paths if any(fnmatchcase(part, rule) for part in path.split("/") for rule in rules)}
+
+    def _look(self, path: str) -> int | None:
+        try:
+            return (self._root / path).lstat().st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, ValueError):
+            return stat.S_IFLNK  # What cannot be looked at is as unknown as what a link leads to.
+
+
+def _from_git(root: Path, with_untracked: bool) -> _Listing | None:
+    untracked = ("--others", "--exclude-standard") if with_untracked else ()
+    output = git(root, "ls-files", "-z", "-t", "--cached", "--deleted", *untracked, timeout=10)
+    if output is None:
+        return None
+    entries = output.split("\0")[:-1]
+    missing = [entry[2:] for entry in entries if entry[0] == "R"]
+    files = {entry[2:].rstrip("/") for entry in entries}.difference(missing)
+    return _Listing(list(files), missing, is_whole=with_untracked)
+
+
+def _walk(root: Path, descend: bool) -> _Listing:
+    """Breadth first. A folder that is not entered is listed as a file, as git lists a submodule."""
+    listing, waiting, room = _Listing(is_whole=descend), deque([""]), MAX_WALKED_ENTRIES
+    while waiting:
+        folder = waiting.popleft()
+        entries = _entries(root / folder, room)
+        room -= len(entries) + 1
+        if room < 0:
+            listing.is_whole = False
+            break
+        if folder and (not entries or not _OTHER_PROJECTS.isdisjoint(entries)):
+            listing.files.append(folder.rstrip("/"))
+            continue
+        for name, is_folder in sorted(entries.items()):
+            if is_folder and descend and name not in DEPENDENCY_FOLDERS and name != ".git":
+                waiting.append(f"{folder}{name}/")
+            elif descend or not is_folder:
+                listing.files.append(folder + name)
+    return listing
+
+
+def _entries(folder: Path, most: int) -> dict[str, bool]:
+    try:
+        with os.scandir(folder) as found:
+            return {entry.name: entry.is_dir(follow_symlinks=False) for entry in islice(found, most)}
+    except OSError:
+        return {}

@@ -1,0 +1,82 @@
+"""Every context file of a project, whether it loads or not."""
+
+import posixpath
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cortexd.context.composition import compose
+from cortexd.context.document import Cause, Document, Skipped
+from cortexd.context.kinds import NAMES, RULES, Kind, candidates
+from cortexd.context.project import Project
+from cortexd.context.rules import rule_paths
+from cortexd.drift.tree import Tree
+from cortexd.text.folders import DEPENDENCY_FOLDERS
+
+MAX_FILES = 1_000
+MAX_CHARS = 8_000_000
+_PAST_THE_LIMIT = f"it and later files are past the limit of {MAX_FILES:,} files or 8 MB"
+
+# A missing import is a finding of its own.
+_NOTHING_TO_CHECK = (Cause.EMPTY, Cause.IDENTICAL, Cause.MISSING)
+_NAMES = frozenset(name.lower() for names in NAMES.values() for name in names)
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    documents: tuple[Document, ...]
+    """Imports too. A file with several names is here once, under its real one if it has that."""
+    skipped: tuple[Skipped, ...]
+    folders: tuple[Path, ...]
+    """Those that have any."""
+
+
+def take_inventory(project: Project, tree: Tree) -> Inventory:
+    documents: dict[Path, Document] = {}
+    skipped, room = [], MAX_CHARS
+    paths = dict(_paths(project, tree))
+    for path in sorted(paths, key=lambda path: (project.files.resolve(path) != path, len(path.parts), path)):
+        if len(documents) >= MAX_FILES or room < 0:
+            skipped.append(Skipped(path, Cause.OUT_OF_BOUNDS, _PAST_THE_LIMIT))
+            break
+        if (real := project.files.resolve(path)) in documents and not documents[real].imported_by:
+            continue
+        for document in _with_imports(project, path):
+            real = project.files.resolve(document.path)
+            if real not in documents or not document.imported_by:
+                documents[real] = document
+                room -= len(document.source.text)
+    read = {document.path for document in documents.values()}
+    skipped += [
+        replace(skip, path=_as_seen_from_inside(project, skip.path)) if skip.path in paths else skip
+        for skip in project.skipped
+        if skip.path not in read and skip.cause not in _NOTHING_TO_CHECK
+    ]
+    in_order = sorted(documents.values(), key=lambda document: document.path)
+    folders = {folder for path, folder in paths.items() if project.files.resolve(path) in documents}
+    return Inventory(tuple(in_order), tuple(dict.fromkeys(skipped)), tuple(folders))
+
+
+def _paths(project: Project, tree: Tree) -> Iterator[tuple[Path, Path]]:
+    """Each with the folder that it speaks for. Those are listed again, since git often ignores a private one."""
+    folders = {posixpath.dirname(path) for path in tree.files if path.rpartition("/")[2].lower() in _NAMES}
+    folders.update(posixpath.dirname(path) for rules in RULES.values() for path in tree.named(rules.folder))
+    ours = (project.root / folder for folder in folders if DEPENDENCY_FOLDERS.isdisjoint(folder.split("/")))
+    for directory in sorted({*project.down_to(project.cwd), *ours}, reverse=True):
+        yield from ((path, directory) for kind in Kind for path in candidates(project, directory, kind))
+        yield from ((path, directory) for rules in RULES.values() for path in rule_paths(project, directory, rules))
+
+
+def _as_seen_from_inside(project: Project, path: Path) -> Path:
+    """The link itself, for a file in a linked folder: the names in there are not the project's to tell."""
+    steps = project.down_to(path)
+    return next((step for step in steps if not project.files.resolve(step).is_relative_to(project.root)), path)
+
+
+def _with_imports(project: Project, path: Path) -> Iterator[Document]:
+    if document := project.load(path):
+        yield document
+        for file in compose(project, [document], sys.maxsize)[1:]:
+            if imported := project.load(file.path, file.imported_by, path):
+                yield imported

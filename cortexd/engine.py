@@ -1,0 +1,149 @@
+"""Composes the features with their caches and effects. The API and the daemonless CLI both call it."""
+
+import traceback
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from cortexd.config import Level
+from cortexd.context.service import ContextFeature
+from cortexd.core.disk import Disk
+from cortexd.core.errands import Errands
+from cortexd.core.feature import Call, Feature, Operation, Request, Shared, absolute_path
+from cortexd.core.health import Concern, Health
+from cortexd.core.journal import Event, Journal
+from cortexd.core.requests import decode_request
+from cortexd.core.revisions import Revisions
+from cortexd.core.store.database import Store, StoreError
+from cortexd.drift.service import DriftFeature
+from cortexd.erasure.deletions import Copies, Deletions
+from cortexd.errors import CortexdError
+from cortexd.hosts.hermes.roster import Deleted
+from cortexd.memory.service import MemoryFeature
+from cortexd.resolve.service import ResolveFeature
+from cortexd.routing.service import RoutingFeature
+from cortexd.routing.service.decision_log import erase_audit
+from cortexd.scan.service import ScanFeature
+from cortexd.scan.service.verdicts import Verdicts
+from cortexd.skills.service import SkillsFeature
+from cortexd.status.service import StatusFeature
+from cortexd.wiki.service import WikiFeature
+
+_Feature = TypeVar("_Feature", bound=Feature)
+
+
+class Engine:
+    """Synchronous, and safe to call from many threads."""
+
+    def __init__(
+        self, config_path: Path, state_directory: Path, home: Path, listeners: Iterable[Callable[[Event], None]] = ()
+    ) -> None:
+        journal = Journal()
+        journal.listeners += listeners
+        health = Health(journal)
+        revisions = Revisions(config_path, journal, health)
+        store = journal.store = Store(
+            state_directory,
+            failing=partial(health.report, Concern.STORE_FAILING),
+            replaced=partial(health.report, Concern.STORE_REPLACED),
+        )
+        shared = self.shared = Shared(home, store, journal, health, revisions, Verdicts(store))
+
+        self._deletions = Deletions(shared, self._erase_audit)
+        context, memory, wiki = ContextFeature(shared), MemoryFeature(shared), WikiFeature(shared)
+        self._features = [
+            StatusFeature(shared, context),
+            context,
+            ScanFeature(shared),
+            memory,
+            RoutingFeature(shared, self._deletions),
+            ResolveFeature(shared, memory, wiki),
+            DriftFeature(shared),
+            wiki,
+            SkillsFeature(shared),
+        ]
+        self.operations = {one.route: one for feature in self._features for one in feature.operations()}
+        self._errands = Errands[Feature](catch_up=partial(self._refresh, None))
+
+    def answer(self, operation: Operation, body: bytes | bytearray) -> bytes:
+        """The reply to a JSON request, as JSON. Every failure is a `CortexdError`."""
+        request = decode_request(body, operation.request)
+        try:
+            with self.shared.health.timing(_named(operation, request)):
+                call = self.call(request.home)
+                self._follow_deletions(operation, request, call)
+                try:
+                    return msgspec.json.encode(operation.handler(request, call))
+                except StoreError:  # The store has moved to memory by now, and the failed transaction changed nothing.
+                    return msgspec.json.encode(operation.handler(request, call))
+        except CortexdError:
+            raise
+        except Exception as error:
+            self.record_fault(operation.route, error)
+            raise CortexdError(
+                f"cortexd failed on {operation.route}; `cortexd log --event fault` has the cause"
+            ) from error
+
+    def call(self, home: str | None = None) -> Call:
+        return Call(self.shared.revisions.current(), absolute_path(home, "home") if home else self.shared.default_home)
+
+    def feature(self, kind: type[_Feature]) -> _Feature:
+        """For the commands that deliberately have no route."""
+        return next(feature for feature in self._features if isinstance(feature, kind))
+
+    def warm_up(self) -> None:
+        call = self.call()
+        for feature in self._features:
+            feature.warm_up(call)
+
+    def refresh(self, changed: set[Path] | None) -> None:
+        """Recompute what `changed` may have touched, or with None check everything."""
+        if self.call().revision.config.watch.enabled:
+            try:
+                self._errands.run(self._features, partial(self._refresh, changed))
+            except Exception as error:  # noqa: BLE001 - a fault must not end the watching.
+                self.record_fault("precomputing", error)
+
+    def sweep_deletions(self) -> None:
+        """Remove the copies of sessions that Hermes has deleted, whether or not watching is on."""
+        try:
+            self._deletions.sweep()
+        except Exception as error:  # noqa: BLE001 - a fault must not end the watching.
+            self.record_fault("following Hermes's deletions", error)
+
+    def watched(self) -> list[Disk]:
+        """With watching off, only the config is followed, so that it can be turned on again."""
+        features = self._features if self.shared.revisions.latest.config.watch.enabled else ()
+        return [self.shared.revisions.disk, *(disk for feature in features for disk in feature.watched())]
+
+    def record_fault(self, doing: str, error: BaseException) -> None:
+        trace = "".join(traceback.format_exception(error, limit=-8))
+        self.shared.journal.record("fault", f"{doing} failed: {error!r}", Level.ERROR, code="internal", traceback=trace)
+
+    def close(self) -> None:
+        self.shared.store.close()
+
+    def _follow_deletions(self, operation: Operation, request: Request, call: Call) -> None:
+        if session_id := getattr(request, "session_id", None):
+            self._deletions.witness(call.home, session_id)
+        if operation.route == "/v1/log":
+            self._deletions.before_showing_journal()
+        elif operation.route == "/v1/resolve":
+            self._deletions.before_showing(call.home, Copies.CHECKPOINTS, Copies.CHAINS)
+        elif operation.route == "/v1/router/command":
+            self._deletions.before_showing(call.home)
+
+    def _erase_audit(self, home: Path, deleted: Deleted) -> None:
+        erase_audit(home, self.feature(RoutingFeature).settings(self.call(str(home))), deleted)
+
+    def _refresh(self, changed: set[Path] | None, feature: Feature) -> None:
+        with self.shared.health.timing("precomputing"):
+            feature.refresh(self.call(), changed)
+
+
+def _named(operation: Operation, request: Request) -> str:
+    place = getattr(request, "path", None) or getattr(request, "cwd", None) or request.home
+    return f"{operation.route} for {place}" if place else operation.route

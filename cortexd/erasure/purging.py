@@ -1,0 +1,170 @@
+"""Removing an entry together with every copy of it that cortexd keeps.
+
+The ledger's record goes last, so that a purge which fails part of the way can be run again with the same id.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cortexd.core.files import read_text, write_atomically
+from cortexd.core.store.database import StoreError
+from cortexd.erasure.quotations import Quotations
+from cortexd.erasure.quoting_rows import delete_damaged, is_quoting_decision, purge_rows
+from cortexd.errors import BadInputError, MissingError, UnavailableError, UnreadableError
+from cortexd.hosts.hermes import memory_format as entries
+from cortexd.hosts.hermes.memories import backups_of, hermes_lock, memory_path, read_memory
+from cortexd.hosts.hermes.memory_format import MemoryFile
+from cortexd.memory import changes, checkpoints
+from cortexd.memory import store as ledgers
+from cortexd.memory.changes import Change
+from cortexd.memory.ledger import Cause, Record, purged, untracked
+from cortexd.memory.service.checkpoint_files import read_checkpoints, recovery_path
+from cortexd.memory.service.editing import Editor
+from cortexd.resolve.answer import records as chains
+from cortexd.routing.service import audit
+
+
+class Purged(Struct, frozen=True):
+    purged: tuple[str, ...]
+    rewritten: tuple[str, ...]
+    deleted: tuple[str, ...]
+    rows: int
+    """Events, decisions and offers in the store."""
+    other_entries: tuple[str, ...]
+    """The ids of entries that have some of the same words or the same secret, now or in their history."""
+    other_files: tuple[str, ...]
+    """Files beside memory that quote the entry, and that cortexd did not write."""
+
+
+@dataclass(frozen=True, slots=True)
+class Purger:
+    editor: Editor
+    audit: Path
+    """The router's."""
+
+    def purge(self, ids: Sequence[str]) -> Purged:
+        try:
+            return self._purge(ids)
+        except OSError as error:
+            raise UnavailableError(
+                f"the purge is not complete: {error.filename}: {error.strerror}; put that right and run it again"
+            ) from error
+        except UnreadableError as error:
+            raise UnavailableError(f"the purge is not complete: {self.audit}: {error}") from error
+
+    def _purge(self, ids: Sequence[str]) -> Purged:
+        store, home = self.editor.shared.store, self.editor.call.home
+        tracked = self.editor.survey().after.records
+        records = [*tracked, *backed_up_only(self.editor, tracked)]
+        wanted = list(dict.fromkeys(changes.find(records, one) for one in ids))
+        others = purged(records, wanted)
+        wordings = [text for record in wanted for text in record.wordings]
+        quotations = Quotations(wordings, (record.text for record in others if record.text))
+
+        self.editor.apply([Change.of(one, None) for one in wanted if one.text], Cause.FORGET, back_up=False)
+        rewritten = [*self._backups(wanted, others), *self._checkpoints(quotations), *self._chains(quotations)]
+        quotes = partial(is_quoting_decision, quotations=quotations)
+        if any(map(quotes, audit.newest_first(self.audit))):
+            audit.remove_lines(self.audit, quotes)
+            rewritten.append(self.audit)
+        deleted = delete_damaged(store, [one.id for one in wanted], quotations)
+        rows = purge_rows(store, {(str(memory_path(home, one.file)), one.id) for one in wanted}, quotations)
+        self._drop(wanted)
+
+        gone = tuple(one.id for one in wanted)
+        self.editor.shared.journal.decision("memory", f"purge: {', '.join(gone)}", self.editor.call.revision.number)
+        alike = Quotations(wordings)
+        return Purged(
+            gone,
+            tuple(map(str, rewritten)),
+            tuple(map(str, deleted)),
+            rows,
+            tuple(one.id for one in others if any(map(alike.occur_in, one.wordings))),
+            tuple(map(str, _quoting(home / "memories", quotations))),
+        )
+
+    def _drop(self, wanted: Sequence[Record]) -> None:
+        store, home = self.editor.shared.store, self.editor.call.home
+        with store.writing(must_last=True):
+            ledger = ledgers.load(store, home)
+            ledgers.swap(store, home, ledger, replace(ledger, records=purged(ledger.records, wanted)))
+        try:
+            store.scrub()
+        except StoreError:
+            # Without the record there would be no id with which to try again.
+            with store.writing(must_last=True):
+                now = ledgers.load(store, home)
+                gone = [one.changed(None, datetime.now(UTC), Cause.FORGET) if one.text else one for one in wanted]
+                ledgers.swap(store, home, now, replace(now, records=(*now.records, *gone)))
+            raise
+
+    def _backups(self, wanted: Sequence[Record], others: Sequence[Record]) -> Iterator[Path]:
+        for file in MemoryFile:
+            texts = {text for one in wanted if one.file is file for text in one.wordings}
+            texts -= {one.text for one in others if one.file is file}
+            for path in backups_of(file, self.editor.backups) if texts else ():
+                if _rewrite(path, partial(_without_entries, unwanted=texts)):
+                    yield path
+
+    def _checkpoints(self, quotations: Quotations) -> Iterator[Path]:
+        home = self.editor.call.home
+        recovery = recovery_path(home)
+        if recovery.parent.is_dir():
+            with hermes_lock(recovery):
+                paths = [recovery, *(path for path, _ in read_checkpoints(home))]
+                edit = partial(checkpoints.with_body_edited, edit=quotations.removed_from)
+                yield from [path for path in paths if _rewrite(path, edit)]
+
+    def _chains(self, quotations: Quotations) -> Iterator[Path]:
+        for name in (chains.CHAINS_FILE, chains.CONFLICTS_FILE):
+            if (path := self.editor.call.home / "memories" / name).exists():
+                with hermes_lock(path):
+                    if _rewrite(path, lambda log: chains.without(log, quotations.occur_in, quotations.include)):
+                        yield path
+
+
+def backed_up_only(editor: Editor, records: Sequence[Record]) -> list[Record]:
+    """Entries that the ledger has let go, or lost, and that a backup still holds."""
+    now = datetime.now(UTC)
+    copies = ((file, read_memory(path, now)) for file in MemoryFile for path in backups_of(file, editor.backups))
+    return untracked(records, ((file, text, one.modified) for file, one in copies for text in one.entries or ()))
+
+
+def _without_entries(text: str, unwanted: set[str]) -> str:
+    held = entries.parse(text)
+    return text if unwanted.isdisjoint(held) else entries.render(one for one in held if one not in unwanted)
+
+
+def _rewrite(path: Path, edit: Callable[[str], str]) -> bool:
+    """The file keeps its date, by which the oldest of its kind is known."""
+    try:
+        decoded = read_text(path)
+    except MissingError:
+        return False
+    except UnreadableError as error:
+        raise UnavailableError(f"the purge is not complete: {path}: {error}; delete it and run this again") from error
+    if (text := edit(decoded.text)) == decoded.text:
+        return False
+    if decoded.notice:
+        raise BadInputError(f"the purge is not complete: {path} was not changed, because {decoded.notice}")
+    status = path.stat()
+    write_atomically(path, text.encode())
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    return True
+
+
+def _quoting(folder: Path, quotations: Quotations) -> Iterator[Path]:
+    """The memory files are left out, since their entries are reported by id."""
+    for path in sorted(folder.rglob("*")):
+        try:
+            if path.name not in tuple(MemoryFile) and quotations.occur_in(read_text(path).text):
+                yield path
+        except UnreadableError:
+            continue

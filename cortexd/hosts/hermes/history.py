@@ -1,0 +1,295 @@
+"""Hermes's session history in `state.db`: read-only, while Hermes writes it, whatever its schema version.
+
+Each call opens the database afresh, waits briefly for a lock, and gives up at a deadline. A missing database has no
+history; one that cannot be read raises `UnreadableError`.
+"""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from cortexd.core.freshness import Dependencies
+from cortexd.errors import UnreadableError
+from cortexd.hosts.hermes.roster import Census, Entry, chat_digest
+from cortexd.resolve.evidence.history import Message
+
+MAX_SESSIONS = 500
+_SECONDS = 1.5
+_UNLIMITED = -1
+_LONGEST_MESSAGE = 16_000
+_MAX_ANCESTORS = 50
+_MAX_EXCHANGES = 999
+_NEEDED_COLUMNS = frozenset({"id", "session_id", "role", "content", "timestamp"})
+_WAS_SAID = "m.role IN ('user', 'assistant', 'tool')"
+# As a blob, a message in parts does not end at its leading NUL. It is cut only after it has been parsed.
+_CONTENT = "CAST(m.content AS BLOB)"
+_SHORTENED_FIELDS = f"""
+    m.id, m.role, m.timestamp,
+    substr({_CONTENT}, 1, CASE WHEN m.content < ' ' THEN {2**20} ELSE {_LONGEST_MESSAGE} END), NULL
+"""
+_PARTS_PREFIX = "\0json:"
+_SUMMARY_PREFIXES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY")
+_SUBAGENT_SOURCES = ("subagent", "tool")
+
+_EntryOf = Callable[[str], Entry | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    """One conversation, through all its resets and compactions."""
+
+    key: str
+    """Hermes's session key, or the first session's id where there is no key, as in the terminal."""
+    sessions: tuple[str, ...]
+    platform: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    id: str
+    platform: str | None
+    title: str | None
+    opening: str
+    """The user's first message."""
+    started: datetime
+    messages: int
+
+
+class History:
+    def __init__(self, home: Path, seconds: float = _SECONDS) -> None:
+        self._path, self._seconds = home / "state.db", seconds
+
+    def dependencies(self) -> Dependencies:
+        """They hold until Hermes next writes anything."""
+        dependencies = Dependencies()
+        for suffix in ("", "-wal"):
+            dependencies.observe_content(Path(f"{self._path}{suffix}"))
+        return dependencies
+
+    def signature(self) -> int | None:
+        """It changes when a session is begun or deleted. Only indexes are read."""
+        if not self._exists():
+            return None
+        with self._reading() as db:
+            query = "SELECT (SELECT group_concat(id) FROM sessions), (SELECT total(started_at) FROM sessions)"
+            return hash((self._path.stat().st_ino, *db.execute(query).fetchone()))
+
+    def census(self, known: Mapping[str, Entry]) -> Census | None:
+        """Of all sessions, or None if there has never been one. Those in `known` are not looked up again."""
+
+        def everyone(db: sqlite3.Connection, entry_of: _EntryOf) -> Iterator[Entry | None]:
+            # Two indexes answer this. One query would read past each session's system prompt.
+            starts = dict(db.execute("SELECT rowid, CAST(started_at AS REAL) FROM sessions").fetchall())
+            for row, name in db.execute("SELECT rowid, CAST(id AS TEXT) FROM sessions").fetchall():
+                yield known[name] if name in known and known[name].started == starts[row] else entry_of(name)
+
+        found = self._census(everyone, known)
+        return found if found and (found.sessions or found.last_message) else None
+
+    def census_of(self, session_id: str) -> Census | None:
+        """With that session alone, if Hermes has it."""
+        return self._census(lambda _, entry_of: [entry_of(session_id)], {})
+
+    def chat_of(self, session_id: str) -> Chat:
+        """When Hermes's history cannot say, the session is a chat of its own, which reveals the least."""
+        with suppress(UnreadableError):
+            if self._exists():
+                return self._recorded_chat(session_id)
+        return Chat(session_id, (session_id,))
+
+    def sessions_under(self, key: str) -> tuple[str, ...]:
+        """Those with a gateway's session key, or none when Hermes's history cannot say."""
+        with suppress(UnreadableError):
+            if self._exists():
+                with self._reading() as db:
+                    return _sessions_under(db, key)
+        return ()
+
+    def sessions(self, limit: int, offset: int = 0) -> list[Session]:
+        """Those in which something was said, the latest to start first."""
+        if not self._exists():
+            return []
+        with self._reading() as db:
+            title = "title" if "title" in _columns(db, "sessions") else "NULL"
+            said = "FROM messages m WHERE m.session_id = s.id AND m.role IN ('user', 'assistant') AND m.content != ''"
+            query = f"""
+                SELECT id, source, {title}, (SELECT {_CONTENT} {said} AND m.role = 'user' ORDER BY m.id LIMIT 1),
+                    started_at, (SELECT count(*) {said})
+                FROM sessions s WHERE EXISTS (SELECT 1 {said}) ORDER BY started_at DESC LIMIT ? OFFSET ?
+            """
+            return [
+                Session(str(name), platform, title, _text(opening or b"")[:_LONGEST_MESSAGE], _time(started), messages)
+                for name, platform, title, opening, started, messages in db.execute(query, (limit, offset))
+            ]
+
+    def latest_session(self, among: Sequence[str] | None = None) -> str | None:
+        """The session with the newest message, among those given or all."""
+        rows = self._select("m.session_id", among, "m.role = 'user'", (), 1)
+        return str(rows[0][0]) if rows else None
+
+    def recent(self, session_id: str, limit: int) -> list[Message]:
+        """The session's last user and assistant messages that have text, oldest first."""
+        return self._messages([session_id], "m.role IN ('user', 'assistant') AND m.content != ''", (), limit)[::-1]
+
+    def search(self, words: Sequence[Sequence[str]], sessions: Sequence[str] | None, limit: int) -> list[Message]:
+        """The newest messages that hold one prefix from each group, in the given sessions or all."""
+        groups = [" OR ".join(f'"{prefix.replace(chr(34), "")}"*' for prefix in group) for group in words]
+        query = " AND ".join(f"({group})" for group in groups)
+        matches = "m.id IN (SELECT rowid FROM messages_fts WHERE messages_fts MATCH ?)"
+        return (
+            self._messages(sessions, f"{_WAS_SAID} AND m.content != '' AND {matches}", (query,), limit) if query else []
+        )
+
+    def transcript(self, session_id: str) -> list[Message]:
+        """All of the session, uncut and oldest first. Each tool call follows its message, with the role `call`."""
+        return self._messages([session_id], _WAS_SAID, (), _UNLIMITED, whole=True)[::-1]
+
+    def _census(
+        self, choose: Callable[[sqlite3.Connection, _EntryOf], Iterable[Entry | None]], known: Mapping[str, Entry]
+    ) -> Census | None:
+        if not self._exists():
+            return None
+        with self._reading() as db:
+            db.execute("BEGIN")  # The sessions and the numbers are of one moment.
+            present = _columns(db, "sessions")
+            key, parent, source, ending = (
+                name if name in present else "NULL"
+                for name in ("session_key", "parent_session_id", "source", "end_reason")
+            )
+            query = f"""
+                SELECT CAST(started_at AS REAL), {key}, {parent}, {source},
+                    (SELECT {ending} FROM sessions WHERE id = {"NULL" if parent == "NULL" else f"s.{parent}"})
+                FROM sessions s WHERE id = ?
+            """
+            entries = filter(None, choose(db, partial(_entry, db, query, dict(known))))
+            sessions = tuple(sorted(entries, key=lambda entry: entry.id))
+            [(first, last)] = db.execute("SELECT (SELECT min(id) FROM messages), (SELECT max(id) FROM messages)")
+            if _columns(db, "sqlite_sequence"):
+                [(last,)] = db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'messages'")
+            return Census(sessions, self._path.stat().st_ino, last or 0, first or (last or 0) + 1)
+
+    def _recorded_chat(self, session_id: str) -> Chat:
+        with self._reading() as db:
+            present = _columns(db, "sessions")
+            fields = ", ".join(
+                name if name in present else "NULL" for name in ("session_key", "parent_session_id", "source")
+            )
+            lineage, key, platform = [session_id], None, None
+            while "id" in present and len(lineage) < _MAX_ANCESTORS:
+                row = db.execute(f"SELECT {fields} FROM sessions WHERE id = ?", lineage[-1:]).fetchone()
+                key, parent, source = row or (None, None, None)
+                platform = platform or source
+                if key or not parent or parent in lineage:
+                    break
+                lineage.append(parent)
+            same_key = _sessions_under(db, key) if key else ()
+        return Chat(key or lineage[-1], tuple(dict.fromkeys([*lineage, *same_key])), platform)
+
+    def _messages(
+        self, sessions: Sequence[str] | None, condition: str, values: Sequence[str], limit: int, *, whole: bool = False
+    ) -> list[Message]:
+        """Newest first."""
+        fields = f"m.id, m.role, m.timestamp, {_CONTENT}, {{tool_calls}}" if whole else _SHORTENED_FIELDS
+        rows = self._select(fields, sessions, condition, values, limit)
+        asked = self._select("m.id", sessions, "m.role = 'user'", (), _MAX_EXCHANGES) if rows else []
+        messages = []
+        for number, role, timestamp, content, calls in rows:
+            at, exchanges_ago = _time(timestamp), sum(later > number for (later,) in asked)
+            messages += [Message("call", call, at, exchanges_ago) for call in reversed(_calls(calls))]
+            if text := _text(content or b""):
+                messages.append(Message(role, text if whole else text[:_LONGEST_MESSAGE], at, exchanges_ago))
+        return messages
+
+    def _exists(self) -> bool:
+        return os.path.isfile(self._path)  # noqa: PTH113 - the method can raise.
+
+    def _select(
+        self, fields: str, sessions: Sequence[str] | None, condition: str, values: Sequence[str], limit: int
+    ) -> list[sqlite3.Row]:
+        if not self._exists():
+            return []
+        with self._reading() as db:
+            present = _columns(db, "messages")
+            if missing := _NEEDED_COLUMNS - present:
+                raise UnreadableError(f"its messages have no {min(missing)} column")
+            conditions = [condition]
+            if "active" in present:
+                # A compacted message was said; one that is inactive for another reason was taken back.
+                conditions.append(
+                    "(m.active IS NOT 0 OR m.compacted = 1)" if "compacted" in present else "m.active IS NOT 0"
+                )
+            if "tool_name" in present:
+                conditions.append("coalesce(m.tool_name, '') NOT LIKE 'cortex%'")
+            if sessions is not None:
+                conditions.append(f"m.session_id IN ({', '.join('?' * len(sessions))})")
+            fields = fields.format(tool_calls="m.tool_calls" if "tool_calls" in present else "NULL")
+            query = f"SELECT {fields} FROM messages m WHERE {' AND '.join(conditions)} ORDER BY m.id DESC LIMIT ?"
+            return db.execute(query, (*values, *(sessions or ()), limit)).fetchall()
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        deadline = time.monotonic() + self._seconds
+        address, patience = f"{self._path.absolute().as_uri()}?mode=ro", min(self._seconds, _SECONDS) / 3
+        try:
+            with closing(sqlite3.connect(address, uri=True, timeout=patience)) as db:
+                db.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
+                yield db
+        except sqlite3.Error as error:
+            raise UnreadableError(f"state.db cannot be read ({error})") from error
+
+
+def _columns(db: sqlite3.Connection, table: str) -> set[str]:
+    return {name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))}
+
+
+def _entry(db: sqlite3.Connection, query: str, seen: dict[str, Entry], name: str, depth: int = 0) -> Entry | None:
+    """A session's chat is found as in `History.chat_of`."""
+    row = db.execute(query, (name,)).fetchone()
+    if row is None:
+        return None
+    started, key, parent_id, source, parents_ending = row
+    parent = None
+    if parent_id and depth < _MAX_ANCESTORS:
+        parent = seen.get(parent_id) or _entry(db, query, seen, parent_id, depth + 1)
+    chat, first_id = None, None
+    if source not in _SUBAGENT_SOURCES:
+        chat = parent.chat if parent and not key else chat_digest(str(key or name))
+        first_id = parent.first_id or parent.id if parent and parents_ending == "compression" else None
+    seen[name] = Entry(name, started or 0.0, chat, first_id)
+    return seen[name]
+
+
+def _sessions_under(db: sqlite3.Connection, key: str) -> tuple[str, ...]:
+    query = "SELECT id FROM sessions WHERE session_key = ? ORDER BY rowid DESC LIMIT ?"
+    return tuple(found for (found,) in db.execute(query, (key, MAX_SESSIONS)))
+
+
+def _text(content: bytes) -> str:
+    """A message with an image is stored as JSON parts. Summaries only repeat other messages."""
+    text = content.decode(errors="replace")
+    if text.startswith(_PARTS_PREFIX):
+        try:
+            parts = json.loads(text.removeprefix(_PARTS_PREFIX))
+            text = "\n".join(part["text"] for part in parts if isinstance(part, dict) and "text" in part)
+        except (ValueError, TypeError, RecursionError):
+            return ""
+    return "" if text.startswith(_SUMMARY_PREFIXES) else text.strip()
+
+
+def _calls(stored: str | None) -> list[str]:
+    try:
+        functions = [call.get("function", call) for call in json.loads(stored or "[]")]
+        return [f"{function['name']} {function.get('arguments', '')}".strip() for function in functions]
+    except (ValueError, TypeError, AttributeError, KeyError, RecursionError):
+        return [str(stored)]
+
+
+def _time(timestamp: object) -> datetime:
+    return datetime.fromtimestamp(timestamp if isinstance(timestamp, int | float) and 0 < timestamp < 2**33 else 0, UTC)

@@ -1,0 +1,121 @@
+"""`/cortex` and `/reasoning-router`. The gateway runs commands on its event loop, so each moves to a thread."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from . import hermes, memory, report
+from .client import Json, NoAnswerError, RefusedError
+from .link import Link, PausedError
+from .notices import name_of
+from .sessions import Sessions
+
+_SECONDS = 15.0
+_MAX_LINES = 20
+_USAGE = "Usage: /cortex [status|context|memory]"
+_ABSENT = "cortexd is not answering, so Hermes is working without it. Run `cortexd doctor` on its machine."
+_NO_CHAT = "(unknown chat)"
+"""Matches no one. With neither a key nor a session, the daemon would answer as it does the owner."""
+_VERDICTS = {"warn": "may be prompt injection", "redact": "was removed", "block": "blocked the file"}
+
+
+class Commands:
+    def __init__(self, link: Link, ctx: Any, sessions: Sessions) -> None:
+        self._link, self._ctx, self._sessions = link, ctx, sessions
+
+    async def cortex(self, args: str = "") -> str:
+        views: dict[str, Callable[[Link], list[str]]] = {"status": _status, "context": self._context, "memory": _memory}
+        show = views.get(args.strip().lower() or "status")
+        return await asyncio.to_thread(_answer, self._link, lambda: _lines(show(self._link))) if show else _USAGE
+
+    async def router(self, args: str = "") -> str:
+        def ask() -> str:
+            key, session_id = hermes.commanding_chat(self._ctx)
+            session = self._sessions.find(hermes.home(), session_id) if session_id else None
+            reply = self._link.ask(
+                "/v1/router/command",
+                _SECONDS,
+                args=args,
+                deadline_seconds=_SECONDS,
+                home=hermes.home(),
+                session_key=key or (None if session_id else _NO_CHAT),
+                session_id=session.id if session else session_id,
+            )
+            return str(reply["text"])
+
+        return await asyncio.to_thread(_answer, self._link, ask)
+
+    def _context(self, link: Link) -> list[str]:
+        _, session_id = hermes.commanding_chat(self._ctx)
+        session = self._sessions.find(hermes.home(), session_id) if session_id else None
+        project = session.project if session else None
+        cwd = Path(project or (session and session.cwd) or hermes.working_directory())
+        reply = link.ask("/v1/context", _SECONDS, cwd=cwd, home=hermes.home(), dry_run=True)
+        name, outcome = name_of(str(cwd), cwd.parent), ":" if reply["files"] else " no project file."
+        lines = [
+            f"This chat is working in {name}, which loads{outcome}"
+            if project
+            else f"A session in {name} loads{outcome}"
+        ]
+        for file in filter(None, [*reply["files"], reply["soul"]]):
+            mark = "✓" if file["verdict"] == "clean" else "⚠️"
+            lines.append(f"{mark} {name_of(file['path'], cwd)}, {file['chars']:,} characters")
+            lines += [f"    {remark}" for remark in (*_findings(file), *file["notices"])]
+        shown = {file["path"] for file in (*reply["files"], *(one for one in reply["skipped"] if one["listed"]))}
+        hinted = [path for hint in (session.hints if session else ()) for path in hint.paths if path not in shown]
+        lines += [
+            f"+ {name_of(path, cwd)} came with a tool's result" for path in hinted if Path(path).is_relative_to(cwd)
+        ]
+        skipped = (skip for skip in reply["skipped"] if skip["path"] not in hinted)
+        return lines + [f"– {name_of(skip['path'], cwd)} is skipped: {skip['reason']}" for skip in skipped]
+
+
+def _answer(link: Link, ask: Callable[[], str]) -> str:
+    link.resume()  # A person who asks has often just fixed something.
+    try:
+        return ask() if link.is_up() else _ABSENT
+    except RefusedError as error:
+        return str(error)
+    except (NoAnswerError, PausedError, KeyError, TypeError):
+        return _ABSENT
+
+
+def _lines(lines: list[str]) -> str:
+    more = len(lines) - _MAX_LINES
+    return "\n".join([*lines[:_MAX_LINES], f"and {more} more lines"] if more > 1 else lines)
+
+
+def _status(link: Link) -> list[str]:
+    health = link.client.ask("/v1/health", timeout=_SECONDS)
+    warnings = [f"⚠️ {' '.join(warning['message'].split())}" for warning in health["warnings"]]
+    failures = {name: one.get("failure") for name, one in report.read(hermes.home()).items() if name != "daemon"}
+    return [
+        f"cortexd {health['version']} is running.",
+        *warnings,
+        *(f"⚠️ {name} failed when last tried; run `cortexd doctor`." for name, cause in failures.items() if cause),
+        "More: /cortex context, /cortex memory, /reasoning-router",
+    ]
+
+
+def _findings(file: Json) -> Iterator[str]:
+    """Without excerpts: a chat can be quoted back to the model."""
+    for finding in file["findings"][:3] if file["verdict"] != "clean" else ():
+        outcome = _VERDICTS[file["verdict"] if finding["severity"] == "threat" else "warn"]
+        yield f"line {finding['line']} {outcome}: it {finding['message']}"
+
+
+def _memory(link: Link) -> list[str]:
+    entries = memory.check(link, _SECONDS)
+    false = [entry for entry in entries if entry["status"] == "contradicted"]
+    if not false:
+        confirmed = sum(entry["status"] == "confirmed" for entry in entries)
+        return [f"No memory is contradicted ({len(entries)} in all, {confirmed} confirmed on this machine)."]
+    return [
+        f"No longer true ({len(false)} of {len(entries)}):",
+        *(
+            f"✗ {memory.quote(one['text']) if one['verdict'] == 'clean' else one['id']} Now {memory.evidence(one)}."
+            for one in false
+        ),
+        "Ask me to correct them, or run `cortexd memory fix`.",
+    ]

@@ -1,0 +1,104 @@
+"""The agent's one tool. Its description is sent on every turn, so every word counts."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from . import hermes
+from .client import Json, NoAnswerError, RefusedError
+from .link import Link, without_none
+from .sessions import Sessions
+
+NAME = "cortex"
+SCHEMA = {
+    "name": NAME,
+    "description": (
+        "resolve: a cited answer to `query` from live checks, history, memory and docs. "
+        "search: the wiki. view: wiki page or skill `name` (part `file`). "
+        "add: `sources` to the wiki. learn: skill `name` from `sources`. "
+        'Before add or learn, read skill_view("cortexd:knowledge").'
+    ),
+    "parameters": {
+        "type": "object",
+        "properties": {
+            "action": {"type": "string", "enum": ["resolve", "search", "view", "add", "learn"]},
+            "query": {"type": "string"},
+            "name": {"type": "string"},
+            "file": {"type": "string"},
+            "sources": {"type": "array", "items": {"type": "string"}},
+        },
+        "required": ["action"],
+    },
+}
+
+_NEEDS = {
+    "resolve": ("query",),
+    "search": ("query",),
+    "view": ("name",),
+    "add": ("sources",),
+    "learn": ("name", "sources"),
+}
+_READ_SECONDS, _WRITE_SECONDS = 15, 60
+_ANSWER_FIELDS = ("answer", "confidence", "action", "citation", "conflicts", "next_step", "recorded")
+
+
+def run(link: Link, sessions: Sessions, args: Json, session_id: str | None = None, **_: Any) -> str:
+    action = str(args.get("action", "resolve"))
+    try:
+        if action not in _NEEDS:
+            reply: Json = {"error": f"action must be one of {', '.join(_NEEDS)}"}
+        elif missing := [name for name in _NEEDS[action] if not args.get(name)]:
+            reply = {"error": f"{action} needs {' and '.join(missing)}"}
+        elif not session_id:  # Without it the daemon would answer as it does the owner.
+            reply = {"error": "this tool works only inside a session"}
+        elif not link.is_up():
+            raise NoAnswerError("it is not running")
+        else:
+            session = sessions.find(hermes.home(), session_id)
+            in_hand = session and (session.project or session.cwd)
+            reply = _act(link, action, args, session_id, Path(in_hand or hermes.working_directory()))
+    except RefusedError as error:
+        reply = {"error": str(error)}
+    except NoAnswerError:
+        reply = {"error": "cortexd did not answer; use your other tools"}
+    return json.dumps(reply, ensure_ascii=False)
+
+
+def _act(link: Link, action: str, args: Json, session_id: str, cwd: Path) -> Json:
+    """The session, the project and the wiki bound what the model may see, so they are no arguments of the tool."""
+
+    def ask(route: str, seconds: float = _READ_SECONDS, **fields: object) -> Json:
+        body = without_none({"session_id": session_id, "home": hermes.home(), **fields})
+        return link.client.ask(route, body, timeout=seconds)
+
+    query, name, file, sources = (args.get(key) or None for key in ("query", "name", "file", "sources"))
+    sources = [sources] if isinstance(sources, str) else sources
+    sandboxed = hermes.world()["sandboxed"]
+    wiki = Path(os.environ["WIKI_PATH"]).expanduser().absolute() if os.environ.get("WIKI_PATH") else None
+    if action == "resolve":
+        reply = ask("/v1/resolve", question=query, cwd=cwd, wiki=wiki, record=True, **hermes.world())
+        return {key: reply[key] for key in _ANSWER_FIELDS if reply.get(key) or key == "answer"}
+    if action == "search":
+        return ask("/v1/wiki/search", query=query, wiki=wiki, sandboxed=sandboxed)
+    if action == "add":
+        return ask("/v1/wiki/add", _WRITE_SECONDS, sources=sources, cwd=cwd, title=name, wiki=wiki, sandboxed=sandboxed)
+    if action == "learn":
+        return ask(
+            "/v1/skills/learn",
+            _WRITE_SECONDS,
+            name=name,
+            sources=sources,
+            cwd=cwd,
+            description=query,
+            sandboxed=sandboxed,
+        )
+    if file:
+        return ask("/v1/skills/view", name=name, file=file)
+    try:
+        return ask("/v1/wiki/page", name=name, wiki=wiki, sandboxed=sandboxed)
+    except RefusedError as no_page:
+        try:
+            return ask("/v1/skills/view", name=name)
+        except RefusedError as no_skill:
+            return {"error": f"{no_page} Also: {no_skill}"}

@@ -1,0 +1,1 @@
+"""Reading sources and screening replies, for the wiki and the skills."""

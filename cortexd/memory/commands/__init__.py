@@ -1,0 +1,1 @@
+"""`cortexd memory` and `cortexd checkpoint`."""

@@ -1,1 +1,0 @@
-"""Step 4: how far each claim is believed, and which one stands when they disagree."""

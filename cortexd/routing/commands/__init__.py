@@ -1,0 +1,1 @@
+"""`cortexd route` and `cortexd router`."""

@@ -1,0 +1,84 @@
+"""The routing routes."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
+
+from msgspec.structs import asdict
+
+from cortexd.core.disk import Disk
+from cortexd.core.feature import Call, Feature, Shared, operation
+from cortexd.erasure.deletions import Deletions
+from cortexd.routing import router
+from cortexd.routing.mix import mix_of
+from cortexd.routing.records import Record
+from cortexd.routing.service.deciding import Decider
+from cortexd.routing.service.decision_log import DecisionLog, within_days
+from cortexd.routing.service.messages import (
+    CommandReply,
+    CommandRequest,
+    ExchangeReply,
+    ExchangeRequest,
+    Pending,
+    RouteReply,
+    RouteRequest,
+    StatsReply,
+    StatsRequest,
+)
+from cortexd.routing.service.profiles import Profiles
+from cortexd.routing.service.sessions import Sessions
+from cortexd.routing.service.subcommands import Commands
+from cortexd.routing.settings import RouterSettings
+
+
+class RoutingFeature(Feature):
+    def __init__(self, shared: Shared, deletions: Deletions) -> None:
+        super().__init__(shared)
+        self._profiles, self._sessions = Profiles(shared), Sessions(shared.store)
+        self._log = DecisionLog(shared, deletions)
+        self._decider = Decider(self._profiles, self._sessions, self._log, shared.health)
+
+    @operation("/v1/route")
+    def route(self, request: RouteRequest, call: Call) -> RouteReply:
+        """How hard the model should think about a message."""
+        return self._decider.decide(request, call)
+
+    @operation("/v1/route/reply")
+    def note_reply(self, request: ExchangeRequest, call: Call) -> ExchangeReply:
+        """Remember the work that the assistant offers, so that an approval inherits its effort."""
+        settings, now = self.settings(call), datetime.now(UTC)
+        with self._sessions.held(call.home, request.session_id) as session:
+            session.conversation = router.note_reply(
+                request.user_message, request.assistant_response, session.conversation, settings, now
+            )
+        offer = session.conversation.pending
+        return ExchangeReply(Pending(offer.effort, offer.expires_at) if offer else None)
+
+    @operation("/v1/router/command")
+    def command(self, request: CommandRequest, call: Call) -> CommandReply:
+        """Run a subcommand of /reasoning-router, and give its answer as text."""
+        return CommandReply(Commands(request, call, self._profiles, self._sessions, self._log, self._decider).run())
+
+    @operation("/v1/router/stats")
+    def stats(self, request: StatsRequest, call: Call) -> StatsReply:
+        """The mix of efforts by day, platform and rule, and the latest decisions with their reasons."""
+        mix = mix_of(within_days(self.decisions(call), request.days))
+        return StatsReply(**asdict(mix), days=request.days, recent=tuple(islice(self.decisions(call), request.recent)))
+
+    def settings(self, call: Call) -> RouterSettings:
+        return self._profiles.get(call).settings
+
+    def decisions(self, call: Call) -> Iterator[Record]:
+        """Newest first."""
+        return self._log.newest_first(call.home, self.settings(call))
+
+    def warm_up(self, call: Call) -> None:
+        router.warm_up()
+        self.settings(call)
+
+    def refresh(self, call: Call, changed: set[Path] | None) -> None:
+        self._profiles.refresh(call, changed)
+
+    def watched(self) -> Iterable[Disk]:
+        return self._profiles.disks()

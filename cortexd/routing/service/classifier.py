@@ -1,0 +1,112 @@
+"""Asking the optional classifier, within a deadline and without holding up any other session."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from cortexd.core.health import Concern, Health
+from cortexd.errors import UnreadableError
+from cortexd.hosts.hermes.config import hermes_variable
+from cortexd.hosts.hermes.history import History
+from cortexd.routing.classifier_policy import ClassifierAnswer, adjudicate, key_variables
+from cortexd.routing.classifier_protocol import RECENT_MESSAGES, ClassifierError, answer_in, request_body
+from cortexd.routing.decision import Decision, PendingIntent
+from cortexd.routing.settings import RouterSettings
+
+MAX_AT_ONCE = 8
+"""Half of the route's threads, so that messages that need no classifier always find one."""
+
+_LONGEST_WAIT_SECONDS = 50  # The API gives up on a request at 60.
+_TIME_TO_ANSWER_SECONDS = 0.25
+
+
+class _NotAskedError(Exception):
+    """Through no fault of the classifier. The message completes "the classifier ..."."""
+
+
+@dataclass(frozen=True, slots=True)
+class Referral:
+    home: Path
+    session_id: str | None
+    text: str
+    pending: PendingIntent | None
+    seconds_left: float | None
+    """How much longer the caller will wait."""
+    is_dry_run: bool
+
+
+class Classifier:
+    def __init__(self, health: Health) -> None:
+        self._health = health
+        self._slots = threading.BoundedSemaphore(MAX_AT_ONCE)
+
+    def reconsider(self, decision: Decision, referral: Referral, settings: RouterSettings) -> Decision:
+        """Never fails: without a usable answer `decision` stands, with a note that says why."""
+        failure = None
+        try:
+            decision = adjudicate(decision, self._ask(referral, settings), settings)
+        except _NotAskedError as error:
+            return replace(decision, classifier_note=f"the classifier {error}")
+        except ClassifierError as error:
+            failure = f"the classifier {error}"
+            decision = replace(decision, classifier_note=failure)
+        if not referral.is_dry_run:
+            self._health.report(Concern.CLASSIFIER_FAILING, failure, str(referral.home))
+        return decision
+
+    def _ask(self, referral: Referral, settings: RouterSettings) -> ClassifierAnswer:
+        seconds = min(settings.classifier_timeout_seconds, _LONGEST_WAIT_SECONDS)
+        if referral.seconds_left is not None:
+            seconds = min(seconds, referral.seconds_left - _TIME_TO_ANSWER_SECONDS)
+        if seconds <= 0:
+            raise _NotAskedError("was not asked, for lack of time")
+        deadline = time.monotonic() + seconds
+        try:
+            return self._start(lambda: _consult(referral, settings, deadline)).result(seconds)
+        except TimeoutError:
+            raise ClassifierError(f"did not answer within {round(seconds, 1):g} s") from None
+
+    def _start(self, work: Callable[[], ClassifierAnswer]) -> Future[ClassifierAnswer]:
+        """On a thread that can be left behind, since no timeout ends a name lookup or a read from a dead disk."""
+        if not self._slots.acquire(blocking=False):
+            raise _NotAskedError(f"was not asked, being busy with {MAX_AT_ONCE} other messages")
+        result: Future[ClassifierAnswer] = Future()
+        result.add_done_callback(lambda _: self._slots.release())
+
+        def run() -> None:
+            try:
+                result.set_result(work())
+            except Exception as error:  # noqa: BLE001 - raised again by the waiting thread.
+                result.set_exception(error)
+
+        threading.Thread(target=run, name="classifier", daemon=True).start()
+        return result
+
+
+def _consult(referral: Referral, settings: RouterSettings, deadline: float) -> ClassifierAnswer:
+    from cortexd.routing.service.classifier_client import (
+        post,  # It brings in aiohttp, which a command should not wait for.
+    )
+
+    history = []
+    if referral.session_id:
+        with suppress(UnreadableError):  # The message alone is still worth asking about.
+            messages = History(referral.home).recent(referral.session_id, RECENT_MESSAGES + 1)
+            history = [(message.role, message.text) for message in messages]
+    body = request_body(settings.semantic_classifier_model, referral.text, history, referral.pending)
+    key = _key(referral.home, settings)
+    return answer_in(post(settings.semantic_classifier_url, key, body, deadline - time.monotonic()))
+
+
+def _key(home: Path, settings: RouterSettings) -> str:
+    """As in Hermes, the profile's `.env` comes before the process's environment."""
+    names = key_variables(settings.semantic_classifier_url)
+    variables = (hermes_variable(home, name) or os.environ.get(name, "") for name in names)
+    return next(filter(None, map(str.strip, (settings.semantic_classifier_api_key, *variables))), "")

@@ -1,0 +1,111 @@
+"""From a request to a decision: the rules, then the user's own choice or the classifier, then the record."""
+
+import os
+import time
+from datetime import UTC, datetime
+from functools import partial
+
+from msgspec.structs import replace
+
+from cortexd.core.feature import Call
+from cortexd.core.health import Health
+from cortexd.routing import router
+from cortexd.routing.decision import Decision, Message, RouteSource
+from cortexd.routing.effort import Effort
+from cortexd.routing.reading import without_prefixes
+from cortexd.routing.records import Record, message_preview
+from cortexd.routing.service.classifier import Classifier, Referral
+from cortexd.routing.service.decision_log import DecisionLog
+from cortexd.routing.service.messages import RouteReply, RouteRequest
+from cortexd.routing.service.profiles import Profiles
+from cortexd.routing.service.sessions import Sessions
+from cortexd.routing.settings import RouterSettings
+from cortexd.text.secrets import mask, preview
+
+
+class Decider:
+    def __init__(self, profiles: Profiles, sessions: Sessions, log: DecisionLog, health: Health) -> None:
+        self._profiles, self._sessions, self._log = profiles, sessions, log
+        self._classifier = Classifier(health)
+
+    def decide(self, request: RouteRequest, call: Call) -> RouteReply:
+        began, now = time.monotonic(), datetime.now(UTC)
+        settings = self._profiles.get(call).settings
+        platform = next(iter(settings.platforms), "cli") if request.platform is None else request.platform
+        message = Message(request.text, platform, None if request.chat_id is None else str(request.chat_id))
+        hold = partial(self._sessions.held, call.home, request.session_id or "")
+        with hold() as session:
+            before = session.conversation.at(now, settings.pending_intent_ttl)
+            decision, after = router.route(message, before, settings, now)
+            if not request.dry_run:
+                session.conversation = after
+        if decision.effort and request.user_effort:
+            decision = _set_by_hand(decision, request.user_effort)
+        elif decision.classifier_floor is not None:
+            text = without_prefixes(request.text)
+            left = request.deadline_seconds and request.deadline_seconds - (time.monotonic() - began)
+            referral = Referral(call.home, request.session_id, text, before.pending, left, request.dry_run)
+            decision = self._classifier.reconsider(decision, referral, settings)
+            with hold() as session:
+                # The session was let go meanwhile, and a later message has the last word.
+                if not request.dry_run and session.conversation == after:
+                    session.conversation = router.after_decision(decision, before, settings, now)
+        reply = _reply(decision)
+        if decision.effort and not request.dry_run:
+            self._log.write(call.home, settings, _record(request, call, settings, decision, decision.effort, reply.id))
+        return reply
+
+
+def _set_by_hand(decision: Decision, effort: Effort) -> Decision:
+    return replace(
+        decision,
+        effort=effort,
+        apply=False,
+        reason=f"set by hand with /reasoning; the router would have chosen {decision.effort}",
+        route_source=RouteSource.EXPLICIT,
+        route_detail="user_effort",
+        clamped_from=None,
+        features=(),
+        inherited=None,
+    )
+
+
+def _reply(decision: Decision) -> RouteReply:
+    shown = {name: getattr(decision, name) for name in RouteReply.__struct_fields__ if name != "id"}
+    return RouteReply(id=os.urandom(6).hex(), **shown)
+
+
+def _record(
+    request: RouteRequest, call: Call, settings: RouterSettings, decision: Decision, effort: Effort, reply_id: str
+) -> Record:
+    offer = decision.inherited
+    return Record(
+        timestamp=datetime.now(UTC),
+        session_key=preview(request.session_key or request.session_id or "", 512),
+        platform=preview(request.platform or "").casefold(),
+        user_id=_masked(request.user_id),
+        chat_id=_masked(request.chat_id),
+        thread_id=_masked(request.thread_id),
+        effort=effort,
+        reason=decision.reason,
+        message_preview=message_preview(without_prefixes(request.text)),
+        shadow_mode=settings.shadow_mode,
+        override_applied=decision.apply,
+        route_source=decision.route_source,
+        route_detail=decision.route_detail,
+        matched_groups=decision.matched_groups,
+        clamped_from=decision.clamped_from,
+        pending_effort=offer.effort if offer else None,
+        pending_task_preview=offer.user_preview or offer.assistant_preview if offer else None,
+        pending_assistant_preview=offer.assistant_preview if offer else None,
+        id=reply_id,
+        session_id=request.session_id and preview(request.session_id, 512),
+        config_revision=call.revision.number,
+        features=decision.features,
+        user_effort=request.user_effort,
+        classifier_note=decision.classifier_note,
+    )
+
+
+def _masked(identifier: str | int | None) -> str | int | None:
+    return mask(identifier) if isinstance(identifier, str) else identifier

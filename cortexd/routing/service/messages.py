@@ -1,0 +1,87 @@
+"""The requests and replies of the routing routes."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from cortexd.core.feature import Request, SessionId
+from cortexd.routing.decision import RouteSource
+from cortexd.routing.effort import Effort
+from cortexd.routing.mix import Mix
+from cortexd.routing.records import Record
+
+MAX_DAYS = 3_650
+
+_FROM_A_CHAT = "With either of session_key and session_id, the caller is a chat, and sees only its own messages"
+_Name = Annotated[str, Meta(max_length=512)]
+_Deadline = Annotated[float, Meta(gt=0, description="How long the caller will wait, which caps the classifier's time")]
+
+
+class RouteRequest(Request, frozen=True, kw_only=True):
+    text: str
+    platform: Annotated[_Name, Meta(description="A dry run may leave it out, for the first enabled")] | None = None
+    session_id: Annotated[SessionId, Meta(description="A dry run may leave it out, for a new session")] | None = None
+    dry_run: bool = False
+    session_key: _Name | None = None
+    user_id: _Name | int | None = None
+    chat_id: _Name | int | None = None
+    thread_id: _Name | int | None = None
+    deadline_seconds: _Deadline | None = None
+    user_effort: Annotated[Effort, Meta(description="What the user set by hand, which wins")] | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("platform", "session_id"):
+            if getattr(self, name) is None and not self.dry_run:
+                raise ValueError(f'the field "{name}" is missing; add it, or set "dry_run"')
+
+
+class RouteReply(Struct, frozen=True, kw_only=True):
+    id: str
+    effort: Effort | None
+    apply: bool
+    reason: str
+    route_source: RouteSource
+    route_detail: str
+    matched_groups: tuple[str, ...]
+    clamped_from: Effort | None
+    features: tuple[str, ...]
+    classifier_note: str | None
+    """Why the classifier's answer did not count, when it was wanted."""
+
+
+class ExchangeRequest(Request, frozen=True, kw_only=True):
+    session_id: SessionId
+    user_message: str
+    assistant_response: str
+
+
+class Pending(Struct, frozen=True):
+    effort: Effort
+    expires_at: datetime
+
+
+class ExchangeReply(Struct, frozen=True):
+    pending: Pending | None
+
+
+class CommandRequest(Request, frozen=True):
+    args: str = ""
+    deadline_seconds: _Deadline | None = None
+    session_key: Annotated[_Name, Meta(description=_FROM_A_CHAT)] | None = None
+    session_id: Annotated[SessionId, Meta(description=_FROM_A_CHAT)] | None = None
+
+
+class CommandReply(Struct, frozen=True):
+    text: str
+
+
+class StatsRequest(Request, frozen=True):
+    days: Annotated[int, Meta(ge=1, le=MAX_DAYS)] = 30
+    recent: Annotated[int, Meta(ge=0, le=500)] = 20
+
+
+class StatsReply(Mix, frozen=True):
+    days: int
+    recent: tuple[Record, ...]
+    """Newest first, however old."""

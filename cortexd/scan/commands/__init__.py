@@ -1,0 +1,1 @@
+"""`cortexd scan` and `cortexd trust`."""

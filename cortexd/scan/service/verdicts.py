@@ -1,0 +1,99 @@
+"""Scanning each text once: verdicts are kept by content and rule set, whichever file the text came from."""
+
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from cortexd.config import Level
+from cortexd.core.freshness import Dependencies
+from cortexd.core.journal import Journal
+from cortexd.core.revisions import Revision
+from cortexd.core.store.database import Store, StoreError
+from cortexd.scan import store as trust
+from cortexd.scan.scanner import Scanner, failed_scan
+from cortexd.scan.verdict import Finding, Scan, Verdict
+from cortexd.text.digest import digest
+
+_CACHE_CHARS = 4_000_000
+_ENTRY_OVERHEAD = 500
+
+
+class _Kept(NamedTuple):
+    """A scan without a copy of the text that whoever asks again will bring."""
+
+    verdict: Verdict
+    findings: tuple[Finding, ...]
+    changed_text: str | None
+
+
+class Verdicts:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._lock = threading.Lock()
+        self._scans: LRUCache[tuple[str, str, bool], _Kept] = LRUCache(_CACHE_CHARS, getsizeof=_size)
+
+    def scan(
+        self, text: str, revision: Revision, dependencies: Dependencies | None = None, *, part_of: str | None = None
+    ) -> Scan:
+        """Pass `dependencies` when the result is kept, so that it is revalidated against all that decided it.
+
+        `part_of` is the digest under which the user may have trusted the file that `text` comes from.
+        """
+        dependencies = Dependencies() if dependencies is None else dependencies
+        content = digest(text)
+        try:
+            scan = self._scan(text, content, revision.scanner, trusted=False)
+            # `cortexd trust` writes to the store from another process, so trust is looked up and never remembered.
+            if scan.verdict is Verdict.CLEAN or not dependencies.observe(self._is_trusted, part_of or content):
+                return scan
+            return self._scan(text, content, revision.scanner, trusted=True)
+        except Exception as error:  # noqa: BLE001 - whatever went wrong, unscanned text is not served.
+            dependencies.distrust()
+            return failed_scan(error)
+
+    def _scan(self, text: str, content: str, scanner: Scanner, *, trusted: bool) -> Scan:
+        key = (content, scanner.version, trusted)
+        with self._lock:
+            kept = self._scans.get(key)
+        if kept is None:
+            scan = scanner.scan(text, trusted=trusted)
+            kept = _Kept(scan.verdict, scan.findings, None if scan.text == text else scan.text)
+            if _size(kept) <= _CACHE_CHARS:
+                with self._lock:
+                    self._scans[key] = kept
+        return Scan(kept.verdict, kept.findings, text if kept.changed_text is None else kept.changed_text)
+
+    def _is_trusted(self, content: str) -> bool:
+        try:
+            return trust.holds(self._store, content)
+        except StoreError:  # The store has raised its own warning.
+            return False
+
+
+def announce_verdict(
+    journal: Journal, message: str, path: Path, previous: Verdict, verdict: Verdict, findings: Iterable[Finding]
+) -> None:
+    """Only a change is news."""
+    if verdict is not previous:
+        level = Level.INFO if verdict is Verdict.CLEAN else Level.WARNING
+        journal.record(
+            "verdict_changed",
+            message,
+            level,
+            path=path,
+            verdict=verdict,
+            previous=previous,
+            findings=evidence(findings),
+        )
+
+
+def evidence(findings: Iterable[Finding]) -> list[dict[str, object]]:
+    """What the journal keeps of them: never the text."""
+    return [{"rule": finding.rule, "line": finding.line} for finding in findings]
+
+
+def _size(kept: _Kept) -> int:
+    return len(kept.changed_text or "") + _ENTRY_OVERHEAD * (1 + len(kept.findings))

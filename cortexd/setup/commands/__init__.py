@@ -1,0 +1,1 @@
+"""`cortexd install`, `uninstall` and `doctor`."""

@@ -1,0 +1,61 @@
+"""`cortexd install`"""
+
+import json
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
+
+from cortexd.cli.arguments import config_path, hermes_home, socket_path
+from cortexd.cli.asking import ask_daemon, local_engine
+from cortexd.client import NotRunningError
+from cortexd.errors import BadInputError, CortexdError
+from cortexd.setup.commands.plans import carry_out
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--all-profiles", action="store_true", help="install the plugin in every Hermes profile")
+    parser.add_argument("--no-service", action="store_true", help="install the plugin alone")
+    parser.add_argument("--shadow", action="store_true", help="let the router log its decisions and apply none")
+    parser.add_argument("--dry-run", action="store_true", help="show what would be done")
+
+
+def run(args: Namespace) -> int:
+    from cortexd.core.config_file import load_config
+    from cortexd.core.steps import Step
+    from cortexd.hosts.hermes.installer import Profile, active_profile, all_profiles
+    from cortexd.setup.plans import Plan, plan_plugin, plan_service
+    from cortexd.setup.services import Launch, service_for_this_system
+
+    load_config(config_path(args))  # The service would only fail on it, out of sight.
+    chosen = Profile(hermes_home(args)) if args.profile else active_profile()
+    if args.profile and not chosen.home.is_dir():
+        raise BadInputError(f'there is no Hermes profile "{args.profile}"; `hermes profile list` shows them')
+    plan, launch, pid = Plan(), Launch.from_this_shell(socket_path(args), config_path(args)), _daemon_pid(args)
+    for profile in (all_profiles() if args.all_profiles else None) or [chosen]:
+        if args.shadow and profile.home.is_dir():
+            plan.steps.append(
+                Step("put the router in shadow mode for", profile.home, partial(_shadow, args, profile.home))
+            )
+        plan_plugin(plan, profile, launch)
+    if not args.no_service:
+        plan_service(plan, service_for_this_system(), launch, pid)
+    elif pid is None:
+        plan.left_to_do.append("Start the daemon: `cortexd serve`.")
+    if args.shadow:
+        router = f"cortexd{chosen.option} router"
+        plan.left_to_do.append(f"Read `{router} recent`. When you agree with it, run `{router} shadow off`.")
+    return carry_out(plan, args, "cortexd is installed. `cortexd doctor` checks it.")
+
+
+def _daemon_pid(args: Namespace) -> int | None:
+    try:
+        return int(ask_daemon(args, "/v1/health", timeout=5)["pid"])
+    except (NotRunningError, CortexdError):
+        return None
+
+
+def _shadow(args: Namespace, home: Path) -> None:
+    engine = local_engine(args)
+    engine.answer(
+        engine.operations["/v1/router/command"], json.dumps({"args": "shadow on", "home": str(home)}).encode()
+    )

@@ -1,0 +1,1 @@
+"""`cortexd status` and `cortexd log`."""

@@ -1,1 +1,0 @@
-"""Every effect: files, live checks, the store and the Hermes home."""

@@ -1,1 +1,0 @@
-"""A wiki on disk: its files, and the index that is derived from them."""

@@ -1,0 +1,89 @@
+"""From a text to what the full-text index holds, and from a question to what it is asked.
+
+SQLite splits words at spaces, which Chinese, Japanese and Thai do not write, and Korean joins particles to its words.
+A run in those scripts is indexed as its overlapping pairs of characters, so a word of any length is a phrase of pairs.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from cortexd.text.markup import plain
+
+_UNSPACED = "\u0e00-\u0eff\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
+_RUN = re.compile(f"[{_UNSPACED}]+")
+_PIECE = re.compile(f'"[^"]+"|[{_UNSPACED}]+|[^\\s"{_UNSPACED}]+')
+_WORD = re.compile(r"[^\W_]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_MAX_TERMS = 32
+_SHORTEST_PREFIX = 3
+_EXCERPT_CHARS, _CHARS_BEFORE = 240, 60
+_FILLER = frozenset(
+    _WORD.findall("""
+        a about an and are as at be by can did do does for from how i in is it me my of on or our that the this to was
+        we were what when where which who why with you
+    """)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A term is a word, a run of unspaced script, or a phrase that was in quotes. Nothing else has a meaning."""
+
+    terms: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, text: str) -> "Query":
+        pieces = [piece for piece in _PIECE.findall(unicodedata.normalize("NFKC", text)) if _WORD.search(piece)]
+        telling = [piece for piece in pieces if piece.lower().strip("?!.,") not in _FILLER]
+        return cls(tuple(dict.fromkeys(piece.strip('"') for piece in telling or pieces))[:_MAX_TERMS])
+
+    def every_term(self) -> str:
+        return " AND ".join(map(_phrase, self.terms))
+
+    def any_term(self) -> str:
+        """Looser: any word or its beginning, and any pair of an unspaced run."""
+        return " OR ".join(_phrase(part, as_prefix=len(part) >= _SHORTEST_PREFIX) for part in self._parts())
+
+    def excerpt(self, body: str) -> tuple[int, str]:
+        """The line that holds most of the query, counted from 0, and the part of it around the first match."""
+        needles = {_needle(word) for part in self._parts() for word in _WORD.findall(part)}
+        lines = body.split("\n")
+        compared = _compared(body).split("\n")
+
+        def worth(number: int) -> tuple[int, bool]:
+            return sum(needle in compared[number] for needle in needles), compared[number][:1] not in ("", "#")
+
+        best = max(range(len(lines)), key=worth)
+        first = min((compared[best].find(needle) for needle in needles if needle in compared[best]), default=0)
+        start = first - _CHARS_BEFORE if first > _EXCERPT_CHARS - _CHARS_BEFORE else 0
+        shown = plain(lines[best][start:]).lstrip("#>-* ")
+        return best, f"{'…' if start else ''}{shown[:_EXCERPT_CHARS]}{'…' if shown[_EXCERPT_CHARS:] else ''}"
+
+    def _parts(self) -> list[str]:
+        parts = (_pairs(term) or [term] if _RUN.fullmatch(term) else [term] for term in self.terms)
+        return list(dict.fromkeys(part for group in parts for part in group))[: 2 * _MAX_TERMS]
+
+
+def searchable(text: str) -> str:
+    """A run's last character is added by itself, so that every character begins some token."""
+    return _RUN.sub(lambda run: f" {' '.join([*_pairs(run[0]), run[0][-1]])} ", unicodedata.normalize("NFKC", text))
+
+
+def _pairs(run: str) -> list[str]:
+    return [run[start : start + 2] for start in range(len(run) - 1)]
+
+
+def _phrase(term: str, as_prefix: bool = False) -> str:
+    # Where the term ends, the text's run may go on, and then its last character is the start of a pair.
+    is_open = as_prefix or bool(_RUN.match(term[-1]))
+    return f'"{searchable(term).replace(chr(0), " ")}"{"*" if is_open else ""}'
+
+
+def _needle(word: str) -> str:
+    """Roughly the stem, since the index matched `cached` to `caching`."""
+    return _compared(word)[: max(4, len(word) - 3)]
+
+
+def _compared(text: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))).lower()

@@ -1,0 +1,116 @@
+"""Searching the wiki, and showing one page. Text for a model is scanned whole before any of it is shown."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from cortexd.errors import BadInputError, UnreadableError
+from cortexd.knowledge.service.screen import Screen
+from cortexd.text.credentials import may_hold_credentials
+from cortexd.text.fields import first_line_of
+from cortexd.text.front_matter import split_front_matter
+from cortexd.text.markup import Link, LinkStyle
+from cortexd.text.paths import path_text
+from cortexd.wiki.graph import Graph
+from cortexd.wiki.layout import FileKind
+from cortexd.wiki.page import Page, link_key, parse_page, unread_page
+from cortexd.wiki.search import Query
+from cortexd.wiki.service.folder import read_file
+from cortexd.wiki.service.index import WikiIndex
+from cortexd.wiki.service.messages import Hit, Node, PageLink, PageReply
+from cortexd.wiki.store import Tables
+
+_SPARE_MATCHES = 5
+"""For those that turn out to be withheld."""
+_AT_THE_ROOT = unread_page("")
+
+
+class Match(NamedTuple):
+    """A file as a model may see it."""
+
+    page: Page
+    text: str
+
+    def hit(self, query: Query) -> Hit:
+        body = split_front_matter(self.text)[1]
+        line, excerpt = query.excerpt(body)
+        return Hit(self.page.path, self.page.kind, self.page.title, first_line_of(body, self.text) + line, excerpt)
+
+
+def search(index: WikiIndex, query: Query, limit: int, screen: Screen, for_model: bool) -> tuple[list[Match], bool]:
+    """The best first, and whether they hold only some of the terms."""
+
+    def ranked(tables: Tables) -> tuple[list[Page], bool]:
+        if pages := tables.matching(query.every_term(), limit + _SPARE_MATCHES):
+            return pages, False
+        return tables.matching(query.any_term(), limit + _SPARE_MATCHES), True
+
+    def matches(pages: list[Page]) -> Iterator[Match]:
+        for page in pages:
+            if not (for_model and may_hold_credentials(PurePosixPath(page.path))):
+                with suppress(UnreadableError):
+                    yield _read(index.root, page, screen.text)
+
+    pages, is_partial = index.ask(ranked) if query.terms else ([], False)
+    found = list(islice(matches(pages), limit))
+    return found, is_partial and bool(found)
+
+
+def view(index: WikiIndex, name: str, screen: Screen) -> PageReply:
+    page, place, links, backlinks = index.ask(partial(_surroundings, name))
+    try:
+        if screen.session_id and may_hold_credentials(PurePosixPath(page.path)):
+            raise UnreadableError("it may hold credentials")
+        if page.unreadable or page.kind is FileKind.ATTACHMENT:
+            raise UnreadableError(page.unreadable or "it is not a Markdown file")
+        shown = _read(index.root, page, screen.for_caller)
+    except UnreadableError as error:
+        raise BadInputError(f'the page "{name[:200]}" cannot be shown: {error}') from error
+    part = screen.part(shown.text, place)
+    kept = {link.target for link in shown.page.links}
+    return PageReply(
+        wiki=path_text(index.root),
+        path=page.path,
+        kind=page.kind,
+        title=shown.page.title,
+        text=part.text,
+        next=part.next and f"{page.path}#{part.next}",
+        links=tuple(link for link in links if link.target in kept),
+        # Another page's title has not been scanned as part of its file.
+        backlinks=tuple(node(unread_page(other.path) if screen.session_id else other) for other in backlinks),
+        source_changed=page.intact is False,
+    )
+
+
+def node(page: Page) -> Node:
+    return Node(page.path, page.kind, page.title)
+
+
+def _read(root: Path, page: Page, screened: Callable[[str], str]) -> Match:
+    original = read_file(root, page.path)
+    text = screened(original)
+    return Match(page if text == original else parse_page(page.path, text), text)
+
+
+def _surroundings(name: str, tables: Tables) -> tuple[Page, str, list[PageLink], list[Page]]:
+    """The page, the place in it, its links and its backlinks, from only the files that could be concerned."""
+    page, place = _find(name, tables)
+    graph = Graph(tables.named({*page.names, *(link_key(link.target) for link in page.links)}))
+    targets = {link.target: graph.target(link, page) for link in page.links if link.target}
+    links = [PageLink(written, target.path if target else None) for written, target in targets.items()]
+    others = (other for other in tables.linking_to(page.names) if other.path != page.path)
+    return page, place, links, [other for other in others if page in graph.targets(other)]
+
+
+def _find(name: str, tables: Tables) -> tuple[Page, str]:
+    """`name` is whatever a link could say. A file's own name may have a `#` in it."""
+    written = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0]
+    for target, _, place in ((written, "", ""), written.rpartition("#")):
+        graph = Graph(tables.named({link_key(target)}))
+        link = Link(LinkStyle.WIKI, target, "", 1)
+        if target and (page := graph.pages.get(target) or graph.target(link, _AT_THE_ROOT)):
+            return page, place
+    raise BadInputError(f'the wiki has no page "{name[:200]}"; search for it')

@@ -1,0 +1,25 @@
+from cortexd.core.disk import Disk
+from cortexd.core.freshness import stamp
+from tests.support.machine import eventually, write
+
+
+def test_a_file_younger_than_a_clock_tick_proves_nothing(machine, monkeypatch):
+    path = write(machine.home / "a.md", "One.")
+    monkeypatch.setattr("time.time_ns", lambda: stamp(path).ctime_ns + 1)
+    disk = Disk()
+
+    disk.read(path)
+
+    assert (disk.dependencies.have_changed(), disk.dependencies.are_unchanged()) == (False, False)
+
+
+def test_a_folder_swapped_for_a_link_is_a_change_though_the_file_is_the_same(machine):
+    path = write(machine.home / "docs/a.md", "One.")
+    eventually(lambda: not stamp(path).is_too_young())
+    disk = Disk()
+    disk.read(disk.resolve(path))
+    assert disk.dependencies.are_unchanged()
+
+    path.parent.symlink_to(path.parent.rename(machine.home / "elsewhere"))
+
+    assert not disk.dependencies.are_unchanged()
