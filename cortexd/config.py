@@ -1,37 +1,24 @@
-"""Every config key, with its type and default. Each feature declares its own section."""
+"""The whole config: the core's keys, and a section for each feature that has settings."""
 
-from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
 
-from msgspec import Meta, Struct, field
+from msgspec import field
 
 from cortexd.context.settings import ContextSettings
-from cortexd.memory import MemorySettings
+from cortexd.core.config_file import read_config
+from cortexd.core.config_parsing import Parsed
+from cortexd.core.settings import CoreConfig
+from cortexd.memory.settings import MemorySettings
 from cortexd.routing.settings import RouterSettings
 from cortexd.scan.settings import ScanSettings
 
 
-class Level(StrEnum):
-    INFO = "info"
-    WARNING = "warning"
-    ERROR = "error"
-
-
-class WatchSettings(Struct, frozen=True):
-    enabled: bool = True
-    max_projects: Annotated[int, Meta(ge=1, le=1_000)] = 64
-
-
-class Config(Struct, frozen=True):
-    projects: Annotated[tuple[str, ...], Meta(max_length=1_000)] = ()
+class Config(CoreConfig, frozen=True):
     context: ContextSettings = field(default_factory=ContextSettings)
     scan: ScanSettings = field(default_factory=ScanSettings)
     memory: MemorySettings = field(default_factory=MemorySettings)
     router: RouterSettings = field(default_factory=RouterSettings)
-    watch: WatchSettings = field(default_factory=WatchSettings)
-    log_level: Level = Level.INFO
 
-    def __post_init__(self) -> None:
-        for project in self.projects:
-            if not project.startswith(("/", "~/")) and project != "~":
-                raise ValueError(f'projects has the relative path "{project}"; start it with / or ~/')
+
+def load_config(path: Path) -> Parsed[Config]:
+    return read_config(path, Config())

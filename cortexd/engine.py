@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from cortexd.config import Level
+from cortexd.config import Config
 from cortexd.context.service import ContextFeature
 from cortexd.core.disk import Disk
 from cortexd.core.errands import Errands
@@ -17,15 +17,15 @@ from cortexd.core.health import Concern, Health
 from cortexd.core.journal import Event, Journal
 from cortexd.core.requests import decode_request
 from cortexd.core.revisions import Revisions
+from cortexd.core.settings import Level
 from cortexd.core.store.database import Store, StoreError
 from cortexd.drift.service import DriftFeature
 from cortexd.erasure.deletions import Copies, Deletions
 from cortexd.errors import CortexdError
-from cortexd.hosts.hermes.roster import Deleted
 from cortexd.memory.service import MemoryFeature
 from cortexd.resolve.service import ResolveFeature
 from cortexd.routing.service import RoutingFeature
-from cortexd.routing.service.decision_log import erase_audit
+from cortexd.routing.settings import RouterSettings
 from cortexd.scan.service import ScanFeature
 from cortexd.scan.service.verdicts import Verdicts
 from cortexd.skills.service import SkillsFeature
@@ -44,26 +44,31 @@ class Engine:
         journal = Journal()
         journal.listeners += listeners
         health = Health(journal)
-        revisions = Revisions(config_path, journal, health)
+        revisions = Revisions(config_path, Config(), journal, health)
         store = journal.store = Store(
             state_directory,
             failing=partial(health.report, Concern.STORE_FAILING),
             replaced=partial(health.report, Concern.STORE_REPLACED),
         )
-        shared = self.shared = Shared(home, store, journal, health, revisions, Verdicts(store))
+        shared = self.shared = Shared(home, store, journal, health, revisions)
+        verdicts = self.verdicts = Verdicts(store)
 
-        self._deletions = Deletions(shared, self._erase_audit)
-        context, memory, wiki = ContextFeature(shared), MemoryFeature(shared), WikiFeature(shared)
+        self._deletions = Deletions(shared, self._router_settings)
+        context, memory, wiki = (
+            ContextFeature(shared, verdicts),
+            MemoryFeature(shared, verdicts),
+            WikiFeature(shared, verdicts),
+        )
         self._features = [
             StatusFeature(shared, context),
             context,
-            ScanFeature(shared),
+            ScanFeature(shared, verdicts),
             memory,
-            RoutingFeature(shared, self._deletions),
-            ResolveFeature(shared, memory, wiki),
-            DriftFeature(shared),
+            RoutingFeature(shared, self._deletions.before_showing_decisions),
+            ResolveFeature(shared, verdicts, memory, wiki),
+            DriftFeature(shared, verdicts),
             wiki,
-            SkillsFeature(shared),
+            SkillsFeature(shared, verdicts),
         ]
         self.operations = {one.route: one for feature in self._features for one in feature.operations()}
         self._errands = Errands[Feature](catch_up=partial(self._refresh, None))
@@ -136,8 +141,8 @@ class Engine:
         elif operation.route == "/v1/router/command":
             self._deletions.before_showing(call.home)
 
-    def _erase_audit(self, home: Path, deleted: Deleted) -> None:
-        erase_audit(home, self.feature(RoutingFeature).settings(self.call(str(home))), deleted)
+    def _router_settings(self, home: Path) -> RouterSettings:
+        return self.feature(RoutingFeature).settings(self.call(str(home)))
 
     def _refresh(self, changed: set[Path] | None, feature: Feature) -> None:
         with self.shared.health.timing("precomputing"):

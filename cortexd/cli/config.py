@@ -24,7 +24,7 @@ def run(args: Namespace) -> int:
 
 
 def _check(args: Namespace) -> None:
-    from cortexd.core.config_file import load_config
+    from cortexd.config import load_config
     from cortexd.core.disk import Disk
     from cortexd.routing.service.profiles import profile_of, read_overrides
 
@@ -43,7 +43,7 @@ def _check(args: Namespace) -> None:
 def _show(args: Namespace) -> None:
     import msgspec
 
-    from cortexd.core.config_file import load_config
+    from cortexd.config import load_config
     from cortexd.core.disk import Disk
     from cortexd.routing.service.profiles import profile_of, read_overrides
     from cortexd.text.secrets import MASK, mask

@@ -6,8 +6,7 @@ from pathlib import Path
 from cortexd.context.document import Cause, Files, Skipped
 from cortexd.context.kinds import NAMES, Kind
 from cortexd.context.project import Project
-
-SOUL_NAME = "SOUL.md"
+from cortexd.hosts.hermes.home import SOUL_NAME
 
 _RIGHT_NAMES = {
     **dict.fromkeys(("AGENT.md", ".agents.md", "AGENTS.txt", "AGENTS.md.txt", "AGENTS.md.md"), "AGENTS.md"),

@@ -16,6 +16,7 @@ from cortexd.context.document import Cause
 from cortexd.context.kinds import Kind, candidates
 from cortexd.context.project import Project
 from cortexd.errors import UnreadableError
+from cortexd.hosts.hermes.home import OWN_FOLDERS, default_home_of
 
 _DEPENDENCIES = "it is among dependencies, whose instructions are for their maintainers"
 _DOWNLOADS = "it is among downloads, which anyone may have written"
@@ -23,7 +24,6 @@ _A_PROGRAMS = "it is in another program's own folder"
 _HERMES = "it is part of Hermes itself"
 _NO_PROJECT = "it is not in a git repository; to load it, add its folder to projects in cortexd's config"
 
-_HERMES_OWN = frozenset({"hermes-agent", "skills", "plugins", "node", "cache", "backups"})
 # The rest of ~/.config is the user's own work, which is often kept in git.
 _AGENTS_IN_CONFIG = frozenset({"agents", "amp", "claude", "code", "crush", "cursor", "goose", "opencode", "zed"})
 _PROGRAMS_IN_HOME = ("Library", "snap", "go/pkg")
@@ -80,7 +80,7 @@ class Ownership:
         return self.start.user_home.is_relative_to(folder)
 
     def _why_excluded(self, folder: Path, is_in_project: bool) -> str | None:
-        if folder == self.install_tree or (self._is_hermes_home(folder.parent) and folder.name in _HERMES_OWN):
+        if folder == self.install_tree or (self._is_hermes_home(folder.parent) and folder.name in OWN_FOLDERS):
             return _HERMES
         if self.start.holds_dependencies(folder) and (is_in_project or not self.is_root(folder)):
             return _DEPENDENCIES
@@ -100,13 +100,12 @@ class Ownership:
 
     def _is_hermes_home(self, folder: Path) -> bool:
         """The agent keeps projects of its own below one."""
-        home = folder.parent.parent if folder.parent.name == "profiles" else folder
-        return home in self._hermes_homes
+        return default_home_of(folder) in self._hermes_homes
 
     @cached_property
     def _hermes_homes(self) -> set[Path]:
-        homes = {self.start.files.resolve(one) for one in (self.start.user_home / ".hermes", self.hermes_home) if one}
-        return homes | {home.parent.parent for home in homes if home.parent.name == "profiles"}
+        homes = filter(None, (self.start.user_home / ".hermes", self.hermes_home))
+        return {default_home_of(self.start.files.resolve(home)) for home in homes}
 
     @cached_property
     def _downloads(self) -> set[Path]:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cortexd.context.document import Cause, Document, Files, Loaded, ScanText, Skipped
-from cortexd.context.misplaced import SOUL_NAME, misplaced_in_home
+from cortexd.context.misplaced import misplaced_in_home
 from cortexd.errors import MissingError, UnreadableError
+from cortexd.hosts.hermes.home import SOUL_NAME
 from cortexd.text.printable import printable
 
 DEFAULT_SOUL = (

@@ -6,12 +6,15 @@ import signal
 import sys
 import time
 from pathlib import Path
+from typing import TypeVar
 
-from cortexd.config import Config
 from cortexd.core.config_parsing import Parsed, parse
 from cortexd.core.files import read_text
 from cortexd.core.freshness import Stamp, stamp
+from cortexd.core.settings import CoreConfig
 from cortexd.errors import BadConfigError, MissingError, UnreadableError
+
+_Config = TypeVar("_Config", bound=CoreConfig)
 
 MAX_CONFIG_BYTES = 2**18
 _QUIET_SECONDS = 0.1
@@ -19,7 +22,7 @@ _QUIET_TRIES = 4
 _LONGEST_SAVE_SECONDS = 10
 
 
-def load_config(path: Path) -> Parsed[Config]:
+def read_config(path: Path, defaults: _Config) -> Parsed[_Config]:
     """The whole file or `BadConfigError`. No file means the defaults."""
     try:
         text = read_text(path, MAX_CONFIG_BYTES).text
@@ -27,7 +30,7 @@ def load_config(path: Path) -> Parsed[Config]:
         text = ""
     except UnreadableError as error:
         raise BadConfigError(f"{path}: {error}") from error
-    parsed = parse(text, Config())
+    parsed = parse(text, defaults)
     if parsed.problems:
         raise BadConfigError("\n".join(f"{path}:{one.line}: {one.message}" for one in parsed.problems[:20]))
     return parsed

@@ -17,7 +17,6 @@ from cortexd.core.locks import Locks
 from cortexd.core.revisions import Revision, Revisions
 from cortexd.core.store.database import Store
 from cortexd.errors import BadInputError
-from cortexd.scan.service.verdicts import Verdicts
 from cortexd.text.printable import printable
 from cortexd.text.secrets import mask
 
@@ -57,7 +56,6 @@ class Shared:
     journal: Journal
     health: Health
     revisions: Revisions
-    verdicts: Verdicts
     rewatch: threading.Event = field(default_factory=threading.Event)
     """Wakes the watcher, to see whether the directories worth watching have changed."""
 

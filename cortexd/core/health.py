@@ -9,9 +9,9 @@ from enum import Enum
 
 from msgspec import Struct
 
-from cortexd.config import Level
 from cortexd.core.clock import Clock
 from cortexd.core.journal import Journal
+from cortexd.core.settings import Level
 from cortexd.text.secrets import mask
 
 STUCK_SECONDS = 50  # Learning a skill may take 45.

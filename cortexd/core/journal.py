@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from cortexd.config import Level
+from cortexd.core.settings import Level
 from cortexd.core.store import journal as stored
 from cortexd.core.store.database import Store, StoreError, decoded
 from cortexd.text.secrets import mask

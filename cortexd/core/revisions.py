@@ -2,40 +2,34 @@
 
 import threading
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
-from cortexd.config import Config
-from cortexd.core.config_file import load_config, wait_until_saved
+from cortexd.core.config_file import read_config, wait_until_saved
 from cortexd.core.disk import Disk
 from cortexd.core.health import Concern, Health
 from cortexd.core.journal import Journal
+from cortexd.core.settings import CoreConfig
 from cortexd.errors import BadConfigError, UnavailableError
-from cortexd.scan.scanner import Scanner
 
 _LOCK_WAIT_SECONDS = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Revision:
     number: int
-    config: Config
+    config: CoreConfig
     lines: dict[str, int]
     """Where the file sets each dotted key."""
 
-    @cached_property
-    def scanner(self) -> Scanner:
-        return Scanner(self.config.scan)
-
 
 class Revisions:
-    def __init__(self, path: Path, journal: Journal, health: Health) -> None:
+    def __init__(self, path: Path, defaults: CoreConfig, journal: Journal, health: Health) -> None:
         """Raises `BadConfigError`, since at the start there is no good config to keep."""
-        self.path = path
+        self.path, self._defaults = path, defaults
         self._journal, self._health = journal, health
         self._lock = threading.Lock()
         self.disk = self._look()
-        parsed = load_config(path)
+        parsed = read_config(path, defaults)
         self.latest = Revision(1, parsed.value, parsed.lines)
 
     def current(self) -> Revision:
@@ -63,7 +57,7 @@ class Revisions:
         saved = wait_until_saved(self.path)
         disk = self._look()
         try:
-            parsed = load_config(self.path) if saved else None
+            parsed = read_config(self.path, self._defaults) if saved else None
         except BadConfigError as error:
             self._health.report(Concern.CONFIG_INVALID, str(error))
             self.disk = disk

@@ -11,7 +11,7 @@ from pathlib import Path
 from aiohttp import web
 
 from cortexd import __version__
-from cortexd.config import Level
+from cortexd.core.settings import Level
 from cortexd.daemon.api import create_app
 from cortexd.daemon.events import Broadcast
 from cortexd.daemon.heap import share_one_heap

@@ -20,8 +20,8 @@ import structlog
 from cachetools import TTLCache
 from structlog.typing import EventDict, Processor, WrappedLogger
 
-from cortexd.config import Level
 from cortexd.core.journal import Event
+from cortexd.core.settings import Level
 from cortexd.daemon import journald
 from cortexd.errors import BadInputError
 from cortexd.text.printable import printable

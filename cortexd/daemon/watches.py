@@ -11,10 +11,12 @@ from typing import NamedTuple
 import watchfiles
 
 from cortexd.core.freshness import Stamp, stamp
+from cortexd.hosts.hermes.home import HISTORY_NAME
 
 _QUIET_MS = 25  # Long enough for an editor to finish a save.
 _LONGEST_BATCH_MS = 400
-_RESTLESS = ("/state.db", "/state.db-wal", "/state.db-shm")  # Hermes writes these all day, and the sweep covers them.
+# Hermes writes these all day, and the sweep covers them.
+_RESTLESS = tuple(f"/{HISTORY_NAME}{suffix}" for suffix in ("", "-wal", "-shm"))
 _ODD_NAME = "Unable to decode path"  # The library gives up when a file whose name is not UTF-8 changes.
 
 

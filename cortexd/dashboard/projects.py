@@ -15,14 +15,15 @@ from cortexd.context.composition import TOTAL_FACTOR
 from cortexd.context.discovery import Context, discover
 from cortexd.context.document import Loaded
 from cortexd.context.project import Project
+from cortexd.context.service.limits import with_hermes_limits
 from cortexd.context.service.opening import open_project, open_soul
+from cortexd.context.settings import ContextSettings
 from cortexd.context.soul import Soul
 from cortexd.core.boundaries import is_home_or_above
 from cortexd.core.disk import Disk
 from cortexd.drift.service import DriftFeature
 from cortexd.drift.service.messages import CheckedFile, CheckReport, Cut
 from cortexd.engine import Engine
-from cortexd.hosts.hermes.plugin_report import with_hermes_limits
 from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
 
@@ -104,8 +105,8 @@ class Projects:
 
     def soul(self) -> Soul:
         call = self._engine.call()
-        limit = with_hermes_limits(call.revision.config.context, call.home).max_chars
-        return open_soul(call.home, Disk(), self._engine.shared.verdicts, call.revision, limit)
+        limit = with_hermes_limits(call.revision.config.section(ContextSettings), call.home).max_chars
+        return open_soul(call.home, Disk(), self._engine.verdicts, call.revision, limit)
 
     def changes(self) -> int:
         """Rises when a file that a look rested on has changed."""
@@ -117,5 +118,5 @@ class Projects:
 
     def _project(self, directory: Path, disk: Disk) -> Project:
         call = self._engine.call()
-        settings = with_hermes_limits(call.revision.config.context, call.home)
-        return open_project(directory, disk, self._engine.shared.verdicts, call.revision, settings)
+        settings = with_hermes_limits(call.revision.config.section(ContextSettings), call.home)
+        return open_project(directory, disk, self._engine.verdicts, call.revision, settings)

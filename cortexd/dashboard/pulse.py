@@ -7,10 +7,10 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from cortexd.context.misplaced import SOUL_NAME
 from cortexd.core.freshness import Stamp, stamp
 from cortexd.dashboard.source import Source
 from cortexd.errors import CortexdError
+from cortexd.hosts.hermes.home import HISTORY_NAME, SOUL_NAME
 from cortexd.hosts.hermes.skill_format import SKILL_FILE
 from cortexd.hosts.hermes.skills import skill_folders, skill_roots
 from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE
@@ -19,7 +19,7 @@ from cortexd.status.service import LogReply
 from cortexd.text.digest import digest
 from cortexd.wiki.service.indexes import locate
 
-_UNANNOUNCED = ("state.db", "state.db-wal", SOUL_NAME, f"memories/{CHAINS_FILE}", f"memories/{CONFLICTS_FILE}")
+_UNANNOUNCED = (HISTORY_NAME, f"{HISTORY_NAME}-wal", SOUL_NAME, f"memories/{CHAINS_FILE}", f"memories/{CONFLICTS_FILE}")
 
 
 def pulse(source: Source) -> str:

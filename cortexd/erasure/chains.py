@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from cortexd.core.files import read_bytes, write_atomically
+from cortexd.hosts.hermes.home import memories_folder
 from cortexd.hosts.hermes.memories import hermes_lock
 from cortexd.hosts.hermes.roster import Deleted
 from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE, Record, newest_first
@@ -20,7 +21,7 @@ _MINUTE = 60
 def erase_chains(home: Path, deleted: Deleted) -> None:
     """A record names its chat and minute, not its session. Raises `CortexdError` or `OSError`."""
     gone: set[tuple[str, str | None]] = set()
-    for path in (home / "memories" / name for name in (CHAINS_FILE, CONFLICTS_FILE)):
+    for path in (memories_folder(home) / name for name in (CHAINS_FILE, CONFLICTS_FILE)):
         if not os.path.isfile(path):  # noqa: PTH113 - the method can raise.
             continue
         with hermes_lock(path):

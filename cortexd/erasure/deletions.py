@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import partial
 from pathlib import Path
 
 from cachetools import LRUCache
@@ -24,8 +25,12 @@ from cortexd.erasure import session_rows as erasing
 from cortexd.erasure.chains import erase_chains
 from cortexd.errors import CortexdError, UnavailableError
 from cortexd.hosts.hermes.history import History
+from cortexd.hosts.hermes.plugin.sessions import record_path
 from cortexd.hosts.hermes.roster import MAX_HOMES, Census, Deleted, Entry, Rosters
 from cortexd.memory.service.checkpoint_files import erase_checkpoints
+from cortexd.routing.service import audit
+from cortexd.routing.service.decision_log import audit_path
+from cortexd.routing.settings import RouterSettings
 from cortexd.text.wording import count
 
 _MAX_SIGHTINGS = 1_000
@@ -53,12 +58,12 @@ class _Home:
 
 
 class Deletions:
-    def __init__(self, shared: Shared, erase_audit: Callable[[Path, Deleted], None]) -> None:
+    def __init__(self, shared: Shared, router_settings: Callable[[Path], RouterSettings]) -> None:
         self._shared = shared
         self._rosters = Rosters(shared.store.path.parent)
         self._erasers = {
             Copies.STORE: lambda home, deleted: erasing.erase(shared.store, home, deleted),
-            Copies.AUDIT: erase_audit,
+            Copies.AUDIT: lambda home, deleted: _erase_audit(home, router_settings(home), deleted),
             Copies.CHECKPOINTS: lambda home, deleted: erase_checkpoints(home, deleted.ids),
             Copies.CHAINS: erase_chains,
             Copies.PLUGIN_RECORDS: _erase_plugin_records,
@@ -93,6 +98,9 @@ class Deletions:
         failures = self._look(home, is_awaited=True)
         if causes := [failures[copies] for copies in shown if copies in failures]:
             raise UnavailableError(f"{causes[0]}; mend that and ask again")
+
+    def before_showing_decisions(self, home: Path) -> None:
+        self.before_showing(home, Copies.STORE, Copies.AUDIT)
 
     def before_showing_journal(self) -> None:
         """One journal serves every home. A home that hangs is passed over, since the journal tells of such faults."""
@@ -188,11 +196,12 @@ class Deletions:
         return not causes
 
 
-def _erase_plugin_records(home: Path, deleted: Deleted) -> None:
-    from cortexd.hosts.hermes.plugin.sessions import (  # The whole plugin comes with it, which slows a start.
-        FOLDER,
-        fingerprint,
-    )
+def _erase_audit(home: Path, settings: RouterSettings, deleted: Deleted) -> None:
+    """At the usual path too, where it may have been kept before."""
+    for path in {audit_path(home, settings), audit_path(home, RouterSettings())}:
+        audit.remove_lines(path, partial(erasing.is_deleted_decision, deleted))
 
+
+def _erase_plugin_records(home: Path, deleted: Deleted) -> None:
     for session_id in deleted.ids:
-        (home / FOLDER / "sessions" / f"{fingerprint(session_id)}.json").unlink(missing_ok=True)
+        record_path(home, session_id).unlink(missing_ok=True)

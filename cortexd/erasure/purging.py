@@ -19,6 +19,7 @@ from cortexd.erasure.quotations import Quotations
 from cortexd.erasure.quoting_rows import delete_damaged, is_quoting_decision, purge_rows
 from cortexd.errors import BadInputError, MissingError, UnavailableError, UnreadableError
 from cortexd.hosts.hermes import memory_format as entries
+from cortexd.hosts.hermes.home import memories_folder
 from cortexd.hosts.hermes.memories import backups_of, hermes_lock, memory_path, read_memory
 from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory import changes, checkpoints
@@ -87,7 +88,7 @@ class Purger:
             tuple(map(str, deleted)),
             rows,
             tuple(one.id for one in others if any(map(alike.occur_in, one.wordings))),
-            tuple(map(str, _quoting(home / "memories", quotations))),
+            tuple(map(str, _quoting(memories_folder(home), quotations))),
         )
 
     def _drop(self, wanted: Sequence[Record]) -> None:
@@ -124,7 +125,7 @@ class Purger:
 
     def _chains(self, quotations: Quotations) -> Iterator[Path]:
         for name in (chains.CHAINS_FILE, chains.CONFLICTS_FILE):
-            if (path := self.editor.call.home / "memories" / name).exists():
+            if (path := memories_folder(self.editor.call.home) / name).exists():
                 with hermes_lock(path):
                     if _rewrite(path, lambda log: chains.without(log, quotations.occur_in, quotations.include)):
                         yield path

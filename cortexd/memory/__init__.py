@@ -1,11 +1,5 @@
 """Is what we remember still true?
 
 `extraction` finds the claims in an entry, `checks` judges each against an observation of the machine, `ledger` dates
-the entries, and `report` puts them together. Import those modules by name, so that importing this one stays cheap.
+the entries, and `report` puts them together. `service` runs the probes that the claims call for.
 """
-
-from msgspec import Struct
-
-
-class MemorySettings(Struct, frozen=True):
-    automatic_checkpoints: bool = True

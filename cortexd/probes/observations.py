@@ -76,3 +76,13 @@ class Repository:
 
 
 Observation = Unknown | PathState | Listeners | Installation | FileText | Repository
+
+
+@dataclass(frozen=True, slots=True)
+class Vitals:
+    disk_free: int
+    disk_total: int
+    memory_free: int
+    memory_total: int
+    load: float
+    cores: int

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 
-from cortexd.resolve.evidence.world import Vitals
+from cortexd.probes.observations import Vitals
 
 
 def vitals(folder: Path) -> Vitals:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import accumulate
 
+from cortexd.hosts.hermes.messages import LOG_LEVEL
 from cortexd.routing.terms import UNSPACED, fold
 from cortexd.text.secrets import mask_message
 
@@ -13,10 +14,6 @@ from cortexd.text.secrets import mask_message
 _END_CHARS = 2000
 _FENCE = "```"
 
-_LEVEL = "TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERR|ERROR|FATAL|CRITICAL|PANIC|FAILED|FAIL|PASSED"
-_LOG_PREFIX = rf"(?:{_LEVEL})\]|\d{{4}}-|\s*\d+[.:]"  # What follows `[` in a log: a level, a date or a time.
-_NAME_PREFIX = re.compile(rf"\s*\[(?!{_LOG_PREFIX})[^\[\]\n]{{1,64}}\] +(?=\S)")
-_REPLY_PREFIX = re.compile(r'\s*\[Replying to[^:\n]{0,80}: ".{0,4000}?"\](?=\s|$)', re.DOTALL)
 _SLASH_COMMAND = re.compile(r"/[A-Za-z][\w:-]*(?:@\w+)?(?:\s|$)")
 _ROOT_FOLDER = re.compile(r"/(?:tmp|var|etc|usr|home|opt|srv|mnt|data|dev|boot|root)\s")
 
@@ -25,7 +22,7 @@ _LOG_LINES = (
     r"\W{0,2}(?:[A-Z][a-z]{2} +\d+ )?\d\d:\d\d:\d\d",  # Mar 1 12:00:00
     r"\[ *\d+\.\d+\]",  # [  12.345], from the kernel
     r"\d{1,3}(?:\.\d{1,3}){3} ",  # 10.0.0.1, from a web server
-    rf"\W{{0,2}}(?:npm )?(?:{_LEVEL})\b",
+    rf"\W{{0,2}}(?:npm )?(?:{LOG_LEVEL})\b",
     r"[\w.]{0,80}(?:Error|Exception):\s",
     r"(?:[Ee]rror(?:\[\w+\])?|[Ww]arning|fatal|panic|Caused by|E):\s",
     r"Traceback \(|\s+File \"|\s+at \S+",  # A stack trace.
@@ -94,14 +91,6 @@ class Reading:
     @property
     def asks(self) -> bool:
         return "?" in self.words or "？" in self.words
-
-
-def without_prefixes(text: str) -> str:
-    """Hermes puts `[Replying to: "…"]` and, in a shared chat, `[Name]` before what the person typed."""
-    for prefix in (_NAME_PREFIX, _REPLY_PREFIX, _NAME_PREFIX):
-        if match := prefix.match(text):
-            text = text[match.end() :]
-    return text.strip()
 
 
 def is_slash_command(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from cortexd.hosts.hermes.messages import without_prefixes
 from cortexd.routing import answers
 from cortexd.routing.classifier_policy import classifier_floor, may_be_sent
 from cortexd.routing.decision import (
@@ -22,7 +23,7 @@ from cortexd.routing.kinds import Kind
 from cortexd.routing.meaning import by_meaning, is_plainly_risky
 from cortexd.routing.model import Judgement, shipped_model
 from cortexd.routing.offers import offered_effort
-from cortexd.routing.reading import Reading, ends, is_slash_command, read, without_prefixes
+from cortexd.routing.reading import Reading, ends, is_slash_command, read
 from cortexd.routing.records import message_preview
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from cortexd import __version__
 from cortexd.client import Client, NoAnswerError, NotRunningError, RefusedError
+from cortexd.config import load_config
 from cortexd.core.checks import Check, failed, passed, warned
-from cortexd.core.config_file import load_config
 from cortexd.errors import BadConfigError
 from cortexd.hosts.hermes.checks import check_hermes
 from cortexd.hosts.hermes.installer import Profile

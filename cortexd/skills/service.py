@@ -9,11 +9,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from cortexd.core.feature import AgentRequest, Call, Feature, PathText, Request, SessionId, operation
+from cortexd.core.feature import AgentRequest, Call, PathText, Request, SessionId, operation
 from cortexd.core.folder_lock import writing_in
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.hosts.hermes.config import hermes_list, hermes_setting
-from cortexd.hosts.hermes.profiles import require_profile
+from cortexd.hosts.hermes.home import require_profile, skills_folder
 from cortexd.hosts.hermes.skill_format import LONGEST_DESCRIPTION, SKILL_FILE, Skill, SkillFiles
 from cortexd.hosts.hermes.skills import (
     Stop,
@@ -28,6 +28,7 @@ from cortexd.hosts.hermes.skills import (
 from cortexd.knowledge.findings import LintFinding, gravest_first
 from cortexd.knowledge.service.intake import AtTerminal, Skipped, SourceReport, Sources, take_in
 from cortexd.knowledge.service.screen import Screen
+from cortexd.scan.service.verdicts import ScanningService
 from cortexd.skills.draft import Layout, check_new_name, draft_skill
 from cortexd.skills.lint import NOT_CHECKED, RULES, duplicate_names, lint_skill
 from cortexd.text.markup import one_line
@@ -99,7 +100,7 @@ class _Skills:
     stop: Stop | None = None
 
 
-class SkillsFeature(Feature):
+class SkillsFeature(ScanningService):
     @operation("/v1/skills")
     def skills(self, request: Request, call: Call) -> SkillsReply:
         """The skills of a Hermes home."""
@@ -112,7 +113,7 @@ class SkillsFeature(Feature):
     @operation("/v1/skills/view")
     def view(self, request: SkillViewRequest, call: Call) -> SkillViewReply:
         """One file of a skill."""
-        screen = Screen(self.shared, call, request.session_id)
+        screen = Screen(self.shared, self.verdicts, call, request.session_id)
         (folder, skill), *others = _called(request.name, _installed(call.home)).items()
         if others:
             raise BadInputError(f'{len(others) + 1} skills have the name "{request.name}"; give category/name')
@@ -151,9 +152,9 @@ class SkillsFeature(Feature):
         require_profile(call.home)
         if request.session_id and (hermes_setting(call.home, "skills", "write_approval") or "").lower() in _ON:
             raise BadInputError("skills.write_approval is on in Hermes; ask the user to run `cortexd skill learn`")
-        root, may_replace = call.home / "skills", bool(terminal and terminal.replace)
+        root, may_replace = skills_folder(call.home), bool(terminal and terminal.replace)
         _place_for(request.name, call.home, may_replace)  # Before the long work, and again under the lock.
-        screen = Screen(self.shared, call, request.session_id, request.sandboxed)
+        screen = Screen(self.shared, self.verdicts, call, request.session_id, request.sandboxed)
         intake = take_in(request.sources, request.cwd, screen, terminal)
         documents, reports = zip(*intake.documents, strict=True)
         draft = draft_skill(request.name, screen.text(one_line(request.description or "")), documents)
@@ -219,7 +220,7 @@ def _lint(folder: Path, skill: Skill, neighbours: Set[str]) -> Iterator[LintFind
 
 def _place_for(name: str, home: Path, may_replace: bool) -> tuple[Path, bool]:
     """The new skill's folder, and whether a skill is there now."""
-    root = home / "skills"
+    root = skills_folder(home)
     taken = [folder for folder, skill in _installed(home).found.items() if skill.answers_to(name)]
     if taken and may_replace and not taken[1:] and root in taken[0].parents:
         return taken[0], True

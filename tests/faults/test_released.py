@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from cortexd.cli import COMMANDS, build_parser
-from cortexd.core.config_file import load_config
+from cortexd.config import load_config
 from cortexd.core.store.database import Store
 from cortexd.daemon import openapi
 from cortexd.hosts.hermes.plugin.sessions import Sessions

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from cortexd.core.config_file import load_config
+from cortexd.config import load_config
 from cortexd.errors import BadConfigError
 from tests.support.machine import write
 

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from cortexd.errors import BadInputError
-from tests.support.knowledge import ATTACK, KEY
 from tests.support.hermes_db import HermesDatabase
+from tests.support.knowledge import ATTACK, KEY
 from tests.support.machine import write
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cortexd.resolve.evidence.world import Vitals
+from cortexd.probes.observations import Vitals
 from cortexd.resolve.matrix import MATRIX
 from tests.resolve.world import ports
 from tests.support.machine import write

@@ -13,6 +13,7 @@ from cortexd.context.hints import find_hints, reload_hints
 from cortexd.context.ownership import Ownership
 from cortexd.context.project import Project
 from cortexd.context.service.announcer import Announcer
+from cortexd.context.service.limits import raised, with_hermes_limits
 from cortexd.context.service.messages import (
     ChangesReply,
     ChangesRequest,
@@ -25,25 +26,27 @@ from cortexd.context.service.messages import (
     skipped_files,
 )
 from cortexd.context.service.start import StartKey, Starts
+from cortexd.context.settings import ContextSettings
 from cortexd.context.soul import Soul
 from cortexd.context.store import ContextSession, GivenFile, directory_in_hand
 from cortexd.context.touches import touches
 from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, Feature, Shared, absolute_path, existing_directory, operation
+from cortexd.core.feature import Call, Shared, absolute_path, existing_directory, operation
+from cortexd.core.feature import Feature as Feature
 from cortexd.core.listed_projects import listed_projects
 from cortexd.core.locks import Locks
-from cortexd.hosts.hermes.plugin_report import raised, with_hermes_limits
+from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
 
 _FILES_NAMED = 4
 
 
-class ContextFeature(Feature):
-    def __init__(self, shared: Shared) -> None:
-        super().__init__(shared)
+class ContextFeature(ScanningService):
+    def __init__(self, shared: Shared, verdicts: Verdicts) -> None:
+        super().__init__(shared, verdicts)
         self._announcer = Announcer(shared.journal)
-        self._starts = Starts(shared, self._announcer)
+        self._starts = Starts(shared, verdicts, self._announcer)
         # Tools run in parallel, and two that touch one folder must not both get its hint.
         self._sessions = Locks()
 
@@ -181,7 +184,7 @@ class ContextFeature(Feature):
 
 def _max_chars(request: ContextRequest, call: Call) -> int | None:
     """None follows the config, through reloads."""
-    settings = call.revision.config.context
+    settings = call.revision.config.section(ContextSettings)
     if request.dry_run and not request.max_chars and not request.min_chars:
         limit = with_hermes_limits(settings, call.home).max_chars
     else:

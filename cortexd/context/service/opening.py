@@ -22,11 +22,18 @@ def open_project(
     is_audit: bool = False,
 ) -> Project:
     scan_text = _scan_text(disk, verdicts, revision)
-    return Project(directory, disk, scan_text, settings or revision.config.context, Path.home(), is_audit=is_audit)
+    return Project(
+        directory, disk, scan_text, settings or revision.config.section(ContextSettings), Path.home(), is_audit=is_audit
+    )
 
 
 def open_soul(home: Path, disk: Disk, verdicts: Verdicts, revision: Revision, max_chars: int | None = None) -> Soul:
-    return load_soul(home, disk, _scan_text(disk, verdicts, revision), max_chars or revision.config.context.max_chars)
+    return load_soul(
+        home,
+        disk,
+        _scan_text(disk, verdicts, revision),
+        max_chars or revision.config.section(ContextSettings).max_chars,
+    )
 
 
 def _scan_text(disk: Disk, verdicts: Verdicts, revision: Revision) -> ScanText:

@@ -8,11 +8,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from cortexd.context.discovery import Context, discover
-from cortexd.context.misplaced import SOUL_NAME
 from cortexd.context.project import Project
 from cortexd.context.service.announcer import Announcer
+from cortexd.context.service.limits import raised
 from cortexd.context.service.opening import open_project, open_soul
-from cortexd.context.settings import AgentsMode
+from cortexd.context.settings import AgentsMode, ContextSettings
 from cortexd.context.soul import DEFAULT_SOUL, Soul
 from cortexd.core.disk import Disk
 from cortexd.core.feature import Call, Shared
@@ -21,7 +21,8 @@ from cortexd.core.health import Concern
 from cortexd.core.listed_projects import folders_matching, listed_projects
 from cortexd.core.precomputed import Precomputed
 from cortexd.core.revisions import Revision
-from cortexd.hosts.hermes.plugin_report import raised
+from cortexd.hosts.hermes.home import SOUL_NAME
+from cortexd.scan.service.verdicts import Verdicts
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +35,8 @@ class StartKey:
 
 
 class Starts:
-    def __init__(self, shared: Shared, announcer: Announcer) -> None:
-        self._shared, self._announcer = shared, announcer
+    def __init__(self, shared: Shared, verdicts: Verdicts, announcer: Announcer) -> None:
+        self._shared, self._verdicts, self._announcer = shared, verdicts, announcer
         self._contexts = Precomputed(self._discover, self._announce_context, shared.rewatch)
         self._souls = Precomputed(self._load_soul, self._announce_soul, shared.rewatch)
 
@@ -58,14 +59,14 @@ class Starts:
         return self._souls.get(key, call.revision)
 
     def project(self, key: StartKey, revision: Revision, disk: Disk, hint_min_chars: int | None = None) -> Project:
-        settings = revision.config.context
+        settings = revision.config.section(ContextSettings)
         settings = replace(
             settings,
             agents_md=key.agents_md or settings.agents_md,
             max_chars=key.max_chars or settings.max_chars,
             hint_max_chars=raised(settings.hint_max_chars, hint_min_chars),
         )
-        return open_project(key.directory, disk, self._shared.verdicts, revision, settings)
+        return open_project(key.directory, disk, self._verdicts, revision, settings)
 
     def directories(self, call: Call) -> list[Path]:
         asked = [key.directory for key in self._contexts.asked()]
@@ -91,7 +92,7 @@ class Starts:
         return discover(self.project(key, revision, disk))
 
     def _load_soul(self, key: StartKey, revision: Revision, disk: Disk) -> Soul:
-        return open_soul(key.directory, disk, self._shared.verdicts, revision, key.max_chars)
+        return open_soul(key.directory, disk, self._verdicts, revision, key.max_chars)
 
     def _announce_context(self, _: StartKey, before: Context | None, after: Context) -> None:
         self._announcer.compare(before.files if before else None, after.files)

@@ -6,12 +6,13 @@ from pathlib import Path
 from cortexd.core.files import read_text
 from cortexd.dashboard.source import Source
 from cortexd.errors import MissingError, UnreadableError
+from cortexd.hosts.hermes.home import memories_folder
 from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE, Record, newest_first
 from cortexd.text.secrets import mask
 
 
 def chains(source: Source, query: Mapping[str, str]) -> dict[str, object]:
-    folder = source.home / "memories"
+    folder = memories_folder(source.home)
     return {"chains": _newest_first(folder / CHAINS_FILE), "conflicts": _newest_first(folder / CONFLICTS_FILE)}
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cortexd.context.document import Loaded
 from cortexd.context.service.messages import skipped_files
+from cortexd.context.settings import ContextSettings
 from cortexd.core.files import read_text
 from cortexd.dashboard.projects import Look, as_checked, project_id
 from cortexd.dashboard.source import Source
@@ -60,7 +61,7 @@ def projects(source: Source, query: Mapping[str, str]) -> dict[str, object]:
         "projects": [(look, [note for file in look.report.files for note in notes_on(file)]) for look in looks],
         "soul": [_listing(as_checked(file), file) for file in soul.files],
         "skipped": soul.skipped,
-        "max_chars": source.engine.call().revision.config.context.max_chars,
+        "max_chars": source.engine.call().revision.config.section(ContextSettings).max_chars,
     }
 
 

@@ -5,16 +5,20 @@ from pathlib import Path
 
 from cortexd.context.document import Cause, Document, Skipped
 from cortexd.context.project import Project
+from cortexd.context.service.limits import with_hermes_limits
 from cortexd.context.service.messages import skipped_files
 from cortexd.context.service.opening import open_project
+from cortexd.context.settings import ContextSettings
 from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, Feature, existing_directory, operation
+from cortexd.core.feature import Call, existing_directory, operation
+from cortexd.core.feature import Feature as Feature
 from cortexd.drift.judging import DeadReference, find_drift
 from cortexd.drift.service.checkout import DiskCheckout
 from cortexd.drift.service.cuts import cuts
 from cortexd.drift.service.inventory import Inventory, take_inventory
 from cortexd.drift.service.messages import CheckedFile, CheckReport, DriftFinding, DriftReply, DriftRequest
-from cortexd.hosts.hermes.plugin_report import with_hermes_limits
+from cortexd.scan.service.verdicts import ScanningService
+from cortexd.scan.service.verdicts import Verdicts as Verdicts
 from cortexd.scan.verdict import Severity, Verdict
 from cortexd.text.paths import path_text
 from cortexd.text.secrets import mask
@@ -24,7 +28,7 @@ _FINDINGS_RECORDED = 20
 _UNFINISHED = "some of its references are past the limits of one search"
 
 
-class DriftFeature(Feature):
+class DriftFeature(ScanningService):
     """Nothing is kept between requests: an answer rests on every name in the project, and is seldom asked for."""
 
     @operation("/v1/drift")
@@ -36,8 +40,8 @@ class DriftFeature(Feature):
     def check(self, directory: Path, call: Call) -> CheckReport:
         project = self._project(existing_directory(str(directory), "DIR"), call)
         drift, inventory = self._survey(project, call)
-        settings = with_hermes_limits(call.revision.config.context, call.home)
-        as_a_session = open_project(project.cwd, Disk(), self.shared.verdicts, call.revision, settings)
+        settings = with_hermes_limits(call.revision.config.section(ContextSettings), call.home)
+        as_a_session = open_project(project.cwd, Disk(), self.verdicts, call.revision, settings)
         cut = cuts(as_a_session, inventory.folders)
         files = (
             CheckedFile(
@@ -52,7 +56,7 @@ class DriftFeature(Feature):
         return CheckReport(drift.root, tuple(files), drift.skipped, drift.notices)
 
     def _project(self, directory: Path, call: Call) -> Project:
-        return open_project(directory, Disk(), self.shared.verdicts, call.revision, is_audit=True)
+        return open_project(directory, Disk(), self.verdicts, call.revision, is_audit=True)
 
     def _survey(self, project: Project, call: Call) -> tuple[DriftReply, Inventory]:
         checkout = DiskCheckout(project.root)

@@ -17,8 +17,9 @@ from pathlib import Path
 
 from cortexd.core.freshness import Dependencies
 from cortexd.errors import UnreadableError
+from cortexd.hosts.hermes.home import HISTORY_NAME
+from cortexd.hosts.hermes.messages import Message
 from cortexd.hosts.hermes.roster import Census, Entry, chat_digest
-from cortexd.resolve.evidence.history import Message
 
 MAX_SESSIONS = 500
 _SECONDS = 1.5
@@ -64,7 +65,7 @@ class Session:
 
 class History:
     def __init__(self, home: Path, seconds: float = _SECONDS) -> None:
-        self._path, self._seconds = home / "state.db", seconds
+        self._path, self._seconds = home / HISTORY_NAME, seconds
 
     def dependencies(self) -> Dependencies:
         """They hold until Hermes next writes anything."""

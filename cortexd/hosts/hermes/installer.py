@@ -14,6 +14,7 @@ from cortexd.core.files import read_bytes, read_text, write_atomically
 from cortexd.core.steps import Step
 from cortexd.errors import BadInputError, MissingError, UnreadableError
 from cortexd.hosts.hermes import plugin_list
+from cortexd.hosts.hermes.home import is_profile
 from cortexd.hosts.hermes.plugin.link import INSTALL_RECORD
 
 PLUGIN_NAME = "cortexd"
@@ -36,7 +37,7 @@ class Profile:
 
     @property
     def name(self) -> str:
-        return self.home.name if self.home.parent.name == "profiles" else ""
+        return self.home.name if is_profile(self.home) else ""
 
     @property
     def option(self) -> str:

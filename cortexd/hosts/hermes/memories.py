@@ -11,6 +11,7 @@ from cortexd.core.files import read_bytes, read_text, write_atomically
 from cortexd.core.folder_lock import take_lock
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.hosts.hermes import memory_format as entries
+from cortexd.hosts.hermes.home import memories_folder
 from cortexd.hosts.hermes.memory_format import MemoryFile
 
 MAX_BACKUPS = 20
@@ -29,7 +30,7 @@ class Contents:
 
 
 def memory_path(home: Path, file: MemoryFile) -> Path:
-    return home / "memories" / file
+    return memories_folder(home) / file
 
 
 def read_memory(path: Path, now: datetime) -> Contents:

@@ -7,7 +7,6 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from cortexd.context.settings import HIGHEST_LIMIT, ContextSettings
 from cortexd.core.files import read_bytes
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.config import hermes_setting
@@ -41,22 +40,8 @@ def read_report(home: Path) -> PluginReport | None:
     return None
 
 
-def raised(limit: int, at_least: int | None) -> int:
-    return max(limit, min(at_least or 0, HIGHEST_LIMIT))
-
-
-def with_hermes_limits(settings: ContextSettings, home: Path) -> ContextSettings:
-    """What a session in `home` gets, since the plugin raises each limit to Hermes's own."""
-    report = read_report(home)
-    return msgspec.structs.replace(
-        settings,
-        max_chars=raised(settings.max_chars, _hermes_limit(home, report)),
-        hint_max_chars=raised(settings.hint_max_chars, report.hint_max_chars if report else None),
-    )
-
-
-def _hermes_limit(home: Path, report: PluginReport | None) -> int | None:
-    """Until a turn has shown the model's window, Hermes's config may give it."""
+def start_limit(home: Path, report: PluginReport | None) -> int | None:
+    """Hermes's limit on a context file. Until a turn has shown the model's window, Hermes's config may give it."""
     if limit := _number(hermes_setting(home, "context_file_max_chars")) or (report.max_chars if report else None):
         return limit
     window = _number(hermes_setting(home, "model", "context_length"))

@@ -13,6 +13,7 @@ from cortexd.core.disk import Disk
 from cortexd.core.files import read_bytes, read_text
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.config import hermes_list
+from cortexd.hosts.hermes.home import skills_folder
 from cortexd.hosts.hermes.skill_format import ARCHIVE, NEVER_SEARCHED, SKILL_FILE, SUPPORT_FOLDERS, Skill, SkillFiles
 from cortexd.text.credentials import may_hold_credentials
 from cortexd.text.decoding import normalise_line_ends
@@ -51,7 +52,7 @@ class Stop:
 def skill_roots(home: Path) -> list[Path]:
     """The home's own folder, then those that its config adds."""
     external = hermes_list(home, "skills", "external_dirs")
-    return [home / "skills", *(home / os.path.expanduser(os.path.expandvars(one)) for one in external)]  # noqa: PTH111
+    return [skills_folder(home), *(home / os.path.expanduser(os.path.expandvars(one)) for one in external)]  # noqa: PTH111
 
 
 def search_for_skills(roots: Iterable[Path], disk: Disk | None = None) -> tuple[list[Path], Stop | None]:

@@ -8,8 +8,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from cortexd.core.feature import absolute_path
-from cortexd.core.reach import Reach
 from cortexd.errors import BadInputError
+from cortexd.hosts.reach import Reach
 from cortexd.knowledge.document import Document, Form
 from cortexd.knowledge.service.reader import Agent, Progress, Reader
 from cortexd.knowledge.service.screen import Screen
@@ -82,7 +82,7 @@ def take_in(
 
 
 def _scanned(document: Document, screen: Screen, keep_flagged: bool) -> tuple[Document, SourceReport]:
-    scan = screen.shared.verdicts.scan(document.text, screen.call.revision)
+    scan = screen.verdicts.scan(document.text, screen.call.revision)
     text, verdict, notices = scan.text, scan.verdict, list(document.notices)
     if keep_flagged and verdict is not Verdict.CLEAN:
         text, verdict = document.text, Verdict.WARN

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cortexd.core.reach import Reach
 from cortexd.errors import BadInputError, UnreadableError
+from cortexd.hosts.reach import Reach
 from cortexd.knowledge.document import Document, Form
 from cortexd.knowledge.service.formats import MAX_BOOK_BYTES, read_document
 from cortexd.knowledge.service.sessions import SESSION_PREFIX, read_session

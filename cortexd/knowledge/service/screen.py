@@ -9,6 +9,7 @@ from cortexd.core.feature import Call, Shared
 from cortexd.hosts.hermes.config import read_hermes_config
 from cortexd.knowledge.chapters import LONGEST_CHAPTER
 from cortexd.knowledge.parts import Part, part_of
+from cortexd.scan.service.verdicts import Verdicts
 from cortexd.text.secrets import mask
 
 _Reply = TypeVar("_Reply", bound=msgspec.Struct)
@@ -19,6 +20,7 @@ _AGENT_LIST_ITEMS = 50
 @dataclass(frozen=True, slots=True)
 class Screen:
     shared: Shared
+    verdicts: Verdicts
     call: Call
     session_id: str | None
     """With one, the caller is the agent."""
@@ -30,7 +32,7 @@ class Screen:
 
     def text(self, text: str) -> str:
         """What may reach a model. Give it a whole file, and cut afterwards."""
-        return mask(self.shared.verdicts.scan(text, self.call.revision).text)
+        return mask(self.verdicts.scan(text, self.call.revision).text)
 
     def for_caller(self, text: str) -> str:
         """The owner gets it as it is."""

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.history import History
+from cortexd.hosts.hermes.messages import Message
 from cortexd.knowledge.document import Document, Form, as_title, fenced
-from cortexd.resolve.evidence.history import Message
 from cortexd.text.secrets import mask
 
 SESSION_PREFIX = "session:"

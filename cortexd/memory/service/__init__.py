@@ -10,7 +10,8 @@ from cachetools import LRUCache
 
 from cortexd.context.store import directory_in_hand
 from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, Feature, Shared, absolute_path, operation
+from cortexd.core.feature import Call, Shared, absolute_path, operation
+from cortexd.core.feature import Feature as Feature
 from cortexd.core.locks import Locks
 from cortexd.hosts.hermes.memories import memory_path
 from cortexd.hosts.hermes.memory_format import MemoryFile, render
@@ -25,7 +26,9 @@ from cortexd.memory.service.indicators import stale_sources
 from cortexd.memory.service.messages import CheckpointReply, CheckpointRequest, Fullness, MemoryReply, MemoryRequest
 from cortexd.memory.service.surveys import MAX_ENTRIES, Survey, present_records, survey
 from cortexd.memory.service.watches import Watch
+from cortexd.memory.settings import MemorySettings
 from cortexd.memory.store import Surroundings
+from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.text.paths import path_text
 from cortexd.text.wording import count
 
@@ -34,9 +37,9 @@ _TIMER_BUDGET = 0.005
 """Seconds of CPU for each tick of the timer, on average."""
 
 
-class MemoryFeature(Feature):
-    def __init__(self, shared: Shared) -> None:
-        super().__init__(shared)
+class MemoryFeature(ScanningService):
+    def __init__(self, shared: Shared, verdicts: Verdicts) -> None:
+        super().__init__(shared, verdicts)
         self._surveying = Locks()
         self._lock = threading.Lock()
         self._watches: LRUCache[Path, Watch] = LRUCache(MAX_WATCHED_HOMES)
@@ -48,7 +51,7 @@ class MemoryFeature(Feature):
         surroundings = Surroundings(request.search_path, project, request.sandboxed)
         found = self.survey(call, surroundings if surroundings != Surroundings() else None)
         return MemoryReply(
-            report.entries(found.assessments, lambda text: self.shared.verdicts.scan(text, call.revision), found.at),
+            report.entries(found.assessments, lambda text: self.verdicts.scan(text, call.revision), found.at),
             tuple(_fullness(found, call.home, file) for file in MemoryFile),
             stale_sources(call.home, found.machine) if request.staleness else None,
         )
@@ -58,7 +61,11 @@ class MemoryFeature(Feature):
         """Record where the work stands, as a checkpoint and as SESSION_RECOVERY.md."""
         cwd = directory_in_hand(self.shared.store, call.home, request.session_id, request.cwd)
         project = str(absolute_path(cwd, "cwd")) if cwd else None
-        if not request.note and request.session_id and not call.revision.config.memory.automatic_checkpoints:
+        if (
+            not request.note
+            and request.session_id
+            and not call.revision.config.section(MemorySettings).automatic_checkpoints
+        ):
             return CheckpointReply(None, None)
         path = save_checkpoint(request, call.home, project)
         if request.note:  # A session's checkpoint comes on every turn, and would crowd the journal.

@@ -3,8 +3,8 @@
 A system journal has other readers and cannot be purged, so an event names an entry by its id and never quotes it.
 """
 
-from cortexd.config import Level
 from cortexd.core.feature import Call, Shared
+from cortexd.core.settings import Level
 from cortexd.hosts.hermes.memories import memory_path
 from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory.claims import Check, Claim, PathClaim, PortClaim, ProgramClaim, Status, VersionClaim

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from cortexd.core.files import read_text, write_atomically
 from cortexd.errors import UnreadableError
+from cortexd.hosts.hermes.home import memories_folder
 from cortexd.hosts.hermes.memories import hermes_lock, modified_at
 from cortexd.memory import checkpoints
 from cortexd.memory.checkpoints import Checkpoint
@@ -23,7 +24,7 @@ _EXCHANGE_PART = re.compile(r"^## (?:Asked|Answered)\n\n(?:>.*\n?)+\n?", re.MULT
 
 
 def recovery_path(home: Path) -> Path:
-    return home / "memories/SESSION_RECOVERY.md"
+    return memories_folder(home) / "SESSION_RECOVERY.md"
 
 
 def session_path(home: Path, session: str) -> Path:
@@ -90,7 +91,7 @@ def _is_a_copy(home: Path, recovery: Checkpoint | None) -> bool:
 
 
 def _folder(home: Path) -> Path:
-    return home / "memories/checkpoints"
+    return memories_folder(home) / "checkpoints"
 
 
 def _newest_first(home: Path, pattern: str) -> list[Path]:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import replace
 from itertools import pairwise
 
 from cortexd.confidence.claims import Claim, Source
+from cortexd.hosts.hermes.messages import Message
 from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import terms
 from cortexd.resolve.evidence.passages import LONGEST, Passage, sentences, split_prose
@@ -25,15 +25,6 @@ _EVADES = Phrases(
 )
 _CITATION = re.compile(r"\[(?:LC|SH|M|D)\b[^\]]{0,30}\]")
 _READS_TOOL_OUTPUT = (Situation.ALREADY_TRIED, Situation.DIAGNOSIS, Situation.FILE_CONTENTS)
-
-
-@dataclass(frozen=True, slots=True)
-class Message:
-    role: str
-    text: str
-    at: datetime
-    exchanges_ago: int
-    """How many messages the user has sent since."""
 
 
 def statements(question: Question, messages: Sequence[Message]) -> Iterator[Passage]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from cortexd.confidence.claims import Source
+from cortexd.probes.observations import Vitals
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.question import Question
 
@@ -60,16 +61,6 @@ class Repository:
     remotes: tuple[str, ...]
     last_commit: str | None
     changed: tuple[str, ...] | None
-
-
-@dataclass(frozen=True, slots=True)
-class Vitals:
-    disk_free: int
-    disk_total: int
-    memory_free: int
-    memory_total: int
-    load: float
-    cores: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,10 @@ from msgspec import Meta
 
 from cortexd import places
 from cortexd.confidence.claims import Claim, Topic
-from cortexd.config import Level
 from cortexd.context.store import directory_in_hand
-from cortexd.core.feature import AgentRequest, Call, Feature, PathText, Shared, existing_directory, operation
+from cortexd.core.feature import AgentRequest, Call, PathText, Shared, existing_directory, operation
+from cortexd.core.feature import Feature as Feature
+from cortexd.core.settings import Level
 from cortexd.errors import BadInputError, CortexdError
 from cortexd.hosts.hermes.config import read_hermes_config
 from cortexd.hosts.hermes.history import History
@@ -28,6 +29,7 @@ from cortexd.resolve.service.omissions import Omissions
 from cortexd.resolve.service.project_folder import ProjectFolder
 from cortexd.resolve.service.recording import record, recorded_chains
 from cortexd.resolve.service.world import RealWorld
+from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.text.secrets import mask
 from cortexd.wiki.service import WikiFeature
 
@@ -42,9 +44,9 @@ class ResolveRequest(AgentRequest, frozen=True, kw_only=True):
     record: bool = False
 
 
-class ResolveFeature(Feature):
-    def __init__(self, shared: Shared, memory: MemoryFeature, wiki: WikiFeature) -> None:
-        super().__init__(shared)
+class ResolveFeature(ScanningService):
+    def __init__(self, shared: Shared, verdicts: Verdicts, memory: MemoryFeature, wiki: WikiFeature) -> None:
+        super().__init__(shared, verdicts)
         self._memory, self._wiki = memory, wiki
 
     @operation("/v1/resolve")
@@ -92,7 +94,7 @@ class ResolveFeature(Feature):
         in_hand = directory_in_hand(self.shared.store, call.home, request.session_id, request.cwd)
         cwd = existing_directory(in_hand, "cwd") if in_hand and not (chat and is_sandboxed) else None
         project = ProjectFolder.around(cwd, (call.home, places.state_directory()) if chat else ()) if cwd else None
-        clean = Screen(self.shared, call, request.session_id).text
+        clean = Screen(self.shared, self.verdicts, call, request.session_id).text
         search_path = request.search_path or os.environ.get("PATH", os.defpath)
         return Caller(call.home, cwd, request.wiki, search_path, request.session_id, chat, is_sandboxed, project, clean)
 

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from cortexd.core.listing import layout
-from cortexd.core.reach import refuse_credentials
 from cortexd.errors import MissingError, UnreadableError
+from cortexd.hosts.reach import refuse_credentials
 from cortexd.resolve.evidence.world import File, Missing, Setting
 from cortexd.resolve.service.caller import Caller
 from cortexd.resolve.service.omissions import Omissions

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cortexd.hosts.hermes.history import MAX_SESSIONS, History
+from cortexd.hosts.hermes.messages import Message
 from cortexd.resolve.english.terms import spellings
-from cortexd.resolve.evidence.history import Message, latest, replies_to_the_agent, statements
+from cortexd.resolve.evidence.history import latest, replies_to_the_agent, statements
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.matrix import NARRATIVE, Situation
 from cortexd.resolve.question import Question

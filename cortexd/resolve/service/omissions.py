@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from cortexd.core.listing import Tree
-from cortexd.core.reach import RefusedError
 from cortexd.errors import MissingError, UnreadableError
+from cortexd.hosts.reach import RefusedError
 from cortexd.text.paths import path_text
 from cortexd.text.wording import first_few
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from cortexd.core.boundaries import is_home_or_above, repository_top
 from cortexd.core.files import read_text
 from cortexd.core.listing import Tree, names_in, tree
-from cortexd.core.reach import Reach, refuse_credentials
 from cortexd.errors import UnreadableError
+from cortexd.hosts.reach import Reach, refuse_credentials
 from cortexd.text.paths import path_text
 
 _MAX_BYTES = 512 * 1024

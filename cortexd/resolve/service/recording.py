@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cortexd.core.files import read_text, write_atomically
 from cortexd.errors import MissingError, UnreadableError
+from cortexd.hosts.hermes.home import memories_folder
 from cortexd.hosts.hermes.memories import hermes_lock
 from cortexd.resolve.answer import records
 from cortexd.resolve.answer.resolution import Resolution
@@ -20,7 +21,7 @@ def record(question: str, resolution: Resolution, scope: str, home: Path, now: d
     if resolution.conflicts:
         written[records.CONFLICTS_FILE] = records.conflict_record(question, resolution, scope, now)
     for name, text in written.items():
-        path = home / "memories" / name
+        path = memories_folder(home) / name
         with hermes_lock(path):
             log = read_text(path).text if os.path.lexists(path) else ""
             write_atomically(path, records.appended(log, text).encode(errors="replace"))
@@ -28,5 +29,5 @@ def record(question: str, resolution: Resolution, scope: str, home: Path, now: d
 
 def recorded_chains(home: Path) -> str:
     with suppress(UnreadableError):
-        return read_text(home / "memories" / records.CHAINS_FILE).text
+        return read_text(memories_folder(home) / records.CHAINS_FILE).text
     return ""

@@ -17,7 +17,7 @@ from cortexd.memory.service import MemoryFeature
 from cortexd.memory.service.machine import Machine
 from cortexd.probes import vitals
 from cortexd.probes.known_programs import known_program
-from cortexd.probes.observations import Unknown
+from cortexd.probes.observations import Unknown, Vitals
 from cortexd.probes.versions import satisfies
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.evidence.world import (
@@ -29,7 +29,6 @@ from cortexd.resolve.evidence.world import (
     Repository,
     Setting,
     UnobservableError,
-    Vitals,
 )
 from cortexd.resolve.question import Question
 from cortexd.resolve.service.caller import Caller

@@ -1,6 +1,6 @@
 """The routing routes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
@@ -9,7 +9,6 @@ from msgspec.structs import asdict
 
 from cortexd.core.disk import Disk
 from cortexd.core.feature import Call, Feature, Shared, operation
-from cortexd.erasure.deletions import Deletions
 from cortexd.routing import router
 from cortexd.routing.mix import mix_of
 from cortexd.routing.records import Record
@@ -33,10 +32,10 @@ from cortexd.routing.settings import RouterSettings
 
 
 class RoutingFeature(Feature):
-    def __init__(self, shared: Shared, deletions: Deletions) -> None:
+    def __init__(self, shared: Shared, erase_deleted: Callable[[Path], None]) -> None:
         super().__init__(shared)
         self._profiles, self._sessions = Profiles(shared), Sessions(shared.store)
-        self._log = DecisionLog(shared, deletions)
+        self._log = DecisionLog(shared, erase_deleted)
         self._decider = Decider(self._profiles, self._sessions, self._log, shared.health)
 
     @operation("/v1/route")

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from cortexd.core.feature import Call
 from cortexd.core.health import Health
+from cortexd.hosts.hermes.messages import without_prefixes
 from cortexd.routing import router
 from cortexd.routing.decision import Decision, Message, RouteSource
 from cortexd.routing.effort import Effort
-from cortexd.routing.reading import without_prefixes
 from cortexd.routing.records import Record, message_preview
 from cortexd.routing.service.classifier import Classifier, Referral
 from cortexd.routing.service.decision_log import DecisionLog

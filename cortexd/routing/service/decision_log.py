@@ -2,10 +2,9 @@
 
 import heapq
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, time, timedelta
-from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -15,10 +14,7 @@ from cortexd.core.feature import Shared
 from cortexd.core.health import Concern
 from cortexd.core.locks import Locks
 from cortexd.core.store.database import StoreError
-from cortexd.erasure.deletions import Copies, Deletions
-from cortexd.erasure.session_rows import is_deleted_decision
 from cortexd.errors import BadInputError, UnavailableError, UnreadableError
-from cortexd.hosts.hermes.roster import Deleted
 from cortexd.routing.records import UNDATED, Record, parse_row
 from cortexd.routing.service import audit, route_records
 from cortexd.routing.settings import RouterSettings
@@ -33,12 +29,6 @@ _JOURNAL_FIELDS = (
 def audit_path(home: Path, settings: RouterSettings) -> Path:
     written = settings.decision_log_path or RouterSettings().decision_log_path
     return home / os.path.expanduser(written)  # noqa: PTH111 - the method can raise.
-
-
-def erase_audit(home: Path, settings: RouterSettings, deleted: Deleted) -> None:
-    """At the usual path too, where it may have been kept before."""
-    for path in {audit_path(home, settings), audit_path(home, RouterSettings())}:
-        audit.remove_lines(path, partial(is_deleted_decision, deleted))
 
 
 def rows_of(path: Path) -> Iterator[Record | None]:
@@ -56,8 +46,9 @@ def within_days(records: Iterator[Record], days: int) -> Iterator[Record]:
 
 
 class DecisionLog:
-    def __init__(self, shared: Shared, deletions: Deletions) -> None:
-        self._shared, self._deletions = shared, deletions
+    def __init__(self, shared: Shared, erase_deleted: Callable[[Path], None]) -> None:
+        """`erase_deleted` removes the decisions of a home's deleted sessions, before any is shown."""
+        self._shared, self._erase_deleted = shared, erase_deleted
         self._files = Locks()
 
     def write(self, home: Path, settings: RouterSettings, record: Record) -> None:
@@ -84,7 +75,7 @@ class DecisionLog:
 
     def newest_first(self, home: Path, settings: RouterSettings) -> Iterator[Record]:
         """The store's and the audit's together, each once. The audit may reach back to the older plugin."""
-        self._deletions.before_showing(home, Copies.STORE, Copies.AUDIT)
+        self._erase_deleted(home)
         sources = (route_records.newest_first(self._shared.store, home), _readable(audit_path(home, settings)))
         dated = ((one for one in map(parse_row, rows) if one and one.timestamp != UNDATED) for rows in sources)
         seen: set[str] = set()

@@ -18,7 +18,7 @@ from cortexd.core.precomputed import Precomputed
 from cortexd.core.revisions import Revision
 from cortexd.errors import BadConfigError, MissingError, UnreadableError
 from cortexd.hosts.hermes.config import hermes_list, hermes_setting
-from cortexd.hosts.hermes.profiles import require_profile
+from cortexd.hosts.hermes.home import require_profile
 from cortexd.routing.router_file import Entry, NotSettingsError, entries_in, overridden, with_value
 from cortexd.routing.settings import RouterSettings
 
@@ -126,7 +126,7 @@ class Profiles:
                 unreadable = str(error)
             with self._lock:
                 self._last_good[home] = overrides
-        return profile_of(revision.config.router, overrides, unreadable)
+        return profile_of(revision.config.section(RouterSettings), overrides, unreadable)
 
     def _announce(self, home: Path, previous: Profile | None, profile: Profile) -> None:
         health = self._shared.health

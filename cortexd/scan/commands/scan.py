@@ -12,6 +12,7 @@ from cortexd.cli.diagnostics import ERROR, Diagnostic, of_finding, sarif, say_di
 from cortexd.cli.output import BAD, DOUBTFUL, GOOD, complain, say, say_json, short_path
 from cortexd.client import Json
 from cortexd.errors import BadInputError
+from cortexd.hosts.hermes.home import memories_folder
 from cortexd.scan.outcomes import Outcome
 from cortexd.text.folders import DEPENDENCY_FOLDERS
 from cortexd.text.wording import count, tally
@@ -67,7 +68,7 @@ def _in_hermes_home(home: Path) -> Iterator[Path]:
 
     if os.path.lexists(home / "SOUL.md"):
         yield home / "SOUL.md"
-    yield from sorted((home / "memories").glob("*.md"))
+    yield from sorted((memories_folder(home)).glob("*.md"))
     for folder in skill_folders(skill_roots(home)):
         yield from _markdown_in(folder)
 
@@ -92,7 +93,9 @@ def _diagnostics(path: Path, reply: Json, home: Path) -> Iterator[Diagnostic]:
         return
     from cortexd.hosts.hermes.skills import skill_roots
 
-    hermes_loads_it = path.name == "SKILL.md" or any(map(path.is_relative_to, (*skill_roots(home), home / "memories")))
+    hermes_loads_it = path.name == "SKILL.md" or any(
+        map(path.is_relative_to, (*skill_roots(home), memories_folder(home)))
+    )
     for finding in reply["findings"]:
         if hermes_loads_it:
             outcome = "Hermes loads this file itself, so the agent reads this"

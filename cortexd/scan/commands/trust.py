@@ -48,7 +48,7 @@ def _grant(args: Namespace, feature: "ScanFeature", path: Path) -> int:
         text = read_text(path).text
     except UnreadableError as error:
         raise BadInputError(f"{short_path(path)} cannot be trusted: {error}") from error
-    scan = feature.shared.verdicts.scan(text, local_engine(args).call().revision)
+    scan = feature.verdicts.scan(text, local_engine(args).call().revision)
     if not scan.findings:
         say(GOOD, f" {short_path(path)} is clean, so it needs no trust")
         return 0

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, Feature, PathText, Request, Shared, absolute_path, operation
+from cortexd.core.feature import Call, PathText, Request, Shared, absolute_path, operation
+from cortexd.core.feature import Feature as Feature
 from cortexd.core.files import read_text
 from cortexd.core.health import Concern
 from cortexd.core.precomputed import Precomputed
@@ -15,7 +16,7 @@ from cortexd.hosts.hermes.skill_format import SKILL_FILE
 from cortexd.hosts.hermes.skills import search_for_skills, skill_roots
 from cortexd.scan import store as trust
 from cortexd.scan.patterns import drop_surplus_patterns
-from cortexd.scan.service.verdicts import announce_verdict, evidence
+from cortexd.scan.service.verdicts import ScanningService, Verdicts, announce_verdict, evidence, scanner_for
 from cortexd.scan.store import Grant
 from cortexd.scan.verdict import Finding, Scan, Verdict
 from cortexd.text.digest import digest
@@ -31,15 +32,15 @@ class ScanRequest(Request, frozen=True):
     path: PathText | None = None
 
 
-class ScanFeature(Feature):
-    def __init__(self, shared: Shared) -> None:
-        super().__init__(shared)
+class ScanFeature(ScanningService):
+    def __init__(self, shared: Shared, verdicts: Verdicts) -> None:
+        super().__init__(shared, verdicts)
         self._skills = Precomputed(self._flagged_skills, self._announce_skills, shared.rewatch)
 
     @operation("/v1/scan")
     def scan(self, request: ScanRequest, call: Call) -> Scan:
         """The verdict on a text or a file, and what of it may be loaded."""
-        scan = self.shared.verdicts.scan(_text_of(request), call.revision)
+        scan = self.verdicts.scan(_text_of(request), call.revision)
         self.shared.journal.decision(
             "scan",
             f"{request.path or 'text'}: {scan.verdict}",
@@ -84,7 +85,7 @@ class ScanFeature(Feature):
         return revoked
 
     def warm_up(self, call: Call) -> None:
-        call.revision.scanner.warm_up()
+        scanner_for(call.revision).warm_up()
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
         self._skills.refresh(call.revision, changed, pinned={call.home})
@@ -97,7 +98,7 @@ class ScanFeature(Feature):
         self.shared.health.report(Concern.SKILLS_UNSEARCHED, stop.reason if stop else None)
         for folder in folders:
             with suppress(UnreadableError):
-                scan = self.shared.verdicts.scan(disk.read(folder / SKILL_FILE).text, revision, disk.dependencies)
+                scan = self.verdicts.scan(disk.read(folder / SKILL_FILE).text, revision, disk.dependencies)
                 if scan.verdict is not Verdict.CLEAN:
                     flagged[folder / SKILL_FILE] = (scan.verdict, scan.findings)
         return flagged

@@ -2,18 +2,21 @@
 
 import threading
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from cortexd.config import Level
+from cortexd.core.feature import Feature, Shared
 from cortexd.core.freshness import Dependencies
 from cortexd.core.journal import Journal
 from cortexd.core.revisions import Revision
+from cortexd.core.settings import Level
 from cortexd.core.store.database import Store, StoreError
 from cortexd.scan import store as trust
 from cortexd.scan.scanner import Scanner, failed_scan
+from cortexd.scan.settings import ScanSettings
 from cortexd.scan.verdict import Finding, Scan, Verdict
 from cortexd.text.digest import digest
 
@@ -45,11 +48,11 @@ class Verdicts:
         dependencies = Dependencies() if dependencies is None else dependencies
         content = digest(text)
         try:
-            scan = self._scan(text, content, revision.scanner, trusted=False)
+            scan = self._scan(text, content, scanner_for(revision), trusted=False)
             # `cortexd trust` writes to the store from another process, so trust is looked up and never remembered.
             if scan.verdict is Verdict.CLEAN or not dependencies.observe(self._is_trusted, part_of or content):
                 return scan
-            return self._scan(text, content, revision.scanner, trusted=True)
+            return self._scan(text, content, scanner_for(revision), trusted=True)
         except Exception as error:  # noqa: BLE001 - whatever went wrong, unscanned text is not served.
             dependencies.distrust()
             return failed_scan(error)
@@ -71,6 +74,18 @@ class Verdicts:
             return trust.holds(self._store, content)
         except StoreError:  # The store has raised its own warning.
             return False
+
+
+class ScanningService(Feature):
+    """A feature's service that scans what it reads."""
+
+    def __init__(self, shared: Shared, verdicts: Verdicts) -> None:
+        super().__init__(shared)
+        self.verdicts = verdicts
+
+
+def scanner_for(revision: Revision) -> Scanner:
+    return _scanner(revision.config.section(ScanSettings))
 
 
 def announce_verdict(
@@ -97,3 +112,6 @@ def evidence(findings: Iterable[Finding]) -> list[dict[str, object]]:
 
 def _size(kept: _Kept) -> int:
     return len(kept.changed_text or "") + _ENTRY_OVERHEAD * (1 + len(kept.findings))
+
+
+_scanner = lru_cache(maxsize=2)(Scanner)

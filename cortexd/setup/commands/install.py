@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from cortexd.core.config_file import load_config
+    from cortexd.config import load_config
     from cortexd.core.steps import Step
     from cortexd.hosts.hermes.installer import Profile, active_profile, all_profiles
     from cortexd.setup.plans import Plan, plan_plugin, plan_service

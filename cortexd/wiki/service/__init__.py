@@ -6,11 +6,13 @@ from datetime import date, datetime
 from pathlib import Path
 
 from cortexd.core.disk import Disk
-from cortexd.core.feature import AgentRequest, Call, Feature, Shared, operation
+from cortexd.core.feature import AgentRequest, Call, Shared, operation
+from cortexd.core.feature import Feature as Feature
 from cortexd.core.folder_lock import writing_in
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.knowledge.service.intake import AtTerminal, take_in
 from cortexd.knowledge.service.screen import Screen
+from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.text.paths import path_text
 from cortexd.wiki.catalogue import rebuild_index
 from cortexd.wiki.graph import Graph
@@ -43,9 +45,9 @@ _CONTENT = (FileKind.PAGE, FileKind.SOURCE)
 _MAX_DOCUMENTS = 3
 
 
-class WikiFeature(Feature):
-    def __init__(self, shared: Shared) -> None:
-        super().__init__(shared)
+class WikiFeature(ScanningService):
+    def __init__(self, shared: Shared, verdicts: Verdicts) -> None:
+        super().__init__(shared, verdicts)
         self._indexes = Indexes(shared)
 
     @operation("/v1/wiki/search")
@@ -142,7 +144,7 @@ class WikiFeature(Feature):
         """For the resolver: the files that bear most on a question, as a model may see them."""
         if not (index := self._indexes.at(locate(call.home, wiki))):
             return []
-        screen = Screen(self.shared, call, None)
+        screen = Screen(self.shared, self.verdicts, call, None)
         matches, _ = reading.search(index, Query.parse(question), _MAX_DOCUMENTS, screen, for_model=True)
         return [WikiDocument(page.path, page.title, text, page.doubt) for page, text in matches]
 
@@ -153,7 +155,7 @@ class WikiFeature(Feature):
         return self._indexes.disks()
 
     def _screen(self, request: AgentRequest, call: Call) -> Screen:
-        screen = Screen(self.shared, call, request.session_id, request.sandboxed)
+        screen = Screen(self.shared, self.verdicts, call, request.session_id, request.sandboxed)
         if screen.is_sandboxed:
             raise BadInputError("Hermes's terminal is sandboxed, so this machine's wiki is not the agent's")
         return screen

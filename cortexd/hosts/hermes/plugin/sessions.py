@@ -65,7 +65,7 @@ class Sessions:
 
     def find(self, home: Path, session_id: str, *, reread: bool = False) -> Session | None:
         """`reread` at the start of a turn, since a terminal and the gateway may take turns at one session."""
-        path = _path(home, session_id)
+        path = record_path(home, session_id)
         with self._lock:
             stored = _read(path) if reread or path not in self._open else None
             if session := stored or self._open.get(path):
@@ -74,7 +74,7 @@ class Sessions:
 
     def save(self, home: Path, session_id: str, session: Session) -> None:
         """Sessions with no project context, such as cron's and subagents', are short and many, and stay in memory."""
-        path = _path(home, session_id)
+        path = record_path(home, session_id)
         with self._lock:
             self._remember(path, session)
             if session.cwd and not session.context:
@@ -110,7 +110,7 @@ def write_json(path: Path, value: object) -> None:
         Path(name).unlink(missing_ok=True)
 
 
-def _path(home: Path, session_id: str) -> Path:
+def record_path(home: Path, session_id: str) -> Path:
     return home / FOLDER / "sessions" / f"{fingerprint(session_id)}.json"
 
 

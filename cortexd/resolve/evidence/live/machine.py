@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cortexd.confidence.claims import Kind, Source
+from cortexd.probes.observations import Vitals
 from cortexd.resolve.evidence.clues import Clue, background, observation
 from cortexd.resolve.evidence.live.services import service
-from cortexd.resolve.evidence.world import UnobservableError, Vitals, World
+from cortexd.resolve.evidence.world import UnobservableError, World
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import PORT
 from cortexd.text.wording import first_few

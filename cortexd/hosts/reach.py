@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cortexd.errors import UnreadableError
+from cortexd.hosts.hermes.home import default_home_of
 from cortexd.text.credentials import may_hold_credentials
 
 _CREDENTIALS = "it may hold credentials"
@@ -33,7 +34,7 @@ class Reach:
         refuse_credentials(path)
         if _is_a_dotfile_of_the_home(real, project):
             raise RefusedError(_CREDENTIALS)
-        for folder in map(_real, (*self.forbidden, *_profile_roots(self.forbidden))):
+        for folder in map(_real, (*self.forbidden, *map(default_home_of, self.forbidden))):
             # A project of its own below such a folder, like ~/.hermes/workspace, is an ordinary one.
             if real.is_relative_to(folder) and folder.is_relative_to(project):
                 raise RefusedError("it is part of Hermes's or cortexd's own state")
@@ -44,11 +45,6 @@ def refuse_credentials(path: Path) -> None:
     """For the owner too."""
     if may_hold_credentials(path, _real(path)):
         raise RefusedError(_CREDENTIALS)
-
-
-def _profile_roots(homes: tuple[Path, ...]) -> list[Path]:
-    """A profile's home is `profiles/NAME` in the default one, which holds the other profiles' chats too."""
-    return [home.parent.parent for home in homes if home.parent.name == "profiles"]
 
 
 def _is_a_dotfile_of_the_home(real: Path, project: Path) -> bool:
