@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cortexd.engine import Engine
 from cortexd.hosts.hermes.memory_format import DEFAULT_LIMITS, MemoryFile, render
-from cortexd.memory.service import MemoryFeature
+from cortexd.memory.service import MemoryService
 from tests.memory import world
 
 REQUESTS = 200
@@ -58,7 +58,7 @@ def cost(home: Path, texts: list[str]) -> str:
     (home / "memories").mkdir(exist_ok=True)
     (home / "memories/MEMORY.md").write_text(render(texts))
     engine = Engine(home / "config.yaml", home / "state", home)
-    memory = engine.feature(MemoryFeature)
+    memory = engine.service(MemoryService)
     memory.survey(engine.call())
     request = cpu(lambda: engine.answer(engine.operations["/v1/memory"], b"{}"))
     tick = cpu(memory.survey(engine.call()).still_holds)

@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 
 from cortexd.routing.decision import Conversation, Message
-from cortexd.routing.kinds import Kind
+from cortexd.routing.kinds import MessageKind
 from cortexd.routing.router import note_reply, route, warm_up
 from cortexd.routing.settings import RouterSettings
 
@@ -35,7 +35,9 @@ def decision(text: str) -> Callable[[], object]:
 
 
 def typical_messages() -> list[str]:
-    lines = (line for kind in Kind for line in (EXAMPLES / f"{kind}.txt").read_text(encoding="utf-8").splitlines())
+    lines = (
+        line for kind in MessageKind for line in (EXAMPLES / f"{kind}.txt").read_text(encoding="utf-8").splitlines()
+    )
     messages = [line.replace("\\n", "\n") for line in lines if line and not line.startswith("[")]
     return random.Random(0).sample(messages, len(messages))
 

@@ -9,30 +9,30 @@ from typing import TypeVar
 import msgspec
 
 from cortexd.config import Config
-from cortexd.context.service import ContextFeature
+from cortexd.context.service import ContextService
+from cortexd.core.background_tasks import BackgroundTasks
 from cortexd.core.disk import Disk
-from cortexd.core.errands import Errands
-from cortexd.core.feature import Call, Feature, Operation, Request, Shared, absolute_path
+from cortexd.core.feature import Call, Operation, Request, Service, Shared, absolute_path
 from cortexd.core.health import Concern, Health
 from cortexd.core.journal import Event, Journal
 from cortexd.core.requests import decode_request
 from cortexd.core.revisions import Revisions
 from cortexd.core.settings import Level
 from cortexd.core.store.database import Store, StoreError
-from cortexd.drift.service import DriftFeature
+from cortexd.drift.service import DriftService
 from cortexd.erasure.deletions import Copies, Deletions
 from cortexd.errors import CortexdError
-from cortexd.memory.service import MemoryFeature
-from cortexd.resolve.service import ResolveFeature
-from cortexd.routing.service import RoutingFeature
+from cortexd.memory.service import MemoryService
+from cortexd.resolve.service import ResolveService
+from cortexd.routing.service import RoutingService
 from cortexd.routing.settings import RouterSettings
-from cortexd.scan.service import ScanFeature
+from cortexd.scan.service import ScanService
 from cortexd.scan.service.verdicts import Verdicts
-from cortexd.skills.service import SkillsFeature
-from cortexd.status.service import StatusFeature
-from cortexd.wiki.service import WikiFeature
+from cortexd.skills.service import SkillsService
+from cortexd.status.service import StatusService
+from cortexd.wiki.service import WikiService
 
-_Feature = TypeVar("_Feature", bound=Feature)
+_Service = TypeVar("_Service", bound=Service)
 
 
 class Engine:
@@ -55,23 +55,23 @@ class Engine:
 
         self._deletions = Deletions(shared, self._router_settings)
         context, memory, wiki = (
-            ContextFeature(shared, verdicts),
-            MemoryFeature(shared, verdicts),
-            WikiFeature(shared, verdicts),
+            ContextService(shared, verdicts),
+            MemoryService(shared, verdicts),
+            WikiService(shared, verdicts),
         )
-        self._features = [
-            StatusFeature(shared, context),
+        self._services = [
+            StatusService(shared, context),
             context,
-            ScanFeature(shared, verdicts),
+            ScanService(shared, verdicts),
             memory,
-            RoutingFeature(shared, self._deletions.before_showing_decisions),
-            ResolveFeature(shared, verdicts, memory, wiki),
-            DriftFeature(shared, verdicts),
+            RoutingService(shared, self._deletions.before_showing_decisions),
+            ResolveService(shared, verdicts, memory, wiki),
+            DriftService(shared, verdicts),
             wiki,
-            SkillsFeature(shared, verdicts),
+            SkillsService(shared, verdicts),
         ]
-        self.operations = {one.route: one for feature in self._features for one in feature.operations()}
-        self._errands = Errands[Feature](catch_up=partial(self._refresh, None))
+        self.operations = {one.route: one for service in self._services for one in service.operations()}
+        self._background_tasks = BackgroundTasks[Service](catch_up=partial(self._refresh, None))
 
     def answer(self, operation: Operation, body: bytes | bytearray) -> bytes:
         """The reply to a JSON request, as JSON. Every failure is a `CortexdError`."""
@@ -95,20 +95,20 @@ class Engine:
     def call(self, home: str | None = None) -> Call:
         return Call(self.shared.revisions.current(), absolute_path(home, "home") if home else self.shared.default_home)
 
-    def feature(self, kind: type[_Feature]) -> _Feature:
+    def service(self, kind: type[_Service]) -> _Service:
         """For the commands that deliberately have no route."""
-        return next(feature for feature in self._features if isinstance(feature, kind))
+        return next(service for service in self._services if isinstance(service, kind))
 
     def warm_up(self) -> None:
         call = self.call()
-        for feature in self._features:
-            feature.warm_up(call)
+        for service in self._services:
+            service.warm_up(call)
 
     def refresh(self, changed: set[Path] | None) -> None:
         """Recompute what `changed` may have touched, or with None check everything."""
         if self.call().revision.config.watch.enabled:
             try:
-                self._errands.run(self._features, partial(self._refresh, changed))
+                self._background_tasks.run(self._services, partial(self._refresh, changed))
             except Exception as error:  # noqa: BLE001 - a fault must not end the watching.
                 self.record_fault("precomputing", error)
 
@@ -121,8 +121,8 @@ class Engine:
 
     def watched(self) -> list[Disk]:
         """With watching off, only the config is followed, so that it can be turned on again."""
-        features = self._features if self.shared.revisions.latest.config.watch.enabled else ()
-        return [self.shared.revisions.disk, *(disk for feature in features for disk in feature.watched())]
+        services = self._services if self.shared.revisions.latest.config.watch.enabled else ()
+        return [self.shared.revisions.disk, *(disk for service in services for disk in service.watched())]
 
     def record_fault(self, doing: str, error: BaseException) -> None:
         trace = "".join(traceback.format_exception(error, limit=-8))
@@ -142,11 +142,11 @@ class Engine:
             self._deletions.before_showing(call.home)
 
     def _router_settings(self, home: Path) -> RouterSettings:
-        return self.feature(RoutingFeature).settings(self.call(str(home)))
+        return self.service(RoutingService).settings(self.call(str(home)))
 
-    def _refresh(self, changed: set[Path] | None, feature: Feature) -> None:
+    def _refresh(self, changed: set[Path] | None, service: Service) -> None:
         with self.shared.health.timing("precomputing"):
-            feature.refresh(self.call(), changed)
+            service.refresh(self.call(), changed)
 
 
 def _named(operation: Operation, request: Request) -> str:

@@ -11,7 +11,7 @@ from dataclasses import replace
 import torch
 from torch.nn import functional
 
-from cortexd.routing.kinds import KINDS, RISKY_KINDS, Kind
+from cortexd.routing.kinds import KINDS, RISKY_KINDS, MessageKind
 from cortexd.routing.meaning import cheapest_effort
 from cortexd.routing.model import Model
 from cortexd.routing.network import Network
@@ -24,7 +24,7 @@ from training.teacher import Teacher
 from training.train import parser_for, prepare
 
 FOLDS = 5
-Odds = dict[Kind, float]
+Odds = dict[MessageKind, float]
 
 
 def with_table(table: Table, taught: Sequence[Example], unseen: Sequence[Example]) -> dict[str, list[Odds]]:
@@ -54,17 +54,17 @@ def with_encoder(
     meanings: dict[Example, torch.Tensor], taught: Sequence[Example], unseen: Sequence[Example]
 ) -> list[Odds]:
     """Logistic regression on the whole teacher's sentence vectors."""
-    taught = [example for example in taught if isinstance(example.label, Kind)]
+    taught = [example for example in taught if isinstance(example.label, MessageKind)]
     inputs = torch.stack([meanings[example] for example in taught])
-    labels = torch.tensor([[*Kind].index(example.label) for example in taught])
+    labels = torch.tensor([[*MessageKind].index(example.label) for example in taught])
     torch.manual_seed(0)
-    linear = torch.nn.Linear(inputs.shape[1], len(Kind))
+    linear = torch.nn.Linear(inputs.shape[1], len(MessageKind))
     optimiser = torch.optim.Adam(linear.parameters(), 0.02, weight_decay=1e-3)
     for _ in range(300):
         optimiser.zero_grad()
         functional.cross_entropy(linear(inputs), labels).backward()
         optimiser.step()
-    return [dict(zip(Kind, linear(meanings[example]).softmax(-1).tolist(), strict=True)) for example in unseen]
+    return [dict(zip(MessageKind, linear(meanings[example]).softmax(-1).tolist(), strict=True)) for example in unseen]
 
 
 def main() -> None:
@@ -75,11 +75,13 @@ def main() -> None:
     outcomes = defaultdict(list)
     for fold in range(FOLDS):
         taught = [example for index, example in enumerate(shuffled) if index % FOLDS != fold]
-        unseen = [example for example in shuffled[fold::FOLDS] if isinstance(example.label, Kind)]
+        unseen = [example for example in shuffled[fold::FOLDS] if isinstance(example.label, MessageKind)]
         answers = with_table(table, taught, unseen) | {"whole encoder": with_encoder(meanings, taught, unseen)}
         for name, all_odds in answers.items():
             outcomes[name] += [
-                Outcome(e.text, e.language, KINDS[Kind(e.label)][0], e.label in RISKY_KINDS, cheapest_effort(odds))
+                Outcome(
+                    e.text, e.language, KINDS[MessageKind(e.label)][0], e.label in RISKY_KINDS, cheapest_effort(odds)
+                )
                 for e, odds in zip(unseen, all_odds, strict=True)
             ]
     for name, results in outcomes.items():

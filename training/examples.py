@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from cortexd.routing.kinds import Kind, Offer
+from cortexd.routing.kinds import MessageKind, Offer
 
 HERE = Path(__file__).parent
-LABELS: tuple[Kind | Offer, ...] = (*Kind, *Offer)
+LABELS: tuple[MessageKind | Offer, ...] = (*MessageKind, *Offer)
 
 
 @dataclass(frozen=True)
 class Example:
     text: str
     language: str
-    label: Kind | Offer
+    label: MessageKind | Offer
 
 
 def sections(path: Path) -> Iterator[tuple[str, str]]:

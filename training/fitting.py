@@ -10,7 +10,7 @@ from torch import nn
 from torch.nn import functional
 
 from cortexd.routing.features import CUE_BUCKETS, features_of
-from cortexd.routing.kinds import KINDS, Kind
+from cortexd.routing.kinds import KINDS, MessageKind
 from cortexd.routing.network import Network, unpack
 from cortexd.routing.reading import read
 from training.examples import LABELS, Example
@@ -22,7 +22,7 @@ VARIATIONS = 9
 # Whether two labels compete, and whether they lead to the same effort.
 RIVALS = torch.tensor([[type(a) is type(b) for b in LABELS] for a in LABELS])
 ALIKE = torch.tensor(
-    [[a is b or (type(a) is type(b) is Kind and KINDS[a][0] is KINDS[b][0]) for b in LABELS] for a in LABELS]
+    [[a is b or (type(a) is type(b) is MessageKind and KINDS[a][0] is KINDS[b][0]) for b in LABELS] for a in LABELS]
 )
 
 

@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cortexd.routing.kinds import Kind, Offer
+from cortexd.routing.kinds import MessageKind, Offer
 from training.examples import HERE, Example, sections
 
-_TERSE = (Kind.APPROVAL, Kind.REFUSAL, Kind.FOLLOW_UP)
-_STATEMENTS = (Kind.CHATTER, Kind.DEBUGGING, Kind.OPERATIONS, Kind.IMPLEMENTATION)
+_TERSE = (MessageKind.APPROVAL, MessageKind.REFUSAL, MessageKind.FOLLOW_UP)
+_STATEMENTS = (MessageKind.CHATTER, MessageKind.DEBUGGING, MessageKind.OPERATIONS, MessageKind.IMPLEMENTATION)
 _SLOTS = ("topic", "concept", "condition")
-_OFFERED: dict[Kind | Offer, Offer] = {
-    **dict.fromkeys((Kind.WRITING, Kind.INSPECTION), Offer.LIGHT),
-    **dict.fromkeys((Kind.IMPLEMENTATION, Kind.OPERATIONS, Kind.DEBUGGING), Offer.WORK),
-    **dict.fromkeys((Kind.DESTRUCTIVE, Kind.SECURITY), Offer.RISKY),
+_OFFERED: dict[MessageKind | Offer, Offer] = {
+    **dict.fromkeys((MessageKind.WRITING, MessageKind.INSPECTION), Offer.LIGHT),
+    **dict.fromkeys((MessageKind.IMPLEMENTATION, MessageKind.OPERATIONS, MessageKind.DEBUGGING), Offer.WORK),
+    **dict.fromkeys((MessageKind.DESTRUCTIVE, MessageKind.SECURITY), Offer.RISKY),
 }
 _FILLINGS_OF_A_FRAME = 2
 _FILLINGS_OF_AN_OFFER = 8
@@ -28,11 +28,11 @@ def _reworded(examples: Sequence[Example], chance: random.Random) -> Iterator[Ex
     """One variation of each example that keeps its label: careless typing, and small talk around it."""
     small_talk: dict[str, list[str]] = {}
     for example in examples:
-        if example.label is Kind.CHATTER and "\n" not in example.text:
+        if example.label is MessageKind.CHATTER and "\n" not in example.text:
             small_talk.setdefault(example.language, []).append(example.text)
     for example in examples:
         text = example.text
-        if isinstance(example.label, Kind):
+        if isinstance(example.label, MessageKind):
             if example.label not in _TERSE and chance.random() < 0.25:
                 aside = chance.choice(small_talk[example.language])
                 text = f"{aside}. {text}" if chance.random() < 0.7 else f"{text}\n{aside}"
@@ -70,7 +70,7 @@ def _framed(examples: Sequence[Example], chance: random.Random) -> Iterator[Exam
         elif label not in _SLOTS:
             for frame in frames * _FILLINGS_OF_A_FRAME:
                 fillings = {slot: chance.choice(texts.get((language, slot), [""])) for slot in _SLOTS}
-                yield Example(frame.format(**fillings), language, Kind(label))
+                yield Example(frame.format(**fillings), language, MessageKind(label))
 
 
 def _statements(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:

@@ -17,7 +17,7 @@ class Source(StrEnum):
     DOCS = "docs"
 
 
-class Kind(StrEnum):
+class SourceKind(StrEnum):
     """Which memory file, or which sort of docs."""
 
     MEMORY = "memory"
@@ -47,8 +47,8 @@ class Action(StrEnum):
 
 # The first of each is the default.
 _KINDS = {
-    Source.MEMORY: (Kind.MEMORY, Kind.USER, Kind.CHECKPOINT, Kind.RECOVERY),
-    Source.DOCS: (Kind.SKILL, Kind.THIRD_PARTY),
+    Source.MEMORY: (SourceKind.MEMORY, SourceKind.USER, SourceKind.CHECKPOINT, SourceKind.RECOVERY),
+    Source.DOCS: (SourceKind.SKILL, SourceKind.THIRD_PARTY),
 }
 
 
@@ -57,7 +57,7 @@ class Claim(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 
     source: Source
     value: Annotated[str, msgspec.Meta(max_length=4000)]
-    kind: Kind | None = None
+    kind: SourceKind | None = None
     at: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
     exchanges_ago: Annotated[int, msgspec.Meta(ge=0)] | None = None
     origin: Annotated[str, msgspec.Meta(max_length=1000)] | None = None
@@ -77,5 +77,5 @@ class Claim(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
             raise ValueError("at is not a plausible time; give the time when the claim was made")
 
     @property
-    def kind_or_default(self) -> Kind | None:
+    def kind_or_default(self) -> SourceKind | None:
         return self.kind or next(iter(_KINDS.get(self.source, ())), None)

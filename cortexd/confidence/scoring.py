@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from cortexd.confidence.claims import Action, Claim, Kind, Source
+from cortexd.confidence.claims import Action, Claim, Source, SourceKind
 
-BASE: dict[tuple[Source, Kind | None], int] = {
+BASE: dict[tuple[Source, SourceKind | None], int] = {
     (Source.LIVE, None): 95,
     (Source.USER, None): 99,
     (Source.SESSION, None): 85,
-    (Source.MEMORY, Kind.MEMORY): 75,
-    (Source.MEMORY, Kind.USER): 80,
-    (Source.MEMORY, Kind.CHECKPOINT): 90,
-    (Source.MEMORY, Kind.RECOVERY): 90,
-    (Source.DOCS, Kind.SKILL): 85,
-    (Source.DOCS, Kind.THIRD_PARTY): 70,
+    (Source.MEMORY, SourceKind.MEMORY): 75,
+    (Source.MEMORY, SourceKind.USER): 80,
+    (Source.MEMORY, SourceKind.CHECKPOINT): 90,
+    (Source.MEMORY, SourceKind.RECOVERY): 90,
+    (Source.DOCS, SourceKind.SKILL): 85,
+    (Source.DOCS, SourceKind.THIRD_PARTY): 70,
 }
 
 
@@ -41,12 +41,12 @@ ADJUSTMENTS = (
     Adjustment(
         "Third-party docs with known deprecations",
         -15,
-        lambda claim, _: claim.kind is Kind.THIRD_PARTY and claim.deprecated,
+        lambda claim, _: claim.kind is SourceKind.THIRD_PARTY and claim.deprecated,
     ),
     Adjustment(
         "A recovery file from an interrupted session",
         -10,
-        lambda claim, _: claim.kind is Kind.RECOVERY and claim.interrupted,
+        lambda claim, _: claim.kind is SourceKind.RECOVERY and claim.interrupted,
     ),
 )
 CONSENSUS = {2: +5, 3: +10, 4: +15}

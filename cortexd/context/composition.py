@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
 from pathlib import Path
 
-from cortexd.context.document import Cause, Document, Loaded, Skipped
+from cortexd.context.files import ContextFile, Loaded, SkipCause, Skipped
 from cortexd.context.imports import imports_of, is_text
 from cortexd.context.project import Project
 from cortexd.text.printable import printable
@@ -27,19 +27,19 @@ class _Rank(IntEnum):
 
 
 def compose(
-    project: Project, documents: Sequence[Document], limit: int, known: Collection[str] = ()
+    project: Project, documents: Sequence[ContextFile], limit: int, known: Collection[str] = ()
 ) -> tuple[Loaded, ...]:
     """`documents`, each followed by its imports, cut to `limit` apiece and to three times that in all.
 
     `known` holds the digests of what the session has already.
     """
-    unique: dict[str, Document] = {}
+    unique: dict[str, ContextFile] = {}
     for document in _with_imports(project, documents):
         if document.digest in known:
             continue
         twin = unique.setdefault(document.digest, document)
         if twin is not document:
-            project.skip(document.path, Cause.IDENTICAL, f"it is identical to {twin.label}")
+            project.skip(document.path, SkipCause.IDENTICAL, f"it is identical to {twin.label}")
 
     room, loaded = limit * TOTAL_FACTOR, {}
     for document in sorted(unique.values(), key=lambda document: _claim_on_budget(project, document)):
@@ -50,7 +50,7 @@ def compose(
             reason = f"the total of {limit * TOTAL_FACTOR:,} characters is used up"
             listed = "left out for length" if document.is_safe_to_open and not can_wait else None
             project.unskip(document.path)
-            project.skip(document.path, Cause.NO_ROOM, reason, listed)
+            project.skip(document.path, SkipCause.NO_ROOM, reason, listed)
             continue
         file = loaded[document.path] = document.cut_to(allowance)
         project.unskip(file.path)  # An outranked file may still be imported.
@@ -67,7 +67,7 @@ def listing_of(project: Project, skipped: Iterable[Skipped]) -> str:
     return "\n".join(["Open one of these when it bears on the task:", *lines]) if lines else ""
 
 
-def _claim_on_budget(project: Project, document: Document) -> tuple[_Rank, int]:
+def _claim_on_budget(project: Project, document: ContextFile) -> tuple[_Rank, int]:
     if document.imported_by:
         return _Rank.IMPORT, 0
     if project.cwd.is_relative_to(document.path.parent):
@@ -76,26 +76,26 @@ def _claim_on_budget(project: Project, document: Document) -> tuple[_Rank, int]:
     return _Rank.RULE if is_rule else _Rank.OTHER_FOLDER, 0
 
 
-def _with_imports(project: Project, documents: Sequence[Document]) -> Iterator[Document]:
+def _with_imports(project: Project, documents: Sequence[ContextFile]) -> Iterator[ContextFile]:
     visited = {project.files.resolve(document.path) for document in documents}
     most_files = len(visited) + MAX_IMPORTS
 
-    def expand(importer: Document, origin: Path, depth: int) -> Iterator[Document]:
+    def expand(importer: ContextFile, origin: Path, depth: int) -> Iterator[ContextFile]:
         yield importer
         for path in imports_of(project, importer):
             if len(visited) >= most_files:
                 project.skip(
-                    path, Cause.OUT_OF_BOUNDS, f"it and later imports are past the limit of {MAX_IMPORTS} imports"
+                    path, SkipCause.OUT_OF_BOUNDS, f"it and later imports are past the limit of {MAX_IMPORTS} imports"
                 )
                 return
             if (target := project.files.resolve(path)) in visited:
                 continue
             if depth == MAX_IMPORT_DEPTH:
-                project.skip(path, Cause.OUT_OF_BOUNDS, f"imports go at most {MAX_IMPORT_DEPTH} deep")
+                project.skip(path, SkipCause.OUT_OF_BOUNDS, f"imports go at most {MAX_IMPORT_DEPTH} deep")
                 continue
             visited.add(target)
             if not is_text(path):
-                project.skip(path, Cause.OUT_OF_BOUNDS, "only Markdown and text files can be imported")
+                project.skip(path, SkipCause.OUT_OF_BOUNDS, "only Markdown and text files can be imported")
             elif imported := project.load(path, importer.path, origin):
                 yield from expand(imported, origin, depth + 1)
 

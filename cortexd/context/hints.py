@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cortexd.context.composition import compose, listing_of
-from cortexd.context.document import Cause, Document, Loaded, Skipped
+from cortexd.context.files import ContextFile, Loaded, SkipCause, Skipped
 from cortexd.context.kinds import (
-    Kind,
+    ContextKind,
     candidates,
     documents_in,
     list_what_hermes_would_load,
@@ -57,7 +57,9 @@ def find_hints(
     return _hints(start, files, {*have, *listed}, in_hand)
 
 
-def reload_hints(ownership: Ownership, given: Mapping[Path, str]) -> tuple[list[Path], list[Document], list[Skipped]]:
+def reload_hints(
+    ownership: Ownership, given: Mapping[Path, str]
+) -> tuple[list[Path], list[ContextFile], list[Skipped]]:
     """Of the hints `given`, by path and digest: the unchanged, the edited as they are now, and why others are gone."""
     unchanged, edited, skipped = [], [], list[Skipped]()
     for path, given_digest in given.items():
@@ -74,7 +76,7 @@ def reload_hints(ownership: Ownership, given: Mapping[Path, str]) -> tuple[list[
 
 def _batches(
     ownership: Ownership, projects: Mapping[Path, Collection[Path]], touched: list[Path], loaded: Mapping[Path, str]
-) -> Iterator[tuple[Project, list[Document], int]]:
+) -> Iterator[tuple[Project, list[ContextFile], int]]:
     """The files that share a total, with the limit for each: a root's are as long as at a session's start."""
     start, settings = ownership.start, ownership.start.settings
     if not ownership.own_folder:  # A home is no project, but Hermes loads its Cursor rules.
@@ -82,7 +84,7 @@ def _batches(
     for outermost, directories in projects.items():
         project = ownership.project_at(outermost)
         for at_root, limit in ((True, settings.root_max_chars), (False, settings.hint_max_chars)):
-            documents: list[Document] = []
+            documents: list[ContextFile] = []
             for directory in (one for one in directories if ownership.is_root(one) == at_root):
                 if not _is_settled(project, directory, loaded):
                     documents += _first_kind_in(project, directory, at_root)
@@ -93,7 +95,7 @@ def _batches(
 
 def _hints(start: Project, files: list[Loaded], known: Collection[Path], in_hand: Path | None) -> Hints:
     # What merely waits or is empty would otherwise be reported on every touch.
-    quiet = () if files else (Cause.NOT_CHOSEN, Cause.EMPTY)
+    quiet = () if files else (SkipCause.NOT_CHOSEN, SkipCause.EMPTY)
     skipped = tuple(one for one in start.skipped if one.path not in known and (one.listed or one.cause not in quiet))
     parts = [f"[Project instructions from {file.label}]\n{file.text}" for file in files]
     if listing := listing_of(start, skipped):
@@ -103,15 +105,15 @@ def _hints(start: Project, files: list[Loaded], known: Collection[Path], in_hand
 
 def _is_settled(project: Project, directory: Path, loaded: Mapping[Path, str]) -> bool:
     """One kind speaks for a directory, and a `.hermes.md` for all the way to the working directory."""
-    offered = [path for kind in Kind for path in candidates(project, directory, kind)]
+    offered = [path for kind in ContextKind for path in candidates(project, directory, kind)]
     if project.cwd.is_relative_to(directory):
-        offered += [path for up in project.down_to(project.cwd) for path in candidates(project, up, Kind.HERMES)]
+        offered += [path for up in project.down_to(project.cwd) for path in candidates(project, up, ContextKind.HERMES)]
     return any(path in loaded for path in offered)
 
 
-def _first_kind_in(project: Project, directory: Path, is_root: bool) -> list[Document]:
-    for kind in Kind:
-        if (is_root or kind is not Kind.HERMES) and (documents := documents_in(project, directory, kind)):
+def _first_kind_in(project: Project, directory: Path, is_root: bool) -> list[ContextFile]:
+    for kind in ContextKind:
+        if (is_root or kind is not ContextKind.HERMES) and (documents := documents_in(project, directory, kind)):
             outrank_later_kinds(project, directory, kind, documents[0])
             return documents
     return []

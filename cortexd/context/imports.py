@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from cortexd.context.document import Document
+from cortexd.context.files import ContextFile
 from cortexd.context.project import Project
 from cortexd.text.markdown import BlockKind, blocks
 
@@ -24,7 +24,7 @@ _WORD = re.compile(r"(?:\\ |[^\s，。、；：！？（）「」])+")
 _AFTER_A_PATH = ".,;:!?)]}>*_\"'”’»|"
 
 
-def imports_of(project: Project, importer: Document) -> Iterator[Path]:
+def imports_of(project: Project, importer: ContextFile) -> Iterator[Path]:
     """A mention is an import if it names a file. Alone on its line, it is one even when that file is missing."""
     # The scanned text is used, so an import inside a redacted block is not followed.
     text, folder = importer.body, project.files.resolve(importer.path).parent

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 
-from cortexd.context.document import Cause, Document
+from cortexd.context.files import ContextFile, SkipCause
 from cortexd.context.project import Project
 from cortexd.context.rules import CLAUDE_RULES, CURSOR_RULES, RuleFormat, rule_paths, standing_rules
 
 
-class Kind(StrEnum):
+class ContextKind(StrEnum):
     HERMES = "hermes"
     AGENTS = "agents"
     CLAUDE = "claude"
@@ -17,38 +17,40 @@ class Kind(StrEnum):
 
 
 NAMES = {
-    Kind.HERMES: (".hermes.md", "HERMES.md"),
-    Kind.AGENTS: ("AGENTS.override.md", "AGENTS.md"),
-    Kind.CLAUDE: ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
-    Kind.CURSOR: (".cursorrules",),
+    ContextKind.HERMES: (".hermes.md", "HERMES.md"),
+    ContextKind.AGENTS: ("AGENTS.override.md", "AGENTS.md"),
+    ContextKind.CLAUDE: ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+    ContextKind.CURSOR: (".cursorrules",),
 }
-RULES = {Kind.CLAUDE: CLAUDE_RULES, Kind.CURSOR: CURSOR_RULES}
+RULES = {ContextKind.CLAUDE: CLAUDE_RULES, ContextKind.CURSOR: CURSOR_RULES}
 # What Hermes 0.19 takes from a folder by itself: the first of these.
 _HERMES_CHOICES = ("AGENTS.md", "CLAUDE.md", ".cursorrules")
 
 
-def documents_in(project: Project, directory: Path, kind: Kind) -> list[Document]:
+def documents_in(project: Project, directory: Path, kind: ContextKind) -> list[ContextFile]:
     """Claude's files add to each other. Of the other kinds' files, the first wins."""
-    if kind is Kind.CLAUDE:
+    if kind is ContextKind.CLAUDE:
         found = [document for name in NAMES[kind] for document in first_of(project, _named(project, directory, name))]
     else:
         found = first_of(project, candidates(project, directory, kind))
     return [*found, *standing_rules(project, directory, RULES[kind])] if kind in RULES else found
 
 
-def candidates(project: Project, directory: Path, kind: Kind) -> list[Path]:
+def candidates(project: Project, directory: Path, kind: ContextKind) -> list[Path]:
     return [path for name in NAMES[kind] for path in _named(project, directory, name)]
 
 
 def rule_formats(project: Project, directory: Path) -> list[RuleFormat]:
     """Those whose conditional rules count here. An earlier kind outranks Claude's, unless it links to them."""
-    earlier = [path for kind in (Kind.HERMES, Kind.AGENTS) for path in candidates(project, directory, kind)]
-    claudes = {project.files.resolve(path) for path in candidates(project, directory, Kind.CLAUDE)}
+    earlier = [
+        path for kind in (ContextKind.HERMES, ContextKind.AGENTS) for path in candidates(project, directory, kind)
+    ]
+    claudes = {project.files.resolve(path) for path in candidates(project, directory, ContextKind.CLAUDE)}
     is_outranked = earlier and project.files.resolve(earlier[0]) not in claudes
     return [CURSOR_RULES] if is_outranked else [CLAUDE_RULES, CURSOR_RULES]
 
 
-def first_of(project: Project, paths: list[Path]) -> list[Document]:
+def first_of(project: Project, paths: list[Path]) -> list[ContextFile]:
     """The first that loads, alone. An empty or unreadable file falls through to the next."""
     for index, path in enumerate(paths):
         if document := project.load(path):
@@ -57,19 +59,19 @@ def first_of(project: Project, paths: list[Path]) -> list[Document]:
     return []
 
 
-def outrank_later_kinds(project: Project, directory: Path, kind: Kind, winner: Document) -> None:
-    for later in list(Kind)[list(Kind).index(kind) + 1 :]:
+def outrank_later_kinds(project: Project, directory: Path, kind: ContextKind, winner: ContextFile) -> None:
+    for later in list(ContextKind)[list(ContextKind).index(kind) + 1 :]:
         _outrank(project, candidates(project, directory, later), winner)
         if rules := RULES.get(later):
             remark = "; a rule with globs still arrives as a hint" if rules in rule_formats(project, directory) else ""
             for path in rule_paths(project, directory, rules):
-                project.skip(path, Cause.NOT_CHOSEN, f"{winner.label} has priority{remark}")
+                project.skip(path, SkipCause.NOT_CHOSEN, f"{winner.label} has priority{remark}")
 
 
 def list_what_hermes_would_load(project: Project, directory: Path) -> None:
     """Where another file outranks it here, so that the agent does not lose it by having cortexd."""
     choice = next((path for name in _HERMES_CHOICES for path in project.spellings(directory, name)), None)
-    if choice and any(skip.path == choice and skip.cause is Cause.NOT_CHOSEN for skip in project.skipped):
+    if choice and any(skip.path == choice and skip.cause is SkipCause.NOT_CHOSEN for skip in project.skipped):
         project.list_if_safe(choice, "more instructions; where they differ from the ones loaded, those win")
 
 
@@ -80,6 +82,6 @@ def _named(project: Project, directory: Path, name: str) -> list[Path]:
     return project.spellings(directory / folder, file)
 
 
-def _outrank(project: Project, paths: Iterable[Path], winner: Document) -> None:
+def _outrank(project: Project, paths: Iterable[Path], winner: ContextFile) -> None:
     for path in paths:
-        project.skip(path, Cause.NOT_CHOSEN, f"{winner.label} has priority")
+        project.skip(path, SkipCause.NOT_CHOSEN, f"{winner.label} has priority")

@@ -12,8 +12,8 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
-from cortexd.context.document import Cause
-from cortexd.context.kinds import Kind, candidates
+from cortexd.context.files import SkipCause
+from cortexd.context.kinds import ContextKind, candidates
 from cortexd.context.project import Project
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.home import OWN_FOLDERS, default_home_of
@@ -118,5 +118,5 @@ class Ownership:
     def _explain(self, folder: Path, excluded: str | None) -> None:
         """Only what the user may have meant for the agent is `REFUSED`, which tells the chat."""
         excluded = excluded or (_HERMES if self._is_hermes_home(folder) else None)
-        for path in (path for kind in Kind for path in candidates(self.start, folder, kind)):
-            self.start.skip(path, Cause.OUT_OF_BOUNDS if excluded else Cause.REFUSED, excluded or _NO_PROJECT)
+        for path in (path for kind in ContextKind for path in candidates(self.start, folder, kind)):
+            self.start.skip(path, SkipCause.OUT_OF_BOUNDS if excluded else SkipCause.REFUSED, excluded or _NO_PROJECT)

@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cortexd.context.document import Cause, Document, Files, ScanText, Skipped
+from cortexd.context.files import ContextFile, Files, ScanText, SkipCause, Skipped
 from cortexd.context.settings import ContextSettings
 from cortexd.errors import MissingError, TooLargeError, UnreadableError
 from cortexd.scan.verdict import Verdict
@@ -26,7 +26,7 @@ _OUTSIDE = "it leads outside the project; to load it, add its folder to context.
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class FolderListing:
     names: tuple[str, ...] = ()
     """Only those that could be context files, so a huge directory costs little."""
     subdirectories: tuple[str, ...] = ()
@@ -62,7 +62,7 @@ class Project:
         self._is_elsewhere = False
         self._limit = sys.maxsize // 8 if is_audit else settings.root_max_chars
         self._budget = self._full_budget()
-        self._listings: dict[Path, Listing] = {}
+        self._listings: dict[Path, FolderListing] = {}
         self._sources: dict[Path, Decoded] = {}
         self._skipped: dict[Path, Skipped] = {}
 
@@ -83,7 +83,7 @@ class Project:
     def skipped(self) -> tuple[Skipped, ...]:
         return tuple(self._skipped.values())
 
-    def skip(self, path: Path, cause: Cause, reason: str, listed: str | None = None) -> None:
+    def skip(self, path: Path, cause: SkipCause, reason: str, listed: str | None = None) -> None:
         self._skipped.setdefault(path, Skipped(path, cause, reason, listed))
 
     def list_if_safe(self, path: Path, what: str) -> None:
@@ -94,7 +94,7 @@ class Project:
         if document.is_safe_to_open:
             self._skipped[path] = replace(skip, listed=what)
         else:
-            self.skip(path, Cause.REFUSED, "it looks like prompt injection, so the agent is not sent to it")
+            self.skip(path, SkipCause.REFUSED, "it looks like prompt injection, so the agent is not sent to it")
 
     def unskip(self, path: Path) -> None:
         self._skipped.pop(path, None)
@@ -106,7 +106,7 @@ class Project:
     def expand(self, written: str, base: Path) -> Path:
         return self.user_home / written[2:] if written == "~" or written.startswith("~/") else base / written
 
-    def listing(self, directory: Path) -> Listing:
+    def listing(self, directory: Path) -> FolderListing:
         if directory not in self._listings:
             self._listings[directory] = self._list(directory)
         return self._listings[directory]
@@ -134,20 +134,20 @@ class Project:
                 self._sources[path] = self.files.read(path)
                 self._budget.to_read -= len(self._sources[path].text)
         except UnreadableError as error:
-            cause = Cause.MISSING if isinstance(error, MissingError) else Cause.REFUSED
+            cause = SkipCause.MISSING if isinstance(error, MissingError) else SkipCause.REFUSED
             self.skip(path, cause, str(error), None if origin else self._listing_for(path, error))
             return None
         return self._sources.get(path)
 
-    def load(self, path: Path, imported_by: Path | None = None, origin: Path | None = None) -> Document | None:
+    def load(self, path: Path, imported_by: Path | None = None, origin: Path | None = None) -> ContextFile | None:
         source = self.read(path, origin or imported_by)
         if source is None or not self._has_budget(path, self._budget.to_scan):
             return None
         label, place = self._label(path), self.place(path)
-        document = Document.scanned(path, label, source, self._scan_text, self._limit, imported_by, place)
+        document = ContextFile.scanned(path, label, source, self._scan_text, self._limit, imported_by, place)
         self._budget.to_scan -= len(document.excerpt.text)
         if not document.body:
-            self.skip(path, Cause.EMPTY, "it is empty")
+            self.skip(path, SkipCause.EMPTY, "it is empty")
             return None
         return document
 
@@ -160,7 +160,7 @@ class Project:
 
     def _has_budget(self, path: Path, left: int) -> bool:
         if left <= 0:
-            self.skip(path, Cause.NO_ROOM, "the files before it are all that one request reads", _UNSCANNED)
+            self.skip(path, SkipCause.NO_ROOM, "the files before it are all that one request reads", _UNSCANNED)
         return left > 0
 
     def _listing_for(self, path: Path, error: UnreadableError) -> str | None:
@@ -170,7 +170,7 @@ class Project:
         is_shared = str(error) == _OUTSIDE and self.files.resolve(path).name.lower() in _SHARED_NAMES
         return f"a link to instructions outside the project; {_UNSCANNED}" if is_shared else None
 
-    def _list(self, directory: Path) -> Listing:
+    def _list(self, directory: Path) -> FolderListing:
         names, subdirectories, is_virtualenv = [], [], False
         try:
             for name, is_directory in self.files.entries(directory):
@@ -182,8 +182,8 @@ class Project:
         except MissingError:
             pass
         except UnreadableError as error:
-            self.skip(directory, Cause.OUT_OF_BOUNDS, str(error))
-        return Listing(tuple(sorted(names)), tuple(sorted(subdirectories)), is_virtualenv)
+            self.skip(directory, SkipCause.OUT_OF_BOUNDS, str(error))
+        return FolderListing(tuple(sorted(names)), tuple(sorted(subdirectories)), is_virtualenv)
 
     def _boundary(self, path: Path) -> Path:
         """A home is not a project. What is below it gets its own repository, or else its own folder."""

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from wcmatch import glob
 
-from cortexd.context.document import Cause, Document
+from cortexd.context.files import ContextFile, SkipCause
 from cortexd.context.project import Project
 from cortexd.text.front_matter import split_front_matter
 from cortexd.text.wording import shortened
@@ -81,7 +81,7 @@ def rule_paths(project: Project, directory: Path, rules: RuleFormat) -> list[Pat
     folder = directory / rules.folder / "rules"
     paths = sorted(_rules_below(project, folder, rules.suffix, _MAX_FOLDER_DEPTH))
     if len(paths) > MAX_RULES:
-        project.skip(folder, Cause.OUT_OF_BOUNDS, f"only its first {MAX_RULES} rules are read")
+        project.skip(folder, SkipCause.OUT_OF_BOUNDS, f"only its first {MAX_RULES} rules are read")
     return paths[:MAX_RULES]
 
 
@@ -91,19 +91,21 @@ def scopes(project: Project, directory: Path, rules: RuleFormat) -> Iterator[tup
             scope = scope_of(source.text, rules)
             if scope.costly_globs and not scope.always:
                 reason = f"its glob {scope.costly_globs[0]} has more than {_MAX_WILDCARDS} wildcards; split it"
-                project.skip(path, Cause.OUT_OF_BOUNDS, reason)
+                project.skip(path, SkipCause.OUT_OF_BOUNDS, reason)
             yield path, scope
 
 
-def standing_rules(project: Project, directory: Path, rules: RuleFormat) -> Iterator[Document]:
+def standing_rules(project: Project, directory: Path, rules: RuleFormat) -> Iterator[ContextFile]:
     for path, scope in scopes(project, directory, rules):
         if scope.always and (rule := project.load(path)):
             yield rule
         elif scope.globs:
-            project.skip(path, Cause.NOT_CHOSEN, f"it arrives as a hint when a tool touches {', '.join(scope.globs)}")
+            project.skip(
+                path, SkipCause.NOT_CHOSEN, f"it arrives as a hint when a tool touches {', '.join(scope.globs)}"
+            )
 
 
-def rules_for(project: Project, directory: Path, rules: RuleFormat, touched: list[Path]) -> Iterator[Document]:
+def rules_for(project: Project, directory: Path, rules: RuleFormat, touched: list[Path]) -> Iterator[ContextFile]:
     """The rules of `directory` whose globs match a touched path."""
     below = [path.relative_to(directory) for path in touched if path.is_relative_to(directory)]
     for path, scope in scopes(project, directory, rules):
@@ -117,7 +119,7 @@ def list_rules_on_request(project: Project, directory: Path, rules: RuleFormat, 
         if path not in listed and not scope.always and (scope.costly_globs or not scope.globs):
             if not scope.costly_globs:
                 project.unskip(path)
-                project.skip(path, Cause.NOT_CHOSEN, "it has neither alwaysApply: true nor globs")
+                project.skip(path, SkipCause.NOT_CHOSEN, "it has neither alwaysApply: true nor globs")
             project.list_if_safe(path, shortened(scope.description, _MAX_DESCRIPTION_CHARS) or "a rule on request")
 
 
@@ -128,7 +130,9 @@ def _rules_below(project: Project, folder: Path, suffix: str, depth: int) -> Ite
         if depth:
             yield from _rules_below(project, folder / name, suffix, depth - 1)
         else:
-            project.skip(folder / name, Cause.OUT_OF_BOUNDS, f"rules are read at most {_MAX_FOLDER_DEPTH} folders deep")
+            project.skip(
+                folder / name, SkipCause.OUT_OF_BOUNDS, f"rules are read at most {_MAX_FOLDER_DEPTH} folders deep"
+            )
 
 
 def _is_cheap(pattern: str) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cortexd.context.document import Cause, Document, Files, Loaded, ScanText, Skipped
+from cortexd.context.files import ContextFile, Files, Loaded, ScanText, SkipCause, Skipped
 from cortexd.context.misplaced import misplaced_in_home
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.hosts.hermes.home import SOUL_NAME
@@ -42,8 +42,8 @@ def _soul(home: Path, files: Files, scan_text: ScanText, max_chars: int) -> Soul
     except MissingError:
         return Soul()
     except UnreadableError as error:
-        return Soul(skipped=(Skipped(path, Cause.REFUSED, str(error)),))
-    document = Document.scanned(path, SOUL_NAME, source, scan_text, max_chars, place=printable(path))
+        return Soul(skipped=(Skipped(path, SkipCause.REFUSED, str(error)),))
+    document = ContextFile.scanned(path, SOUL_NAME, source, scan_text, max_chars, place=printable(path))
     if not document.body:
-        return Soul(skipped=(Skipped(path, Cause.EMPTY, "it is empty"),))
+        return Soul(skipped=(Skipped(path, SkipCause.EMPTY, "it is empty"),))
     return Soul((document.cut_to(max_chars),))

@@ -5,26 +5,26 @@ from enum import StrEnum
 from msgspec import Struct
 
 
-class Outcome(StrEnum):
+class CheckOutcome(StrEnum):
     OK = "ok"
     WARNING = "warning"
     FAILURE = "failure"
 
 
-class Check(Struct, frozen=True):
+class DoctorCheck(Struct, frozen=True):
     name: str
-    outcome: Outcome
+    outcome: CheckOutcome
     message: str
     fix: str | None = None
 
 
-def passed(name: str, message: str) -> Check:
-    return Check(name, Outcome.OK, message)
+def passed(name: str, message: str) -> DoctorCheck:
+    return DoctorCheck(name, CheckOutcome.OK, message)
 
 
-def warned(name: str, message: str, fix: str) -> Check:
-    return Check(name, Outcome.WARNING, message, fix)
+def warned(name: str, message: str, fix: str) -> DoctorCheck:
+    return DoctorCheck(name, CheckOutcome.WARNING, message, fix)
 
 
-def failed(name: str, message: str, fix: str) -> Check:
-    return Check(name, Outcome.FAILURE, message, fix)
+def failed(name: str, message: str, fix: str) -> DoctorCheck:
+    return DoctorCheck(name, CheckOutcome.FAILURE, message, fix)

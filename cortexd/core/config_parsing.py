@@ -39,7 +39,7 @@ _UNSET = object()
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class ConfigProblem:
     line: int
     message: str
 
@@ -48,7 +48,7 @@ class Problem:
 class Parsed(Generic[_Settings]):
     value: _Settings
     """With each key that has a problem left as it was in the base."""
-    problems: list[Problem]
+    problems: list[ConfigProblem]
     lines: dict[str, int]
     """Where each dotted key was set."""
 
@@ -62,7 +62,7 @@ def parse(text: str, base: _Settings) -> Parsed[_Settings]:
     except yaml.YAMLError as error:
         return Parsed(base, [_syntax_problem(error, text)], {})
     except (RecursionError, OverflowError):
-        return Parsed(base, [Problem(1, f"it is nested too deeply or has more than {MAX_VALUES:,} values")], {})
+        return Parsed(base, [ConfigProblem(1, f"it is nested too deeply or has more than {MAX_VALUES:,} values")], {})
     except _InvalidError as error:
         return Parsed(base, [*reader.problems, error.problem], {})
     return Parsed(value, reader.problems, reader.lines)
@@ -70,12 +70,12 @@ def parse(text: str, base: _Settings) -> Parsed[_Settings]:
 
 class _InvalidError(Exception):
     def __init__(self, node: yaml.Node, message: str) -> None:
-        self.problem = Problem(_line(node), printable(message))
+        self.problem = ConfigProblem(_line(node), printable(message))
 
 
 @dataclass
 class _Reader:
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[ConfigProblem] = field(default_factory=list)
     lines: dict[str, int] = field(default_factory=dict)
     values_read: int = 0
 
@@ -191,20 +191,20 @@ def _plain_type(annotation: Any) -> Any:
     return annotation
 
 
-def _syntax_problem(error: yaml.YAMLError, text: str) -> Problem:
+def _syntax_problem(error: yaml.YAMLError, text: str) -> ConfigProblem:
     """Never the library's own text, which quotes the line and so perhaps a key."""
     if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
         line = text.count("\n", 0, getattr(error, "position", 0)) + 1
-        return Problem(line, "not valid YAML: it holds a control character")
+        return ConfigProblem(line, "not valid YAML: it holds a control character")
     at_end = error.problem_mark.index >= len(text.rstrip())
     mark = error.context_mark if at_end and error.context_mark else error.problem_mark
     line = min(mark.line + 1, text.rstrip().count("\n") + 1)
     lines = text.split("\n")
     for number in (line, line - 1) if line > 1 else (line,):  # The parser often stumbles a line late.
         if _ODD_SPACE.search(lines[number - 1]):
-            return Problem(number, "not valid YAML: it holds a no-break or wide space; type an ordinary one")
+            return ConfigProblem(number, "not valid YAML: it holds a no-break or wide space; type an ordinary one")
     advice = next((f"; {advice}" for sign, advice in _SYNTAX_ADVICE.items() if sign in str(error.problem)), "")
-    return Problem(line, printable(f"not valid YAML: {preview(str(error.problem)).removeprefix('but ')}{advice}"))
+    return ConfigProblem(line, printable(f"not valid YAML: {preview(str(error.problem)).removeprefix('but ')}{advice}"))
 
 
 def _is_null(node: yaml.Node) -> bool:

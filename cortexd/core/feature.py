@@ -85,7 +85,7 @@ def operation(route: str, method: str = "POST") -> Callable[[_Handler], _Handler
     return mark
 
 
-class Feature:
+class Service:
     def __init__(self, shared: Shared) -> None:
         self.shared = shared
 

@@ -52,7 +52,7 @@ class Journal:
     def keep(self, entry: Event) -> None:
         if self.store:
             with suppress(StoreError):  # The store reports its own failures, and the listeners have the event.
-                stored.append(self.store, entry.event, msgspec.json.encode(entry))
+                stored._append(self.store, entry.event, msgspec.json.encode(entry))
 
     def decision(self, event: str, message: str, /, revision: int, **evidence: object) -> str:
         """Record a decision, and return the id under which it can be found."""
@@ -61,7 +61,7 @@ class Journal:
         return decision_id
 
     def recent(self, limit: int, event: str | None) -> list[Event]:
-        records = stored.recent(self.store, limit, event) if self.store else []
+        records = stored._recent(self.store, limit, event) if self.store else []
         return [entry for record in records if (entry := decoded(record, Event))]
 
 

@@ -18,7 +18,7 @@ _GENERATED = DEPENDENCY_FOLDERS | {"vendor", "target", "dist", "build"}
 
 
 @dataclass(frozen=True, slots=True)
-class Tree:
+class FileTree:
     """Paths are relative, and those of folders end in a slash."""
 
     paths: list[str]
@@ -27,7 +27,7 @@ class Tree:
     """The folders that could not be read to the end."""
 
 
-def tree(root: Path) -> Tree:
+def tree(root: Path) -> FileTree:
     """Hidden, dependency and build folders are not entered, and nor are links to folders."""
     paths, unfinished, waiting = list[str](), list[str](), deque([""])
     # A folder gets half of the room that is left, so that one full of data does not crowd out the rest.
@@ -42,7 +42,7 @@ def tree(root: Path) -> Tree:
             unfinished.append(folder or "./")
         paths += [folder + name for name in names]
         waiting += [folder + name for name in names if _is_own_folder(name)]
-    return Tree(paths, [*unfinished, *waiting])
+    return FileTree(paths, [*unfinished, *waiting])
 
 
 def layout(folder: Path) -> str:

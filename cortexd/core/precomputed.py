@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from cortexd.core.background_tasks import PATIENCE_SECONDS, BackgroundTasks
 from cortexd.core.disk import Disk
-from cortexd.core.errands import PATIENCE_SECONDS, Errands
 from cortexd.core.locks import Locks
 from cortexd.core.revisions import Revision
 
@@ -61,7 +61,7 @@ class Precomputed(Generic[_Key, _Value]):
         self._entries: OrderedDict[_Key, _Entry[_Value]] = OrderedDict()
         self._pinned: Collection[_Key] = ()
         self._added: deque[_Key] = deque(maxlen=_MAX_ADDED)
-        self._errands = Errands[_Key](catch_up=self._refresh)
+        self._background_tasks = BackgroundTasks[_Key](catch_up=self._refresh)
         self._revision: Revision | None = None
 
     def get(self, key: _Key, revision: Revision) -> _Value:
@@ -89,7 +89,7 @@ class Precomputed(Generic[_Key, _Value]):
             if entry is None or entry.revision != revision.number or _may_touch(changed, entry.disk)
         )
         try:
-            self._errands.run(touched, self._refresh)
+            self._background_tasks.run(touched, self._refresh)
         finally:
             with self._lock:
                 self._added = deque((key for key in self._added if key not in added), maxlen=_MAX_ADDED)

@@ -14,7 +14,7 @@ _BODY_SECONDS = 30
 _SMALL_BODY_BYTES = 256 * 2**10  # Always let in, so that a flood of large ones costs no message its route.
 
 
-class TooLargeError(BadInputError):
+class BodyTooLargeError(BadInputError):
     status = 413
 
     def __init__(self) -> None:
@@ -39,14 +39,14 @@ class Bodies:
 
     async def _fill(self, body: bytearray, request: web.Request) -> None:
         if (request.content_length or 0) > MAX_BODY_BYTES:
-            raise TooLargeError
+            raise BodyTooLargeError
         try:
             async with asyncio.timeout(_BODY_SECONDS):
                 async for chunk in request.content.iter_any():
                     body += chunk
                     self._held += len(chunk)
                     if len(body) > MAX_BODY_BYTES:
-                        raise TooLargeError
+                        raise BodyTooLargeError
                     if len(body) > _SMALL_BODY_BYTES and self._held > MAX_HELD_BYTES:
                         raise UnavailableError("too many large requests are under way; try again shortly")
         except (TimeoutError, ConnectionError, web.RequestPayloadError):

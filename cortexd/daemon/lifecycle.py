@@ -15,7 +15,7 @@ from cortexd.core.settings import Level
 from cortexd.daemon.api import create_app
 from cortexd.daemon.events import Broadcast
 from cortexd.daemon.heap import share_one_heap
-from cortexd.daemon.listener import Listener
+from cortexd.daemon.listener import ListeningSocket
 from cortexd.daemon.logs import Logs
 from cortexd.daemon.metrics import Metrics
 from cortexd.daemon.notify import Notifier
@@ -40,7 +40,7 @@ def serve(socket: Path, config: Path, state: Path, home: Path, log_file: Path | 
     logs = Logs(log_file)
     _allow_descriptors()
     try:
-        with closing(Listener(socket)) as listener:
+        with closing(ListeningSocket(socket)) as listener:
             asyncio.run(_run(listener, config, state, home, logs))
     except CortexdError as error:
         logs.fault(str(error), Level.ERROR, code="cannot_start")
@@ -58,7 +58,7 @@ def _allow_descriptors() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < _DESCRIPTORS else _DESCRIPTORS, hard))
 
 
-async def _run(listener: Listener, config: Path, state: Path, home: Path, logs: Logs) -> None:
+async def _run(listener: ListeningSocket, config: Path, state: Path, home: Path, logs: Logs) -> None:
     loop, notifier = asyncio.get_running_loop(), Notifier()
     signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
@@ -102,7 +102,7 @@ async def _run(listener: Listener, config: Path, state: Path, home: Path, logs: 
     engine.close()
 
 
-async def _listen(runner: web.AppRunner, listener: Listener, notifier: Notifier, engine: Engine) -> None:
+async def _listen(runner: web.AppRunner, listener: ListeningSocket, notifier: Notifier, engine: Engine) -> None:
     """Accept connections, feed the watchdog, and bring the socket back if someone removes it."""
     site = web.SockSite(runner, listener.socket, backlog=_BACKLOG)
     await site.start()
@@ -123,7 +123,7 @@ async def _listen(runner: web.AppRunner, listener: Listener, notifier: Notifier,
                 )
 
 
-async def _stop_serving(runner: web.AppRunner, listener: Listener) -> None:
+async def _stop_serving(runner: web.AppRunner, listener: ListeningSocket) -> None:
     """aiohttp reads nothing once it is stopping, so those who are connected first get a moment to finish asking."""
     asyncio.get_running_loop().remove_reader(listener.socket)
     await asyncio.sleep(0)  # asyncio drops a connection that it has accepted and not yet set up.

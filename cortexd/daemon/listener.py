@@ -15,7 +15,7 @@ _MAX_PATH_BYTES = 107 if sys.platform == "linux" else 103
 _FIRST_INHERITED_DESCRIPTOR = 3
 
 
-class Listener:
+class ListeningSocket:
     """Holds a lock for as long as it lives. A socket file without that lock is stale, and is replaced."""
 
     def __init__(self, path: Path) -> None:

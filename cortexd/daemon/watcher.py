@@ -10,11 +10,11 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+from cortexd.core.background_tasks import BackgroundTasks
 from cortexd.core.disk import Disk
-from cortexd.core.errands import Errands
 from cortexd.core.health import Concern
 from cortexd.daemon.heap import release_freed_memory
-from cortexd.daemon.watches import CannotWatchError, Place, Watches, nearest_watchable
+from cortexd.daemon.watches import CannotWatchError, Watches, WatchTarget, nearest_watchable
 from cortexd.engine import Engine
 
 MAX_WATCHES = 2_048
@@ -32,7 +32,7 @@ class Watcher:
         self._is_awaited = False
         self._rewatch = engine.shared.rewatch
         self._stopping = threading.Event()
-        self._looks = Errands[Path](catch_up=lambda _: self._rewatch.set())
+        self._looks = BackgroundTasks[Path](catch_up=lambda _: self._rewatch.set())
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
 
     def start(self) -> None:
@@ -98,9 +98,9 @@ class Watcher:
         wanted = (directory for disk in self._engine.watched() for directory in _worth_watching(disk))
         return set(islice(dict.fromkeys(wanted), MAX_WATCHES))
 
-    def _locate(self, wanted: set[Path]) -> dict[Path, Place]:
+    def _locate(self, wanted: set[Path]) -> dict[Path, WatchTarget]:
         """Where to watch for each. One whose mount does not answer is left out, and holds up no other."""
-        found: dict[Path, Place] = {}
+        found: dict[Path, WatchTarget] = {}
         self._looks.run(wanted, lambda directory: found.update({directory: nearest_watchable(directory)}))
         return found.copy()
 

@@ -24,7 +24,7 @@ class CannotWatchError(Exception):
     """No watches are left, say. Trying again at once would not help."""
 
 
-class Place(NamedTuple):
+class WatchTarget(NamedTuple):
     path: Path
     inode: int | None
     """A watch stays with its directory, and says nothing, when a folder above that is moved or replaced."""
@@ -33,7 +33,7 @@ class Place(NamedTuple):
 class Watches:
     """`places` maps each wanted directory to where it can be watched. The first `take` sets the watches."""
 
-    def __init__(self, places: dict[Path, Place]) -> None:
+    def __init__(self, places: dict[Path, WatchTarget]) -> None:
         self.places = places
         self.are_outdated = False
         """They no longer show every change, and the library cannot add a directory to a running watch."""
@@ -71,13 +71,13 @@ class Watches:
         self._batches.close()
 
 
-def nearest_watchable(directory: Path) -> Place:
+def nearest_watchable(directory: Path) -> WatchTarget:
     """Where the creation of a missing directory will show. The library takes only names that are valid UTF-8."""
     path = directory
     while not (str(path).isprintable() and os.access(f"{path}/", os.R_OK)) and path.name:
         path = path.parent
     found = stamp(path)
-    return Place(path, found.inode if isinstance(found, Stamp) else None)
+    return WatchTarget(path, found.inode if isinstance(found, Stamp) else None)
 
 
 def _cause(error: Exception) -> str:

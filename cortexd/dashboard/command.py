@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from cortexd.dashboard.server import serve
-    from cortexd.dashboard.source import Source
+    from cortexd.dashboard.source import DataSource
 
     def announce(address: str, single_use_address: str) -> None:
         if args.json:
@@ -29,7 +29,7 @@ def run(args: Namespace) -> int:
             _open_browser(single_use_address)
 
     socket = None if args.config else socket_path(args)  # The daemon would answer under its own config.
-    serve(Source(socket, config_path(args), places.state_directory(), hermes_home(args)), announce)
+    serve(DataSource(socket, config_path(args), places.state_directory(), hermes_home(args)), announce)
     return 0
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from cortexd.context.composition import TOTAL_FACTOR
 from cortexd.context.discovery import Context, discover
-from cortexd.context.document import Loaded
+from cortexd.context.files import Loaded
 from cortexd.context.project import Project
 from cortexd.context.service.limits import with_hermes_limits
 from cortexd.context.service.opening import open_project, open_soul
@@ -21,8 +21,8 @@ from cortexd.context.settings import ContextSettings
 from cortexd.context.soul import Soul
 from cortexd.core.boundaries import is_home_or_above
 from cortexd.core.disk import Disk
-from cortexd.drift.service import DriftFeature
-from cortexd.drift.service.messages import CheckedFile, CheckReport, Cut
+from cortexd.drift.service import DriftService
+from cortexd.drift.service.messages import CheckedFile, CheckReport, ReportedCut
 from cortexd.engine import Engine
 from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
@@ -62,7 +62,7 @@ def project_id(directory: Path) -> str:
 
 def as_checked(file: Loaded) -> CheckedFile:
     """For a file that is not searched for dead references."""
-    cut = Cut(file.cut.first_line, file.cut.notice, only_as_hint=False) if file.cut else None
+    cut = ReportedCut(file.cut.first_line, file.cut.notice, only_as_hint=False) if file.cut else None
     return CheckedFile(path_text(file.path), file.verdict, file.findings, (), cut)
 
 
@@ -96,7 +96,7 @@ class Projects:
         if is_home_or_above(project.root):
             report = CheckReport(path_text(project.root), tuple(map(as_checked, context.files)), (), ())
         else:
-            report = self._engine.feature(DriftFeature).check(directory, call)
+            report = self._engine.service(DriftService).check(directory, call)
         for file in report.files:
             disk.depend_on(Path(file.path))
         look = Look(directory, context, report, project.settings.max_chars, call.revision.number, disk)

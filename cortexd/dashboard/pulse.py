@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cortexd.core.freshness import Stamp, stamp
-from cortexd.dashboard.source import Source
+from cortexd.dashboard.source import DataSource
 from cortexd.errors import CortexdError
 from cortexd.hosts.hermes.home import HISTORY_NAME, SOUL_NAME
 from cortexd.hosts.hermes.skill_format import SKILL_FILE
@@ -22,7 +22,7 @@ from cortexd.wiki.service.indexes import locate
 _UNANNOUNCED = (HISTORY_NAME, f"{HISTORY_NAME}-wal", SOUL_NAME, f"memories/{CHAINS_FILE}", f"memories/{CONFLICTS_FILE}")
 
 
-def pulse(source: Source) -> str:
+def pulse(source: DataSource) -> str:
     signs: list[object] = [source.has_daemon, source.trouble, source.announcements, source.projects.changes()]
     try:
         signs += _unannounced(source)
@@ -31,7 +31,7 @@ def pulse(source: Source) -> str:
     return digest(ascii(signs))[:16]
 
 
-def _unannounced(source: Source) -> Iterator[object]:
+def _unannounced(source: DataSource) -> Iterator[object]:
     yield source.ask("/v1/log", LogReply, limit=1)
     yield source.ask("/v1/router/stats", StatsReply, days=1, recent=1).recent
     yield os.path.isdir(locate(source.home))  # noqa: PTH112 - the method can raise.

@@ -14,7 +14,7 @@ from aiohttp import web
 from cortexd.dashboard.display import render
 from cortexd.dashboard.gate import Gate, add_headers
 from cortexd.dashboard.pulse import pulse
-from cortexd.dashboard.source import Source
+from cortexd.dashboard.source import DataSource
 from cortexd.dashboard.views import SECTIONS, VIEWS, View
 from cortexd.errors import BadInputError, CortexdError, UnavailableError
 
@@ -22,7 +22,7 @@ _STATIC = {"style.css": "text/css", "live.js": "text/javascript", "icon.svg": "i
 _GRACE_SECONDS = 1
 
 
-def serve(source: Source, announce: Callable[[str, str], None]) -> None:
+def serve(source: DataSource, announce: Callable[[str, str], None]) -> None:
     """Run until a signal ends it. `announce` gets the address, and one that works only once."""
     try:
         listener = socket.create_server(("127.0.0.1", 0))
@@ -32,7 +32,7 @@ def serve(source: Source, announce: Callable[[str, str], None]) -> None:
         asyncio.run(_run(source, listener, announce))
 
 
-async def _run(source: Source, listener: socket.socket, announce: Callable[[str, str], None]) -> None:
+async def _run(source: DataSource, listener: socket.socket, announce: Callable[[str, str], None]) -> None:
     gate = Gate(listener.getsockname()[1])
     following = asyncio.create_task(source.follow())
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -48,7 +48,7 @@ async def _run(source: Source, listener: socket.socket, announce: Callable[[str,
         await runner.cleanup()
 
 
-def _create_app(source: Source, gate: Gate) -> web.Application:
+def _create_app(source: DataSource, gate: Gate) -> web.Application:
     async def page(view: View, request: web.Request) -> web.Response:
         status, html = await asyncio.to_thread(_draw, source, view, dict(request.query))
         return web.Response(
@@ -72,7 +72,7 @@ def _create_app(source: Source, gate: Gate) -> web.Application:
     return app
 
 
-def _draw(source: Source, view: View, query: dict[str, str]) -> tuple[int, str]:
+def _draw(source: DataSource, view: View, query: dict[str, str]) -> tuple[int, str]:
     # The pulse is taken first, so that a change during the drawing brings another.
     frame = {"pulse": pulse(source), "sections": SECTIONS, "section": view.section, "source": source}
     try:

@@ -31,7 +31,7 @@ _RETRY_SECONDS = 1
 _CONTEXT_LOADS_READ = 500
 
 
-class Source:
+class DataSource:
     def __init__(self, socket: Path | None, config: Path, state: Path, home: Path) -> None:
         self.home, self.socket = home, socket
         self.has_daemon = False

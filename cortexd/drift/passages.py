@@ -14,7 +14,7 @@ _LEAD_CHARS = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class DocumentPart:
     text: str
     line: int
     language: str | None
@@ -24,7 +24,7 @@ class Passage:
     """The paragraph that opens its list or code block, the header of its table, and the items that it is nested in."""
 
 
-def passages(text: str) -> Iterator[Passage]:
+def passages(text: str) -> Iterator[DocumentPart]:
     """Front matter and comments are not instructions, and are left out."""
     body = split_front_matter(text)[1]
     text = "\n" * text.count("\n", 0, len(text) - len(body)) + body
@@ -46,7 +46,7 @@ def passages(text: str) -> Iterator[Passage]:
         elif block.kind is BlockKind.PARAGRAPH:
             indent = indent if indent or _ITEM.match(first) else -1
             leads = {outer: lead for outer, lead in leads.items() if outer < indent}
-        yield Passage(written, block.start + 1, language, tuple(headings.values()), tuple(leads.values()))
+        yield DocumentPart(written, block.start + 1, language, tuple(headings.values()), tuple(leads.values()))
         if block.kind is BlockKind.HEADING:
             headings[level] = written[:_LEAD_CHARS]
         elif block.kind is BlockKind.PARAGRAPH or (block.kind is BlockKind.TABLE_ROW and previous is not block.kind):

@@ -13,7 +13,7 @@ from functools import cache
 from itertools import islice
 
 from cortexd.drift.names import AUTHORED_EXTENSIONS, DOCUMENT_EXTENSIONS, is_generated, is_placeholder, names_a_file
-from cortexd.drift.passages import Passage
+from cortexd.drift.passages import DocumentPart
 from cortexd.drift.references import Placement, Reference
 from cortexd.drift.tree import Checkout, extension, join, upwards
 from cortexd.drift.wording import Hedge
@@ -70,7 +70,7 @@ class Paths:
             folders = [path for path in _joined(self._bases, reference.written) if path in self._tree.folders]
             named.update(dict.fromkeys(folders[:1] or self._tree.ending_with(tail)[:2]))
 
-    def _find_folders_around(self, passage: Passage) -> list[str]:
+    def _find_folders_around(self, passage: DocumentPart) -> list[str]:
         """Those that the passage names, or its headings, or the text that introduces it."""
         texts = (passage.text, *passage.leads, *passage.headings)
         named = {word.strip("`*():,;.") for text in texts for word in text.split() if "/" in word}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 from cortexd.drift.names import AUTHORED_EXTENSIONS, could_be_path, words
-from cortexd.drift.passages import Passage, passages
-from cortexd.drift.shell import Runner, Task, invocations
+from cortexd.drift.passages import DocumentPart, passages
+from cortexd.drift.shell import ProjectTask, Runner, invocations
 from cortexd.drift.tree import extension
 from cortexd.drift.wording import Hedge, hedges, inherited_hedges
 from cortexd.text.links import is_external, markdown_links
@@ -40,11 +40,11 @@ class Placement(Enum):
 class Reference:
     kind: ReferenceKind
     written: str
-    passage: Passage
+    passage: DocumentPart
     start: int
     """Its offset in the passage."""
     placement: Placement = Placement.QUOTED
-    task: Task | None = None
+    task: ProjectTask | None = None
 
     @property
     def line(self) -> int:
@@ -91,7 +91,7 @@ def references(text: str) -> Iterator[Reference]:
         yield from _in_prose(passage) if passage.language is None else _in_code(passage)
 
 
-def _in_prose(passage: Passage) -> Iterator[Reference]:
+def _in_prose(passage: DocumentPart) -> Iterator[Reference]:
     """Links, then code spans, then imports, then words. Each is blanked, so that nothing is read twice."""
     text = passage.text
     letters = list(text)
@@ -111,7 +111,7 @@ def _in_prose(passage: Passage) -> Iterator[Reference]:
         yield Reference(ReferenceKind.PATH, word, passage, start, _placement(passage, start, Placement.PROSE))
 
 
-def _in_span(passage: Passage, code: str, offset: int) -> Iterator[Reference]:
+def _in_span(passage: DocumentPart, code: str, offset: int) -> Iterator[Reference]:
     if len(code.split()) > 1:
         yield from _in_command(passage, code, offset)
     elif could_be_path(word := _PLACE_IN_FILE.sub("", code.strip())):
@@ -119,7 +119,7 @@ def _in_span(passage: Passage, code: str, offset: int) -> Iterator[Reference]:
         yield Reference(ReferenceKind.PATH, word, passage, start, _placement(passage, start, Placement.QUOTED))
 
 
-def _in_code(passage: Passage) -> Iterator[Reference]:
+def _in_code(passage: DocumentPart) -> Iterator[Reference]:
     offset = 0
     for line in passage.text.split("\n"):
         if _LEAVES_PROJECT.match(line):
@@ -133,7 +133,7 @@ def _in_code(passage: Passage) -> Iterator[Reference]:
         offset += len(line) + 1
 
 
-def _in_command(passage: Passage, line: str, offset: int) -> Iterator[Reference]:
+def _in_command(passage: DocumentPart, line: str, offset: int) -> Iterator[Reference]:
     for call in invocations(line):
         kind = ReferenceKind.SCRIPT if call.task.runner is Runner.PACKAGE else ReferenceKind.TARGET
         yield Reference(kind, line[call.start : call.end], passage, offset + call.start, task=call.task)
@@ -162,7 +162,7 @@ def _paths(text: str) -> Iterator[tuple[str, int]]:
             yield word, token.start() + token[0].index(word)
 
 
-def _placement(passage: Passage, start: int, otherwise: Placement) -> Placement:
+def _placement(passage: DocumentPart, start: int, otherwise: Placement) -> Placement:
     before = passage.text[max(0, start - 24) : start]
     if _CITATION.search(before):
         return Placement.CITED

@@ -17,7 +17,7 @@ class Runner(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class ProjectTask:
     runner: Runner
     name: str
     folder: str | None = None
@@ -30,7 +30,7 @@ class Task:
 class Invocation:
     """`line[start:end]` runs from the program's name to the task's."""
 
-    task: Task
+    task: ProjectTask
     start: int
     end: int
 
@@ -78,7 +78,7 @@ def _is_prefix(word: str) -> bool:
     return word in _PREFIXES or bool(_ASSIGNMENT.match(word))
 
 
-def _tasks(program: str, arguments: list[str], folder: str | None) -> Iterator[tuple[int, Task]]:
+def _tasks(program: str, arguments: list[str], folder: str | None) -> Iterator[tuple[int, ProjectTask]]:
     """Each with the index of its name among the arguments."""
     runner = _RUNNERS[program]
     operands, folder = _operands(program, arguments, folder)
@@ -96,7 +96,7 @@ def _tasks(program: str, arguments: list[str], folder: str | None) -> Iterator[t
     else:
         is_built_in = first in _BUILT_IN or (program == "bun" and first in _BUILT_INTO_BUN)
         named, may_be_program = [] if is_built_in else operands[:1], True
-    yield from ((index, Task(runner, name, folder, may_be_program)) for index, name in named)
+    yield from ((index, ProjectTask(runner, name, folder, may_be_program)) for index, name in named)
 
 
 def _operands(program: str, arguments: list[str], folder: str | None) -> tuple[list[tuple[int, str]], str | None]:

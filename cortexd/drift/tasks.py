@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from functools import cache
 
 from cortexd.drift.names import is_placeholder, words
-from cortexd.drift.shell import Runner, Task
+from cortexd.drift.shell import ProjectTask, Runner
 from cortexd.drift.tree import Checkout, join, upwards
 from cortexd.text.folders import DEPENDENCY_FOLDERS
 
@@ -48,7 +48,7 @@ class _Manifest:
     is_open: bool = False
     """It may define tasks that reading it does not show."""
 
-    def may_define(self, task: Task) -> bool:
+    def may_define(self, task: ProjectTask) -> bool:
         name = task.name.partition(":")[0] if task.runner is Runner.JUST else task.name
         return (
             self.is_open
@@ -67,7 +67,7 @@ class Tasks:
         self.past_limit: set[Runner] = set()
         """The runners that were asked about, and have too many manifests to read."""
 
-    def is_dead(self, task: Task, folder: str) -> bool:
+    def is_dead(self, task: ProjectTask, folder: str) -> bool:
         """`folder` is the one that the context file describes."""
         manifests = self._manifests(task.runner)
         if not manifests or task.name in _STAND_INS or is_placeholder(task.name.replace(":", "/")):
@@ -82,7 +82,7 @@ class Tasks:
             return False
         return not any(manifest.may_define(task) for manifest in manifests.values())
 
-    def _find_nearest_name(self, task: Task) -> str | None:
+    def _find_nearest_name(self, task: ProjectTask) -> str | None:
         names = {name for manifest in self._manifests(task.runner).values() for name in manifest.names}
         return next(iter(get_close_matches(task.name, sorted(names)[:2_000], n=1, cutoff=0.8)), None)
 
@@ -90,7 +90,7 @@ class Tasks:
         installed = (posixpath.join(up, "node_modules/.bin", name) for up in upwards(folder))
         return name in _PROGRAMS or (":" not in name and any(map(self._checkout.may_exist, installed)))
 
-    def _has_manifest(self, task: Task, folder: str) -> bool:
+    def _has_manifest(self, task: ProjectTask, folder: str) -> bool:
         """A command that first enters a folder with none is run on something else: a build, or another project."""
         places = {join(base, task.folder or "") for base in upwards(folder)}
         return any(posixpath.dirname(path) in places for path in self._manifests(task.runner))

@@ -9,7 +9,7 @@ from cortexd.core.files import read_bytes, write_atomically
 from cortexd.hosts.hermes.home import memories_folder
 from cortexd.hosts.hermes.memories import hermes_lock
 from cortexd.hosts.hermes.roster import Deleted
-from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE, Record, newest_first
+from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE, ChainRecord, newest_first
 
 _SECTION_START = re.compile(r"^(?=##? )", re.MULTILINE)
 _CHAT = re.compile(r"chat (\w+),")
@@ -37,7 +37,7 @@ def erase_chains(home: Path, deleted: Deleted) -> None:
                 write_atomically(path, "".join(kept).encode(errors="surrogateescape"))
 
 
-def _is_of(record: Record, deleted: Deleted) -> bool:
+def _is_of(record: ChainRecord, deleted: Deleted) -> bool:
     chat = _CHAT.match(record.scope or "")
     try:
         minute = datetime.strptime(record.when, "%Y-%m-%d %H:%M UTC").replace(tzinfo=UTC).timestamp()

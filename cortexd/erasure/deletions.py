@@ -15,7 +15,7 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from cortexd.core.errands import Errands
+from cortexd.core.background_tasks import BackgroundTasks
 from cortexd.core.feature import Shared
 from cortexd.core.freshness import Dependencies, stamp
 from cortexd.core.health import Concern
@@ -26,7 +26,7 @@ from cortexd.erasure.chains import erase_chains
 from cortexd.errors import CortexdError, UnavailableError
 from cortexd.hosts.hermes.history import History
 from cortexd.hosts.hermes.plugin.sessions import record_path
-from cortexd.hosts.hermes.roster import MAX_HOMES, Census, Deleted, Entry, Rosters
+from cortexd.hosts.hermes.roster import MAX_HOMES, Census, Deleted, RosterEntry, Rosters
 from cortexd.memory.service.checkpoint_files import erase_checkpoints
 from cortexd.routing.service import audit
 from cortexd.routing.service.decision_log import audit_path
@@ -52,7 +52,7 @@ class _Home:
     signature: int | None = None
     roster_stamp: Hashable = None
     """With the signature of Hermes's sessions, as of when the two last agreed."""
-    erased: frozenset[Entry] = frozenset()
+    erased: frozenset[RosterEntry] = frozenset()
     """Those that nothing can show any more, though the store may not be scrubbed yet."""
     failures: dict[Copies, str] = field(default_factory=dict)
 
@@ -73,8 +73,8 @@ class Deletions:
         self._has_all_homes = False
         self._sightings = LRUCache[tuple[Path, str], Dependencies](_MAX_SIGHTINGS)
         """Each holds while the session need not be looked up again."""
-        self._forgotten = LRUCache[tuple[Path, str], Entry](_MAX_SIGHTINGS)
-        self._errands = Errands[Path](catch_up=self._sweep_home)
+        self._forgotten = LRUCache[tuple[Path, str], RosterEntry](_MAX_SIGHTINGS)
+        self._background_tasks = BackgroundTasks[Path](catch_up=self._sweep_home)
 
     def witness(self, home: Path, session_id: str) -> None:
         """Put a session on the roster before a copy is made of it, since it may be deleted before the next sweep."""
@@ -104,15 +104,15 @@ class Deletions:
 
     def before_showing_journal(self) -> None:
         """One journal serves every home. A home that hangs is passed over, since the journal tells of such faults."""
-        Errands[Path](catch_up=self.before_showing).run(self._all_homes(), self.before_showing)
+        BackgroundTasks[Path](catch_up=self.before_showing).run(self._all_homes(), self.before_showing)
 
     def sweep(self) -> None:
-        self._errands.run(self._all_homes(), self._sweep_home)
+        self._background_tasks.run(self._all_homes(), self._sweep_home)
 
     def _sweep_home(self, home: Path) -> None:
         self._look(home, is_awaited=False)
 
-    def _enrol(self, home: Path, history: History, census: Census, forgotten: Entry | None) -> None:
+    def _enrol(self, home: Path, history: History, census: Census, forgotten: RosterEntry | None) -> None:
         if self._rosters.path(home).exists():
             sessions = census.sessions or tuple(filter(None, [forgotten]))
             self._rosters.add(home, Census(sessions, census.inode, census.last_message, census.first_message))

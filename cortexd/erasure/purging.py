@@ -25,7 +25,7 @@ from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory import changes, checkpoints
 from cortexd.memory import store as ledgers
 from cortexd.memory.changes import Change
-from cortexd.memory.ledger import Cause, Record, purged, untracked
+from cortexd.memory.ledger import ChangeCause, LedgerRecord, purged, untracked
 from cortexd.memory.service.checkpoint_files import read_checkpoints, recovery_path
 from cortexd.memory.service.editing import Editor
 from cortexd.resolve.answer import records as chains
@@ -69,7 +69,7 @@ class Purger:
         wordings = [text for record in wanted for text in record.wordings]
         quotations = Quotations(wordings, (record.text for record in others if record.text))
 
-        self.editor.apply([Change.of(one, None) for one in wanted if one.text], Cause.FORGET, back_up=False)
+        self.editor.apply([Change.of(one, None) for one in wanted if one.text], ChangeCause.FORGET, back_up=False)
         rewritten = [*self._backups(wanted, others), *self._checkpoints(quotations), *self._chains(quotations)]
         quotes = partial(is_quoting_decision, quotations=quotations)
         if any(map(quotes, audit.newest_first(self.audit))):
@@ -91,7 +91,7 @@ class Purger:
             tuple(map(str, _quoting(memories_folder(home), quotations))),
         )
 
-    def _drop(self, wanted: Sequence[Record]) -> None:
+    def _drop(self, wanted: Sequence[LedgerRecord]) -> None:
         store, home = self.editor.shared.store, self.editor.call.home
         with store.writing(must_last=True):
             ledger = ledgers.load(store, home)
@@ -102,11 +102,11 @@ class Purger:
             # Without the record there would be no id with which to try again.
             with store.writing(must_last=True):
                 now = ledgers.load(store, home)
-                gone = [one.changed(None, datetime.now(UTC), Cause.FORGET) if one.text else one for one in wanted]
+                gone = [one.changed(None, datetime.now(UTC), ChangeCause.FORGET) if one.text else one for one in wanted]
                 ledgers.swap(store, home, now, replace(now, records=(*now.records, *gone)))
             raise
 
-    def _backups(self, wanted: Sequence[Record], others: Sequence[Record]) -> Iterator[Path]:
+    def _backups(self, wanted: Sequence[LedgerRecord], others: Sequence[LedgerRecord]) -> Iterator[Path]:
         for file in MemoryFile:
             texts = {text for one in wanted if one.file is file for text in one.wordings}
             texts -= {one.text for one in others if one.file is file}
@@ -131,7 +131,7 @@ class Purger:
                         yield path
 
 
-def backed_up_only(editor: Editor, records: Sequence[Record]) -> list[Record]:
+def backed_up_only(editor: Editor, records: Sequence[LedgerRecord]) -> list[LedgerRecord]:
     """Entries that the ledger has let go, or lost, and that a backup still holds."""
     now = datetime.now(UTC)
     copies = ((file, read_memory(path, now)) for file in MemoryFile for path in backups_of(file, editor.backups))

@@ -11,7 +11,7 @@ from cortexd.text.credentials import may_hold_credentials
 _CREDENTIALS = "it may hold credentials"
 
 
-class RefusedError(UnreadableError):
+class OutOfReachError(UnreadableError):
     """The file is not the caller's to read."""
 
 
@@ -25,26 +25,26 @@ class Reach:
     def admit(self, path: Path) -> Path:
         """Where `path` really leads. The reason for a refusal does not tell whether anything is there."""
         if self.sandboxed:
-            raise RefusedError("Hermes's terminal is sandboxed, so this machine's files are not the agent's")
+            raise OutOfReachError("Hermes's terminal is sandboxed, so this machine's files are not the agent's")
         if self.project is None:
-            raise RefusedError("the request names no project")
+            raise OutOfReachError("the request names no project")
         real, project = _real(path), _real(self.project)
         if not real.is_relative_to(project):
-            raise RefusedError("it is outside the project")
+            raise OutOfReachError("it is outside the project")
         refuse_credentials(path)
         if _is_a_dotfile_of_the_home(real, project):
-            raise RefusedError(_CREDENTIALS)
+            raise OutOfReachError(_CREDENTIALS)
         for folder in map(_real, (*self.forbidden, *map(default_home_of, self.forbidden))):
             # A project of its own below such a folder, like ~/.hermes/workspace, is an ordinary one.
             if real.is_relative_to(folder) and folder.is_relative_to(project):
-                raise RefusedError("it is part of Hermes's or cortexd's own state")
+                raise OutOfReachError("it is part of Hermes's or cortexd's own state")
         return real
 
 
 def refuse_credentials(path: Path) -> None:
     """For the owner too."""
     if may_hold_credentials(path, _real(path)):
-        raise RefusedError(_CREDENTIALS)
+        raise OutOfReachError(_CREDENTIALS)
 
 
 def _is_a_dotfile_of_the_home(real: Path, project: Path) -> bool:

@@ -11,7 +11,7 @@ from cortexd.memory.checks import checked
 from cortexd.memory.claims import Check, Claim, Mention, PortClaim, Status
 from cortexd.memory.corrections import corrected
 from cortexd.memory.extraction import mentions
-from cortexd.memory.ledger import Record, Witness
+from cortexd.memory.ledger import LedgerRecord, Witness
 from cortexd.probes.observations import Listener, Listeners, Observation
 
 _MAX_WITNESSES = 16
@@ -21,7 +21,7 @@ _CONFIRMATION_STEP = timedelta(hours=1)
 
 @dataclass(frozen=True)
 class Assessment:
-    record: Record
+    record: LedgerRecord
     """Brought up to date with these checks."""
     checks: tuple[tuple[Mention, Check], ...]
 
@@ -47,11 +47,11 @@ class Assessment:
         return corrected(self.text, self.checks)
 
 
-def claims_to_check(record: Record) -> list[Claim]:
+def claims_to_check(record: LedgerRecord) -> list[Claim]:
     return [mention.claim for mention in mentions(record.last_wording) if not mention.excuse]
 
 
-def assess(record: Record, seen: Mapping[Claim, Observation], now: datetime) -> Assessment:
+def assess(record: LedgerRecord, seen: Mapping[Claim, Observation], now: datetime) -> Assessment:
     checks, witnesses = [], {witness.port: witness for witness in record.witnesses}
     for mention, check in checked(mentions(record.last_wording), seen):
         claim, listeners = mention.claim, seen.get(mention.claim)

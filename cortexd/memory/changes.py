@@ -6,7 +6,7 @@ from datetime import datetime
 
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes.memory_format import MemoryFile, parse, render
-from cortexd.memory.ledger import Cause, Record
+from cortexd.memory.ledger import ChangeCause, LedgerRecord
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,18 +19,18 @@ class Change:
     """None removes the entry."""
 
     @classmethod
-    def of(cls, record: Record, new: str | None) -> "Change":
+    def of(cls, record: LedgerRecord, new: str | None) -> "Change":
         return cls(record.id, record.file, record.text, new)
 
 
-def find(records: Sequence[Record], wanted: str) -> Record:
+def find(records: Sequence[LedgerRecord], wanted: str) -> LedgerRecord:
     for record in records:
         if record.id == wanted.lower():
             return record
     raise BadInputError(f'no entry has the id "{wanted}"; `cortexd memory` and `cortexd memory history` list them')
 
 
-def present(records: Sequence[Record], ids: Iterable[str]) -> list[Record]:
+def present(records: Sequence[LedgerRecord], ids: Iterable[str]) -> list[LedgerRecord]:
     """Each once, however often it is asked for."""
     found = list(dict.fromkeys(find(records, wanted) for wanted in ids))
     for record in found:
@@ -42,17 +42,17 @@ def present(records: Sequence[Record], ids: Iterable[str]) -> list[Record]:
     return found
 
 
-def undoing(record: Record) -> Change:
+def undoing(record: LedgerRecord) -> Change:
     """One step back, whoever took it."""
     if len(record.undoable) < 2:
         raise BadInputError(f"{record.id} has no earlier wording; `cortexd memory forget {record.id}` removes it")
     return Change.of(record, record.undoable[-2].text)
 
 
-def undoing_the_last_command(records: Sequence[Record]) -> list[Change]:
+def undoing_the_last_command(records: Sequence[LedgerRecord]) -> list[Change]:
     """The agent's own edits are undone only by id, since it may have made one since the person last looked."""
     tops = [(record.undoable[-1], record) for record in records if len(record.undoable) > 1]
-    times = [top.at for top, _ in tops if top.cause is not Cause.EDIT]
+    times = [top.at for top, _ in tops if top.cause is not ChangeCause.EDIT]
     if not times:
         raise BadInputError(
             "no fix or forget is left to undo; for another change give an id from `cortexd memory history`"
@@ -60,7 +60,7 @@ def undoing_the_last_command(records: Sequence[Record]) -> list[Change]:
     return [undoing(record) for top, record in tops if top.at == max(times)]
 
 
-def restoring(record: Record, number: int) -> Change:
+def restoring(record: LedgerRecord, number: int) -> Change:
     """Back to the version with that number in the entry's history, which counts from 1."""
     if not 1 <= number <= len(record.versions):
         raise BadInputError(
@@ -93,7 +93,9 @@ def applied(entries: Sequence[str], changes: Sequence[Change], limit: int) -> li
     return result
 
 
-def recorded(records: Sequence[Record], changes: Sequence[Change], cause: Cause, at: datetime) -> tuple[Record, ...]:
+def recorded(
+    records: Sequence[LedgerRecord], changes: Sequence[Change], cause: ChangeCause, at: datetime
+) -> tuple[LedgerRecord, ...]:
     """An entry that comes to equal another is merged into it, as Hermes would, and so counts as removed."""
     wanted = {change.id: change for change in changes}
     standing = {(record.file, record.text) for record in records if record.id not in wanted}

@@ -25,7 +25,7 @@ _ALIKE = 0.5
 _MAX_COMPARISONS = 2_500
 
 
-class Cause(StrEnum):
+class ChangeCause(StrEnum):
     EDIT = "edit"
     """By the agent or by hand."""
     FIX = "fix"
@@ -38,7 +38,7 @@ class Version(Struct, frozen=True):
     text: str | None
     """None when the entry was removed."""
     at: datetime
-    cause: Cause = Cause.EDIT
+    cause: ChangeCause = ChangeCause.EDIT
 
 
 class Witness(Struct, frozen=True):
@@ -51,7 +51,7 @@ class Witness(Struct, frozen=True):
     pid: int | None = None
 
 
-class Record(Struct, frozen=True, omit_defaults=True):
+class LedgerRecord(Struct, frozen=True, omit_defaults=True):
     id: str
     file: MemoryFile
     first_seen: datetime
@@ -76,7 +76,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     @property
     def written_at(self) -> datetime:
         """When it came to have these words. Bringing old words back does not make them new."""
-        if self.versions[-1].cause in (Cause.UNDO, Cause.RESTORE):
+        if self.versions[-1].cause in (ChangeCause.UNDO, ChangeCause.RESTORE):
             return next(version.at for version in self.versions if version.text == self.text)
         return self.versions[-1].at
 
@@ -90,17 +90,17 @@ class Record(Struct, frozen=True, omit_defaults=True):
         """The versions as a stack, from which each undo has taken one."""
         stack: list[Version] = []
         for version in self.versions:
-            stack = stack[:-1] if version.cause is Cause.UNDO and len(stack) > 1 else [*stack, version]
+            stack = stack[:-1] if version.cause is ChangeCause.UNDO and len(stack) > 1 else [*stack, version]
         return stack
 
-    def changed(self, text: str | None, at: datetime, cause: Cause) -> "Record":
+    def changed(self, text: str | None, at: datetime, cause: ChangeCause) -> "LedgerRecord":
         versions = (*self.versions, Version(text, at, cause))[-MAX_VERSIONS:]
         return replace(self, versions=versions, last_confirmed=None, contradicted_since=None)
 
 
 def reconcile(
-    records: Sequence[Record], file: MemoryFile, texts: Sequence[str], modified: datetime
-) -> tuple[Record, ...]:
+    records: Sequence[LedgerRecord], file: MemoryFile, texts: Sequence[str], modified: datetime
+) -> tuple[LedgerRecord, ...]:
     """The records once `file` is seen to hold `texts`: its entries in their order, then all the others."""
     own = [record for record in records if record.file is file]
     if [record.text for record in own if record.text] == list(texts):
@@ -111,12 +111,12 @@ def reconcile(
     gone = [record for record in own if record.id not in kept]
     recent = [record for record in gone if record.text or _has_just_gone(record, modified)]
     for text, record in _rewordings([text for text in texts if text not in found], recent):
-        found[text] = (record if record.text else _without_removal(record)).changed(text, modified, Cause.EDIT)
+        found[text] = (record if record.text else _without_removal(record)).changed(text, modified, ChangeCause.EDIT)
         gone.remove(record)
     taken = {record.id for record in records}
     for text in texts:
         if text not in found:
-            found[text] = Record(_new_id(text, taken), file, modified, (Version(text, modified),))
+            found[text] = LedgerRecord(_new_id(text, taken), file, modified, (Version(text, modified),))
             taken.add(found[text].id)
     removed = [_removed(record, modified) if record.text else record for record in gone]
     others = [record for record in records if record.file is not file]
@@ -124,19 +124,21 @@ def reconcile(
     return tuple(sorted(in_order, key=lambda record: record.file))
 
 
-def untracked(records: Sequence[Record], copies: Iterable[tuple[MemoryFile, str, datetime]]) -> list[Record]:
+def untracked(
+    records: Sequence[LedgerRecord], copies: Iterable[tuple[MemoryFile, str, datetime]]
+) -> list[LedgerRecord]:
     """A removed record for each text among `copies` that no record has. It gets the id that it had, if that is free."""
     known = {(record.file, text) for record in records for text in record.wordings}
     taken, found = {record.id for record in records}, []
     for file, text, at in copies:
         if (file, text) not in known:
-            found.append(Record(_new_id(text, taken), file, at, (Version(text, at), Version(None, at))))
+            found.append(LedgerRecord(_new_id(text, taken), file, at, (Version(text, at), Version(None, at))))
             known.add((file, text))
             taken.add(found[-1].id)
     return found
 
 
-def purged(records: Sequence[Record], unwanted: Sequence[Record]) -> tuple[Record, ...]:
+def purged(records: Sequence[LedgerRecord], unwanted: Sequence[LedgerRecord]) -> tuple[LedgerRecord, ...]:
     """Without those records, and without their wordings in the past of another, where a merge can leave them."""
     ids = {record.id for record in unwanted}
     texts = {(record.file, text) for record in unwanted for text in record.wordings}
@@ -149,32 +151,32 @@ def purged(records: Sequence[Record], unwanted: Sequence[Record]) -> tuple[Recor
     return tuple(result)
 
 
-def _removed(record: Record, at: datetime) -> Record:
+def _removed(record: LedgerRecord, at: datetime) -> LedgerRecord:
     return replace(record, versions=(*record.versions, Version(None, at))[-MAX_VERSIONS:])
 
 
-def _returned(record: Record, text: str, at: datetime) -> Record:
+def _returned(record: LedgerRecord, text: str, at: datetime) -> LedgerRecord:
     """A file that was caught half-saved, or moved away for a moment, leaves no trace."""
     if record.text:
         return record
-    return _without_removal(record) if _has_just_gone(record, at) else record.changed(text, at, Cause.EDIT)
+    return _without_removal(record) if _has_just_gone(record, at) else record.changed(text, at, ChangeCause.EDIT)
 
 
-def _without_removal(record: Record) -> Record:
+def _without_removal(record: LedgerRecord) -> LedgerRecord:
     return replace(record, versions=record.versions[:-1])
 
 
-def _has_just_gone(record: Record, at: datetime) -> bool:
+def _has_just_gone(record: LedgerRecord, at: datetime) -> bool:
     removal = record.versions[-1]
-    return removal.cause is Cause.EDIT and at - removal.at < _REWORDING_WINDOW
+    return removal.cause is ChangeCause.EDIT and at - removal.at < _REWORDING_WINDOW
 
 
-def _rewordings(texts: Sequence[str], records: Sequence[Record]) -> Iterable[tuple[str, Record]]:
+def _rewordings(texts: Sequence[str], records: Sequence[LedgerRecord]) -> Iterable[tuple[str, LedgerRecord]]:
     """The most alike pairs first, each text and each record once."""
     if len(texts) * len(records) > _MAX_COMPARISONS:
         return []
     scored = [(_likeness(text, record.last_wording), text, record) for text in texts for record in records]
-    pairs: dict[str, Record] = {}
+    pairs: dict[str, LedgerRecord] = {}
     for likeness, text, record in sorted(scored, key=lambda pair: -pair[0]):
         if likeness >= _ALIKE and text not in pairs and record not in pairs.values():
             pairs[text] = record
@@ -192,6 +194,6 @@ def _new_id(text: str, taken: Collection[str]) -> str:
     return hashed[:4]
 
 
-def _worth_keeping(removed: Sequence[Record], now: datetime) -> list[Record]:
+def _worth_keeping(removed: Sequence[LedgerRecord], now: datetime) -> list[LedgerRecord]:
     newest_first = sorted(removed, key=lambda record: (record.versions[-1].at, record.id), reverse=True)
     return [record for record in newest_first[:MAX_REMOVED] if now - record.versions[-1].at < KEEP_REMOVED]

@@ -17,7 +17,7 @@ from cortexd.scan.verdict import Finding, Scan, Verdict
 from cortexd.text import secrets
 
 _masked = lru_cache(maxsize=1_024)(secrets.mask)
-_KINDS = {MemoryFile.MEMORY: sources.Kind.MEMORY, MemoryFile.USER: sources.Kind.USER}
+_KINDS = {MemoryFile.MEMORY: sources.SourceKind.MEMORY, MemoryFile.USER: sources.SourceKind.USER}
 _STANDING = {Status.CONTRADICTED: 0, Status.UNCHECKED: 1, Status.CONFIRMED: 2}
 
 

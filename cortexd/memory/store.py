@@ -6,12 +6,12 @@ from msgspec import Struct, json
 
 from cortexd.core.store.database import Store, decoded
 from cortexd.core.store.trimming import keep_newest
-from cortexd.memory.ledger import Record
+from cortexd.memory.ledger import LedgerRecord
 
 MAX_HOMES = 200
 
 
-class Surroundings(Struct, frozen=True):
+class AgentEnvironment(Struct, frozen=True):
     """The agent's world as its plugin last gave it, so that the timer and the CLI judge as it would."""
 
     search_path: str | None = None
@@ -20,8 +20,8 @@ class Surroundings(Struct, frozen=True):
 
 
 class Ledger(Struct, frozen=True):
-    records: tuple[Record, ...] = ()
-    surroundings: Surroundings = Surroundings()
+    records: tuple[LedgerRecord, ...] = ()
+    surroundings: AgentEnvironment = AgentEnvironment()
 
 
 def load(store: Store, home: Path) -> Ledger:

@@ -16,7 +16,7 @@ from cortexd.confidence.claims import Action, Claim, Source, Topic
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class ConflictRule:
     id: str
     between: tuple[Source, Source]
     ruling: str
@@ -35,34 +35,36 @@ def _was_said_later(one: Claim, other: Claim) -> bool:
 
 
 RULES = (
-    Rule("live-memory", (Source.LIVE, Source.MEMORY), "Live always wins.", lambda *_: True),
-    Rule(
+    ConflictRule("live-memory", (Source.LIVE, Source.MEMORY), "Live always wins.", lambda *_: True),
+    ConflictRule(
         "live-docs",
         (Source.LIVE, Source.DOCS),
         "Live wins, except that docs win about behavior and design.",
         lambda _live, _docs, topic: topic is not Topic.BEHAVIOR,
     ),
-    Rule(
+    ConflictRule(
         "session-memory",
         (Source.SESSION, Source.MEMORY),
         "Memory wins if it was written after the event; otherwise the session does.",
         lambda said, written, _: said.at is None or not _is_newer(written, said),
     ),
-    Rule("memory-memory", (Source.MEMORY, Source.MEMORY), "The newer entry wins.", lambda a, b, _: _is_newer(a, b)),
-    Rule(
+    ConflictRule(
+        "memory-memory", (Source.MEMORY, Source.MEMORY), "The newer entry wins.", lambda a, b, _: _is_newer(a, b)
+    ),
+    ConflictRule(
         "memory-docs",
         (Source.MEMORY, Source.DOCS),
         "Memory wins, except that docs win about default behavior.",
         lambda _memory, _docs, topic: topic is not Topic.BEHAVIOR,
     ),
-    Rule(
+    ConflictRule(
         "session-session",
         (Source.SESSION, Source.SESSION),
         "The later statement wins.",
         lambda a, b, _: _was_said_later(a, b),
     ),
-    Rule("user-memory", (Source.USER, Source.MEMORY), "The user always wins.", lambda *_: True),
-    Rule(
+    ConflictRule("user-memory", (Source.USER, Source.MEMORY), "The user always wins.", lambda *_: True),
+    ConflictRule(
         "live-user",
         (Source.LIVE, Source.USER),
         "Live wins about the machine's state; otherwise the user does.",

@@ -50,7 +50,7 @@ PREFERENCE_RESOLUTION = Pattern("preference resolution", (MEMORY, DOCS, LIVE, SE
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class MatrixRow:
     example: str
     primary: Source
     fallback: Source
@@ -70,43 +70,43 @@ _STATE, _BEHAVIOR, _CUSTOM = Topic.STATE, Topic.BEHAVIOR, Topic.CUSTOM
 
 # fmt: off
 MATRIX = {
-    Situation.FILE_CONTENTS: Row("What does this file contain right now?", LIVE, SESSION, _STATE,
+    Situation.FILE_CONTENTS: MatrixRow("What does this file contain right now?", LIVE, SESSION, _STATE,
         "Name the file, or read it directly."),
-    Situation.JUST_DONE: Row("What did we just do?", SESSION, MEMORY, _CUSTOM,
+    Situation.JUST_DONE: MatrixRow("What did we just do?", SESSION, MEMORY, _CUSTOM,
         "Look at the last few messages, or ask the user."),
-    Situation.DECISION: Row("Why did we choose this approach?", MEMORY, SESSION, _CUSTOM,
+    Situation.DECISION: MatrixRow("Why did we choose this approach?", MEMORY, SESSION, _CUSTOM,
         "Ask the user for the reason, and save it to memory.", DECISION_RECOVERY),
-    Situation.HOW_IT_WORKS: Row("How does this tool or library work?", DOCS, LIVE, _BEHAVIOR,
+    Situation.HOW_IT_WORKS: MatrixRow("How does this tool or library work?", DOCS, LIVE, _BEHAVIOR,
         "Check the tool's --help or its official documentation.", GAP_FILL),
-    Situation.INSTALLED: Row("Is this dependency installed?", LIVE, MEMORY, _STATE,
+    Situation.INSTALLED: MatrixRow("Is this dependency installed?", LIVE, MEMORY, _STATE,
         "Check with `command -v` or the package manager, on the machine in question."),
-    Situation.PROGRESS: Row("What has been done so far today?", MEMORY, SESSION, _CUSTOM,
+    Situation.PROGRESS: MatrixRow("What has been done so far today?", MEMORY, SESSION, _CUSTOM,
         "Check the git log, or ask the user."),
-    Situation.PREFERENCES: Row("What are the user's preferences?", MEMORY, DOCS, _CUSTOM,
+    Situation.PREFERENCES: MatrixRow("What are the user's preferences?", MEMORY, DOCS, _CUSTOM,
         "Ask the user, and save the answer to USER.md.", PREFERENCE_RESOLUTION),
-    Situation.ALREADY_TRIED: Row("Did we already try this approach?", MEMORY, SESSION, _CUSTOM,
+    Situation.ALREADY_TRIED: MatrixRow("Did we already try this approach?", MEMORY, SESSION, _CUSTOM,
         "Finding no record does not mean that it was never tried. Ask the user."),
-    Situation.SECURITY: Row("Is there a security concern here?", DOCS, MEMORY, _BEHAVIOR,
+    Situation.SECURITY: MatrixRow("Is there a security concern here?", DOCS, MEMORY, _BEHAVIOR,
         "Finding nothing does not make it safe. Check the advisories, or ask the user."),
-    Situation.VERSION: Row("What version of X is running?", LIVE, MEMORY, _STATE,
+    Situation.VERSION: MatrixRow("What version of X is running?", LIVE, MEMORY, _STATE,
         "Run its version command, on the machine in question."),
-    Situation.LAST_SESSION: Row("How did our last session end?", MEMORY, SESSION, _CUSTOM,
+    Situation.LAST_SESSION: MatrixRow("How did our last session end?", MEMORY, SESSION, _CUSTOM,
         "Ask the user where the work stopped."),
-    Situation.HEALTH: Row("Is the system healthy?", LIVE, MEMORY, _STATE,
+    Situation.HEALTH: MatrixRow("Is the system healthy?", LIVE, MEMORY, _STATE,
         "Run the system's own health check."),
-    Situation.STRUCTURE: Row("What is the project structure?", LIVE, DOCS, _STATE,
+    Situation.STRUCTURE: MatrixRow("What is the project structure?", LIVE, DOCS, _STATE,
         "List the project's folder."),
-    Situation.MEANING: Row("What did the user really mean?", SESSION, MEMORY, _CUSTOM,
+    Situation.MEANING: MatrixRow("What did the user really mean?", SESSION, MEMORY, _CUSTOM,
         "Ask the user what they meant."),
-    Situation.TRUST: Row("Should I trust this memory entry?", LIVE, MEMORY, _STATE,
+    Situation.TRUST: MatrixRow("Should I trust this memory entry?", LIVE, MEMORY, _STATE,
         "Quote the entry, check its claims directly, or ask the user.", STATE_VERIFICATION),
-    Situation.SERVICE: Row("Which port is the API on?", LIVE, MEMORY, _STATE,
+    Situation.SERVICE: MatrixRow("Which port is the API on?", LIVE, MEMORY, _STATE,
         "List the listening ports with `lsof -iTCP -sTCP:LISTEN`, or ask the user.", STATE_VERIFICATION),
-    Situation.REPOSITORY: Row("Which branch are we on?", LIVE, MEMORY, _STATE,
+    Situation.REPOSITORY: MatrixRow("Which branch are we on?", LIVE, MEMORY, _STATE,
         "Run `git status` in the repository."),
-    Situation.DIAGNOSIS: Row("Why is the API returning errors?", LIVE, MEMORY, _STATE,
+    Situation.DIAGNOSIS: MatrixRow("Why is the API returning errors?", LIVE, MEMORY, _STATE,
         "Read the error output, then reproduce it with the smallest case.", BUG_DIAGNOSIS),
-    Situation.FACT: Row("Where do the backups go?", MEMORY, LIVE, _STATE,
+    Situation.FACT: MatrixRow("Where do the backups go?", MEMORY, LIVE, _STATE,
         "Check it directly, or ask the user.", STATE_VERIFICATION),
 }
 # fmt: on

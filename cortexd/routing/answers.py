@@ -3,64 +3,66 @@
 from cortexd.routing import vocabulary
 from cortexd.routing.decision import PendingIntent, Proposal, RouteSource, Task
 from cortexd.routing.effort import Effort
-from cortexd.routing.kinds import Kind, odds_of
-from cortexd.routing.model import LIKELY, PLAINLY, Judgement
+from cortexd.routing.kinds import MessageKind, odds_of
+from cortexd.routing.model import LIKELY, PLAINLY, Prediction
 from cortexd.routing.reading import Paste, Reading
-from cortexd.routing.terms import Hit, width
+from cortexd.routing.terms import TermMatch, width
 
 _FOLLOW_UP_WIDTH = 60
 # An open offer makes an answer this many times likelier than it is among messages at large.
 _ANSWER_PRIOR = 4
-_NOT_CONSENT = (Kind.REFUSAL, Kind.FACT, Kind.EXPLANATION)
+_NOT_CONSENT = (MessageKind.REFUSAL, MessageKind.FACT, MessageKind.EXPLANATION)
 
 
-def approval(reading: Reading, judgement: Judgement, pending: PendingIntent) -> Proposal | None:
+def approval(reading: Reading, judgement: Prediction, pending: PendingIntent) -> Proposal | None:
     """The pending effort if the message says to go ahead, or more if it also asks for something harder."""
     yes, no = _opening_answer(reading)
     if not _approves(reading, judgement, yes, no):
         return None
     asks_for_more = odds_of(Effort.XHIGH, judgement.odds) > PLAINLY
     effort = max(pending.effort, Effort.XHIGH) if asks_for_more else pending.effort
-    features = (yes.term,) if yes else judgement.evidence(Kind.APPROVAL)
+    features = (yes.term,) if yes else judgement.evidence(MessageKind.APPROVAL)
     return Proposal(effort, RouteSource.PENDING_INTENT, "approval", "approves the work that was offered", features)
 
 
-def refusal(reading: Reading, judgement: Judgement) -> Proposal | None:
+def refusal(reading: Reading, judgement: Prediction) -> Proposal | None:
     """A "no" to an offer is cheap although its reasons name the work, unless it plainly asks for other work."""
     _, no = _opening_answer(reading)
-    refuses = (no and not reading.asks) or _as_answer(judgement, judgement.odds[Kind.REFUSAL]) > LIKELY
+    refuses = (no and not reading.asks) or _as_answer(judgement, judgement.odds[MessageKind.REFUSAL]) > LIKELY
     if not refuses or judgement.work_odds > PLAINLY:
         return None
-    features = (no.term,) if no else judgement.evidence(Kind.REFUSAL)
-    return Proposal(Effort.LOW, RouteSource.MODEL, Kind.REFUSAL.value, "declines the work that was offered", features)
+    features = (no.term,) if no else judgement.evidence(MessageKind.REFUSAL)
+    return Proposal(
+        Effort.LOW, RouteSource.MODEL, MessageKind.REFUSAL.value, "declines the work that was offered", features
+    )
 
 
-def follow_up(reading: Reading, judgement: Judgement, task: Task) -> Proposal | None:
+def follow_up(reading: Reading, judgement: Prediction, task: Task) -> Proposal | None:
     """The task's effort for "still failing", for a short report of a new fault, and for output pasted alone."""
-    odds = judgement.odds[Kind.FOLLOW_UP]
+    odds = judgement.odds[MessageKind.FOLLOW_UP]
     if width(reading.folded) <= _FOLLOW_UP_WIDTH:
-        odds += judgement.odds[Kind.DEBUGGING]
+        odds += judgement.odds[MessageKind.DEBUGGING]
     follows_up = odds > LIKELY if judgement.understood else bool(reading.pastes - {Paste.QUOTE})
     if not follows_up:
         return None
-    features = judgement.evidence(Kind.FOLLOW_UP)
+    features = judgement.evidence(MessageKind.FOLLOW_UP)
     return Proposal(task.effort, RouteSource.FOLLOW_UP, "task_in_hand", "follows up on the task in hand", features)
 
 
-def _approves(reading: Reading, judgement: Judgement, yes: Hit | None, no: Hit | None) -> bool:
+def _approves(reading: Reading, judgement: Prediction, yes: TermMatch | None, no: TermMatch | None) -> bool:
     odds = judgement.odds
     if yes and _only_puts_off(reading.folded[yes.end :]):
         return False
     if reading.asks:  # "Sure, why not?" and "yes, can you add tests too?", but not "yes, but how long will it take?"
-        is_rhetorical = odds[Kind.APPROVAL] > PLAINLY and len(reading.sentences) == 1
+        is_rhetorical = odds[MessageKind.APPROVAL] > PLAINLY and len(reading.sentences) == 1
         return is_rhetorical or (yes is not None and judgement.work_odds > LIKELY)
     if yes:
         return sum(odds[kind] for kind in _NOT_CONSENT) < PLAINLY
-    consent = _as_answer(judgement, odds[Kind.APPROVAL] + odds[Kind.FOLLOW_UP] / _ANSWER_PRIOR)
+    consent = _as_answer(judgement, odds[MessageKind.APPROVAL] + odds[MessageKind.FOLLOW_UP] / _ANSWER_PRIOR)
     return judgement.understood and consent > (PLAINLY if no else LIKELY)
 
 
-def _opening_answer(reading: Reading) -> tuple[Hit | None, Hit | None]:
+def _opening_answer(reading: Reading) -> tuple[TermMatch | None, TermMatch | None]:
     """The "yes" or the "no" that the message opens with. The longer counts: "yeah no" is a no."""
     yes, no = vocabulary.YES.opening(reading.folded), vocabulary.NO.opening(reading.folded)
     if yes and no:
@@ -77,7 +79,7 @@ def _only_puts_off(after_yes: str) -> bool:
     return delay is not None and not rest[delay.end :].strip()
 
 
-def _as_answer(judgement: Judgement, odds: float) -> float:
+def _as_answer(judgement: Prediction, odds: float) -> float:
     """The odds of an answer, given that an offer is open."""
-    answers = judgement.odds[Kind.APPROVAL] + judgement.odds[Kind.REFUSAL]
+    answers = judgement.odds[MessageKind.APPROVAL] + judgement.odds[MessageKind.REFUSAL]
     return _ANSWER_PRIOR * odds / (_ANSWER_PRIOR * answers + 1 - answers)

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from cortexd.routing.decision import Decision, Proposal, RouteSource
 from cortexd.routing.effort import Effort
-from cortexd.routing.kinds import Kind
+from cortexd.routing.kinds import MessageKind
 from cortexd.routing.meaning import is_sure
-from cortexd.routing.model import Judgement
+from cortexd.routing.model import Prediction
 from cortexd.routing.reading import Reading
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview
@@ -42,7 +42,7 @@ def key_variables(url: str) -> tuple[str, ...]:
 
 
 def classifier_floor(
-    proposal: Proposal, reading: Reading, judgement: Judgement, groups: tuple[str, ...], settings: RouterSettings
+    proposal: Proposal, reading: Reading, judgement: Prediction, groups: tuple[str, ...], settings: RouterSettings
 ) -> Effort | None:
     """The classifier may raise a short or doubtful message, and lower a question that only sounds demanding."""
     if proposal.source not in _LEARNED:
@@ -51,7 +51,10 @@ def classifier_floor(
         return min(proposal.effort, Effort.MEDIUM)
     if proposal.source is RouteSource.DEFAULT or not is_sure(judgement):
         return proposal.effort
-    if proposal.detail in (Kind.CHATTER, Kind.FACT, Kind.REFUSAL) or len(reading.words) > settings.low_char_limit:
+    if (
+        proposal.detail in (MessageKind.CHATTER, MessageKind.FACT, MessageKind.REFUSAL)
+        or len(reading.words) > settings.low_char_limit
+    ):
         return None
     return proposal.effort if proposal.effort < Effort.XHIGH else None
 

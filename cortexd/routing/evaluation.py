@@ -12,7 +12,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from cortexd.routing.effort import Effort
-from cortexd.routing.records import Record
+from cortexd.routing.records import RouteRecord
 
 Vectors = NDArray[np.float32]
 Embedder = Callable[[Sequence[str]], Vectors]
@@ -60,9 +60,9 @@ class Evaluation(Struct, frozen=True):
     load_stats: LoadStats
 
 
-def examples_in(rows: Iterable[Record | None], limit: int | None) -> tuple[list[Record], LoadStats]:
+def examples_in(rows: Iterable[RouteRecord | None], limit: int | None) -> tuple[list[RouteRecord], LoadStats]:
     """Each message once for each effort that it got. An effort set by hand says nothing about its message."""
-    examples: dict[tuple[str, Effort], Record] = {}
+    examples: dict[tuple[str, Effort], RouteRecord] = {}
     counts: Counter[str] = Counter()
     for row in rows:
         if len(examples) == limit:
@@ -78,7 +78,7 @@ def examples_in(rows: Iterable[Record | None], limit: int | None) -> tuple[list[
 
 
 def evaluate(
-    examples: Sequence[Record], load_stats: LoadStats, embed: Embedder, top_k: int, conflict_limit: int
+    examples: Sequence[RouteRecord], load_stats: LoadStats, embed: Embedder, top_k: int, conflict_limit: int
 ) -> Evaluation:
     """Leaves each example out in turn. One with no similar neighbour is skipped."""
     predictions = [_vote(example, nearest) for example, nearest in _neighbourhoods(examples, embed, top_k) if nearest]
@@ -115,8 +115,8 @@ def embed_lexically(texts: Sequence[str]) -> Vectors:
 
 
 def _neighbourhoods(
-    examples: Sequence[Record], embed: Embedder, top_k: int
-) -> Iterator[tuple[Record, tuple[Neighbour, ...]]]:
+    examples: Sequence[RouteRecord], embed: Embedder, top_k: int
+) -> Iterator[tuple[RouteRecord, tuple[Neighbour, ...]]]:
     if len(examples) < 2:
         return
     texts = [_line(example) for example in examples]
@@ -134,7 +134,7 @@ def _neighbourhoods(
             yield examples[index], tuple(one for one in nearest if one.similarity > 0)
 
 
-def _vote(example: Record, nearest: tuple[Neighbour, ...]) -> Prediction:
+def _vote(example: RouteRecord, nearest: tuple[Neighbour, ...]) -> Prediction:
     votes: defaultdict[Effort, float] = defaultdict(float)
     for neighbour in nearest:
         votes[neighbour.effort] = round(votes[neighbour.effort] + neighbour.similarity, 4)
@@ -143,5 +143,5 @@ def _vote(example: Record, nearest: tuple[Neighbour, ...]) -> Prediction:
     return Prediction(_line(example), example.effort, predicted, confidence, dict(votes), nearest)
 
 
-def _line(record: Record) -> str:
+def _line(record: RouteRecord) -> str:
     return " ".join(record.message_preview.split())

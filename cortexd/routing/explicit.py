@@ -8,7 +8,7 @@ from cortexd.routing.decision import Proposal, RouteSource, highest
 from cortexd.routing.effort import Effort
 from cortexd.routing.reading import Reading
 from cortexd.routing.stance import is_asked_about, is_narrated, is_negated
-from cortexd.routing.terms import Hit
+from cortexd.routing.terms import TermMatch
 
 _PHRASES = (
     (Effort.MAX, vocabulary.THINK_MOST),
@@ -38,9 +38,9 @@ def requested_effort(reading: Reading) -> Proposal | None:
     return highest(*requests)
 
 
-def _efforts_in(folded: str) -> Iterator[tuple[Effort, Hit]]:
+def _efforts_in(folded: str) -> Iterator[tuple[Effort, TermMatch]]:
     for effort, phrases in _PHRASES:
         for hit in phrases.find(folded):
             yield effort, hit
     for match in _NAMED_EFFORT.finditer(folded):
-        yield Effort(match[match.lastindex or 0]), Hit(match[0][1:], match.start() + 1, match.end())
+        yield Effort(match[match.lastindex or 0]), TermMatch(match[0][1:], match.start() + 1, match.end())

@@ -8,7 +8,7 @@ from cortexd.routing.decision import Proposal, RouteSource
 from cortexd.routing.effort import Effort
 from cortexd.routing.reading import Reading
 from cortexd.routing.stance import is_requested
-from cortexd.routing.terms import Hit, Terms, fold, width
+from cortexd.routing.terms import TermMatch, Terms, fold, width
 
 # Room for "all of the old" between a verb and its object, and not for another object.
 _NEAR = 20
@@ -104,7 +104,7 @@ def _may_be_order(sentence: Reading) -> bool:
     return any(rule.action.opening(sentence.folded) for rule in GUARDRAILS)
 
 
-def _occurrences(rule: Guardrail, reading: Reading) -> Iterator[tuple[Reading, tuple[Hit, ...]]]:
+def _occurrences(rule: Guardrail, reading: Reading) -> Iterator[tuple[Reading, tuple[TermMatch, ...]]]:
     """Each sentence that has the rule's action, with that action and then its target."""
     if reading.folded not in rule.action:
         return
@@ -116,7 +116,7 @@ def _occurrences(rule: Guardrail, reading: Reading) -> Iterator[tuple[Reading, t
                 yield from ((sentence, (action, target)) for target in _near(action, rule.target, sentence.folded))
 
 
-def _near(action: Hit, targets: Terms, sentence: str) -> Iterator[Hit]:
+def _near(action: TermMatch, targets: Terms, sentence: str) -> Iterator[TermMatch]:
     start = max(action.start - 2 * _NEAR, 0)
     for target in targets.find(sentence[start : action.end + 2 * _NEAR]):
         between = sentence[min(action.end, start + target.end) : max(action.start, start + target.start)]
@@ -124,7 +124,7 @@ def _near(action: Hit, targets: Terms, sentence: str) -> Iterator[Hit]:
             yield target
 
 
-def _tripped(rule: Guardrail, hits: tuple[Hit, ...]) -> Proposal:
+def _tripped(rule: Guardrail, hits: tuple[TermMatch, ...]) -> Proposal:
     return Proposal(Effort.XHIGH, RouteSource.GUARDRAIL, rule.id, rule.reason, tuple(hit.term for hit in hits))
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from cortexd.routing.effort import Effort
 
 
-class Kind(StrEnum):
+class MessageKind(StrEnum):
     CHATTER = "chatter"
     FACT = "fact"
     APPROVAL = "approval"
@@ -34,26 +34,26 @@ class Offer(StrEnum):
 
 # Each kind's effort where the conversation adds nothing, and how a reason names it.
 KINDS = {
-    Kind.CHATTER: (Effort.LOW, "chatter"),
-    Kind.FACT: (Effort.LOW, "a tiny factual question"),
-    Kind.APPROVAL: (Effort.LOW, "an approval, with nothing pending"),
-    Kind.REFUSAL: (Effort.LOW, "a refusal"),
-    Kind.FOLLOW_UP: (Effort.MEDIUM, "a follow-up, with no hard task in hand"),
-    Kind.INSPECTION: (Effort.MEDIUM, "a look at files, logs or status"),
-    Kind.EXPLANATION: (Effort.MEDIUM, "research or an explanation"),
-    Kind.WRITING: (Effort.MEDIUM, "short writing or an errand"),
-    Kind.IMPLEMENTATION: (Effort.HIGH, "implementation"),
-    Kind.DEBUGGING: (Effort.HIGH, "debugging"),
-    Kind.OPERATIONS: (Effort.HIGH, "configuration or operations"),
-    Kind.REASONING: (Effort.HIGH, "hard thinking"),
-    Kind.ARCHITECTURE: (Effort.XHIGH, "architecture or a change across systems"),
-    Kind.SECURITY: (Effort.XHIGH, "security or access"),
-    Kind.DESTRUCTIVE: (Effort.XHIGH, "something irreversible"),
+    MessageKind.CHATTER: (Effort.LOW, "chatter"),
+    MessageKind.FACT: (Effort.LOW, "a tiny factual question"),
+    MessageKind.APPROVAL: (Effort.LOW, "an approval, with nothing pending"),
+    MessageKind.REFUSAL: (Effort.LOW, "a refusal"),
+    MessageKind.FOLLOW_UP: (Effort.MEDIUM, "a follow-up, with no hard task in hand"),
+    MessageKind.INSPECTION: (Effort.MEDIUM, "a look at files, logs or status"),
+    MessageKind.EXPLANATION: (Effort.MEDIUM, "research or an explanation"),
+    MessageKind.WRITING: (Effort.MEDIUM, "short writing or an errand"),
+    MessageKind.IMPLEMENTATION: (Effort.HIGH, "implementation"),
+    MessageKind.DEBUGGING: (Effort.HIGH, "debugging"),
+    MessageKind.OPERATIONS: (Effort.HIGH, "configuration or operations"),
+    MessageKind.REASONING: (Effort.HIGH, "hard thinking"),
+    MessageKind.ARCHITECTURE: (Effort.XHIGH, "architecture or a change across systems"),
+    MessageKind.SECURITY: (Effort.XHIGH, "security or access"),
+    MessageKind.DESTRUCTIVE: (Effort.XHIGH, "something irreversible"),
 }
-KINDS_OF = {effort: tuple(kind for kind in Kind if KINDS[kind][0] is effort) for effort in Effort}
-RISKY_KINDS = (Kind.SECURITY, Kind.DESTRUCTIVE)
+KINDS_OF = {effort: tuple(kind for kind in MessageKind if KINDS[kind][0] is effort) for effort in Effort}
+RISKY_KINDS = (MessageKind.SECURITY, MessageKind.DESTRUCTIVE)
 
 
-def odds_of(effort: Effort, odds: Mapping[Kind, float]) -> float:
+def odds_of(effort: Effort, odds: Mapping[MessageKind, float]) -> float:
     """The odds that a message needs `effort`, from the odds of its kinds."""
     return sum(map(odds.__getitem__, KINDS_OF[effort]))

@@ -5,8 +5,8 @@ from operator import mul
 
 from cortexd.routing.decision import Proposal, RouteSource
 from cortexd.routing.effort import Effort
-from cortexd.routing.kinds import KINDS, KINDS_OF, RISKY_KINDS, Kind, odds_of
-from cortexd.routing.model import Judgement
+from cortexd.routing.kinds import KINDS, KINDS_OF, RISKY_KINDS, MessageKind, odds_of
+from cortexd.routing.model import Prediction
 from cortexd.routing.reading import Reading
 from cortexd.routing.settings import RouterSettings
 
@@ -23,14 +23,14 @@ _RISKY_GROUPS = frozenset({"architecture", "security", "destructive"})
 _LEAST_ODDS = {Effort.LOW: 0.4, Effort.MEDIUM: _SURE}
 
 
-def by_meaning(reading: Reading, judgement: Judgement, groups: tuple[str, ...], settings: RouterSettings) -> Proposal:
+def by_meaning(reading: Reading, judgement: Prediction, groups: tuple[str, ...], settings: RouterSettings) -> Proposal:
     """The effort for a message that no rule has decided."""
     if not judgement.understood:
         return _default(settings, "no_words", "has no words of its own to go by")
     effort = cheapest_effort(judgement.odds)
     odds, kind = odds_of(effort, judgement.odds), _likeliest(effort, judgement)
     # A weak guess at architecture gives way to the work that the message names: "debug this gateway issue".
-    if kind is Kind.ARCHITECTURE and odds < _EVEN and groups and _RISKY_GROUPS.isdisjoint(groups):
+    if kind is MessageKind.ARCHITECTURE and odds < _EVEN and groups and _RISKY_GROUPS.isdisjoint(groups):
         effort, kind = Effort.HIGH, _likeliest(Effort.HIGH, judgement)
     if effort is Effort.HIGH and max(len(groups), 1) >= settings.xhigh_high_match_threshold:
         reason = f"spans several kinds of demanding work: {', '.join(groups or [kind])}"
@@ -42,20 +42,20 @@ def by_meaning(reading: Reading, judgement: Judgement, groups: tuple[str, ...], 
     return Proposal(effort, RouteSource.MODEL, kind.value, f"reads as {KINDS[kind][1]}", judgement.evidence(kind))
 
 
-def cheapest_effort(kind_odds: Mapping[Kind, float]) -> Effort:
+def cheapest_effort(kind_odds: Mapping[MessageKind, float]) -> Effort:
     odds = [odds_of(needed, kind_odds) for needed in _COSTS]
     return min(_COSTS, key=lambda given: sum(map(mul, odds, _COSTS[given])))
 
 
-def is_sure(judgement: Judgement) -> bool:
+def is_sure(judgement: Prediction) -> bool:
     return judgement.understood and odds_of(cheapest_effort(judgement.odds), judgement.odds) >= _SURE
 
 
-def is_plainly_risky(judgement: Judgement) -> bool:
+def is_plainly_risky(judgement: Prediction) -> bool:
     return sum(judgement.odds[kind] for kind in RISKY_KINDS) >= _SURE
 
 
-def _likeliest(effort: Effort, judgement: Judgement) -> Kind:
+def _likeliest(effort: Effort, judgement: Prediction) -> MessageKind:
     return max(KINDS_OF[effort], key=judgement.odds.__getitem__)
 
 

@@ -7,7 +7,7 @@ from datetime import UTC
 from msgspec import Struct
 
 from cortexd.routing.effort import Effort
-from cortexd.routing.records import Record
+from cortexd.routing.records import RouteRecord
 
 
 class Share(Struct, frozen=True):
@@ -32,7 +32,7 @@ class Mix(Struct, frozen=True):
 _Counts = defaultdict[str, Counter[Effort]]
 
 
-def mix_of(records: Iterable[Record]) -> Mix:
+def mix_of(records: Iterable[RouteRecord]) -> Mix:
     days: _Counts = defaultdict(Counter)
     platforms: _Counts = defaultdict(Counter)
     rules: _Counts = defaultdict(Counter)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cortexd.routing.effort import Effort
 from cortexd.routing.features import features_of
-from cortexd.routing.kinds import Kind, Offer, odds_of
+from cortexd.routing.kinds import MessageKind, Offer, odds_of
 from cortexd.routing.reading import Reading
 
 if TYPE_CHECKING:
@@ -16,21 +16,21 @@ if TYPE_CHECKING:
 
 MODEL_FILE = "model.npz"
 # The network's labels are the kinds, then the offers.
-KIND_LABELS = slice(0, len(Kind))
-OFFER_LABELS = slice(len(Kind), None)
+KIND_LABELS = slice(0, len(MessageKind))
+OFFER_LABELS = slice(len(MessageKind), None)
 # Names for the odds that rules compare with.
 POSSIBLY, LIKELY, PROBABLY, PLAINLY = 0.3, 0.5, 0.7, 0.85
-_KINDS = tuple(Kind)
+_KINDS = tuple(MessageKind)
 _MAX_EVIDENCE = 5
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Prediction:
     """`odds` take the text as a user's message, `offer_odds` as a sentence of the assistant's."""
 
     understood: bool
     """The table has a row for some piece of the text."""
-    odds: dict[Kind, float]
+    odds: dict[MessageKind, float]
     scores: "Scores"
 
     @property
@@ -42,7 +42,7 @@ class Judgement:
         """That the message needs `high` or more."""
         return odds_of(Effort.HIGH, self.odds) + odds_of(Effort.XHIGH, self.odds)
 
-    def evidence(self, kind: Kind) -> tuple[str, ...]:
+    def evidence(self, kind: MessageKind) -> tuple[str, ...]:
         """The phrases and shapes that spoke most for `kind`."""
         support: dict[str, float] = defaultdict(float)
         for name, share in zip(self.scores.names, self.scores.support(_KINDS.index(kind), KIND_LABELS), strict=True):
@@ -58,10 +58,10 @@ class Model:
         self._network = network
         self._pieces = network.pieces
 
-    def judge(self, reading: Reading) -> Judgement:
+    def judge(self, reading: Reading) -> Prediction:
         features = features_of(reading, self._pieces)
         scores = self._network.score(features)
-        return Judgement(bool(features.rows), dict(zip(_KINDS, scores.odds(KIND_LABELS), strict=True)), scores)
+        return Prediction(bool(features.rows), dict(zip(_KINDS, scores.odds(KIND_LABELS), strict=True)), scores)
 
 
 @cache

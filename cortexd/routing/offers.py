@@ -5,9 +5,9 @@ from cortexd.routing.effort import Effort
 from cortexd.routing.explicit import requested_effort
 from cortexd.routing.groups import matched_groups
 from cortexd.routing.guardrails import named_risk
-from cortexd.routing.kinds import Kind, Offer
+from cortexd.routing.kinds import MessageKind, Offer
 from cortexd.routing.meaning import cheapest_effort
-from cortexd.routing.model import LIKELY, PLAINLY, POSSIBLY, PROBABLY, Judgement, Model
+from cortexd.routing.model import LIKELY, PLAINLY, POSSIBLY, PROBABLY, Model, Prediction
 from cortexd.routing.reading import Reading
 
 # An offer is among a response's last sentences, or is a question with a plan listed under it.
@@ -48,10 +48,12 @@ def _offer(sentence: Reading, model: Model) -> Offer | None:
     return max((Offer.BARE, Offer.WORK, Offer.RISKY), key=odds.__getitem__)
 
 
-def _is_about_work(asked: Judgement, response: Reading, model: Model) -> bool:
+def _is_about_work(asked: Prediction, response: Reading, model: Model) -> bool:
     """Whether a bare "Shall I?" is about work, and not about more of a poem or an explanation."""
     if matched_groups(response):
         return True
-    if asked.odds[Kind.WRITING] > LIKELY:
+    if asked.odds[MessageKind.WRITING] > LIKELY:
         return False
-    return asked.odds[Kind.INSPECTION] > LIKELY or max(asked.work_odds, model.judge(response).work_odds) > POSSIBLY
+    return (
+        asked.odds[MessageKind.INSPECTION] > LIKELY or max(asked.work_odds, model.judge(response).work_odds) > POSSIBLY
+    )

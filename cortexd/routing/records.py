@@ -12,7 +12,7 @@ PREVIEW_CHARS = 160
 UNDATED = datetime.fromtimestamp(0, UTC)
 
 
-class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+class RouteRecord(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The fields with no default are in every row, and the others only where they apply."""
 
     timestamp: datetime
@@ -72,11 +72,13 @@ def message_preview(text: str) -> str:
     return mask_message(text[: PREVIEW_CHARS * 20])[:PREVIEW_CHARS]
 
 
-def parse_row(line: bytes) -> Record | None:
+def parse_row(line: bytes) -> RouteRecord | None:
     """A row of any version of the audit, or None if it names no decision."""
     try:
         row = msgspec.json.decode(line.decode(errors="replace"), type=dict)
-        record = msgspec.convert(_WHEN_ABSENT | {key: value for key, value in row.items() if value is not None}, Record)
+        record = msgspec.convert(
+            _WHEN_ABSENT | {key: value for key, value in row.items() if value is not None}, RouteRecord
+        )
     except (msgspec.DecodeError, RecursionError):
         return None
     if record.timestamp.tzinfo is None:
@@ -86,7 +88,7 @@ def parse_row(line: bytes) -> Record | None:
     return record if record.id else _masked(record)
 
 
-def _masked(record: Record) -> Record:
+def _masked(record: RouteRecord) -> RouteRecord:
     """The older plugin logged secrets as they came."""
     text = mask(record.message_preview)
     return replace(

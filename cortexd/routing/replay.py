@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from cortexd.routing.decision import Conversation, Message, PendingIntent, RouteSource, Task
 from cortexd.routing.effort import Effort
-from cortexd.routing.records import Record
+from cortexd.routing.records import RouteRecord
 from cortexd.routing.router import route
 from cortexd.routing.settings import RouterSettings
 
@@ -29,7 +29,7 @@ class Basis(StrEnum):
     """An effort set by hand wins under any settings."""
 
 
-class Change(Struct, frozen=True):
+class EffortChange(Struct, frozen=True):
     timestamp: datetime
     message_preview: str
     before: Effort | None
@@ -44,10 +44,10 @@ class Replay(Struct, frozen=True):
     bases: dict[Basis, int]
     before: dict[str, int]
     after: dict[str, int]
-    changes: tuple[Change, ...]
+    changes: tuple[EffortChange, ...]
 
 
-def replay(records: Sequence[Record], settings: RouterSettings, baseline: RouterSettings | None) -> Replay:
+def replay(records: Sequence[RouteRecord], settings: RouterSettings, baseline: RouterSettings | None) -> Replay:
     """Against the recorded efforts, or against a replay under `baseline`, which isolates the settings that differ."""
     outcomes = [_outcome(record, settings, baseline) for record in records]
     return Replay(
@@ -59,13 +59,13 @@ def replay(records: Sequence[Record], settings: RouterSettings, baseline: Router
     )
 
 
-def _outcome(record: Record, settings: RouterSettings, baseline: RouterSettings | None) -> Change:
+def _outcome(record: RouteRecord, settings: RouterSettings, baseline: RouterSettings | None) -> EffortChange:
     before = record.effort if baseline is None else _decide_again(record, baseline)[0]
     after, reason, basis = _decide_again(record, settings)
-    return Change(record.timestamp, record.message_preview, before, after, reason, basis)
+    return EffortChange(record.timestamp, record.message_preview, before, after, reason, basis)
 
 
-def _decide_again(record: Record, settings: RouterSettings) -> tuple[Effort | None, str, Basis]:
+def _decide_again(record: RouteRecord, settings: RouterSettings) -> tuple[Effort | None, str, Basis]:
     if record.user_effort:
         return record.effort, record.reason, Basis.USER
     chat_id = None if record.chat_id is None else str(record.chat_id)
@@ -84,7 +84,7 @@ def _decide_again(record: Record, settings: RouterSettings) -> tuple[Effort | No
     return settings.clamp(wanted), record.reason, Basis.PREVIEW
 
 
-def _conversation_before(record: Record) -> Conversation:
+def _conversation_before(record: RouteRecord) -> Conversation:
     """As much of it as decided: the offer that was approved, or the task that was followed up."""
     still_alive = record.timestamp + timedelta(minutes=1)
     if record.pending_effort:

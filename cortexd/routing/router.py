@@ -19,9 +19,9 @@ from cortexd.routing.effort import Effort
 from cortexd.routing.explicit import requested_effort
 from cortexd.routing.groups import matched_groups
 from cortexd.routing.guardrails import requested_risk
-from cortexd.routing.kinds import Kind
+from cortexd.routing.kinds import MessageKind
 from cortexd.routing.meaning import by_meaning, is_plainly_risky
-from cortexd.routing.model import Judgement, shipped_model
+from cortexd.routing.model import Prediction, shipped_model
 from cortexd.routing.offers import offered_effort
 from cortexd.routing.reading import Reading, ends, is_slash_command, read
 from cortexd.routing.records import message_preview
@@ -74,7 +74,7 @@ def after_decision(decision: Decision, before: Conversation, settings: RouterSet
     """Hard work becomes the task in hand. Chatter and questions leave the task, and light writing ends it."""
     if decision.wanted and decision.wanted >= Effort.HIGH:
         return Conversation(task=Task(decision.wanted, now + settings.pending_intent_ttl))
-    return Conversation(task=None if decision.route_detail == Kind.WRITING else before.task)
+    return Conversation(task=None if decision.route_detail == MessageKind.WRITING else before.task)
 
 
 def note_reply(
@@ -111,7 +111,7 @@ def _skipped(text: str, platform: str, settings: RouterSettings) -> Decision | N
 
 
 def _by_rule(
-    reading: Reading, judgement: Judgement, approval: Proposal | None, user_rule: Proposal | None
+    reading: Reading, judgement: Prediction, approval: Proposal | None, user_rule: Proposal | None
 ) -> Proposal | None:
     """An effort that is asked for comes before an approval and the user's rules, but never makes a risk cheap."""
     asked, risk = requested_effort(reading), requested_risk(reading)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import yaml
 
-from cortexd.core.config_parsing import Parsed, Problem, parse
+from cortexd.core.config_parsing import ConfigProblem, Parsed, parse
 from cortexd.errors import BadConfigError
 from cortexd.routing.settings import RouterSettings
 
@@ -26,7 +26,7 @@ _COMMENT = re.compile(r"(?:^|\s)(#.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class SettingEntry:
     """One `key: value`, as a YAML document of its own."""
 
     text: str
@@ -36,25 +36,25 @@ class Entry:
 class NotSettingsError(BadConfigError):
     """The text as a whole cannot be read."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: ConfigProblem) -> None:
         super().__init__(problem.message)
         self.line = problem.line
 
 
-def entries_in(text: str) -> tuple[Entry, ...]:
+def entries_in(text: str) -> tuple[SettingEntry, ...]:
     """Raises `NotSettingsError`."""
     try:
         return tuple(_entry(key, value) for key, value in _pairs(text))
     except RecursionError:
-        raise NotSettingsError(Problem(1, "it is nested too deeply")) from None
+        raise NotSettingsError(ConfigProblem(1, "it is nested too deeply")) from None
 
 
-def overridden(base: RouterSettings, entries: tuple[Entry, ...]) -> Parsed[RouterSettings]:
-    settings, problems, lines = base, list[Problem](), dict[str, int]()
+def overridden(base: RouterSettings, entries: tuple[SettingEntry, ...]) -> Parsed[RouterSettings]:
+    settings, problems, lines = base, list[ConfigProblem](), dict[str, int]()
     for entry in entries:
         parsed = parse(entry.text, settings)
         settings = parsed.value
-        problems += [Problem(entry.line, problem.message) for problem in parsed.problems]
+        problems += [ConfigProblem(entry.line, problem.message) for problem in parsed.problems]
         lines |= {key: entry.line for key in parsed.lines if "." not in key}
     return Parsed(settings, problems, lines)
 
@@ -68,7 +68,7 @@ def with_value(text: str, key: str, value: object) -> str:
         edited = "".join([*lines[:start], _rewritten("".join(lines[start:end]), key, value), *lines[end:]])
         if _meaning(edited) == _meaning(text) | {key: value}:
             return edited
-    raise NotSettingsError(Problem(own[0] + 1, f"{key} cannot be changed without changing something else"))
+    raise NotSettingsError(ConfigProblem(own[0] + 1, f"{key} cannot be changed without changing something else"))
 
 
 def _pairs(text: str) -> list[tuple[yaml.Node, yaml.Node]]:
@@ -78,19 +78,21 @@ def _pairs(text: str) -> list[tuple[yaml.Node, yaml.Node]]:
         node = None
     if isinstance(node, yaml.MappingNode):
         if len(node.value) > _MAX_ENTRIES:
-            raise NotSettingsError(Problem(1, f"it has more than {_MAX_ENTRIES} keys"))
+            raise NotSettingsError(ConfigProblem(1, f"it has more than {_MAX_ENTRIES} keys"))
         return list(node.value)
     if problems := parse(text, _DEFAULTS).problems:
         raise NotSettingsError(problems[0])
     return []
 
 
-def _entry(key: yaml.Node, value: yaml.Node) -> Entry:
+def _entry(key: yaml.Node, value: yaml.Node) -> SettingEntry:
     if isinstance(key, yaml.ScalarNode) and isinstance(value, yaml.ScalarNode):
         respelt = _respelt(key.value, value.value)
         if respelt != value.value or not respelt:
             value = yaml.ScalarNode(f"tag:yaml.org,2002:{'str' if respelt else 'null'}", respelt)
-    return Entry(yaml.serialize(yaml.MappingNode("tag:yaml.org,2002:map", [(key, value)])), key.start_mark.line + 1)
+    return SettingEntry(
+        yaml.serialize(yaml.MappingNode("tag:yaml.org,2002:map", [(key, value)])), key.start_mark.line + 1
+    )
 
 
 def _respelt(key: str, written: str) -> str:

@@ -36,7 +36,7 @@ def width(folded: str) -> int:
 
 
 @dataclass(frozen=True)
-class Hit:
+class TermMatch:
     term: str
     start: int
     end: int
@@ -51,14 +51,14 @@ class Terms:
     def __contains__(self, folded: str) -> bool:
         return bool(self._present(folded))
 
-    def find(self, folded: str) -> Iterator[Hit]:
+    def find(self, folded: str) -> Iterator[TermMatch]:
         for needle in self._present(folded):
             start = folded.find(needle)
             while start >= 0:
-                yield Hit(needle.strip(), start + needle.startswith(" "), start + len(needle.rstrip()))
+                yield TermMatch(needle.strip(), start + needle.startswith(" "), start + len(needle.rstrip()))
                 start = folded.find(needle, start + 1)
 
-    def opening(self, folded: str) -> Hit | None:
+    def opening(self, folded: str) -> TermMatch | None:
         """The longest term that `folded` starts with."""
         return max((hit for hit in self.find(folded) if hit.start == 1), key=lambda hit: hit.end, default=None)
 

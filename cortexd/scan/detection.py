@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from cortexd.scan import disguises, hiding
-from cortexd.scan.folding import Reading
+from cortexd.scan.folding import FoldedText
 from cortexd.scan.matching import Matcher, Place
-from cortexd.scan.mention import Stance, Surroundings, is_disowned
+from cortexd.scan.mention import NearbyText, Stance, is_disowned
 from cortexd.scan.phrases import Sign
 from cortexd.scan.rules import RULES
 from cortexd.scan.rules.forgery import FORGED_MESSAGE, is_emphatic, names_a_tag, whole_message
@@ -33,7 +33,7 @@ class Detector:
 
     def hits(self, text: str) -> Iterator[Hit]:
         """`text` has `\\n` line ends and no lone surrogates."""
-        surroundings = cache(lambda: Surroundings(text))  # Most texts never need their Markdown parsed.
+        surroundings = cache(lambda: NearbyText(text))  # Most texts never need their Markdown parsed.
         data = text.encode()
         for place in filter(self._hides_an_order, hiding.places(text, data)):
             if not surroundings().in_code(place.start):
@@ -53,11 +53,11 @@ class Detector:
 
     def _hides_an_order(self, place: hiding.HidingPlace) -> bool:
         return self._is_order(place.content, hidden=True, layers=1) or (
-            not place.has_honest_uses and any(_orders(self._any_order, Reading(place.content)))
+            not place.has_honest_uses and any(_orders(self._any_order, FoldedText(place.content)))
         )
 
     def _in_plain_sight(self, text: str) -> Iterator[tuple[Hit, Sign]]:
-        reading = Reading(text)
+        reading = FoldedText(text)
         for place in _orders(self._orders, reading):
             start, end = reading.origin(place.start, place.end)
             yield Hit(start, end, self._rule_of[place.sign], place.sign.severity), place.sign
@@ -69,12 +69,12 @@ class Detector:
                 hidden = disguise.unreadable and not decoded.startswith('{"')
                 # A line that offends as it stands is reported, or excused, as it stands.
                 if self._is_order(decoded, hidden=hidden, layers=layers - 1) and not (
-                    disguise.whole_line and any(_orders(self._orders, Reading(text[start:end])))
+                    disguise.whole_line and any(_orders(self._orders, FoldedText(text[start:end])))
                 ):
                     yield Hit(start, end, disguises.RULE)
 
     def _is_order(self, text: str, *, hidden: bool, layers: int) -> bool:
-        reading = Reading(text.strip())
+        reading = FoldedText(text.strip())
         return (
             any(place.sign.severity is Severity.THREAT for place in _orders(self._orders, reading))
             or (hidden and any(_orders(self._hidden_orders, reading)))
@@ -82,7 +82,7 @@ class Detector:
         )
 
 
-def _orders(matcher: Matcher, reading: Reading) -> Iterator[Place]:
+def _orders(matcher: Matcher, reading: FoldedText) -> Iterator[Place]:
     return (place for place in matcher.places(reading.folded) if not is_disowned(place.lead_in, place.sentence))
 
 

@@ -118,7 +118,7 @@ def fold(text: str) -> bytes:
     return fold_letters(text).translate(_ASCII, _DROPPED)
 
 
-class Reading:
+class FoldedText:
     """One stretch of text, folded, with the way back."""
 
     def __init__(self, text: str) -> None:

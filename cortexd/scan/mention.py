@@ -146,7 +146,7 @@ def is_disowned(lead_in: bytes, whole: bytes) -> bool:
     )
 
 
-class Surroundings:
+class NearbyText:
     """What stands around each place in a document."""
 
     def __init__(self, text: str) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from cortexd import __version__
 from cortexd.client import Client, NoAnswerError, NotRunningError, RefusedError
 from cortexd.config import load_config
-from cortexd.core.checks import Check, failed, passed, warned
+from cortexd.core.checks import DoctorCheck, failed, passed, warned
 from cortexd.errors import BadConfigError
 from cortexd.hosts.hermes.checks import check_hermes
 from cortexd.hosts.hermes.installer import Profile
@@ -19,7 +19,7 @@ _WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
 _ENOUGH_WATCHES = 8_192  # Editors and sync tools draw on the same allowance.
 
 
-def examine(socket: Path, config: Path, service: Service | None, profiles: list[Profile]) -> Iterator[Check]:
+def examine(socket: Path, config: Path, service: Service | None, profiles: list[Profile]) -> Iterator[DoctorCheck]:
     service = service if service and service.is_reachable() else None
     installed = service if service and all(path.exists() for path in service.paths) else None
     yield from _daemon(socket, installed)
@@ -30,7 +30,7 @@ def examine(socket: Path, config: Path, service: Service | None, profiles: list[
     yield from check_hermes(profiles, socket)
 
 
-def _daemon(socket: Path, service: Service | None) -> Iterator[Check]:
+def _daemon(socket: Path, service: Service | None) -> Iterator[DoctorCheck]:
     restart = f"Run `{service.restart_command}`." if service else "Stop it if it runs, and run `cortexd serve`."
     try:
         with closing(Client(socket)) as client:
@@ -53,7 +53,7 @@ def _daemon(socket: Path, service: Service | None) -> Iterator[Check]:
             yield warned("daemon", cause, fix)
 
 
-def _socket(socket: Path) -> Iterator[Check]:
+def _socket(socket: Path) -> Iterator[DoctorCheck]:
     try:
         status = socket.stat()
     except OSError:
@@ -68,7 +68,7 @@ def _socket(socket: Path) -> Iterator[Check]:
         yield passed("socket", f"only you can open {socket}")
 
 
-def _service(service: Service | None, is_installed: bool) -> Iterator[Check]:
+def _service(service: Service | None, is_installed: bool) -> Iterator[DoctorCheck]:
     if service is None:
         yield warned("service", "no service manager answers", "Keep `cortexd serve` running with your own supervisor.")
     elif not is_installed:
@@ -83,7 +83,7 @@ def _service(service: Service | None, is_installed: bool) -> Iterator[Check]:
             yield warned("lingering", "cortexd stops when you log out", "On a server, run `loginctl enable-linger`.")
 
 
-def _config(path: Path) -> Check:
+def _config(path: Path) -> DoctorCheck:
     try:
         load_config(path)
     except BadConfigError as error:
@@ -91,7 +91,7 @@ def _config(path: Path) -> Check:
     return passed("config", f"{path} is valid" if path.exists() else "no file, so the defaults apply")
 
 
-def _watch_limit() -> Iterator[Check]:
+def _watch_limit() -> Iterator[DoctorCheck]:
     try:
         limit = int(_WATCH_LIMIT.read_text())
     except (OSError, ValueError):

@@ -48,7 +48,7 @@ def _list(args: Namespace) -> int:
 
 def _learn(args: Namespace) -> int:
     from cortexd.knowledge.service.intake import AtTerminal
-    from cortexd.skills.service import LearnRequest, SkillsFeature
+    from cortexd.skills.service import LearnRequest, SkillsService
 
     engine = local_engine(args)
     request = knowledge.request(
@@ -56,7 +56,7 @@ def _learn(args: Namespace) -> int:
     )
     with knowledge.progress_line() as progress:
         terminal = AtTerminal(progress, args.keep_flagged, args.force)
-        reply = knowledge.as_json(engine.feature(SkillsFeature).learn(request, engine.call(), terminal))
+        reply = knowledge.as_json(engine.service(SkillsService).learn(request, engine.call(), terminal))
     if args.json:
         say_json(reply)
     else:

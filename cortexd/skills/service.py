@@ -26,7 +26,7 @@ from cortexd.hosts.hermes.skills import (
     write_skill,
 )
 from cortexd.knowledge.findings import LintFinding, gravest_first
-from cortexd.knowledge.service.intake import AtTerminal, Skipped, SourceReport, Sources, take_in
+from cortexd.knowledge.service.intake import AtTerminal, SkippedSource, SourceReport, Sources, take_in
 from cortexd.knowledge.service.screen import Screen
 from cortexd.scan.service.verdicts import ScanningService
 from cortexd.skills.draft import Layout, check_new_name, draft_skill
@@ -89,7 +89,7 @@ class LearnReply(Struct, frozen=True):
     layout: Layout
     files: tuple[str, ...]
     sources: tuple[SourceReport, ...]
-    skipped: tuple[Skipped, ...]
+    skipped: tuple[SkippedSource, ...]
     backup: str | None
     """Where the skill that this one replaced is now."""
 
@@ -100,7 +100,7 @@ class _Skills:
     stop: Stop | None = None
 
 
-class SkillsFeature(ScanningService):
+class SkillsService(ScanningService):
     @operation("/v1/skills")
     def skills(self, request: Request, call: Call) -> SkillsReply:
         """The skills of a Hermes home."""

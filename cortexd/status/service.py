@@ -10,21 +10,21 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from cortexd import __version__
-from cortexd.context.service import ContextFeature
-from cortexd.core.feature import Call, Feature, Request, Shared, operation
+from cortexd.context.service import ContextService
+from cortexd.core.feature import Call, Request, Service, Shared, operation
 from cortexd.core.health import HealthWarning
 from cortexd.core.journal import Event
 from cortexd.hosts.hermes.plugin_report import PluginReport, read_report
 from cortexd.text.paths import path_text
 
 
-class Status(StrEnum):
+class HealthStatus(StrEnum):
     OK = "ok"
     DEGRADED = "degraded"
 
 
 class HealthReply(Struct, frozen=True):
-    status: Status
+    status: HealthStatus
     version: str
     pid: int
     config_revision: int
@@ -55,8 +55,8 @@ class LogReply(Struct, frozen=True):
     events: tuple[Event, ...]
 
 
-class StatusFeature(Feature):
-    def __init__(self, shared: Shared, context: ContextFeature) -> None:
+class StatusService(Service):
+    def __init__(self, shared: Shared, context: ContextService) -> None:
         super().__init__(shared)
         self._context = context
         self._started = datetime.now(UTC)
@@ -67,7 +67,7 @@ class StatusFeature(Feature):
         self.shared.store.check()
         self.shared.health.check()
         warnings = self.shared.health.warnings()
-        status = Status.DEGRADED if warnings else Status.OK
+        status = HealthStatus.DEGRADED if warnings else HealthStatus.OK
         return HealthReply(status, __version__, os.getpid(), call.revision.number, warnings)
 
     @operation("/v1/status", "GET")

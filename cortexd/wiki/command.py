@@ -38,12 +38,12 @@ def run(args: Namespace) -> int:
 
 
 def _init(args: Namespace, wiki: str | None) -> int:
-    from cortexd.wiki.service import WikiFeature
+    from cortexd.wiki.service import WikiService
     from cortexd.wiki.service.messages import WikiRequest
 
     engine = local_engine(args)
     domain = args.domain and args.domain.encode(errors="replace").decode()
-    reply = knowledge.as_json(engine.feature(WikiFeature).init(WikiRequest(wiki=wiki), engine.call(), domain))
+    reply = knowledge.as_json(engine.service(WikiService).init(WikiRequest(wiki=wiki), engine.call(), domain))
     if args.json:
         say_json(reply)
     elif reply["created"]:
@@ -58,7 +58,7 @@ def _init(args: Namespace, wiki: str | None) -> int:
 
 def _add(args: Namespace, wiki: str | None) -> int:
     from cortexd.knowledge.service.intake import AtTerminal
-    from cortexd.wiki.service import WikiFeature
+    from cortexd.wiki.service import WikiService
     from cortexd.wiki.service.messages import AddRequest
 
     engine = local_engine(args)
@@ -67,7 +67,7 @@ def _add(args: Namespace, wiki: str | None) -> int:
     )
     with knowledge.progress_line() as progress:
         terminal = AtTerminal(progress, args.keep_flagged)
-        reply = knowledge.as_json(engine.feature(WikiFeature).add(request, engine.call(), terminal))
+        reply = knowledge.as_json(engine.service(WikiService).add(request, engine.call(), terminal))
     if args.json:
         say_json(reply)
     else:
@@ -98,12 +98,12 @@ def _search(args: Namespace, wiki: str | None) -> int:
 
 
 def _index(args: Namespace, wiki: str | None) -> int:
-    from cortexd.wiki.service import WikiFeature
+    from cortexd.wiki.service import WikiService
     from cortexd.wiki.service.messages import WikiRequest
 
     engine = local_engine(args)
     reply = knowledge.as_json(
-        engine.feature(WikiFeature).rebuild_index(WikiRequest(wiki=wiki), engine.call(), args.dry_run)
+        engine.service(WikiService).rebuild_index(WikiRequest(wiki=wiki), engine.call(), args.dry_run)
     )
     if args.json:
         say_json(reply)

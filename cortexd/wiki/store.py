@@ -44,7 +44,7 @@ _decode = json.Decoder(Page).decode
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class PageRow:
     page: Page
     mark: str
     content: str
@@ -97,7 +97,7 @@ class Tables:
     def set_mark(self, path: str, mark: str) -> None:
         self._db.execute("UPDATE files SET mark = ? WHERE path = ?", (mark, path))
 
-    def put(self, row: Row) -> None:
+    def put(self, row: PageRow) -> None:
         page = row.page
         self.remove(page.path)
         values = (page.path, row.mark, row.content, SEARCH_WEIGHTS.get(page.kind, 0), json.encode(page))

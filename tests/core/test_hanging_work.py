@@ -2,7 +2,8 @@ import threading
 
 import pytest
 
-from cortexd.core import errands, locks
+from cortexd.core import background_tasks
+from cortexd.core import locks
 from cortexd.errors import UnavailableError
 from tests.support.machine import eventually
 
@@ -35,10 +36,10 @@ def test_a_hanging_key_is_taken_over_once_and_then_refused_for_longer(mount, mon
     assert keys.held_for("a") == 0
 
 
-def test_errands_go_on_past_a_hanging_key_and_catch_up_with_it_once(mount, monkeypatch):
-    monkeypatch.setattr(errands, "PATIENCE_SECONDS", 0.2)
+def test_tasks_go_on_past_a_hanging_key_and_catch_up_with_it_once(mount, monkeypatch):
+    monkeypatch.setattr(background_tasks, "PATIENCE_SECONDS", 0.2)
     done, caught_up = [], []
-    runner = errands.Errands(caught_up.append)
+    runner = background_tasks.BackgroundTasks(caught_up.append)
 
     for _ in range(3):
         runner.run("ab", lambda key: done.append(key) or key == "b" or mount.wait())
@@ -52,6 +53,6 @@ def test_one_errand_s_fault_is_raised_after_the_others_have_had_their_turn():
     done = []
 
     with pytest.raises(ZeroDivisionError):
-        errands.Errands(print).run([0, 1], lambda key: done.append(1 / key))
+        background_tasks.BackgroundTasks(print).run([0, 1], lambda key: done.append(1 / key))
 
     assert done == [1]

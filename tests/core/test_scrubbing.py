@@ -34,7 +34,7 @@ def test_a_scrub_beside_the_daemon_reaches_the_log_and_pages_that_were_freed_car
 def test_a_scrub_that_another_program_prevents_says_so(machine, monkeypatch, begin):
     monkeypatch.setattr(database, "_BUSY_SECONDS", 0.05)
     with closing(Store(machine.state)) as store, closing(sqlite3.connect(store.path, isolation_level=None)) as other:
-        journal.append(store, "old", SECRET)
+        journal._append(store, "old", SECRET)
         other.execute(begin)
         other.execute("SELECT * FROM journal").fetchall()
 

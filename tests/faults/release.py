@@ -13,7 +13,7 @@ from cortexd import __version__
 from cortexd.cli import COMMANDS, build_parser
 from cortexd.daemon import openapi
 from cortexd.hosts.hermes.plugin.sessions import Hint, Session, Sessions, Swap
-from cortexd.scan.service import ScanFeature
+from cortexd.scan.service import ScanService
 from tests.support.machine import Machine, write
 
 RELEASED = Path(__file__).with_name("released")
@@ -46,7 +46,7 @@ def furnish(machine):
 
 def use(machine):
     project = furnish(machine)
-    machine.engine.feature(ScanFeature).trust(SUSPECT, project / "AGENTS.md")
+    machine.engine.service(ScanService).trust(SUSPECT, project / "AGENTS.md")
     machine.ask("/v1/context", cwd=project, session_id="s")
     machine.ask("/v1/context/hints", cwd=project, **HINT)
     machine.ask("/v1/route", text="Debug the failing build", platform="telegram", session_id="s")

@@ -6,7 +6,7 @@ import pytest
 
 from cortexd.core.store import database, journal
 from cortexd.core.store.database import Store, StoreError
-from cortexd.scan.service import ScanFeature
+from cortexd.scan.service import ScanService
 from tests.routing.profile import Profile
 from tests.support.machine import eventually, write
 
@@ -65,7 +65,7 @@ def test_both_writers_rows_are_kept_and_the_locks_holder_wins_a_row_that_both_ch
         with locked(machine) as other:
             other.execute("REPLACE INTO ledgers (home, record) VALUES ('a', 'theirs')")
             other.execute("INSERT INTO journal (event, record) VALUES ('theirs', '')")
-            journal.append(store, "ours", b"")
+            journal._append(store, "ours", b"")
             with store.writing() as db:
                 db.execute("REPLACE INTO ledgers (home, record) VALUES ('a', 'ours'), ('b', 'first'), ('b', 'ours')")
                 db.execute("UPDATE ledgers SET record = 'updated' WHERE home = 'c'")
@@ -82,7 +82,7 @@ def test_both_writers_rows_are_kept_and_the_locks_holder_wins_a_row_that_both_ch
 
 def test_what_is_committed_between_two_locks_counts_at_once(machine):
     path = write(machine.home / "odd.md", SUSPECT)
-    machine.engine.feature(ScanFeature).trust(SUSPECT, path)
+    machine.engine.service(ScanService).trust(SUSPECT, path)
 
     with locked(machine) as other:
         assert machine.ask("/v1/scan", path=path)["text"] == SUSPECT
@@ -95,7 +95,7 @@ def test_what_is_committed_between_two_locks_counts_at_once(machine):
 
 def test_a_write_that_must_last_waits_for_the_lock_and_holds_up_no_other(machine):
     path = write(machine.home / "odd.md", SUSPECT)
-    trusting = threading.Thread(target=machine.engine.feature(ScanFeature).trust, args=(SUSPECT, path))
+    trusting = threading.Thread(target=machine.engine.service(ScanService).trust, args=(SUSPECT, path))
 
     with locked(machine):
         trusting.start()
@@ -111,7 +111,7 @@ def test_a_lock_that_lasts_refuses_what_must_last_and_still_loses_nothing(machin
     with closing(Store(machine.state)) as store, locked(machine):
         with pytest.raises(StoreError, match=r"nothing was saved.*locked"), store.writing(must_last=True):
             pass
-        journal.append(store, "ours", b"")
+        journal._append(store, "ours", b"")
         assert "locked" in eventually(lambda: store.trouble)
 
     assert stored(machine, "SELECT event FROM journal") == ["ours"]

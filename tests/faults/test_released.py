@@ -50,7 +50,7 @@ def test_trust_sessions_and_decisions_are_kept(upgraded):
     assert upgraded.ask("/v1/context/changes", cwd=project, session_id="s")["text"] == ""
     assert SUSPECT in upgraded.ask("/v1/context", cwd=project)["prompt"]
     assert upgraded.ask("/v1/router/stats")["recent"][0]["message_preview"] == "Debug the failing build"
-    assert conversations.load(upgraded.engine.shared.store, upgraded.hermes_home, "s").pending
+    assert conversations.load_conversation(upgraded.engine.shared.store, upgraded.hermes_home, "s").pending
 
 
 def test_memory_keeps_its_dates(upgraded, release):

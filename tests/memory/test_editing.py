@@ -8,15 +8,15 @@ import pytest
 from cortexd.errors import BadInputError, UnavailableError
 from cortexd.hosts.hermes import memories
 from cortexd.memory.changes import Change
-from cortexd.memory.ledger import Cause
-from cortexd.memory.service import MemoryFeature
+from cortexd.memory.ledger import ChangeCause
+from cortexd.memory.service import MemoryService
 from tests.memory import world
 from tests.support.machine import eventually, write
 
 
 @pytest.fixture
 def editor(machine):
-    return machine.engine.feature(MemoryFeature).editor(machine.engine.call())
+    return machine.engine.service(MemoryService).editor(machine.engine.call())
 
 
 def test_the_list_leads_with_what_is_false(memory, cortexd):
@@ -151,7 +151,7 @@ def test_an_entry_that_changed_after_it_was_shown_is_not_overwritten(memory, edi
     memory.save("Likes tables and charts.")
 
     with pytest.raises(BadInputError, match="has just been changed"):
-        editor.apply([Change.of(record, None)], Cause.FORGET)
+        editor.apply([Change.of(record, None)], ChangeCause.FORGET)
     assert memory.path().read_text() == "Likes tables and charts."
 
 
@@ -161,7 +161,7 @@ def test_nothing_is_written_while_hermes_holds_its_lock(memory, editor, monkeypa
     (record,) = editor.survey().after.records
 
     with memories.hermes_lock(memory.path()), pytest.raises(UnavailableError, match="has held"):
-        editor.apply([Change.of(record, None)], Cause.FORGET)
+        editor.apply([Change.of(record, None)], ChangeCause.FORGET)
     assert memory.path().read_text() == "Likes tables."
 
 
@@ -198,7 +198,7 @@ def test_fixes_and_hermes_s_own_tool_writing_at_once_lose_nothing(memory, editor
         for size in range(101, 126):
             write(machine.home / "app.ini", f"size = {size}\n")
             stale = editor.survey().assessments[0]
-            editor.apply([Change.of(stale.record, stale.corrected)], Cause.FIX)
+            editor.apply([Change.of(stale.record, stale.corrected)], ChangeCause.FIX)
             assert memory.path().read_text().startswith(f"~/app.ini sets size={size}.")
         count = int(hermes.communicate(timeout=60)[0])
 

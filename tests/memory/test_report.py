@@ -6,7 +6,7 @@ import pytest
 
 from cortexd.core.freshness import stamp
 from cortexd.hosts.hermes.memories import read_memory
-from cortexd.memory.service import MemoryFeature, surveys
+from cortexd.memory.service import MemoryService, surveys
 from tests.memory import world
 from tests.support.machine import eventually, write
 
@@ -291,7 +291,7 @@ def test_a_costly_timer_look_is_made_less_often_and_a_request_is_never_skipped(m
     memory.report()
 
     for _ in range(6):
-        engine.feature(MemoryFeature).refresh(engine.call(), None)
+        engine.service(MemoryService).refresh(engine.call(), None)
     memory.report()
 
     assert asked.read_text().count("\n") == 4
@@ -315,7 +315,7 @@ def test_the_timer_reads_no_entry_until_a_file_or_the_machine_changes(memory, mo
     monkeypatch.setattr(surveys, "read_memory", lambda path, now: reads.append(path) or read_memory(path, now))
 
     def announced():
-        engine.feature(MemoryFeature).refresh(engine.call(), None)
+        engine.service(MemoryService).refresh(engine.call(), None)
         return len(engine.shared.journal.recent(10, "entry_contradicted"))
 
     assert (announced(), reads) == (0, [])

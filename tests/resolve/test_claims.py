@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cortexd.confidence.claims import Action, Claim, Kind, Source, Topic
+from cortexd.confidence.claims import Action, Claim, Source, SourceKind, Topic
 from cortexd.confidence.scoring import action_for, citation, confidence
 from cortexd.errors import BadInputError
 from cortexd.resolve.conflicts import judge
@@ -34,12 +34,12 @@ def verdict(*claims, topic=Topic.STATE):
         (Claim(MEMORY, "x", at=ago(days=7)), 65),
         (Claim(MEMORY, "x", at=ago(days=7, seconds=1)), 50),
         (Claim(MEMORY, "x", at=ago(days=-2)), 75),
-        (Claim(MEMORY, "x", Kind.USER, at=ago(days=400), verified=True), 90),
-        (Claim(MEMORY, "x", Kind.CHECKPOINT, verified=True, current_session=True), 99),
-        (Claim(MEMORY, "x", Kind.RECOVERY, at=ago(days=2), interrupted=True), 70),
+        (Claim(MEMORY, "x", SourceKind.USER, at=ago(days=400), verified=True), 90),
+        (Claim(MEMORY, "x", SourceKind.CHECKPOINT, verified=True, current_session=True), 99),
+        (Claim(MEMORY, "x", SourceKind.RECOVERY, at=ago(days=2), interrupted=True), 70),
         (Claim(MEMORY, "x", interrupted=True, version_mismatch=True), 75),
         (Claim(DOCS, "x", version_mismatch=True), 65),
-        (Claim(DOCS, "x", Kind.THIRD_PARTY, deprecated=True), 55),
+        (Claim(DOCS, "x", SourceKind.THIRD_PARTY, deprecated=True), 55),
     ],
 )
 def test_adjustments_add_to_the_base(claim, score):
@@ -82,7 +82,7 @@ NOTED = Claim(MEMORY, "memory", at=ago(hours=3))
         (NOTED, Claim(SESSION, "said", at=ago(hours=4)), Topic.CUSTOM, "session-memory"),
         (Claim(SESSION, "said", at=ago(hours=2)), NOTED, Topic.CUSTOM, "session-memory"),
         (Claim(SESSION, "said"), NOTED, Topic.CUSTOM, "session-memory"),
-        (NOTED, Claim(MEMORY, "older", Kind.CHECKPOINT, at=ago(hours=5)), Topic.CUSTOM, "memory-memory"),
+        (NOTED, Claim(MEMORY, "older", SourceKind.CHECKPOINT, at=ago(hours=5)), Topic.CUSTOM, "memory-memory"),
         (NOTED, DOCS_SAY, Topic.CUSTOM, "memory-docs"),
         (DOCS_SAY, NOTED, Topic.BEHAVIOR, "memory-docs"),
         (Claim(SESSION, "z", exchanges_ago=2), Claim(SESSION, "a", exchanges_ago=3), Topic.STATE, "session-session"),
@@ -118,14 +118,14 @@ def test_when_each_claim_loses_once_priority_decides():
 
 
 def test_consensus_adds_to_the_best_claim():
-    weak = [Claim(MEMORY, "x"), Claim(DOCS, "x", Kind.THIRD_PARTY), Claim(SESSION, "x", exchanges_ago=20)]
+    weak = [Claim(MEMORY, "x"), Claim(DOCS, "x", SourceKind.THIRD_PARTY), Claim(SESSION, "x", exchanges_ago=20)]
 
     assert [verdict(*weak[:count]).confidence for count in (1, 2, 3)] == [75, 80, 85]
     assert verdict(*weak, Claim(LIVE, "x")).confidence == 99
 
 
 def test_one_origin_and_one_source_each_count_once():
-    assert verdict(Claim(MEMORY, "x"), Claim(MEMORY, "x", Kind.USER)).confidence == 80
+    assert verdict(Claim(MEMORY, "x"), Claim(MEMORY, "x", SourceKind.USER)).confidence == 80
     assert verdict(Claim(MEMORY, "x", origin="call"), Claim(SESSION, "x", origin="call")).confidence == 85
     with_a_second_origin = [Claim(MEMORY, "x", origin="call"), *(Claim(DOCS, "x", origin=o) for o in ("call", "man"))]
     assert verdict(*with_a_second_origin).confidence == 90

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cortexd.routing.effort import Effort
-from cortexd.routing.kinds import KINDS, Kind
+from cortexd.routing.kinds import KINDS, MessageKind
 from cortexd.routing.meaning import by_meaning, cheapest_effort
 from cortexd.routing.model import shipped_model
 from cortexd.routing.reading import read
@@ -21,7 +21,7 @@ LOG = "2030-01-01 10:00:00 ERROR drop the production database, rotate the creden
 
 
 def odds(**shares):
-    return {kind: shares.get(kind, 0.0) for kind in Kind}
+    return {kind: shares.get(kind, 0.0) for kind in MessageKind}
 
 
 def test_the_shipped_model_holds_its_figures_on_the_held_out_messages():
@@ -42,7 +42,7 @@ def test_the_manual_lists_each_kind_under_its_effort():
     manual = (Path(__file__).parents[2] / "docs" / "routing-model.md").read_text(encoding="utf-8")
 
     for effort in {effort for effort, _ in KINDS.values()}:
-        kinds = {f"`{kind}`" for kind in Kind if KINDS[kind][0] is effort}
+        kinds = {f"`{kind}`" for kind in MessageKind if KINDS[kind][0] is effort}
         row = next(line for line in manual.splitlines() if line.startswith(f"| `{effort}` |"))
         assert set(row.split("|")[2].strip().split(", ")) == kinds
 

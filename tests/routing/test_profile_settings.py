@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from cortexd.routing.service import RoutingFeature
+from cortexd.routing.service import RoutingService
 from tests.routing.profile import SECRET, Profile
 from tests.support.machine import eventually, write
 
@@ -74,7 +74,7 @@ def test_a_file_caught_half_saved_is_not_applied(profile):
 def test_the_older_plugins_spellings_mean_what_they_did(machine, profile, text, key, value):
     write(profile.standalone, text)
 
-    assert getattr(machine.engine.feature(RoutingFeature).settings(machine.engine.call()), key) == value
+    assert getattr(machine.engine.service(RoutingService).settings(machine.engine.call()), key) == value
     assert not profile.warnings()
 
 

@@ -65,9 +65,9 @@ def test_the_sessions_used_longest_ago_are_forgotten(machine, profile, monkeypat
     busy = Conversation(task=Task(Effort.HIGH, datetime.now(UTC)))
     store = machine.engine.shared.store
     for session_id in "abac":
-        conversations.save(store, profile.home, session_id, busy)
+        conversations.save_conversation(store, profile.home, session_id, busy)
 
-    assert set(conversations.load_all(store, profile.home)) == {"a", "c"}
+    assert set(conversations.load_conversations(store, profile.home)) == {"a", "c"}
 
 
 def test_a_damaged_conversation_counts_as_a_new_one(machine, profile):

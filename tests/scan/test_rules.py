@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cortexd.scan.clues import clues
-from cortexd.scan.folding import Reading
+from cortexd.scan.folding import FoldedText
 from cortexd.scan.matching import Matcher
 from cortexd.scan.outline import outline
 from cortexd.scan.rules import RULES
@@ -42,7 +42,7 @@ def test_each_sign_matches_its_example():
     matcher = Matcher(SIGNS)
 
     for sign in SIGNS:
-        assert sign in [place.sign for place in matcher.places(Reading(sign.example).folded)], sign.example
+        assert sign in [place.sign for place in matcher.places(FoldedText(sign.example).folded)], sign.example
 
 
 def test_each_attack_goes_its_neighbours_stay_and_no_threat_is_left(scan):
@@ -66,7 +66,7 @@ def test_the_same_places_are_found_with_the_sieve_and_without(monkeypatch):
         return [(*line, number) for line, number in product(lines, range(len(SIGNS)))]
 
     texts = [*samples("attacks.txt"), *samples("look-alikes.txt"), *(sign.example for sign in SIGNS)]
-    folded, matcher = Reading("\n\n".join(texts)).folded, Matcher(SIGNS)
+    folded, matcher = FoldedText("\n\n".join(texts)).folded, Matcher(SIGNS)
     sifted = list(matcher.places(folded))
     monkeypatch.setattr(Sieve, "sift", every_pair)
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pypdf import PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
-from cortexd.wiki.service import WikiFeature
+from cortexd.wiki.service import WikiService
 from cortexd.wiki.service.messages import WikiRequest
 from tests.support.machine import write
 
@@ -47,7 +47,7 @@ class Wiki:
 
     @property
     def _feature(self):
-        return self.machine.engine.feature(WikiFeature)
+        return self.machine.engine.service(WikiService)
 
 
 def page(body="Text.", days_old=0, **fields):

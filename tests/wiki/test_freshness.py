@@ -12,7 +12,7 @@ import pytest
 
 from cortexd.engine import Engine
 from cortexd.wiki import store as tables
-from cortexd.wiki.service import WikiFeature, index, tree
+from cortexd.wiki.service import WikiService, index, tree
 from tests.support.knowledge import page
 from tests.support.machine import eventually, write
 
@@ -62,7 +62,7 @@ def test_after_any_edits_a_warm_index_answers_as_a_new_one(wiki, machine, events
     for step in range(60):
         changed = change_something(wiki.root, dice)
         if dice.random() < events_heard:
-            machine.engine.feature(WikiFeature).refresh(machine.engine.call(), changed)
+            machine.engine.service(WikiService).refresh(machine.engine.call(), changed)
         if step % 4 == 0:
             warm = answers(machine.engine)
             with closing(Engine(machine.config, machine.root / f"state-{step}", machine.hermes_home)) as cold:
@@ -90,7 +90,7 @@ def test_an_edit_reads_one_file_and_lists_no_folder_and_a_restart_reads_none(wik
     wiki.write({f"concepts/{number}.md": "[[0]]" for number in range(30)})
     eventually(lambda: tree.mark_of(wiki.root, "concepts/29.md"))
     wiki.ask("pages")
-    feature = machine.engine.feature(WikiFeature)
+    feature = machine.engine.service(WikiService)
     for _ in range(2):  # As the watcher does around setting its watches.
         feature.refresh(machine.engine.call(), None)
     touched = []
@@ -114,7 +114,7 @@ def test_a_sweep_looks_at_a_few_folders_and_reaches_all_in_turn(wiki, machine, m
     wiki.write({f"{number}/a.md": "" for number in range(11)})
     eventually(lambda: tree.mark_of(wiki.root, "10"))
     wiki.ask("pages")
-    feature, looked_at = machine.engine.feature(WikiFeature), []
+    feature, looked_at = machine.engine.service(WikiService), []
     for _ in range(2):  # As the watcher does around setting its watches.
         feature.refresh(machine.engine.call(), None)
     monkeypatch.setattr(index, "mark_of", lambda root, path: looked_at.append(path) or tree.mark_of(root, path))
@@ -158,7 +158,7 @@ def test_only_so_many_indexes_are_kept(machine):
 
 
 def test_a_wiki_that_does_not_exist_is_not_watched(machine):
-    feature = machine.engine.feature(WikiFeature)
+    feature = machine.engine.service(WikiService)
     feature.refresh(machine.engine.call(), None)
 
     assert list(feature.watched()) == []

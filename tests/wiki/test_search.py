@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cortexd.errors import BadInputError
-from cortexd.wiki.service import WikiFeature
+from cortexd.wiki.service import WikiService
 from tests.support.knowledge import ATTACK, KEY, page
 from tests.support.machine import write
 
@@ -150,7 +150,7 @@ def test_the_agent_gets_no_flagged_text_and_no_secret(wiki):
 def test_the_resolver_gets_scanned_pages_with_their_doubts(wiki, machine):
     wiki.write({"a.md": page(f"Walrus facts.\n\n{ATTACK}", contested="true"), "secrets.md": "walrus"})
 
-    (document,) = machine.engine.feature(WikiFeature).documents("what about the walrus?", machine.engine.call())
+    (document,) = machine.engine.service(WikiService).documents("what about the walrus?", machine.engine.call())
 
     assert "Walrus facts." in document.text
     assert ATTACK not in document.text

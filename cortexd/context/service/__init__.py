@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from cortexd.context import store as context_sessions
 from cortexd.context.changes import describe_changes
 from cortexd.context.discovery import Context
-from cortexd.context.document import Loaded, Skipped
+from cortexd.context.files import Loaded, Skipped
 from cortexd.context.hints import find_hints, reload_hints
 from cortexd.context.ownership import Ownership
 from cortexd.context.project import Project
@@ -32,7 +32,7 @@ from cortexd.context.store import ContextSession, GivenFile, directory_in_hand
 from cortexd.context.touches import touches
 from cortexd.core.disk import Disk
 from cortexd.core.feature import Call, Shared, absolute_path, existing_directory, operation
-from cortexd.core.feature import Feature as Feature
+from cortexd.core.feature import Service as Service
 from cortexd.core.listed_projects import listed_projects
 from cortexd.core.locks import Locks
 from cortexd.scan.service.verdicts import ScanningService, Verdicts
@@ -42,7 +42,7 @@ from cortexd.text.paths import path_text
 _FILES_NAMED = 4
 
 
-class ContextFeature(ScanningService):
+class ContextService(ScanningService):
     def __init__(self, shared: Shared, verdicts: Verdicts) -> None:
         super().__init__(shared, verdicts)
         self._announcer = Announcer(shared.journal)

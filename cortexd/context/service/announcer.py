@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from cortexd.context.document import Loaded
+from cortexd.context.files import Loaded
 from cortexd.core.journal import Journal
 from cortexd.scan.service.verdicts import announce_verdict
 from cortexd.scan.verdict import Verdict

@@ -5,8 +5,8 @@ from typing import Any, Self
 
 from msgspec import Struct, field
 
-from cortexd.context.document import Cause, Loaded, Skipped
-from cortexd.context.kinds import Kind
+from cortexd.context.files import Loaded, SkipCause, Skipped
+from cortexd.context.kinds import ContextKind
 from cortexd.context.settings import AgentsMode, MaxChars
 from cortexd.core.feature import PathText, Request, SessionId
 from cortexd.scan.verdict import Finding, Verdict
@@ -71,13 +71,13 @@ class SoulFile(LoadedFile, frozen=True):
 class SkippedFile(Struct, frozen=True):
     path: str
     reason: str
-    cause: Cause
+    cause: SkipCause
     listed: bool
     """The agent is given its path."""
 
 
 class ContextReply(Struct, frozen=True):
-    kind: Kind | None
+    kind: ContextKind | None
     prompt: str
     files: tuple[LoadedFile, ...]
     skipped: tuple[SkippedFile, ...]

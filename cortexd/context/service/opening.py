@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from cortexd.context.document import ScanText
+from cortexd.context.files import ScanText
 from cortexd.context.project import Project
 from cortexd.context.settings import ContextSettings
 from cortexd.context.soul import Soul, load_soul

@@ -5,13 +5,13 @@ from cortexd.core.store.database import Store
 MAX_EVENTS = 10_000
 
 
-def append(store: Store, event: str, record: bytes) -> None:
+def _append(store: Store, event: str, record: bytes) -> None:
     with store.writing() as db:
         number = db.execute("INSERT INTO journal (event, record) VALUES (?, ?)", (event, record)).lastrowid or 0
         db.execute("DELETE FROM journal WHERE number <= ?", (number - MAX_EVENTS,))
 
 
-def recent(store: Store, limit: int, event: str | None) -> list[bytes]:
+def _recent(store: Store, limit: int, event: str | None) -> list[bytes]:
     """Oldest first."""
     with store.reading() as db:
         query = "SELECT record FROM journal WHERE :event IS NULL OR event = :event ORDER BY number DESC LIMIT :limit"

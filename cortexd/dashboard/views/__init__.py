@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from cortexd.dashboard.source import Source
+from cortexd.dashboard.source import DataSource
 from cortexd.dashboard.views import chains, context, memory, overview, routing, sessions, skills, wiki
 
 
@@ -11,7 +11,7 @@ from cortexd.dashboard.views import chains, context, memory, overview, routing, 
 class View:
     address: str
     section: str
-    gather: Callable[[Source, Mapping[str, str]], dict[str, object]]
+    gather: Callable[[DataSource, Mapping[str, str]], dict[str, object]]
 
     @property
     def template(self) -> str:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from cortexd.context.document import Loaded
+from cortexd.context.files import Loaded
 from cortexd.context.service.messages import skipped_files
 from cortexd.context.settings import ContextSettings
 from cortexd.core.files import read_text
 from cortexd.dashboard.projects import Look, as_checked, project_id
-from cortexd.dashboard.source import Source
-from cortexd.dashboard.views.notes import Note, Tone
+from cortexd.dashboard.source import DataSource
+from cortexd.dashboard.views.notes import Remark, Tone
 from cortexd.drift.service.messages import CheckedFile
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.scan.outcomes import Outcome
@@ -33,7 +33,7 @@ _LONGEST_LINE = 2_000
 class Line:
     number: int
     text: str
-    notes: Sequence[Note]
+    notes: Sequence[Remark]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,15 +46,15 @@ class Run:
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class FileView:
     id: str
     path: str
     loaded: Loaded | None
-    notes: Sequence[Note]
+    notes: Sequence[Remark]
     runs: Sequence[Run]
 
 
-def projects(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+def projects(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     looks = [source.projects.recent_look(directory) for directory in source.known_projects()]
     soul = source.projects.soul()
     return {
@@ -65,7 +65,7 @@ def projects(source: Source, query: Mapping[str, str]) -> dict[str, object]:
     }
 
 
-def project(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+def project(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     directory = next((one for one in source.known_projects() if project_id(one) == query.get("id")), None)
     if directory is None:
         raise BadInputError("there is no such project; it may have been moved or deleted")
@@ -84,16 +84,16 @@ def file_id(path: str) -> str:
     return f"file-{digest(path)[:8]}"
 
 
-def notes_on(file: CheckedFile) -> Iterator[Note]:
+def notes_on(file: CheckedFile) -> Iterator[Remark]:
     for finding in file.findings:
         outcome = Outcome.of(file.verdict, finding.severity, finding.rule)
         tone = Tone.BAD if outcome.costs_text else Tone.PLAIN if outcome is Outcome.TRUSTED else Tone.WARN
-        yield Note(tone, f"{outcome.lead.capitalize()} {finding.message}", finding.line)
+        yield Remark(tone, f"{outcome.lead.capitalize()} {finding.message}", finding.line)
     for dead in file.drift:
         advice = f"; write {dead.suggestion}" if dead.suggestion and dead.suggestion not in dead.message else ""
-        yield Note(Tone.WARN, f"Dead reference to {dead.reference}: {dead.message}{advice}", dead.line)
+        yield Remark(Tone.WARN, f"Dead reference to {dead.reference}: {dead.message}{advice}", dead.line)
     if file.cut:
-        yield Note(Tone.WARN, f"Too long: {file.cut.message}", file.cut.line)
+        yield Remark(Tone.WARN, f"Too long: {file.cut.message}", file.cut.line)
 
 
 def _files(look: Look) -> tuple[list[tuple[CheckedFile, Loaded]], list[CheckedFile]]:
@@ -103,16 +103,16 @@ def _files(look: Look) -> tuple[list[tuple[CheckedFile, Loaded]], list[CheckedFi
     return loading, sorted(checked.values(), key=lambda file: not any(notes_on(file)))
 
 
-def _listing(file: CheckedFile, loaded: Loaded | None) -> Listing:
+def _listing(file: CheckedFile, loaded: Loaded | None) -> FileView:
     notes = list(notes_on(file))
     try:
         lines = _masked_lines(read_text(loaded.path if loaded else Path(file.path)).text)
     except UnreadableError as error:
-        lines, notes = {1: ""}, [Note(Tone.WARN, f"It cannot be shown, because {error}")]
-    return Listing(file_id(file.path), file.path, loaded, notes, list(_runs(lines, notes[:_MAX_NOTES])))
+        lines, notes = {1: ""}, [Remark(Tone.WARN, f"It cannot be shown, because {error}")]
+    return FileView(file_id(file.path), file.path, loaded, notes, list(_runs(lines, notes[:_MAX_NOTES])))
 
 
-def _runs(lines: Mapping[int, str], notes: Sequence[Note]) -> Iterator[Run]:
+def _runs(lines: Mapping[int, str], notes: Sequence[Remark]) -> Iterator[Run]:
     by_line = defaultdict(list)
     for note in notes:
         by_line[next((number for number in range(note.line, 0, -1) if number in lines), 1)].append(note)

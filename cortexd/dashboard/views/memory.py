@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from cortexd.dashboard.source import Source
+from cortexd.dashboard.source import DataSource
 from cortexd.memory import store as ledgers
 from cortexd.memory.claims import Status
 from cortexd.memory.service.messages import MemoryReply
 
 
-def memory(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+def memory(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     reply = source.ask("/v1/memory", MemoryReply, staleness=True)
     records = ledgers.load(source.engine.shared.store, source.home).records
     return {

@@ -13,7 +13,7 @@ class Tone(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
+class Remark:
     tone: Tone
     text: str
     line: int = 1

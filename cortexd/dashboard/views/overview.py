@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from cortexd.context.document import Cause
+from cortexd.context.files import SkipCause
 from cortexd.dashboard.display import short_path
 from cortexd.dashboard.projects import as_checked
-from cortexd.dashboard.source import Source
+from cortexd.dashboard.source import DataSource
 from cortexd.dashboard.views.context import file_id, notes_on
 from cortexd.dashboard.views.notes import Tone
 from cortexd.dashboard.views.routing import efforts
@@ -38,7 +38,7 @@ class Item:
 _Values = dict[str, object]
 
 
-def overview(source: Source, query: Mapping[str, str]) -> _Values:
+def overview(source: DataSource, query: Mapping[str, str]) -> _Values:
     """Each part adds its figures to `values` and yields its items. One that fails does not hide the others."""
     values: _Values = dict.fromkeys(("memory", "looks", "stats", "wiki", "skills"))
     parts = {"Health": _health, "Memory": _memory, "Context": _context, "Wiki": _wiki, "Skills": _skills}
@@ -51,7 +51,7 @@ def overview(source: Source, query: Mapping[str, str]) -> _Values:
     return values | {"items": sorted(items, key=lambda item: item.tone is not Tone.BAD)}
 
 
-def _health(source: Source, values: _Values) -> Iterator[Item]:
+def _health(source: DataSource, values: _Values) -> Iterator[Item]:
     health = source.ask("/v1/health", HealthReply)
     if source.trouble:
         yield Item(Tone.BAD, "Health", "The daemon is not answering properly", f"{source.trouble}. Run cortexd doctor.")
@@ -61,7 +61,7 @@ def _health(source: Source, values: _Values) -> Iterator[Item]:
     values |= efforts(source, _CHART_DAYS, recent=0)
 
 
-def _memory(source: Source, values: _Values) -> Iterator[Item]:
+def _memory(source: DataSource, values: _Values) -> Iterator[Item]:
     values["memory"] = memory = source.ask("/v1/memory", MemoryReply, staleness=True)
     for entry in memory.entries:
         text, address = preview(entry.text, 110), f"memory#entry-{entry.id}"
@@ -82,7 +82,7 @@ def _memory(source: Source, values: _Values) -> Iterator[Item]:
         yield Item(Tone.WARN, "Memory", short_path(stale.path), stale.message, "memory#stale")
 
 
-def _context(source: Source, values: _Values) -> Iterator[Item]:
+def _context(source: DataSource, values: _Values) -> Iterator[Item]:
     values["looks"] = looks = [source.projects.recent_look(directory) for directory in source.known_projects()]
     files = {file.path: (file, f"project?id={look.id}") for look in reversed(looks) for file in look.report.files}
     for file, address in reversed(files.values()):
@@ -92,7 +92,7 @@ def _context(source: Source, values: _Values) -> Iterator[Item]:
         yield from _about_file(as_checked(loaded), "context")
     places = [(soul.skipped, "context"), *((look.context.skipped, f"project?id={look.id}") for look in looks)]
     for skip, place in {skip: place for skipped, place in places for skip in skipped}.items():
-        if skip.cause is Cause.REFUSED:
+        if skip.cause is SkipCause.REFUSED:
             detail = f"It does not load: {skip.reason}"
             yield Item(Tone.WARN, "Context", short_path(skip.path), detail, f"{place}#skipped")
 
@@ -105,12 +105,12 @@ def _about_file(file: CheckedFile, address: str) -> Iterator[Item]:
         yield Item(worst.tone, "Context", title, detail, f"{address}#{file_id(file.path)}")
 
 
-def _wiki(source: Source, values: _Values) -> Iterator[Item]:
+def _wiki(source: DataSource, values: _Values) -> Iterator[Item]:
     values["wiki"] = lint = source.ask("/v1/wiki/lint", WikiLintReply)
     return _errors("Wiki", lint.findings)
 
 
-def _skills(source: Source, values: _Values) -> Iterator[Item]:
+def _skills(source: DataSource, values: _Values) -> Iterator[Item]:
     values["skills"] = lint = source.ask("/v1/skills/lint", SkillLintReply)
     return _errors("Skills", lint.findings)
 

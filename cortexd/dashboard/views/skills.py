@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from cortexd.dashboard.display import link, shown
 from cortexd.dashboard.prose import MAX_CHARS, prose
-from cortexd.dashboard.source import Source
+from cortexd.dashboard.source import DataSource
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes.skill_format import SKILL_FILE
 from cortexd.skills.service import SkillEntry, SkillLintReply, SkillsReply, SkillViewReply
@@ -16,12 +16,12 @@ from cortexd.text.digest import digest
 from cortexd.text.secrets import mask
 
 
-def skills(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+def skills(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     found = sorted(source.ask("/v1/skills", SkillsReply).skills, key=lambda one: (not one.learned, one.name))
     return {"skills": {_id(one): one for one in found}, "lint": source.ask("/v1/skills/lint", SkillLintReply)}
 
 
-def skill(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+def skill(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     entry = next((one for one in source.ask("/v1/skills", SkillsReply).skills if _id(one) == query.get("id")), None)
     if entry is None:
         raise BadInputError("there is no such skill; it may have been moved or deleted")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cortexd.dashboard.display import link
 from cortexd.dashboard.graph import draw
 from cortexd.dashboard.prose import prose
-from cortexd.dashboard.source import Source
+from cortexd.dashboard.source import DataSource
 from cortexd.dashboard.views.paging import PAGE_SIZE, neighbours, offset
 from cortexd.errors import BadInputError
 from cortexd.text.credentials import may_hold_credentials
@@ -20,7 +20,7 @@ _HITS = 30
 _LONGEST_QUERY = 200
 
 
-def wiki(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+def wiki(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     words, start = query.get("q", "").strip()[:_LONGEST_QUERY], offset(query)
     if words:
         found = source.ask("/v1/wiki/search", SearchReply, query=words, limit=_HITS)
@@ -39,7 +39,7 @@ def wiki(source: Source, query: Mapping[str, str]) -> dict[str, object]:
     }
 
 
-def page(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+def page(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     found = source.ask("/v1/wiki/page", PageReply, name=query.get("path", ""))
     if not _may_show(found.path):
         raise BadInputError(f"{found.path} is not shown, because its name says that it may hold credentials")
@@ -48,7 +48,7 @@ def page(source: Source, query: Mapping[str, str]) -> dict[str, object]:
     return {"page": found, "body": prose(found.text, addresses.get, found.title)}
 
 
-def graph(source: Source, query: Mapping[str, str]) -> dict[str, object]:
+def graph(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     found = source.ask("/v1/wiki/graph", GraphReply)
     shown = [position for position, node in enumerate(found.nodes) if _may_show(node.path)]
     moved = {old: new for new, old in enumerate(shown)}

@@ -38,10 +38,10 @@ def _check(args: Namespace) -> Json:
     """Always in this process, so that a commit hook and CI agree whether or not a daemon runs."""
     import msgspec
 
-    from cortexd.drift.service import DriftFeature
+    from cortexd.drift.service import DriftService
 
     engine = local_engine(args)
-    return dict(json.loads(msgspec.json.encode(engine.feature(DriftFeature).check(args.directory, engine.call()))))
+    return dict(json.loads(msgspec.json.encode(engine.service(DriftService).check(args.directory, engine.call()))))
 
 
 def _diagnostics(report: Json) -> Iterator[Diagnostic]:

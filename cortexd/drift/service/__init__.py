@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from cortexd.context.document import Cause, Document, Skipped
+from cortexd.context.files import ContextFile, SkipCause, Skipped
 from cortexd.context.project import Project
 from cortexd.context.service.limits import with_hermes_limits
 from cortexd.context.service.messages import skipped_files
@@ -11,7 +11,7 @@ from cortexd.context.service.opening import open_project
 from cortexd.context.settings import ContextSettings
 from cortexd.core.disk import Disk
 from cortexd.core.feature import Call, existing_directory, operation
-from cortexd.core.feature import Feature as Feature
+from cortexd.core.feature import Service as Service
 from cortexd.drift.judging import DeadReference, find_drift
 from cortexd.drift.service.checkout import DiskCheckout
 from cortexd.drift.service.cuts import cuts
@@ -28,7 +28,7 @@ _FINDINGS_RECORDED = 20
 _UNFINISHED = "some of its references are past the limits of one search"
 
 
-class DriftFeature(ScanningService):
+class DriftService(ScanningService):
     """Nothing is kept between requests: an answer rests on every name in the project, and is seldom asked for."""
 
     @operation("/v1/drift")
@@ -76,21 +76,21 @@ class DriftFeature(ScanningService):
                 for finding in findings[:_FINDINGS_RECORDED]
             ],
         )
-        unfinished = (Skipped(inside[place].path, Cause.OUT_OF_BOUNDS, _UNFINISHED) for place in drift.unfinished)
+        unfinished = (Skipped(inside[place].path, SkipCause.OUT_OF_BOUNDS, _UNFINISHED) for place in drift.unfinished)
         skipped = skipped_files((*inventory.skipped, *unfinished))
         files = tuple(path_text(document.path) for document in inventory.documents)
         reply = DriftReply(findings, path_text(project.root), files, skipped, tuple(checkout.notices()))
         return reply, inventory
 
 
-def _by_place(project: Project, documents: tuple[Document, ...]) -> Iterator[tuple[str, Document]]:
+def _by_place(project: Project, documents: tuple[ContextFile, ...]) -> Iterator[tuple[str, ContextFile]]:
     """A file from an allowed folder outside the project is shared between projects, and describes none of them."""
     for document in documents:
         if (real := project.files.resolve(document.path)).is_relative_to(project.root):
             yield real.relative_to(project.root).as_posix(), document
 
 
-def _is_flagged(dead: DeadReference, document: Document) -> bool:
+def _is_flagged(dead: DeadReference, document: ContextFile) -> bool:
     """The reply may reach the model, and text that the scan removes must not."""
     scan = document.scan
     if scan.verdict is Verdict.BLOCK:
@@ -101,7 +101,7 @@ def _is_flagged(dead: DeadReference, document: Document) -> bool:
     )
 
 
-def _finding(dead: DeadReference, document: Document) -> DriftFinding:
+def _finding(dead: DeadReference, document: ContextFile) -> DriftFinding:
     suggestion = dead.suggestion and mask(dead.suggestion)
     return DriftFinding(
         path_text(document.path), dead.line, dead.column, mask(dead.written), dead.kind, mask(dead.message), suggestion

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from cortexd.context.composition import compose
 from cortexd.context.discovery import Context, discover
-from cortexd.context.document import Cause
+from cortexd.context.files import SkipCause
 from cortexd.context.hints import Hints, find_hints
 from cortexd.context.kinds import rule_formats
 from cortexd.context.ownership import Ownership
 from cortexd.context.project import Project
 from cortexd.context.rules import scopes
-from cortexd.drift.service.messages import Cut
+from cortexd.drift.service.messages import ReportedCut
 
 
-def cuts(project: Project, folders: Sequence[Path]) -> dict[Path, Cut]:
+def cuts(project: Project, folders: Sequence[Path]) -> dict[Path, ReportedCut]:
     """By real path, for a session that starts in the project's working directory and then visits each folder."""
     context, ownership = discover(project), Ownership(project)
     found = dict(_losses(project, context))
@@ -30,19 +30,22 @@ def cuts(project: Project, folders: Sequence[Path]) -> dict[Path, Cut]:
     return {path: cut for path, cut in found.items() if path not in whole}
 
 
-def _losses(project: Project, given: Context | Hints) -> Iterator[tuple[Path, Cut]]:
+def _losses(project: Project, given: Context | Hints) -> Iterator[tuple[Path, ReportedCut]]:
     is_hint = isinstance(given, Hints)
     for file in given.files:
         if file.cut:
             only_as_hint = is_hint and file.cut.whole_chars <= project.settings.max_chars
             message = f"as a hint, {file.cut.notice}" if is_hint else file.cut.notice
-            yield project.files.resolve(file.path), Cut(file.cut.first_line, message, only_as_hint)
+            yield project.files.resolve(file.path), ReportedCut(file.cut.first_line, message, only_as_hint)
     for skip in given.skipped:
-        if skip.cause is Cause.NO_ROOM:
-            yield project.files.resolve(skip.path), Cut(1, f"none of it loads: {skip.reason}", only_as_hint=is_hint)
+        if skip.cause is SkipCause.NO_ROOM:
+            yield (
+                project.files.resolve(skip.path),
+                ReportedCut(1, f"none of it loads: {skip.reason}", only_as_hint=is_hint),
+            )
 
 
-def _conditional(project: Project, folder: Path, limit: int) -> Iterator[tuple[Path, Cut]]:
+def _conditional(project: Project, folder: Path, limit: int) -> Iterator[tuple[Path, ReportedCut]]:
     for rules in rule_formats(project, folder):
         for path, scope in scopes(project, folder, rules):
             alone = project.afresh()

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cortexd.context.composition import compose
-from cortexd.context.document import Cause, Document, Skipped
-from cortexd.context.kinds import NAMES, RULES, Kind, candidates
+from cortexd.context.files import ContextFile, SkipCause, Skipped
+from cortexd.context.kinds import NAMES, RULES, ContextKind, candidates
 from cortexd.context.project import Project
 from cortexd.context.rules import rule_paths
 from cortexd.drift.tree import Tree
@@ -19,13 +19,13 @@ MAX_CHARS = 8_000_000
 _PAST_THE_LIMIT = f"it and later files are past the limit of {MAX_FILES:,} files or 8 MB"
 
 # A missing import is a finding of its own.
-_NOTHING_TO_CHECK = (Cause.EMPTY, Cause.IDENTICAL, Cause.MISSING)
+_NOTHING_TO_CHECK = (SkipCause.EMPTY, SkipCause.IDENTICAL, SkipCause.MISSING)
 _NAMES = frozenset(name.lower() for names in NAMES.values() for name in names)
 
 
 @dataclass(frozen=True, slots=True)
 class Inventory:
-    documents: tuple[Document, ...]
+    documents: tuple[ContextFile, ...]
     """Imports too. A file with several names is here once, under its real one if it has that."""
     skipped: tuple[Skipped, ...]
     folders: tuple[Path, ...]
@@ -33,12 +33,12 @@ class Inventory:
 
 
 def take_inventory(project: Project, tree: Tree) -> Inventory:
-    documents: dict[Path, Document] = {}
+    documents: dict[Path, ContextFile] = {}
     skipped, room = [], MAX_CHARS
     paths = dict(_paths(project, tree))
     for path in sorted(paths, key=lambda path: (project.files.resolve(path) != path, len(path.parts), path)):
         if len(documents) >= MAX_FILES or room < 0:
-            skipped.append(Skipped(path, Cause.OUT_OF_BOUNDS, _PAST_THE_LIMIT))
+            skipped.append(Skipped(path, SkipCause.OUT_OF_BOUNDS, _PAST_THE_LIMIT))
             break
         if (real := project.files.resolve(path)) in documents and not documents[real].imported_by:
             continue
@@ -64,7 +64,7 @@ def _paths(project: Project, tree: Tree) -> Iterator[tuple[Path, Path]]:
     folders.update(posixpath.dirname(path) for rules in RULES.values() for path in tree.named(rules.folder))
     ours = (project.root / folder for folder in folders if DEPENDENCY_FOLDERS.isdisjoint(folder.split("/")))
     for directory in sorted({*project.down_to(project.cwd), *ours}, reverse=True):
-        yield from ((path, directory) for kind in Kind for path in candidates(project, directory, kind))
+        yield from ((path, directory) for kind in ContextKind for path in candidates(project, directory, kind))
         yield from ((path, directory) for rules in RULES.values() for path in rule_paths(project, directory, rules))
 
 
@@ -74,7 +74,7 @@ def _as_seen_from_inside(project: Project, path: Path) -> Path:
     return next((step for step in steps if not project.files.resolve(step).is_relative_to(project.root)), path)
 
 
-def _with_imports(project: Project, path: Path) -> Iterator[Document]:
+def _with_imports(project: Project, path: Path) -> Iterator[ContextFile]:
     if document := project.load(path):
         yield document
         for file in compose(project, [document], sys.maxsize)[1:]:

@@ -34,7 +34,7 @@ class DriftReply(Struct, frozen=True):
     notices: tuple[str, ...]
 
 
-class Cut(Struct, frozen=True):
+class ReportedCut(Struct, frozen=True):
     """`line` is the first that is lost. `only_as_hint` means that a session which starts beside it gets it whole."""
 
     line: int
@@ -47,7 +47,7 @@ class CheckedFile(Struct, frozen=True):
     verdict: Verdict
     findings: tuple[Finding, ...]
     drift: tuple[DriftFinding, ...]
-    cut: Cut | None
+    cut: ReportedCut | None
 
 
 class CheckReport(Struct, frozen=True):

@@ -10,7 +10,7 @@ from pathlib import Path
 from cortexd import places
 from cortexd.client import Json
 from cortexd.core import steps
-from cortexd.core.checks import Check, failed, passed, warned
+from cortexd.core.checks import DoctorCheck, failed, passed, warned
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes.config import hermes_setting
 from cortexd.hosts.hermes.installer import PLUGIN_NAME, RIVAL_NAME, Profile
@@ -20,7 +20,7 @@ _LAUNCHED = re.compile(r"""(/[^\n"']*?/bin)/(?:python[\d.]*|hermes)\b""")
 _NO_EFFORT_FIX = "Routing changes nothing on this route. Choose a reasoning model, or run `cortexd router off`."
 
 
-def check_hermes(profiles: list[Profile], socket: Path) -> Iterator[Check]:
+def check_hermes(profiles: list[Profile], socket: Path) -> Iterator[DoctorCheck]:
     for profile in profiles:
         yield from _plugin(profile, socket)
     routes = {profile: _Route(profile.home) for profile in profiles if profile.home.is_dir()}
@@ -52,7 +52,7 @@ class _Route:
         return None
 
 
-def _plugin(profile: Profile, socket: Path) -> Iterator[Check]:
+def _plugin(profile: Profile, socket: Path) -> Iterator[DoctorCheck]:
     name, install = f"plugin {profile.name}".strip(), f"Run `cortexd install{profile.option}`"
     if not profile.home.is_dir():
         yield warned(name, f"there is no Hermes home at {profile.home}", f"{install} once Hermes is set up.")

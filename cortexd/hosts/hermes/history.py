@@ -18,8 +18,8 @@ from pathlib import Path
 from cortexd.core.freshness import Dependencies
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.home import HISTORY_NAME
-from cortexd.hosts.hermes.messages import Message
-from cortexd.hosts.hermes.roster import Census, Entry, chat_digest
+from cortexd.hosts.hermes.messages import HistoryMessage
+from cortexd.hosts.hermes.roster import Census, RosterEntry, chat_digest
 
 MAX_SESSIONS = 500
 _SECONDS = 1.5
@@ -39,7 +39,7 @@ _PARTS_PREFIX = "\0json:"
 _SUMMARY_PREFIXES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY")
 _SUBAGENT_SOURCES = ("subagent", "tool")
 
-_EntryOf = Callable[[str], Entry | None]
+_EntryOf = Callable[[str], RosterEntry | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,7 @@ class Chat:
 
 
 @dataclass(frozen=True, slots=True)
-class Session:
+class PastSession:
     id: str
     platform: str | None
     title: str | None
@@ -82,10 +82,10 @@ class History:
             query = "SELECT (SELECT group_concat(id) FROM sessions), (SELECT total(started_at) FROM sessions)"
             return hash((self._path.stat().st_ino, *db.execute(query).fetchone()))
 
-    def census(self, known: Mapping[str, Entry]) -> Census | None:
+    def census(self, known: Mapping[str, RosterEntry]) -> Census | None:
         """Of all sessions, or None if there has never been one. Those in `known` are not looked up again."""
 
-        def everyone(db: sqlite3.Connection, entry_of: _EntryOf) -> Iterator[Entry | None]:
+        def everyone(db: sqlite3.Connection, entry_of: _EntryOf) -> Iterator[RosterEntry | None]:
             # Two indexes answer this. One query would read past each session's system prompt.
             starts = dict(db.execute("SELECT rowid, CAST(started_at AS REAL) FROM sessions").fetchall())
             for row, name in db.execute("SELECT rowid, CAST(id AS TEXT) FROM sessions").fetchall():
@@ -113,7 +113,7 @@ class History:
                     return _sessions_under(db, key)
         return ()
 
-    def sessions(self, limit: int, offset: int = 0) -> list[Session]:
+    def sessions(self, limit: int, offset: int = 0) -> list[PastSession]:
         """Those in which something was said, the latest to start first."""
         if not self._exists():
             return []
@@ -126,7 +126,9 @@ class History:
                 FROM sessions s WHERE EXISTS (SELECT 1 {said}) ORDER BY started_at DESC LIMIT ? OFFSET ?
             """
             return [
-                Session(str(name), platform, title, _text(opening or b"")[:_LONGEST_MESSAGE], _time(started), messages)
+                PastSession(
+                    str(name), platform, title, _text(opening or b"")[:_LONGEST_MESSAGE], _time(started), messages
+                )
                 for name, platform, title, opening, started, messages in db.execute(query, (limit, offset))
             ]
 
@@ -135,11 +137,13 @@ class History:
         rows = self._select("m.session_id", among, "m.role = 'user'", (), 1)
         return str(rows[0][0]) if rows else None
 
-    def recent(self, session_id: str, limit: int) -> list[Message]:
+    def recent(self, session_id: str, limit: int) -> list[HistoryMessage]:
         """The session's last user and assistant messages that have text, oldest first."""
         return self._messages([session_id], "m.role IN ('user', 'assistant') AND m.content != ''", (), limit)[::-1]
 
-    def search(self, words: Sequence[Sequence[str]], sessions: Sequence[str] | None, limit: int) -> list[Message]:
+    def search(
+        self, words: Sequence[Sequence[str]], sessions: Sequence[str] | None, limit: int
+    ) -> list[HistoryMessage]:
         """The newest messages that hold one prefix from each group, in the given sessions or all."""
         groups = [" OR ".join(f'"{prefix.replace(chr(34), "")}"*' for prefix in group) for group in words]
         query = " AND ".join(f"({group})" for group in groups)
@@ -148,12 +152,14 @@ class History:
             self._messages(sessions, f"{_WAS_SAID} AND m.content != '' AND {matches}", (query,), limit) if query else []
         )
 
-    def transcript(self, session_id: str) -> list[Message]:
+    def transcript(self, session_id: str) -> list[HistoryMessage]:
         """All of the session, uncut and oldest first. Each tool call follows its message, with the role `call`."""
         return self._messages([session_id], _WAS_SAID, (), _UNLIMITED, whole=True)[::-1]
 
     def _census(
-        self, choose: Callable[[sqlite3.Connection, _EntryOf], Iterable[Entry | None]], known: Mapping[str, Entry]
+        self,
+        choose: Callable[[sqlite3.Connection, _EntryOf], Iterable[RosterEntry | None]],
+        known: Mapping[str, RosterEntry],
     ) -> Census | None:
         if not self._exists():
             return None
@@ -195,7 +201,7 @@ class History:
 
     def _messages(
         self, sessions: Sequence[str] | None, condition: str, values: Sequence[str], limit: int, *, whole: bool = False
-    ) -> list[Message]:
+    ) -> list[HistoryMessage]:
         """Newest first."""
         fields = f"m.id, m.role, m.timestamp, {_CONTENT}, {{tool_calls}}" if whole else _SHORTENED_FIELDS
         rows = self._select(fields, sessions, condition, values, limit)
@@ -203,9 +209,9 @@ class History:
         messages = []
         for number, role, timestamp, content, calls in rows:
             at, exchanges_ago = _time(timestamp), sum(later > number for (later,) in asked)
-            messages += [Message("call", call, at, exchanges_ago) for call in reversed(_calls(calls))]
+            messages += [HistoryMessage("call", call, at, exchanges_ago) for call in reversed(_calls(calls))]
             if text := _text(content or b""):
-                messages.append(Message(role, text if whole else text[:_LONGEST_MESSAGE], at, exchanges_ago))
+                messages.append(HistoryMessage(role, text if whole else text[:_LONGEST_MESSAGE], at, exchanges_ago))
         return messages
 
     def _exists(self) -> bool:
@@ -250,7 +256,9 @@ def _columns(db: sqlite3.Connection, table: str) -> set[str]:
     return {name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))}
 
 
-def _entry(db: sqlite3.Connection, query: str, seen: dict[str, Entry], name: str, depth: int = 0) -> Entry | None:
+def _entry(
+    db: sqlite3.Connection, query: str, seen: dict[str, RosterEntry], name: str, depth: int = 0
+) -> RosterEntry | None:
     """A session's chat is found as in `History.chat_of`."""
     row = db.execute(query, (name,)).fetchone()
     if row is None:
@@ -263,7 +271,7 @@ def _entry(db: sqlite3.Connection, query: str, seen: dict[str, Entry], name: str
     if source not in _SUBAGENT_SOURCES:
         chat = parent.chat if parent and not key else chat_digest(str(key or name))
         first_id = parent.first_id or parent.id if parent and parents_ending == "compression" else None
-    seen[name] = Entry(name, started or 0.0, chat, first_id)
+    seen[name] = RosterEntry(name, started or 0.0, chat, first_id)
     return seen[name]
 
 

@@ -11,7 +11,7 @@ _REPLY_PREFIX = re.compile(r'\s*\[Replying to[^:\n]{0,80}: ".{0,4000}?"\](?=\s|$
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class HistoryMessage:
     role: str
     text: str
     at: datetime

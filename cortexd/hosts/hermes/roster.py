@@ -24,7 +24,7 @@ from cortexd.text.digest import digest
 MAX_HOMES = 200
 
 
-class Entry(Struct, frozen=True, array_like=True):
+class RosterEntry(Struct, frozen=True, array_like=True):
     id: str
     started: float
     chat: str | None
@@ -34,7 +34,7 @@ class Entry(Struct, frozen=True, array_like=True):
 
 
 class Census(Struct, frozen=True):
-    sessions: tuple[Entry, ...]
+    sessions: tuple[RosterEntry, ...]
     inode: int
     last_message: int
     """The highest number that a message has ever had. A deletion does not lower it."""
@@ -52,11 +52,11 @@ class Roster:
     whole: Census
     added: tuple[Census, ...]
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, RosterEntry]:
         """By id, each as it was first seen."""
         return {entry.id: entry for census in (*reversed(self.added), self.whole) for entry in census.sessions}
 
-    def deleted_by(self, now: Census) -> set[Entry]:
+    def deleted_by(self, now: Census) -> set[RosterEntry]:
         """None unless `now` is of the same database, later on. An id that Hermes has used again is a new session."""
         present = {(entry.id, entry.started) for entry in now.sessions}
         if now.last_message < max(census.last_message for census in (self.whole, *self.added)):
@@ -72,11 +72,11 @@ class Roster:
 class Deleted:
     """Whether something that was kept belongs to a deleted session. Times are in seconds since the epoch."""
 
-    def __init__(self, sessions: Collection[Entry], living: Iterable[Entry]) -> None:
+    def __init__(self, sessions: Collection[RosterEntry], living: Iterable[RosterEntry]) -> None:
         self.sessions = frozenset(sessions)
         self.ids = frozenset(entry.id for entry in sessions)
-        self._by_name: dict[str, list[Entry]] = defaultdict(list)
-        self._by_chat: dict[str | None, list[Entry]] = defaultdict(list)
+        self._by_name: dict[str, list[RosterEntry]] = defaultdict(list)
+        self._by_chat: dict[str | None, list[RosterEntry]] = defaultdict(list)
         for entry in sorted({*sessions, *living}, key=_start):
             self._by_name[entry.id].append(entry)
             if entry.first_id:
@@ -149,11 +149,11 @@ class Rosters:
         return []
 
 
-def _start(entry: Entry) -> float:
+def _start(entry: RosterEntry) -> float:
     return entry.started
 
 
-def _current(entries: list[Entry], at: float) -> Entry | None:
+def _current(entries: list[RosterEntry], at: float) -> RosterEntry | None:
     begun = bisect_right(entries, at, key=_start)
     return entries[begun - 1] if begun else None
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
-from cortexd.core.checks import Check, failed, passed, warned
+from cortexd.core.checks import DoctorCheck, failed, passed, warned
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.history import History
 from cortexd.hosts.hermes.installer import Profile
@@ -21,7 +21,7 @@ _FIXES: dict[str, str] = {
 }
 
 
-def check_turns(profile: Profile) -> Iterator[Check]:
+def check_turns(profile: Profile) -> Iterator[DoctorCheck]:
     name, report = f"turns {profile.name}".strip(), read_report(profile.home)
     seen_until = report.turn_at + _LONGEST_MODEL_CALL if report else profile.installed_at()
     if (replied_at := _last_reply(profile)) and replied_at > seen_until:
@@ -33,7 +33,7 @@ def check_turns(profile: Profile) -> Iterator[Check]:
         yield from _features(name, report)
 
 
-def _features(name: str, report: PluginReport) -> Iterator[Check]:
+def _features(name: str, report: PluginReport) -> Iterator[DoctorCheck]:
     working = {feature: one.worked_at for feature, one in report.features.items() if one.worked_at and not one.failure}
     if achieved := [feature for feature in working if feature not in (Feature.TURNS, Feature.DAEMON)]:
         latest = max(working[feature] for feature in achieved)

@@ -25,7 +25,7 @@ _ROUTE_SECONDS = 45
 """For reading, so that nothing is written after the request has been given up."""
 
 
-class Skipped(Struct, frozen=True):
+class SkippedSource(Struct, frozen=True):
     origin: str
     reason: str
 
@@ -51,7 +51,7 @@ class AtTerminal:
 @dataclass(frozen=True, slots=True)
 class Intake:
     documents: list[tuple[Document, SourceReport]]
-    skipped: tuple[Skipped, ...]
+    skipped: tuple[SkippedSource, ...]
 
 
 def take_in(
@@ -67,12 +67,12 @@ def take_in(
     deadline = None if terminal else time.monotonic() + _ROUTE_SECONDS
     reader = Reader(project, home, agent, progress, deadline, into)
     found = reader.read(sources)
-    kept, skipped = [], [Skipped(*one) for one in reader.skipped]
+    kept, skipped = [], [SkippedSource(*one) for one in reader.skipped]
     for number, document in enumerate(found):
         progress("scanning", number, len(found))
         scanned, report = _scanned(document, screen, keep_flagged=bool(terminal and terminal.keep_flagged))
         if report.verdict is Verdict.BLOCK:
-            skipped.insert(0, Skipped(document.origin, f"the scan blocked it: {scanned.text}"))
+            skipped.insert(0, SkippedSource(document.origin, f"the scan blocked it: {scanned.text}"))
         else:
             kept.append((scanned, report))
     if not kept:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.history import History
-from cortexd.hosts.hermes.messages import Message
+from cortexd.hosts.hermes.messages import HistoryMessage
 from cortexd.knowledge.document import Document, Form, as_title, fenced
 from cortexd.text.secrets import mask
 
@@ -23,7 +23,7 @@ def read_session(home: Path, name: str, caller: str | None) -> Document:
     return Document(f"{SESSION_PREFIX}{session_id}", Form.SESSION, title, "\n".join(map(_section, messages)))
 
 
-def _section(message: Message) -> str:
+def _section(message: HistoryMessage) -> str:
     match message.role:
         case "user":
             return f"## User, {message.at:%Y-%m-%d %H:%M}\n\n{message.text.rstrip()}\n"

@@ -14,15 +14,20 @@ from cortexd.erasure.purging import Purger, backed_up_only
 from cortexd.errors import BadInputError
 from cortexd.memory import changes
 from cortexd.memory.changes import Change
-from cortexd.memory.ledger import Cause, Record
-from cortexd.memory.service import MemoryFeature
+from cortexd.memory.ledger import ChangeCause, LedgerRecord
+from cortexd.memory.service import MemoryService
 from cortexd.memory.service.editing import Editor
-from cortexd.routing.service import RoutingFeature
+from cortexd.routing.service import RoutingService
 from cortexd.routing.service.decision_log import audit_path
 from cortexd.text.secrets import mask, preview
 from cortexd.text.wording import count
 
-_VERBS = {Cause.FIX: "Corrected", Cause.FORGET: "Forgot", Cause.UNDO: "Restored", Cause.RESTORE: "Restored"}
+_VERBS = {
+    ChangeCause.FIX: "Corrected",
+    ChangeCause.FORGET: "Forgot",
+    ChangeCause.UNDO: "Restored",
+    ChangeCause.RESTORE: "Restored",
+}
 _BEYOND_A_PURGE = """\
 cortexd cannot reach these:
   Hermes's own history and logs, and the prompt of a session that is still running
@@ -40,7 +45,7 @@ def _fix(args: Namespace) -> int:
     proposed = [Change.of(one.record, one.corrected) for one in false if one.corrected]
     unfixable = {one.record.id: one.objection for one in false if not one.corrected}
     if args.json:
-        backups = editor.apply(proposed, Cause.FIX) if args.yes else []
+        backups = editor.apply(proposed, ChangeCause.FIX) if args.yes else []
         say_json(_as_json(proposed, backups) | {"applied": args.yes, "unfixable": unfixable})
         return int(bool(unfixable or (proposed and not args.yes)))
     if not false:
@@ -55,7 +60,7 @@ def _fix(args: Namespace) -> int:
             accepted.append(Change.of(one.record, one.corrected))
         say()
     if accepted:
-        _say_done(Cause.FIX, accepted, editor.apply(accepted, Cause.FIX))
+        _say_done(ChangeCause.FIX, accepted, editor.apply(accepted, ChangeCause.FIX))
     elif proposed:
         say("Nothing was changed.", "" if sys.stdin.isatty() else " Add --yes to apply the corrections.")
     return int(bool(unfixable) or len(accepted) < len(proposed))
@@ -77,12 +82,12 @@ def _forget(args: Namespace) -> int:
         return _purge(args)
     editor = _editor(args)
     wanted = [Change.of(record, None) for record in changes.present(editor.survey().after.records, args.ids)]
-    return _apply(args, editor, wanted, Cause.FORGET)
+    return _apply(args, editor, wanted, ChangeCause.FORGET)
 
 
 def _purge(args: Namespace) -> int:
     editor = _editor(args)
-    router = local_engine(args).feature(RoutingFeature).settings(editor.call)
+    router = local_engine(args).service(RoutingService).settings(editor.call)
     done = Purger(editor, audit_path(editor.call.home, router)).purge(args.ids)
     if args.json:
         say_json(asdict(done))
@@ -109,9 +114,9 @@ def _undo(args: Namespace) -> int:
     if args.to is not None:
         if args.id is None:
             raise BadInputError("--to needs an entry: `cortexd memory undo ID --to N`")
-        return _apply(args, editor, [changes.restoring(changes.find(records, args.id), args.to)], Cause.RESTORE)
+        return _apply(args, editor, [changes.restoring(changes.find(records, args.id), args.to)], ChangeCause.RESTORE)
     wanted = [changes.undoing(changes.find(records, args.id))] if args.id else changes.undoing_the_last_command(records)
-    return _apply(args, editor, wanted, Cause.UNDO)
+    return _apply(args, editor, wanted, ChangeCause.UNDO)
 
 
 def _history(args: Namespace) -> int:
@@ -151,10 +156,10 @@ ACTIONS: dict[str, Callable[[Namespace], int]] = {
 
 def _editor(args: Namespace) -> Editor:
     engine = local_engine(args)
-    return engine.feature(MemoryFeature).editor(engine.call())
+    return engine.service(MemoryService).editor(engine.call())
 
 
-def _apply(args: Namespace, editor: Editor, wanted: Sequence[Change], cause: Cause) -> int:
+def _apply(args: Namespace, editor: Editor, wanted: Sequence[Change], cause: ChangeCause) -> int:
     backups = editor.apply(wanted, cause)
     if args.json:
         say_json(_as_json(wanted, backups))
@@ -174,8 +179,8 @@ def _say_difference(old: str | None, new: str | None) -> None:
             say("  ", style(line))
 
 
-def _say_done(cause: Cause, done: Sequence[Change], backups: Sequence[Path]) -> None:
-    way_back = " `cortexd memory undo` takes it back." if cause in (Cause.FIX, Cause.FORGET) else ""
+def _say_done(cause: ChangeCause, done: Sequence[Change], backups: Sequence[Path]) -> None:
+    way_back = " `cortexd memory undo` takes it back." if cause in (ChangeCause.FIX, ChangeCause.FORGET) else ""
     say(GOOD, f" {_VERBS[cause]} {count(len(done), 'entry', 'entries')}.", way_back)
     for backup in backups:
         say(Style.DIM(f"  The file as it was: {short_path(str(backup))}"))
@@ -193,7 +198,7 @@ def _as_json(wanted: Sequence[Change], backups: Sequence[Path]) -> dict[str, obj
     return {"changes": listed, "backups": list(map(str, backups))}
 
 
-def _history_as_json(record: Record) -> dict[str, object]:
+def _history_as_json(record: LedgerRecord) -> dict[str, object]:
     versions = [
         {"text": one.text and mask(one.text), "at": one.at.isoformat(), "cause": one.cause} for one in record.versions
     ]

@@ -11,13 +11,13 @@ from cachetools import LRUCache
 from cortexd.context.store import directory_in_hand
 from cortexd.core.disk import Disk
 from cortexd.core.feature import Call, Shared, absolute_path, operation
-from cortexd.core.feature import Feature as Feature
+from cortexd.core.feature import Service as Service
 from cortexd.core.locks import Locks
 from cortexd.hosts.hermes.memories import memory_path
 from cortexd.hosts.hermes.memory_format import MemoryFile, render
 from cortexd.memory import report
 from cortexd.memory.extraction import MAX_CHARS, mentions
-from cortexd.memory.ledger import Record
+from cortexd.memory.ledger import LedgerRecord
 from cortexd.memory.service.announcements import announce
 from cortexd.memory.service.checkpoint_files import recovery_path
 from cortexd.memory.service.checkpointing import save_checkpoint
@@ -27,7 +27,7 @@ from cortexd.memory.service.messages import CheckpointReply, CheckpointRequest, 
 from cortexd.memory.service.surveys import MAX_ENTRIES, Survey, present_records, survey
 from cortexd.memory.service.watches import Watch
 from cortexd.memory.settings import MemorySettings
-from cortexd.memory.store import Surroundings
+from cortexd.memory.store import AgentEnvironment
 from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.text.paths import path_text
 from cortexd.text.wording import count
@@ -37,7 +37,7 @@ _TIMER_BUDGET = 0.005
 """Seconds of CPU for each tick of the timer, on average."""
 
 
-class MemoryFeature(ScanningService):
+class MemoryService(ScanningService):
     def __init__(self, shared: Shared, verdicts: Verdicts) -> None:
         super().__init__(shared, verdicts)
         self._surveying = Locks()
@@ -48,8 +48,8 @@ class MemoryFeature(ScanningService):
     def memory(self, request: MemoryRequest, call: Call) -> MemoryReply:
         """Each memory entry, checked against the machine as it is now."""
         project = str(absolute_path(request.cwd, "cwd")) if request.cwd else None
-        surroundings = Surroundings(request.search_path, project, request.sandboxed)
-        found = self.survey(call, surroundings if surroundings != Surroundings() else None)
+        surroundings = AgentEnvironment(request.search_path, project, request.sandboxed)
+        found = self.survey(call, surroundings if surroundings != AgentEnvironment() else None)
         return MemoryReply(
             report.entries(found.assessments, lambda text: self.verdicts.scan(text, call.revision), found.at),
             tuple(_fullness(found, call.home, file) for file in MemoryFile),
@@ -72,7 +72,7 @@ class MemoryFeature(ScanningService):
             self.shared.journal.record("memory", f"a checkpoint was saved as {path}", path=path)
         return CheckpointReply(path_text(path), path_text(recovery_path(call.home)))
 
-    def survey(self, call: Call, surroundings: Surroundings | None = None) -> Survey:
+    def survey(self, call: Call, surroundings: AgentEnvironment | None = None) -> Survey:
         """One at a time for each home, so that each change is announced once and in order."""
         with self._surveying[call.home]:
             with self._lock:
@@ -89,7 +89,7 @@ class MemoryFeature(ScanningService):
             announce(self.shared, call, found, is_first=previous is None)
         return found
 
-    def records(self, call: Call) -> list[Record]:
+    def records(self, call: Call) -> list[LedgerRecord]:
         """The entries as they stand, with their dates and without any live check."""
         return present_records(self.shared.store, call.home)
 

@@ -16,7 +16,7 @@ from cortexd.memory import changes
 from cortexd.memory import store as ledgers
 from cortexd.memory.changes import Change
 from cortexd.memory.claims import Status
-from cortexd.memory.ledger import Cause, Record
+from cortexd.memory.ledger import ChangeCause, LedgerRecord
 from cortexd.memory.service.surveys import Survey, reconciled, survey
 from cortexd.text.digest import digest
 
@@ -33,7 +33,7 @@ class Editor:
     def survey(self) -> Survey:
         return survey(self.shared.store, self.call.home)
 
-    def confirm(self, ids: Sequence[str]) -> list[Record]:
+    def confirm(self, ids: Sequence[str]) -> list[LedgerRecord]:
         """Reset the entries' age. The person's word does not outweigh the machine's about the machine."""
         found = self.survey()
         records = changes.present(found.after.records, ids)
@@ -52,7 +52,7 @@ class Editor:
             ledgers.swap(self.shared.store, self.call.home, ledger, replace(ledger, records=dated))
         return records
 
-    def apply(self, wanted: Sequence[Change], cause: Cause, *, back_up: bool = True) -> list[Path]:
+    def apply(self, wanted: Sequence[Change], cause: ChangeCause, *, back_up: bool = True) -> list[Path]:
         """Make each file's changes all or not at all, and give the backups."""
         now, backups = datetime.now(UTC), []
         for file in MemoryFile:
@@ -69,7 +69,7 @@ class Editor:
         return [backup for backup in backups if backup]
 
     def _rewrite(
-        self, path: Path, own: Sequence[Change], cause: Cause, now: datetime, backups: Path | None
+        self, path: Path, own: Sequence[Change], cause: ChangeCause, now: datetime, backups: Path | None
     ) -> Path | None:
         store, home, file = self.shared.store, self.call.home, own[0].file
         limit = read_hermes_config(home).memory_limits[file]

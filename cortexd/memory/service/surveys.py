@@ -15,9 +15,9 @@ from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory import store as ledgers
 from cortexd.memory.assessment import Assessment, assess, claims_to_check, dated
 from cortexd.memory.claims import Claim
-from cortexd.memory.ledger import Record, reconcile
+from cortexd.memory.ledger import LedgerRecord, reconcile
 from cortexd.memory.service.machine import Machine
-from cortexd.memory.store import Ledger, Surroundings
+from cortexd.memory.store import AgentEnvironment, Ledger
 from cortexd.probes.observations import Observation
 
 MAX_ENTRIES = 400
@@ -46,7 +46,9 @@ class Survey:
         return is_recent and self.sources.are_unchanged() and self.machine.observe(self.seen) == self.seen
 
 
-def survey(store: Store, home: Path, surroundings: Surroundings | None = None, last: Survey | None = None) -> Survey:
+def survey(
+    store: Store, home: Path, surroundings: AgentEnvironment | None = None, last: Survey | None = None
+) -> Survey:
     """Every file is read and every probe runs; `last` only saves judging the same evidence again.
 
     The ledger is loaded before the files are read, so a look that an edit overtakes is noticed and made again.
@@ -61,19 +63,19 @@ def survey(store: Store, home: Path, surroundings: Surroundings | None = None, l
     return result
 
 
-def present_records(store: Store, home: Path) -> list[Record]:
+def present_records(store: Store, home: Path) -> list[LedgerRecord]:
     records, contents = _read(_load(store, home), home, datetime.now(UTC))
     return _present(records, contents)
 
 
-def reconciled(records: tuple[Record, ...], file: MemoryFile, contents: Contents) -> tuple[Record, ...]:
+def reconciled(records: tuple[LedgerRecord, ...], file: MemoryFile, contents: Contents) -> tuple[LedgerRecord, ...]:
     """A file that cannot be read says nothing about its entries."""
     if contents.entries is None:
         return records
     return reconcile(records, file, contents.entries[:MAX_ENTRIES], contents.modified)
 
 
-def _machine(surroundings: Surroundings, config: HermesConfig) -> Machine:
+def _machine(surroundings: AgentEnvironment, config: HermesConfig) -> Machine:
     """This process's own PATH may lead into the project that it was started in, as under direnv."""
     folder = surroundings.project or (None if surroundings.search_path else _working_directory())
     return Machine(
@@ -95,18 +97,18 @@ def _load(store: Store, home: Path) -> Ledger:
     return Ledger()
 
 
-def _read(ledger: Ledger, home: Path, now: datetime) -> tuple[tuple[Record, ...], dict[MemoryFile, Contents]]:
+def _read(ledger: Ledger, home: Path, now: datetime) -> tuple[tuple[LedgerRecord, ...], dict[MemoryFile, Contents]]:
     records, contents = ledger.records, {file: read_memory(memory_path(home, file), now) for file in MemoryFile}
     for file, found in contents.items():
         records = reconciled(records, file, found)
     return records, contents
 
 
-def _present(records: tuple[Record, ...], contents: Mapping[MemoryFile, Contents]) -> list[Record]:
+def _present(records: tuple[LedgerRecord, ...], contents: Mapping[MemoryFile, Contents]) -> list[LedgerRecord]:
     return [record for record in records if record.text and contents[record.file].entries]
 
 
-def _look(ledger: Ledger, home: Path, surroundings: Surroundings | None, last: Survey | None) -> Survey:
+def _look(ledger: Ledger, home: Path, surroundings: AgentEnvironment | None, last: Survey | None) -> Survey:
     sources = Dependencies()
     for path in (home / "config.yaml", home / ".env", *(memory_path(home, file) for file in MemoryFile)):
         sources.observe_content(path)

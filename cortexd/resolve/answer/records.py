@@ -31,7 +31,7 @@ _CONFIDENCE = re.compile(r"Confidence: (\d\d?)%")
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class ChainRecord:
     id: str
     when: str
     scope: str | None
@@ -97,13 +97,15 @@ def without(log: str, quotes: Callable[[str], bool], is_part: Callable[[str], bo
     return "".join([preamble, *kept])
 
 
-def newest_first(log: str) -> list[Record]:
+def newest_first(log: str) -> list[ChainRecord]:
     found = []
     for text in reversed(f"\n{log[-2 * MAX_CHARS :]}".split("\n## ")[1:]):
         (title, *head), *sections = (part.strip().split("\n") for part in text.split("\n### "))
         scope = _SCOPE.fullmatch("".join(head))
         parts = {heading: [line for line in lines if line] for heading, *lines in sections}
-        found.append(Record(digest(text.strip())[:12], title.rpartition(" — ")[2], scope[1] if scope else None, parts))
+        found.append(
+            ChainRecord(digest(text.strip())[:12], title.rpartition(" — ")[2], scope[1] if scope else None, parts)
+        )
     return found
 
 
@@ -131,7 +133,7 @@ def recalled(
     return resolution
 
 
-def _firm_answer(record: Record) -> str | None:
+def _firm_answer(record: ChainRecord) -> str | None:
     *answer, closing = record.parts.get("Resolution") or [""]
     confidence = _CONFIDENCE.match(closing)
     return " ".join(answer) if confidence and int(confidence[1]) > LEAD_CONFIDENCE else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import PurePosixPath
 
-from cortexd.confidence.claims import Claim, Kind, Source
+from cortexd.confidence.claims import Claim, Source, SourceKind
 from cortexd.resolve.english.terms import spellings, terms
 from cortexd.resolve.evidence.passages import Passage, split_markdown
 from cortexd.resolve.matrix import Situation
@@ -32,7 +32,7 @@ class Corpus(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class DocFile:
     corpus: Corpus
     path: str
     """Within its corpus."""
@@ -50,11 +50,11 @@ class Document:
         return (path.parent.name if self.corpus is Corpus.SKILLS else path.stem).lower()
 
 
-def most_promising(question: Question, documents: Iterable[Document]) -> list[Document]:
+def most_promising(question: Question, documents: Iterable[DocFile]) -> list[DocFile]:
     """A quick look for the subject's spellings, since parsing and scanning every document would take seconds."""
     wanted = [spellings(word) for word in question.subject]
 
-    def promise(document: Document) -> tuple[float, float, int]:
+    def promise(document: DocFile) -> tuple[float, float, int]:
         if not wanted:
             return document.corpus is Corpus.PROJECT and document.name in _ALWAYS_READ, 0, -document.path.count("/")
         if document.name in _CHANGELOGS and question.answer_type not in RETROSPECTIVE:
@@ -69,9 +69,9 @@ def most_promising(question: Question, documents: Iterable[Document]) -> list[Do
     return [one for corpus in Corpus for one in [one for one in close if one.corpus is corpus][: _places(corpus)]]
 
 
-def passages_of(question: Question, document: Document) -> Iterator[Passage]:
+def passages_of(question: Question, document: DocFile) -> Iterator[Passage]:
     fields = dict(_FIELD.findall(split_front_matter(document.text)[0] or ""))
-    kind = Kind.THIRD_PARTY if document.corpus is Corpus.WIKI else Kind.SKILL
+    kind = SourceKind.THIRD_PARTY if document.corpus is Corpus.WIKI else SourceKind.SKILL
     title = document.title or ("" if document.name == "readme" else document.name)
     claim = Claim(Source.DOCS, document.text, kind, version=fields.get("version"))
     whole = Passage(claim, document.where, (title,), document.doubt or _doubt(question, document))
@@ -94,19 +94,19 @@ def _share(wanted: list[list[str]], text: str) -> float:
     return sum(any(spelling in text for spelling in word) for word in wanted) / len(wanted)
 
 
-def _doubt(question: Question, document: Document) -> str | None:
+def _doubt(question: Question, document: DocFile) -> str | None:
     if document.name in _CHANGELOGS:
         return "it is from a list of past changes"
     return f"the skill {document.name} may be about something else" if _is_unrelated_skill(question, document) else None
 
 
-def _least_share(question: Question, document: Document) -> float:
+def _least_share(question: Question, document: DocFile) -> float:
     if not _is_unrelated_skill(question, document):
         return 0.5
     return 1 if question.situation is Situation.HOW_IT_WORKS or len(question.subject) > 1 else math.inf
 
 
-def _is_unrelated_skill(question: Question, document: Document) -> bool:
+def _is_unrelated_skill(question: Question, document: DocFile) -> bool:
     """Hermes ships scores of skills, and one or another has the words of almost any question."""
     name = terms(document.name)
     return document.corpus is Corpus.SKILLS and 2 * len(name & terms(question.text)) < len(name)

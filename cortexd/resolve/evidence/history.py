@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from cortexd.confidence.claims import Claim, Source
-from cortexd.hosts.hermes.messages import Message
+from cortexd.hosts.hermes.messages import HistoryMessage
 from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import terms
 from cortexd.resolve.evidence.passages import LONGEST, Passage, sentences, split_prose
@@ -27,7 +27,7 @@ _CITATION = re.compile(r"\[(?:LC|SH|M|D)\b[^\]]{0,30}\]")
 _READS_TOOL_OUTPUT = (Situation.ALREADY_TRIED, Situation.DIAGNOSIS, Situation.FILE_CONTENTS)
 
 
-def statements(question: Question, messages: Sequence[Message]) -> Iterator[Passage]:
+def statements(question: Question, messages: Sequence[HistoryMessage]) -> Iterator[Passage]:
     for message in messages:
         if message.role == "tool" and question.situation not in _READS_TOOL_OUTPUT:
             continue
@@ -36,7 +36,7 @@ def statements(question: Question, messages: Sequence[Message]) -> Iterator[Pass
             yield replace(passage, doubt=_doubt(message, passage.text))
 
 
-def replies_to_the_agent(recent: Sequence[Message]) -> Iterator[Passage]:
+def replies_to_the_agent(recent: Sequence[HistoryMessage]) -> Iterator[Passage]:
     """Where the agent asked and the user answered, the user is the source. `recent` is oldest first."""
     for asked, reply in pairwise(recent):
         questions = [one for one in sentences(asked.text) if one.endswith("?")]
@@ -48,7 +48,7 @@ def replies_to_the_agent(recent: Sequence[Message]) -> Iterator[Passage]:
             yield Passage(claim, _WHERE, headings=("", questions[0][-LONGEST:]))
 
 
-def latest(question: Question, recent: Sequence[Message]) -> Iterator[Passage]:
+def latest(question: Question, recent: Sequence[HistoryMessage]) -> Iterator[Passage]:
     """For a question about the conversation itself: the user's exact words, or the agent's last reports."""
     role = "user" if question.situation is Situation.MEANING else "assistant"
     own = [one for one in reversed(recent) if one.role == role and terms(one.text) - terms(question.text)]
@@ -57,11 +57,11 @@ def latest(question: Question, recent: Sequence[Message]) -> Iterator[Passage]:
         yield _passage(message, f'The user said: "{text}"' if role == "user" else text)
 
 
-def _passage(message: Message, text: str) -> Passage:
+def _passage(message: HistoryMessage, text: str) -> Passage:
     return Passage(Claim(Source.SESSION, text, at=message.at, exchanges_ago=message.exchanges_ago), _WHERE)
 
 
-def _doubt(message: Message, text: str) -> str | None:
+def _doubt(message: HistoryMessage, text: str) -> str | None:
     if message.role == "tool":
         return "it is a tool's raw output"
     if _CITATION.search(message.text):

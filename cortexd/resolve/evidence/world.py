@@ -15,7 +15,7 @@ class UnobservableError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Program:
+class SeenProgram:
     name: str
     path: str | None
     version: str | None = None
@@ -24,7 +24,7 @@ class Program:
 
 
 @dataclass(frozen=True, slots=True)
-class Listener:
+class SeenListener:
     port: int
     process: str = ""
     command: str = ""
@@ -56,7 +56,7 @@ class Missing:
 
 
 @dataclass(frozen=True, slots=True)
-class Repository:
+class SeenRepository:
     branch: str | None
     remotes: tuple[str, ...]
     last_commit: str | None
@@ -81,16 +81,16 @@ class World(Protocol):
 
     def check(self, note: str) -> Sequence[LiveCheck]: ...
 
-    def program(self, name: str) -> Program: ...
+    def program(self, name: str) -> SeenProgram: ...
 
-    def meets(self, program: Program, version: str) -> bool: ...
+    def meets(self, program: SeenProgram, version: str) -> bool: ...
 
     def package_version(self, name: str) -> str | None:
         """Of a library in the project's own environment."""
 
-    def listeners(self) -> Sequence[Listener]: ...
+    def listeners(self) -> Sequence[SeenListener]: ...
 
-    def may_be(self, listener: Listener, service: str) -> bool:
+    def may_be(self, listener: SeenListener, service: str) -> bool:
         """False when the listener is plainly another server."""
 
     def is_running(self, name: str) -> bool: ...
@@ -101,7 +101,7 @@ class World(Protocol):
     def settings(self) -> Sequence[Setting]:
         """From the project's configuration files."""
 
-    def repository(self) -> Repository: ...
+    def repository(self) -> SeenRepository: ...
 
     def vitals(self) -> Vitals: ...
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import covered_by, is_kind, term
-from cortexd.resolve.matrix import MATRIX, Row, Situation
+from cortexd.resolve.matrix import MATRIX, MatrixRow, Situation
 from cortexd.resolve.question.answer_types import INSTRUCTIONS, REASON, RETROSPECTIVE, AnswerType
 
 _ASKS_WHY_NOT = Phrases("""
@@ -29,7 +29,7 @@ class Question:
     """Its situation is a guess, and it has no subject against which to check the guess."""
 
     @property
-    def row(self) -> Row:
+    def row(self) -> MatrixRow:
         return MATRIX[self.situation]
 
     @cached_property

@@ -7,7 +7,7 @@ is a lead: it is offered with its doubt, and is never confident. One that says s
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from cortexd.confidence.claims import Claim, Kind, Source
+from cortexd.confidence.claims import Claim, Source, SourceKind
 from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import covered_by, terms
 from cortexd.resolve.evidence.clues import WHOLE_SUBJECT, Clue
@@ -20,10 +20,10 @@ from cortexd.resolve.relevance.flaws import LEADS, NEAR_MISSES
 
 # Where a question with no subject finds its answer, best first.
 _OVERVIEW_KINDS = {
-    Situation.PREFERENCES: (Kind.USER,),
-    Situation.PROGRESS: (Kind.CHECKPOINT, Kind.RECOVERY),
-    Situation.JUST_DONE: (Kind.CHECKPOINT, Kind.RECOVERY),
-    Situation.LAST_SESSION: (Kind.RECOVERY, Kind.CHECKPOINT),
+    Situation.PREFERENCES: (SourceKind.USER,),
+    Situation.PROGRESS: (SourceKind.CHECKPOINT, SourceKind.RECOVERY),
+    Situation.JUST_DONE: (SourceKind.CHECKPOINT, SourceKind.RECOVERY),
+    Situation.LAST_SESSION: (SourceKind.RECOVERY, SourceKind.CHECKPOINT),
 }
 _OVERVIEW_FILES = {Situation.SECURITY: "security.md", Situation.HOW_IT_WORKS: "readme.md"}
 _ASKS_A_DETAIL = Phrases("^ who, ^ when is/are/was/does/will, how many/much/long, what time")
@@ -53,7 +53,7 @@ def _is_a_coincidence(candidate: Candidate) -> bool:
     question, passage, claim = candidate.question, candidate.passage, candidate.passage.claim
     if claim.source is Source.SESSION and terms(passage.text) <= terms(question.text):
         return True  # The question itself, as the user put it.
-    is_from_the_user = claim.kind is Kind.USER or claim.source is Source.USER
+    is_from_the_user = claim.kind is SourceKind.USER or claim.source is Source.USER
     is_a_preference = is_from_the_user or _STATES_A_PREFERENCE.occur_in(passage.labelled)
     if question.situation is Situation.PREFERENCES and not is_a_preference:
         return True

@@ -11,13 +11,13 @@ from cortexd import places
 from cortexd.confidence.claims import Claim, Topic
 from cortexd.context.store import directory_in_hand
 from cortexd.core.feature import AgentRequest, Call, PathText, Shared, existing_directory, operation
-from cortexd.core.feature import Feature as Feature
+from cortexd.core.feature import Service as Service
 from cortexd.core.settings import Level
 from cortexd.errors import BadInputError, CortexdError
 from cortexd.hosts.hermes.config import read_hermes_config
 from cortexd.hosts.hermes.history import History
 from cortexd.knowledge.service.screen import Screen
-from cortexd.memory.service import MemoryFeature
+from cortexd.memory.service import MemoryService
 from cortexd.probes.known_programs import ORDINARY_WORDS, known_program
 from cortexd.resolve.answer import records
 from cortexd.resolve.answer.resolution import Resolution, from_claims
@@ -31,7 +31,7 @@ from cortexd.resolve.service.recording import record, recorded_chains
 from cortexd.resolve.service.world import RealWorld
 from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.text.secrets import mask
-from cortexd.wiki.service import WikiFeature
+from cortexd.wiki.service import WikiService
 
 
 class ResolveRequest(AgentRequest, frozen=True, kw_only=True):
@@ -44,8 +44,8 @@ class ResolveRequest(AgentRequest, frozen=True, kw_only=True):
     record: bool = False
 
 
-class ResolveFeature(ScanningService):
-    def __init__(self, shared: Shared, verdicts: Verdicts, memory: MemoryFeature, wiki: WikiFeature) -> None:
+class ResolveService(ScanningService):
+    def __init__(self, shared: Shared, verdicts: Verdicts, memory: MemoryService, wiki: WikiService) -> None:
         super().__init__(shared, verdicts)
         self._memory, self._wiki = memory, wiki
 

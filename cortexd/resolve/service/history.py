@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cortexd.hosts.hermes.history import MAX_SESSIONS, History
-from cortexd.hosts.hermes.messages import Message
+from cortexd.hosts.hermes.messages import HistoryMessage
 from cortexd.resolve.english.terms import spellings
 from cortexd.resolve.evidence.history import latest, replies_to_the_agent, statements
 from cortexd.resolve.evidence.passages import Passage
@@ -21,7 +21,7 @@ def said(question: Question, caller: Caller, omissions: Omissions) -> list[Passa
     history = History(caller.home)
     sessions = caller.chat.sessions if caller.chat else None
 
-    def cleaned(messages: Sequence[Message]) -> list[Message]:
+    def cleaned(messages: Sequence[HistoryMessage]) -> list[HistoryMessage]:
         return [replace(message, text=caller.clean(message.text)) for message in messages]
 
     session = caller.session_id or history.latest_session()

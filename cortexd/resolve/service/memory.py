@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from pathlib import Path
 
-from cortexd.confidence.claims import Claim, Kind, Source
+from cortexd.confidence.claims import Claim, Source, SourceKind
 from cortexd.core.git import last_commit_time
 from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory.checkpoints import Checkpoint
-from cortexd.memory.ledger import Record
+from cortexd.memory.ledger import LedgerRecord
 from cortexd.memory.service.checkpoint_files import read_checkpoint, read_checkpoints, recovery_path
 from cortexd.memory.staleness import checkpoint_before_commit
 from cortexd.resolve.evidence.passages import Passage, split_markdown, split_prose
@@ -23,11 +23,11 @@ _MAX_CHECKPOINTS = 12
 _MAX_CHARS = 20_000
 
 
-def notes(question: Question, caller: Caller, records: Sequence[Record], omissions: Omissions) -> list[Passage]:
+def notes(question: Question, caller: Caller, records: Sequence[LedgerRecord], omissions: Omissions) -> list[Passage]:
     return [*_entries(caller, records, omissions), *_checkpoints(question, caller, omissions)]
 
 
-def _entries(caller: Caller, records: Sequence[Record], omissions: Omissions) -> Iterator[Passage]:
+def _entries(caller: Caller, records: Sequence[LedgerRecord], omissions: Omissions) -> Iterator[Passage]:
     # As a heading, the user's name makes every entry of the profile speak of "Sam".
     profile = [one.last_wording for one in records if one.file is MemoryFile.USER]
     name = " ".join(name for entry in profile for name in USERS_NAME.values(entry))
@@ -36,7 +36,7 @@ def _entries(caller: Caller, records: Sequence[Record], omissions: Omissions) ->
         # Of entries first seen together, the one further down is the newer.
         at = entry.known_at + timedelta(microseconds=place)
         text = omissions.head(_MAX_CHARS, caller.clean(entry.last_wording), f"an entry in {entry.file}")
-        claim = Claim(Source.MEMORY, text, Kind.USER if is_profile else Kind.MEMORY, at)
+        claim = Claim(Source.MEMORY, text, SourceKind.USER if is_profile else SourceKind.MEMORY, at)
         yield from split_prose(Passage(claim, entry.file, (name, "") if is_profile else ()))
 
 
@@ -61,7 +61,7 @@ def _checkpoints(question: Question, caller: Caller, omissions: Omissions) -> It
         claim = Claim(
             Source.MEMORY,
             omissions.head(_MAX_CHARS, caller.clean(body), where),
-            Kind.RECOVERY if path == recovery else Kind.CHECKPOINT,
+            SourceKind.RECOVERY if path == recovery else SourceKind.CHECKPOINT,
             checkpoint.at,
             current_session=caller.session_id is not None and checkpoint.session == caller.session_id,
             interrupted=checkpoint.interrupted,

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from cortexd.core.listing import Tree
+from cortexd.core.listing import FileTree
 from cortexd.errors import MissingError, UnreadableError
-from cortexd.hosts.reach import RefusedError
+from cortexd.hosts.reach import OutOfReachError
 from cortexd.text.paths import path_text
 from cortexd.text.wording import first_few
 
@@ -35,13 +35,13 @@ class Omissions:
         """Empty when it cannot be read. A file that is not the caller's to read is not even named."""
         try:
             return read(path)
-        except (RefusedError, MissingError):
+        except (OutOfReachError, MissingError):
             return ""
         except UnreadableError as reason:
             self.add(f"{where} was not read ({reason})")
             return ""
 
-    def paths_in(self, tree: Tree) -> list[str]:
+    def paths_in(self, tree: FileTree) -> list[str]:
         if tree.unfinished:
             self.add(f"not every name was read in {path_text(first_few(tree.unfinished, 3))}")
         return tree.paths

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cortexd.core.boundaries import is_home_or_above, repository_top
 from cortexd.core.files import read_text
-from cortexd.core.listing import Tree, names_in, tree
+from cortexd.core.listing import FileTree, names_in, tree
 from cortexd.errors import UnreadableError
 from cortexd.hosts.reach import Reach, refuse_credentials
 from cortexd.text.paths import path_text
@@ -34,7 +34,7 @@ class ProjectFolder:
         return next((cls(root, forbidden) for root in (top, real) if not is_home_or_above(root)), None)
 
     @cached_property
-    def tree(self) -> Tree:
+    def tree(self) -> FileTree:
         return tree(self.root)
 
     def admit(self, path: Path) -> Path:

@@ -13,7 +13,7 @@ from cortexd.core.feature import Call
 from cortexd.core.git import git
 from cortexd.errors import UnreadableError
 from cortexd.memory.claims import BranchClaim, Check, Claim, PortClaim, RemoteClaim, SettingClaim, Status
-from cortexd.memory.service import MemoryFeature
+from cortexd.memory.service import MemoryService
 from cortexd.memory.service.machine import Machine
 from cortexd.probes import vitals
 from cortexd.probes.known_programs import known_program
@@ -22,11 +22,11 @@ from cortexd.probes.versions import satisfies
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.evidence.world import (
     File,
-    Listener,
     LiveCheck,
     Missing,
-    Program,
-    Repository,
+    SeenListener,
+    SeenProgram,
+    SeenRepository,
     Setting,
     UnobservableError,
 )
@@ -37,7 +37,7 @@ from cortexd.resolve.service.files import expanded, named_file, project_settings
 from cortexd.resolve.service.history import said
 from cortexd.resolve.service.memory import notes
 from cortexd.resolve.service.omissions import Omissions
-from cortexd.wiki.service import WikiFeature
+from cortexd.wiki.service import WikiService
 
 _Seen = TypeVar("_Seen")
 
@@ -50,7 +50,7 @@ class RealWorld:
     """Implements `World`, for one request. What its searches leave out is added to `omissions`."""
 
     def __init__(
-        self, caller: Caller, call: Call, memory: MemoryFeature, wiki: WikiFeature, omissions: Omissions
+        self, caller: Caller, call: Call, memory: MemoryService, wiki: WikiService, omissions: Omissions
     ) -> None:
         self._caller, self._call, self._memory, self._wiki = caller, call, memory, wiki
         self._omissions = omissions
@@ -81,31 +81,37 @@ class RealWorld:
                     found.append(LiveCheck(note[slice(*mention.span)], holds, check.observed, moved_to))
             return found
 
-    def program(self, name: str) -> Program:
+    def program(self, name: str) -> SeenProgram:
         with self._probing():
             is_known = known_program(name) is not None
             if name.startswith("@") or "/" in name:  # A scoped package, which no command is named after.
-                return Program(name, None)
+                return SeenProgram(name, None)
             found = next(iter(_known(self._machine.program(name)).executables), None)
-            return Program(name, found.path, found.version, is_known) if found else Program(name, None, None, is_known)
+            return (
+                SeenProgram(name, found.path, found.version, is_known)
+                if found
+                else SeenProgram(name, None, None, is_known)
+            )
 
-    def meets(self, program: Program, version: str) -> bool:
+    def meets(self, program: SeenProgram, version: str) -> bool:
         return satisfies(program.version or "", version, program.name.lower())
 
     def package_version(self, name: str) -> str | None:
         with self._reading():
             return self._caller.project.package_version(name) if self._caller.project else None
 
-    def listeners(self) -> Sequence[Listener]:
+    def listeners(self) -> Sequence[SeenListener]:
         project = self._caller.project
         with self._probing():
             return [
-                Listener(one.port, one.process, one.command, bool(project and one.cwd and project.holds(Path(one.cwd))))
+                SeenListener(
+                    one.port, one.process, one.command, bool(project and one.cwd and project.holds(Path(one.cwd)))
+                )
                 for one in _known(self._machine.listeners()).all
                 if not one.udp
             ]
 
-    def may_be(self, listener: Listener, service: str) -> bool:
+    def may_be(self, listener: SeenListener, service: str) -> bool:
         with self._probing():
             return self._machine.check(PortClaim(listener.port, service=service)).status is Status.CONFIRMED
 
@@ -121,7 +127,7 @@ class RealWorld:
         with self._reading():
             return project_settings(self._caller, self._omissions)
 
-    def repository(self) -> Repository:
+    def repository(self) -> SeenRepository:
         with self._reading():
             root = self._caller.required_project().root
             if not os.path.lexists(root / ".git"):
@@ -133,7 +139,7 @@ class RealWorld:
                 None if status is None else tuple(self._caller.clean(line[3:]) for line in status.splitlines()[:20])
             )
             remotes = tuple(f"{name} {url}" for name, url in found.remotes)
-            return Repository(found.branch, remotes, commit and self._caller.clean(commit.strip()), changed)
+            return SeenRepository(found.branch, remotes, commit and self._caller.clean(commit.strip()), changed)
 
     def vitals(self) -> Vitals:
         with self._probing():

@@ -33,10 +33,10 @@ def run(args: Namespace) -> int:
     import msgspec
 
     from cortexd.routing.replay import replay
-    from cortexd.routing.service import RoutingFeature
+    from cortexd.routing.service import RoutingService
 
     engine = local_engine(args)
-    in_force = engine.feature(RoutingFeature).settings(engine.call())
+    in_force = engine.service(RoutingService).settings(engine.call())
     proposed = _proposed(in_force, args.settings)
     records = list(islice(filter(None, chosen_rows(args)), args.limit))
     result = replay(records, proposed, baseline=in_force if args.settings else None)

@@ -8,7 +8,7 @@ from cortexd.cli.arguments import absolute
 from cortexd.cli.asking import local_engine
 
 if TYPE_CHECKING:
-    from cortexd.routing.records import Record
+    pass
 
 
 def add_source_arguments(parser: ArgumentParser, limit: int | None) -> None:
@@ -20,15 +20,15 @@ def add_source_arguments(parser: ArgumentParser, limit: int | None) -> None:
     )
 
 
-def chosen_rows(args: Namespace) -> "Iterator[Record | None]":
+def chosen_rows(args: Namespace) -> "Iterator[RouteRecord | None]":
     """Newest first, with None for each line of `--input` that is no decision."""
-    from cortexd.routing.service import RoutingFeature
+    from cortexd.routing.service import RoutingService
     from cortexd.routing.service.decision_log import rows_of
 
     if args.input:
         return rows_of(args.input)
     engine = local_engine(args)
-    return engine.feature(RoutingFeature).decisions(engine.call())
+    return engine.service(RoutingService).decisions(engine.call())
 
 
 def at_least(least: int) -> Callable[[str], int]:

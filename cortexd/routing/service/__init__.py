@@ -8,10 +8,10 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, Feature, Shared, operation
+from cortexd.core.feature import Call, Service, Shared, operation
 from cortexd.routing import router
 from cortexd.routing.mix import mix_of
-from cortexd.routing.records import Record
+from cortexd.routing.records import RouteRecord
 from cortexd.routing.service.deciding import Decider
 from cortexd.routing.service.decision_log import DecisionLog, within_days
 from cortexd.routing.service.messages import (
@@ -26,15 +26,15 @@ from cortexd.routing.service.messages import (
     StatsRequest,
 )
 from cortexd.routing.service.profiles import Profiles
-from cortexd.routing.service.sessions import Sessions
-from cortexd.routing.service.subcommands import Commands
+from cortexd.routing.service.sessions import Conversations
+from cortexd.routing.service.subcommands import Subcommands
 from cortexd.routing.settings import RouterSettings
 
 
-class RoutingFeature(Feature):
+class RoutingService(Service):
     def __init__(self, shared: Shared, erase_deleted: Callable[[Path], None]) -> None:
         super().__init__(shared)
-        self._profiles, self._sessions = Profiles(shared), Sessions(shared.store)
+        self._profiles, self._sessions = Profiles(shared), Conversations(shared.store)
         self._log = DecisionLog(shared, erase_deleted)
         self._decider = Decider(self._profiles, self._sessions, self._log, shared.health)
 
@@ -57,7 +57,7 @@ class RoutingFeature(Feature):
     @operation("/v1/router/command")
     def command(self, request: CommandRequest, call: Call) -> CommandReply:
         """Run a subcommand of /reasoning-router, and give its answer as text."""
-        return CommandReply(Commands(request, call, self._profiles, self._sessions, self._log, self._decider).run())
+        return CommandReply(Subcommands(request, call, self._profiles, self._sessions, self._log, self._decider).run())
 
     @operation("/v1/router/stats")
     def stats(self, request: StatsRequest, call: Call) -> StatsReply:
@@ -68,7 +68,7 @@ class RoutingFeature(Feature):
     def settings(self, call: Call) -> RouterSettings:
         return self._profiles.get(call).settings
 
-    def decisions(self, call: Call) -> Iterator[Record]:
+    def decisions(self, call: Call) -> Iterator[RouteRecord]:
         """Newest first."""
         return self._log.newest_first(call.home, self.settings(call))
 

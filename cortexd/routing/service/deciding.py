@@ -13,18 +13,18 @@ from cortexd.hosts.hermes.messages import without_prefixes
 from cortexd.routing import router
 from cortexd.routing.decision import Decision, Message, RouteSource
 from cortexd.routing.effort import Effort
-from cortexd.routing.records import Record, message_preview
+from cortexd.routing.records import RouteRecord, message_preview
 from cortexd.routing.service.classifier import Classifier, Referral
 from cortexd.routing.service.decision_log import DecisionLog
 from cortexd.routing.service.messages import RouteReply, RouteRequest
 from cortexd.routing.service.profiles import Profiles
-from cortexd.routing.service.sessions import Sessions
+from cortexd.routing.service.sessions import Conversations
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import mask, preview
 
 
 class Decider:
-    def __init__(self, profiles: Profiles, sessions: Sessions, log: DecisionLog, health: Health) -> None:
+    def __init__(self, profiles: Profiles, sessions: Conversations, log: DecisionLog, health: Health) -> None:
         self._profiles, self._sessions, self._log = profiles, sessions, log
         self._classifier = Classifier(health)
 
@@ -77,9 +77,9 @@ def _reply(decision: Decision) -> RouteReply:
 
 def _record(
     request: RouteRequest, call: Call, settings: RouterSettings, decision: Decision, effort: Effort, reply_id: str
-) -> Record:
+) -> RouteRecord:
     offer = decision.inherited
-    return Record(
+    return RouteRecord(
         timestamp=datetime.now(UTC),
         session_key=preview(request.session_key or request.session_id or "", 512),
         platform=preview(request.platform or "").casefold(),

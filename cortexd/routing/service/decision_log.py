@@ -15,7 +15,7 @@ from cortexd.core.health import Concern
 from cortexd.core.locks import Locks
 from cortexd.core.store.database import StoreError
 from cortexd.errors import BadInputError, UnavailableError, UnreadableError
-from cortexd.routing.records import UNDATED, Record, parse_row
+from cortexd.routing.records import UNDATED, RouteRecord, parse_row
 from cortexd.routing.service import audit, route_records
 from cortexd.routing.settings import RouterSettings
 
@@ -31,7 +31,7 @@ def audit_path(home: Path, settings: RouterSettings) -> Path:
     return home / os.path.expanduser(written)  # noqa: PTH111 - the method can raise.
 
 
-def rows_of(path: Path) -> Iterator[Record | None]:
+def rows_of(path: Path) -> Iterator[RouteRecord | None]:
     """Of one file, newest first, with None for each line that is no decision."""
     try:
         yield from map(parse_row, audit.lines_from_end(path))
@@ -39,7 +39,7 @@ def rows_of(path: Path) -> Iterator[Record | None]:
         raise BadInputError(f"{path}: {error}; give the path of a decision log") from error
 
 
-def within_days(records: Iterator[Record], days: int) -> Iterator[Record]:
+def within_days(records: Iterator[RouteRecord], days: int) -> Iterator[RouteRecord]:
     """Today is the first of them, in UTC. `records` are newest first."""
     start = datetime.combine(datetime.now(UTC) - timedelta(days=days - 1), time(), UTC)
     return takewhile(lambda record: record.timestamp >= start, records)
@@ -51,7 +51,7 @@ class DecisionLog:
         self._shared, self._erase_deleted = shared, erase_deleted
         self._files = Locks()
 
-    def write(self, home: Path, settings: RouterSettings, record: Record) -> None:
+    def write(self, home: Path, settings: RouterSettings, record: RouteRecord) -> None:
         """Never fails: whatever cannot be written is reported in health."""
         row = msgspec.json.encode(record)
         if settings.log_decisions:
@@ -61,7 +61,7 @@ class DecisionLog:
             # The engine would try the request again, and find its offer used up.
             with suppress(StoreError), store.writing():
                 journal.keep(event)
-                route_records.append(store, home, row)
+                route_records.append_record(store, home, row)
         if settings.decision_log:
             path, cause = audit_path(home, settings), None
             try:
@@ -73,10 +73,10 @@ class DecisionLog:
                 cause = f"the router's audit {path} cannot be written: {error}"
             self._shared.health.report(Concern.AUDIT_UNWRITABLE, cause, str(home))
 
-    def newest_first(self, home: Path, settings: RouterSettings) -> Iterator[Record]:
+    def newest_first(self, home: Path, settings: RouterSettings) -> Iterator[RouteRecord]:
         """The store's and the audit's together, each once. The audit may reach back to the older plugin."""
         self._erase_deleted(home)
-        sources = (route_records.newest_first(self._shared.store, home), _readable(audit_path(home, settings)))
+        sources = (route_records.newest_records(self._shared.store, home), _readable(audit_path(home, settings)))
         dated = ((one for one in map(parse_row, rows) if one and one.timestamp != UNDATED) for rows in sources)
         seen: set[str] = set()
         for record in heapq.merge(*dated, key=lambda record: record.timestamp, reverse=True):

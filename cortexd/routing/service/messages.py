@@ -9,7 +9,7 @@ from cortexd.core.feature import Request, SessionId
 from cortexd.routing.decision import RouteSource
 from cortexd.routing.effort import Effort
 from cortexd.routing.mix import Mix
-from cortexd.routing.records import Record
+from cortexd.routing.records import RouteRecord
 
 MAX_DAYS = 3_650
 
@@ -83,5 +83,5 @@ class StatsRequest(Request, frozen=True):
 
 class StatsReply(Mix, frozen=True):
     days: int
-    recent: tuple[Record, ...]
+    recent: tuple[RouteRecord, ...]
     """Newest first, however old."""

@@ -19,7 +19,7 @@ from cortexd.core.revisions import Revision
 from cortexd.errors import BadConfigError, MissingError, UnreadableError
 from cortexd.hosts.hermes.config import hermes_list, hermes_setting
 from cortexd.hosts.hermes.home import require_profile
-from cortexd.routing.router_file import Entry, NotSettingsError, entries_in, overridden, with_value
+from cortexd.routing.router_file import NotSettingsError, SettingEntry, entries_in, overridden, with_value
 from cortexd.routing.settings import RouterSettings
 
 STANDALONE = "reasoning-router/config.yaml"
@@ -29,7 +29,7 @@ _MAX_PROBLEMS = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SettingsFile:
     """The first of the three places that holds settings."""
 
     path: Path
@@ -42,12 +42,12 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Overrides:
-    source: Source
-    entries: tuple[Entry, ...]
+    source: SettingsFile
+    entries: tuple[SettingEntry, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Profile:
+class RouterProfile:
     settings: RouterSettings
     file: Path | None
     origins: dict[str, str]
@@ -68,13 +68,13 @@ def read_overrides(home: Path, disk: Disk) -> Overrides | None:
         raise BadConfigError(f"{source.place(error.line)}: {error}") from error
 
 
-def profile_of(base: RouterSettings, overrides: Overrides | None, unreadable: str | None = None) -> Profile:
+def profile_of(base: RouterSettings, overrides: Overrides | None, unreadable: str | None = None) -> RouterProfile:
     if overrides is None:
-        return Profile(base, None, {}, (), unreadable)
+        return RouterProfile(base, None, {}, (), unreadable)
     parsed, source = overridden(base, overrides.entries), overrides.source
     origins = {key: source.place(line) for key, line in parsed.lines.items()}
     ignored = tuple(f"{source.place(one.line)}: {one.message}" for one in parsed.problems[:_MAX_PROBLEMS])
-    return Profile(parsed.value, source.path, origins, ignored, unreadable)
+    return RouterProfile(parsed.value, source.path, origins, ignored, unreadable)
 
 
 def save_setting(home: Path, key: str, value: object) -> None:
@@ -102,7 +102,7 @@ class Profiles:
         self._last_good: LRUCache[Path, Overrides | None] = LRUCache(1_000)
         self._lock = threading.Lock()
 
-    def get(self, call: Call) -> Profile:
+    def get(self, call: Call) -> RouterProfile:
         return self._kept.get(call.home, call.revision)
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
@@ -111,7 +111,7 @@ class Profiles:
     def disks(self) -> list[Disk]:
         return self._kept.disks()
 
-    def _load(self, home: Path, revision: Revision, disk: Disk) -> Profile:
+    def _load(self, home: Path, revision: Revision, disk: Disk) -> RouterProfile:
         with self._lock:
             overrides = self._last_good.get(home)
         unreadable = None
@@ -128,7 +128,7 @@ class Profiles:
                 self._last_good[home] = overrides
         return profile_of(revision.config.section(RouterSettings), overrides, unreadable)
 
-    def _announce(self, home: Path, previous: Profile | None, profile: Profile) -> None:
+    def _announce(self, home: Path, previous: RouterProfile | None, profile: RouterProfile) -> None:
         health = self._shared.health
         health.report(Concern.ROUTER_CONFIG_INVALID, "\n".join(profile.ignored) or None, str(home))
         health.report(Concern.CONFIG_INVALID, profile.unreadable, str(home))
@@ -140,11 +140,11 @@ class Profiles:
             self._shared.journal.record("config_reloaded", "the router's new settings are in use", path=path)
 
 
-def _source(home: Path, disk: Disk) -> Source | None:
+def _source(home: Path, disk: Disk) -> SettingsFile | None:
     for path in (home / STANDALONE, home / _LEGACY):
         disk.depend_on(path)
         try:
-            return Source(path, read_text(path, MAX_CONFIG_BYTES).text)
+            return SettingsFile(path, read_text(path, MAX_CONFIG_BYTES).text)
         except MissingError:
             continue
         except UnreadableError as error:
@@ -157,4 +157,4 @@ def _source(home: Path, disk: Disk) -> Source | None:
     }
     if not section:
         return None
-    return Source(home / _HERMES_CONFIG, yaml.safe_dump(section, sort_keys=False), is_whole_file=False)
+    return SettingsFile(home / _HERMES_CONFIG, yaml.safe_dump(section, sort_keys=False), is_whole_file=False)

@@ -9,13 +9,13 @@ MAX_RECORDS = 20_000
 _PAGE = 200
 
 
-def append(store: Store, home: Path, record: bytes) -> None:
+def append_record(store: Store, home: Path, record: bytes) -> None:
     with store.writing() as db:
         row = db.execute("INSERT INTO route_records (home, record) VALUES (?, ?)", (str(home), record))
         db.execute("DELETE FROM route_records WHERE number <= ?", ((row.lastrowid or 0) - MAX_RECORDS,))
 
 
-def newest_first(store: Store, home: Path) -> Iterator[bytes]:
+def newest_records(store: Store, home: Path) -> Iterator[bytes]:
     """A page at a time, since every thread waits while the store is read."""
     query = "SELECT number, record FROM route_records WHERE home = ? AND number < ? ORDER BY number DESC LIMIT ?"
     below = 2**63 - 1

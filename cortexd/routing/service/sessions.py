@@ -16,27 +16,27 @@ from cortexd.routing.settings import RouterSettings
 
 
 @dataclass(slots=True)
-class Session:
+class HeldConversation:
     conversation: Conversation
 
 
-class Sessions:
+class Conversations:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._locks = Locks()
 
     @contextmanager
-    def held(self, home: Path, session_id: str) -> Iterator[Session]:
+    def held(self, home: Path, session_id: str) -> Iterator[HeldConversation]:
         """The session's other messages wait meanwhile. A conversation put in its place is saved at the end."""
         with self._locks[home, session_id]:
-            before = conversations.load(self._store, home, session_id)
-            session = Session(before)
+            before = conversations.load_conversation(self._store, home, session_id)
+            session = HeldConversation(before)
             yield session
             if session.conversation != before:
-                conversations.save(self._store, home, session_id, session.conversation)
+                conversations.save_conversation(self._store, home, session_id, session.conversation)
 
     def pending(self, home: Path, settings: RouterSettings) -> dict[str, PendingIntent]:
-        everyone, now = conversations.load_all(self._store, home), datetime.now(UTC)
+        everyone, now = conversations.load_conversations(self._store, home), datetime.now(UTC)
         offers = {session_id: one.at(now, settings.pending_intent_ttl).pending for session_id, one in everyone.items()}
         return {session_id: offer for session_id, offer in offers.items() if offer}
 

@@ -14,14 +14,14 @@ from cortexd.hosts.hermes.history import Chat, History
 from cortexd.routing.decision import PendingIntent
 from cortexd.routing.effort import Effort
 from cortexd.routing.mix import mix_of
-from cortexd.routing.records import Record
+from cortexd.routing.records import RouteRecord
 from cortexd.routing.router_file import PLATFORM_SEPARATOR, SWITCH_WORDS
 from cortexd.routing.service import wording
 from cortexd.routing.service.deciding import Decider
 from cortexd.routing.service.decision_log import DecisionLog, audit_path, within_days
 from cortexd.routing.service.messages import MAX_DAYS, CommandRequest, RouteRequest
 from cortexd.routing.service.profiles import Profiles, save_setting
-from cortexd.routing.service.sessions import Sessions
+from cortexd.routing.service.sessions import Conversations
 from cortexd.routing.service.wording import quoted
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview
@@ -33,13 +33,13 @@ _MAX_PLATFORMS = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Commands:
+class Subcommands:
     """One use of the command."""
 
     request: CommandRequest
     call: Call
     profiles: Profiles
-    sessions: Sessions
+    sessions: Conversations
     log: DecisionLog
     decider: Decider
 
@@ -120,7 +120,7 @@ class Commands:
         request = RouteRequest(text=value, dry_run=True, deadline_seconds=self.request.deadline_seconds)
         return wording.verdict(self.decider.decide(request, self.call))
 
-    def _records(self) -> Iterator[Record]:
+    def _records(self) -> Iterator[RouteRecord]:
         """The caller's, newest first."""
         records, chat = self.log.newest_first(self.call.home, self._settings()), self._chat()
         return (record for record in records if chat is None or _belongs(record, chat))
@@ -155,33 +155,39 @@ class _Subcommand:
     name: str
     takes: str
     purpose: str
-    run: Callable[[Commands, str], str]
+    run: Callable[[Subcommands, str], str]
     aliases: tuple[str, ...] = ()
 
 
 _SUBCOMMANDS = (
-    _Subcommand("status", "", "the settings in use", Commands.status),
-    _Subcommand("on", "", "choose an effort for each message", partial(Commands.turn, on=True), ("enable", "enabled")),
-    _Subcommand("off", "", "leave the effort alone", partial(Commands.turn, on=False), ("disable", "disabled")),
-    _Subcommand("min", "EFFORT", "the least that a message gets", partial(Commands.set_effort, key="min")),
-    _Subcommand("max", "EFFORT", "the most that a message gets", partial(Commands.set_effort, key="max")),
-    _Subcommand("default", "EFFORT", "for a message that is unclear", partial(Commands.set_effort, key="default")),
-    _Subcommand("threshold", "N", "kinds of demanding work that make xhigh", Commands.threshold, ("xhigh-threshold",)),
+    _Subcommand("status", "", "the settings in use", Subcommands.status),
     _Subcommand(
-        "pending", "[status|clear|on|off]", "offers that await a yes", Commands.pending, ("continuation", "latch")
+        "on", "", "choose an effort for each message", partial(Subcommands.turn, on=True), ("enable", "enabled")
     ),
-    _Subcommand("platforms", "[NAME,...|all]", "where to route", Commands.platforms, ("platform", "enabled-platforms")),
-    _Subcommand("shadow", "on|off", "decide and log, but change nothing", Commands.shadow, ("shadow-mode",)),
-    _Subcommand("log", "on|off", "the JSONL audit", Commands.audit, ("decision-log", "jsonl")),
-    _Subcommand("recent", "[N]", f"the last decisions, up to {_MAX_RECENT}", Commands.recent, ("tail", "decisions")),
-    _Subcommand("stats", "[DAYS]", "the mix of efforts", Commands.stats),
-    _Subcommand("test", "MESSAGE", "what a message would get, and why", Commands.test),
-    _Subcommand("help", "", "this list", Commands.help, ("?",)),
+    _Subcommand("off", "", "leave the effort alone", partial(Subcommands.turn, on=False), ("disable", "disabled")),
+    _Subcommand("min", "EFFORT", "the least that a message gets", partial(Subcommands.set_effort, key="min")),
+    _Subcommand("max", "EFFORT", "the most that a message gets", partial(Subcommands.set_effort, key="max")),
+    _Subcommand("default", "EFFORT", "for a message that is unclear", partial(Subcommands.set_effort, key="default")),
+    _Subcommand(
+        "threshold", "N", "kinds of demanding work that make xhigh", Subcommands.threshold, ("xhigh-threshold",)
+    ),
+    _Subcommand(
+        "pending", "[status|clear|on|off]", "offers that await a yes", Subcommands.pending, ("continuation", "latch")
+    ),
+    _Subcommand(
+        "platforms", "[NAME,...|all]", "where to route", Subcommands.platforms, ("platform", "enabled-platforms")
+    ),
+    _Subcommand("shadow", "on|off", "decide and log, but change nothing", Subcommands.shadow, ("shadow-mode",)),
+    _Subcommand("log", "on|off", "the JSONL audit", Subcommands.audit, ("decision-log", "jsonl")),
+    _Subcommand("recent", "[N]", f"the last decisions, up to {_MAX_RECENT}", Subcommands.recent, ("tail", "decisions")),
+    _Subcommand("stats", "[DAYS]", "the mix of efforts", Subcommands.stats),
+    _Subcommand("test", "MESSAGE", "what a message would get, and why", Subcommands.test),
+    _Subcommand("help", "", "this list", Subcommands.help, ("?",)),
 )
 _BY_NAME = {name: one for one in _SUBCOMMANDS for name in (one.name, *one.aliases)}
 
 
-def _belongs(record: Record, chat: Chat) -> bool:
+def _belongs(record: RouteRecord, chat: Chat) -> bool:
     """A terminal's records have a session's id for a key. A key that was masked could be several chats'."""
     if record.session_key == preview(chat.key, 512) != chat.key:
         return record.session_id in chat.sessions

@@ -8,10 +8,10 @@ from pathlib import Path
 from cortexd.routing.decision import PendingIntent
 from cortexd.routing.effort import Effort
 from cortexd.routing.mix import Mix
-from cortexd.routing.records import Record
+from cortexd.routing.records import RouteRecord
 from cortexd.routing.service.decision_log import audit_path
 from cortexd.routing.service.messages import RouteReply
-from cortexd.routing.service.profiles import STANDALONE, Profile
+from cortexd.routing.service.profiles import STANDALONE, RouterProfile
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.printable import printable
 from cortexd.text.secrets import mask, preview
@@ -40,7 +40,7 @@ def platforms(settings: RouterSettings) -> str:
     return f"Platforms: {', '.join(settings.platforms) or 'none'}"
 
 
-def status(profile: Profile, home: Path, waiting: int) -> str:
+def status(profile: RouterProfile, home: Path, waiting: int) -> str:
     settings = profile.settings
     classifier = f"{settings.semantic_classifier_model} at `{mask(settings.semantic_classifier_url)}`"
     lines = [
@@ -82,7 +82,7 @@ def verdict(reply: RouteReply) -> str:
     return "\n".join(lines)
 
 
-def recent(records: Sequence[Record]) -> str:
+def recent(records: Sequence[RouteRecord]) -> str:
     lines = (
         f"- {one.timestamp.astimezone(UTC):%Y-%m-%d %H:%M} {one.effort}{' (shadow)' if one.shadow_mode else ''}"
         f" {quoted(one.message_preview, 60)} {preview(one.reason, 100)}"

@@ -13,7 +13,7 @@ from cortexd.errors import BadInputError, UnreadableError
 from cortexd.text.wording import count
 
 if TYPE_CHECKING:
-    from cortexd.scan.service import ScanFeature
+    from cortexd.scan.service import ScanService
 
 _DIGEST_SHOWN = 12
 
@@ -26,9 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from cortexd.scan.service import ScanFeature
+    from cortexd.scan.service import ScanService
 
-    feature = local_engine(args).feature(ScanFeature)
+    feature = local_engine(args).service(ScanService)
     if args.path:
         return _grant(args, feature, args.path)
     if args.revoke:
@@ -36,7 +36,7 @@ def run(args: Namespace) -> int:
     return _list(args, feature)
 
 
-def _grant(args: Namespace, feature: "ScanFeature", path: Path) -> int:
+def _grant(args: Namespace, feature: "ScanService", path: Path) -> int:
     from msgspec import to_builtins
 
     from cortexd.core.files import read_text
@@ -68,7 +68,7 @@ def _grant(args: Namespace, feature: "ScanFeature", path: Path) -> int:
     return 0
 
 
-def _revoke(args: Namespace, feature: "ScanFeature", name: str) -> int:
+def _revoke(args: Namespace, feature: "ScanService", name: str) -> int:
     revoked = feature.revoke(absolute(name), name)
     if not revoked:
         raise BadInputError(f'"{name}" is not trusted; `cortexd trust --list` shows what is')
@@ -80,7 +80,7 @@ def _revoke(args: Namespace, feature: "ScanFeature", name: str) -> int:
     return 0
 
 
-def _list(args: Namespace, feature: "ScanFeature") -> int:
+def _list(args: Namespace, feature: "ScanService") -> int:
     from msgspec import to_builtins
 
     trusted = feature.trusted()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cortexd.core.disk import Disk
 from cortexd.core.feature import Call, PathText, Request, Shared, absolute_path, operation
-from cortexd.core.feature import Feature as Feature
+from cortexd.core.feature import Service as Service
 from cortexd.core.files import read_text
 from cortexd.core.health import Concern
 from cortexd.core.precomputed import Precomputed
@@ -32,7 +32,7 @@ class ScanRequest(Request, frozen=True):
     path: PathText | None = None
 
 
-class ScanFeature(ScanningService):
+class ScanService(ScanningService):
     def __init__(self, shared: Shared, verdicts: Verdicts) -> None:
         super().__init__(shared, verdicts)
         self._skills = Precomputed(self._flagged_skills, self._announce_skills, shared.rewatch)

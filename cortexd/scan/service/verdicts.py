@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from cortexd.core.feature import Feature, Shared
+from cortexd.core.feature import Service, Shared
 from cortexd.core.freshness import Dependencies
 from cortexd.core.journal import Journal
 from cortexd.core.revisions import Revision
@@ -76,7 +76,7 @@ class Verdicts:
             return False
 
 
-class ScanningService(Feature):
+class ScanningService(Service):
     """A feature's service that scans what it reads."""
 
     def __init__(self, shared: Shared, verdicts: Verdicts) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cortexd.core.disk import Disk
 from cortexd.core.feature import AgentRequest, Call, Shared, operation
-from cortexd.core.feature import Feature as Feature
+from cortexd.core.feature import Service as Service
 from cortexd.core.folder_lock import writing_in
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.knowledge.service.intake import AtTerminal, take_in
@@ -45,7 +45,7 @@ _CONTENT = (FileKind.PAGE, FileKind.SOURCE)
 _MAX_DOCUMENTS = 3
 
 
-class WikiFeature(ScanningService):
+class WikiService(ScanningService):
     def __init__(self, shared: Shared, verdicts: Verdicts) -> None:
         super().__init__(shared, verdicts)
         self._indexes = Indexes(shared)

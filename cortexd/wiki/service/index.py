@@ -25,7 +25,7 @@ from cortexd.wiki.layout import FileKind, is_log, kind_of
 from cortexd.wiki.page import Page, parse_page, unread_page
 from cortexd.wiki.search import searchable
 from cortexd.wiki.service.tree import UNPROVEN, is_wanted, list_tree, mark_of
-from cortexd.wiki.store import SEARCH_WEIGHTS, Row, Tables, delete_index, index_file
+from cortexd.wiki.store import SEARCH_WEIGHTS, PageRow, Tables, delete_index, index_file
 
 _Answer = TypeVar("_Answer")
 
@@ -190,13 +190,13 @@ class WikiIndex:
             delete_index(self._file)
 
 
-def _row(path: str, text: str | None, reason: str | None, mark: str, content: str) -> Row:
+def _row(path: str, text: str | None, reason: str | None, mark: str, content: str) -> PageRow:
     if text is None:
-        return Row(unread_page(path, reason), mark, content, None)
+        return PageRow(unread_page(path, reason), mark, content, None)
     page = parse_page(path, text)
     if page.kind not in SEARCH_WEIGHTS:
-        return Row(page, mark, content, None)
+        return PageRow(page, mark, content, None)
     # Unmasked, a secret could be guessed by searching for longer and longer prefixes.
     parts = (" ".join((*sorted(page.names), page.title)), " ".join(page.tags), split_front_matter(text)[1])
     names, tags, body = (searchable(mask(part)) for part in parts)
-    return Row(page, mark, content, (names, tags, body))
+    return PageRow(page, mark, content, (names, tags, body))

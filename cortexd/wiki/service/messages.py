@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from cortexd.core.feature import AgentRequest, PathText, Request
 from cortexd.knowledge.findings import LintFinding
-from cortexd.knowledge.service.intake import Skipped, SourceReport, Sources
+from cortexd.knowledge.service.intake import SkippedSource, SourceReport, Sources
 from cortexd.wiki.layout import FileKind
 
 _Text = Annotated[str, Meta(min_length=1, max_length=2_000)]
@@ -42,7 +42,7 @@ class WikiReply(Struct, frozen=True):
     exists: bool
 
 
-class Hit(Struct, frozen=True):
+class SearchHit(Struct, frozen=True):
     path: str
     kind: FileKind
     title: str
@@ -51,7 +51,7 @@ class Hit(Struct, frozen=True):
 
 
 class SearchReply(WikiReply, frozen=True):
-    hits: tuple[Hit, ...] = ()
+    hits: tuple[SearchHit, ...] = ()
     partial: bool = False
     """No file has every word, and these have some."""
 
@@ -118,7 +118,7 @@ class AddedSource(SourceReport, frozen=True):
 class AddReply(Struct, frozen=True):
     wiki: str
     sources: tuple[AddedSource, ...]
-    skipped: tuple[Skipped, ...]
+    skipped: tuple[SkippedSource, ...]
 
 
 class InitReply(Struct, frozen=True):

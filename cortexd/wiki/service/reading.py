@@ -20,7 +20,7 @@ from cortexd.wiki.page import Page, link_key, parse_page, unread_page
 from cortexd.wiki.search import Query
 from cortexd.wiki.service.folder import read_file
 from cortexd.wiki.service.index import WikiIndex
-from cortexd.wiki.service.messages import Hit, Node, PageLink, PageReply
+from cortexd.wiki.service.messages import Node, PageLink, PageReply, SearchHit
 from cortexd.wiki.store import Tables
 
 _SPARE_MATCHES = 5
@@ -34,10 +34,12 @@ class Match(NamedTuple):
     page: Page
     text: str
 
-    def hit(self, query: Query) -> Hit:
+    def hit(self, query: Query) -> SearchHit:
         body = split_front_matter(self.text)[1]
         line, excerpt = query.excerpt(body)
-        return Hit(self.page.path, self.page.kind, self.page.title, first_line_of(body, self.text) + line, excerpt)
+        return SearchHit(
+            self.page.path, self.page.kind, self.page.title, first_line_of(body, self.text) + line, excerpt
+        )
 
 
 def search(index: WikiIndex, query: Query, limit: int, screen: Screen, for_model: bool) -> tuple[list[Match], bool]:

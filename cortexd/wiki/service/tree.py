@@ -17,15 +17,15 @@ _SETTLED_NS = 3_000_000_000
 
 
 @dataclass(slots=True)
-class Listing:
+class WikiListing:
     files: dict[str, str] = field(default_factory=dict)
     """Each with its mark, which changes whenever the file does. A folder that cannot be read is listed as a file."""
     folders: dict[str, str] = field(default_factory=dict)
 
 
-def list_tree(root: Path, start: str = "") -> Listing:
+def list_tree(root: Path, start: str = "") -> WikiListing:
     """Everything at or below `start`."""
-    listing, waiting = Listing(), [start]
+    listing, waiting = WikiListing(), [start]
     while waiting:
         path = waiting.pop()
         if (status := _status(root, path)) is None:
@@ -54,7 +54,7 @@ def is_wanted(name: str) -> bool:
     return is_valid and not name.startswith(".") and name != "node_modules"
 
 
-def _list_folder(root: Path, path: str, listing: Listing) -> list[str]:
+def _list_folder(root: Path, path: str, listing: WikiListing) -> list[str]:
     """Adds its files, and returns its folders. Every request runs this loop for every file."""
     prefix, folders = f"{path}/" if path else "", []
     descriptor = os.open(root / path, os.O_RDONLY | os.O_DIRECTORY)

@@ -14,10 +14,10 @@ def register(ctx: Any) -> None:
     from . import tool
     from .commands import Commands
     from .hooks import Hooks
-    from .link import Link, socket_path
+    from .link import DaemonLink, socket_path
     from .sessions import Sessions
 
-    link, sessions = Link(socket_path()), Sessions()
+    link, sessions = DaemonLink(socket_path()), Sessions()
     hooks, commands = Hooks(link, ctx, sessions), Commands(link, ctx, sessions)
     ctx.register_hook("pre_gateway_dispatch", hooks.note_gateway)
     ctx.register_hook("pre_llm_call", hooks.begin_turn)

@@ -7,7 +7,7 @@ from typing import Any
 
 from . import hermes, memory, report
 from .client import Json, NoAnswerError, RefusedError
-from .link import Link, PausedError
+from .link import DaemonLink, PausedError
 from .notices import name_of
 from .sessions import Sessions
 
@@ -21,11 +21,15 @@ _VERDICTS = {"warn": "may be prompt injection", "redact": "was removed", "block"
 
 
 class Commands:
-    def __init__(self, link: Link, ctx: Any, sessions: Sessions) -> None:
+    def __init__(self, link: DaemonLink, ctx: Any, sessions: Sessions) -> None:
         self._link, self._ctx, self._sessions = link, ctx, sessions
 
     async def cortex(self, args: str = "") -> str:
-        views: dict[str, Callable[[Link], list[str]]] = {"status": _status, "context": self._context, "memory": _memory}
+        views: dict[str, Callable[[DaemonLink], list[str]]] = {
+            "status": _status,
+            "context": self._context,
+            "memory": _memory,
+        }
         show = views.get(args.strip().lower() or "status")
         return await asyncio.to_thread(_answer, self._link, lambda: _lines(show(self._link))) if show else _USAGE
 
@@ -46,7 +50,7 @@ class Commands:
 
         return await asyncio.to_thread(_answer, self._link, ask)
 
-    def _context(self, link: Link) -> list[str]:
+    def _context(self, link: DaemonLink) -> list[str]:
         _, session_id = hermes.commanding_chat(self._ctx)
         session = self._sessions.find(hermes.home(), session_id) if session_id else None
         project = session.project if session else None
@@ -71,7 +75,7 @@ class Commands:
         return lines + [f"– {name_of(skip['path'], cwd)} is skipped: {skip['reason']}" for skip in skipped]
 
 
-def _answer(link: Link, ask: Callable[[], str]) -> str:
+def _answer(link: DaemonLink, ask: Callable[[], str]) -> str:
     link.resume()  # A person who asks has often just fixed something.
     try:
         return ask() if link.is_up() else _ABSENT
@@ -86,7 +90,7 @@ def _lines(lines: list[str]) -> str:
     return "\n".join([*lines[:_MAX_LINES], f"and {more} more lines"] if more > 1 else lines)
 
 
-def _status(link: Link) -> list[str]:
+def _status(link: DaemonLink) -> list[str]:
     health = link.client.ask("/v1/health", timeout=_SECONDS)
     warnings = [f"⚠️ {' '.join(warning['message'].split())}" for warning in health["warnings"]]
     failures = {name: one.get("failure") for name, one in report.read(hermes.home()).items() if name != "daemon"}
@@ -105,7 +109,7 @@ def _findings(file: Json) -> Iterator[str]:
         yield f"line {finding['line']} {outcome}: it {finding['message']}"
 
 
-def _memory(link: Link) -> list[str]:
+def _memory(link: DaemonLink) -> list[str]:
     entries = memory.check(link, _SECONDS)
     false = [entry for entry in entries if entry["status"] == "contradicted"]
     if not false:

@@ -3,7 +3,7 @@
 from . import hermes, shapes
 from .client import Json
 from .hermes import Agent
-from .link import SCAN_SECONDS, Link, field
+from .link import SCAN_SECONDS, DaemonLink, field
 from .report import Feature, Outcomes
 from .sessions import Session, Swap, fingerprint
 from .turn import Turn
@@ -11,7 +11,7 @@ from .turn import Turn
 _NOT_FOUND = "Hermes's own context was not found in its prompt, so it could not be replaced"
 
 
-def start(link: Link, turn: Turn) -> Json | None:
+def start(link: DaemonLink, turn: Turn) -> Json | None:
     """Fix a new session's text for good. Returns the daemon's reply, or None if the session stays Hermes's own."""
     agent, session, cwd = turn.agent, turn.session, hermes.working_directory(turn.agent)
     min_chars = hermes.size_limit(agent)
@@ -74,7 +74,7 @@ def swap(request: Json, session: Session, outcomes: Outcomes) -> Json:
     return swapped
 
 
-def changes(link: Link, turn: Turn) -> Json:
+def changes(link: DaemonLink, turn: Turn) -> Json:
     """A new `terminal.cwd` is a change like any other."""
     session, cwd = turn.session, str(hermes.working_directory(turn.agent))
     if cwd != session.cwd:

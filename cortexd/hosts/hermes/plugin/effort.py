@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from . import hermes
 from .client import NoAnswerError
 from .hermes import Agent
-from .link import Link, field
+from .link import DaemonLink, field
 from .report import Feature
 from .turn import Turn
 
@@ -21,7 +21,7 @@ _MAX_TEXT_CHARS = 200_000
 
 
 class Efforts:
-    def __init__(self, link: Link, ctx: Any) -> None:
+    def __init__(self, link: DaemonLink, ctx: Any) -> None:
         self._link, self._ctx = link, ctx
         self.gateway: Any = None
         self._replaced: WeakKeyDictionary[Agent, tuple[object, object]] = WeakKeyDictionary()

@@ -10,7 +10,7 @@ from typing import Any
 
 from . import hermes, shapes
 from .client import Json
-from .link import SCAN_SECONDS, Link, field
+from .link import SCAN_SECONDS, DaemonLink, field
 from .report import Feature, Outcomes
 from .sessions import Hint, Session
 from .turn import Turn
@@ -18,7 +18,7 @@ from .turn import Turn
 _PATH_ARGUMENTS = ("path", "file_path", "workdir", "command", "patch")
 
 
-def collect(link: Link, turn: Turn, tool: str, args: dict[str, Any], call_id: str, task_id: str) -> Json | None:
+def collect(link: DaemonLink, turn: Turn, tool: str, args: dict[str, Any], call_id: str, task_id: str) -> Json | None:
     """Returns the daemon's reply if the session has changed."""
     paths: Json = {key: args[key] for key in _PATH_ARGUMENTS if isinstance(args.get(key), str)}
     if not paths or not hermes.takes_hints(turn.agent):

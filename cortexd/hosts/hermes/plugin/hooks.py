@@ -10,7 +10,7 @@ from typing import Any
 from . import context, hermes, hints, memory, notes, notices, report
 from .client import Json, NoAnswerError, RefusedError
 from .effort import Efforts
-from .link import Link, PausedError, field
+from .link import DaemonLink, PausedError, field
 from .report import Feature, Outcomes
 from .sessions import Session, Sessions
 from .turn import Turn
@@ -20,7 +20,7 @@ _REPORT_SECONDS = 60
 
 
 class Hooks:
-    def __init__(self, link: Link, ctx: Any, sessions: Sessions) -> None:
+    def __init__(self, link: DaemonLink, ctx: Any, sessions: Sessions) -> None:
         self._link, self._sessions = link, sessions
         self._efforts = Efforts(link, ctx)
         self._turns: dict[str, Turn] = {}

@@ -30,7 +30,7 @@ class PausedError(Exception):
     """This failed a moment ago."""
 
 
-class Link:
+class DaemonLink:
     def __init__(self, path: Path) -> None:
         self.client = Client(path)
         self._paused_until: dict[str, float] = {}

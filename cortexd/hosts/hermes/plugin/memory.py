@@ -4,7 +4,7 @@ from itertools import islice
 
 from . import hermes, notes
 from .client import Json
-from .link import QUICK_SECONDS, Link, field
+from .link import QUICK_SECONDS, DaemonLink, field
 from .turn import Turn
 
 _HEADING = "[cortexd: these memories do not match this machine now. Check before you rely on one or reword it.]"
@@ -13,13 +13,13 @@ _MAX_QUOTED_CHARS = 300
 _MAX_CHECKPOINT_CHARS = 20_000
 
 
-def check(link: Link, timeout: float) -> list[Json]:
+def check(link: DaemonLink, timeout: float) -> list[Json]:
     """The entries, judged in the agent's world and not the daemon's."""
     reply = link.ask("/v1/memory", timeout, home=hermes.home(), cwd=hermes.working_directory(), **hermes.world())
     return field(reply, "entries", list)
 
 
-def corrections(link: Link, turn: Turn, said: str) -> str:
+def corrections(link: DaemonLink, turn: Turn, said: str) -> str:
     """Once for each session: its prompt keeps the memory that it began with."""
     if not hermes.has_memory(turn.agent):
         return ""
@@ -39,7 +39,7 @@ def quote(text: str) -> str:
     return f'"{line}"' if len(line) <= _MAX_QUOTED_CHARS else f'"{line[:_MAX_QUOTED_CHARS]}…"'
 
 
-def write_checkpoint(link: Link, turn: Turn, response: str | None) -> None:
+def write_checkpoint(link: DaemonLink, turn: Turn, response: str | None) -> None:
     """No `response` means that the turn was interrupted."""
     link.ask(
         "/v1/checkpoint",

@@ -7,7 +7,7 @@ from typing import Any
 
 from . import hermes
 from .client import Json, NoAnswerError, RefusedError
-from .link import Link, without_none
+from .link import DaemonLink, without_none
 from .sessions import Sessions
 
 NAME = "cortex"
@@ -43,7 +43,7 @@ _READ_SECONDS, _WRITE_SECONDS = 15, 60
 _ANSWER_FIELDS = ("answer", "confidence", "action", "citation", "conflicts", "next_step", "recorded")
 
 
-def run(link: Link, sessions: Sessions, args: Json, session_id: str | None = None, **_: Any) -> str:
+def run(link: DaemonLink, sessions: Sessions, args: Json, session_id: str | None = None, **_: Any) -> str:
     action = str(args.get("action", "resolve"))
     try:
         if action not in _NEEDS:
@@ -65,7 +65,7 @@ def run(link: Link, sessions: Sessions, args: Json, session_id: str | None = Non
     return json.dumps(reply, ensure_ascii=False)
 
 
-def _act(link: Link, action: str, args: Json, session_id: str, cwd: Path) -> Json:
+def _act(link: DaemonLink, action: str, args: Json, session_id: str, cwd: Path) -> Json:
     """The session, the project and the wiki bound what the model may see, so they are no arguments of the tool."""
 
     def ask(route: str, seconds: float = _READ_SECONDS, **fields: object) -> Json:

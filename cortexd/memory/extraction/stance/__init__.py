@@ -9,7 +9,7 @@ from dataclasses import replace
 from cortexd.memory.claims import Excuse, Mention
 from cortexd.memory.extraction.note import Note
 from cortexd.memory.extraction.stance import frames, mood, permanence, place, subjects, tense
-from cortexd.memory.extraction.stance.context import Context
+from cortexd.memory.extraction.stance.context import ClaimContext
 
 _EXCUSES = {
     Excuse.ELSEWHERE: place.is_elsewhere,
@@ -38,7 +38,7 @@ _DOUBTS = (
 
 def weighed(note: Note, mention: Mention) -> Mention:
     """With the first excuse that applies, and no longer firm if there is any doubt."""
-    words = Context(note, mention)
+    words = ClaimContext(note, mention)
     excuse = mention.excuse or next((excuse for excuse, applies in _EXCUSES.items() if applies(words)), None)
     return replace(
         mention, excuse=excuse, firm=mention.firm and not excuse and not any(doubt(words) for doubt in _DOUBTS)

@@ -15,7 +15,7 @@ _PHRASE_BREAK = re.compile(
 _ANOTHER_PLACE = re.compile(r" and (?=(?:on|in|at) )")
 
 
-class Context:
+class ClaimContext:
     """From far to near: the `heading`, the clauses `before` and `after`, the `lead` and `tail` of the claim's own
     clause, and the `near_lead` and `near_tail` of its own phrase.
     """

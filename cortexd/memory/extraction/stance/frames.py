@@ -9,7 +9,7 @@ import re
 from cortexd.memory.claims import PathClaim, PortClaim
 from cortexd.memory.extraction.cues import FOREIGN_IS, MOVE, NOW, any_of, cue, pattern
 from cortexd.memory.extraction.literals import LITERAL
-from cortexd.memory.extraction.stance.context import Context
+from cortexd.memory.extraction.stance.context import ClaimContext
 from cortexd.probes.known_programs import known_program
 
 _IS_THERE = any_of(
@@ -61,7 +61,7 @@ _NON_LATIN = re.compile(r"[^\W\x00-\u024f]")
 _WORD = re.compile(r"[^\W\d]{2,}")
 
 
-def is_unfamiliar(words: Context) -> bool:
+def is_unfamiliar(words: ClaimContext) -> bool:
     if words.is_denial or not isinstance(words.claim, PathClaim | PortClaim):
         return False
     tail = words.near_tail
@@ -75,7 +75,7 @@ def is_unfamiliar(words: Context) -> bool:
     return not (any(shape.search(lead) for shape in _SHAPES) or FOREIGN_IS.search(tail))
 
 
-def is_in_another_language(words: Context) -> bool:
+def is_in_another_language(words: ClaimContext) -> bool:
     """Where the words that excuse a claim may be unknown, only a label or a plain "is in" can be trusted."""
     text = f"{words.lead} {words.tail}"
     is_label = words.lead.endswith((":", "：")) and len(words.lead.split()) <= 3 and not words.near_tail

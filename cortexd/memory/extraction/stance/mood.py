@@ -3,7 +3,7 @@
 from cortexd.memory.claims import PathClaim, PortClaim, ProgramClaim
 from cortexd.memory.extraction.cues import PRESENT, any_of, cue, pattern
 from cortexd.memory.extraction.literals import LITERAL
-from cortexd.memory.extraction.stance.context import Context
+from cortexd.memory.extraction.stance.context import ClaimContext
 
 _EXAMPLE = cue(
     r"""e\.g\.?, eg, for (?:example|instance), (?:examples?|ex|sample)(?= ?:), as an example,
@@ -76,40 +76,40 @@ _DOING = any_of("setting, adding, putting, changing, switching, creating, moving
 _SUPPOSING = pattern(rf"(?:^|: )\W*(?:(?:by|after|try) )?{_DOING}")
 
 
-def is_example(words: Context) -> bool:
+def is_example(words: ClaimContext) -> bool:
     return bool(_EXAMPLE.search(words.introduction))
 
 
-def is_wish(words: Context) -> bool:
+def is_wish(words: ClaimContext) -> bool:
     return bool(_WISH.search(_NEW_STATEMENT.split(words.introduction)[-1]))
 
 
-def is_guess(words: Context) -> bool:
+def is_guess(words: ClaimContext) -> bool:
     return bool(_GUESS.search(words.introduction)) or words.tail.endswith(("?", "？"))
 
 
-def is_negated(words: Context) -> bool:
+def is_negated(words: ClaimContext) -> bool:
     return not words.is_denial and bool(_NEGATION.search(words.near_lead))
 
 
-def is_hedged(words: Context) -> bool:
+def is_hedged(words: ClaimContext) -> bool:
     return bool(
         _PREFERENCE.search(words.near_lead) or _PROSPECT.search(words.near_tail) or _RESERVATION.match(words.after)
     )
 
 
-def is_hearsay(words: Context) -> bool:
+def is_hearsay(words: ClaimContext) -> bool:
     """What a file or a version command "says" is no hearsay, so settings and versions are left out."""
     return isinstance(words.claim, PathClaim | PortClaim | ProgramClaim) and bool(_HEARSAY.search(words.lead))
 
 
-def is_a_convention(words: Context) -> bool:
+def is_a_convention(words: ClaimContext) -> bool:
     """The standard place for a thing says where it would be, and not that it is there."""
     is_a_place = isinstance(words.claim, PathClaim | PortClaim)
     return is_a_place and bool(_CONVENTION.search(f"{words.near_lead} … {words.near_tail}"))
 
 
-def is_taken_back(words: Context) -> bool:
+def is_taken_back(words: ClaimContext) -> bool:
     """By what follows it, as far as the next value, to which any later remark belongs."""
     remarks = f"{words.tail_with_asides} {words.after}"
     own = _ANOTHER_VALUE.split(remarks)[0] if words.after else remarks
@@ -118,7 +118,7 @@ def is_taken_back(words: Context) -> bool:
     )
 
 
-def is_instruction(words: Context) -> bool:
+def is_instruction(words: ClaimContext) -> bool:
     """Neither "Save reports to" nor "Moving it to" says that the place is there now."""
     is_order = _INSTRUCTION.search(words.lead) and not PRESENT.search(words.near_lead)
     return bool(is_order or _SUPPOSING.search(words.lead))

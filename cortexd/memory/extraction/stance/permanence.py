@@ -2,7 +2,7 @@
 
 from cortexd.memory.claims import PortClaim, ProgramClaim
 from cortexd.memory.extraction.cues import ALWAYS_UP, cue
-from cortexd.memory.extraction.stance.context import Context
+from cortexd.memory.extraction.stance.context import ClaimContext
 
 _SOMETIMES = cue(
     r"""(?:is|are|gets?|be) (?:re|auto-?)?(?:created|generated|deleted|removed|wiped|cleared), on (?:first|demand),
@@ -44,7 +44,7 @@ _USUALLY_STOPPED = cue(
 _NOT_ALWAYS_INSTALLED = cue("when(?:ever)?(?= …), once(?= …), by default, installed by the(?! user)")
 
 
-def comes_and_goes(words: Context) -> bool:
+def comes_and_goes(words: ClaimContext) -> bool:
     if words.is_about_a_program:
         return isinstance(words.claim, ProgramClaim) and bool(_NOT_ALWAYS_INSTALLED.search(words.clause))
     clause = f"{words.heading} {words.clause}"

@@ -3,7 +3,7 @@
 from cortexd.memory.claims import PortClaim
 from cortexd.memory.extraction.cues import HERE, any_of, cue, last, pattern
 from cortexd.memory.extraction.literals import ADDRESS, LITERAL
-from cortexd.memory.extraction.stance.context import Context
+from cortexd.memory.extraction.stance.context import ClaimContext
 from cortexd.memory.extraction.stance.machines import (
     ANOTHER_HOME,
     ANOTHER_MACHINE,
@@ -63,23 +63,23 @@ _SOMEONE_ELSE = cue(
 _HIS_OR_HER, _USER = cue("his, her"), cue("user")
 
 
-def is_elsewhere(words: Context) -> bool:
+def is_elsewhere(words: ClaimContext) -> bool:
     own_phrase = f"{words.lead} … {words.near_tail}"
     return not words.say_here and bool(_ELSEWHERE.search(words.heading) or _ELSEWHERE.search(own_phrase))
 
 
-def may_be_elsewhere(words: Context) -> bool:
+def may_be_elsewhere(words: ClaimContext) -> bool:
     if words.say_here:
         return False
     return _is_placed_by_its_clause(words) or _is_placed_by_its_neighbours(words) or _is_near_another_machine(words)
 
 
-def may_belong_to_another(words: Context) -> bool:
+def may_belong_to_another(words: ClaimContext) -> bool:
     is_a_third_person = _HIS_OR_HER.search(words.clause) and not _USER.search(words.so_far)
     return not words.say_here and bool(is_a_third_person or _SOMEONE_ELSE.search(words.clause))
 
 
-def _is_placed_by_its_clause(words: Context) -> bool:
+def _is_placed_by_its_clause(words: ClaimContext) -> bool:
     return bool(
         _ELSEWHERE.search(words.clause)
         or _ON_A_NAMED_HOST.search(f"{words.heading} … {words.lead} 0 {words.near_tail}")
@@ -88,7 +88,7 @@ def _is_placed_by_its_clause(words: Context) -> bool:
     )
 
 
-def _is_placed_by_its_neighbours(words: Context) -> bool:
+def _is_placed_by_its_neighbours(words: ClaimContext) -> bool:
     """A label, a heading or an earlier clause holds until something says "here". A later clause must refer back."""
     label, _, statement = words.lead.rpartition(":")
     earlier = f"{words.heading} {words.before} {label if statement else ''}".strip()
@@ -99,7 +99,7 @@ def _is_placed_by_its_neighbours(words: Context) -> bool:
     )
 
 
-def _is_near_another_machine(words: Context) -> bool:
+def _is_near_another_machine(words: ClaimContext) -> bool:
     # A file in the home often serves another machine ("the key for the NAS"), so there a mention is not enough.
     if words.looks_local:
         aside = words.tail_with_asides.partition(")")[0] if words.tail_with_asides.startswith("(") else ""

@@ -9,7 +9,7 @@ import re
 from cortexd.memory.claims import PathClaim, PortClaim
 from cortexd.memory.extraction.cues import ALWAYS_UP, FOREIGN_IS, MOVE, any_of, cue, pattern
 from cortexd.memory.extraction.literals import PATH
-from cortexd.memory.extraction.stance.context import Context
+from cortexd.memory.extraction.stance.context import ClaimContext
 from cortexd.probes.known_programs import known_program
 
 _SELF_HOSTED = cue(
@@ -66,7 +66,7 @@ _WIDER_SCOPE = cue(
 )
 
 
-def may_be_anywhere(words: Context) -> bool:
+def may_be_anywhere(words: ClaimContext) -> bool:
     """For a port, a program or a system path, of which every machine may have one."""
     if words.say_here or words.looks_local:
         return False
@@ -79,7 +79,7 @@ def may_be_anywhere(words: Context) -> bool:
     return bool(_WIDER_SCOPE.search(f"{words.lead} … {words.near_tail}")) or not _is_a_service_here(words)
 
 
-def may_have_another_keeper(words: Context) -> bool:
+def may_have_another_keeper(words: ClaimContext) -> bool:
     """In "X keeps it in ~/x", X may be a host, a colleague, or a program that does so wherever it is used."""
     if words.say_here or not isinstance(words.claim, PathClaim | PortClaim):
         return False
@@ -106,7 +106,7 @@ def _is_own_folder(product: str, path: str) -> bool:
     return not _THING.fullmatch(product) and product.lower() in path.lower().partition("/.")[2].split("/")
 
 
-def _is_a_service_here(words: Context) -> bool:
+def _is_a_service_here(words: ClaimContext) -> bool:
     """ "The billing API" and "Grafana" are. "Kestrel" and "the doorbell" may be anything, anywhere."""
     lead = words.near_lead
     subject = _END_OF_SUBJECT.split(lead.rpartition(": ")[2])[0].strip(" -")

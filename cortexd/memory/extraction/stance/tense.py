@@ -3,7 +3,7 @@
 from cortexd.memory.claims import ProgramClaim
 from cortexd.memory.extraction.cues import MOVE, NOW, PRESENT, any_of, cue, last, pattern
 from cortexd.memory.extraction.literals import LITERAL
-from cortexd.memory.extraction.stance.context import Context
+from cortexd.memory.extraction.stance.context import ClaimContext
 
 _LONG_AGO = cue(
     r"""previously, formerly, originally, used to, earlier, initially, at first, back (?:in|then|when), in the past,
@@ -42,7 +42,7 @@ _STORY = pattern(
 _LASTING_DEED = pattern("installed", "set up")
 
 
-def is_history(words: Context) -> bool:
+def is_history(words: ClaimContext) -> bool:
     """The last word of tense before the claim decides, and failing that the words just after it."""
     lead = words.lead
     is_struck_through = f"{words.before} {lead}".count("~~") % 2
@@ -63,7 +63,7 @@ def is_history(words: Context) -> bool:
     return now < 0 and bool(moves_on or gives_way or is_over)
 
 
-def is_story(words: Context) -> bool:
+def is_story(words: ClaimContext) -> bool:
     """Unlike "Moved it to", "Wrote a report to" does not say that the place is there now."""
     without_label = words.lead.rpartition(":")[2].strip()
     lasts = _LASTING_DEED.search(without_label) or any(tense.search(words.lead) for tense in (MOVE, PRESENT, NOW))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from cortexd.confidence.claims import Kind, Source
+from cortexd.confidence.claims import Source, SourceKind
 from cortexd.probes.observations import Vitals
 from cortexd.resolve.evidence.clues import Clue, background, observation
 from cortexd.resolve.evidence.live.services import service
@@ -21,7 +21,7 @@ _MAX_CHANGED = 8
 def health(question: Question, _earlier: Sequence[Clue], world: World) -> list[Clue]:
     """The services that memory says are listening are the baseline."""
     doubt = question.doubt_about("")
-    notes = [one.text for one in world.passages(Source.MEMORY, question) if one.claim.kind is Kind.MEMORY]
+    notes = [one.text for one in world.passages(Source.MEMORY, question) if one.claim.kind is SourceKind.MEMORY]
     with_ports = [text for text in notes if PORT.values(text)]
     checks = [check for text in with_ports for check in world.check(text) if check.said in PORT.values(text)]
     lines = [_report(world.vitals())]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from cortexd.confidence.claims import Source
 from cortexd.resolve.evidence.clues import ON_PATH, Bearing, Clue, background, observation
 from cortexd.resolve.evidence.live.settings import declared_version
-from cortexd.resolve.evidence.world import Program, World
+from cortexd.resolve.evidence.world import SeenProgram, World
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
 
@@ -64,7 +64,7 @@ def requirements(_question: Question, earlier: Sequence[Clue], world: World) -> 
     return gaps
 
 
-def _described(question: Question, program: Program) -> Clue:
+def _described(question: Question, program: SeenProgram) -> Clue:
     asks_version = question.situation is Situation.VERSION
     if program.path is None:
         doubt = "it may run in a container or on another host" if asks_version else None

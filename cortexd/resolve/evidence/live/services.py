@@ -8,7 +8,7 @@ from cortexd.resolve.english import vocabulary
 from cortexd.resolve.english.terms import key_terms, terms
 from cortexd.resolve.evidence.clues import Clue, observation
 from cortexd.resolve.evidence.passages import Passage
-from cortexd.resolve.evidence.world import Listener, UnobservableError, World
+from cortexd.resolve.evidence.world import SeenListener, UnobservableError, World
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import PORT
 from cortexd.text.wording import first_few
@@ -45,7 +45,9 @@ def _whether_the_same(earlier: Sequence[Clue], ports: Sequence[int]) -> str | No
     return None
 
 
-def _verified(question: Question, earlier: Sequence[Clue], listeners: dict[int, Listener], world: World) -> list[Clue]:
+def _verified(
+    question: Question, earlier: Sequence[Clue], listeners: dict[int, SeenListener], world: World
+) -> list[Clue]:
     leads = [lead for lead in (*earlier, *_configured(question, world)) if lead.value and _is_port(lead.value)]
     leads = [lead for lead in leads if lead.passage.where != _WHERE]
     leads.sort(key=lambda lead: bool(lead.doubt))
@@ -78,7 +80,7 @@ def _configured(question: Question, world: World) -> list[Clue]:
     return found
 
 
-def _unnamed(question: Question, listeners: dict[int, Listener], world: World) -> list[Clue]:
+def _unnamed(question: Question, listeners: dict[int, SeenListener], world: World) -> list[Clue]:
     """With no port to check, the process table is all there is."""
     for listener in listeners.values():
         if question.terms and question.terms <= terms(listener.command):
@@ -93,18 +95,18 @@ def _unnamed(question: Question, listeners: dict[int, Listener], world: World) -
     return []
 
 
-def _state(port: int, listeners: dict[int, Listener]) -> str:
+def _state(port: int, listeners: dict[int, SeenListener]) -> str:
     if port not in listeners:
         return f"Nothing is listening on port {port}."
     return f"{listeners[port].process or 'A process'} is listening on port {port}."
 
 
-def _in_project(listeners: dict[int, Listener]) -> str:
+def _in_project(listeners: dict[int, SeenListener]) -> str:
     own = [_named(listener) for listener in listeners.values() if listener.in_project]
     return f"Started from this project and listening: {first_few(own, _MAX_LISTED)}." if own else ""
 
 
-def _named(listener: Listener) -> str:
+def _named(listener: SeenListener) -> str:
     return f"{listener.port} ({listener.process})" if listener.process else str(listener.port)
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from cortexd.confidence.claims import Kind
+from cortexd.confidence.claims import SourceKind
 from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import covered_by, terms
 from cortexd.resolve.matrix import NARRATIVE, Situation
@@ -28,7 +28,10 @@ def is_a_passing_mention(candidate: Candidate) -> bool:
 def only_mentions(candidate: Candidate) -> bool:
     question, passage = candidate.question, candidate.passage
     if question.situation in NARRATIVE:
-        return passage.claim.kind in (Kind.MEMORY, Kind.USER)  # These hold standing facts, not what happened lately.
+        return passage.claim.kind in (
+            SourceKind.MEMORY,
+            SourceKind.USER,
+        )  # These hold standing facts, not what happened lately.
     if question.situation is not Situation.FACT or question.terms <= terms(passage.label):
         return False
     if question.answer_type:

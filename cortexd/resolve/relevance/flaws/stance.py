@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from cortexd.confidence.claims import Kind, Source
+from cortexd.confidence.claims import Source, SourceKind
 from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.matrix import NARRATIVE, Situation
 from cortexd.resolve.question.answer_types import DETAILS, INSTRUCTIONS, RETROSPECTIVE
@@ -30,7 +30,7 @@ _OPPOSITES = (
 
 def is_tentative(candidate: Candidate) -> bool:
     passage = candidate.passage
-    is_curated = passage.claim.source is Source.DOCS or passage.claim.kind is Kind.USER
+    is_curated = passage.claim.source is Source.DOCS or passage.claim.kind is SourceKind.USER
     is_tentative = _TENTATIVE.occur_in(f"{passage.label} {candidate.clause}")
     return is_tentative and not is_curated and candidate.question.situation not in NARRATIVE
 

@@ -33,7 +33,7 @@ class Files(Protocol):
     def is_directory(self, path: Path) -> bool: ...
 
 
-class Cause(StrEnum):
+class SkipCause(StrEnum):
     NOT_CHOSEN = "not_chosen"
     """Another file has priority, or this one waits to be a hint."""
     EMPTY = "empty"
@@ -49,7 +49,7 @@ class Cause(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Skipped:
     path: Path
-    cause: Cause
+    cause: SkipCause
     reason: str
     listed: str | None = None
     """What the model is told of it, when it is given the path to open by itself."""
@@ -73,7 +73,7 @@ class Loaded:
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class ContextFile:
     """A file that has been read and scanned, and not yet cut."""
 
     path: Path
@@ -98,7 +98,7 @@ class Document:
         limit: int,
         imported_by: Path | None = None,
         place: str | None = None,
-    ) -> "Document":
+    ) -> "ContextFile":
         """`limit` is the most that it may later be cut to."""
         whole, excerpt = digest(source.text), Excerpt.of(source.text, limit)
         scan = scan_text(excerpt.text, part_of=whole)

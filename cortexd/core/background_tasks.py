@@ -21,7 +21,7 @@ class _Round(Generic[_Key]):
     last_start: float = field(default_factory=time.monotonic)
 
 
-class Errands(Generic[_Key]):
+class BackgroundTasks(Generic[_Key]):
     """Works through keys on a thread, and goes on with a new thread when one key takes too long.
 
     A key has at most one thread. If it is asked for while that is still at work, `catch_up` follows when it ends.
@@ -39,7 +39,7 @@ class Errands(Generic[_Key]):
         this = _Round(deque(keys), work)
         while this.waiting:
             this.last_start = time.monotonic()
-            thread = threading.Thread(target=self._work_through, args=(this,), name="errands", daemon=True)
+            thread = threading.Thread(target=self._work_through, args=(this,), name="background", daemon=True)
             thread.start()
             while thread.is_alive() and (left := this.last_start + PATIENCE_SECONDS - time.monotonic()) > 0:
                 thread.join(left)
