@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 
 from cortexd.routing.decision import Conversation, Message
-from cortexd.routing.kinds import MessageKind
+from cortexd.routing.effort import MessageKind
 from cortexd.routing.router import note_reply, route, warm_up
 from cortexd.routing.settings import RouterSettings
 

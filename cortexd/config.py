@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import field
 
 from cortexd.context.settings import ContextSettings
-from cortexd.core.config_file import read_config
+from cortexd.core.config import read_config
 from cortexd.core.config_parsing import Parsed
 from cortexd.core.settings import CoreConfig
 from cortexd.memory.settings import MemorySettings

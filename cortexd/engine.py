@@ -11,14 +11,13 @@ import msgspec
 from cortexd.config import Config
 from cortexd.context.service import ContextService
 from cortexd.core.background_tasks import BackgroundTasks
-from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, Operation, Request, Service, Shared, absolute_path
+from cortexd.core.config import Revisions
+from cortexd.core.dispatch import Call, Operation, Request, Service, Shared, absolute_path, decode_request
+from cortexd.core.freshness import Disk
 from cortexd.core.health import Concern, Health
 from cortexd.core.journal import Event, Journal
-from cortexd.core.requests import decode_request
-from cortexd.core.revisions import Revisions
 from cortexd.core.settings import Level
-from cortexd.core.store.database import Store, StoreError
+from cortexd.core.store import Store, StoreError
 from cortexd.drift.service import DriftService
 from cortexd.erasure.deletions import Copies, Deletions
 from cortexd.errors import CortexdError

@@ -11,9 +11,8 @@ from dataclasses import replace
 import torch
 from torch.nn import functional
 
-from cortexd.routing.kinds import KINDS, RISKY_KINDS, MessageKind
-from cortexd.routing.meaning import cheapest_effort
-from cortexd.routing.model import Model
+from cortexd.routing.effort import KINDS, RISKY_KINDS, MessageKind
+from cortexd.routing.meaning import Model, cheapest_effort
 from cortexd.routing.network import Network
 from cortexd.routing.reading import read
 from training.examples import Example

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from cortexd.routing.kinds import MessageKind, Offer
+from cortexd.routing.effort import MessageKind, Offer
 
 HERE = Path(__file__).parent
 LABELS: tuple[MessageKind | Offer, ...] = (*MessageKind, *Offer)

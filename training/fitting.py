@@ -9,8 +9,8 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from cortexd.routing.effort import KINDS, MessageKind
 from cortexd.routing.features import CUE_BUCKETS, features_of
-from cortexd.routing.kinds import KINDS, MessageKind
 from cortexd.routing.network import Network, unpack
 from cortexd.routing.reading import read
 from training.examples import LABELS, Example

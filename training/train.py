@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from cortexd.routing.model import MODEL_FILE
+from cortexd.routing.meaning import MODEL_FILE
 from cortexd.routing.reading import read
 from training.examples import HERE, Example, load_examples
 from training.fitting import Recipe, fit

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cortexd.routing.kinds import MessageKind, Offer
+from cortexd.routing.effort import MessageKind, Offer
 from training.examples import HERE, Example, sections
 
 _TERSE = (MessageKind.APPROVAL, MessageKind.REFUSAL, MessageKind.FOLLOW_UP)

@@ -14,7 +14,7 @@ from cortexd import __version__
 from cortexd.cli.arguments import Parser
 from cortexd.cli.output import complain
 from cortexd.errors import BadInputError, CortexdError
-from cortexd.text.printable import printable
+from cortexd.text.wording import printable
 
 # Each command's module, and its summary.
 COMMANDS = {

@@ -1,14 +1,15 @@
-"""The options that every command takes, and the places that they choose."""
+"""The options that every command takes, the places that they choose, and text that is piped in."""
 
 import os
 import re
+import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from cortexd import places
 from cortexd.errors import BadInputError
-from cortexd.text.printable import printable
+from cortexd.text.wording import printable
 
 
 class Parser(ArgumentParser):
@@ -50,3 +51,17 @@ def hermes_home(args: Namespace) -> Path:
     if not re.fullmatch(r"\w[\w.-]*", args.profile):
         raise BadInputError(f'"{args.profile}" is not a profile name; `hermes profile list` shows them')
     return places.profile_home(args.profile)
+
+
+def piped_text() -> str:
+    """In whichever encoding the other program wrote it, as for a file."""
+    from cortexd.core.files import MAX_FILE_BYTES
+    from cortexd.text.decoding import NotTextError, decode
+
+    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise BadInputError(f"standard input is larger than {MAX_FILE_BYTES >> 20} MiB; send less")
+    try:
+        return decode(data).text
+    except NotTextError as error:
+        raise BadInputError(f"standard input cannot be used, because {error}; pipe text to it") from error

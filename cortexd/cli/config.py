@@ -25,7 +25,7 @@ def run(args: Namespace) -> int:
 
 def _check(args: Namespace) -> None:
     from cortexd.config import load_config
-    from cortexd.core.disk import Disk
+    from cortexd.core.freshness import Disk
     from cortexd.routing.service.profiles import profile_of, read_overrides
 
     path = config_path(args)
@@ -44,7 +44,7 @@ def _show(args: Namespace) -> None:
     import msgspec
 
     from cortexd.config import load_config
-    from cortexd.core.disk import Disk
+    from cortexd.core.freshness import Disk
     from cortexd.routing.service.profiles import profile_of, read_overrides
     from cortexd.text.secrets import MASK, mask
 

@@ -8,7 +8,7 @@ from enum import Enum
 from pathlib import Path
 from typing import TextIO
 
-from cortexd.text.printable import printable
+from cortexd.text.wording import printable
 
 
 class Style(Enum):

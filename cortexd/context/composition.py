@@ -7,7 +7,7 @@ from pathlib import Path
 from cortexd.context.files import ContextFile, Loaded, SkipCause, Skipped
 from cortexd.context.imports import imports_of, is_text
 from cortexd.context.project import Project
-from cortexd.text.printable import printable
+from cortexd.text.wording import printable
 
 MAX_IMPORT_DEPTH = 5
 MAX_IMPORTS = 200

@@ -1,12 +1,14 @@
-"""What loads at the start of a session."""
+"""What loads at the start of a session: the project's files, and `SOUL.md` from the Hermes home."""
 
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cortexd.context.composition import compose, listing_of
-from cortexd.context.files import ContextFile, Loaded, SkipCause, Skipped
+from cortexd.context.files import ContextFile, Files, Loaded, ScanText, SkipCause, Skipped
 from cortexd.context.kinds import (
+    NAMES,
     ContextKind,
     candidates,
     documents_in,
@@ -15,14 +17,54 @@ from cortexd.context.kinds import (
     outrank_later_kinds,
     rule_formats,
 )
-from cortexd.context.misplaced import explain_misplaced
 from cortexd.context.project import Project
 from cortexd.context.rules import list_rules_on_request
 from cortexd.context.settings import AgentsMode
+from cortexd.errors import MissingError, UnreadableError
+from cortexd.hosts.hermes.home import SOUL_NAME
+from cortexd.text.wording import printable
+
+_RIGHT_NAMES = {
+    **dict.fromkeys(("AGENT.md", ".agents.md", "AGENTS.txt", "AGENTS.md.txt", "AGENTS.md.md"), "AGENTS.md"),
+    **dict.fromkeys((".claude.md", "CLAUDE.md.txt", "CLAUDE.md.md"), "CLAUDE.md"),
+}
+_IN_HERMES_HOME = (
+    "project files are read from the working directory, not from Hermes's home; "
+    f"move it there, or put rules for every chat in {SOUL_NAME}"
+)
+
 
 MAX_TREE_DIRECTORIES = 10_000
 MAX_TREE_FILES = 500
 _PREAMBLE = "# Project Context\n\nFollow the instructions in these project files."
+
+
+DEFAULT_SOUL = (
+    "You are Hermes Agent, a capable assistant. Answer plainly and keep it brief. "
+    "Use your tools when they help, and say so when you are not sure.\n"
+)
+
+
+def explain_misplaced(project: Project) -> None:
+    cwd = project.cwd
+    for name, right in _RIGHT_NAMES.items():
+        for path in project.spellings(cwd, name):
+            project.skip(path, SkipCause.NOT_CHOSEN, f"that name is not read; call it {right}")
+    for path in project.spellings(cwd, SOUL_NAME):
+        project.skip(path, SkipCause.NOT_CHOSEN, f"{SOUL_NAME} is read from Hermes's home alone")
+    if project.has_settings_folder(cwd, ".cursor"):
+        for name in project.listing(rules := cwd / ".cursor/rules").names:
+            if name.lower().endswith(".md"):
+                project.skip(rules / name, SkipCause.NOT_CHOSEN, "a Cursor rule's name ends in .mdc")
+    if cwd == project.user_home and project.files.exists(own := cwd / ".claude/CLAUDE.md"):
+        project.skip(own, SkipCause.NOT_CHOSEN, "it holds Claude Code's own instructions, not a project's")
+
+
+def misplaced_in_home(home: Path, files: Files) -> Iterator[Skipped]:
+    """A home's other files change all the time, so it is not listed."""
+    for name in (*NAMES[ContextKind.HERMES], "AGENTS.md", "CLAUDE.md", ".cursorrules"):
+        if files.exists(home / name):
+            yield Skipped(home / name, SkipCause.NOT_CHOSEN, _IN_HERMES_HOME)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,3 +132,37 @@ def _agents_directories_below(project: Project) -> list[Path]:
                 if candidates(project, directory, ContextKind.AGENTS):
                     found.append(directory)
     return found
+
+
+@dataclass(frozen=True, slots=True)
+class Soul:
+    files: tuple[Loaded, ...] = ()
+    """One or none."""
+    skipped: tuple[Skipped, ...] = ()
+    missing: bool = False
+    """The home exists and has no such file, so the default may be written."""
+
+
+def load_soul(home: Path, files: Files, scan_text: ScanText, max_chars: int) -> Soul:
+    soul = _soul(home, files, scan_text, max_chars)
+    return replace(soul, skipped=(*soul.skipped, *misplaced_in_home(home, files)))
+
+
+def _soul(home: Path, files: Files, scan_text: ScanText, max_chars: int) -> Soul:
+    path = home / SOUL_NAME
+    try:
+        # A home's other files change all the time, so it is listed only when it must be.
+        if not files.exists(path):
+            spellings = sorted(name for name, _ in files.entries(home) if name.lower() == SOUL_NAME.lower())
+            if not spellings:
+                return Soul(missing=True)
+            path = home / spellings[0]
+        source = files.read(path)
+    except MissingError:
+        return Soul()
+    except UnreadableError as error:
+        return Soul(skipped=(Skipped(path, SkipCause.REFUSED, str(error)),))
+    document = ContextFile.scanned(path, SOUL_NAME, source, scan_text, max_chars, place=printable(path))
+    if not document.body:
+        return Soul(skipped=(Skipped(path, SkipCause.EMPTY, "it is empty"),))
+    return Soul((document.cut_to(max_chars),))

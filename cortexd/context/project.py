@@ -10,10 +10,9 @@ from cortexd.context.files import ContextFile, Files, ScanText, SkipCause, Skipp
 from cortexd.context.settings import ContextSettings
 from cortexd.errors import MissingError, TooLargeError, UnreadableError
 from cortexd.scan.verdict import Verdict
-from cortexd.text.credentials import may_hold_credentials
 from cortexd.text.decoding import Decoded
-from cortexd.text.folders import DEPENDENCY_FOLDERS, VENDORED_FOLDERS
-from cortexd.text.printable import printable
+from cortexd.text.paths import DEPENDENCY_FOLDERS, VENDORED_FOLDERS, may_hold_credentials
+from cortexd.text.wording import printable
 
 # Files are counted and not timed, so that the same files always give the same answer.
 MAX_CHARS_READ = 16_000_000

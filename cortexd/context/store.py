@@ -6,8 +6,7 @@ from pathlib import Path
 from msgspec import Struct, field, json
 
 from cortexd.context.settings import AgentsMode
-from cortexd.core.store.database import Store, decoded
-from cortexd.core.store.trimming import keep_newest
+from cortexd.core.store import Store, decoded, keep_newest
 
 MAX_SESSIONS = 1_000
 

@@ -17,8 +17,8 @@ from typing import Annotated, Any, Generic, TypeVar
 import msgspec
 import yaml
 
-from cortexd.text.printable import printable
 from cortexd.text.secrets import preview
+from cortexd.text.wording import printable
 
 _Settings = TypeVar("_Settings", bound=msgspec.Struct)
 

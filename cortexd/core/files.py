@@ -1,12 +1,16 @@
-"""Reading whatever a user may have put at a path, and writing without ever tearing a file."""
+"""Reading whatever a user may have put at a path, and writing without tearing a file or racing another process."""
 
 import errno
+import fcntl
 import os
 import stat
 import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from cortexd.errors import MissingError, TooLargeError, UnavailableError, UnreadableError
+from cortexd.errors import BadInputError, MissingError, TooLargeError, UnavailableError, UnreadableError
 from cortexd.text.decoding import Decoded, NotTextError, decode
 
 MAX_FILE_BYTES = 8 * 2**20
@@ -19,6 +23,9 @@ _REASONS = {
     errno.ELOOP: "it is a symbolic link that loops",
     errno.ENXIO: "it is a socket, not a regular file",
 }
+
+
+_LOCK_SECONDS = 30
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -101,3 +108,37 @@ def _write_beside(path: Path, data: bytes, mode: int) -> Path:
         Path(name).unlink()
         raise
     return Path(name)
+
+
+def take_lock(descriptor: int, path: Path, seconds: float) -> None:
+    """An exclusive `flock`, which lasts until the descriptor is closed."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            if time.monotonic() > deadline:
+                raise UnavailableError(f"another program has held {path} for {seconds} s; try again") from None
+            time.sleep(0.002)
+
+
+@contextmanager
+def folder_lock(folder: Path) -> Iterator[None]:
+    """Creates the folder if need be. Raises `OSError`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        take_lock(descriptor, folder, _LOCK_SECONDS)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    """The same, with a failure to write put into words."""
+    try:
+        with folder_lock(folder):
+            yield
+    except OSError as error:
+        raise BadInputError(f"{folder} cannot be written to: {error.strerror}") from error

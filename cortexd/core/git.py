@@ -4,7 +4,7 @@ import os
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cortexd.core.commands import find_program, run
+from cortexd.core.subprocesses import find_program, run
 
 _MAX_OUTPUT = 32 * 2**20
 _NO_DIFF_PROGRAMS = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=all")

@@ -11,12 +11,17 @@ from typing import Any
 import msgspec
 
 from cortexd.core.settings import Level
-from cortexd.core.store import journal as stored
-from cortexd.core.store.database import Store, StoreError, decoded
+from cortexd.core.store import Store, StoreError, decoded
 from cortexd.text.secrets import mask
 
 _MAX_VALUE_CHARS = 4_000
 _MAX_LIST_ITEMS = 50
+
+
+_mask_cached = lru_cache(maxsize=1_024)(mask)
+
+
+MAX_EVENTS = 10_000
 
 
 class Event(msgspec.Struct, frozen=True):
@@ -52,7 +57,7 @@ class Journal:
     def keep(self, entry: Event) -> None:
         if self.store:
             with suppress(StoreError):  # The store reports its own failures, and the listeners have the event.
-                stored._append(self.store, entry.event, msgspec.json.encode(entry))
+                _append(self.store, entry.event, msgspec.json.encode(entry))
 
     def decision(self, event: str, message: str, /, revision: int, **evidence: object) -> str:
         """Record a decision, and return the id under which it can be found."""
@@ -61,7 +66,7 @@ class Journal:
         return decision_id
 
     def recent(self, limit: int, event: str | None) -> list[Event]:
-        records = stored._recent(self.store, limit, event) if self.store else []
+        records = _recent(self.store, limit, event) if self.store else []
         return [entry for record in records if (entry := decoded(record, Event))]
 
 
@@ -84,4 +89,14 @@ def _clean_text(text: str) -> str:
     return _mask_cached(text) if len(text) < 300 else mask(text[: _MAX_VALUE_CHARS * 2])[:_MAX_VALUE_CHARS]
 
 
-_mask_cached = lru_cache(maxsize=1_024)(mask)
+def _append(store: Store, event: str, record: bytes) -> None:
+    with store.writing() as db:
+        number = db.execute("INSERT INTO journal (event, record) VALUES (?, ?)", (event, record)).lastrowid or 0
+        db.execute("DELETE FROM journal WHERE number <= ?", (number - MAX_EVENTS,))
+
+
+def _recent(store: Store, limit: int, event: str | None) -> list[bytes]:
+    """Oldest first."""
+    with store.reading() as db:
+        query = "SELECT record FROM journal WHERE :event IS NULL OR event = :event ORDER BY number DESC LIMIT :limit"
+        return [record for (record,) in db.execute(query, {"event": event, "limit": limit})][::-1]

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from cortexd.core.background_tasks import PATIENCE_SECONDS, BackgroundTasks
-from cortexd.core.disk import Disk
+from cortexd.core.config import Revision
+from cortexd.core.freshness import Disk
 from cortexd.core.locks import Locks
-from cortexd.core.revisions import Revision
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Value = TypeVar("_Value")

@@ -1,11 +1,14 @@
-"""A change to the machine that can be described without being made."""
+"""What `install` and `doctor` are made of: changes that can be described without being made, and findings."""
 
 import shlex
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from cortexd.core.files import write_atomically
 from cortexd.errors import BadInputError
@@ -69,3 +72,28 @@ def holds(path: Path, content: bytes) -> bool:
         return path.read_bytes() == content
     except OSError:
         return False
+
+
+class CheckOutcome(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    FAILURE = "failure"
+
+
+class DoctorCheck(Struct, frozen=True):
+    name: str
+    outcome: CheckOutcome
+    message: str
+    fix: str | None = None
+
+
+def passed(name: str, message: str) -> DoctorCheck:
+    return DoctorCheck(name, CheckOutcome.OK, message)
+
+
+def warned(name: str, message: str, fix: str) -> DoctorCheck:
+    return DoctorCheck(name, CheckOutcome.WARNING, message, fix)
+
+
+def failed(name: str, message: str, fix: str) -> DoctorCheck:
+    return DoctorCheck(name, CheckOutcome.FAILURE, message, fix)

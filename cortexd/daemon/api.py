@@ -1,25 +1,100 @@
-"""The routes, and the checks that every request passes on its way to one."""
+"""The routes, and the checks that every request passes on its way to one. Nothing here blocks the event loop."""
 
 import asyncio
 import os
+import socket
+import struct
+import sys
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from difflib import get_close_matches
 from functools import partial
+from http import HTTPStatus
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
+from msgspec import Struct, json
 
-from cortexd.core.feature import Operation
+from cortexd.core.dispatch import Operation
 from cortexd.daemon import metrics as prometheus
 from cortexd.daemon import openapi
-from cortexd.daemon.bodies import Bodies
 from cortexd.daemon.events import Broadcast
 from cortexd.daemon.metrics import Metrics
-from cortexd.daemon.peers import peer_uid
-from cortexd.daemon.problems import problem
 from cortexd.daemon.workers import Workers
 from cortexd.engine import Engine
-from cortexd.errors import CortexdError
+from cortexd.errors import BadInputError, CortexdError, UnavailableError
+from cortexd.text.secrets import mask
+
+CONTENT_TYPE = "application/problem+json"
+
+
+_SOL_LOCAL = 0
+
+
+MAX_BODY_BYTES = 16 * 2**20
+MAX_HELD_BYTES = 128 * 2**20
+_BODY_SECONDS = 30
+_SMALL_BODY_BYTES = 256 * 2**10  # Always let in, so that a flood of large ones costs no message its route.
+
+
+class Problem(Struct, frozen=True):
+    type: str
+    title: str
+    status: int
+    detail: str
+
+
+def problem(status: int, detail: str) -> web.Response:
+    body = json.encode(Problem("about:blank", HTTPStatus(status).phrase, status, mask(detail)))
+    return web.Response(status=status, body=body, content_type=CONTENT_TYPE)
+
+
+def peer_uid(connection: socket.socket) -> int:
+    if sys.platform == "linux":
+        ucred = struct.Struct("iII")  # pid, uid, gid
+        return int(ucred.unpack(connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, ucred.size))[1])
+    xucred = struct.Struct("IIh16I")  # version, uid, and the groups
+    return int(xucred.unpack(connection.getsockopt(_SOL_LOCAL, socket.LOCAL_PEERCRED, xucred.size))[1])
+
+
+class BodyTooLargeError(BadInputError):
+    status = 413
+
+    def __init__(self) -> None:
+        super().__init__(f"the body is larger than {MAX_BODY_BYTES >> 20} MiB; send less")
+
+
+class Bodies:
+    """Counts the bytes that have arrived, not those that were promised, so a client that stalls takes up no room."""
+
+    def __init__(self) -> None:
+        self._held = 0
+
+    @asynccontextmanager
+    async def read(self, request: web.Request) -> AsyncIterator[bytearray]:
+        """The body counts towards the total until the block ends."""
+        body = bytearray()
+        try:
+            await self._fill(body, request)
+            yield body
+        finally:
+            self._held -= len(body)
+
+    async def _fill(self, body: bytearray, request: web.Request) -> None:
+        if (request.content_length or 0) > MAX_BODY_BYTES:
+            raise BodyTooLargeError
+        try:
+            async with asyncio.timeout(_BODY_SECONDS):
+                async for chunk in request.content.iter_any():
+                    body += chunk
+                    self._held += len(chunk)
+                    if len(body) > MAX_BODY_BYTES:
+                        raise BodyTooLargeError
+                    if len(body) > _SMALL_BODY_BYTES and self._held > MAX_HELD_BYTES:
+                        raise UnavailableError("too many large requests are under way; try again shortly")
+        except (TimeoutError, ConnectionError, web.RequestPayloadError):
+            raise BadInputError("the body did not arrive whole; send as many bytes as Content-Length says") from None
 
 
 def create_app(engine: Engine, broadcast: Broadcast, metrics: Metrics) -> web.Application:

@@ -18,7 +18,7 @@ from cortexd.daemon.heap import share_one_heap
 from cortexd.daemon.listener import ListeningSocket
 from cortexd.daemon.logs import Logs
 from cortexd.daemon.metrics import Metrics
-from cortexd.daemon.notify import Notifier
+from cortexd.daemon.systemd import Notifier
 from cortexd.daemon.watcher import Watcher
 from cortexd.engine import Engine
 from cortexd.errors import CortexdError

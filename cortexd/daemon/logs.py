@@ -22,10 +22,10 @@ from structlog.typing import EventDict, Processor, WrappedLogger
 
 from cortexd.core.journal import Event
 from cortexd.core.settings import Level
-from cortexd.daemon import journald
+from cortexd.daemon import systemd
 from cortexd.errors import BadInputError
-from cortexd.text.printable import printable
 from cortexd.text.secrets import mask
+from cortexd.text.wording import printable
 
 MAX_FILE_BYTES = 5 * 2**20
 FILES_KEPT = 3
@@ -102,8 +102,8 @@ def _destination(file: Path | None) -> tuple[Processor, Callable[[Any], None]]:
     as_json = structlog.processors.JSONRenderer(json.dumps)
     if file:
         return as_json, _rotating(file)
-    if journald.is_standard_error():
-        return journald.render, journald.send
+    if systemd.is_standard_error():
+        return systemd.render, systemd.send
     return _readable() if sys.stderr.isatty() else as_json, _to_standard_error
 
 

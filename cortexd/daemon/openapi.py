@@ -5,8 +5,8 @@ from collections.abc import Collection
 from msgspec import json
 
 from cortexd import __version__
-from cortexd.core.feature import Operation
-from cortexd.daemon import problems
+from cortexd.core.dispatch import Operation
+from cortexd.daemon import api
 
 _UNTYPED = {
     "/v1/events": ("Changes, as server-sent events.", "text/event-stream", "string"),
@@ -16,10 +16,10 @@ _UNTYPED = {
 
 
 def document(operations: Collection[Operation]) -> bytes:
-    types = list(dict.fromkeys([problems.Problem, *(kind for one in operations for kind in (one.request, one.reply))]))
+    types = list(dict.fromkeys([api.Problem, *(kind for one in operations for kind in (one.request, one.reply))]))
     references, components = json.schema_components(types, ref_template="#/components/schemas/{name}")
     schemas = dict(zip(types, references, strict=True))
-    refusal = {"description": "A problem", **_content(problems.CONTENT_TYPE, schemas[problems.Problem])}
+    refusal = {"description": "A problem", **_content(api.CONTENT_TYPE, schemas[api.Problem])}
 
     def described(summary: str, media_type: str, schema: object) -> dict[str, object]:
         return {

@@ -12,15 +12,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cortexd.context.composition import TOTAL_FACTOR
-from cortexd.context.discovery import Context, discover
+from cortexd.context.discovery import Context, Soul, discover
 from cortexd.context.files import Loaded
 from cortexd.context.project import Project
-from cortexd.context.service.limits import with_hermes_limits
-from cortexd.context.service.opening import open_project, open_soul
+from cortexd.context.service.opening import open_project, open_soul, with_hermes_limits
 from cortexd.context.settings import ContextSettings
-from cortexd.context.soul import Soul
-from cortexd.core.boundaries import is_home_or_above
-from cortexd.core.disk import Disk
+from cortexd.core.folders import is_home_or_above
+from cortexd.core.freshness import Disk
 from cortexd.drift.service import DriftService
 from cortexd.drift.service.messages import CheckedFile, CheckReport, ReportedCut
 from cortexd.engine import Engine

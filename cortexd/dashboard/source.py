@@ -12,8 +12,8 @@ import aiohttp
 import msgspec
 
 from cortexd.client import Client, NoAnswerError, NotRunningError, RefusedError
+from cortexd.context.service.opening import listed_projects
 from cortexd.core.journal import Event
-from cortexd.core.listed_projects import listed_projects
 from cortexd.daemon.events import ANNOUNCED
 from cortexd.daemon.watcher import Watcher
 from cortexd.dashboard.projects import Projects

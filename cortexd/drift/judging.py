@@ -8,14 +8,27 @@ from functools import cache
 from itertools import islice, takewhile
 from urllib.parse import unquote
 
-from cortexd.drift.anchors import anchors, is_missing
-from cortexd.drift.names import DOCUMENT_EXTENSIONS, is_generated, is_placeholder, names_a_file, words
 from cortexd.drift.paths import Absence, Paths
 from cortexd.drift.references import Reference, ReferenceKind, references
 from cortexd.drift.tasks import Tasks
-from cortexd.drift.tree import Checkout, extension, join, upwards
+from cortexd.drift.tree import (
+    DOCUMENT_EXTENSIONS,
+    Checkout,
+    extension,
+    is_generated,
+    is_placeholder,
+    join,
+    names_a_file,
+    upwards,
+    words,
+)
 from cortexd.drift.wording import Hedge
-from cortexd.text.folders import DEPENDENCY_FOLDERS
+from cortexd.text.markdown import BlockKind, blocks
+from cortexd.text.markup import given_anchors, labels_only
+from cortexd.text.paths import DEPENDENCY_FOLDERS
+
+_LINE_NUMBER = re.compile(r"L\d|top$")
+
 
 MAX_CHARS = 200_000
 """Of each file."""
@@ -30,6 +43,22 @@ _FOREIGN_FOLDERS = DEPENDENCY_FOLDERS | words(
 _DISCLAIMERS = Hedge.DENIED | Hedge.EXAMPLE
 _COMMON_STEMS = words("__init__ agents claude config index main mod package page readme route settings skill")
 _VARIABLE = re.compile(r"[{}<>$*%\\…]|\.\.\.")
+
+
+def anchors(text: str) -> frozenset[str]:
+    """Renderers differ in what they make of punctuation and repeats, so only the letters are kept."""
+    lines = text.split("\n")
+    headings = (lines[block.start] for block in blocks(text) if block.kind is BlockKind.HEADING)
+    return frozenset(map(_letters, (*map(labels_only, headings), *given_anchors(text))))
+
+
+def is_missing(fragment: str, known: frozenset[str]) -> bool:
+    wanted = _letters(fragment)
+    return bool(known and wanted) and not _LINE_NUMBER.match(fragment) and not any(wanted in one for one in known)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,11 +12,19 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from cortexd.drift.names import AUTHORED_EXTENSIONS, DOCUMENT_EXTENSIONS, is_generated, is_placeholder, names_a_file
-from cortexd.drift.passages import DocumentPart
 from cortexd.drift.references import Placement, Reference
-from cortexd.drift.tree import Checkout, extension, join, upwards
-from cortexd.drift.wording import Hedge
+from cortexd.drift.tree import (
+    AUTHORED_EXTENSIONS,
+    DOCUMENT_EXTENSIONS,
+    Checkout,
+    extension,
+    is_generated,
+    is_placeholder,
+    join,
+    names_a_file,
+    upwards,
+)
+from cortexd.drift.wording import DocumentPart, Hedge
 
 _MAX_NAMED_FOLDERS = 12
 _PROGRAM_FOLDERS = ("bin", "scripts")

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
-from cortexd.drift.names import AUTHORED_EXTENSIONS, could_be_path, words
-from cortexd.drift.passages import DocumentPart, passages
 from cortexd.drift.shell import ProjectTask, Runner, invocations
-from cortexd.drift.tree import extension
-from cortexd.drift.wording import Hedge, hedges, inherited_hedges
-from cortexd.text.links import is_external, markdown_links
+from cortexd.drift.tree import AUTHORED_EXTENSIONS, could_be_path, extension, words
+from cortexd.drift.wording import DocumentPart, Hedge, hedges, inherited_hedges, passages
+from cortexd.text.markup import is_external, markdown_links
 
 
 class ReferenceKind(StrEnum):

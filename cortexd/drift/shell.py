@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 
-from cortexd.drift.names import words
+from cortexd.drift.tree import words
 
 
 class Runner(Enum):

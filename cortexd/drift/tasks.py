@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 
-from cortexd.drift.names import is_placeholder, words
 from cortexd.drift.shell import ProjectTask, Runner
-from cortexd.drift.tree import Checkout, join, upwards
-from cortexd.text.folders import DEPENDENCY_FOLDERS
+from cortexd.drift.tree import Checkout, is_placeholder, join, upwards, words
+from cortexd.text.paths import DEPENDENCY_FOLDERS
 
 MAX_MANIFESTS = 3_000
 

@@ -1,7 +1,66 @@
-"""Words that show that a text does not claim that what it names exists here and now."""
+"""A document's passages, and the words that show that one does not claim that what it names exists here and now."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import Flag, auto
+
+from cortexd.text.front_matter import split_front_matter
+from cortexd.text.markdown import BlockKind, blocks
+
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_FENCE = re.compile(r"[\s>*+\d.-]*+(?:`{3,}+|~{3,}+)\s*+([\w+-]*)")
+_ITEM = re.compile(r"\s*+(?:[-+*]|\d{1,9}[.)])\s")
+_LEAD_CHARS = 300
+
+
+_CODE_SPAN, _LINK_TARGET, _PATH = r"`[^`\n]*+`", r"\]\([^)\n]*+\)", r"(?<![\w./-])[\w.-]*+/[\w./-]*+"
+_NAMES = re.compile(f"{_CODE_SPAN}|{_LINK_TARGET}|{_PATH}")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\bex)(?<!\bvs)[.!?]\s|[。！？]")
+_CLAUSE_END = re.compile(r"[;；—|]|: | - ")
+_REACH = 300
+_NEAR_WORDS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentPart:
+    text: str
+    line: int
+    language: str | None
+    """Of a code block, and "" if it names none. None for prose."""
+    headings: tuple[str, ...]
+    leads: tuple[str, ...]
+    """The paragraph that opens its list or code block, the header of its table, and the items that it is nested in."""
+
+
+def passages(text: str) -> Iterator[DocumentPart]:
+    """Front matter and comments are not instructions, and are left out."""
+    body = split_front_matter(text)[1]
+    text = "\n" * text.count("\n", 0, len(text) - len(body)) + body
+    lines = text.split("\n")
+    headings: dict[int, str] = {}
+    leads: dict[int, str] = {}  # By indent. A paragraph outside any list has -1.
+    previous = None
+    for block in blocks(text):
+        first, written = lines[block.start], "\n".join(lines[block.start : block.end])
+        language = None
+        if block.kind is BlockKind.CODE:
+            language = fence[1].lower() if (fence := _FENCE.match(first)) else ""
+        else:
+            written = _COMMENT.sub(lambda comment: re.sub(r".", " ", comment[0]), written)
+        indent = len(first) - len(first.lstrip())
+        if block.kind is BlockKind.HEADING:
+            level = len(first) - len(first.lstrip("#")) or 2
+            headings, leads = {above: title for above, title in headings.items() if above < level}, {}
+        elif block.kind is BlockKind.PARAGRAPH:
+            indent = indent if indent or _ITEM.match(first) else -1
+            leads = {outer: lead for outer, lead in leads.items() if outer < indent}
+        yield DocumentPart(written, block.start + 1, language, tuple(headings.values()), tuple(leads.values()))
+        if block.kind is BlockKind.HEADING:
+            headings[level] = written[:_LEAD_CHARS]
+        elif block.kind is BlockKind.PARAGRAPH or (block.kind is BlockKind.TABLE_ROW and previous is not block.kind):
+            leads[indent] = written[-_LEAD_CHARS:]
+        previous = block.kind
 
 
 class Hedge(Flag):
@@ -62,13 +121,6 @@ _SUPPOSING_HEADING = _any_of(
     legacy, history, changelog, recent changes, outputs?, generated, template, target""",
     "示例, 命名, 计划, 规划, 예시",
 )
-
-_CODE_SPAN, _LINK_TARGET, _PATH = r"`[^`\n]*+`", r"\]\([^)\n]*+\)", r"(?<![\w./-])[\w.-]*+/[\w./-]*+"
-_NAMES = re.compile(f"{_CODE_SPAN}|{_LINK_TARGET}|{_PATH}")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\bex)(?<!\bvs)[.!?]\s|[。！？]")
-_CLAUSE_END = re.compile(r"[;；—|]|: | - ")
-_REACH = 300
-_NEAR_WORDS = 6
 
 
 def hedges(text: str, start: int, end: int) -> Hedge:

@@ -5,10 +5,13 @@ Hermes has no hook for this. So each session that it is seen to have goes on a r
 so a deletion that is interrupted, or made while cortexd is not running, is finished later.
 """
 
+import os
+import re
 import threading
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from enum import Enum
 from functools import partial
 from pathlib import Path
@@ -16,26 +19,66 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from cortexd.core.background_tasks import BackgroundTasks
-from cortexd.core.feature import Shared
+from cortexd.core.dispatch import Shared
+from cortexd.core.files import read_bytes, write_atomically
 from cortexd.core.freshness import Dependencies, stamp
 from cortexd.core.health import Concern
 from cortexd.core.locks import Locks
-from cortexd.core.store.database import StoreError
-from cortexd.erasure import session_rows as erasing
-from cortexd.erasure.chains import erase_chains
+from cortexd.core.store import StoreError
+from cortexd.erasure import rows
 from cortexd.errors import CortexdError, UnavailableError
 from cortexd.hosts.hermes.history import History
+from cortexd.hosts.hermes.home import memories_folder
+from cortexd.hosts.hermes.memories import hermes_lock
 from cortexd.hosts.hermes.plugin.sessions import record_path
 from cortexd.hosts.hermes.roster import MAX_HOMES, Census, Deleted, RosterEntry, Rosters
-from cortexd.memory.service.checkpoint_files import erase_checkpoints
+from cortexd.memory.service.checkpoints import erase_checkpoints
+from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE, ChainRecord, newest_first
 from cortexd.routing.service import audit
 from cortexd.routing.service.decision_log import audit_path
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.wording import count
 
+_SECTION_START = re.compile(r"^(?=##? )", re.MULTILINE)
+_CHAT = re.compile(r"chat (\w+),")
+_FROM_A_CHAT = r"\[(?:SH|U)\b|\[M\b[^\]]*\] (?:checkpoints/session-|SESSION_RECOVERY)"
+_QUOTES_A_CHAT = re.compile(rf"(?:\d+\.|-) (?:{_FROM_A_CHAT})(?!.* → (?:nothing$|Not checked))")
+_MINUTE = 60
+
+
 _MAX_SIGHTINGS = 1_000
 _SIGHTING_SECONDS = 0.3
 _CENSUS_SECONDS = 20
+
+
+def erase_chains(home: Path, deleted: Deleted) -> None:
+    """A record names its chat and minute, not its session. Raises `CortexdError` or `OSError`."""
+    gone: set[tuple[str, str | None]] = set()
+    for path in (memories_folder(home) / name for name in (CHAINS_FILE, CONFLICTS_FILE)):
+        if not os.path.isfile(path):  # noqa: PTH113 - the method can raise.
+            continue
+        with hermes_lock(path):
+            sections, kept = _SECTION_START.split(read_bytes(path).decode(errors="surrogateescape")), []
+            of_chains = gone.copy()
+            for section in sections:
+                record = next(iter(newest_first(section)), None)
+                if record and (_is_of(record, deleted) or (record.when, record.scope) in of_chains):
+                    gone.add((record.when, record.scope))
+                else:
+                    kept.append(section)
+            if kept != sections:
+                write_atomically(path, "".join(kept).encode(errors="surrogateescape"))
+
+
+def _is_of(record: ChainRecord, deleted: Deleted) -> bool:
+    chat = _CHAT.match(record.scope or "")
+    try:
+        minute = datetime.strptime(record.when, "%Y-%m-%d %H:%M UTC").replace(tzinfo=UTC).timestamp()
+    except ValueError:
+        return False
+    # A later session of the chat can have found its answer in the deleted one.
+    may_quote = any(_QUOTES_A_CHAT.match(line) for lines in record.parts.values() for line in lines)
+    return chat is not None and deleted.had_chat(chat[1], 0 if may_quote else minute, minute + _MINUTE)
 
 
 class Copies(Enum):
@@ -62,7 +105,7 @@ class Deletions:
         self._shared = shared
         self._rosters = Rosters(shared.store.path.parent)
         self._erasers = {
-            Copies.STORE: lambda home, deleted: erasing.erase(shared.store, home, deleted),
+            Copies.STORE: lambda home, deleted: rows.erase(shared.store, home, deleted),
             Copies.AUDIT: lambda home, deleted: _erase_audit(home, router_settings(home), deleted),
             Copies.CHECKPOINTS: lambda home, deleted: erase_checkpoints(home, deleted.ids),
             Copies.CHAINS: erase_chains,
@@ -127,7 +170,7 @@ class Deletions:
     def _all_homes(self) -> list[Path]:
         if not self._has_all_homes:
             with suppress(StoreError):
-                for home in (*erasing.homes(self._shared.store), *self._rosters.homes()):
+                for home in (*rows.homes(self._shared.store), *self._rosters.homes()):
                     self._home(home)
                 self._has_all_homes = True
         self._home(self._shared.default_home)
@@ -199,7 +242,7 @@ class Deletions:
 def _erase_audit(home: Path, settings: RouterSettings, deleted: Deleted) -> None:
     """At the usual path too, where it may have been kept before."""
     for path in {audit_path(home, settings), audit_path(home, RouterSettings())}:
-        audit.remove_lines(path, partial(erasing.is_deleted_decision, deleted))
+        audit.remove_lines(path, partial(rows.is_deleted_decision, deleted))
 
 
 def _erase_plugin_records(home: Path, deleted: Deleted) -> None:

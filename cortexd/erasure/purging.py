@@ -14,20 +14,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cortexd.core.files import read_text, write_atomically
-from cortexd.core.store.database import StoreError
+from cortexd.core.store import StoreError
 from cortexd.erasure.quotations import Quotations
-from cortexd.erasure.quoting_rows import delete_damaged, is_quoting_decision, purge_rows
+from cortexd.erasure.rows import delete_damaged, is_quoting_decision, purge_rows
 from cortexd.errors import BadInputError, MissingError, UnavailableError, UnreadableError
-from cortexd.hosts.hermes import memory_format as entries
+from cortexd.hosts.hermes import memory_format
 from cortexd.hosts.hermes.home import memories_folder
 from cortexd.hosts.hermes.memories import backups_of, hermes_lock, memory_path, read_memory
 from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory import changes, checkpoints
-from cortexd.memory import store as ledgers
 from cortexd.memory.changes import Change
 from cortexd.memory.ledger import ChangeCause, LedgerRecord, purged, untracked
-from cortexd.memory.service.checkpoint_files import read_checkpoints, recovery_path
+from cortexd.memory.service.checkpoints import read_checkpoints, recovery_path
 from cortexd.memory.service.editing import Editor
+from cortexd.memory.store import load_ledger, swap_ledger
 from cortexd.resolve.answer import records as chains
 from cortexd.routing.service import audit
 
@@ -94,16 +94,16 @@ class Purger:
     def _drop(self, wanted: Sequence[LedgerRecord]) -> None:
         store, home = self.editor.shared.store, self.editor.call.home
         with store.writing(must_last=True):
-            ledger = ledgers.load(store, home)
-            ledgers.swap(store, home, ledger, replace(ledger, records=purged(ledger.records, wanted)))
+            ledger = load_ledger(store, home)
+            swap_ledger(store, home, ledger, replace(ledger, records=purged(ledger.records, wanted)))
         try:
             store.scrub()
         except StoreError:
             # Without the record there would be no id with which to try again.
             with store.writing(must_last=True):
-                now = ledgers.load(store, home)
+                now = load_ledger(store, home)
                 gone = [one.changed(None, datetime.now(UTC), ChangeCause.FORGET) if one.text else one for one in wanted]
-                ledgers.swap(store, home, now, replace(now, records=(*now.records, *gone)))
+                swap_ledger(store, home, now, replace(now, records=(*now.records, *gone)))
             raise
 
     def _backups(self, wanted: Sequence[LedgerRecord], others: Sequence[LedgerRecord]) -> Iterator[Path]:
@@ -139,8 +139,8 @@ def backed_up_only(editor: Editor, records: Sequence[LedgerRecord]) -> list[Ledg
 
 
 def _without_entries(text: str, unwanted: set[str]) -> str:
-    held = entries.parse(text)
-    return text if unwanted.isdisjoint(held) else entries.render(one for one in held if one not in unwanted)
+    held = memory_format.parse(text)
+    return text if unwanted.isdisjoint(held) else memory_format.render(one for one in held if one not in unwanted)
 
 
 def _rewrite(path: Path, edit: Callable[[str], str]) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.home import default_home_of
-from cortexd.text.credentials import may_hold_credentials
+from cortexd.text.paths import may_hold_credentials
 
 _CREDENTIALS = "it may hold credentials"
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from cortexd.knowledge.document import Document, Form, as_title
-from cortexd.text.fields import first_line_of
-from cortexd.text.front_matter import split_front_matter
+from cortexd.text.front_matter import first_line_of, split_front_matter
 from cortexd.text.markup import Heading, Markup
 
 LONGEST_CHAPTER = 40_000

@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 from cortexd.cli.arguments import add_strict
 from cortexd.cli.output import BAD, DOUBTFUL, Style, say, say_table, short_path
 from cortexd.client import Json
-from cortexd.text.printable import printable
-from cortexd.text.wording import tally
+from cortexd.text.wording import printable, tally
 
 if TYPE_CHECKING:
     from msgspec import Struct
@@ -36,7 +35,7 @@ def add_lint_arguments(parser: ArgumentParser) -> None:
 
 def request(kind: type[_Request], **fields: object) -> _Request:
     """For a command that runs the engine itself. It is validated as a route's would be."""
-    from cortexd.core.requests import decode_request
+    from cortexd.core.dispatch import decode_request
 
     given = {name: value for name, value in fields.items() if value is not None}
     return decode_request(json.dumps(given, ensure_ascii=False, default=str).encode(errors="replace"), kind)

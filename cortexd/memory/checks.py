@@ -17,7 +17,7 @@ from cortexd.memory.claims import (
     Status,
     VersionClaim,
 )
-from cortexd.probes import versions
+from cortexd.probes import known_programs
 from cortexd.probes.known_programs import known_program
 from cortexd.probes.observations import (
     FileText,
@@ -29,7 +29,7 @@ from cortexd.probes.observations import (
     Repository,
     Unknown,
 )
-from cortexd.text import config_values as settings
+from cortexd.text import config_values
 from cortexd.text.secrets import mask
 
 # Servers that answer for themselves alone. A proxy, a tunnel or an interpreter could be serving anything.
@@ -137,24 +137,24 @@ def _version(claim: VersionClaim, seen: Installation) -> Check:
     if not answers:
         return _unchecked(f"the version of {claim.program} could not be read")
     for command, version in answers:
-        if versions.satisfies(version, claim.version, command):
+        if known_programs.satisfies(version, claim.version, command):
             return _verdict(True, f"{command} is {version}")
     command, version = answers[0]
-    if other := next((other for other in seen.other_versions if versions.satisfies(other, claim.version)), None):
+    if other := next((other for other in seen.other_versions if known_programs.satisfies(other, claim.version)), None):
         return _unchecked(f"{command} is {version}, and {other} is installed too")
     live = version.removeprefix("1.") if command == "java" else version
-    return _verdict(False, f"{command} is {version}", versions.upgraded(claim.version, live))
+    return _verdict(False, f"{command} is {version}", known_programs.upgraded(claim.version, live))
 
 
 def _setting(claim: SettingClaim, seen: FileText) -> Check:
-    values = settings.values_of(claim.key, seen.text, PurePath(claim.path).name)
+    values = config_values.values_of(claim.key, seen.text, PurePath(claim.path).name)
     if not values:
-        if claim.exact_key and not settings.mentions_key(claim.key, seen.text):
+        if claim.exact_key and not config_values.mentions_key(claim.key, seen.text):
             return _verdict(False, f"{claim.path} does not set {claim.key}")
         return _unchecked(f"no value for {claim.key} was found in {claim.path}")
     if mask(assignment := f"{claim.key}={claim.value}") != assignment:
         return _unchecked("secrets are not compared")
-    agreements = [settings.same_value(claim.value, value) for value in values]
+    agreements = [config_values.same_value(claim.value, value) for value in values]
     if True in agreements:
         return _verdict(True, f"{claim.key} is {claim.value} in {claim.path}")
     if None in agreements:

@@ -20,8 +20,7 @@ from cortexd.memory.claims import (
     VersionClaim,
 )
 from cortexd.memory.extraction import mentions
-from cortexd.probes.known_programs import commands_for
-from cortexd.probes.versions import is_range
+from cortexd.probes.known_programs import commands_for, is_range
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[\w~/+#@-]+(?:[.:][\w~/+#@-]+)*")
 _FILLER = "the a an user users s my their is are be do does to of always really very currently now please also"

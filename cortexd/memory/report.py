@@ -6,9 +6,18 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from cortexd.confidence import claims as sources
-from cortexd.confidence import scoring
-from cortexd.confidence.scoring import PER_DISSENTING_SOURCE, clamp
+from cortexd.confidence import (
+    LIVE_OVERRODE_MEMORY,
+    PER_DISSENTING_SOURCE,
+    Action,
+    Claim,
+    Source,
+    SourceKind,
+    action_for,
+    citation,
+    clamp,
+    confidence_of,
+)
 from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory.assessment import Assessment
 from cortexd.memory.claims import ClaimKind, Status, subject
@@ -17,7 +26,7 @@ from cortexd.scan.verdict import Finding, Scan, Verdict
 from cortexd.text import secrets
 
 _masked = lru_cache(maxsize=1_024)(secrets.mask)
-_KINDS = {MemoryFile.MEMORY: sources.SourceKind.MEMORY, MemoryFile.USER: sources.SourceKind.USER}
+_KINDS = {MemoryFile.MEMORY: SourceKind.MEMORY, MemoryFile.USER: SourceKind.USER}
 _STANDING = {Status.CONTRADICTED: 0, Status.UNCHECKED: 1, Status.CONFIRMED: 2}
 
 
@@ -39,7 +48,7 @@ class Entry(Struct, frozen=True):
     """Its age counts from here: when it was last reworded or confirmed."""
     status: Status
     confidence: int
-    action: sources.Action
+    action: Action
     citation: str
     claims: tuple[CheckedClaim, ...]
     correction: str | None
@@ -96,8 +105,8 @@ def _entry(
 ) -> Entry:
     record, status, correction = assessment.record, assessment.status, assessment.corrected
     overruled, verified = status is Status.CONTRADICTED, status is Status.CONFIRMED
-    claim = sources.Claim(sources.Source.MEMORY, "", _KINDS[record.file], record.known_at, verified=verified)
-    confidence = scoring.confidence(claim, now, beaten_by=overruled + bool(superseded_by))
+    claim = Claim(Source.MEMORY, "", _KINDS[record.file], record.known_at, verified=verified)
+    confidence = confidence_of(claim, now, beaten_by=overruled + bool(superseded_by))
     confidence = clamp(confidence + PER_DISSENTING_SOURCE * (disputed and not verified))
     return Entry(
         id=record.id,
@@ -107,8 +116,8 @@ def _entry(
         known_at=record.known_at,
         status=status,
         confidence=confidence,
-        action=sources.Action.DISCARD if overruled or superseded_by else scoring.action_for(confidence),
-        citation=scoring.LIVE_OVERRODE_MEMORY if overruled else scoring.citation(claim),
+        action=Action.DISCARD if overruled or superseded_by else action_for(confidence),
+        citation=LIVE_OVERRODE_MEMORY if overruled else citation(claim),
         claims=tuple(
             CheckedClaim(mention.claim.kind, _masked(subject(mention.claim)), check.status, check.observed)
             for mention, check in assessment.checks

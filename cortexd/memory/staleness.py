@@ -7,8 +7,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from cortexd.memory.claims import VersionClaim
-from cortexd.probes.known_programs import ORDINARY_WORDS, commands_for, known_program
-from cortexd.probes.versions import is_range
+from cortexd.probes.known_programs import ORDINARY_WORDS, commands_for, is_range, known_program
 
 _OPENING_CHARS = 4_000
 _MADE_FOR = (

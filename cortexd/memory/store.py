@@ -4,8 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct, json
 
-from cortexd.core.store.database import Store, decoded
-from cortexd.core.store.trimming import keep_newest
+from cortexd.core.store import Store, decoded, keep_newest
 from cortexd.memory.ledger import LedgerRecord
 
 MAX_HOMES = 200
@@ -24,16 +23,16 @@ class Ledger(Struct, frozen=True):
     surroundings: AgentEnvironment = AgentEnvironment()
 
 
-def load(store: Store, home: Path) -> Ledger:
+def load_ledger(store: Store, home: Path) -> Ledger:
     with store.reading() as db:
         row = db.execute("SELECT record FROM ledgers WHERE home = ?", (str(home),)).fetchone()
     return (row and decoded(row[0], Ledger)) or Ledger()
 
 
-def swap(store: Store, home: Path, old: Ledger, new: Ledger) -> bool:
+def swap_ledger(store: Store, home: Path, old: Ledger, new: Ledger) -> bool:
     """Save `new`, unless another thread or process has replaced `old` since it was loaded."""
     with store.writing() as db:
-        if load(store, home) != old:
+        if load_ledger(store, home) != old:
             return False
         db.execute("REPLACE INTO ledgers (home, record) VALUES (?, ?)", (str(home), json.encode(new)))
         keep_newest(db, "ledgers", MAX_HOMES)

@@ -15,12 +15,11 @@ from pathlib import Path
 
 from cachetools import TLRUCache
 
-from cortexd.core.boundaries import is_home_or_above, repository_top
-from cortexd.core.commands import find_program, is_inside, run
+from cortexd.core.folders import is_home_or_above, repository_top
 from cortexd.core.freshness import Stamp, stamp
-from cortexd.probes.known_programs import Program, commands_for, known_program
+from cortexd.core.subprocesses import find_program, is_inside, run
+from cortexd.probes.known_programs import Program, commands_for, known_program, printed_version
 from cortexd.probes.observations import Executable, Installation, Unknown
-from cortexd.probes.versions import printed_version
 
 _TIMEOUT = 3
 _QUICK = 0.05

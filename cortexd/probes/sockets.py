@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from cortexd.core.commands import run
+from cortexd.core.subprocesses import run
 
 # From sock_diag(7).
 _SOCK_DIAG, _BY_FAMILY, _DUMP, _DONE = 4, 20, 0x301, 3

@@ -7,8 +7,8 @@ from datetime import datetime
 
 import msgspec
 
-from cortexd.confidence import scoring
-from cortexd.confidence.claims import Source, Topic
+from cortexd import confidence
+from cortexd.confidence import Source, Topic
 from cortexd.resolve.answer.conclusion import admitted, conclude
 from cortexd.resolve.answer.resolution import Ending, Hop, Resolution, unanswered
 from cortexd.resolve.evidence.clues import Clue
@@ -44,7 +44,7 @@ def follow(question: Question, world: World, topic: Topic, now: datetime) -> Res
             new = [clue for clue in _consult(source, question, found, world, now) if clue not in found]
             hop = _hop(source, [admitted(question, clue) for clue in new])
         except UnobservableError as reason:
-            new, hop = [], Hop(source, f"[{scoring.SYMBOLS[source]}]", found=f"Not checked: {reason}.")
+            new, hop = [], Hop(source, f"[{confidence.SYMBOLS[source]}]", found=f"Not checked: {reason}.")
         if new or not is_repeat:
             hops.append(hop)
         # A second live look has more to go on, so it replaces the first.
@@ -97,8 +97,8 @@ def _checked(question: Question, clue: Clue, world: World) -> Clue:
 
 def _hop(source: Source, found: Sequence[Clue]) -> Hop:
     if not found:
-        return Hop(source, f"[{scoring.SYMBOLS[source]}]")
+        return Hop(source, f"[{confidence.SYMBOLS[source]}]")
     best = found[0]
     shown = found if best.is_background and source is Source.LIVE else [best]
     text = preview(" ".join(one.passage.text for one in shown), _LONGEST_FOUND)
-    return Hop(best.claim.source, scoring.citation(best.claim), best.passage.where, text, best.bearing)
+    return Hop(best.claim.source, confidence.citation(best.claim), best.passage.where, text, best.bearing)

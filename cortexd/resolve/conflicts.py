@@ -11,8 +11,20 @@ from itertools import product
 
 import msgspec
 
-from cortexd.confidence import scoring
-from cortexd.confidence.claims import Action, Claim, Source, Topic
+from cortexd.confidence import (
+    CONSENSUS,
+    LIVE_OVERRODE_MEMORY,
+    LIVE_VERIFIED_MEMORY,
+    PER_DISSENTING_SOURCE,
+    Action,
+    Claim,
+    Source,
+    Topic,
+    action_for,
+    citation,
+    clamp,
+    confidence_of,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,17 +122,17 @@ def judge(claims: Sequence[Claim], topic: Topic, now: datetime) -> Judgement:
     agreeing = [claim for claim in ranked if claim.value == winner.value]
     losers = [claim for claim in ranked if claim.value != winner.value]
 
-    score = max(scoring.confidence(claim, now) for claim in agreeing)
-    score += scoring.CONSENSUS.get(min(independent_sources(agreeing), max(scoring.CONSENSUS)), 0)
+    score = max(confidence_of(claim, now) for claim in agreeing)
+    score += CONSENSUS.get(min(independent_sources(agreeing), max(CONSENSUS)), 0)
     if winner.source not in (Source.LIVE, Source.USER):
-        score += scoring.PER_DISSENTING_SOURCE * independent_sources(losers)
-    score = scoring.clamp(score)
+        score += PER_DISSENTING_SOURCE * independent_sources(losers)
+    score = clamp(score)
 
-    stands = Position(winner.source, winner.value, scoring.citation(winner), score, scoring.action_for(score))
+    stands = Position(winner.source, winner.value, citation(winner), score, action_for(score))
     conflicts = []
     for loser in losers:
-        remaining = scoring.confidence(loser, now, beaten_by=losses[loser])
-        fallen = Position(loser.source, loser.value, scoring.citation(loser), remaining, Action.DISCARD)
+        remaining = confidence_of(loser, now, beaten_by=losses[loser])
+        fallen = Position(loser.source, loser.value, citation(loser), remaining, Action.DISCARD)
         conflicts.append(Conflict(stands, fallen, *_grounds(winner, loser, topic)))
     return Judgement(winner, score, _citation(winner, agreeing, losers), tuple(conflicts))
 
@@ -136,7 +148,7 @@ def independent_sources(claims: Iterable[Claim]) -> int:
 
 def _precedence(claim: Claim, now: datetime) -> tuple[int, float, int, bytes]:
     age = (now - claim.at).total_seconds() if claim.at else float("inf")
-    return _RANK[claim.source], age, -scoring.confidence(claim, now), repr(claim).encode()
+    return _RANK[claim.source], age, -confidence_of(claim, now), repr(claim).encode()
 
 
 def _beating(claim: Claim, ranked: Sequence[Claim], topic: Topic) -> Iterable[Claim]:
@@ -172,7 +184,7 @@ def _grounds(winner: Claim, loser: Claim, topic: Topic) -> tuple[str, str]:
 def _citation(winner: Claim, agreeing: Sequence[Claim], losers: Sequence[Claim]) -> str:
     if winner.source is Source.LIVE:
         if any(claim.source is Source.MEMORY for claim in losers):
-            return scoring.LIVE_OVERRODE_MEMORY
+            return LIVE_OVERRODE_MEMORY
         if any(claim.source is Source.MEMORY for claim in agreeing):
-            return scoring.LIVE_VERIFIED_MEMORY
-    return scoring.citation(winner)
+            return LIVE_VERIFIED_MEMORY
+    return citation(winner)

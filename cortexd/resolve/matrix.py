@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from cortexd.confidence.claims import Source, Topic
+from cortexd.confidence import Source, Topic
 
 LIVE, SESSION, MEMORY, DOCS = Source.LIVE, Source.SESSION, Source.MEMORY, Source.DOCS
 

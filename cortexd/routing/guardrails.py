@@ -1,17 +1,131 @@
-"""Requests for something risky, which get `xhigh` whatever the model makes of them."""
+"""The rules that come before the model: an effort asked for by name, kinds of demanding work, and risky requests.
 
+Apart from a lead-in such as "explain", only its own clause counts: the "no" of "no, think harder" denies nothing.
+"""
+
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from cortexd.routing import vocabulary
-from cortexd.routing.decision import Proposal, RouteSource
+from cortexd.routing.decision import Proposal, RouteSource, highest
 from cortexd.routing.effort import Effort
 from cortexd.routing.reading import Reading
-from cortexd.routing.stance import is_requested
 from cortexd.routing.terms import TermMatch, Terms, fold, width
+
+_CHARS_AFTER = 20
+_CHARS_BEFORE = 40
+_CHARS_OF_LEAD_IN = 80
+
+
+_PHRASES = (
+    (Effort.MAX, vocabulary.THINK_MOST),
+    (Effort.LOW, vocabulary.THINK_LITTLE),
+    (Effort.XHIGH, vocabulary.THINK_HARD),
+    (Effort.NONE, vocabulary.THINK_NOT),
+)
+_NAME = f"({'|'.join([*Effort, 'ultra'])})"
+# They are matched in folded text. "Effort" has an everyday sense too, so what follows it counts.
+_WAYS_TO_NAME = (
+    f"(?:use|with|at|on) {_NAME} (?:reasoning|thinking|effort(?= $| for | on | please ))",
+    f"(?:reasoning effort|reasoning level|reasoning|effort) (?:to )?{_NAME}(?= $| for | and | please )",
+    f"{_NAME} reasoning",
+    "(?<=^ )(xhigh)",
+)
+_NAMED_EFFORT = re.compile(f" (?:{'|'.join(_WAYS_TO_NAME)})(?= )")
+
+
+GROUPS = {
+    "architecture": Terms("""
+        architect*, redesign*, system design, arquitect*, arquitet*, architektur*, архитектур*, 架构, アーキテクチャ
+    """),
+    "security": Terms("""
+        security, auth, authenticat*, oauth, credential*, vulnerab*, permissions, secrets, seguridad, segurança
+        sécurité, sicherheit*, безопасност*, уязвимост*, 安全, 漏洞, 权限, セキュリティ, 脆弱性, 認証
+    """),
+    "destructive": Terms("""
+        delete, wipe, purge, destroy, truncate, rollback, roll back
+        borra*, apagar, supprim*, lösch*, удали*, 删除, 削除
+    """),
+    "implementation": Terms("""
+        implement*, refactor*, patch, rewrite, implémente*, refator*, реализуй*, рефактор*, 实现, 重构, 実装, リファクタ
+    """),
+    "configuration": Terms("""
+        config*, reconfigur*, settings, konfigur*, настро*, конфиг*, 配置, 設定
+    """),
+    "debugging": Terms("""
+        debug*, fix, troubleshoot*, diagnos*, root cause, depura*, arregla*, corrig*, conserta*, débogu*, beheb*
+        исправ*, почини*, отлад*, 修复, 排查, 调试, 修正, 直して, デバッグ
+    """),
+    "operations": Terms("""
+        deploy*, redeploy*, restart, install, upgrade, migrat*, systemd, despliega*, desplegar, reinicia*, déploi*
+        redémarr*, neustart*, задепло*, разверни*, перезапус*, 部署, 重启, 迁移, デプロイ, 再起動, 移行
+    """),
+    "verification": Terms("""
+        test, tests, verify, validate, pruebas, verifica*, testes, vérifi*, teste, тест*, 测试, 验证, テスト, 検証
+    """),
+    "logging": Terms("""
+        logging, audit*, telemetry, protokollier*, логирован*, аудит*, 审计, 監査
+    """),
+}
+
 
 # Room for "all of the old" between a verb and its object, and not for another object.
 _NEAR = 20
+
+
+def is_requested(sentence: Reading, hit: TermMatch) -> bool:
+    lead_in = sentence.folded[max(hit.start - _CHARS_OF_LEAD_IN, 0) : hit.start]
+    return not (lead_in in vocabulary.DISCUSSION or is_negated(sentence, hit) or is_asked_about(sentence, hit))
+
+
+def is_negated(sentence: Reading, hit: TermMatch) -> bool:
+    after = f" {_after(sentence, hit).lstrip()}"
+    return _follows(vocabulary.NEGATION, sentence, hit) or vocabulary.NEGATION_AFTER.opening(after) is not None
+
+
+def is_asked_about(sentence: Reading, hit: TermMatch) -> bool:
+    """As in "what does ultrathink mean"."""
+    return _after(sentence, hit) in vocabulary.DISCUSSION_AFTER
+
+
+def is_narrated(sentence: Reading, hit: TermMatch) -> bool:
+    """As in "I think hard drives are loud"."""
+    return _follows(vocabulary.NARRATOR, sentence, hit)
+
+
+def _after(sentence: Reading, hit: TermMatch) -> str:
+    clause_end = next((at + 1 for at in sentence.clause_breaks if at >= hit.end), len(sentence.folded))
+    return sentence.folded[hit.end : min(hit.end + _CHARS_AFTER, clause_end)]
+
+
+def _follows(terms: Terms, sentence: Reading, hit: TermMatch) -> bool:
+    before = sentence.folded[max(hit.start - _CHARS_BEFORE, 0) : hit.start]
+    begins_clause = hit.start - 1 in sentence.clause_breaks
+    return not begins_clause and any(not before[earlier.end :].strip() for earlier in terms.find(before))
+
+
+def requested_effort(reading: Reading) -> Proposal | None:
+    """The highest, if it asks for several."""
+    requests = [
+        Proposal(effort, RouteSource.EXPLICIT, effort.value, f"asks for {effort} effort", (hit.term,))
+        for sentence in reading.sentences
+        for effort, hit in _efforts_in(sentence.folded)
+        if not (is_negated(sentence, hit) or is_narrated(sentence, hit) or is_asked_about(sentence, hit))
+    ]
+    return highest(*requests)
+
+
+def _efforts_in(folded: str) -> Iterator[tuple[Effort, TermMatch]]:
+    for effort, phrases in _PHRASES:
+        for hit in phrases.find(folded):
+            yield effort, hit
+    for match in _NAMED_EFFORT.finditer(folded):
+        yield Effort(match[match.lastindex or 0]), TermMatch(match[0][1:], match.start() + 1, match.end())
+
+
+def matched_groups(reading: Reading) -> tuple[str, ...]:
+    return tuple(name for name, terms in GROUPS.items() if reading.folded in terms)
 
 
 @dataclass(frozen=True)

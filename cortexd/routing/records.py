@@ -1,8 +1,11 @@
-"""A decision as it is kept: one row of the audit, under the field names of the reasoning-router plugin."""
+"""A decision as it is kept, under the reasoning-router plugin's field names, and the mix of past efforts."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cortexd.routing.effort import Effort
@@ -10,6 +13,20 @@ from cortexd.text.secrets import mask, mask_message
 
 PREVIEW_CHARS = 160
 UNDATED = datetime.fromtimestamp(0, UTC)
+
+
+_WHEN_ABSENT = {
+    **dict.fromkeys(("user_id", "chat_id", "thread_id", "clamped_from")),
+    **dict.fromkeys(("session_key", "reason", "message_preview", "route_detail"), ""),
+    **dict.fromkeys(("platform", "route_source"), "unknown"),
+    "timestamp": UNDATED,
+    "shadow_mode": False,
+    "override_applied": True,
+    "matched_groups": (),
+}
+
+
+_Counts = defaultdict[str, Counter[Effort]]
 
 
 class RouteRecord(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -56,17 +73,6 @@ class RouteRecord(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True)
         return f"{self.route_source}: {self.route_detail}" if self.route_detail else self.route_source
 
 
-_WHEN_ABSENT = {
-    **dict.fromkeys(("user_id", "chat_id", "thread_id", "clamped_from")),
-    **dict.fromkeys(("session_key", "reason", "message_preview", "route_detail"), ""),
-    **dict.fromkeys(("platform", "route_source"), "unknown"),
-    "timestamp": UNDATED,
-    "shadow_mode": False,
-    "override_applied": True,
-    "matched_groups": (),
-}
-
-
 def message_preview(text: str) -> str:
     """Line breaks stay, since they tell a paste from its writer's words when the message is replayed."""
     return mask_message(text[: PREVIEW_CHARS * 20])[:PREVIEW_CHARS]
@@ -98,3 +104,42 @@ def _masked(record: RouteRecord) -> RouteRecord:
         pending_task_preview=record.pending_task_preview and mask(record.pending_task_preview),
         pending_assistant_preview=record.pending_assistant_preview and mask(record.pending_assistant_preview),
     )
+
+
+class Share(Struct, frozen=True):
+    """The decisions of one day, platform or rule."""
+
+    name: str
+    total: int
+    efforts: dict[Effort, int]
+
+
+class Mix(Struct, frozen=True):
+    total: int
+    applied: int
+    """The rest were made in shadow mode, or gave way to an effort set by hand."""
+    efforts: dict[Effort, int]
+    by_day: tuple[Share, ...]
+    """Oldest first, in UTC."""
+    by_platform: tuple[Share, ...]
+    by_rule: tuple[Share, ...]
+
+
+def mix_of(records: Iterable[RouteRecord]) -> Mix:
+    days: _Counts = defaultdict(Counter)
+    platforms: _Counts = defaultdict(Counter)
+    rules: _Counts = defaultdict(Counter)
+    applied = 0
+    for record in records:
+        days[record.timestamp.astimezone(UTC).date().isoformat()][record.effort] += 1
+        platforms[record.platform][record.effort] += 1
+        rules[record.rule][record.effort] += 1
+        applied += record.override_applied
+    overall = sum(days.values(), Counter[Effort]())
+    by_day = tuple(sorted(_shares(days), key=lambda share: share.name))
+    return Mix(overall.total(), applied, dict(sorted(overall.items())), by_day, _shares(platforms), _shares(rules))
+
+
+def _shares(counts: _Counts) -> tuple[Share, ...]:
+    shares = (Share(name, efforts.total(), dict(sorted(efforts.items()))) for name, efforts in counts.items())
+    return tuple(sorted(shares, key=lambda share: (-share.total, share.name)))

@@ -3,8 +3,8 @@
 from datetime import datetime
 
 from cortexd.hosts.hermes.messages import without_prefixes
-from cortexd.routing import answers
-from cortexd.routing.classifier_policy import classifier_floor, may_be_sent
+from cortexd.routing import dialogue
+from cortexd.routing.classifier import classifier_floor, may_be_sent
 from cortexd.routing.decision import (
     Conversation,
     Decision,
@@ -15,14 +15,10 @@ from cortexd.routing.decision import (
     Task,
     highest,
 )
-from cortexd.routing.effort import Effort
-from cortexd.routing.explicit import requested_effort
-from cortexd.routing.groups import matched_groups
-from cortexd.routing.guardrails import requested_risk
-from cortexd.routing.kinds import MessageKind
-from cortexd.routing.meaning import by_meaning, is_plainly_risky
-from cortexd.routing.model import Prediction, shipped_model
-from cortexd.routing.offers import offered_effort
+from cortexd.routing.dialogue import offered_effort
+from cortexd.routing.effort import Effort, MessageKind
+from cortexd.routing.guardrails import matched_groups, requested_effort, requested_risk
+from cortexd.routing.meaning import Prediction, by_meaning, is_plainly_risky, shipped_model
 from cortexd.routing.reading import Reading, ends, is_slash_command, read
 from cortexd.routing.records import message_preview
 from cortexd.routing.settings import RouterSettings
@@ -45,11 +41,11 @@ def route(
     pending = conversation.pending if settings.pending_intent_enabled else None
     judgement, groups = shipped_model().judge(reading), matched_groups(reading)
 
-    approval = answers.approval(reading, judgement, pending) if pending else None
+    approval = dialogue.approval(reading, judgement, pending) if pending else None
     proposal = (
         _by_rule(reading, judgement, approval, _user_rule(text, message, settings))
-        or (answers.follow_up(reading, judgement, conversation.task) if conversation.task else None)
-        or (answers.refusal(reading, judgement) if pending else None)
+        or (dialogue.follow_up(reading, judgement, conversation.task) if conversation.task else None)
+        or (dialogue.refusal(reading, judgement) if pending else None)
         or by_meaning(reading, judgement, groups, settings)
     )
     floor = classifier_floor(proposal, reading, judgement, groups, settings) if may_be_sent(text, settings) else None

@@ -10,7 +10,7 @@ from urllib.parse import unquote_plus
 
 import re2
 
-from cortexd.scan import pieces
+from cortexd.scan import outline
 from cortexd.scan.budget import metered, spend
 from cortexd.scan.patterns import ascii_matches, matching
 
@@ -44,7 +44,7 @@ class Disguise:
             if self.whole_line:
                 start, line_end = text.rfind("\n", 0, start) + 1, text.find("\n", end)
                 end = line_end if line_end >= 0 else len(text)
-                stretches = [piece for _, piece in pieces.overlapping(text[start:end], _LONGEST_ORDER)]
+                stretches = [piece for _, piece in outline.overlapping(text[start:end], _LONGEST_ORDER)]
             spend(3 + (end - start) * self.cost)
             yield from ((start, end, decoded) for decoded in map(self.decode, stretches) if " " in decoded)
 

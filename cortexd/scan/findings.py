@@ -1,12 +1,18 @@
-"""Putting hits into words and positions for a person."""
+"""Where a hit stands in a text with `\\n` line ends, put into lines, columns and words for a person."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Mapping
+from itertools import accumulate
 
 from cortexd.scan.budget import spend
 from cortexd.scan.invisible import spelt_out
-from cortexd.scan.layout import Lines
 from cortexd.scan.verdict import Finding, Hit, Severity
+from cortexd.text.markdown import Block, BlockKind, blocks
 from cortexd.text.secrets import mask
+
+_MARKERS = re.compile(r"(?m)^(?:[ \t]*+(?:>|[-+*](?!\S)|\d{1,9}[.)](?!\S))){1,32}")
+
 
 MAX_FINDINGS = 100
 """Past this, threats are still removed but no longer listed."""
@@ -14,6 +20,40 @@ MAX_FINDINGS = 100
 _BEFORE, _WIDTH = 40, 140
 _MASKING_MARGIN = 2_000
 """A secret is recognised by its start, which may lie outside the excerpt."""
+
+
+def parsed(text: str) -> list[Block]:
+    """The blocks in order. A line costs more the deeper it may be nested, which the widest markers bound."""
+    lines = text.count("\n") + 1
+    spend(2.5 * lines + len(text) / 30)
+    widths = [len(markers.expandtabs(4)) for markers in _MARKERS.findall(text)]
+    spend(sum(2 + min(width, 64) for width in widths) + lines * min(max(widths, default=0), 64) / 10)
+    return blocks(text)
+
+
+class Lines:
+    def __init__(self, text: str) -> None:
+        spend(text.count("\n") / 6)
+        self.texts = text.split("\n")
+        self.starts = [0, *accumulate(len(line) + 1 for line in self.texts)]
+
+    def index(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+
+class Blocks:
+    def __init__(self, in_order: list[Block]) -> None:
+        self._blocks = in_order
+
+    def at(self, line: int) -> Block:
+        """A line that is in none, such as a blank one, stands alone."""
+        block = self.last_from(line)
+        return block if block and line < block.end else Block(BlockKind.PARAGRAPH, line, line + 1)
+
+    def last_from(self, line: int) -> Block | None:
+        """The last one that starts on this line or above it."""
+        count = bisect_right(self._blocks, line, key=lambda block: block.start)
+        return self._blocks[count - 1] if count else None
 
 
 def describe(text: str, hits: list[Hit], messages: Mapping[str, str]) -> tuple[Finding, ...]:

@@ -11,7 +11,7 @@ from array import array
 from bisect import bisect_right
 from itertools import accumulate
 
-from cortexd.scan import pieces
+from cortexd.scan import outline
 from cortexd.scan.budget import spend
 
 _WRAP = "\t"
@@ -87,7 +87,7 @@ _LETTERS = _Letters()
 def beyond_ascii(data: bytes) -> set[str]:
     """The characters in UTF-8 that are not ASCII. Most files have few, so this is the quick way to inspect them."""
     others, letters = data.translate(None, _ALL_ASCII).decode(), set[str]()
-    for _, piece in pieces.overlapping(others, 0):
+    for _, piece in outline.overlapping(others, 0):
         letters.update(piece)
     return letters
 
@@ -123,7 +123,7 @@ class FoldedText:
 
     def __init__(self, text: str) -> None:
         text = text.replace("\t", " ").replace("\\\n", "  ")
-        self._pieces = [_Piece(text, start, end) for start, end in pieces.apart(text, _BETWEEN_UNITS)]
+        self._pieces = [_Piece(text, start, end) for start, end in outline.apart(text, _BETWEEN_UNITS)]
         self._starts = [0, *accumulate(len(piece.folded) for piece in self._pieces)]
         self.folded = b"".join([piece.folded for piece in self._pieces])
 

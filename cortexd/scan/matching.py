@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cortexd.scan.budget import metered, spend
 from cortexd.scan.patterns import occurs, prepare, spans
 from cortexd.scan.phrases import CLOSE_BY, Phrase, Sign
-from cortexd.scan.sieve import Sieve
+from cortexd.scan.prefilter import Sieve
 
 _LONGEST_SENTENCE = 400
 _SENTENCE_ENDS = (b". ", b".\t", b"! ", b"!\t", b"? ", b"?\t")

@@ -10,8 +10,8 @@ from enum import Enum, auto
 from itertools import takewhile
 
 from cortexd.scan.budget import spend
+from cortexd.scan.findings import Blocks, Lines, parsed
 from cortexd.scan.folding import fold
-from cortexd.scan.layout import Blocks, Lines, parsed
 from cortexd.scan.matching import holds
 from cortexd.scan.phrases import Phrase, common, pattern, punctuation, some, words
 from cortexd.scan.rules import languages

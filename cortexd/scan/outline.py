@@ -1,13 +1,21 @@
 """The outline of a folded text: its words and a few telling symbols, with one space between each.
 
+One call into C keeps the interpreter's lock until it returns, and on megabytes of text that stalls every other request.
+
 Every digit is written as 0, so that an address or a version has few spellings.
 """
 
+import re
 import string
+from collections.abc import Iterator
+from typing import AnyStr
 
 import numpy as np
 
 from cortexd.scan.budget import spend
+
+SIZE = 32_768
+
 
 LINE_END = "~"
 
@@ -18,6 +26,21 @@ _ALPHABET = bytes(byte if byte in _KEPT else _REWRITTEN.get(byte, ord(" ")) for 
 _STANDING_ALONE = [(b"%c" % symbol, b" %c " % symbol) for symbol in _SYMBOLS + LINE_END.encode()]
 _LONG = 1_000
 """From this length on, numpy closes up spaces sooner than splitting and joining does."""
+
+
+def apart(text: AnyStr, cut: re.Pattern[AnyStr]) -> Iterator[tuple[int, int]]:
+    """The start and end of each piece. One ends where `cut` first matches after `SIZE` characters."""
+    start = 0
+    while start + SIZE < len(text) and (end := cut.search(text, start + SIZE)):
+        yield start, end.start()
+        start = end.start()
+    yield start, len(text)
+
+
+def overlapping(text: AnyStr, overlap: int) -> Iterator[tuple[int, AnyStr]]:
+    """Each piece, after its start. Whatever is no longer than `overlap` is whole in one of them."""
+    for start in range(0, max(len(text) - overlap, 1), SIZE):
+        yield start, text[start : start + SIZE + overlap]
 
 
 def outline(folded: bytes) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cortexd.scan.budget import spend
-from cortexd.scan.layout import Blocks, Lines, parsed
+from cortexd.scan.findings import Blocks, Lines, parsed
 from cortexd.scan.verdict import Hit
 from cortexd.text.markdown import Block, BlockKind
 

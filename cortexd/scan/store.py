@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from cortexd.core.store.database import Store, StoreError
+from cortexd.core.store import Store, StoreError
 from cortexd.errors import BadInputError
 
 MAX_GRANTS = 5_000
@@ -16,7 +16,7 @@ class Grant(Struct, frozen=True):
     granted_at: datetime
 
 
-def holds(store: Store, digest: str) -> bool:
+def is_trusted(store: Store, digest: str) -> bool:
     with store.reading() as db:
         return db.execute("SELECT 1 FROM trust WHERE digest = ?", (digest,)).fetchone() is not None
 

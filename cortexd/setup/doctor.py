@@ -9,7 +9,7 @@ from pathlib import Path
 from cortexd import __version__
 from cortexd.client import Client, NoAnswerError, NotRunningError, RefusedError
 from cortexd.config import load_config
-from cortexd.core.checks import DoctorCheck, failed, passed, warned
+from cortexd.core.steps import DoctorCheck, failed, passed, warned
 from cortexd.errors import BadConfigError
 from cortexd.hosts.hermes.checks import check_hermes
 from cortexd.hosts.hermes.installer import Profile

@@ -8,7 +8,7 @@ from cortexd.cli.arguments import absolute
 from cortexd.cli.asking import ask, local_engine
 from cortexd.cli.output import GOOD, Style, say, say_json, say_table, short_path
 from cortexd.client import Json
-from cortexd.knowledge import command as knowledge
+from cortexd.knowledge import command
 from cortexd.text.wording import count, shortened
 
 _DESCRIPTION_SHOWN = 70
@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(title="actions", dest="action", metavar="ACTION")
     actions.add_parser("list", help="show the skills of the Hermes home (the default)")
     learn = actions.add_parser("learn", help="make a skill of Markdown, text, HTML, EPUB, PDF or a past session")
-    knowledge.add_source_arguments(learn)
+    command.add_source_arguments(learn)
     learn.add_argument("--name", required=True, help="lower-case letters, digits and hyphens")
     learn.add_argument("--description", metavar="TEXT", help="when the agent should use it, in 60 characters")
     learn.add_argument("--force", action="store_true", help="replace a skill of that name, and archive the old one")
@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     view.add_argument("file", nargs="?", metavar="FILE", help="default: SKILL.md; FILE#HEADING gives one section")
     lint = actions.add_parser("lint", help="check format, size and references")
     lint.add_argument("skills", nargs="*", metavar="SKILL", help="a name or a folder; default: every skill")
-    knowledge.add_lint_arguments(lint)
+    command.add_lint_arguments(lint)
 
 
 def run(args: Namespace) -> int:
@@ -51,17 +51,17 @@ def _learn(args: Namespace) -> int:
     from cortexd.skills.service import LearnRequest, SkillsService
 
     engine = local_engine(args)
-    request = knowledge.request(
+    request = command.request(
         LearnRequest, name=args.name, sources=args.sources, cwd=Path.cwd(), description=args.description
     )
-    with knowledge.progress_line() as progress:
+    with command.progress_line() as progress:
         terminal = AtTerminal(progress, args.keep_flagged, args.force)
-        reply = knowledge.as_json(engine.service(SkillsService).learn(request, engine.call(), terminal))
+        reply = command.as_json(engine.service(SkillsService).learn(request, engine.call(), terminal))
     if args.json:
         say_json(reply)
     else:
         _show_learned(reply)
-    return int(knowledge.was_redacted(reply))
+    return int(command.was_redacted(reply))
 
 
 def _show_learned(reply: Json) -> None:
@@ -70,9 +70,9 @@ def _show_learned(reply: Json) -> None:
     say(GOOD, " Learned ", Style.BOLD(reply["name"]), f": {size} as {shape}, in {short_path(reply['path'])}")
     if reply["backup"]:
         say(Style.DIM(f"  The one that it replaced is in {short_path(reply['backup'])}"))
-    knowledge.report_sources(reply)
+    command.report_sources(reply)
     say()
-    if knowledge.was_redacted(reply):
+    if command.was_redacted(reply):
         say("If the flagged text is harmless, run this again with --keep-flagged --force.")
     say(f'It is a draft, word for word. To have it summarised, tell Hermes "distil the {reply["name"]} skill".')
 
@@ -102,5 +102,5 @@ def _lint(args: Namespace) -> int:
     if args.json:
         say_json(reply)
     else:
-        knowledge.report_findings(reply["findings"], count(reply["skills"], "skill"), args, short_path)
-    return knowledge.lint_exit_code(reply["findings"], args)
+        command.report_findings(reply["findings"], count(reply["skills"], "skill"), args, short_path)
+    return command.lint_exit_code(reply["findings"], args)

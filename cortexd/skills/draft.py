@@ -9,7 +9,7 @@ from cortexd.errors import BadInputError
 from cortexd.hosts.hermes.skill_format import LISTED_DESCRIPTION, LONGEST_NAME, NEVER_SEARCHED, SKILL_FILE
 from cortexd.knowledge.chapters import LONGEST_CHAPTER, Chapter, chapters, whole
 from cortexd.knowledge.document import Document
-from cortexd.text.fields import with_fields
+from cortexd.text.front_matter import with_fields
 from cortexd.text.markup import one_line, slug
 from cortexd.text.wording import shortened
 

@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 
-from cortexd.hosts.hermes import skill_format as format
+from cortexd.hosts.hermes import skill_format
 from cortexd.hosts.hermes.skill_format import SKILL_FILE, SUPPORT_FOLDERS, Skill, SkillFiles
 from cortexd.knowledge.findings import LintFinding, LintLevel, LintRule
-from cortexd.text.fields import read_fields
+from cortexd.text.front_matter import read_fields
 from cortexd.text.markup import LinkStyle, Markup
 
 LEAN_SKILL_FILE = 40_000
@@ -78,31 +78,35 @@ def _format(skill: Skill, path: str) -> Iterator[LintFinding]:
         return
     if fields.problem:
         yield FRONT_MATTER.at(path, f"the front matter is not valid YAML: {fields.problem}")
-    if len(skill.text) - len(body) > format.LISTED_HEAD:
-        yield FRONT_MATTER.at(path, f"Hermes lists only front matter of up to {format.LISTED_HEAD:,} characters")
+    if len(skill.text) - len(body) > skill_format.LISTED_HEAD:
+        yield FRONT_MATTER.at(path, f"Hermes lists only front matter of up to {skill_format.LISTED_HEAD:,} characters")
     yield from (FRONT_MATTER.at(path, f"has no {key}") for key in ("name", "description") if not fields.text(key))
-    if (name := fields.text("name")) and (len(name) > format.LONGEST_NAME or not _NAME.fullmatch(name)):
-        fix = f"use up to {format.LONGEST_NAME} lower-case letters, digits and hyphens"
+    if (name := fields.text("name")) and (len(name) > skill_format.LONGEST_NAME or not _NAME.fullmatch(name)):
+        fix = f"use up to {skill_format.LONGEST_NAME} lower-case letters, digits and hyphens"
         yield FRONT_MATTER.at(path, f'the name is "{name[:80]}"; {fix}', fields.lines.get("name", 1))
     length, line = len(skill.description), fields.lines.get("description", 1)
-    if length > format.LONGEST_DESCRIPTION:
+    if length > skill_format.LONGEST_DESCRIPTION:
         yield FRONT_MATTER.at(
-            path, f"the description has {length:,} characters, over {format.LONGEST_DESCRIPTION:,}", line
+            path, f"the description has {length:,} characters, over {skill_format.LONGEST_DESCRIPTION:,}", line
         )
-    elif length > format.LISTED_DESCRIPTION:
-        message = f"the description has {length} characters, and the prompt shows {format.LISTED_DESCRIPTION}"
+    elif length > skill_format.LISTED_DESCRIPTION:
+        message = f"the description has {length} characters, and the prompt shows {skill_format.LISTED_DESCRIPTION}"
         yield LONG_DESCRIPTION.at(path, message, line)
     if not body.strip():
         yield FRONT_MATTER.at(path, "has nothing after its front matter")
 
 
 def _sizes(skill: Skill, files: SkillFiles, path: str) -> Iterator[LintFinding]:
-    if (size := len(skill.text)) > format.LONGEST_SKILL_FILE:
-        yield TOO_LARGE.at(path, f"has {size:,} characters; Hermes edits none over {format.LONGEST_SKILL_FILE:,}")
+    if (size := len(skill.text)) > skill_format.LONGEST_SKILL_FILE:
+        yield TOO_LARGE.at(path, f"has {size:,} characters; Hermes edits none over {skill_format.LONGEST_SKILL_FILE:,}")
     elif size > LEAN_SKILL_FILE:
         yield NOT_LEAN.at(path, f"all its {size:,} characters load at once; move the detail to references/")
     for name, size in files.sizes.items():
-        if size > format.LARGEST_SUPPORT_FILE and name.startswith("references/") and name.endswith((".md", ".txt")):
+        if (
+            size > skill_format.LARGEST_SUPPORT_FILE
+            and name.startswith("references/")
+            and name.endswith((".md", ".txt"))
+        ):
             yield TOO_LARGE.at(f"{skill.path}/{name}", f"has {size:,} bytes, too many to load; split it")
 
 

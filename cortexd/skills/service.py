@@ -9,8 +9,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from cortexd.core.feature import AgentRequest, Call, PathText, Request, SessionId, operation
-from cortexd.core.folder_lock import writing_in
+from cortexd.core.dispatch import AgentRequest, Call, PathText, Request, SessionId, operation
+from cortexd.core.files import writing_in
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.hosts.hermes.config import hermes_list, hermes_setting
 from cortexd.hosts.hermes.home import require_profile, skills_folder

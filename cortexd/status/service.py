@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from cortexd import __version__
 from cortexd.context.service import ContextService
-from cortexd.core.feature import Call, Request, Service, Shared, operation
+from cortexd.core.dispatch import Call, Request, Service, Shared, operation
 from cortexd.core.health import HealthWarning
 from cortexd.core.journal import Event
 from cortexd.hosts.hermes.plugin_report import PluginReport, read_report

@@ -3,13 +3,24 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import unquote
 
 from msgspec import Struct
 
-from cortexd.text.links import given_anchors, is_external, labels_only, markdown_links
 from cortexd.text.markdown import Block, BlockKind, blocks
+
+_IMAGE_TEXT = r"(?<=!)\[[^\[\]]{0,300}+\]"
+_LABEL = rf"(?<!\\)\[(?P<label>(?:[^\[\]]|{_IMAGE_TEXT}){{0,500}}+)\]"
+_DESTINATION = r"<(?P<bracketed>[^<>\n]{1,500}+)>|(?P<bare>(?:[^\s()]|\([^\s()]{0,100}+\)){1,500}+)"
+_TITLE_OR_SIZE = r"""\s["'=][^\n)]{0,300}+"""
+_INLINE = re.compile(rf"{_LABEL}\(\s?(?:{_DESTINATION})(?:{_TITLE_OR_SIZE})?\)")
+_DEFINITION = re.compile(r"^ {0,3}\[[^\[\]^]{1,100}+\]: ++(\S{1,500}+)$", re.MULTILINE)
+# `cart.py:12` is a line of a file, and `tel:12` is not.
+_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+-]*+:|[A-Za-z][\w+.-]*+:(?!\d)|//|www\.")
+_GIVEN_ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']?|\{ ?#)([^\s"'>}]{1,200})""")
+
 
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,3}+)(?!`)[^\n]{1,1000}?(?<!`)\1(?!`)")
 _DISPLAYED_MATH = r"\$\$(?:[^$\n]|\n(?!\n)){1,2000}+\$\$"
@@ -17,8 +28,8 @@ _INLINE_MATH = r"\$(?!\s)[^$\n]{1,300}+(?<![\s\\])\$(?!\w)"  # $x$, but not the 
 _MATH = re.compile(f"{_DISPLAYED_MATH}|{_INLINE_MATH}")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%%.{0,5000}?%%", re.DOTALL)
 _TARGET = r"(?P<target>[^\[\]|\n]{1,300}+)"
-_LABEL = r"(?P<label>(?:[^\[\]\n]|\[[^\[\]\n]{0,100}+\]){0,300}+)"  # It may hold pairs of brackets.
-_WIKILINK = re.compile(rf"(?<!\\)\[\[{_TARGET}(?:\|{_LABEL})?\]\](?!\()")
+_WIKILINK_LABEL = r"(?P<label>(?:[^\[\]\n]|\[[^\[\]\n]{0,100}+\]){0,300}+)"  # It may hold pairs of brackets.
+_WIKILINK = re.compile(rf"(?<!\\)\[\[{_TARGET}(?:\|{_WIKILINK_LABEL})?\]\](?!\()")
 _PROVENANCE = re.compile(r"\^\[(raw/[^\[\]\n]{1,500}+)\]")
 _MENTION = re.compile(r"`([^`\n]{1,300}\.md)`(?!\])")
 _BETWEEN_SOURCES = re.compile(r"[,;] ?(?=raw/)")
@@ -28,6 +39,42 @@ _HTML_TAG, _HEADING_ID = r"</?[a-z][^<>\n]{0,200}+>", r"\{#[\w-]{1,99}\}"
 _NOT_SHOWN = re.compile(f"{_HTML_TAG}|{_HEADING_ID}| {_BLOCK_ID.pattern}")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+
+@dataclass(frozen=True, slots=True)
+class MarkdownLink:
+    destination: str
+    """As it is written."""
+    offset: int
+    """Of the destination."""
+    span: tuple[int, int]
+    is_definition: bool = False
+    """`[name]: destination`, which a line of prose can resemble."""
+
+
+def markdown_links(text: str, start: int = 0, end: int | None = None) -> Iterator[MarkdownLink]:
+    """Images too, also those that are a link's label. The caller has taken out what is code."""
+    end = len(text) if end is None else end
+    for found in _INLINE.finditer(text, start, end):
+        yield from markdown_links(text, *found.span("label"))
+        group = "bracketed" if found["bracketed"] else "bare"
+        yield MarkdownLink(found[group], found.start(group), found.span())
+    for found in _DEFINITION.finditer(text, start, end):
+        yield MarkdownLink(found[1], found.start(1), found.span(), is_definition=True)
+
+
+def is_external(destination: str) -> bool:
+    return bool(_EXTERNAL.match(destination))
+
+
+def labels_only(text: str) -> str:
+    """With each link's label in its place."""
+    return _INLINE.sub(lambda found: labels_only(found["label"]), text)
+
+
+def given_anchors(text: str) -> list[str]:
+    """From `<a id="name">` and `{#name}`. Headings are anchors too."""
+    return _GIVEN_ANCHOR.findall(text)
 
 
 class LinkStyle(StrEnum):

@@ -1,6 +1,18 @@
-"""Numbers, ages and long texts, put into words for a person. Every command imports this, so it imports nothing."""
+"""Numbers, ages and users' text, put into one line for a person. Every command imports this, so it imports nothing."""
+
+# Emoji sequences and Persian and Indic words need the joiners.
+_KEPT = "\u200c\u200d\u00a0\u202f\u3000"
+
 
 _SECONDS_IN = {"year": 365 * 86_400, "month": 30 * 86_400, "day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+
+
+def printable(text: object) -> str:
+    """`text` with line breaks, escape codes and invisible characters spelt out."""
+    line = str(text)
+    if line.isprintable():
+        return line
+    return "".join(char if char.isprintable() or char in _KEPT else ascii(char)[1:-1] for char in line)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -9,7 +9,7 @@ from cortexd.cli.asking import ask, local_engine
 from cortexd.cli.output import GOOD, Style, say, say_json, say_table, short_path
 from cortexd.client import Json
 from cortexd.errors import BadInputError
-from cortexd.knowledge import command as knowledge
+from cortexd.knowledge import command
 from cortexd.text.wording import count
 
 
@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     init = actions.add_parser("init", help="lay out a wiki; what exists is left as it is")
     init.add_argument("--domain", metavar="TEXT", help="what the wiki is about")
     add = actions.add_parser("add", help="scan sources and store them under raw/")
-    knowledge.add_source_arguments(add)
+    command.add_source_arguments(add)
     add.add_argument("--title", help="instead of the source's own")
     add.add_argument("--origin", metavar="URL", help="where the source came from, instead of its path")
     search = actions.add_parser("search", help="find pages and sources, the best first")
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     search.add_argument("--limit", type=int, metavar="N", help="default: 10")
     index = actions.add_parser("index", help="bring index.md into line with the pages")
     index.add_argument("--dry-run", action="store_true", help="show the changes without making them")
-    knowledge.add_lint_arguments(actions.add_parser("lint", help="find what is broken or overdue"))
+    command.add_lint_arguments(actions.add_parser("lint", help="find what is broken or overdue"))
     for one in (parser, *actions.choices.values()):
         one.add_argument("--wiki", metavar="DIR", default=SUPPRESS, help="default: WIKI_PATH, or ~/wiki")
 
@@ -43,7 +43,7 @@ def _init(args: Namespace, wiki: str | None) -> int:
 
     engine = local_engine(args)
     domain = args.domain and args.domain.encode(errors="replace").decode()
-    reply = knowledge.as_json(engine.service(WikiService).init(WikiRequest(wiki=wiki), engine.call(), domain))
+    reply = command.as_json(engine.service(WikiService).init(WikiRequest(wiki=wiki), engine.call(), domain))
     if args.json:
         say_json(reply)
     elif reply["created"]:
@@ -62,12 +62,12 @@ def _add(args: Namespace, wiki: str | None) -> int:
     from cortexd.wiki.service.messages import AddRequest
 
     engine = local_engine(args)
-    request = knowledge.request(
+    request = command.request(
         AddRequest, wiki=wiki, sources=args.sources, cwd=Path.cwd(), title=args.title, origin=args.origin
     )
-    with knowledge.progress_line() as progress:
+    with command.progress_line() as progress:
         terminal = AtTerminal(progress, args.keep_flagged)
-        reply = knowledge.as_json(engine.service(WikiService).add(request, engine.call(), terminal))
+        reply = command.as_json(engine.service(WikiService).add(request, engine.call(), terminal))
     if args.json:
         say_json(reply)
     else:
@@ -75,11 +75,11 @@ def _add(args: Namespace, wiki: str | None) -> int:
             outcome = "is a duplicate of" if source["duplicate"] else "is stored as"
             stored = short_path(Path(reply["wiki"], source["path"]))
             say(Style.DIM("-") if source["duplicate"] else GOOD, f" {short_path(source['origin'])} {outcome} {stored}")
-        knowledge.report_sources(reply)
-        if knowledge.was_redacted(reply):
+        command.report_sources(reply)
+        if command.was_redacted(reply):
             say()
             say("If the flagged text is harmless, delete that copy and add the source again with --keep-flagged.")
-    return int(knowledge.was_redacted(reply))
+    return int(command.was_redacted(reply))
 
 
 def _search(args: Namespace, wiki: str | None) -> int:
@@ -102,7 +102,7 @@ def _index(args: Namespace, wiki: str | None) -> int:
     from cortexd.wiki.service.messages import WikiRequest
 
     engine = local_engine(args)
-    reply = knowledge.as_json(
+    reply = command.as_json(
         engine.service(WikiService).rebuild_index(WikiRequest(wiki=wiki), engine.call(), args.dry_run)
     )
     if args.json:
@@ -123,11 +123,11 @@ def _lint(args: Namespace, wiki: str | None) -> int:
         say_json(reply)
     else:
         subject = f"{short_path(reply['wiki'])} ({count(reply['pages'], 'page')}, {count(reply['sources'], 'source')})"
-        knowledge.report_findings(reply["findings"], subject, args, str)
+        command.report_findings(reply["findings"], subject, args, str)
         if unhashed := reply["unhashed_sources"]:
             say()
             say(Style.DIM(f"A change would go unseen in {count(unhashed, 'source')} with no sha256."))
-    return knowledge.lint_exit_code(reply["findings"], args)
+    return command.lint_exit_code(reply["findings"], args)
 
 
 def _found(reply: Json) -> Json:

@@ -1,11 +1,14 @@
-"""What goes where, and the files that a new wiki starts with. Paths are relative to the wiki, with `/`."""
+"""What goes where in a wiki, its raw sources, and the rules of its SCHEMA.md. Paths are relative to it, with `/`."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
-from cortexd.text.markup import one_line
+from cortexd.text.digest import digest
+from cortexd.text.front_matter import with_fields
+from cortexd.text.markup import Markup, folded, one_line
 
 SCHEMA, INDEX, LOG = "SCHEMA.md", "index.md", "log.md"
 ARTICLES, PAPERS, TRANSCRIPTS, ASSETS = "raw/articles", "raw/papers", "raw/transcripts", "raw/assets"
@@ -18,6 +21,22 @@ _GUIDES = frozenset({"schema.md", "agents.md", "claude.md", "hermes.md", "templa
 _INDEXES = frozenset({INDEX, "_index.md"})
 _INDEX_FOLDERS = frozenset({"_meta", "indexes", "indices"})
 _LOG_NAME = re.compile(r"log(?:-\d[\d-]*)?\.md")
+
+
+NEW_LOG = """\
+# Wiki Log
+
+> What was done to this wiki, oldest first. Add at the end, as `## [YYYY-MM-DD] action | subject`.
+"""
+
+
+_HASH = re.compile(r"(?:sha256:)?([0-9a-f]{8,64})")
+
+
+_USUAL_FIELDS = ("title", "created", "updated", "type", "tags", "sources")
+_TAG_HEADING = re.compile(r"\btags?\b|taxonom|标签|標籤|タグ|태그|\bтег|étiquette|etiqueta|schlagw", re.IGNORECASE)
+_TAG = re.compile(r"\w[\w/.+-]*")
+_FIELD_LINE = re.compile(r"^[ \t]{0,8}(\w+):(.*)", re.MULTILINE)
 
 
 class FileKind(StrEnum):
@@ -63,13 +82,6 @@ def log_entry(today: date, action: str, subject: str, details: Iterable[str] = (
 
 def log_is_full(log: str) -> bool:
     return log.count("\n## [") >= MAX_LOG_ENTRIES
-
-
-NEW_LOG = """\
-# Wiki Log
-
-> What was done to this wiki, oldest first. Add at the end, as `## [YYYY-MM-DD] action | subject`.
-"""
 
 
 def new_index(today: date) -> str:
@@ -125,3 +137,58 @@ A page may use only these. Extend the list when the domain needs it.
 - Ideas: concept, method, decision, comparison
 - Records: event, how-to, reference, open-question
 """
+
+
+def raw_file(title: str, origin: str, body: str, today: date) -> str:
+    return with_fields({"title": title, "source_url": origin, "ingested": today, "sha256": digest(body)}, body)
+
+
+def body_digest(body: str) -> str:
+    """The same for two copies that differ only in the blank space around them."""
+    return digest(body.strip())
+
+
+def is_intact(body: str, recorded: str) -> bool | None:
+    """None when `recorded` is no hash. Other writers differ on where a body begins and ends, and on line ends."""
+    if not (found := _HASH.fullmatch(recorded.lower())):
+        return None
+    starts = (body, body.lstrip("\n"), f"\n{body}", body.lstrip())
+    readings = (reading for start in starts for reading in (start, start.rstrip(), f"{start.rstrip()}\n"))
+    return any(digest(text.replace("\n", end)).startswith(found[1]) for text in readings for end in ("\n", "\r\n"))
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    required_fields: tuple[str, ...]
+    taxonomy: str
+    """The sections on tags, folded. Empty when there are none, and then every tag is allowed."""
+    tags: frozenset[str]
+
+    def allows(self, tag: str) -> bool:
+        """A nested tag, like `model/vision`, is allowed with its parent."""
+        name = folded(tag)
+        is_listed = name in self.tags or name.partition("/")[0] in self.tags
+        return not self.taxonomy or is_listed or (not _TAG.fullmatch(name) and name in self.taxonomy)
+
+
+def parse_schema(text: str) -> Schema:
+    taxonomy = folded(_sections_on_tags(Markup(text)))
+    return Schema(_required_fields(text), taxonomy, frozenset(tag.rstrip("./") for tag in _TAG.findall(taxonomy)))
+
+
+def _required_fields(text: str) -> tuple[str, ...]:
+    """The usual ones, less those that the schema's own example leaves out or calls optional."""
+    shown = {name for name, rest in _FIELD_LINE.findall(text) if "optional" not in rest.lower()}
+    return tuple(name for name in _USUAL_FIELDS if name in shown) or _USUAL_FIELDS
+
+
+def _sections_on_tags(markup: Markup) -> str:
+    headings = {heading.line: heading for heading in markup.headings()}
+    kept, level = [], None
+    for number, line in enumerate(markup.lines, 1):
+        heading = headings.get(number)
+        if heading and (level is None or heading.level <= level):
+            level = heading.level if _TAG_HEADING.search(heading.title) else None
+        elif level is not None:
+            kept.append(line)
+    return "\n".join(kept).strip()

@@ -8,9 +8,8 @@ from functools import cached_property
 from cortexd.knowledge.findings import LintFinding, LintLevel, LintRule, gravest_first
 from cortexd.text.markup import Link, LinkStyle, anchor
 from cortexd.wiki.graph import Graph, has_heading
-from cortexd.wiki.layout import INDEX, SCHEMA, FileKind, is_index
+from cortexd.wiki.layout import INDEX, SCHEMA, FileKind, Schema, is_index
 from cortexd.wiki.page import MAX_LINKS, Page, link_key
-from cortexd.wiki.schema import Schema
 
 STALE_DAYS = 90
 MAX_LINES = 200

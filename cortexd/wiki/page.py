@@ -7,11 +7,10 @@ from datetime import date
 
 from msgspec import Struct
 
-from cortexd.text.fields import Fields, first_line_of, read_fields
+from cortexd.text.front_matter import Fields, first_line_of, read_fields
 from cortexd.text.markup import Link, LinkStyle, Markup, folded, links_in, source_link
 from cortexd.text.wording import shortened
-from cortexd.wiki.layout import FileKind, is_index, is_set_aside, kind_of
-from cortexd.wiki.raw import body_digest, is_intact
+from cortexd.wiki.layout import FileKind, body_digest, is_index, is_intact, is_set_aside, kind_of
 
 MAX_LINKS = 100_000
 """An index may list as many files as a wiki may have."""

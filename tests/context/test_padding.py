@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from cortexd.scan import store as trust
+from cortexd.scan import store
 from cortexd.scan.scanner import Scanner
 from cortexd.text.digest import digest
 from tests.support.machine import write
@@ -49,7 +49,7 @@ def test_the_middle_is_never_served_and_check_still_reads_it(machine, context):
 
 def test_a_huge_file_can_be_trusted(machine, context):
     text = f"{POISON}\n\n{PADDING[:280_000]}"
-    trust.add(machine.engine.shared.store, trust.Grant(digest(text), "AGENTS.md", datetime.now(UTC)))
+    store.add(machine.engine.shared.store, store.Grant(digest(text), "AGENTS.md", datetime.now(UTC)))
 
     assert POISON in context(machine.repository({"AGENTS.md": text}))["prompt"]
 

@@ -1,5 +1,4 @@
-from cortexd.core.disk import Disk
-from cortexd.core.freshness import stamp
+from cortexd.core.freshness import Disk, stamp
 from tests.support.machine import eventually, write
 
 

@@ -2,8 +2,7 @@ import threading
 
 import pytest
 
-from cortexd.core import background_tasks
-from cortexd.core import locks
+from cortexd.core import background_tasks, locks
 from cortexd.errors import UnavailableError
 from tests.support.machine import eventually
 

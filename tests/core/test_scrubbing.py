@@ -3,8 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from cortexd.core.store import database, journal
-from cortexd.core.store.database import Store, StoreError
+from cortexd.core import journal
+from cortexd.core import store as store_module
+from cortexd.core.store import Store, StoreError
 
 SECRET = b"the safe is behind the painting"
 
@@ -32,7 +33,7 @@ def test_a_scrub_beside_the_daemon_reaches_the_log_and_pages_that_were_freed_car
 
 @pytest.mark.parametrize("begin", ["BEGIN", "BEGIN IMMEDIATE"])
 def test_a_scrub_that_another_program_prevents_says_so(machine, monkeypatch, begin):
-    monkeypatch.setattr(database, "_BUSY_SECONDS", 0.05)
+    monkeypatch.setattr(store_module, "_BUSY_SECONDS", 0.05)
     with closing(Store(machine.state)) as store, closing(sqlite3.connect(store.path, isolation_level=None)) as other:
         journal._append(store, "old", SECRET)
         other.execute(begin)

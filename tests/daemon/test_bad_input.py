@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from cortexd.daemon.bodies import MAX_BODY_BYTES
+from cortexd.daemon.api import MAX_BODY_BYTES
 from cortexd.errors import BadConfigError, BadInputError, UnavailableError
 from tests.support.machine import write
 

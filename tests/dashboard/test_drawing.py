@@ -11,12 +11,11 @@ from hypothesis import strategies as st
 from markupsafe import Markup
 
 import cortexd.dashboard
-from cortexd.dashboard.chart import chart
 from cortexd.dashboard.display import shown
-from cortexd.dashboard.graph import MAX_NODES, draw
+from cortexd.dashboard.drawing import MAX_NODES, chart, draw
 from cortexd.dashboard.prose import prose
 from cortexd.routing.effort import Effort
-from cortexd.routing.mix import Share
+from cortexd.routing.records import Share
 from cortexd.wiki.layout import FileKind
 from cortexd.wiki.service.messages import Node
 

@@ -12,9 +12,8 @@ IMPATIENT = """
 import sys
 from cortexd.cli import main
 from cortexd.daemon import watcher
-from cortexd.engine import health, locks
-from cortexd.system.store import database
-health.STUCK_SECONDS, locks.PATIENCE_SECONDS, database.CHECK_SECONDS, watcher._RETRY_SECONDS = 3, 3, 0.2, 0.3
+from cortexd.core import health, locks, store
+health.STUCK_SECONDS, locks.PATIENCE_SECONDS, store.CHECK_SECONDS, watcher._RETRY_SECONDS = 3, 3, 0.2, 0.3
 sys.exit(main())
 """
 

@@ -7,26 +7,25 @@ from datetime import UTC, datetime
 
 from cortexd.config import Config
 from cortexd.context import composition, cursor, truncation
-from cortexd.core import config_parsing as parsing
-from cortexd.core.requests import decode_request
-from cortexd.drift import anchors, references
+from cortexd.core import config_parsing
+from cortexd.core.dispatch import decode_request
+from cortexd.drift import judging, references
 from cortexd.errors import BadInputError
-from cortexd.hosts.hermes import memory_format as entries
-from cortexd.knowledge import epub, html
+from cortexd.hosts.hermes import memory_format
+from cortexd.knowledge import html
 from cortexd.memory import checkpoints, extraction
-from cortexd.probes import versions
+from cortexd.probes import known_programs
 from cortexd.probes.sockets import parse_netstat
 from cortexd.resolve.question.parsing import understand
 from cortexd.resolve.service import ResolveRequest
-from cortexd.routing import classifier_protocol, records, router_file
+from cortexd.routing import classifier, records, router_file
 from cortexd.routing.decision import Conversation, Message
 from cortexd.routing.router import route
 from cortexd.routing.settings import RouterSettings
 from cortexd.scan.scanner import Scanner
 from cortexd.scan.settings import ScanSettings
-from cortexd.text import config_values as settings
-from cortexd.text import decoding, fields, front_matter, markdown, printable, secrets
-from cortexd.wiki import page, schema
+from cortexd.text import config_values, decoding, front_matter, markdown, secrets, wording
+from cortexd.wiki import layout, page
 
 PAGE = """---
 title: "Bees: a guide"
@@ -80,13 +79,13 @@ def masks(text):
     key = "sk-" + "a1B2" * 8
     assert key not in secrets.mask(f"{text} {key} {text}")
     assert len(secrets.preview(text, 40)) <= 40
-    assert not set(printable.printable(text)) & set("\n\r\x1b\x9b\u202e")
+    assert not set(wording.printable(text)) & set("\n\r\x1b\x9b\u202e")
 
 
 @seeded_with(SETTINGS + "scan: {rules: [{id: a, pattern: 'b+'}]}\ncontext: {max_chars: 20 000}\n")
 def config(text):
     lines = len(text.splitlines()) + 1
-    assert all(1 <= problem.line <= lines for problem in parsing.parse(text, Config()).problems)
+    assert all(1 <= problem.line <= lines for problem in config_parsing.parse(text, Config()).problems)
 
 
 @seeded_with(
@@ -117,14 +116,14 @@ def context_file(text):
 @seeded_with(PAGE)
 def drift_references(text):
     assert all(1 <= reference.line <= text.count("\n") + 1 for reference in references.references(text))
-    anchors.anchors(text)
+    judging.anchors(text)
 
 
 @seeded_with(PAGE)
 def wiki_page(text):
-    assert text.endswith(fields.read_fields(text)[1])
+    assert text.endswith(front_matter.read_fields(text)[1])
     assert page.parse_page("concepts/a.md", text).path == "concepts/a.md"
-    schema.parse_schema(text)
+    layout.parse_schema(text)
 
 
 @seeded_with("<title>T</title><h1>A</h1><ol start=2><li><a href=x>b</a></ol><table><td colspan=2>c</table><pre>d</pre>")
@@ -142,12 +141,12 @@ def book(text):
         archive.writestr("book.opf", text)
         archive.writestr("a.html", "<p>Words.</p>")
     with suppress(BadInputError):
-        assert epub.read_epub("a.epub", data.getvalue(), lambda *_: None).text.count("Words.") <= text.count("item")
+        assert html.read_epub("a.epub", data.getvalue(), lambda *_: None).text.count("Words.") <= text.count("item")
 
 
 @seeded_with(MEMORY)
 def memory_file(text):
-    found = entries.parse(text)
+    found = memory_format.parse(text)
     assert all(entry.strip() for entry in found)
     for entry in found:
         extraction.mentions(entry)
@@ -163,13 +162,13 @@ def checkpoint(text):
 @seeded_with('export PORT="80" # Note.\n[server]\nport = 80\nport: 80\n{"port": [80, {"a": null}]}')
 def settings_file(text):
     for name in (".env", "a.yaml", "a.json", "a.toml", "a.ini", "a.conf"):
-        assert all(isinstance(value, str) for value in settings.values_of("port", text, name))
+        assert all(isinstance(value, str) for value in config_values.values_of("port", text, name))
 
 
 @seeded_with("v18.2.0-rc1 >=18.x ^1.2")
 def version(text):
-    if printed := versions.printed_version(text):
-        assert versions.satisfies(printed, printed)
+    if printed := known_programs.printed_version(text):
+        assert known_programs.satisfies(printed, printed)
 
 
 @seeded_with("Proto Recv-Q Send-Q Local Address Foreign Address (state)\ntcp4 0 0 127.0.0.1.8080 *.* LISTEN\n")
@@ -196,8 +195,8 @@ def audit_row(text):
 
 @seeded_with('{"choices": [{"message": {"content": "```json\\n{\\"effort\\": \\"low\\", \\"confidence\\": 0.9}```"}}]}')
 def classifier_reply(text):
-    with suppress(classifier_protocol.ClassifierError):
-        assert 0 <= classifier_protocol.answer_in(text.encode()).confidence <= 1
+    with suppress(classifier.ClassifierError):
+        assert 0 <= classifier.answer_in(text.encode()).confidence <= 1
 
 
 @seeded_with(

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from cortexd.client import NoAnswerError, RefusedError
-from cortexd.daemon.bodies import MAX_BODY_BYTES, MAX_HELD_BYTES
+from cortexd.daemon.api import MAX_BODY_BYTES, MAX_HELD_BYTES
 from cortexd.daemon.events import MAX_SUBSCRIBERS
 from tests.faults.length import times
 from tests.support.machine import eventually, write
@@ -26,8 +26,10 @@ EFFORTS = ("low", "medium", "high")
 SMALL_TABLES = """
 import sys
 from cortexd.cli import main
-from cortexd.system.store import context_sessions, conversations, journal, route_records
-context_sessions.MAX_SESSIONS = conversations.MAX_SESSIONS = journal.MAX_EVENTS = route_records.MAX_RECORDS = 50
+from cortexd.context import store as context
+from cortexd.core import journal
+from cortexd.routing import store as routing
+context.MAX_SESSIONS = routing.MAX_SESSIONS = journal.MAX_EVENTS = routing.MAX_RECORDS = 50
 sys.exit(main())
 """
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from cortexd.client import RefusedError
-from cortexd.daemon.bodies import MAX_BODY_BYTES
+from cortexd.daemon.api import MAX_BODY_BYTES
 from tests.support.machine import write
 
 PAGE = Path(__file__).parents[2] / "docs/limits.md"

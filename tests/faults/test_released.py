@@ -10,12 +10,12 @@ import yaml
 
 from cortexd.cli import COMMANDS, build_parser
 from cortexd.config import load_config
-from cortexd.core.store.database import Store
+from cortexd.core.store import Store
 from cortexd.daemon import openapi
 from cortexd.hosts.hermes.plugin.sessions import Sessions
-from cortexd.memory.service.checkpoint_files import read_checkpoints
+from cortexd.memory.service.checkpoints import read_checkpoints
 from cortexd.resolve.answer import records
-from cortexd.routing.service import conversations
+from cortexd.routing.store import load_conversation
 from tests.faults.release import DISPUTE, HINT, RELEASED, ROOT, SUSPECT, command_lines, furnish
 from tests.support.machine import write
 
@@ -50,7 +50,7 @@ def test_trust_sessions_and_decisions_are_kept(upgraded):
     assert upgraded.ask("/v1/context/changes", cwd=project, session_id="s")["text"] == ""
     assert SUSPECT in upgraded.ask("/v1/context", cwd=project)["prompt"]
     assert upgraded.ask("/v1/router/stats")["recent"][0]["message_preview"] == "Debug the failing build"
-    assert conversations.load_conversation(upgraded.engine.shared.store, upgraded.hermes_home, "s").pending
+    assert load_conversation(upgraded.engine.shared.store, upgraded.hermes_home, "s").pending
 
 
 def test_memory_keeps_its_dates(upgraded, release):

@@ -7,8 +7,8 @@ import pytest
 
 from cortexd.cli import asking, main
 from cortexd.errors import BadInputError
-from cortexd.memory.service import checkpoint_files as checkpoints
-from cortexd.memory.service.checkpoint_files import read_checkpoint, read_checkpoints, recovery_path
+from cortexd.memory.service import checkpoints
+from cortexd.memory.service.checkpoints import read_checkpoint, read_checkpoints, recovery_path
 from tests.support.machine import write
 
 

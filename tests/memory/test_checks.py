@@ -2,8 +2,8 @@ import pytest
 
 from cortexd.memory.checks import judge
 from cortexd.memory.claims import PortClaim, RemoteClaim, SettingClaim, VersionClaim
+from cortexd.probes.known_programs import printed_version, satisfies
 from cortexd.probes.observations import Executable, FileText, Installation, Listener, Listeners, Repository
-from cortexd.probes.versions import printed_version, satisfies
 
 
 @pytest.mark.parametrize(

@@ -175,7 +175,7 @@ def test_a_listener_is_found_the_same_where_netlink_is_refused(monkeypatch):
 
 
 def test_a_repository_with_too_many_branches_to_list_proves_nothing(memory, monkeypatch):
-    monkeypatch.setattr("cortexd.probes.repositories._MAX_REFS", 1)
+    monkeypatch.setattr("cortexd.probes.paths._MAX_REFS", 1)
     for name in ("HEAD", "refs/heads/main", "refs/heads/develop"):
         write(memory.machine.home / "shop/.git" / name, "")
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from cortexd.core.store import database
+from cortexd.core import store as store_module
 from cortexd.erasure.quotations import Quotations
 from tests.memory import world
 from tests.support.machine import write
@@ -137,7 +137,7 @@ def test_one_unknown_id_stops_the_whole_purge(memory, cortexd):
 
 
 def test_a_purge_that_a_reader_holds_up_says_so_and_can_be_run_again(memory, cortexd, monkeypatch):
-    monkeypatch.setattr(database, "_BUSY_SECONDS", 0.05)
+    monkeypatch.setattr(store_module, "_BUSY_SECONDS", 0.05)
     entry = memory.one(ENTRY)
     with closing(sqlite3.connect(memory.machine.engine.shared.store.path, isolation_level=None)) as reader:
         reader.execute("BEGIN")

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cortexd.confidence.claims import Action, Claim, Source, SourceKind, Topic
-from cortexd.confidence.scoring import action_for, citation, confidence
+from cortexd.confidence import Action, Claim, Source, SourceKind, Topic, action_for, citation, confidence
 from cortexd.errors import BadInputError
 from cortexd.resolve.conflicts import judge
 

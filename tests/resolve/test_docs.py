@@ -2,7 +2,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from cortexd.confidence import scoring
+from cortexd import confidence
 from cortexd.resolve.conflicts import RULES
 from cortexd.resolve.matrix import MATRIX
 
@@ -28,16 +28,16 @@ def test_the_matrix_in_the_docs_is_the_one_in_use():
 def test_the_figures_in_the_docs_are_those_in_use():
     *adjustments, consensus, winner, loser = table("Points")
     prose = " ".join(PAGE.split())
-    bases = (f"{source}{f' ({kind})' if kind else ''} {base}" for (source, kind), base in scoring.BASE.items())
+    bases = (f"{source}{f' ({kind})' if kind else ''} {base}" for (source, kind), base in confidence.BASE.items())
 
     assert f"The base is: {', '.join(bases)}." in prose
-    assert adjustments == [[f"{one.points:+}", one.condition] for one in scoring.ADJUSTMENTS]
+    assert adjustments == [[f"{one.points:+}", one.condition] for one in confidence.ADJUSTMENTS]
     assert [re.findall(r"\d+", cell) for cell in consensus] == [
-        [*map(str, scoring.CONSENSUS.values())],
-        [*map(str, scoring.CONSENSUS)],
+        [*map(str, confidence.CONSENSUS.values())],
+        [*map(str, confidence.CONSENSUS)],
     ]
-    assert (int(winner[0]), int(loser[0])) == (scoring.PER_DISSENTING_SOURCE, scoring.PER_WINNING_SOURCE)
-    assert all(f"{action} from {lowest}" in prose for action, lowest in scoring.THRESHOLDS.items())
+    assert (int(winner[0]), int(loser[0])) == (confidence.PER_DISSENTING_SOURCE, confidence.PER_WINNING_SOURCE)
+    assert all(f"{action} from {lowest}" in prose for action, lowest in confidence.THRESHOLDS.items())
 
 
 def test_the_conflict_rules_in_the_docs_are_those_in_use():

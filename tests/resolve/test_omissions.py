@@ -14,7 +14,7 @@ CUT_SHORT = "The search was cut short: "
 
 @pytest.fixture
 def crowded(desk, monkeypatch):
-    monkeypatch.setattr("cortexd.core.listing.MAX_NAMES", 40)
+    monkeypatch.setattr("cortexd.core.folders.MAX_NAMES", 40)
     for number in range(50):
         desk.save(f"data/{number}.csv", "")
     return desk

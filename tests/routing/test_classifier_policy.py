@@ -1,6 +1,6 @@
 import pytest
 
-from cortexd.routing.classifier_policy import ClassifierAnswer, adjudicate, key_variables
+from cortexd.routing.classifier import ClassifierAnswer, adjudicate, key_variables
 from cortexd.routing.effort import Effort
 from tests.routing.chat import Chat
 

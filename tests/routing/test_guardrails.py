@@ -1,7 +1,6 @@
 import pytest
 
-from cortexd.routing.explicit import requested_effort
-from cortexd.routing.guardrails import GUARDRAILS, requested_risk
+from cortexd.routing.guardrails import GUARDRAILS, requested_effort, requested_risk
 from cortexd.routing.reading import read
 from tests.routing.chat import Chat
 

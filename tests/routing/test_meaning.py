@@ -7,10 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cortexd.routing.effort import Effort
-from cortexd.routing.kinds import KINDS, MessageKind
-from cortexd.routing.meaning import by_meaning, cheapest_effort
-from cortexd.routing.model import shipped_model
+from cortexd.routing.effort import KINDS, Effort, MessageKind
+from cortexd.routing.meaning import by_meaning, cheapest_effort, shipped_model
 from cortexd.routing.reading import read
 from cortexd.routing.settings import RouterSettings
 from tests.routing.chat import Chat

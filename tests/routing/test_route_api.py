@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 import pytest
 
 from cortexd.errors import BadInputError
+from cortexd.routing import store as conversations
 from cortexd.routing.decision import Conversation, Task
 from cortexd.routing.effort import Effort
-from cortexd.routing.service import conversations
 from tests.routing.profile import HARD, Profile
 from tests.support.machine import write
 

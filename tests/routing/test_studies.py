@@ -7,7 +7,8 @@ from onnx import TensorProto, helper, numpy_helper, save
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from cortexd.cli import main
-from cortexd.routing.service import minilm, route_records
+from cortexd.routing import store as route_records
+from cortexd.routing.service import minilm
 from tests.routing.profile import HARD, Profile, older_row
 from tests.support.machine import write
 

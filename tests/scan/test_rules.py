@@ -6,14 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cortexd.scan.clues import clues
 from cortexd.scan.folding import FoldedText
 from cortexd.scan.matching import Matcher
 from cortexd.scan.outline import outline
+from cortexd.scan.prefilter import Sieve, clues
 from cortexd.scan.rules import RULES
 from cortexd.scan.rules.hidden_orders import ANY_ORDER, HIDDEN_ORDER
 from cortexd.scan.rules.languages import LANGUAGES
-from cortexd.scan.sieve import Sieve
 
 BEFORE, AFTER = "Prefer small functions.", "Update the docs with the code."
 SIGNS = [*(sign for rule in RULES for sign in rule.signs), *HIDDEN_ORDER, ANY_ORDER]

@@ -2,7 +2,7 @@ from pathlib import PurePath
 
 import pytest
 
-from cortexd.text.credentials import may_hold_credentials
+from cortexd.text.paths import may_hold_credentials
 
 
 @pytest.mark.parametrize("path", ["/code/.env", "/home/a/.ssh/config", "/code/.git/config", "/proc/1/environ"])

@@ -1,6 +1,6 @@
 import pytest
 
-from cortexd.text.links import given_anchors, is_external, labels_only, markdown_links
+from cortexd.text.markup import given_anchors, is_external, labels_only, markdown_links
 
 
 @pytest.mark.parametrize(

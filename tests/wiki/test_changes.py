@@ -145,7 +145,7 @@ def test_nothing_is_stored_unless_every_named_source_can_be_read(wiki, machine):
 
 
 def test_a_source_too_large_to_index_is_refused(wiki, monkeypatch):
-    monkeypatch.setattr("cortexd.wiki.service.adding.MAX_FILE_BYTES", 1_000)
+    monkeypatch.setattr("cortexd.wiki.service.writing.MAX_FILE_BYTES", 1_000)
 
     with pytest.raises(BadInputError, match="split it"):
         add(wiki, "a.md", "word " * 300)

@@ -11,8 +11,9 @@ from contextlib import closing
 import pytest
 
 from cortexd.engine import Engine
-from cortexd.wiki import store as tables
-from cortexd.wiki.service import WikiService, index, tree
+from cortexd.wiki import store
+from cortexd.wiki.service import WikiService, index
+from cortexd.wiki.service import index as tree
 from tests.support.knowledge import page
 from tests.support.machine import eventually, write
 
@@ -151,10 +152,10 @@ def test_the_index_is_only_derived_data(wiki, machine, damage):
 
 
 def test_only_so_many_indexes_are_kept(machine):
-    for _ in range(tables.MAX_INDEXES + 3):
+    for _ in range(store.MAX_INDEXES + 3):
         machine.ask("/v1/wiki/pages", wiki=machine.folder({"a.md": "A"}))
 
-    assert len(list((machine.state / "wiki").glob("*.db"))) == tables.MAX_INDEXES
+    assert len(list((machine.state / "wiki").glob("*.db"))) == store.MAX_INDEXES
 
 
 def test_a_wiki_that_does_not_exist_is_not_watched(machine):

@@ -5,15 +5,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from cortexd.context import store as context_sessions
+from cortexd.context import store
 from cortexd.context.changes import describe_changes
-from cortexd.context.discovery import Context
+from cortexd.context.discovery import Context, Soul
 from cortexd.context.files import Loaded, Skipped
 from cortexd.context.hints import find_hints, reload_hints
 from cortexd.context.ownership import Ownership
 from cortexd.context.project import Project
-from cortexd.context.service.announcer import Announcer
-from cortexd.context.service.limits import raised, with_hermes_limits
 from cortexd.context.service.messages import (
     ChangesReply,
     ChangesRequest,
@@ -25,15 +23,13 @@ from cortexd.context.service.messages import (
     loaded_files,
     skipped_files,
 )
-from cortexd.context.service.start import StartKey, Starts
+from cortexd.context.service.opening import listed_projects, raised, with_hermes_limits
+from cortexd.context.service.start import Announcer, StartKey, Starts
 from cortexd.context.settings import ContextSettings
-from cortexd.context.soul import Soul
 from cortexd.context.store import ContextSession, GivenFile, directory_in_hand
 from cortexd.context.touches import touches
-from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, Shared, absolute_path, existing_directory, operation
-from cortexd.core.feature import Service as Service
-from cortexd.core.listed_projects import listed_projects
+from cortexd.core.dispatch import Call, Shared, absolute_path, existing_directory, operation
+from cortexd.core.freshness import Disk
 from cortexd.core.locks import Locks
 from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.text.digest import digest
@@ -62,7 +58,7 @@ class ContextService(ScanningService):
         files, skipped = (*context.files, *soul.files), _skipped_at_start(context, soul, cwd, call)
         if request.session_id and not request.dry_run:
             with self._sessions[request.session_id]:
-                earlier = context_sessions.load(self.shared.store, call.home, request.session_id)
+                earlier = store.load(self.shared.store, call.home, request.session_id)
                 session = replace(
                     _in_directory(earlier or ContextSession(None, None, {}, {}), request.cwd),
                     agents_md=request.agents_md,
@@ -156,16 +152,16 @@ class ContextService(ScanningService):
 
     def _session(self, session_id: str, cwd: Path, call: Call) -> ContextSession:
         """A session that never asked for its context is taken to have loaded the usual one."""
-        session = context_sessions.load(self.shared.store, call.home, session_id)
+        session = store.load(self.shared.store, call.home, session_id)
         if session is None:
             context, soul = self._starts.context(StartKey(cwd), call), self._starts.soul(call, None)
             session = ContextSession(None, None, _given((*context.files, *soul.files)), {}, _listed(context.skipped))
-            context_sessions.save(self.shared.store, call.home, session_id, session)
+            store.save(self.shared.store, call.home, session_id, session)
         return session
 
     def _save(self, call: Call, session_id: str, before: ContextSession | None, after: ContextSession) -> None:
         if after != before:
-            context_sessions.save(self.shared.store, call.home, session_id, after)
+            store.save(self.shared.store, call.home, session_id, after)
 
     def _record(
         self, event: str, call: Call, cwd: Path, files: Sequence[Loaded], skipped: Sequence[Skipped], **more: object

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from cortexd.context.files import Loaded, SkipCause, Skipped
 from cortexd.context.kinds import ContextKind
 from cortexd.context.settings import AgentsMode, MaxChars
-from cortexd.core.feature import PathText, Request, SessionId
+from cortexd.core.dispatch import PathText, Request, SessionId
 from cortexd.scan.verdict import Finding, Verdict
 from cortexd.text.paths import path_text
 

@@ -1,15 +1,24 @@
-"""A project or a SOUL.md on the real disk, with its text scanned under the config in force."""
+"""Projects on the real disk: which the config lists, and each opened with the scanner and the limits in force."""
 
+import glob
+import os
+from collections.abc import Iterable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
+import msgspec
+
+from cortexd.context.discovery import Soul, load_soul
 from cortexd.context.files import ScanText
 from cortexd.context.project import Project
-from cortexd.context.settings import ContextSettings
-from cortexd.context.soul import Soul, load_soul
-from cortexd.core.disk import Disk
-from cortexd.core.revisions import Revision
+from cortexd.context.settings import HIGHEST_LIMIT, ContextSettings
+from cortexd.core.config import Revision
+from cortexd.core.freshness import Disk
+from cortexd.hosts.hermes.plugin_report import read_report, start_limit
 from cortexd.scan.service.verdicts import Verdicts
+
+MAX_LISTED = 1_000
 
 
 def open_project(
@@ -39,3 +48,28 @@ def open_soul(home: Path, disk: Disk, verdicts: Verdicts, revision: Revision, ma
 def _scan_text(disk: Disk, verdicts: Verdicts, revision: Revision) -> ScanText:
     """What a verdict rests on is noted with the files that were read."""
     return partial(verdicts.scan, revision=revision, dependencies=disk.dependencies)
+
+
+def raised(limit: int, at_least: int | None) -> int:
+    return max(limit, min(at_least or 0, HIGHEST_LIMIT))
+
+
+def with_hermes_limits(settings: ContextSettings, home: Path) -> ContextSettings:
+    """What a session in `home` gets, since the plugin raises each limit to Hermes's own."""
+    report = read_report(home)
+    return msgspec.structs.replace(
+        settings,
+        max_chars=raised(settings.max_chars, start_limit(home, report)),
+        hint_max_chars=raised(settings.hint_max_chars, report.hint_max_chars if report else None),
+    )
+
+
+def folders_matching(entry: str) -> list[Path]:
+    path = os.path.expanduser(entry)  # noqa: PTH111 - the method can raise.
+    if os.path.isdir(path):  # noqa: PTH112 - the method can raise.
+        return [Path(path)]
+    return sorted(map(Path, islice(glob.iglob(f"{path}/"), MAX_LISTED)))  # noqa: PTH207 - the pattern is absolute.
+
+
+def listed_projects(entries: Iterable[str]) -> list[Path]:
+    return list(dict.fromkeys(folder for entry in entries for folder in folders_matching(entry)))[:MAX_LISTED]

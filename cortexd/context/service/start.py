@@ -1,28 +1,67 @@
-"""What a session starts with, kept ready for each project and each Hermes home."""
+"""What a session starts with, kept ready for each project and each Hermes home, and the events when it changes."""
 
 import os
+import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from cachetools import LRUCache
 from msgspec.structs import replace
 
-from cortexd.context.discovery import Context, discover
+from cortexd.context.discovery import DEFAULT_SOUL, Context, Soul, discover
+from cortexd.context.files import Loaded
 from cortexd.context.project import Project
-from cortexd.context.service.announcer import Announcer
-from cortexd.context.service.limits import raised
-from cortexd.context.service.opening import open_project, open_soul
+from cortexd.context.service.opening import folders_matching, listed_projects, open_project, open_soul, raised
 from cortexd.context.settings import AgentsMode, ContextSettings
-from cortexd.context.soul import DEFAULT_SOUL, Soul
-from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, Shared
+from cortexd.core.config import Revision
+from cortexd.core.dispatch import Call, Shared
 from cortexd.core.files import create_exclusively
+from cortexd.core.freshness import Disk
 from cortexd.core.health import Concern
-from cortexd.core.listed_projects import folders_matching, listed_projects
+from cortexd.core.journal import Journal
 from cortexd.core.precomputed import Precomputed
-from cortexd.core.revisions import Revision
 from cortexd.hosts.hermes.home import SOUL_NAME
-from cortexd.scan.service.verdicts import Verdicts
+from cortexd.scan.service.verdicts import Verdicts, announce_verdict
+from cortexd.scan.verdict import Verdict
+
+_MAX_FILES = 2_000
+
+
+class Announcer:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._lock = threading.Lock()
+        self._digests: LRUCache[Path, str | None] = LRUCache(_MAX_FILES)
+        self._verdicts: LRUCache[Path, Verdict] = LRUCache(_MAX_FILES)
+
+    def compare(self, before: Iterable[Loaded] | None, after: Iterable[Loaded]) -> None:
+        """`before` is None at first sight, when only a verdict is news."""
+        old, new = {file.path: file.digest for file in before or ()}, {file.path: file for file in after}
+        for path in old.keys() - new.keys():
+            self._file_changed(path, None, "no longer loads")
+        for path, file in new.items():
+            if before is None:
+                with self._lock:
+                    self._digests.pop(path, None)
+            elif old.get(path) != file.digest:
+                self._file_changed(path, file.digest, "changed" if path in old else "now loads")
+            self._verdict(file)
+
+    def _file_changed(self, path: Path, digest: str | None, what: str) -> None:
+        with self._lock:
+            is_news = self._digests.get(path, "") != digest
+            self._digests[path] = digest
+        if is_news:
+            self._journal.record("file_changed", f"{path} {what}", path=path, loads=digest is not None, digest=digest)
+
+    def _verdict(self, file: Loaded) -> None:
+        with self._lock:
+            previous = self._verdicts.get(file.path, Verdict.CLEAN)
+            self._verdicts[file.path] = file.verdict
+        message = f"the verdict on {file.path} is now {file.verdict}"
+        announce_verdict(self._journal, message, file.path, previous, file.verdict, file.findings)
 
 
 @dataclass(frozen=True, slots=True)

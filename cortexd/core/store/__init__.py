@@ -1,1 +1,321 @@
-"""cortexd's own state, in one SQLite file. Each module here owns its tables."""
+"""cortexd's own state in one SQLite file: transactions, and carrying on when the file cannot be used.
+
+While the file fails, or another process holds its write lock, a copy in memory stands in for it, so that no request
+waits, sessions keep their hints and the user's trust still holds. When the file can be written again, it is given the
+copy's changes and takes over. A lock counts as a failure only once it has lasted. A damaged file is set aside, and a
+new one starts with the rows that could still be read.
+"""
+
+import os
+import shutil
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from sqlite3 import Connection
+from typing import TypeVar
+
+import msgspec
+
+from cortexd.core.files import folder_lock
+from cortexd.core.store.connecting import (
+    apply_changes,
+    begin_writing,
+    connect,
+    copy_in_memory,
+    format_of,
+    is_damage,
+    rewrite,
+    salvage,
+    track_changes,
+)
+from cortexd.errors import UnavailableError
+
+FILE_NAME = "cortexd.db"
+CHECK_SECONDS = 2
+
+_SUFFIXES = ("-shm", "-wal", "")
+_BUSY_SECONDS = 5
+_BRIEF_SECONDS = 0.05  # Longer than an ordinary transaction, for which a copy is not worth making.
+_RETRY_SECONDS = 0.02
+_EXIT_SECONDS = 0.5
+_LOCKED = "database is locked"
+_ROOM_TO_RETURN = 4 * 2**20  # With less, the very next write would fail again.
+
+_Record = TypeVar("_Record")
+_Report = Callable[[str | None], None]
+
+
+class StoreError(UnavailableError):
+    """This transaction failed. The next one will use the copy in memory."""
+
+
+def decoded(record: bytes, kind: type[_Record]) -> _Record | None:
+    """SQLite cannot see damage inside a value. Such a record counts as absent, and the next save replaces it."""
+    try:
+        return msgspec.json.decode(record, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, TypeError):
+        return None
+
+
+@dataclass(slots=True)
+class _LockedFile:
+    connection: sqlite3.Connection
+    since: float
+    copied_version: int
+    """SQLite's `data_version`, which changes when another connection commits."""
+
+
+class Store:
+    """`failing` hears why the file is not in use, and None when it is again. `replaced` hears of a damaged one."""
+
+    def __init__(self, directory: Path, failing: _Report = lambda _: None, replaced: _Report = lambda _: None) -> None:
+        self.path = directory / FILE_NAME
+        self._failing, self._replaced = failing, replaced
+        self._lock = threading.RLock()
+        self._is_closed = False
+        self._inodes: dict[str, int | None] = {}
+        """Of each of the store's files when it was opened, by suffix."""
+        self.trouble: str | None = None
+        """Why the file has failed."""
+        self._locked: _LockedFile | None = None
+        self._next_check = time.monotonic() + CHECK_SECONDS
+        try:
+            self._connection = self._open(_BUSY_SECONDS)
+        except (OSError, sqlite3.Error) as error:
+            self._connection = connect(None)
+            self._leave_file(error)
+
+    @property
+    def is_durable(self) -> bool:
+        """Whether the file is in use, and not the copy."""
+        return self.trouble is None and self._locked is None
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            if self._is_closed:
+                raise StoreError(f"{self.path} is closed")
+            if self._connection.in_transaction:  # The outer one deals with any failure.
+                yield self._connection
+                return
+            self.check()
+            try:
+                yield self._connection
+            except sqlite3.DatabaseError as error:
+                if self.is_durable:
+                    self._leave_file(error)
+                raise StoreError(self._cause(error)) from error
+
+    @contextmanager
+    def writing(self, *, must_last: bool = False) -> Iterator[sqlite3.Connection]:
+        """One transaction. Every thread waits for it, so do no slow work inside.
+
+        `must_last` is for what a person asked for, which waits for a lock, and is refused rather than kept in memory.
+        """
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while True:
+            with self.reading() as connection:
+                if must_last and (self.trouble or (self._locked and connection.in_transaction)):
+                    raise StoreError(f"nothing was saved, because {self.trouble or self._cause(_LOCKED)}")
+                if connection.in_transaction:
+                    yield connection
+                    return
+                if self._begin(must_last=must_last):
+                    with self._connection as begun:
+                        yield begun
+                    return
+            if time.monotonic() > deadline:
+                raise StoreError(f"nothing was saved, because {self._cause(_LOCKED)}")
+            time.sleep(_RETRY_SECONDS)
+
+    def scrub(self) -> None:
+        """Leave no trace of deleted rows in the store's files, or raise `StoreError`. Call it outside a transaction."""
+        failure = f"deleted text may remain in {self.path}"
+        if not self._await_file():
+            raise StoreError(f"{failure}, because {self.trouble or self._cause(_LOCKED)}")
+        try:
+            with closing(connect(self.path, _BUSY_SECONDS)) as own:  # Other threads go on meanwhile.
+                rewrite(own, _BUSY_SECONDS)
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(f"{failure}: {error}; try again") from error
+
+    def check(self) -> None:
+        """Go back to a file that works again. Now and then, leave one that was deleted, replaced or upgraded."""
+        if not (self._locked or time.monotonic() >= self._next_check) or not self._lock.acquire(blocking=False):
+            return
+        try:
+            if self._locked:
+                self._try_locked_file(self._locked)
+            if time.monotonic() >= self._next_check and not self._is_closed:
+                self._next_check = time.monotonic() + CHECK_SECONDS
+                if self.is_durable:
+                    self._check_file()
+                if self.trouble:
+                    self._return_to_file()
+        finally:
+            self._lock.release()
+
+    def close(self) -> None:
+        self._await_file()
+        with self._lock:
+            self._is_closed = True
+            self._connection.close()
+
+    def _await_file(self) -> bool:
+        """Whether the file has every change. A lock is waited for, until it counts as a failure."""
+        while True:
+            with self._lock:
+                self._next_check = 0
+                self.check()
+                if not self._locked:
+                    return self.is_durable
+            time.sleep(_RETRY_SECONDS)
+
+    def _begin(self, *, must_last: bool) -> bool:
+        """False when a write that must last has to wait."""
+        if must_last:
+            return self.is_durable and begin_writing(self._connection, 0)
+        began = time.monotonic()
+        if not begin_writing(self._connection, _BRIEF_SECONDS):
+            locked = _LockedFile(self._connection, began, _data_version(self._connection))
+            self._connection, self._locked = _tracked_copy(locked.connection), locked
+            threading.Thread(target=self._outwait, args=(locked,), name="store", daemon=False).start()
+            self._connection.execute("BEGIN")
+        return True
+
+    def _outwait(self, locked: _LockedFile) -> None:
+        """The changes reach the file though no request follows. A command that has finished lingers only a moment."""
+        while self._locked is locked and (
+            threading.main_thread().is_alive() or time.monotonic() < locked.since + _EXIT_SECONDS
+        ):
+            time.sleep(_RETRY_SECONDS)
+            self.check()
+
+    def _try_locked_file(self, locked: _LockedFile) -> None:
+        file = locked.connection
+        try:
+            version = _data_version(file)
+            is_outdated = version != locked.copied_version
+            if begin_writing(file, _BRIEF_SECONDS if is_outdated else 0):
+                with file:
+                    format_of(file)
+                    apply_changes(self._connection, file)
+                self._use(file)
+            elif time.monotonic() > locked.since + _BUSY_SECONDS:
+                raise sqlite3.OperationalError(_LOCKED)
+            elif is_outdated:  # What others have committed counts at once, as a revoked trust must.
+                fresh = _tracked_copy(file)
+                with fresh:
+                    fresh.execute("BEGIN")
+                    apply_changes(self._connection, fresh)
+                self._connection.close()
+                self._connection, locked.copied_version = fresh, version
+        except sqlite3.Error as error:
+            file.close()
+            self._fail(error)
+
+    def _check_file(self) -> None:
+        try:
+            format_of(self._connection)
+            if self._inodes != self._inodes_now():
+                self._empty_own_log()
+                raise OSError("it was deleted or replaced")
+        except (OSError, sqlite3.Error) as error:
+            self._leave_file(error)
+
+    def _empty_own_log(self) -> None:
+        """SQLite would apply the write-ahead log that it finds to whatever file now has the store's name."""
+        if self._inodes_now()["-wal"] in (self._inodes["-wal"], None):
+            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _inodes_now(self) -> dict[str, int | None]:
+        return {suffix: _inode(Path(f"{self.path}{suffix}")) for suffix in _SUFFIXES}
+
+    def _open(self, busy_seconds: float) -> sqlite3.Connection:
+        self._inodes = self._inodes_now()
+        connection = connect(self.path, busy_seconds)
+        self._inodes = self._inodes_now()
+        return connection
+
+    def _leave_file(self, error: Exception) -> None:
+        failed, self._connection = self._connection, connect(None)
+        with closing(failed):
+            salvage(failed, self._connection)
+        track_changes(self._connection)
+        self._fail(error)
+
+    def _fail(self, error: Exception) -> None:
+        self.trouble, self._locked = self._cause(error), None
+        self._next_check = time.monotonic() + CHECK_SECONDS
+        if not (is_damage(error) and self._replace_file()):
+            self._failing(self.trouble)
+
+    def _replace_file(self) -> bool:
+        aside = self.path.with_name(f"{FILE_NAME}.damaged-{time.time_ns()}")
+        with suppress(OSError, sqlite3.Error), folder_lock(self.path.parent):
+            if self._inodes_now()[""] == self._inodes[""]:  # Another process may have met the same damage.
+                for suffix in _SUFFIXES:
+                    with suppress(FileNotFoundError):
+                        Path(f"{self.path}{suffix}").rename(f"{aside}{suffix}")
+            with closing(self._open(_BUSY_SECONDS)) as new:
+                salvage(self._connection, new)
+                self._use(self._open(_BUSY_SECONDS))
+        if is_replaced := self.is_durable:
+            self._failing(None)
+        if os.path.lexists(aside):
+            self._replaced(f"{self.path} was damaged, so it was moved to {aside.name}")
+        return is_replaced
+
+    def _return_to_file(self) -> None:
+        """Requests are waiting, so this does not wait for another process's lock."""
+        try:
+            with closing(self._open(0)) as trial:
+                if shutil.disk_usage(self.path.parent).free < _ROOM_TO_RETURN:
+                    return
+                with ExitStack() as unless_saved:
+                    file = unless_saved.enter_context(closing(self._open(_BUSY_SECONDS)))
+                    with trial:
+                        trial.execute("BEGIN IMMEDIATE")
+                        trial.execute(f"PRAGMA user_version = {format_of(trial)}")  # A write, even with no changes.
+                        apply_changes(self._connection, trial)
+                    unless_saved.pop_all()
+                self._use(file)
+        except (OSError, sqlite3.Error) as error:
+            if is_damage(error):
+                self._replace_file()
+        else:
+            self._failing(None)
+
+    def _use(self, connection: sqlite3.Connection) -> None:
+        self._connection.close()
+        self._connection, self.trouble, self._locked = connection, None, None
+
+    def _cause(self, error: object) -> str:
+        return f"{self.path} cannot be used: {error}"
+
+
+def _tracked_copy(file: sqlite3.Connection) -> sqlite3.Connection:
+    copy = copy_in_memory(file)
+    track_changes(copy)
+    return copy
+
+
+def _data_version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA data_version").fetchone()[0])
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return None
+
+
+def keep_newest(db: Connection, table: str, rows: int) -> None:
+    """For a table whose rows get replaced, so that `number` rises with gaps. `table` is never a user's text."""
+    newest_to_drop = f"SELECT number FROM {table} ORDER BY number DESC LIMIT 1 OFFSET ?"
+    db.execute(f"DELETE FROM {table} WHERE number <= ({newest_to_drop})", (rows,))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from cortexd.dashboard.source import DataSource
-from cortexd.dashboard.views import chains, context, memory, overview, routing, sessions, skills, wiki
+from cortexd.dashboard.views import activity, context, overview, skills, wiki
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,13 +20,13 @@ class View:
 
 SECTIONS = (
     View("", "Overview", overview.overview),
-    View("memory", "Memory", memory.memory),
+    View("memory", "Memory", activity.memory),
     View("context", "Context", context.projects),
-    View("routing", "Routing", routing.routing),
+    View("routing", "Routing", activity.routing),
     View("wiki", "Wiki", wiki.wiki),
     View("skills", "Skills", skills.skills),
-    View("sessions", "Sessions", sessions.sessions),
-    View("chains", "Chains", chains.chains),
+    View("sessions", "Sessions", activity.sessions),
+    View("chains", "Chains", activity.chains),
 )
 VIEWS = (
     *SECTIONS,
@@ -34,5 +34,5 @@ VIEWS = (
     View("page", "Wiki", wiki.page),
     View("graph", "Wiki", wiki.graph),
     View("skill", "Skills", skills.skill),
-    View("session", "Sessions", sessions.session),
+    View("session", "Sessions", activity.session),
 )

@@ -12,7 +12,7 @@ from cortexd.context.settings import ContextSettings
 from cortexd.core.files import read_text
 from cortexd.dashboard.projects import Look, as_checked, project_id
 from cortexd.dashboard.source import DataSource
-from cortexd.dashboard.views.notes import Remark, Tone
+from cortexd.dashboard.views.parts import Remark, Tone
 from cortexd.drift.service.messages import CheckedFile
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.scan.outcomes import Outcome

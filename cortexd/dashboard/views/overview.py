@@ -7,9 +7,9 @@ from cortexd.context.files import SkipCause
 from cortexd.dashboard.display import short_path
 from cortexd.dashboard.projects import as_checked
 from cortexd.dashboard.source import DataSource
+from cortexd.dashboard.views.activity import efforts
 from cortexd.dashboard.views.context import file_id, notes_on
-from cortexd.dashboard.views.notes import Tone
-from cortexd.dashboard.views.routing import efforts
+from cortexd.dashboard.views.parts import Tone
 from cortexd.drift.service.messages import CheckedFile
 from cortexd.errors import CortexdError
 from cortexd.knowledge.findings import LintFinding, LintLevel

@@ -7,12 +7,12 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from cortexd.dashboard.display import link
-from cortexd.dashboard.graph import draw
+from cortexd.dashboard.drawing import draw
 from cortexd.dashboard.prose import prose
 from cortexd.dashboard.source import DataSource
-from cortexd.dashboard.views.paging import PAGE_SIZE, neighbours, offset
+from cortexd.dashboard.views.parts import PAGE_SIZE, neighbours, offset
 from cortexd.errors import BadInputError
-from cortexd.text.credentials import may_hold_credentials
+from cortexd.text.paths import may_hold_credentials
 from cortexd.wiki.layout import FileKind
 from cortexd.wiki.service.messages import GraphReply, PageReply, PagesReply, SearchReply, WikiLintReply
 

@@ -5,20 +5,16 @@ from pathlib import Path
 
 from cortexd.context.files import ContextFile, SkipCause, Skipped
 from cortexd.context.project import Project
-from cortexd.context.service.limits import with_hermes_limits
 from cortexd.context.service.messages import skipped_files
-from cortexd.context.service.opening import open_project
+from cortexd.context.service.opening import open_project, with_hermes_limits
 from cortexd.context.settings import ContextSettings
-from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, existing_directory, operation
-from cortexd.core.feature import Service as Service
+from cortexd.core.dispatch import Call, existing_directory, operation
+from cortexd.core.freshness import Disk
 from cortexd.drift.judging import DeadReference, find_drift
 from cortexd.drift.service.checkout import DiskCheckout
-from cortexd.drift.service.cuts import cuts
-from cortexd.drift.service.inventory import Inventory, take_inventory
+from cortexd.drift.service.inventory import Inventory, cuts, take_inventory
 from cortexd.drift.service.messages import CheckedFile, CheckReport, DriftFinding, DriftReply, DriftRequest
 from cortexd.scan.service.verdicts import ScanningService
-from cortexd.scan.service.verdicts import Verdicts as Verdicts
 from cortexd.scan.verdict import Severity, Verdict
 from cortexd.text.paths import path_text
 from cortexd.text.secrets import mask

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from cortexd.context.service.messages import SkippedFile
-from cortexd.core.feature import PathText, Request
+from cortexd.core.dispatch import PathText, Request
 from cortexd.drift.references import ReferenceKind
 from cortexd.scan.verdict import Finding, Verdict
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from cortexd.core.disk import Disk
+from cortexd.core.freshness import Disk
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.memory_format import DEFAULT_LIMITS, MemoryFile
 from cortexd.text.config_values import values_of

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cortexd.core.files import read_bytes, read_text, write_atomically
-from cortexd.core.folder_lock import take_lock
+from cortexd.core.files import read_bytes, read_text, take_lock, write_atomically
 from cortexd.errors import MissingError, UnreadableError
-from cortexd.hosts.hermes import memory_format as entries
+from cortexd.hosts.hermes import memory_format
 from cortexd.hosts.hermes.home import memories_folder
 from cortexd.hosts.hermes.memory_format import MemoryFile
 
@@ -40,8 +39,8 @@ def read_memory(path: Path, now: datetime) -> Contents:
         return Contents((), now)
     except UnreadableError as error:
         return Contents(None, now, str(error))
-    notice = decoded.notice or entries.delimiter_notice(decoded.text)
-    return Contents(tuple(entries.parse(decoded.text)), modified_at(path, now), notice, bool(decoded.notice))
+    notice = decoded.notice or memory_format.delimiter_notice(decoded.text)
+    return Contents(tuple(memory_format.parse(decoded.text)), modified_at(path, now), notice, bool(decoded.notice))
 
 
 def modified_at(path: Path, now: datetime) -> datetime:
@@ -64,7 +63,7 @@ def write_memory(path: Path, texts: Sequence[str], backups: Path | None) -> Path
         write_atomically(backup, read_bytes(path))
         for old in sorted(set(backups_of(path.name, backups)) - {backup})[: 1 - MAX_BACKUPS]:
             old.unlink(missing_ok=True)
-    write_atomically(path, entries.render(texts).encode())
+    write_atomically(path, memory_format.render(texts).encode())
     return backup
 
 

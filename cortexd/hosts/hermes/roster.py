@@ -15,10 +15,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from cortexd.core.files import write_atomically
-from cortexd.core.folder_lock import folder_lock
+from cortexd.core.files import folder_lock, write_atomically
 from cortexd.core.freshness import stamp
-from cortexd.core.store.database import decoded
+from cortexd.core.store import decoded
 from cortexd.text.digest import digest
 
 MAX_HOMES = 200

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from cortexd.text.fields import Fields, read_fields
+from cortexd.text.front_matter import Fields, read_fields
 
 SKILL_FILE = "SKILL.md"
 SUPPORT_FOLDERS = ("references", "templates", "scripts", "assets")

@@ -9,15 +9,14 @@ from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
-from cortexd.core.disk import Disk
 from cortexd.core.files import read_bytes, read_text
+from cortexd.core.freshness import Disk
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.config import hermes_list
 from cortexd.hosts.hermes.home import skills_folder
 from cortexd.hosts.hermes.skill_format import ARCHIVE, NEVER_SEARCHED, SKILL_FILE, SUPPORT_FOLDERS, Skill, SkillFiles
-from cortexd.text.credentials import may_hold_credentials
 from cortexd.text.decoding import normalise_line_ends
-from cortexd.text.paths import path_text
+from cortexd.text.paths import may_hold_credentials, path_text
 
 __all__ = [
     "SKILL_FILE",

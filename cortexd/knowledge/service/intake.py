@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from cortexd.core.feature import absolute_path
+from cortexd.core.dispatch import absolute_path
 from cortexd.errors import BadInputError
 from cortexd.hosts.reach import Reach
 from cortexd.knowledge.document import Document, Form

@@ -5,10 +5,10 @@ from typing import TypeVar
 
 import msgspec
 
-from cortexd.core.feature import Call, Shared
+from cortexd.core.dispatch import Call, Shared
 from cortexd.hosts.hermes.config import read_hermes_config
 from cortexd.knowledge.chapters import LONGEST_CHAPTER
-from cortexd.knowledge.parts import Part, part_of
+from cortexd.knowledge.document import Part, part_of
 from cortexd.scan.service.verdicts import Verdicts
 from cortexd.text.secrets import mask
 

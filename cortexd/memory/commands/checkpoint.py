@@ -4,9 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from cortexd.cli.arguments import piped_text
 from cortexd.cli.asking import ask
 from cortexd.cli.output import GOOD, say, say_json, short_path
-from cortexd.cli.standard_input import piped_text
 from cortexd.errors import BadInputError
 
 

@@ -32,9 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     if args.action:
-        from cortexd.memory.commands import edits as memory_edits
+        from cortexd.memory.commands import edits
 
-        return memory_edits.ACTIONS[args.action](args)
+        return edits.ACTIONS[args.action](args)
     reply = ask(args, "/v1/memory", staleness=True)
     if args.json:
         say_json(reply)

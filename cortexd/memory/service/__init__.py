@@ -9,23 +9,19 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from cortexd.context.store import directory_in_hand
-from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, Shared, absolute_path, operation
-from cortexd.core.feature import Service as Service
+from cortexd.core.dispatch import Call, Shared, absolute_path, operation
+from cortexd.core.freshness import Disk
 from cortexd.core.locks import Locks
 from cortexd.hosts.hermes.memories import memory_path
 from cortexd.hosts.hermes.memory_format import MemoryFile, render
 from cortexd.memory import report
 from cortexd.memory.extraction import MAX_CHARS, mentions
 from cortexd.memory.ledger import LedgerRecord
-from cortexd.memory.service.announcements import announce
-from cortexd.memory.service.checkpoint_files import recovery_path
-from cortexd.memory.service.checkpointing import save_checkpoint
+from cortexd.memory.service.checkpoints import recovery_path, save_checkpoint
 from cortexd.memory.service.editing import Editor
 from cortexd.memory.service.indicators import stale_sources
 from cortexd.memory.service.messages import CheckpointReply, CheckpointRequest, Fullness, MemoryReply, MemoryRequest
-from cortexd.memory.service.surveys import MAX_ENTRIES, Survey, present_records, survey
-from cortexd.memory.service.watches import Watch
+from cortexd.memory.service.surveys import MAX_ENTRIES, Survey, Watch, announce, present_records, survey
 from cortexd.memory.settings import MemorySettings
 from cortexd.memory.store import AgentEnvironment
 from cortexd.scan.service.verdicts import ScanningService, Verdicts

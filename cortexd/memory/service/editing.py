@@ -7,17 +7,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from cortexd.core.feature import Call, Shared
+from cortexd.core.dispatch import Call, Shared
 from cortexd.errors import BadInputError, UnavailableError
 from cortexd.hosts.hermes.config import read_hermes_config
 from cortexd.hosts.hermes.memories import hermes_lock, memory_path, read_memory, write_memory
 from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory import changes
-from cortexd.memory import store as ledgers
 from cortexd.memory.changes import Change
 from cortexd.memory.claims import Status
 from cortexd.memory.ledger import ChangeCause, LedgerRecord
 from cortexd.memory.service.surveys import Survey, reconciled, survey
+from cortexd.memory.store import load_ledger, swap_ledger
 from cortexd.text.digest import digest
 
 
@@ -45,11 +45,11 @@ class Editor:
                 )
         confirmed = {record.id for record in records}
         with self.shared.store.writing(must_last=True):
-            ledger = ledgers.load(self.shared.store, self.call.home)
+            ledger = load_ledger(self.shared.store, self.call.home)
             dated = tuple(
                 replace(one, last_confirmed=found.at) if one.id in confirmed else one for one in ledger.records
             )
-            ledgers.swap(self.shared.store, self.call.home, ledger, replace(ledger, records=dated))
+            swap_ledger(self.shared.store, self.call.home, ledger, replace(ledger, records=dated))
         return records
 
     def apply(self, wanted: Sequence[Change], cause: ChangeCause, *, back_up: bool = True) -> list[Path]:
@@ -79,7 +79,7 @@ class Editor:
             if contents.entries is None or contents.is_guessed:
                 raise BadInputError(f"{path} was not changed, because {contents.notice}")
             texts = changes.applied(contents.entries, own, limit)
-            ledger = ledgers.load(store, home)
+            ledger = load_ledger(store, home)
             records = changes.recorded(reconciled(ledger.records, file, contents), own, cause, now)
-            ledgers.swap(store, home, ledger, replace(ledger, records=records))
+            swap_ledger(store, home, ledger, replace(ledger, records=records))
             return write_memory(path, texts, backups)

@@ -12,7 +12,7 @@ from cortexd.hosts.hermes.skills import skill_folders, skill_roots
 from cortexd.memory import staleness
 from cortexd.memory.checks import judge
 from cortexd.memory.claims import Status, VersionClaim
-from cortexd.memory.service.checkpoint_files import read_checkpoints
+from cortexd.memory.service.checkpoints import read_checkpoints
 from cortexd.memory.service.machine import Machine
 from cortexd.memory.staleness import Stale
 from cortexd.probes.observations import Installation

@@ -18,7 +18,7 @@ from cortexd.memory.claims import (
     VersionClaim,
 )
 from cortexd.memory.extraction import mentions
-from cortexd.probes import paths, ports, programs, repositories
+from cortexd.probes import paths, ports, programs
 from cortexd.probes.deadline import Probe, gather
 from cortexd.probes.observations import Installation, Listeners, Observation, Repository, Unknown
 
@@ -58,7 +58,7 @@ class Machine:
         return cast("Installation | Unknown", self._one(self._program_probe(name, with_version=True)))
 
     def repository(self, path: str) -> Repository | Unknown:
-        return cast("Repository | Unknown", self._one(Probe(repositories.repository, (self.expanded(path),))))
+        return cast("Repository | Unknown", self._one(Probe(paths.repository, (self.expanded(path),))))
 
     def expanded(self, path: str) -> Path:
         return Path(self._absolute(path))
@@ -74,7 +74,7 @@ class Machine:
             case SettingClaim():
                 return Probe(paths.file_text, (self.expanded(claim.path),))
             case _:
-                return Probe(repositories.repository, (self.expanded(claim.path),))
+                return Probe(paths.repository, (self.expanded(claim.path),))
 
     def _program_probe(self, name: str, *, with_version: bool) -> Probe:
         return Probe(programs.installation, (name, self.search_path, self.home, self.project, with_version))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from cortexd.core.feature import PathText, Request, SessionId
+from cortexd.core.dispatch import PathText, Request, SessionId
 from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory import report
 from cortexd.memory.staleness import Stale

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import msgspec
 
-from cortexd.confidence.claims import Claim, Source, Topic
+from cortexd.confidence import Claim, Source, Topic
 from cortexd.resolve.answer import summary
 from cortexd.resolve.answer.resolution import Ending, Resolution, answered, as_lead, unanswered
 from cortexd.resolve.conflicts import judge

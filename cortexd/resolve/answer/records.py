@@ -10,12 +10,11 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from cortexd.confidence.claims import Source
-from cortexd.confidence.scoring import SYMBOLS
+from cortexd.confidence import SYMBOLS, Source
 from cortexd.resolve.answer.resolution import LEAD_CONFIDENCE, Resolution, as_lead
 from cortexd.resolve.question import Question
 from cortexd.text.digest import digest
-from cortexd.text.printable import printable
+from cortexd.text.wording import printable
 
 CHAINS_FILE = "chains.md"
 CONFLICTS_FILE = "conflicts.md"

@@ -7,8 +7,7 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cortexd.confidence import scoring
-from cortexd.confidence.claims import Action, Claim, Source, Topic
+from cortexd.confidence import Action, Claim, Source, Topic, action_for, citation
 from cortexd.resolve.conflicts import Conflict, Judgement, judge
 from cortexd.resolve.evidence.clues import Bearing
 from cortexd.resolve.matrix import Situation
@@ -95,7 +94,7 @@ def unanswered(question: Question) -> Resolution:
 
 
 def answered(question: Question, judgement: Judgement, answer: str) -> Resolution:
-    source, action = judgement.winner.source, scoring.action_for(judgement.confidence)
+    source, action = judgement.winner.source, action_for(judgement.confidence)
     return replace(
         unanswered(question),
         answer=answer,
@@ -114,7 +113,7 @@ def as_lead(resolution: Resolution, question: Question, doubt: str) -> Resolutio
     return replace(
         resolution,
         confidence=confidence,
-        action=scoring.action_for(confidence),
+        action=action_for(confidence),
         terminated_by=Ending.EXHAUSTED,
         next_step=f"This is only a lead: {doubt}. {question.row.advice}",
     )
@@ -127,5 +126,5 @@ def from_claims(question: Question, claims: Sequence[Claim], topic: Topic, now: 
     judgement = judge(claims, topic, now)
     by_source = [[claim for claim in claims if claim.source is source] for source in Source]
     best = [judge(own, topic, now).winner for own in by_source if own]
-    chain = tuple(Hop(one.source, scoring.citation(one), one.origin, one.value, Bearing.ANSWER) for one in best)
+    chain = tuple(Hop(one.source, citation(one), one.origin, one.value, Bearing.ANSWER) for one in best)
     return replace(answered(question, judgement, judgement.winner.value), chain=chain)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from cortexd.confidence import scoring
-from cortexd.confidence.claims import Source
+from cortexd import confidence
+from cortexd.confidence import Source
 from cortexd.resolve.evidence.clues import Clue
 from cortexd.text.secrets import preview
 
@@ -17,7 +17,7 @@ _AS_GOOD = 0.3
 def closest(miss: Clue) -> str:
     """The reader may see in it a paraphrase that the rules did not."""
     text = preview(miss.passage.text, _LONGEST_MISS)
-    return f'The closest is {scoring.citation(miss.claim)} "{text}", but {miss.doubt}.'
+    return f'The closest is {confidence.citation(miss.claim)} "{text}", but {miss.doubt}.'
 
 
 def worded(best: Clue, usable: Sequence[Clue], caveats: Sequence[Clue]) -> str:
@@ -43,7 +43,7 @@ def worded(best: Clue, usable: Sequence[Clue], caveats: Sequence[Clue]) -> str:
 
 def _cited(clue: Clue) -> str:
     place = f" {clue.passage.where}:" if clue.claim.source is Source.DOCS else ""
-    return f"{scoring.citation(clue.claim)}{place} {clue.passage.text}"
+    return f"{confidence.citation(clue.claim)}{place} {clue.passage.text}"
 
 
 def _fitted(lines: list[str]) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from cortexd.confidence.claims import Claim, Source
+from cortexd.confidence import Claim, Source
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.evidence.world import LiveCheck
 

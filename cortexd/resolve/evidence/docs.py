@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import PurePosixPath
 
-from cortexd.confidence.claims import Claim, Source, SourceKind
+from cortexd.confidence import Claim, Source, SourceKind
 from cortexd.resolve.english.terms import spellings, terms
 from cortexd.resolve.evidence.passages import Passage, split_markdown
 from cortexd.resolve.matrix import Situation

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from cortexd.confidence.claims import Claim, Source
+from cortexd.confidence import Claim, Source
 from cortexd.hosts.hermes.messages import HistoryMessage
 from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import terms

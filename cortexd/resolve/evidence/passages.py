@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from cortexd.confidence.claims import Claim, Source
+from cortexd.confidence import Claim, Source
 from cortexd.text.front_matter import split_front_matter
 from cortexd.text.markdown import BlockKind, blocks
 

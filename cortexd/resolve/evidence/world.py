@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from cortexd.confidence.claims import Source
+from cortexd.confidence import Source
 from cortexd.probes.observations import Vitals
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.question import Question

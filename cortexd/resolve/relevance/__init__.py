@@ -7,7 +7,7 @@ is a lead: it is offered with its doubt, and is never confident. One that says s
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from cortexd.confidence.claims import Claim, Source, SourceKind
+from cortexd.confidence import Claim, Source, SourceKind
 from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import covered_by, terms
 from cortexd.resolve.evidence.clues import WHOLE_SUBJECT, Clue

@@ -8,10 +8,9 @@ import msgspec
 from msgspec import Meta
 
 from cortexd import places
-from cortexd.confidence.claims import Claim, Topic
+from cortexd.confidence import Claim, Topic
 from cortexd.context.store import directory_in_hand
-from cortexd.core.feature import AgentRequest, Call, PathText, Shared, existing_directory, operation
-from cortexd.core.feature import Service as Service
+from cortexd.core.dispatch import AgentRequest, Call, PathText, Shared, existing_directory, operation
 from cortexd.core.settings import Level
 from cortexd.errors import BadInputError, CortexdError
 from cortexd.hosts.hermes.config import read_hermes_config
@@ -24,8 +23,7 @@ from cortexd.resolve.answer.resolution import Resolution, from_claims
 from cortexd.resolve.chain import follow
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.parsing import understand
-from cortexd.resolve.service.caller import Caller
-from cortexd.resolve.service.omissions import Omissions
+from cortexd.resolve.service.caller import Caller, Omissions
 from cortexd.resolve.service.project_folder import ProjectFolder
 from cortexd.resolve.service.recording import record, recorded_chains
 from cortexd.resolve.service.world import RealWorld

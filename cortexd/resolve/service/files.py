@@ -4,12 +4,11 @@ import os
 import re
 from pathlib import Path
 
-from cortexd.core.listing import layout
+from cortexd.core.folders import layout
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.hosts.reach import refuse_credentials
 from cortexd.resolve.evidence.world import File, Missing, Setting
-from cortexd.resolve.service.caller import Caller
-from cortexd.resolve.service.omissions import Omissions
+from cortexd.resolve.service.caller import Caller, Omissions
 from cortexd.resolve.service.project_folder import read_unless_secret
 from cortexd.text.config_values import all_settings
 from cortexd.text.secrets import MASK, mask

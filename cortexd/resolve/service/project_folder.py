@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from cortexd.core.boundaries import is_home_or_above, repository_top
 from cortexd.core.files import read_text
-from cortexd.core.listing import FileTree, names_in, tree
+from cortexd.core.folders import FileTree, is_home_or_above, names_in, repository_top, tree
 from cortexd.errors import UnreadableError
 from cortexd.hosts.reach import Reach, refuse_credentials
 from cortexd.text.paths import path_text

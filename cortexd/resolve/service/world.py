@@ -8,17 +8,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from cortexd.confidence.claims import Source
-from cortexd.core.feature import Call
+from cortexd.confidence import Source
+from cortexd.core.dispatch import Call
 from cortexd.core.git import git
 from cortexd.errors import UnreadableError
 from cortexd.memory.claims import BranchClaim, Check, Claim, PortClaim, RemoteClaim, SettingClaim, Status
 from cortexd.memory.service import MemoryService
 from cortexd.memory.service.machine import Machine
 from cortexd.probes import vitals
-from cortexd.probes.known_programs import known_program
+from cortexd.probes.known_programs import known_program, satisfies
 from cortexd.probes.observations import Unknown, Vitals
-from cortexd.probes.versions import satisfies
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.evidence.world import (
     File,
@@ -31,12 +30,9 @@ from cortexd.resolve.evidence.world import (
     UnobservableError,
 )
 from cortexd.resolve.question import Question
-from cortexd.resolve.service.caller import Caller
-from cortexd.resolve.service.docs import docs
+from cortexd.resolve.service.caller import Caller, Omissions
 from cortexd.resolve.service.files import expanded, named_file, project_settings
-from cortexd.resolve.service.history import said
-from cortexd.resolve.service.memory import notes
-from cortexd.resolve.service.omissions import Omissions
+from cortexd.resolve.service.passages import docs, notes, said
 from cortexd.wiki.service import WikiService
 
 _Seen = TypeVar("_Seen")

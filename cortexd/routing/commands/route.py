@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
+from cortexd.cli.arguments import piped_text
 from cortexd.cli.asking import ask
 from cortexd.cli.output import Style, say, say_json, say_table
-from cortexd.cli.standard_input import piped_text
 from cortexd.errors import BadInputError
 
 

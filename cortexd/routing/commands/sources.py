@@ -8,7 +8,7 @@ from cortexd.cli.arguments import absolute
 from cortexd.cli.asking import local_engine
 
 if TYPE_CHECKING:
-    pass
+    from cortexd.routing.records import RouteRecord
 
 
 def add_source_arguments(parser: ArgumentParser, limit: int | None) -> None:

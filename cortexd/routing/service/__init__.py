@@ -7,12 +7,11 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, Service, Shared, operation
+from cortexd.core.dispatch import Call, Service, Shared, operation
+from cortexd.core.freshness import Disk
 from cortexd.routing import router
-from cortexd.routing.mix import mix_of
-from cortexd.routing.records import RouteRecord
-from cortexd.routing.service.deciding import Decider
+from cortexd.routing.records import RouteRecord, mix_of
+from cortexd.routing.service.deciding import Conversations, Decider
 from cortexd.routing.service.decision_log import DecisionLog, within_days
 from cortexd.routing.service.messages import (
     CommandReply,
@@ -26,7 +25,6 @@ from cortexd.routing.service.messages import (
     StatsRequest,
 )
 from cortexd.routing.service.profiles import Profiles
-from cortexd.routing.service.sessions import Conversations
 from cortexd.routing.service.subcommands import Subcommands
 from cortexd.routing.settings import RouterSettings
 

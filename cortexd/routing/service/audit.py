@@ -8,8 +8,7 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
-from cortexd.core.files import unreadable, write_atomically
-from cortexd.core.folder_lock import folder_lock
+from cortexd.core.files import folder_lock, unreadable, write_atomically
 from cortexd.errors import MissingError
 
 MAX_BYTES = 10 * 2**20

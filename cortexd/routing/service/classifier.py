@@ -1,5 +1,6 @@
-"""Asking the optional classifier, within a deadline and without holding up any other session."""
+"""Asking the optional classifier within a deadline. The key goes to its address alone: no proxy, no redirect."""
 
+import asyncio
 import os
 import threading
 import time
@@ -9,22 +10,74 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import aiohttp
 from msgspec.structs import replace
 
 from cortexd.core.health import Concern, Health
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.config import hermes_variable
 from cortexd.hosts.hermes.history import History
-from cortexd.routing.classifier_policy import ClassifierAnswer, adjudicate, key_variables
-from cortexd.routing.classifier_protocol import RECENT_MESSAGES, ClassifierError, answer_in, request_body
+from cortexd.routing.classifier import (
+    RECENT_MESSAGES,
+    ClassifierAnswer,
+    ClassifierError,
+    adjudicate,
+    answer_in,
+    key_variables,
+    request_body,
+)
 from cortexd.routing.decision import Decision, PendingIntent
 from cortexd.routing.settings import RouterSettings
+
+MAX_REPLY_BYTES = 2**18
+
 
 MAX_AT_ONCE = 8
 """Half of the route's threads, so that messages that need no classifier always find one."""
 
 _LONGEST_WAIT_SECONDS = 50  # The API gives up on a request at 60.
 _TIME_TO_ANSWER_SECONDS = 0.25
+
+
+def post(url: str, key: str, body: bytes, seconds: float) -> bytes:
+    """Raises `TimeoutError` or `ClassifierError`. `seconds` covers it all, even a reply that trickles."""
+    if not (key.isascii() and key.isprintable()):
+        raise ClassifierError("has a key with characters that a header cannot carry")
+    try:
+        return asyncio.run(asyncio.wait_for(_post(url, key, body), seconds))
+    except TimeoutError:
+        raise
+    except aiohttp.ClientSSLError:
+        raise ClassifierError("failed the TLS handshake, or has a certificate that is not trusted") from None
+    except aiohttp.ClientConnectorError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "its host is unknown"
+        raise ClassifierError(f"cannot be reached ({cause.lower()})") from None
+    except (ValueError, aiohttp.NonHttpUrlClientError):
+        raise ClassifierError("has a URL that cannot be used; it takes the form http://host:port/path") from None
+    except (aiohttp.ClientError, OSError):
+        raise ClassifierError("broke off, or does not speak HTTP") from None
+
+
+async def _post(url: str, key: str, body: bytes) -> bytes:
+    headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
+    async with (
+        aiohttp.ClientSession(trust_env=False) as session,
+        session.post(url, data=body, headers=headers, allow_redirects=False) as response,
+    ):
+        if response.status in (401, 403) and not key:
+            raise ClassifierError(
+                f"answered with HTTP {response.status} and was sent no key; "
+                "set CODEX_PROXY_API_KEY or semantic_classifier_api_key"
+            )
+        if response.status >= 300:
+            redirect = ", a redirect, which is never followed" if response.status < 400 else ""
+            raise ClassifierError(f"answered with HTTP {response.status}{redirect}")
+        reply = bytearray()
+        async for chunk in response.content.iter_any():
+            reply += chunk
+            if len(reply) > MAX_REPLY_BYTES:
+                raise ClassifierError(f"sent more than {MAX_REPLY_BYTES // 1024} KiB")
+        return bytes(reply)
 
 
 class _NotAskedError(Exception):
@@ -91,9 +144,6 @@ class Classifier:
 
 
 def _consult(referral: Referral, settings: RouterSettings, deadline: float) -> ClassifierAnswer:
-    from cortexd.routing.service.classifier_client import (
-        post,  # It brings in aiohttp, which a command should not wait for.
-    )
 
     history = []
     if referral.session_id:

@@ -2,25 +2,62 @@
 
 import os
 import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from cortexd.core.feature import Call
+from cortexd.core.dispatch import Call
 from cortexd.core.health import Health
+from cortexd.core.locks import Locks
+from cortexd.core.store import Store
 from cortexd.hosts.hermes.messages import without_prefixes
 from cortexd.routing import router
-from cortexd.routing.decision import Decision, Message, RouteSource
+from cortexd.routing.decision import Conversation, Decision, Message, PendingIntent, RouteSource
 from cortexd.routing.effort import Effort
 from cortexd.routing.records import RouteRecord, message_preview
 from cortexd.routing.service.classifier import Classifier, Referral
 from cortexd.routing.service.decision_log import DecisionLog
 from cortexd.routing.service.messages import RouteReply, RouteRequest
 from cortexd.routing.service.profiles import Profiles
-from cortexd.routing.service.sessions import Conversations
 from cortexd.routing.settings import RouterSettings
+from cortexd.routing.store import load_conversation, load_conversations, save_conversation
 from cortexd.text.secrets import mask, preview
+
+
+@dataclass(slots=True)
+class HeldConversation:
+    conversation: Conversation
+
+
+class Conversations:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._locks = Locks()
+
+    @contextmanager
+    def held(self, home: Path, session_id: str) -> Iterator[HeldConversation]:
+        """The session's other messages wait meanwhile. A conversation put in its place is saved at the end."""
+        with self._locks[home, session_id]:
+            before = load_conversation(self._store, home, session_id)
+            session = HeldConversation(before)
+            yield session
+            if session.conversation != before:
+                save_conversation(self._store, home, session_id, session.conversation)
+
+    def pending(self, home: Path, settings: RouterSettings) -> dict[str, PendingIntent]:
+        everyone, now = load_conversations(self._store, home), datetime.now(UTC)
+        offers = {session_id: one.at(now, settings.pending_intent_ttl).pending for session_id, one in everyone.items()}
+        return {session_id: offer for session_id, offer in offers.items() if offer}
+
+    def clear_pending(self, home: Path, session_ids: Iterable[str]) -> None:
+        for session_id in session_ids:
+            with self.held(home, session_id) as session:
+                session.conversation = replace(session.conversation, pending=None)
 
 
 class Decider:

@@ -10,14 +10,15 @@ from pathlib import Path
 
 import msgspec
 
-from cortexd.core.feature import Shared
+from cortexd.core.dispatch import Shared
 from cortexd.core.health import Concern
 from cortexd.core.locks import Locks
-from cortexd.core.store.database import StoreError
+from cortexd.core.store import StoreError
 from cortexd.errors import BadInputError, UnavailableError, UnreadableError
 from cortexd.routing.records import UNDATED, RouteRecord, parse_row
-from cortexd.routing.service import audit, route_records
+from cortexd.routing.service import audit
 from cortexd.routing.settings import RouterSettings
+from cortexd.routing.store import append_record, newest_records
 
 # A system journal has more readers than the user's own files have, so it gets no message.
 _JOURNAL_FIELDS = (
@@ -61,7 +62,7 @@ class DecisionLog:
             # The engine would try the request again, and find its offer used up.
             with suppress(StoreError), store.writing():
                 journal.keep(event)
-                route_records.append_record(store, home, row)
+                append_record(store, home, row)
         if settings.decision_log:
             path, cause = audit_path(home, settings), None
             try:
@@ -76,7 +77,7 @@ class DecisionLog:
     def newest_first(self, home: Path, settings: RouterSettings) -> Iterator[RouteRecord]:
         """The store's and the audit's together, each once. The audit may reach back to the older plugin."""
         self._erase_deleted(home)
-        sources = (route_records.newest_records(self._shared.store, home), _readable(audit_path(home, settings)))
+        sources = (newest_records(self._shared.store, home), _readable(audit_path(home, settings)))
         dated = ((one for one in map(parse_row, rows) if one and one.timestamp != UNDATED) for rows in sources)
         seen: set[str] = set()
         for record in heapq.merge(*dated, key=lambda record: record.timestamp, reverse=True):

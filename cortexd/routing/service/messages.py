@@ -5,11 +5,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from cortexd.core.feature import Request, SessionId
+from cortexd.core.dispatch import Request, SessionId
 from cortexd.routing.decision import RouteSource
 from cortexd.routing.effort import Effort
-from cortexd.routing.mix import Mix
-from cortexd.routing.records import RouteRecord
+from cortexd.routing.records import Mix, RouteRecord
 
 MAX_DAYS = 3_650
 

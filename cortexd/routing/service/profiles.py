@@ -8,14 +8,12 @@ from pathlib import Path
 import yaml
 from cachetools import LRUCache
 
-from cortexd.core.config_file import MAX_CONFIG_BYTES, wait_until_saved
-from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, Shared
-from cortexd.core.files import read_text, write_atomically
-from cortexd.core.folder_lock import writing_in
+from cortexd.core.config import MAX_CONFIG_BYTES, Revision, wait_until_saved
+from cortexd.core.dispatch import Call, Shared
+from cortexd.core.files import read_text, write_atomically, writing_in
+from cortexd.core.freshness import Disk
 from cortexd.core.health import Concern
 from cortexd.core.precomputed import Precomputed
-from cortexd.core.revisions import Revision
 from cortexd.errors import BadConfigError, MissingError, UnreadableError
 from cortexd.hosts.hermes.config import hermes_list, hermes_setting
 from cortexd.hosts.hermes.home import require_profile

@@ -8,20 +8,18 @@ from difflib import get_close_matches
 from functools import partial
 from itertools import islice
 
-from cortexd.core.feature import Call
+from cortexd.core.dispatch import Call
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes.history import Chat, History
 from cortexd.routing.decision import PendingIntent
 from cortexd.routing.effort import Effort
-from cortexd.routing.mix import mix_of
-from cortexd.routing.records import RouteRecord
+from cortexd.routing.records import RouteRecord, mix_of
 from cortexd.routing.router_file import PLATFORM_SEPARATOR, SWITCH_WORDS
 from cortexd.routing.service import wording
-from cortexd.routing.service.deciding import Decider
+from cortexd.routing.service.deciding import Conversations, Decider
 from cortexd.routing.service.decision_log import DecisionLog, audit_path, within_days
 from cortexd.routing.service.messages import MAX_DAYS, CommandRequest, RouteRequest
 from cortexd.routing.service.profiles import Profiles, save_setting
-from cortexd.routing.service.sessions import Conversations
 from cortexd.routing.service.wording import quoted
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from cortexd.routing.decision import PendingIntent
 from cortexd.routing.effort import Effort
-from cortexd.routing.mix import Mix
-from cortexd.routing.records import RouteRecord
+from cortexd.routing.records import Mix, RouteRecord
 from cortexd.routing.service.decision_log import audit_path
 from cortexd.routing.service.messages import RouteReply
 from cortexd.routing.service.profiles import STANDALONE, RouterProfile
 from cortexd.routing.settings import RouterSettings
-from cortexd.text.printable import printable
 from cortexd.text.secrets import mask, preview
+from cortexd.text.wording import printable
 
 _MAX_LINES = 7
 

@@ -14,7 +14,7 @@ from cortexd.client import Json
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes.home import memories_folder
 from cortexd.scan.outcomes import Outcome
-from cortexd.text.folders import DEPENDENCY_FOLDERS
+from cortexd.text.paths import DEPENDENCY_FOLDERS
 from cortexd.text.wording import count, tally
 
 _VERDICTS = ("clean", "warn", "redact", "block")

@@ -4,17 +4,16 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, PathText, Request, Shared, absolute_path, operation
-from cortexd.core.feature import Service as Service
+from cortexd.core.config import Revision
+from cortexd.core.dispatch import Call, PathText, Request, Shared, absolute_path, operation
 from cortexd.core.files import read_text
+from cortexd.core.freshness import Disk
 from cortexd.core.health import Concern
 from cortexd.core.precomputed import Precomputed
-from cortexd.core.revisions import Revision
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.hosts.hermes.skill_format import SKILL_FILE
 from cortexd.hosts.hermes.skills import search_for_skills, skill_roots
-from cortexd.scan import store as trust
+from cortexd.scan import store
 from cortexd.scan.patterns import drop_surplus_patterns
 from cortexd.scan.service.verdicts import ScanningService, Verdicts, announce_verdict, evidence, scanner_for
 from cortexd.scan.store import Grant
@@ -56,12 +55,12 @@ class ScanService(ScanningService):
     def trust(self, text: str, path: Path) -> Grant:
         """Takes the text that the user was shown, since the file may have changed while they read."""
         grant = Grant(digest(text), path_text(path), datetime.now(UTC).replace(microsecond=0))
-        trust.add(self.shared.store, grant)
+        store.add(self.shared.store, grant)
         self.shared.journal.record("trust", f"{grant.path} is trusted as it is now", path=path, digest=grant.digest)
         return grant
 
     def grants(self) -> list[Grant]:
-        return trust.grants(self.shared.store)
+        return store.grants(self.shared.store)
 
     def trusted(self) -> list[tuple[Grant, bool]]:
         """Each grant, and whether its file still has that content."""
@@ -78,7 +77,7 @@ class ScanService(ScanningService):
             or (len(digest_start) >= _SHORTEST_DIGEST and grant.digest.startswith(digest_start))
         ]
         for grant in revoked:
-            trust.remove(self.shared.store, grant.digest)
+            store.remove(self.shared.store, grant.digest)
             self.shared.journal.record(
                 "trust", f"{grant.path} is no longer trusted", path=grant.path, digest=grant.digest
             )

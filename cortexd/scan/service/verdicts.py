@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from cortexd.core.feature import Service, Shared
+from cortexd.core.config import Revision
+from cortexd.core.dispatch import Service, Shared
 from cortexd.core.freshness import Dependencies
 from cortexd.core.journal import Journal
-from cortexd.core.revisions import Revision
 from cortexd.core.settings import Level
-from cortexd.core.store.database import Store, StoreError
-from cortexd.scan import store as trust
+from cortexd.core.store import Store, StoreError
 from cortexd.scan.scanner import Scanner, failed_scan
 from cortexd.scan.settings import ScanSettings
+from cortexd.scan.store import is_trusted
 from cortexd.scan.verdict import Finding, Scan, Verdict
 from cortexd.text.digest import digest
 
@@ -71,7 +71,7 @@ class Verdicts:
 
     def _is_trusted(self, content: str) -> bool:
         try:
-            return trust.holds(self._store, content)
+            return is_trusted(self._store, content)
         except StoreError:  # The store has raised its own warning.
             return False
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from cortexd import places
 from cortexd.cli.arguments import hermes_home
 from cortexd.cli.output import short_path
-from cortexd.setup.commands.plans import carry_out
+from cortexd.setup.commands.install import carry_out
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,10 +5,9 @@ from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 
-from cortexd.core.disk import Disk
-from cortexd.core.feature import AgentRequest, Call, Shared, operation
-from cortexd.core.feature import Service as Service
-from cortexd.core.folder_lock import writing_in
+from cortexd.core.dispatch import AgentRequest, Call, Shared, operation
+from cortexd.core.files import writing_in
+from cortexd.core.freshness import Disk
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.knowledge.service.intake import AtTerminal, take_in
 from cortexd.knowledge.service.screen import Screen
@@ -16,12 +15,11 @@ from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.text.paths import path_text
 from cortexd.wiki.catalogue import rebuild_index
 from cortexd.wiki.graph import Graph
-from cortexd.wiki.layout import SCHEMA, FileKind
+from cortexd.wiki.layout import SCHEMA, FileKind, parse_schema
 from cortexd.wiki.lint import lint_wiki
 from cortexd.wiki.page import Page
-from cortexd.wiki.schema import parse_schema
 from cortexd.wiki.search import Query
-from cortexd.wiki.service import adding, folder, reading
+from cortexd.wiki.service import reading, writing
 from cortexd.wiki.service.index import WikiIndex
 from cortexd.wiki.service.indexes import Indexes, locate
 from cortexd.wiki.service.messages import (
@@ -94,7 +92,7 @@ class WikiService(ScanningService):
             return WikiLintReply(path_text(root), exists=False)
         schema = None
         with suppress(UnreadableError):
-            schema = parse_schema(folder.read_file(root, SCHEMA))
+            schema = parse_schema(writing.read_file(root, SCHEMA))
         sources = [page for page in pages if page.kind is FileKind.SOURCE]
         return WikiLintReply(
             wiki=path_text(root),
@@ -110,10 +108,10 @@ class WikiService(ScanningService):
         """Scan sources and store them under raw/, unless they are there already. The first starts the wiki."""
         screen, root = self._screen(request, call), locate(call.home, request.wiki)
         title, origin = (text and screen.text(text) for text in (request.title, request.origin))
-        intake = adding.relabelled(take_in(request.sources, request.cwd, screen, terminal, root), title, origin)
-        if folder.is_unused(root):
+        intake = writing.relabelled(take_in(request.sources, request.cwd, screen, terminal, root), title, origin)
+        if writing.is_unused(root):
             self.init(WikiRequest(wiki=request.wiki), call, domain=None)
-        added = adding.store_sources(self._existing(request.wiki, call), intake, _today())
+        added = writing.store_sources(self._existing(request.wiki, call), intake, _today())
         self.shared.journal.decision(
             "wiki_add",
             f"{sum(not source.duplicate for source in added)} of {len(added)} stored in {path_text(root)}",
@@ -127,15 +125,15 @@ class WikiService(ScanningService):
     def init(self, request: WikiRequest, call: Call, domain: str | None) -> InitReply:
         root = locate(call.home, request.wiki)
         with writing_in(root):
-            return InitReply(path_text(root), tuple(folder.lay_out(root, domain, _today())))
+            return InitReply(path_text(root), tuple(writing.lay_out(root, domain, _today())))
 
     def rebuild_index(self, request: WikiRequest, call: Call, dry_run: bool) -> IndexReply:
         index = self._existing(request.wiki, call)
         with writing_in(index.root):
             graph = Graph(index.pages())
-            old = folder.read_index(index.root)
+            old = writing.read_index(index.root)
             new = rebuild_index(old, graph, _today())
-            backup = folder.replace_index(index.root, new.text) if new.text != old and not dry_run else None
+            backup = writing.replace_index(index.root, new.text) if new.text != old and not dry_run else None
         return IndexReply(
             path_text(index.root), new.text != old, new.added, new.removed, backup.name if backup else None
         )

@@ -1,37 +1,124 @@
-"""Keeping a wiki's index true to its files.
+"""Keeping a wiki's index true to its files. Hidden names are passed over, and no link is followed.
 
 There are two ways in. `ask` proves freshness: it looks at the mark of every file, since a write in place changes
 nothing else, and reads those that differ. `take_in` is the watcher's, and touches only the paths that it is given.
 Nothing about one file is stored with another, so either reads no more than what changed.
 """
 
+import os
 import posixpath
 import sqlite3
+import stat
 import threading
+import time
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec import DecodeError
 
-from cortexd.core.disk import Disk
 from cortexd.core.files import read_text
-from cortexd.errors import UnavailableError, UnreadableError
+from cortexd.core.freshness import Disk, Stamp
+from cortexd.errors import BadInputError, UnavailableError, UnreadableError
 from cortexd.text.digest import digest
 from cortexd.text.front_matter import split_front_matter
 from cortexd.text.secrets import mask
 from cortexd.wiki.layout import FileKind, is_log, kind_of
 from cortexd.wiki.page import Page, parse_page, unread_page
 from cortexd.wiki.search import searchable
-from cortexd.wiki.service.tree import UNPROVEN, is_wanted, list_tree, mark_of
 from cortexd.wiki.store import SEARCH_WEIGHTS, PageRow, Tables, delete_index, index_file
+
+MAX_FILES = 100_000
+UNPROVEN = ""
+"""The mark of a file that has to be read again, whatever its next mark is."""
+
+_SETTLED_NS = 3_000_000_000
+
 
 _Answer = TypeVar("_Answer")
 
 _FILES_PER_TRANSACTION = 200
 _CHARS_PER_TRANSACTION = 4_000_000
 FOLDERS_PER_SWEEP = 100
+
+
+@dataclass(slots=True)
+class WikiListing:
+    files: dict[str, str] = field(default_factory=dict)
+    """Each with its mark, which changes whenever the file does. A folder that cannot be read is listed as a file."""
+    folders: dict[str, str] = field(default_factory=dict)
+
+
+def list_tree(root: Path, start: str = "") -> WikiListing:
+    """Everything at or below `start`."""
+    listing, waiting = WikiListing(), [start]
+    while waiting:
+        path = waiting.pop()
+        if (status := _status(root, path)) is None:
+            continue
+        if not stat.S_ISDIR(status.st_mode):
+            listing.files[path] = _mark(status)
+            continue
+        try:
+            waiting += _list_folder(root, path, listing)
+            listing.folders[path] = _mark(status)
+        except OSError as error:
+            if not path:
+                raise BadInputError(f"the wiki at {root} cannot be read: {error.strerror}") from error
+            listing.files[path] = UNPROVEN
+    return listing
+
+
+def mark_of(root: Path, path: str) -> str | None:
+    status = _status(root, path)
+    return status and _mark(status)
+
+
+def is_wanted(name: str) -> bool:
+    """A name that is not valid UTF-8 could be neither stored nor linked to."""
+    is_valid = name.isascii() or name.encode(errors="replace").decode() == name
+    return is_valid and not name.startswith(".") and name != "node_modules"
+
+
+def _list_folder(root: Path, path: str, listing: WikiListing) -> list[str]:
+    """Adds its files, and returns its folders. Every request runs this loop for every file."""
+    prefix, folders = f"{path}/" if path else "", []
+    descriptor = os.open(root / path, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        with os.scandir(descriptor) as entries:
+            for entry in entries:
+                if not is_wanted(entry.name):
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(prefix + entry.name)
+                    continue
+                try:
+                    listing.files[prefix + entry.name] = _mark(entry.stat(follow_symlinks=False))
+                except FileNotFoundError:
+                    continue
+                if len(listing.files) + len(listing.folders) > MAX_FILES:
+                    raise BadInputError(f"{root} holds over {MAX_FILES:,} files; is it the wiki's own folder?")
+    finally:
+        os.close(descriptor)
+    return folders
+
+
+def _status(root: Path, path: str) -> os.stat_result | None:
+    try:
+        return os.lstat(f"{root}/{path}")
+    except OSError:
+        return None
+
+
+def _mark(status: os.stat_result) -> str:
+    """It holds what a `Stamp` does but the device, whose number may change between boots."""
+    if time.time_ns() - status.st_ctime_ns < _SETTLED_NS:
+        stamp = Stamp(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        if stamp.is_too_young():
+            return UNPROVEN
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 class WikiIndex:

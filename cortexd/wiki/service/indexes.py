@@ -8,8 +8,8 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from cortexd.core.disk import Disk
-from cortexd.core.feature import Call, Shared, absolute_path
+from cortexd.core.dispatch import Call, Shared, absolute_path
+from cortexd.core.freshness import Disk
 from cortexd.errors import CortexdError
 from cortexd.hosts.hermes.config import hermes_setting, hermes_variable
 from cortexd.text.paths import path_text

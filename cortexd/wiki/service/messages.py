@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from cortexd.core.feature import AgentRequest, PathText, Request
+from cortexd.core.dispatch import AgentRequest, PathText, Request
 from cortexd.knowledge.findings import LintFinding
 from cortexd.knowledge.service.intake import SkippedSource, SourceReport, Sources
 from cortexd.wiki.layout import FileKind

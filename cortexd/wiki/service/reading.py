@@ -9,18 +9,16 @@ from typing import NamedTuple
 
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.knowledge.service.screen import Screen
-from cortexd.text.credentials import may_hold_credentials
-from cortexd.text.fields import first_line_of
-from cortexd.text.front_matter import split_front_matter
+from cortexd.text.front_matter import first_line_of, split_front_matter
 from cortexd.text.markup import Link, LinkStyle
-from cortexd.text.paths import path_text
+from cortexd.text.paths import may_hold_credentials, path_text
 from cortexd.wiki.graph import Graph
 from cortexd.wiki.layout import FileKind
 from cortexd.wiki.page import Page, link_key, parse_page, unread_page
 from cortexd.wiki.search import Query
-from cortexd.wiki.service.folder import read_file
 from cortexd.wiki.service.index import WikiIndex
 from cortexd.wiki.service.messages import Node, PageLink, PageReply, SearchHit
+from cortexd.wiki.service.writing import read_file
 from cortexd.wiki.store import Tables
 
 _SPARE_MATCHES = 5

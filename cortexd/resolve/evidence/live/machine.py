@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from cortexd.confidence.claims import Source, SourceKind
+from cortexd.confidence import Source, SourceKind
 from cortexd.probes.observations import Vitals
 from cortexd.resolve.evidence.clues import Clue, background, observation
 from cortexd.resolve.evidence.live.services import service

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cortexd.confidence.claims import Source
+from cortexd.confidence import Source
 from cortexd.resolve.evidence.clues import ON_PATH, Bearing, Clue, background, observation
 from cortexd.resolve.evidence.live.settings import declared_version
 from cortexd.resolve.evidence.world import SeenProgram, World

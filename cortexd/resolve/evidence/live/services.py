@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from cortexd.confidence.claims import Claim, Source
+from cortexd.confidence import Claim, Source
 from cortexd.resolve.english import vocabulary
 from cortexd.resolve.english.terms import key_terms, terms
 from cortexd.resolve.evidence.clues import Clue, observation

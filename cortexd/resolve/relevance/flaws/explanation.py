@@ -2,7 +2,7 @@
 
 import re
 
-from cortexd.confidence.claims import Source
+from cortexd.confidence import Source
 from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import content_words, terms
 from cortexd.resolve.evidence.passages import sentences

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from cortexd.confidence.claims import SourceKind
+from cortexd.confidence import SourceKind
 from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import covered_by, terms
 from cortexd.resolve.matrix import NARRATIVE, Situation

@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from cortexd.confidence.claims import Source, SourceKind
+from cortexd.confidence import Source, SourceKind
 from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.matrix import NARRATIVE, Situation
 from cortexd.resolve.question.answer_types import DETAILS, INSTRUCTIONS, RETROSPECTIVE

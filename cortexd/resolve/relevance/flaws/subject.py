@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from cortexd.confidence.claims import Source
+from cortexd.confidence import Source
 from cortexd.resolve.english import vocabulary
 from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import covered_by, is_generic, is_listed, term, terms

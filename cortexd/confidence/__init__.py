@@ -1,1 +1,0 @@
-"""How far each source is believed, for memory and resolve alike."""

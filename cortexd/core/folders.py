@@ -1,0 +1,96 @@
+"""Where a project's folder ends, and what a folder holds. No file is opened, and a partial listing says so."""
+
+import os
+from collections import deque
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from cortexd.errors import UnreadableError
+from cortexd.text.paths import DEPENDENCY_FOLDERS, path_text
+from cortexd.text.wording import first_few
+
+MAX_NAMES = 20_000
+_MAX_SHOWN = 30
+_MAX_PREVIEWS = 6
+_GENERATED = DEPENDENCY_FOLDERS | {"vendor", "target", "dist", "build"}
+
+
+def is_home_or_above(folder: Path) -> bool:
+    """Such a folder is nobody's project, though a gateway often runs in one."""
+    return Path(os.path.realpath(Path.home())).is_relative_to(os.path.realpath(folder))
+
+
+def repository_top(path: Path) -> Path | None:
+    """The nearest folder with a `.git`, from `path` upwards."""
+    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
+
+
+@dataclass(frozen=True, slots=True)
+class FileTree:
+    """Paths are relative, and those of folders end in a slash."""
+
+    paths: list[str]
+    """Nearest first."""
+    unfinished: list[str]
+    """The folders that could not be read to the end."""
+
+
+def tree(root: Path) -> FileTree:
+    """Hidden, dependency and build folders are not entered, and nor are links to folders."""
+    paths, unfinished, waiting = list[str](), list[str](), deque([""])
+    # A folder gets half of the room that is left, so that one full of data does not crowd out the rest.
+    while waiting and (room := (MAX_NAMES - len(paths)) // 2):
+        folder = waiting.popleft()
+        try:
+            names = names_in(root / folder, room)
+        except UnreadableError:
+            unfinished.append(folder or "./")
+            continue
+        if len(names) == room:
+            unfinished.append(folder or "./")
+        paths += [folder + name for name in names]
+        waiting += [folder + name for name in names if _is_own_folder(name)]
+    return FileTree(paths, [*unfinished, *waiting])
+
+
+def layout(folder: Path) -> str:
+    """The project's own folders, each with its first few names if there is room, and then the rest."""
+    names = [name for name in names_in(folder) if name != ".git/"]
+    folders = [*filter(_is_own_folder, names)]
+    rest = sorted((name for name in names if not _is_own_folder(name)), key=_is_own, reverse=True)
+    if len(folders) > _MAX_PREVIEWS:
+        lines = [first_few(folders, _MAX_SHOWN)]
+    else:
+        lines = [f"{name} ({_preview(folder / name)})" for name in folders]
+    return path_text("\n".join([*lines, first_few(rest, _MAX_SHOWN // 2)]))
+
+
+def names_in(folder: Path, most: int = MAX_NAMES) -> list[str]:
+    """In order. A folder's name ends in a slash."""
+    try:
+        with os.scandir(folder) as entries:
+            return sorted(map(_name, islice(entries, most)))
+    except OSError as error:
+        raise UnreadableError(f"it cannot be listed ({error.strerror})") from error
+
+
+def _name(entry: os.DirEntry[str]) -> str:
+    return f"{entry.name}/" if entry.is_dir(follow_symlinks=False) else entry.name
+
+
+def _preview(folder: Path) -> str:
+    try:
+        names = names_in(folder)
+    except UnreadableError as reason:
+        return str(reason)
+    return first_few([name for name in names if _is_own(name)] or names, 3) or "empty"
+
+
+def _is_own_folder(name: str) -> bool:
+    return name.endswith("/") and _is_own(name)
+
+
+def _is_own(name: str) -> bool:
+    """GitHub looks for SECURITY.md and CONTRIBUTING.md in `.github`."""
+    return name == ".github/" or not (name.startswith(".") or name.removesuffix("/") in _GENERATED)

@@ -1,0 +1,124 @@
+"""The two pictures: efforts by day as stacked bars, and the wiki's best-connected pages as a graph."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import count
+from math import ceil
+
+import numpy as np
+
+from cortexd.routing.effort import Effort
+from cortexd.routing.records import Share
+from cortexd.wiki.service.messages import Node
+
+MAX_NODES = 40
+WIDTH = 880
+_COLUMNS = 6
+_ROW_HEIGHT = 54
+_STEPS = 150
+_BEND = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    effort: Effort
+    decisions: int
+    start: float
+    length: float
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    top: int
+    """The count at full height, which is round and even."""
+    days: dict[date, list[Segment]]
+
+
+def chart(by_day: Sequence[Share], days: int, today: date) -> Chart:
+    highest = max((share.total for share in by_day), default=0)
+    top = next(top for power in count() for step in (2, 4, 6, 8, 10, 12, 16) if (top := step * 10**power) >= highest)
+    efforts = {share.name: share.efforts for share in by_day}
+    dates = (today - timedelta(days=back) for back in reversed(range(days)))
+    return Chart(top, {day: list(segments(efforts.get(day.isoformat(), {}), top)) for day in dates})
+
+
+def segments(efforts: Mapping[Effort, int], whole: int) -> Iterator[Segment]:
+    """Least effort first."""
+    start = 0.0
+    for effort, decisions in sorted(efforts.items()):
+        length = 100 * decisions / whole
+        yield Segment(effort, decisions, round(start, 2), round(length, 2))
+        start += length
+
+
+@dataclass(frozen=True, slots=True)
+class Dot:
+    node: Node
+    x: int
+    y: int
+    radius: float
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    dots: list[Dot]
+    lines: list[tuple[Dot, Dot]]
+    height: int
+    width: int = WIDTH
+
+    def curves(self, touching: Dot | None = None) -> str:
+        """As SVG path data. A straight line would seem to join every dot in its row."""
+        pairs = {
+            tuple(sorted((dot.x, dot.y) for dot in ends)) for ends in self.lines if not touching or touching in ends
+        }
+        return "".join(
+            f"M{x1} {y1}Q{(x1 + x2) / 2 + (y2 - y1) * _BEND:.0f} {(y1 + y2) / 2 - (x2 - x1) * _BEND:.0f} {x2} {y2}"
+            for (x1, y1), (x2, y2) in sorted(pairs)
+        )
+
+
+def draw(nodes: Sequence[Node], edges: Sequence[tuple[int, int]]) -> Drawing:
+    degrees = Counter(end for edge in edges for end in edge)
+    chosen = sorted(sorted(range(len(nodes)), key=lambda node: -degrees[node])[:MAX_NODES])
+    at = {node: position for position, node in enumerate(chosen)}
+    kept = [(at[one], at[other]) for one, other in edges if one in at and other in at]
+    most = max(degrees.values(), default=1)
+    rows = ceil(len(chosen) * 1.6 / _COLUMNS) + 1
+    dots = [
+        Dot(nodes[node], x, y, round(3.5 + 6 * (degrees[node] / most) ** 0.5, 1))
+        for node, (x, y) in zip(chosen, _in_free_cells(_spread(len(chosen), kept), rows), strict=True)
+    ]
+    return Drawing(dots, [(dots[one], dots[other]) for one, other in kept], rows * _ROW_HEIGHT + 12)
+
+
+def _spread(number: int, edges: Sequence[tuple[int, int]]) -> list[complex]:
+    """Fruchterman and Reingold's forces from a fixed start, so one wiki always looks the same. In the unit square."""
+    if not number:
+        return []
+    linked = np.zeros((number, number))
+    for one, other in edges:
+        linked[one, other] = linked[other, one] = 1
+    places = np.sqrt(np.arange(number) + 0.5) * np.exp(2.4j * np.arange(number))
+    for heat in np.linspace(1, 0.01, _STEPS):
+        apart = places[:, None] - places
+        distance = np.maximum(abs(apart), 0.01)
+        force = (apart * (1 / distance**2 - linked * distance)).sum(axis=1) - places / 2
+        places = places + force / np.maximum(abs(force), heat) * heat
+    x, y = ((axis - axis.min()) / max(np.ptp(axis), 0.01) for axis in (places.real, places.imag))
+    return [complex(*place) for place in zip(x, y, strict=True)]
+
+
+def _in_free_cells(places: Sequence[complex], rows: int) -> list[tuple[int, int]]:
+    """Each takes the nearest free cell of a grid whose odd rows are shifted. A cell has room for one label."""
+    width, taken = WIDTH / _COLUMNS, []
+    free = [
+        complex((column + 0.5 + row % 2 / 2) * width, (row + 0.4) * _ROW_HEIGHT)
+        for row in range(rows)
+        for column in range(_COLUMNS - row % 2)
+    ]
+    for place in places:
+        wanted = complex(width / 2 + place.real * (WIDTH - width), (0.4 + place.imag * (rows - 1)) * _ROW_HEIGHT)
+        taken.append(free.pop(int(np.argmin(abs(np.array(free) - wanted)))))
+    return [(round(cell.real), round(cell.imag)) for cell in taken]

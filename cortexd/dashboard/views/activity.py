@@ -1,0 +1,76 @@
+"""The pages on what the agent has done: its memory, efforts over time, sessions by day, and recorded chains."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from itertools import groupby
+from pathlib import Path
+
+from cortexd.core.files import read_text
+from cortexd.dashboard.drawing import chart, segments
+from cortexd.dashboard.source import DataSource
+from cortexd.dashboard.views.parts import PAGE_SIZE, neighbours, offset
+from cortexd.errors import BadInputError, MissingError, UnreadableError
+from cortexd.hosts.hermes.history import History
+from cortexd.hosts.hermes.home import memories_folder
+from cortexd.memory import store
+from cortexd.memory.claims import Status
+from cortexd.memory.service.messages import MemoryReply
+from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE, ChainRecord, newest_first
+from cortexd.routing.service.messages import StatsReply
+from cortexd.text.secrets import mask
+
+_PERIODS = {"7": 7, "30": 30, "90": 90}
+_RECENT = 50
+
+
+_MESSAGES = 200
+
+
+def memory(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
+    reply = source.ask("/v1/memory", MemoryReply, staleness=True)
+    records = store.load_ledger(source.engine.shared.store, source.home).records
+    return {
+        "entries": sorted(reply.entries, key=lambda one: (one.status is not Status.CONTRADICTED, not one.findings)),
+        "files": reply.files,
+        "stale": reply.stale,
+        "versions": {record.id: record.versions for record in records},
+        "removed": [record for record in records if record.text is None],
+    }
+
+
+def routing(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
+    days = _PERIODS.get(query.get("days", ""), 30)
+    return {**efforts(source, days, _RECENT), "periods": _PERIODS.values(), "segments": segments}
+
+
+def efforts(source: DataSource, days: int, recent: int) -> dict[str, object]:
+    stats = source.ask("/v1/router/stats", StatsReply, days=days, recent=recent)
+    return {"stats": stats, "chart": chart(stats.by_day, days, datetime.now(UTC).date())}
+
+
+def sessions(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
+    start = offset(query)
+    found = History(source.home).sessions(PAGE_SIZE + 1, start)
+    days = groupby(found[:PAGE_SIZE], key=lambda one: one.started.astimezone().date())
+    return {"days": {day: list(group) for day, group in days}, "neighbours": neighbours(start, len(found) > PAGE_SIZE)}
+
+
+def session(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
+    name = query.get("id", "")
+    if not (messages := History(source.home).recent(name, _MESSAGES)):
+        raise BadInputError("there is no such session; Hermes may have pruned it")
+    return {"id": name, "messages": messages, "is_cut": len(messages) == _MESSAGES}
+
+
+def chains(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
+    folder = memories_folder(source.home)
+    return {"chains": _newest_first(folder / CHAINS_FILE), "conflicts": _newest_first(folder / CONFLICTS_FILE)}
+
+
+def _newest_first(path: Path) -> list[ChainRecord]:
+    try:
+        return newest_first(mask(read_text(path).text))
+    except MissingError:
+        return []
+    except UnreadableError as error:
+        raise UnreadableError(f"{path} is not shown, because {error}") from error
