@@ -38,7 +38,7 @@ def imports_of(project: Project, importer: ContextFile) -> Iterator[Path]:
     # Where git cannot make links, it checks one out as a file that holds the target's path.
     if len(text) <= _MAX_PATH_CHARS and "\n" not in text and is_text(link := path_of(text)) and is_file(link):
         yield link
-    for rest, starts_line in islice(_mentions(text), MAX_MENTIONS):
+    for rest, starts_line in islice(import_mentions(text), MAX_MENTIONS):
         if path := next(filter(is_file, map(path_of, _readings(rest))), None):
             yield path
         elif starts_line and _WORD.fullmatch(rest) and is_text(path_of(rest)):
@@ -49,7 +49,7 @@ def is_text(path: Path) -> bool:
     return path.suffix.lower() in _TEXT_SUFFIXES or path.name.lower() in _TEXT_NAMES
 
 
-def _mentions(text: str) -> Iterator[tuple[str, bool]]:
+def import_mentions(text: str) -> Iterator[tuple[str, bool]]:
     """What follows each `@` on its line, and whether the `@` starts the line. Code and comments are left out."""
     if not _MENTION.search(text):
         return

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from cortexd.config import Config
-from cortexd.context import composition, cursor, truncation
+from cortexd.context import imports, rules, truncation
 from cortexd.core import config_parsing
 from cortexd.core.dispatch import decode_request
 from cortexd.drift import judging, references
@@ -108,8 +108,8 @@ def request(text):
 def context_file(text):
     assert text.endswith(front_matter.split_front_matter(text)[1])
     markdown.blocks(text)
-    cursor.scope_of(text)
-    assert all(written in text for written in composition.imports_in(text))
+    rules.scope_of(text, rules.CURSOR_RULES)
+    assert all(written in text for written, _ in imports.import_mentions(text))
     assert len(truncation.truncate(text, 200, "AGENTS.md")[0]) <= 200
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cortexd.confidence import Action, Claim, Source, SourceKind, Topic, action_for, citation, confidence
+from cortexd.confidence import Action, Claim, Source, SourceKind, Topic, action_for, citation, confidence_of
 from cortexd.errors import BadInputError
 from cortexd.resolve.conflicts import judge
 
@@ -42,7 +42,7 @@ def verdict(*claims, topic=Topic.STATE):
     ],
 )
 def test_adjustments_add_to_the_base(claim, score):
-    assert confidence(claim, NOW) == score
+    assert confidence_of(claim, NOW) == score
 
 
 def test_each_action_begins_at_its_threshold():
