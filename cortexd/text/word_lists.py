@@ -1,0 +1,123 @@
+"""Finding listed words and phrases in a text, whatever its case, accents, punctuation or script.
+
+Phrases are separated by commas or lines, and match whole words:
+
+    a/b   either word
+    a*    any word that starts so
+    a?    the word may be left out
+    _     any one word
+
+A phrase starts with a word, not with `_` or `a?`. In an unspaced script it matches anywhere in a run of letters.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from cortexd.text.folding import is_unspaced, words
+
+
+def word_line(text: str) -> str:
+    """The words of `text`, each between spaces: ` dont stop `. Make it once to search it with several lists."""
+    return f" {' '.join(words(text))} "
+
+
+class WordMatch(NamedTuple):
+    """`text` is `line[start:end]`. For a final `a*` it ends where the listed letters end."""
+
+    text: str
+    start: int
+    end: int
+
+
+class _Phrase(NamedTuple):
+    literal: str
+    """What every match starts with."""
+    pattern: re.Pattern[str] | None
+    """None if the literal is all of it."""
+
+
+class WordList:
+    """The listing is parsed on first use, so a list costs nothing to import."""
+
+    def __init__(self, listing: str) -> None:
+        self._listing = listing
+
+    def __add__(self, other: "WordList") -> "WordList":
+        return WordList(f"{self._listing}\n{other._listing}")
+
+    def occurs_in(self, text: str) -> bool:
+        return self.occurs_in_line(word_line(text))
+
+    def occurs_in_line(self, line: str) -> bool:
+        """`line` is a `word_line`, or a part of one."""
+        return any(self.find(line))
+
+    def find(self, line: str) -> Iterator[WordMatch]:
+        """Every match in a `word_line`, in the order of the listing. Matches may overlap."""
+        phrases = self._ascii_phrases if line.isascii() else self._phrases
+        for literal, pattern in [phrase for phrase in phrases if phrase[0] in line]:
+            at = -1
+            while (at := line.find(literal, at + 1)) >= 0:
+                if found := literal if pattern is None else (match := pattern.match(line, at)) and match[0]:
+                    yield WordMatch(found.strip(), at + found.startswith(" "), at + len(found.rstrip()))
+
+    def opening(self, line: str) -> WordMatch | None:
+        """The longest match that a `word_line` starts with."""
+        return max((match for match in self.find(line) if match.start == 1), key=lambda match: match.end, default=None)
+
+    @cached_property
+    def _ascii_phrases(self) -> tuple[_Phrase, ...]:
+        return tuple(phrase for phrase in self._phrases if phrase.literal.isascii())
+
+    @cached_property
+    def _phrases(self) -> tuple[_Phrase, ...]:
+        listed = filter(None, map(str.split, re.split("[,\n]", self._listing)))
+        return tuple(dict.fromkeys(_phrase(choice, rest) for first, *rest in listed for choice in first.split("/")))
+
+
+NEGATIONS = WordList("""
+    no, not, never, without, neither, nor, cannot, can't, won't, don't, doesn't, didn't, shouldn't, mustn't
+    isn't, aren't, wasn't, weren't, hasn't, haven't
+    nunca, jamás, sin, tampoco, não, sem, nem, ne, n, pas, sans, jamais, aucun/aucune
+    nicht, nie, niemals, ohne, kein/keine/keinen/keinem/keiner/keines, senza, niet, geen, nooit, zonder, nigdy, bez
+    не, нет, нельзя, никогда, без
+    不要, 不是, 不再, 不在, 不用, 不必, 不需要, 不能, 不会, 无需, 没, 勿, 禁止
+    ない, ません, なかった, 않, 없, 아니, 아닙, 마세요, ไม่, ห้าม
+""")
+"""Words that negate, in English, Spanish, Portuguese, French, German, Italian, Dutch, Polish, Russian, Chinese,
+Japanese, Korean and Thai. Those of Japanese and Korean follow what they negate. Words that are common with another
+meaning are left out: "non" (non-empty), 不 (不同), 别 (特别) and 未 (未来)."""
+
+
+def _phrase(first: str, rest: list[str]) -> _Phrase:
+    if first.endswith("?") or not words(first):
+        raise ValueError(f'the phrase "{" ".join([first, *rest])}" must start with a word')
+    before = "" if is_unspaced(words(first)[0]) else " "
+    written = " ".join([first, *rest])
+    if not re.search(r"[/?_]|\* ", written):
+        return _Phrase(before + _literal(written), None)
+    parts = [first, *rest]
+    pattern = before + "".join(_part(part, is_last=number == len(parts)) for number, part in enumerate(parts, 1))
+    return _Phrase(before + _literal(first), re.compile(pattern))
+
+
+def _literal(written: str) -> str:
+    """Folded, and with a space after it if a word must end there."""
+    found = words(written)
+    return " ".join(found) + ("" if written.endswith("*") or is_unspaced(found[-1]) else " ")
+
+
+def _part(part: str, is_last: bool) -> str:
+    choices = "|".join(_choice(choice, is_last) for choice in part.removesuffix("?").split("/"))
+    return f"(?:{choices}){'?' if part.endswith('?') else ''}"
+
+
+def _choice(choice: str, is_last: bool) -> str:
+    if choice == "_":
+        return r"\S++ "
+    literal = _literal(choice)
+    if is_last or literal.endswith(" "):
+        return re.escape(literal)
+    return re.escape(literal) + (" ?" if is_unspaced(literal[-1]) else r"\S*+ ")
