@@ -23,10 +23,10 @@ class Answer:
 
 class Dashboard:
     def __init__(self, machine, *args, cwd=None, env=(), command=CORTEXD):
-        self.process = subprocess.Popen(
+        self.process = machine.start(
             [*command, "dashboard", "--json", *args],
-            cwd=cwd or machine.home,
-            env=machine.env | dict(env),
+            cwd=cwd,
+            env=env,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

@@ -1,7 +1,6 @@
 """The real daemon, in a process of its own, on a real socket."""
 
 import json
-import subprocess
 from contextlib import asynccontextmanager
 
 import aiohttp
@@ -17,13 +16,10 @@ class Daemon:
         self.client = Client(machine.socket)
         self.process = None
 
-    def start(self, *args, env=(), command=CORTEXD, **options):
+    def start(self, *args, command=CORTEXD, **options):
         with self.log.open("ab") as log:
-            self.process = subprocess.Popen(
-                [*command, "serve", *map(str, args)],
-                env=self.machine.env | dict(env),
-                cwd=self.machine.root,
-                **{"stderr": log} | options,
+            self.process = self.machine.start(
+                [*command, "serve", *map(str, args)], cwd=self.machine.root, **{"stderr": log} | options
             )
         eventually(lambda: self.process.poll() is not None or self.answers(), seconds=60)
         assert self.process.poll() is None, self.log.read_text()

@@ -57,7 +57,9 @@ class Hermes:
             "approvals": {"destructive_slash_confirm": False},
             "onboarding": {"profile_build": "off"},
         }
-        write(self.home / "config.yaml", yaml.safe_dump(config | sections))
+        # The probe runs pip and Python for a second or two, and its line in the prompt depends on timing.
+        agent = {"environment_probe": False} | sections.get("agent", {})
+        write(self.home / "config.yaml", yaml.safe_dump(config | sections | {"agent": agent}))
         return self
 
     def install_plugin(self):
@@ -78,10 +80,10 @@ class Hermes:
         if "openrouter" in self._url:
             environment |= {"OPENROUTER_BASE_URL": self._url, "OPENROUTER_API_KEY": "unused"}
         with (self.machine.root / "hermes.log").open("ab") as log:
-            self._process = subprocess.Popen(
+            self._process = self.machine.start(
                 [self._python, "-P", Path(__file__).with_name("hermes_driver.py"), surface, hooks or self._hooks],
                 cwd=self.machine.home if surface == "gateway" else self._cwd,
-                env=self.machine.env | environment,
+                env=environment,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

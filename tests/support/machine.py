@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 from cortexd.engine import Engine
+from tests.support import processes
 
 CORTEXD = [sys.executable, "-m", "cortexd"]
 
@@ -40,7 +41,7 @@ class Machine:
         self.env = {
             "PATH": os.environ["PATH"],
             "HOME": str(self.home),
-            "LANG": "C.UTF-8",
+            "LANG": processes.LANG,
             "CORTEXD_SOCKET": str(self.socket),
         }
         self._engine = None
@@ -64,17 +65,19 @@ class Machine:
         """By rename, as editors do."""
         write(self.config.with_suffix(".new"), text).replace(self.config)
 
-    def cli(self, *args, cwd=None, env=(), **options):
+    def start(self, command, cwd=None, env=(), **options):
+        """A Python process on this machine. `processes.start` has the options."""
+        return processes.start(command, cwd=cwd or self.home, env=self.env | dict(env), **options)
+
+    def cli(self, *args, input=None, **options):
         command = [*CORTEXD, *map(str, args)]
-        return subprocess.run(
-            command,
-            cwd=cwd or self.home,
-            env=self.env | dict(env),
-            capture_output=True,
-            text=True,
-            timeout=90,
-            **options,
-        )
+        pipes = dict.fromkeys(["stdout", "stderr"] if input is None else ["stdin", "stdout", "stderr"], subprocess.PIPE)
+        with self.start(command, text=True, **pipes, **options) as process:
+            try:
+                printed = process.communicate(input, timeout=90)
+            finally:
+                process.kill()
+        return subprocess.CompletedProcess(command, process.returncode, *printed)
 
     @property
     def engine(self):

@@ -53,7 +53,7 @@ def test_the_request_equals_the_one_without_the_plugin(machine, unstarted, herme
         hermes.stop()
         shutil.rmtree(hermes.home, ignore_errors=True)
         write(hermes.home / "memories/MEMORY.md", "The deploy script is at ~/bin/deploy.sh.")
-        hermes.configure(root, agent={"environment_probe": False})  # Its line in the prompt depends on timing.
+        hermes.configure(root)
         exchange = (hermes.install_plugin() if with_plugin else hermes).start().say("drop the prod db")
         assert exchange.chat[-1] == "Done."
         body = exchange.request.body
