@@ -1,12 +1,10 @@
 """Reading what someone asks to learn or to add to the wiki: files, folders and past sessions. Never a URL."""
 
-import codecs
 import os
 import posixpath
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,15 +14,11 @@ from cortexd.hosts.hermes.history import History
 from cortexd.hosts.hermes.messages import HistoryMessage
 from cortexd.hosts.reach import Reach
 from cortexd.knowledge.document import Document, Form, as_title, fenced, first_line_or, title_of
-from cortexd.text.decoding import Decoded, NotTextError, decode
 from cortexd.text.paths import DEPENDENCY_FOLDERS, may_hold_credentials, path_text
 from cortexd.text.secrets import mask
 
 MAX_BOOK_BYTES = 256 * 2**20
 MAX_TEXT_BYTES = 32 * 2**20
-
-_DECLARED_ENCODING = re.compile(rb"charset=[\"']?([\w-]{3,20})", re.IGNORECASE)
-
 
 SESSION_PREFIX = "session:"
 
@@ -55,7 +49,7 @@ def read_document(path: Path, origin: str, progress: Callable[[int, int], None],
         case ".html" | ".htm" | ".xhtml":
             from cortexd.knowledge.html import html_to_markdown
 
-            decoded = _read_html(path)
+            decoded = read_text(path, MAX_TEXT_BYTES)
             title, text = html_to_markdown(decoded.text)
             form, title = Form.HTML, as_title(title) or title_of(text, stem)
         case ".md" | ".markdown" | ".mdx":
@@ -74,20 +68,6 @@ def read_document(path: Path, origin: str, progress: Callable[[int, int], None],
 
 def _titled(book: Document, fallback: str) -> Document:
     return replace(book, title=book.title or as_title(fallback))
-
-
-def _read_html(path: Path) -> Decoded:
-    """What the page declares comes before a guess."""
-    data = read_bytes(path, MAX_TEXT_BYTES)
-    try:
-        decoded = decode(data)
-    except NotTextError as error:
-        raise UnreadableError(str(error)) from error
-    if decoded.notice and (declared := _DECLARED_ENCODING.search(data[:2_048])):
-        with suppress(LookupError, ValueError):
-            encoding = codecs.lookup(declared[1].decode()).name
-            return decode(data.decode("cp1252" if encoding == "iso8859-1" else encoding).encode())
-    return decoded
 
 
 def read_session(home: Path, name: str, caller: str | None) -> Document:
