@@ -1,4 +1,4 @@
-"""Reading whatever a user may have put at a path, and writing without tearing a file or racing another process."""
+"""Bounded reads of whatever is at a path, atomic writes, and locks between processes."""
 
 import errno
 import fcntl
@@ -15,7 +15,7 @@ from cortexd.text.decoding import Decoded, NotTextError, decode
 
 MAX_FILE_BYTES = 8 * 2**20
 
-_OUR_OWN_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
+_RESOURCE_ERRORS = (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 _NO_HARD_LINKS = (errno.EPERM, errno.ENOTSUP)  # FAT, and many network shares.
 _REASONS = {
     errno.EACCES: "permission to read it is denied",
@@ -23,8 +23,6 @@ _REASONS = {
     errno.ELOOP: "it is a symbolic link that loops",
     errno.ENXIO: "it is a socket, not a regular file",
 }
-
-
 _LOCK_SECONDS = 30
 
 
@@ -49,7 +47,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> Decoded:
 
 
 def unreadable(error: OSError, path: Path) -> UnreadableError | UnavailableError:
-    if error.errno in _OUR_OWN_SHORTAGES:  # They say nothing about the file, so no answer may rest on them.
+    if error.errno in _RESOURCE_ERRORS:  # These say nothing about the file, so the result must not be cached.
         return UnavailableError(f"{path} cannot be read just now: {error.strerror}; try again shortly")
     if error.errno in (errno.ENOENT, errno.ENOTDIR):
         if os.path.islink(path):  # noqa: PTH114 - the method can raise.
@@ -62,7 +60,7 @@ def write_atomically(path: Path, data: bytes, *, new_mode: int = 0o600) -> None:
     """Replace the file that `path` leads to, keeping its mode. A link to it stays a link."""
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = _write_beside(target, data, stat.S_IMODE(target.stat().st_mode) if target.exists() else new_mode)
+    temporary = _write_temporary(target, data, stat.S_IMODE(target.stat().st_mode) if target.exists() else new_mode)
     try:
         temporary.replace(target)
     finally:
@@ -71,7 +69,7 @@ def write_atomically(path: Path, data: bytes, *, new_mode: int = 0o600) -> None:
 
 def create_exclusively(path: Path, data: bytes) -> None:
     """Create the file whole, or raise `FileExistsError`."""
-    temporary = _write_beside(path, data, 0o600)
+    temporary = _write_temporary(path, data, 0o600)
     try:
         path.hardlink_to(temporary)
     except OSError as error:
@@ -96,7 +94,7 @@ def _read_regular(descriptor: int, limit: int) -> bytes:
     return bytes(data)
 
 
-def _write_beside(path: Path, data: bytes, mode: int) -> Path:
+def _write_temporary(path: Path, data: bytes, mode: int) -> Path:
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name[:50]}.", suffix=".tmp")
     try:
         with os.fdopen(descriptor, "wb") as file:
@@ -136,7 +134,7 @@ def folder_lock(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def writing_in(folder: Path) -> Iterator[None]:
-    """The same, with a failure to write put into words."""
+    """`folder_lock`, with any `OSError` turned into a message for the user."""
     try:
         with folder_lock(folder):
             yield

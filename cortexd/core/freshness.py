@@ -1,4 +1,4 @@
-"""The one answer to "has anything that this result depended on changed?".
+"""Tracks the files that a cached result depends on, and tells whether any has changed.
 
 A file is taken to be unchanged while its device, inode, size, mtime and ctime are. No program can set a ctime, so an
 edit that restores the mtime is seen. Two writes within one tick of the file system's clock share a ctime, so a file
@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from cortexd.core.files import read_text, unreadable
-from cortexd.core.real_paths import real_path
 from cortexd.errors import UnreadableError
 from cortexd.text.decoding import Decoded
 
@@ -24,9 +23,7 @@ _Result = TypeVar("_Result")
 _SECOND = 1_000_000_000
 _FINE_TICK = _SECOND // 40
 _COARSE_TICK = 2 * _SECOND  # FAT; HFS+ and ext3 have one second.
-
-
-_PASSING_ERRORS = frozenset({errno.EIO, errno.EAGAIN, errno.ESTALE})
+_TRANSIENT_ERRORS = frozenset({errno.EIO, errno.EAGAIN, errno.ESTALE})
 
 
 class Stamp(NamedTuple):
@@ -44,7 +41,7 @@ class Stamp(NamedTuple):
 
 
 def stamp(path: Path) -> Stamp | int | None:
-    """Of the file that `path` leads to, or the number of the error that asking gave."""
+    """The stamp of the file that `path` leads to, or the errno if `stat` fails."""
     try:
         status = os.stat(path)  # noqa: PTH116 - this runs for every dependency of every request.
     except OSError as error:
@@ -52,8 +49,15 @@ def stamp(path: Path) -> Stamp | int | None:
     return Stamp(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
+def _real_path(path: Path) -> str:
+    try:
+        return os.path.realpath(path)
+    except (OSError, RecursionError):  # A link vanished while it was followed, or the chain is absurdly long.
+        return str(path)
+
+
 class Dependencies:
-    """Every question that one computation asked of the world, with the answer that it got."""
+    """The checks that a cached result depends on, each with the value that it returned."""
 
     def __init__(self) -> None:
         self._checks: dict[tuple[object, Hashable], tuple[Callable[[], object], object]] = {}
@@ -77,23 +81,25 @@ class Dependencies:
         self._provable &= not (isinstance(found, Stamp) and found.is_too_young())
 
     def distrust(self) -> None:
-        """For a failure that may pass without any stamp changing."""
+        """Prevents reuse of the result, after a failure that may clear without any stamp changing."""
         self._provable = False
 
     def have_changed(self) -> bool:
-        """Certainly."""
+        """True only if a change is certain."""
         return any(check() != result for check, result in self._checks.values())
 
     def are_unchanged(self) -> bool:
-        """Certainly. When a file was too young to tell, this and `have_changed` are both false."""
+        """True only if that is certain. For a file too young to tell, this and `have_changed` are both false."""
         return self._provable and not self.have_changed()
 
 
 class Disk:
+    """File access that records each lookup as a dependency."""
+
     def __init__(self) -> None:
         self.dependencies = Dependencies()
         self.directories: dict[Path, bool] = {}
-        """Where a change would show, in the order first looked at, and whether a file was read there."""
+        """The directories to watch, in order of first use, and whether a file was read in each."""
 
     def entries(self, directory: Path) -> Iterator[tuple[str, bool]]:
         """Each name, and whether it is a directory and not a link to one."""
@@ -108,9 +114,9 @@ class Disk:
             raise unreadable(error, directory) from error
 
     def depend_on(self, path: Path) -> None:
-        """For a file that is about to be read by other means."""
+        """Records a file that the caller is about to read itself."""
         self.dependencies.observe_content(path)
-        target = Path(real_path(path))
+        target = Path(_real_path(path))
         self.dependencies.paths.add(target)
         self.directories |= {path.parent: True, target.parent: True}
 
@@ -123,7 +129,7 @@ class Disk:
             raise
 
     def resolve(self, path: Path) -> Path:
-        return Path(self.dependencies.observe(real_path, path))
+        return Path(self.dependencies.observe(_real_path, path))
 
     def exists(self, path: Path) -> bool:
         return self.dependencies.observe(os.path.lexists, path)
@@ -132,5 +138,5 @@ class Disk:
         return self.dependencies.observe(os.path.isdir, path)
 
     def _note_failure(self, error: BaseException | None) -> None:
-        if isinstance(error, OSError) and error.errno in _PASSING_ERRORS:
+        if isinstance(error, OSError) and error.errno in _TRANSIENT_ERRORS:
             self.dependencies.distrust()
