@@ -109,8 +109,8 @@ def context_file(text):
     assert text.endswith(front_matter.split_front_matter(text)[1])
     markdown.blocks(text)
     rules.scope_of(text, rules.CURSOR_RULES)
-    assert all(written in text for written, _ in imports.import_mentions(text))
-    assert len(truncation.truncate(text, 200, "AGENTS.md")[0]) <= 200
+    assert all(written.partition("`")[0] in text for written, _ in imports.import_mentions(text))
+    assert len(truncation.truncate(text, 200, truncation.Excerpt(text))[0]) <= 200
 
 
 @seeded_with(PAGE)

@@ -152,7 +152,7 @@ def test_a_skill_with_too_many_files_says_so_and_calls_none_of_them_dead(machine
 
 def test_the_plugins_own_skill_passes(machine):
     folder = machine.folder(
-        {"knowledge/SKILL.md": (Path(cortexd.__file__).parent / "plugin/knowledge-skill.md").read_text()}
+        {"knowledge/SKILL.md": (Path(cortexd.__file__).parent / "hosts/hermes/plugin/knowledge-skill.md").read_text()}
     )
 
     assert machine.ask("/v1/skills/lint", skills=[folder]) == {"skills": 1, "findings": []}

@@ -1,0 +1,3 @@
+from tests.wiki.conftest import wiki
+
+__all__ = ["wiki"]
