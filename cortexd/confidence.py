@@ -1,4 +1,4 @@
-"""How far a source's claim is believed: the confidence figures, and the score, action and citation that they give."""
+"""Confidence in a source's claim: the table of figures, and the score, action and citation that follow from it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -151,7 +151,7 @@ def clamp(score: int) -> int:
 
 
 def action_for(score: int) -> Action:
-    """For a claim that stands. One that has lost a conflict is discarded whatever its score."""
+    """The action for a claim that has lost no conflict. One that has lost is discarded whatever its score."""
     return next(action for action, lowest in THRESHOLDS.items() if score >= lowest)
 
 

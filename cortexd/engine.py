@@ -1,4 +1,4 @@
-"""Composes the features with their caches and effects. The API and the daemonless CLI both call it."""
+"""The engine builds every feature's service and dispatches requests. The daemon and the daemonless CLI both use it."""
 
 import traceback
 from collections.abc import Callable, Iterable
@@ -12,14 +12,15 @@ from cortexd.config import Config
 from cortexd.context.service import ContextService
 from cortexd.core.background_tasks import BackgroundTasks
 from cortexd.core.config import Revisions
-from cortexd.core.dispatch import Call, Operation, Request, Service, Shared, absolute_path, decode_request
+from cortexd.core.dispatch import Call, Operation, Request, Service, Shared, absolute_path
 from cortexd.core.freshness import Disk
 from cortexd.core.health import Concern, Health
 from cortexd.core.journal import Event, Journal
+from cortexd.core.request_parsing import decode_request
 from cortexd.core.settings import Level
 from cortexd.core.store import Store, StoreError
 from cortexd.drift.service import DriftService
-from cortexd.erasure.deletions import Copies, Deletions
+from cortexd.erasure.deletions import CopyLocation, Deletions
 from cortexd.errors import CortexdError
 from cortexd.memory.service import MemoryService
 from cortexd.resolve.service import ResolveService
@@ -76,7 +77,7 @@ class Engine:
         """The reply to a JSON request, as JSON. Every failure is a `CortexdError`."""
         request = decode_request(body, operation.request)
         try:
-            with self.shared.health.timing(_named(operation, request)):
+            with self.shared.health.timing(_describe_request(operation, request)):
                 call = self.call(request.home)
                 self._follow_deletions(operation, request, call)
                 try:
@@ -95,7 +96,7 @@ class Engine:
         return Call(self.shared.revisions.current(), absolute_path(home, "home") if home else self.shared.default_home)
 
     def service(self, kind: type[_Service]) -> _Service:
-        """For the commands that deliberately have no route."""
+        """Direct access to a service, for the commands that deliberately have no route."""
         return next(service for service in self._services if isinstance(service, kind))
 
     def warm_up(self) -> None:
@@ -104,7 +105,7 @@ class Engine:
             service.warm_up(call)
 
     def refresh(self, changed: set[Path] | None) -> None:
-        """Recompute what `changed` may have touched, or with None check everything."""
+        """Recompute what `changed` may affect, or check everything if it is None."""
         if self.call().revision.config.watch.enabled:
             try:
                 self._background_tasks.run(self._services, partial(self._refresh, changed))
@@ -119,7 +120,7 @@ class Engine:
             self.record_fault("following Hermes's deletions", error)
 
     def watched(self) -> list[Disk]:
-        """With watching off, only the config is followed, so that it can be turned on again."""
+        """With watching off, only the config is watched, so that watching can be turned on again."""
         services = self._services if self.shared.revisions.latest.config.watch.enabled else ()
         return [self.shared.revisions.disk, *(disk for service in services for disk in service.watched())]
 
@@ -132,11 +133,11 @@ class Engine:
 
     def _follow_deletions(self, operation: Operation, request: Request, call: Call) -> None:
         if session_id := getattr(request, "session_id", None):
-            self._deletions.witness(call.home, session_id)
+            self._deletions.track_session(call.home, session_id)
         if operation.route == "/v1/log":
             self._deletions.before_showing_journal()
         elif operation.route == "/v1/resolve":
-            self._deletions.before_showing(call.home, Copies.CHECKPOINTS, Copies.CHAINS)
+            self._deletions.before_showing(call.home, CopyLocation.CHECKPOINTS, CopyLocation.CHAINS)
         elif operation.route == "/v1/router/command":
             self._deletions.before_showing(call.home)
 
@@ -148,6 +149,6 @@ class Engine:
             service.refresh(self.call(), changed)
 
 
-def _named(operation: Operation, request: Request) -> str:
+def _describe_request(operation: Operation, request: Request) -> str:
     place = getattr(request, "path", None) or getattr(request, "cwd", None) or request.home
     return f"{operation.route} for {place}" if place else operation.route

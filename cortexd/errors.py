@@ -1,5 +1,7 @@
 """The failures that a caller can act on. Each message names the cause and the fix."""
 
+"""Shown to the user as it is, without a traceback."""
+
 
 class CortexdError(Exception):
     """Shown to the person as it is, without a traceback."""

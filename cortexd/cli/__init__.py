@@ -55,16 +55,16 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except OSError as error:
-        _end_output()
+        _flush_or_discard_output()
         if isinstance(error, BrokenPipeError):
             return _PIPE_CLOSED
-        complain(_explained(error))
+        complain(_explain(error))
         return BadInputError.exit_code
     return code
 
 
 def build_parser(in_full: Collection[str]) -> Parser:
-    """With the commands `in_full`, or with none of those, the name and summary of each."""
+    """A parser with the arguments of the `in_full` commands. If there are none, it only lists every command."""
     parser = Parser(prog="cortexd", description="Keeps what the Hermes Agent reads true, safe and cheap.")
     parser.set_defaults(socket=None, config=None, profile=None, json=False)
     parser.add_argument("--version", action="version", version=f"cortexd {__version__}")
@@ -88,7 +88,7 @@ def _run(argv: list[str]) -> int:
 
 
 def _report(error: CortexdError, argv: list[str]) -> None:
-    """An error may have several lines, but none of them comes from an argument that it quotes."""
+    """Print the error. Line breaks in the arguments that it quotes are escaped, so that they cannot forge a line."""
     message = str(error)
     for argument in argv:
         value = argument.partition("=")[2] if argument.startswith("--") else argument
@@ -98,14 +98,14 @@ def _report(error: CortexdError, argv: list[str]) -> None:
         complain(line)
 
 
-def _end_output() -> None:
+def _flush_or_discard_output() -> None:
     try:
         sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the flush at exit fails again.
 
 
-def _explained(error: OSError) -> str:
+def _explain(error: OSError) -> str:
     try:
         Path.cwd()
     except FileNotFoundError:

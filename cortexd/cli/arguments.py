@@ -1,4 +1,4 @@
-"""The options that every command takes, the places that they choose, and text that is piped in."""
+"""The options that every command takes, the paths that they select, and standard input."""
 
 import os
 import re
@@ -25,7 +25,7 @@ class Parser(ArgumentParser):
         common.add_argument("--socket", metavar="PATH", type=absolute, help="the daemon's socket")
 
     def error(self, message: str) -> NoReturn:
-        """It may quote a file's name that a wildcard brought in."""
+        """Escape the message, which may quote a file name from a shell wildcard."""
         super().error(printable(message))
 
 
@@ -54,7 +54,7 @@ def hermes_home(args: Namespace) -> Path:
 
 
 def piped_text() -> str:
-    """In whichever encoding the other program wrote it, as for a file."""
+    """Standard input, decoded in the same way as a file."""
     from cortexd.core.files import MAX_FILE_BYTES
     from cortexd.text.decoding import NotTextError, decode
 

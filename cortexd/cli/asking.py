@@ -1,4 +1,4 @@
-"""Getting an answer: from the daemon when it runs, and else from the same engine in this process."""
+"""Sending a command's request to the daemon, or to an engine in this process when no daemon is running."""
 
 import json
 from argparse import Namespace
@@ -33,7 +33,7 @@ def ask(args: Namespace, route: str, /, **fields: object) -> Json:
 
 
 def ask_daemon(args: Namespace, route: str, body: Json | None = None, timeout: float = _TIMEOUT_SECONDS) -> Json:
-    """Raises `NotRunningError` when there is none."""
+    """Raises `NotRunningError` if no daemon is running."""
     try:
         return _client(socket_path(args)).ask(route, body, timeout=timeout)
     except RefusedError as error:

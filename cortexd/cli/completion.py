@@ -16,16 +16,16 @@ def run(args: Namespace) -> int:
     import shtab
 
     parser = build_parser(COMMANDS)
-    _add_hints(parser, shtab.FILE)
+    _add_completers(parser, shtab.FILE)
     print(shtab.complete(parser, args.shell))
     return 0
 
 
-def _add_hints(parser: ArgumentParser, completer: object) -> None:
+def _add_completers(parser: ArgumentParser, completer: object) -> None:
     for action in parser._actions:
         if action.metavar in _PATH_ARGUMENTS:
             vars(action)["complete"] = completer
         elif action.dest == "subcommand":  # Not its choices elsewhere, since the router also takes other spellings.
             action.choices = router.SUBCOMMANDS
         for subparser in action.choices.values() if isinstance(action.choices, dict) else ():
-            _add_hints(subparser, completer)
+            _add_completers(subparser, completer)

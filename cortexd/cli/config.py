@@ -65,13 +65,16 @@ def _show(args: Namespace) -> None:
     if args.json:
         say_json({"path": str(path), "values": values})
         return
-    say_table(((key, _plain(one["value"]), _source(str(one["source"]))) for key, one in values.items()), indent="")
+    say_table(
+        ((key, _format_value(one["value"]), _format_source(str(one["source"]))) for key, one in values.items()),
+        indent="",
+    )
 
 
 def _example(args: Namespace) -> None:
-    from cortexd.core.share import shared_text
+    from cortexd.core.packaged_files import packaged_text
 
-    print(shared_text("config/cortexd.example.yaml"), end="")
+    print(packaged_text("config/cortexd.example.yaml"), end="")
 
 
 def _schema(args: Namespace) -> None:
@@ -87,9 +90,9 @@ def _flatten(section: Json, prefix: str = "") -> Iterator[tuple[str, object]]:
         yield from _flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
 
 
-def _plain(value: object) -> str:
+def _format_value(value: object) -> str:
     return value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False)
 
 
-def _source(source: str) -> object:
+def _format_source(source: str) -> object:
     return Style.DIM(source) if source == "default" else Style.GREEN(short_path(source))

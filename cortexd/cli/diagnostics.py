@@ -1,4 +1,4 @@
-"""Things wrong at a place in a file, printed as a compiler would or written as SARIF."""
+"""Findings at a position in a file, printed in a compiler's format or written as SARIF."""
 
 import os
 import unicodedata
@@ -16,7 +16,7 @@ ERROR, WARNING = "error", "warning"
 
 
 class Diagnostic(NamedTuple):
-    """Lines and columns count characters from 1. `excerpt[mark_start:mark_end]` is the place."""
+    """Lines and columns count characters from 1. `excerpt[mark_start:mark_end]` is the text to underline."""
 
     path: Path
     level: str
@@ -33,13 +33,13 @@ class Diagnostic(NamedTuple):
 
 
 def of_finding(path: Path, finding: Json, verdict: str) -> Diagnostic:
-    """A scanner's finding is an error when it costs its file some text."""
+    """A scanner's finding is an error if it causes text to be redacted or blocked, and otherwise a warning."""
     level = ERROR if Outcome.of(verdict, finding["severity"], finding["rule"]).costs_text else WARNING
     return Diagnostic(path, level, **{name: finding[name] for name in Diagnostic._fields if name in finding})
 
 
 def say_diagnostics(diagnostics: Sequence[Diagnostic]) -> None:
-    """Each is followed by a blank line."""
+    """Print each diagnostic, followed by a blank line."""
     for each in diagnostics:
         colour = Style.RED if each.level == ERROR else Style.YELLOW
         place = Style.BOLD(f"{short_path(each.path)}:{each.line}:{each.column}: ")
@@ -90,7 +90,7 @@ def _result(each: Diagnostic, rule_index: int, root: Path) -> Json:
 
 
 def _width(text: str) -> int:
-    """In a terminal's cells."""
+    """The width of the text in terminal cells."""
     return sum(
         0 if unicodedata.category(letter) in ("Mn", "Me") else 2 if unicodedata.east_asian_width(letter) in "WF" else 1
         for letter in text

@@ -1,4 +1,4 @@
-"""Printing for people. Everything passes through `say`, which keeps users' text from acting on the terminal."""
+"""Terminal output. All of it passes through `say`, which escapes control characters in users' text."""
 
 import json
 import os
@@ -35,7 +35,7 @@ GOOD, DOUBTFUL, BAD = Style.GREEN("✓"), Style.YELLOW("!"), Style.RED("✗")
 
 
 def say(*parts: object, to: TextIO | None = None) -> None:
-    """One line, its parts joined with nothing between."""
+    """Print one line, joining the parts with no separator."""
     stream = to or sys.stdout
     in_colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     line = "".join(
@@ -48,7 +48,7 @@ def say(*parts: object, to: TextIO | None = None) -> None:
 
 
 def say_table(rows: Iterable[Sequence[object]], indent: str = "  ") -> None:
-    """Columns as wide as their widest cell. A row's last cell may run on."""
+    """Print aligned columns. A row's last cell does not affect the widths."""
     table = list(rows)
     widths: dict[int, int] = {}
     for row in table:
@@ -63,8 +63,8 @@ def say_json(reply: object) -> None:
     print(json.dumps(reply, indent=2))
 
 
-def agrees(question: str) -> bool:
-    """Only a person at a terminal can. The question goes to stderr, so that it is seen when the output is piped."""
+def confirm(question: str) -> bool:
+    """Ask a yes/no question on stderr, where a pipe does not hide it. False unless stdin is a terminal."""
     if not sys.stdin.isatty():
         return False
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
@@ -72,7 +72,7 @@ def agrees(question: str) -> bool:
 
 
 def complain(message: str) -> None:
-    """On one line, whatever it quotes."""
+    """Print one line to stderr. Line breaks in the message are escaped."""
     say(message, to=sys.stderr)
 
 

@@ -1,1 +1,1 @@
-"""What every feature stands on: dispatch, freshness, files, SQLite, the journal and health. It knows no feature."""
+"""What all features build on: dispatch, config, freshness, files, SQLite, journal, health. It knows no feature."""

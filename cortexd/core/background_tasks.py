@@ -1,4 +1,4 @@
-"""Background work that one hanging file cannot hold up."""
+"""Running background work key by key, so that a key that hangs does not block the others."""
 
 import threading
 import time
@@ -11,20 +11,20 @@ from cortexd.errors import UnavailableError
 
 _Key = TypeVar("_Key", bound=Hashable)
 
-PATIENCE_SECONDS = 2
+SLOW_SECONDS = 2
 
 
 @dataclass
-class _Round(Generic[_Key]):
+class _Batch(Generic[_Key]):
     waiting: deque[_Key]
     work: Callable[[_Key], None]
     last_start: float = field(default_factory=time.monotonic)
 
 
 class BackgroundTasks(Generic[_Key]):
-    """Works through keys on a thread, and goes on with a new thread when one key takes too long.
+    """Processes keys on one thread, and continues on a new thread when a key takes longer than `SLOW_SECONDS`.
 
-    A key has at most one thread. If it is asked for while that is still at work, `catch_up` follows when it ends.
+    A key runs on at most one thread. If it is requested again while it runs, `catch_up` is called when it finishes.
     """
 
     def __init__(self, catch_up: Callable[[_Key], None]) -> None:
@@ -35,29 +35,29 @@ class BackgroundTasks(Generic[_Key]):
         self._error: Exception | None = None
 
     def run(self, keys: Iterable[_Key], work: Callable[[_Key], None]) -> None:
-        """Returns when each key is done or left behind, and then raises what any key has raised since last time."""
-        this = _Round(deque(keys), work)
-        while this.waiting:
-            this.last_start = time.monotonic()
-            thread = threading.Thread(target=self._work_through, args=(this,), name="background", daemon=True)
+        """Return once each key has finished or been left running. Then raise the last error since the previous call."""
+        batch = _Batch(deque(keys), work)
+        while batch.waiting:
+            batch.last_start = time.monotonic()
+            thread = threading.Thread(target=self._process, args=(batch,), name="background", daemon=True)
             thread.start()
-            while thread.is_alive() and (left := this.last_start + PATIENCE_SECONDS - time.monotonic()) > 0:
+            while thread.is_alive() and (left := batch.last_start + SLOW_SECONDS - time.monotonic()) > 0:
                 thread.join(left)
         error, self._error = self._error, None
         if error:
             raise error
 
-    def _work_through(self, this: _Round[_Key]) -> None:
+    def _process(self, batch: _Batch[_Key]) -> None:
         while True:
             with self._lock:
-                if not this.waiting:
+                if not batch.waiting:
                     return
-                key, this.last_start = this.waiting.popleft(), time.monotonic()
+                key, batch.last_start = batch.waiting.popleft(), time.monotonic()
                 if key in self._running:
                     self._missed.add(key)
                     continue
                 self._running.add(key)
-            self._attempt(this.work, key)
+            self._attempt(batch.work, key)
             while self._was_missed(key):
                 self._attempt(self._catch_up, key)
 
@@ -65,8 +65,8 @@ class BackgroundTasks(Generic[_Key]):
         try:
             work(key)
         except UnavailableError:
-            pass  # Health has the cause, and the next sweep tries again.
-        except Exception as error:  # noqa: BLE001 - one key's fault must not cost the others their turn.
+            pass  # Health reports the cause, and the next sweep tries again.
+        except Exception as error:  # noqa: BLE001 - one key's failure must not stop the others.
             self._error = error
 
     def _was_missed(self, key: _Key) -> bool:

@@ -1,4 +1,4 @@
-"""Reading the config file once its save has finished. A request takes one revision of it, and keeps that to the end."""
+"""Loading and reloading the config file. A request uses one `Revision` of it from start to end."""
 
 import fcntl
 import os
@@ -24,13 +24,11 @@ MAX_CONFIG_BYTES = 2**18
 _QUIET_SECONDS = 0.1
 _QUIET_TRIES = 4
 _LONGEST_SAVE_SECONDS = 10
-
-
 _LOCK_WAIT_SECONDS = 1
 
 
 def read_config(path: Path, defaults: _Config) -> Parsed[_Config]:
-    """The whole file or `BadConfigError`. No file means the defaults."""
+    """Raises `BadConfigError` if any part is invalid. A missing file gives the defaults."""
     try:
         text = read_text(path, MAX_CONFIG_BYTES).text
     except MissingError:
@@ -44,7 +42,7 @@ def read_config(path: Path, defaults: _Config) -> Parsed[_Config]:
 
 
 def wait_until_saved(path: Path) -> bool:
-    """False if it is still being written. Half a config is often valid, and so is none, so parsing cannot tell."""
+    """False if the file is still being written. Parsing cannot tell, since a partial or empty config is often valid."""
     for _ in range(_QUIET_TRIES):
         before = stamp(path)
         age = abs(before.age()) if isinstance(before, Stamp) else 0
@@ -55,7 +53,7 @@ def wait_until_saved(path: Path) -> bool:
 
 
 def _is_open_for_writing(path: Path) -> bool:
-    """Linux refuses a read lease on a file that any process has open for writing. Elsewhere, quiet has to do."""
+    """Linux refuses a read lease on a file that any process has open for writing. Other systems have no such test."""
     if sys.platform != "linux":
         return False
     try:
@@ -78,27 +76,29 @@ class Revision:
     number: int
     config: CoreConfig
     lines: dict[str, int]
-    """Where the file sets each dotted key."""
+    """The line on which each dotted key is set."""
 
 
 class Revisions:
+    """The last valid config, reloaded when its file changes."""
+
     def __init__(self, path: Path, defaults: CoreConfig, journal: Journal, health: Health) -> None:
-        """Raises `BadConfigError`, since at the start there is no good config to keep."""
+        """Raises `BadConfigError`, since at startup there is no earlier config to fall back on."""
         self.path, self._defaults = path, defaults
         self._journal, self._health = journal, health
         self._lock = threading.Lock()
-        self.disk = self._look()
+        self.disk = self._observe_file()
         parsed = read_config(path, defaults)
         self.latest = Revision(1, parsed.value, parsed.lines)
 
     def current(self) -> Revision:
-        """The latest good revision, after taking in any save that has finished."""
+        """The latest valid revision, after reloading the file if it has changed and its save has finished."""
         if not self.disk.dependencies.are_unchanged() and self._lock.acquire(timeout=_LOCK_WAIT_SECONDS):
             try:
                 if not self.disk.dependencies.are_unchanged():
                     self._reload()
             except BadConfigError:
-                pass  # Health has it.
+                pass  # Health reports it.
             except UnavailableError:
                 pass  # The next request tries again.
             finally:
@@ -114,7 +114,7 @@ class Revisions:
 
     def _reload(self) -> bool:
         saved = wait_until_saved(self.path)
-        disk = self._look()
+        disk = self._observe_file()
         try:
             parsed = read_config(self.path, self._defaults) if saved else None
         except BadConfigError as error:
@@ -134,7 +134,7 @@ class Revisions:
             )
         return changed
 
-    def _look(self) -> Disk:
+    def _observe_file(self) -> Disk:
         disk = Disk()
         disk.depend_on(self.path)
         return disk

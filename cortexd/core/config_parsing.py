@@ -1,7 +1,7 @@
-"""YAML to settings, with the expected type deciding what each value means.
+"""Parsing YAML into settings, where each field's type decides how its value is read.
 
-YAML's own guesses are never used: to it `off` is false even where a word is wanted, `3.10` is 3.1, and a repeated
-key silently wins. Working on its nodes also gives each problem a line.
+YAML's implicit typing is never used: it makes `off` false even where a word is wanted, turns `3.10` into 3.1, and lets
+a repeated key win silently. Working on YAML nodes also gives each problem a line number.
 """
 
 import math
@@ -29,7 +29,7 @@ _BOOLEANS = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys
     ("false", "no", "off", "n", "0"), False
 )
 _GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,_ ]\d{3})+")
-_ODD_SPACE = re.compile(r"(?:^ *|[:-])[\u00a0\u2000-\u200a\u202f\u3000]")
+_UNICODE_SPACE = re.compile(r"(?:^ *|[:-])[\u00a0\u2000-\u200a\u202f\u3000]")
 _SYNTAX_ADVICE = {
     "'\\t'": "indent with spaces, not tabs",
     "'`'": "remove the ``` lines, or put the value in quotes",
@@ -47,15 +47,15 @@ class ConfigProblem:
 @dataclass(frozen=True, slots=True)
 class Parsed(Generic[_Settings]):
     value: _Settings
-    """With each key that has a problem left as it was in the base."""
+    """A key that has a problem keeps its value from the base."""
     problems: list[ConfigProblem]
     lines: dict[str, int]
-    """Where each dotted key was set."""
+    """The line on which each dotted key is set."""
 
 
 def parse(text: str, base: _Settings) -> Parsed[_Settings]:
-    """`base`, overridden key by key."""
-    reader = _Reader()
+    """`base`, with the keys that `text` sets overridden."""
+    reader = _SettingsReader()
     try:
         node = yaml.compose(text, Loader=yaml.SafeLoader)
         value = base if node is None or _is_null(node) else reader.section(node, type(base), "", base)
@@ -74,7 +74,7 @@ class _InvalidError(Exception):
 
 
 @dataclass
-class _Reader:
+class _SettingsReader:
     problems: list[ConfigProblem] = field(default_factory=list)
     lines: dict[str, int] = field(default_factory=dict)
     values_read: int = 0
@@ -146,7 +146,7 @@ def _did_you_mean(written: str, known: Iterable[str]) -> str:
 
 
 def _items(node: yaml.Node) -> list[yaml.Node]:
-    """`a, b` and a lone `a` are lists too."""
+    """The items of a list. `a, b` and a single `a` count as lists too."""
     if isinstance(node, yaml.SequenceNode):
         return list(node.value)
     if isinstance(node, yaml.ScalarNode):
@@ -184,7 +184,7 @@ def _expected(kind: Any, word: str) -> str:
 
 
 def _plain_type(annotation: Any) -> Any:
-    """Without its bounds, and without `| None`."""
+    """The type without its constraints and without `| None`."""
     origin = typing.get_origin(annotation)
     if origin in (Annotated, typing.Union, types.UnionType):
         return _plain_type(typing.get_args(annotation)[0])
@@ -192,7 +192,7 @@ def _plain_type(annotation: Any) -> Any:
 
 
 def _syntax_problem(error: yaml.YAMLError, text: str) -> ConfigProblem:
-    """Never the library's own text, which quotes the line and so perhaps a key."""
+    """Describe the error without PyYAML's own message, which quotes the line and could reveal an API key."""
     if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
         line = text.count("\n", 0, getattr(error, "position", 0)) + 1
         return ConfigProblem(line, "not valid YAML: it holds a control character")
@@ -200,8 +200,8 @@ def _syntax_problem(error: yaml.YAMLError, text: str) -> ConfigProblem:
     mark = error.context_mark if at_end and error.context_mark else error.problem_mark
     line = min(mark.line + 1, text.rstrip().count("\n") + 1)
     lines = text.split("\n")
-    for number in (line, line - 1) if line > 1 else (line,):  # The parser often stumbles a line late.
-        if _ODD_SPACE.search(lines[number - 1]):
+    for number in (line, line - 1) if line > 1 else (line,):  # The parser often reports the line after the error.
+        if _UNICODE_SPACE.search(lines[number - 1]):
             return ConfigProblem(number, "not valid YAML: it holds a no-break or wide space; type an ordinary one")
     advice = next((f"; {advice}" for sign, advice in _SYNTAX_ADVICE.items() if sign in str(error.problem)), "")
     return ConfigProblem(line, printable(f"not valid YAML: {preview(str(error.problem)).removeprefix('but ')}{advice}"))

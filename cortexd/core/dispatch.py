@@ -1,18 +1,13 @@
-"""What a feature's service is made of: typed operations, and their requests decoded from JSON."""
+"""The base class of a feature's service, the typed operations that it declares, and the context that they run in."""
 
 import os
-import re
 import threading
 import typing
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from difflib import get_close_matches
-from enum import Enum
-from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-import msgspec
 from msgspec import Meta, Struct
 
 from cortexd.core.config import Revision, Revisions
@@ -25,63 +20,11 @@ from cortexd.errors import BadInputError
 from cortexd.text.secrets import mask
 from cortexd.text.wording import printable
 
-_Request = TypeVar("_Request", bound=msgspec.Struct)
-
-_PLACE = re.compile(r"(?P<problem>.*?)(?: - at `\$\.?(?P<field>[^`]*)`)?", re.DOTALL)
-_NAMED = re.compile(r"Object (?P<fault>contains unknown|missing required) field `(?P<name>.*)`", re.DOTALL)
-
-
 _Handler = TypeVar("_Handler", bound=Callable[..., Struct])
-_looking = Locks()
+_directory_locks = Locks()
 
 PathText = Annotated[str, Meta(min_length=1, max_length=4_096, description="An absolute path")]
 SessionId = Annotated[str, Meta(min_length=1, max_length=512)]
-
-
-def decode_request(body: bytes | bytearray, kind: type[_Request]) -> _Request:
-    try:
-        return msgspec.json.decode(body or b"{}", type=kind)
-    except msgspec.ValidationError as error:
-        raise BadInputError(_explain(str(error), kind)[:1_000]) from None
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise BadInputError(f"the body is not valid JSON ({error}); send one JSON object, in UTF-8") from None
-
-
-def _explain(message: str, request: type[msgspec.Struct]) -> str:
-    place = _PLACE.fullmatch(message)
-    problem, field = (place["problem"], place["field"] or "") if place else (message, "")
-    expected = _type_at(request, re.sub(r"\[[^]]*]", "", field))
-    if named := _NAMED.fullmatch(problem):
-        name, where = named["name"][:100], f" in {field}" if field else ""
-        if named["fault"] == "missing required":
-            return f'the field "{name}" is missing{where}; add it'
-        known = getattr(expected, "__struct_fields__", ())
-        close = get_close_matches(name, known, n=1)
-        advice = f'did you mean "{close[0]}"?' if close else f"the fields are {', '.join(known)}"
-        return f'unknown field "{name}"{where}; {advice}'
-    if isinstance(expected, type) and issubclass(expected, Enum):
-        return f"{field} must be one of {', '.join(str(member.value) for member in expected)}"
-    return f"{field or 'the body'}: {problem[:1].lower()}{problem[1:].replace('`', '')}"
-
-
-@cache
-def _fields(struct: type[msgspec.Struct]) -> dict[str, type | None]:
-    return {one.encode_name: _class_in(msgspec.inspect.type_info(one.type)) for one in msgspec.structs.fields(struct)}
-
-
-def _type_at(request: type[msgspec.Struct], field: str) -> type | None:
-    """The struct or enum at a dotted field, if that is what it is."""
-    found: type | None = request
-    for name in filter(None, field.split(".")):
-        found = _fields(found).get(name) if found and issubclass(found, msgspec.Struct) else None
-    return found
-
-
-def _class_in(info: msgspec.inspect.Type) -> type | None:
-    if isinstance(info, msgspec.inspect.UnionType):
-        return next(filter(None, map(_class_in, info.types)), None)
-    inner = getattr(info, "item_type", None) or getattr(info, "type", None)
-    return _class_in(inner) if inner else getattr(info, "cls", None)
 
 
 class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -90,14 +33,14 @@ class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 class AgentRequest(Request, frozen=True, kw_only=True):
     session_id: SessionId | None = None
-    """With one, the caller is the agent, and gets no more than it has already."""
+    """If it is set, the caller is the agent, which gets no more access than it already has."""
     sandboxed: bool = False
-    """Its terminal is a container or another host, whatever Hermes's config says."""
+    """The agent's terminal is in a container or on another host, whatever Hermes's config says."""
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """What holds for one request from start to end."""
+    """The config revision and Hermes home of one request."""
 
     revision: Revision
     home: Path
@@ -106,7 +49,7 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Shared:
-    """What every feature may use."""
+    """The objects that all services share."""
 
     default_home: Path
     store: Store
@@ -114,7 +57,7 @@ class Shared:
     health: Health
     revisions: Revisions
     rewatch: threading.Event = field(default_factory=threading.Event)
-    """Wakes the watcher, to see whether the directories worth watching have changed."""
+    """Set it to make the watcher recompute which directories to watch."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,9 +73,9 @@ class Operation:
 
 
 def operation(route: str, method: str = "POST") -> Callable[[_Handler], _Handler]:
-    """Marks a method `(self, request, call) -> reply`. The first line of its docstring is the route's summary.
+    """Mark a method `(self, request, call) -> reply` as a route, with its docstring's first line as the summary.
 
-    It runs on a worker thread, beside others.
+    It runs on a worker thread, concurrently with other requests.
     """
 
     def mark(handler: _Handler) -> _Handler:
@@ -143,6 +86,8 @@ def operation(route: str, method: str = "POST") -> Callable[[_Handler], _Handler
 
 
 class Service:
+    """A feature's operations, and its hooks for the daemon's start and the watcher."""
+
     def __init__(self, shared: Shared) -> None:
         self.shared = shared
 
@@ -158,15 +103,15 @@ class Service:
         """Load what the first request would otherwise wait for. Only the daemon calls it, once."""
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
-        """Bring what is kept ready up to date. `changed` is None on the timer, and when events may have been lost."""
+        """Update cached results. `changed` is None for a periodic sweep, and when events may have been lost."""
 
     def watched(self) -> Iterable[Disk]:
-        """The looks at the disk that the kept results rest on, the most recently used first."""
+        """The file checks that each cached result depends on, the most recently used first."""
         return ()
 
 
 def absolute_path(text: str, name: str) -> Path:
-    """The request's field `name` as a path."""
+    """Validate the request field `name` as an absolute path."""
     if not text.startswith("/") or "\0" in text:
         raise BadInputError(f"{name} is {_quoted(text)}; give an absolute path")
     return Path(text)
@@ -174,7 +119,7 @@ def absolute_path(text: str, name: str) -> Path:
 
 def existing_directory(text: str, name: str) -> Path:
     path = absolute_path(text, name)
-    with _looking[path]:  # On a dead mount, each request would otherwise lose a thread here.
+    with _directory_locks[path]:  # On a dead mount, each request would otherwise leave a thread stuck here.
         exists = os.path.isdir(path)  # noqa: PTH112 - the method can raise.
     if not exists:
         raise BadInputError(f"{name} is {_quoted(text)}, which is not a directory; give one that exists")

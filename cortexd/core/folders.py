@@ -1,4 +1,4 @@
-"""Where a project's folder ends, and what a folder holds. No file is opened, and a partial listing says so."""
+"""Finding a project's root and listing folders. No file is opened, and an incomplete listing is marked as such."""
 
 import os
 from collections import deque
@@ -17,7 +17,7 @@ _GENERATED = DEPENDENCY_FOLDERS | {"vendor", "target", "dist", "build"}
 
 
 def is_home_or_above(folder: Path) -> bool:
-    """Such a folder is nobody's project, though a gateway often runs in one."""
+    """Such a folder is never a project, though a gateway often runs in one."""
     return Path(os.path.realpath(Path.home())).is_relative_to(os.path.realpath(folder))
 
 
@@ -31,15 +31,15 @@ class FileTree:
     """Paths are relative, and those of folders end in a slash."""
 
     paths: list[str]
-    """Nearest first."""
+    """In breadth-first order."""
     unfinished: list[str]
-    """The folders that could not be read to the end."""
+    """The folders that were not listed completely."""
 
 
 def tree(root: Path) -> FileTree:
-    """Hidden, dependency and build folders are not entered, and nor are links to folders."""
+    """List a tree, without entering hidden, dependency or build folders, or links to folders."""
     paths, unfinished, waiting = list[str](), list[str](), deque([""])
-    # A folder gets half of the room that is left, so that one full of data does not crowd out the rest.
+    # A folder may use half of the remaining limit, so that one full of data does not crowd out the rest.
     while waiting and (room := (MAX_NAMES - len(paths)) // 2):
         folder = waiting.popleft()
         try:
@@ -55,7 +55,7 @@ def tree(root: Path) -> FileTree:
 
 
 def layout(folder: Path) -> str:
-    """The project's own folders, each with its first few names if there is room, and then the rest."""
+    """A summary of the top level: source folders, each with a few names if there are few folders, and then the rest."""
     names = [name for name in names_in(folder) if name != ".git/"]
     folders = [*filter(_is_own_folder, names)]
     rest = sorted((name for name in names if not _is_own_folder(name)), key=_is_own, reverse=True)
@@ -67,7 +67,7 @@ def layout(folder: Path) -> str:
 
 
 def names_in(folder: Path, most: int = MAX_NAMES) -> list[str]:
-    """In order. A folder's name ends in a slash."""
+    """The sorted names in a folder. A subfolder's name ends in a slash."""
     try:
         with os.scandir(folder) as entries:
             return sorted(map(_name, islice(entries, most)))

@@ -1,4 +1,4 @@
-"""What is wrong just now. Each concern is declared once, with its fix, for health, status, doctor and the journal."""
+"""The current health warnings. Each kind is declared once, with its fix, for health, status, doctor and the journal."""
 
 import threading
 import time
@@ -13,38 +13,18 @@ from cortexd.core.journal import Journal
 from cortexd.core.settings import Level
 from cortexd.text.secrets import mask
 
-_BACK_SECONDS = 60
-_FORWARD_SECONDS = 86_400  # A virtual machine that wakes up jumps forward, and is then right.
-_REMEMBERED_SECONDS = 600
-# Each of these counts the time that the machine sleeps.
-_STEADY = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
-
-
 STUCK_SECONDS = 50  # Learning a skill may take 45.
 _MAX_WARNINGS = 100
-
-
-class Clock:
-    def __init__(self) -> None:
-        self._offset = _offset()
-        self._jumped_at: float | None = None
-
-    def jump(self) -> float | None:
-        """In seconds, until the clock is put back, or has kept its new time for ten minutes."""
-        offset, now = _offset(), time.monotonic()
-        jump = offset - self._offset
-        if -_BACK_SECONDS < jump < _FORWARD_SECONDS or now - (self._jumped_at or now) > _REMEMBERED_SECONDS:
-            self._offset, self._jumped_at = offset, None
-            return None
-        self._jumped_at = self._jumped_at or now
-        return jump
-
-
-def _offset() -> float:
-    return time.time() - time.clock_gettime(_STEADY)
+_JUMP_BACK_SECONDS = 60
+_JUMP_FORWARD_SECONDS = 86_400  # A virtual machine that resumes jumps forward to the correct time.
+_JUMP_WARNING_SECONDS = 600
+# CLOCK_BOOTTIME on Linux, and CLOCK_MONOTONIC on macOS, include the time that the machine sleeps.
+_STEADY_CLOCK = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
 
 
 class Concern(Enum):
+    """A kind of health warning. Its value tells the user what to do."""
+
     CONFIG_INVALID = "The previous config is still in use."
     ROUTER_CONFIG_INVALID = "The rest of that file is in use; correct the line and save it."
     CLASSIFIER_FAILING = "Routing goes on without it; check semantic_classifier_url and its key."
@@ -73,11 +53,11 @@ class Health:
         self._journal = journal
         self._lock = threading.Lock()
         self._causes: dict[tuple[Concern, str], str] = {}
-        self._clock = Clock()
-        self._under_way: dict[object, tuple[str, float]] = {}
+        self._clock = _ClockMonitor()
+        self._running: dict[object, tuple[str, float]] = {}
 
     def report(self, concern: Concern, cause: str | None, subject: str = "") -> None:
-        """Raise a warning, or clear it with no `cause`. `subject` tells apart several of one concern."""
+        """Raise a warning, or clear it if `cause` is None. `subject` distinguishes several warnings of one kind."""
         with self._lock:
             previous = self._causes.pop((concern, subject), None)
             if cause is not None:
@@ -97,17 +77,17 @@ class Health:
 
     @contextmanager
     def timing(self, work: str) -> Iterator[None]:
-        """So that `check` can tell when it hangs, though whoever asked for it has long since gone."""
-        self._under_way[ticket := object()] = (work, time.monotonic())
+        """Track running work, so that `check` can report it as stuck even after its caller has timed out."""
+        self._running[ticket := object()] = (work, time.monotonic())
         try:
             yield
         finally:
-            del self._under_way[ticket]
+            del self._running[ticket]
 
     def check(self) -> None:
-        """Look for the troubles that nothing else would report."""
+        """Report stuck work and clock jumps, which nothing else detects."""
         long_ago = time.monotonic() - STUCK_SECONDS
-        stuck = {work for work, began in self._under_way.copy().values() if began < long_ago}
+        stuck = {work for work, began in self._running.copy().values() if began < long_ago}
         self.clear_all_but(Concern.WORK_STUCK, stuck)
         for work in stuck:
             self.report(Concern.WORK_STUCK, f"{work} has been under way for more than {STUCK_SECONDS} s", work)
@@ -117,6 +97,26 @@ class Health:
     def warnings(self) -> tuple[HealthWarning, ...]:
         with self._lock:
             return tuple(_warning(concern, cause) for (concern, _), cause in self._causes.items())
+
+
+class _ClockMonitor:
+    def __init__(self) -> None:
+        self._offset = _clock_offset()
+        self._jumped_at: float | None = None
+
+    def jump(self) -> float | None:
+        """The clock's jump in seconds, until it is set back or has kept its new time for ten minutes."""
+        offset, now = _clock_offset(), time.monotonic()
+        jump = offset - self._offset
+        if -_JUMP_BACK_SECONDS < jump < _JUMP_FORWARD_SECONDS or now - (self._jumped_at or now) > _JUMP_WARNING_SECONDS:
+            self._offset, self._jumped_at = offset, None
+            return None
+        self._jumped_at = self._jumped_at or now
+        return jump
+
+
+def _clock_offset() -> float:
+    return time.time() - time.clock_gettime(_STEADY_CLOCK)
 
 
 def _describe_jump(seconds: float) -> str:

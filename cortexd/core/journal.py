@@ -1,4 +1,4 @@
-"""One event for each decision, verdict change, reload and fault. All are masked here, whoever then reads them."""
+"""The journal: one event for each decision, verdict change, reload and fault. Secrets are masked here, once."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -14,14 +14,11 @@ from cortexd.core.settings import Level
 from cortexd.core.store import Store, StoreError, decoded
 from cortexd.text.secrets import mask
 
+MAX_EVENTS = 10_000
 _MAX_VALUE_CHARS = 4_000
 _MAX_LIST_ITEMS = 50
 
-
 _mask_cached = lru_cache(maxsize=1_024)(mask)
-
-
-MAX_EVENTS = 10_000
 
 
 class Event(msgspec.Struct, frozen=True):
@@ -32,7 +29,7 @@ class Event(msgspec.Struct, frozen=True):
     fields: dict[str, Any]
 
     def flat(self) -> dict[str, object]:
-        """As one object, the form of a log line and of a server-sent event."""
+        """The event as one flat object, for a log line or a server-sent event."""
         head = {"event": self.event, "level": self.level, "timestamp": self.timestamp, "message": self.message}
         return head | {name: value for name, value in self.fields.items() if name not in head}
 
@@ -41,13 +38,13 @@ class Journal:
     def __init__(self) -> None:
         self.store: Store | None = None
         self.listeners: list[Callable[[Event], None]] = []
-        """Called on the thread that records, so they must not wait."""
+        """Called on the recording thread, so they must not block."""
 
     def record(self, event: str, message: str, /, level: Level = Level.INFO, **fields: object) -> None:
         self.keep(self.announce(event, message, level, **fields))
 
     def announce(self, event: str, message: str, /, level: Level = Level.INFO, **fields: object) -> Event:
-        """The first half of `record`, for a caller that will `keep` the event in a transaction of its own."""
+        """Notify the listeners without storing, for a caller that will `keep` the event in its own transaction."""
         cleaned = {name: _clean(value) for name, value in fields.items() if value is not None}
         entry = Event(datetime.now(UTC), event, level, _clean_text(message), cleaned)
         for listener in self.listeners:

@@ -1,8 +1,8 @@
-"""A lock for each key, so that slow work on one session or project holds up no other.
+"""A lock for each key, so that slow work on one session or project does not block the others.
 
-A read from a dead mount may never return, so no one waits for a holder longer than `PATIENCE_SECONDS`. The next comer
-then takes the key over, in case the file works again. Each takeover that hangs too doubles the time until the next,
-and those who come in between are refused at once. A key that hangs all day so costs about a dozen threads.
+A read from a dead mount may never return, so nobody waits for a holder longer than `TAKEOVER_SECONDS`. The next caller
+then takes the key over, in case the file works again. Each takeover that also hangs doubles the time until the next,
+and callers in between are refused at once. A key that hangs all day therefore costs about a dozen threads.
 """
 
 import threading
@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 
 from cortexd.errors import UnavailableError
 
-PATIENCE_SECONDS = 10
+TAKEOVER_SECONDS = 10
 
 
 @dataclass
@@ -28,7 +28,7 @@ class _Lock:
 
 
 class Locks:
-    """A key's lock lives only while someone holds or awaits it, so there is no table to bound."""
+    """A key's lock exists only while it is held or awaited, so the table needs no size limit."""
 
     def __init__(self) -> None:
         self._guard = threading.Lock()
@@ -37,7 +37,7 @@ class Locks:
     @contextmanager
     def __getitem__(self, key: Hashable) -> Iterator[None]:
         lock = self._current(key)
-        while not lock.held.acquire(timeout=max(PATIENCE_SECONDS - lock.age(), 0)):
+        while not lock.held.acquire(timeout=max(TAKEOVER_SECONDS - lock.age(), 0)):
             lock = self._current(key)
         lock.since = time.monotonic()
         try:
@@ -47,18 +47,18 @@ class Locks:
             lock.held.release()
 
     def held_for(self, key: Hashable) -> float:
-        """In seconds. A key that was taken over counts from its first holder."""
+        """Seconds for which the key has been held, counted from the first holder if it was taken over."""
         lock = self._locks.get(key)
-        return lock.age() + lock.takeovers * PATIENCE_SECONDS if lock else 0
+        return lock.age() + lock.takeovers * TAKEOVER_SECONDS if lock else 0
 
     def _current(self, key: Hashable) -> _Lock:
         with self._guard:
             lock = self._locks.get(key)
             if lock is None:
                 lock = self._locks[key] = _Lock()
-            elif lock.age() >= PATIENCE_SECONDS * 2**lock.takeovers:
+            elif lock.age() >= TAKEOVER_SECONDS * 2**lock.takeovers:
                 lock = self._locks[key] = _Lock(lock.takeovers + 1)
-            elif lock.age() >= PATIENCE_SECONDS:
+            elif lock.age() >= TAKEOVER_SECONDS:
                 raise UnavailableError(
                     f"the same work has been under way for {lock.age():.0f} s; a file system may be hanging"
                 )

@@ -1,4 +1,4 @@
-"""Results that are computed before anyone asks, and proved fresh each time someone does."""
+"""A cache whose results are computed ahead of requests, and checked for freshness on every request."""
 
 import threading
 import time
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from cortexd.core.background_tasks import PATIENCE_SECONDS, BackgroundTasks
+from cortexd.core.background_tasks import SLOW_SECONDS, BackgroundTasks
 from cortexd.core.config import Revision
 from cortexd.core.freshness import Disk
 from cortexd.core.locks import Locks
@@ -25,28 +25,28 @@ class _Entry(Generic[_Value]):
     value: _Value
     revision: int
     disk: Disk
-    looked_at: float
-    """When the latest look at the disk began."""
+    checked_at: float
+    """When the latest freshness check began."""
 
-    def is_due(self, revision: int, asked_at: float) -> bool:
-        """For renewal, which a request under an earlier config never brings about."""
+    def needs_recomputing(self, revision: int, asked_at: float) -> bool:
+        """Whether to recompute the entry. A request under an earlier config revision never causes that."""
         return not self._is_fresh(asked_at) if revision == self.revision else revision > self.revision
 
     def _is_fresh(self, asked_at: float) -> bool:
-        """One look serves all who asked before it began, so a queue does not repeat it."""
-        if self.looked_at <= asked_at:
+        """One check serves every request made before it began, so queued requests do not repeat it."""
+        if self.checked_at <= asked_at:
             began = time.monotonic()
             if not self.disk.dependencies.are_unchanged():
                 return False
-            self.looked_at = began
+            self.checked_at = began
         return True
 
 
 class Precomputed(Generic[_Key, _Value]):
-    """`compute` must look at the world only through the `Disk` that it is given.
+    """`compute` must read files only through the `Disk` that it is given.
 
-    `announce` gets the key, the previous value (None at first) and the new one, whenever they differ, whether the
-    watcher or a request noticed. The least recently used results go first, past `watch.max_projects`.
+    `announce` is called with the key, the previous value (None at first) and the new one whenever they differ, whether
+    the watcher or a request found the change. Beyond `watch.max_projects`, the least recently used results are evicted.
     """
 
     def __init__(
@@ -71,13 +71,13 @@ class Precomputed(Generic[_Key, _Value]):
         return self._validated(key, revision)
 
     def add(self, key: _Key) -> None:
-        """Have the next refresh compute it, so that the caller does not wait."""
+        """Schedule the key for the next refresh, so that the caller does not wait."""
         with self._lock:
             self._added.append(key)
         self._rewatch.set()
 
     def refresh(self, revision: Revision, changed: set[Path] | None, pinned: Collection[_Key] = ()) -> None:
-        """Recompute what `changed` may have touched. The `pinned` keys are computed if need be, and never dropped."""
+        """Recompute what `changed` may affect. The `pinned` keys are computed if missing, and never evicted."""
         with self._lock:
             self._pinned, self._revision = pinned, revision
             added = list(self._added)
@@ -86,7 +86,7 @@ class Precomputed(Generic[_Key, _Value]):
         touched = (
             key
             for key, entry in entries.items()
-            if entry is None or entry.revision != revision.number or _may_touch(changed, entry.disk)
+            if entry is None or entry.revision != revision.number or _may_affect(changed, entry.disk)
         )
         try:
             self._background_tasks.run(touched, self._refresh)
@@ -94,12 +94,13 @@ class Precomputed(Generic[_Key, _Value]):
             with self._lock:
                 self._added = deque((key for key in self._added if key not in added), maxlen=_MAX_ADDED)
 
-    def asked(self) -> list[_Key]:
+    def recent_keys(self) -> list[_Key]:
+        """The cached keys, the most recently used first."""
         with self._lock:
             return list(reversed(self._entries))
 
     def disks(self) -> list[Disk]:
-        """Without those of keys that seem to hang, where setting a watch would hang too."""
+        """Each entry's file checks, except for keys that seem to hang, where setting a watch would hang too."""
         with self._lock:
             entries = reversed(self._entries.items())
             return [entry.disk for key, entry in entries if not self._seems_to_hang(key)]
@@ -115,20 +116,20 @@ class Precomputed(Generic[_Key, _Value]):
         # One at a time for each key: the work is done once, and changes are announced in order.
         with self._computing[key]:
             entry = self._entries.get(key)
-            if entry is None or entry.is_due(revision.number, asked_at):
-                entry = self._renew(key, revision, entry)
+            if entry is None or entry.needs_recomputing(revision.number, asked_at):
+                entry = self._recompute(key, revision, entry)
             seemed_to_hang = self._seems_to_hang(key)
         if seemed_to_hang:
             self._rewatch.set()
-        # A result under an earlier config is not kept, so no one need wait for it.
+        # A result under an earlier config is not cached, so it is computed outside the lock.
         return entry.value if entry.revision == revision.number else self._compute(key, revision, Disk())
 
-    def _renew(self, key: _Key, revision: Revision, previous: _Entry[_Value] | None) -> _Entry[_Value]:
+    def _recompute(self, key: _Key, revision: Revision, previous: _Entry[_Value] | None) -> _Entry[_Value]:
         began, disk = time.monotonic(), Disk()
         entry = _Entry(self._compute(key, revision, disk), revision.number, disk, began)
         with self._lock:
             if self._entries.get(key, previous) is not previous:
-                return entry  # Overtaken while it hung.
+                return entry  # Another thread took over while this one hung.
             self._entries[key] = entry
             self._evict(revision)
         if previous is None or previous.disk.directories != disk.directories:
@@ -138,8 +139,8 @@ class Precomputed(Generic[_Key, _Value]):
         return entry
 
     def _seems_to_hang(self, key: _Key) -> bool:
-        """Sooner than a sweep gives up on it, so that the watcher knows by then."""
-        return self._computing.held_for(key) >= PATIENCE_SECONDS / 2
+        """True before a sweep gives up on the key, so that the watcher already knows by then."""
+        return self._computing.held_for(key) >= SLOW_SECONDS / 2
 
     def _evict(self, revision: Revision) -> None:
         unpinned = [key for key in self._entries if key not in self._pinned]
@@ -149,6 +150,6 @@ class Precomputed(Generic[_Key, _Value]):
             self._rewatch.set()
 
 
-def _may_touch(changed: set[Path] | None, disk: Disk) -> bool:
+def _may_affect(changed: set[Path] | None, disk: Disk) -> bool:
     paths = disk.dependencies.paths
     return changed is None or any(path in paths or path.parent in paths for path in changed)

@@ -31,5 +31,5 @@ class CoreConfig(Struct, frozen=True):
                 raise ValueError(f'projects has the relative path "{project}"; start it with / or ~/')
 
     def section(self, kind: type[_Section]) -> _Section:
-        """A feature's settings, which the full config adds."""
+        """A feature's section of the config. The subclass `Config` adds these."""
         return next(value for value in astuple(self) if isinstance(value, kind))

@@ -1,4 +1,4 @@
-"""What `install` and `doctor` are made of: changes that can be described without being made, and findings."""
+"""The building blocks of set-up: steps that `install` can list before it runs them, and the results of `doctor`."""
 
 import shlex
 import subprocess
@@ -32,7 +32,7 @@ class Step:
 
 
 def write(path: Path, content: bytes) -> Iterator[Step]:
-    """No step if the file is already so."""
+    """Yields no step if the file already has this content."""
     if not holds(path, content):
         yield Step("write", path, partial(write_atomically, path, content, new_mode=0o644))
 
@@ -52,7 +52,7 @@ def command(*argv: str, may_fail: bool = False) -> Step:
 
 
 def run(argv: Sequence[str], env: dict[str, str] | None = None) -> subprocess.CompletedProcess[str]:
-    """A program that is missing or hangs is a failure like any other."""
+    """Run a program. One that is missing or times out gives exit status 127."""
     try:
         return subprocess.run(
             argv,

@@ -1,4 +1,4 @@
-"""Finding a program and running it with no shell, no input, a time limit and a limit on its output."""
+"""Finding a program and running it without a shell, with limits on its time and output."""
 
 import contextlib
 import os
@@ -30,7 +30,7 @@ class Completed:
 
 
 def find_program(name: str, search_path: str, *, outside: Path | None = None) -> Path | None:
-    """The first executable `name` in an absolute folder of `search_path`, passing over any inside `outside`."""
+    """The first executable `name` in an absolute folder of `search_path`, skipping any inside `outside`."""
     for folder in search_path.split(os.pathsep):
         if not (folder.startswith("/") and os.access(f"{folder}/{name}", os.X_OK)):
             continue
@@ -45,7 +45,7 @@ def find_program(name: str, search_path: str, *, outside: Path | None = None) ->
 
 
 def is_inside(path: Path, folder: Path) -> bool:
-    """Whether the file, or what it links to, is below `folder`. A home or the root is nobody's project."""
+    """Whether the file, or its link target, is below `folder`. Always false for the home folder and those above it."""
     if is_home_or_above(folder):
         return False
     folder = Path(os.path.realpath(folder))
@@ -90,7 +90,7 @@ def run(
 
 
 def _file_holding(text: str) -> IO[bytes]:
-    """A file, unlike a pipe, cannot leave both sides waiting for the other."""
+    """Input goes through a file, since a pipe could deadlock."""
     file = tempfile.TemporaryFile()  # noqa: SIM115 - the caller closes it
     file.write(os.fsencode(text))
     file.seek(0)
@@ -111,6 +111,6 @@ def _read(process: subprocess.Popen[bytes], deadline: float, max_bytes: int) -> 
 
 
 def _opens_an_installer(program: Path) -> bool:
-    """Without the developer tools, macOS's stand-ins for them open a dialog when run."""
+    """Without the developer tools, macOS's stubs for them open an install dialog when run."""
     is_stub = sys.platform == "darwin" and program.parent == Path("/usr/bin") and program.name in _MACOS_DEVELOPER_STUBS
     return is_stub and not any(Path(place).exists() for place in _MACOS_DEVELOPER_TOOLS)

@@ -1,4 +1,4 @@
-"""The routes, and the checks that every request passes on its way to one. Nothing here blocks the event loop."""
+"""The HTTP API: its routes, the owner check, body limits and error replies. Nothing here blocks the event loop."""
 
 import asyncio
 import os
@@ -19,7 +19,7 @@ from msgspec import Struct, json
 from cortexd.core.dispatch import Operation
 from cortexd.daemon import metrics as prometheus
 from cortexd.daemon import openapi
-from cortexd.daemon.events import Broadcast
+from cortexd.daemon.events import EventStream
 from cortexd.daemon.metrics import Metrics
 from cortexd.daemon.workers import Workers
 from cortexd.engine import Engine
@@ -27,15 +27,11 @@ from cortexd.errors import BadInputError, CortexdError, UnavailableError
 from cortexd.text.secrets import mask
 
 CONTENT_TYPE = "application/problem+json"
-
-
-_SOL_LOCAL = 0
-
-
 MAX_BODY_BYTES = 16 * 2**20
 MAX_HELD_BYTES = 128 * 2**20
 _BODY_SECONDS = 30
-_SMALL_BODY_BYTES = 256 * 2**10  # Always let in, so that a flood of large ones costs no message its route.
+_SMALL_BODY_BYTES = 256 * 2**10  # Always accepted, so that a flood of large bodies cannot block routing.
+_SOL_LOCAL = 0  # From macOS's sys/un.h.
 
 
 class Problem(Struct, frozen=True):
@@ -45,7 +41,25 @@ class Problem(Struct, frozen=True):
     detail: str
 
 
-def problem(status: int, detail: str) -> web.Response:
+def create_app(engine: Engine, events: EventStream, metrics: Metrics) -> web.Application:
+    async def show_metrics(_: web.Request) -> web.Response:
+        return web.Response(body=metrics.render(engine), headers={"Content-Type": prometheus.CONTENT_TYPE})
+
+    async def show_openapi(_: web.Request) -> web.Response:
+        body = await asyncio.to_thread(openapi.document, engine.operations.values())
+        return web.Response(body=body, content_type="application/json")
+
+    app, bodies = web.Application(middlewares=[_middleware(metrics)]), _BodyReader()
+    for operation in engine.operations.values():
+        app.add_routes([web.route(operation.method, operation.route, _handler(engine, operation, bodies))])
+    app.router.add_get("/v1/events", events.stream, allow_head=False)
+    app.router.add_get("/v1/openapi.json", show_openapi)
+    app.router.add_get("/metrics", show_metrics)
+    app.on_shutdown.append(events.end_streams)
+    return app
+
+
+def _problem_response(status: int, detail: str) -> web.Response:
     body = json.encode(Problem("about:blank", HTTPStatus(status).phrase, status, mask(detail)))
     return web.Response(status=status, body=body, content_type=CONTENT_TYPE)
 
@@ -65,8 +79,8 @@ class BodyTooLargeError(BadInputError):
         super().__init__(f"the body is larger than {MAX_BODY_BYTES >> 20} MiB; send less")
 
 
-class Bodies:
-    """Counts the bytes that have arrived, not those that were promised, so a client that stalls takes up no room."""
+class _BodyReader:
+    """Limits the memory held by bodies. It counts bytes received, not Content-Length, so a stalled client uses none."""
 
     def __init__(self) -> None:
         self._held = 0
@@ -97,25 +111,7 @@ class Bodies:
             raise BadInputError("the body did not arrive whole; send as many bytes as Content-Length says") from None
 
 
-def create_app(engine: Engine, broadcast: Broadcast, metrics: Metrics) -> web.Application:
-    async def show_metrics(_: web.Request) -> web.Response:
-        return web.Response(body=metrics.render(engine), headers={"Content-Type": prometheus.CONTENT_TYPE})
-
-    async def show_openapi(_: web.Request) -> web.Response:
-        body = await asyncio.to_thread(openapi.document, engine.operations.values())
-        return web.Response(body=body, content_type="application/json")
-
-    app, bodies = web.Application(middlewares=[_edge(metrics)]), Bodies()
-    for operation in engine.operations.values():
-        app.add_routes([web.route(operation.method, operation.route, _handler(engine, operation, bodies))])
-    app.router.add_get("/v1/events", broadcast.stream, allow_head=False)
-    app.router.add_get("/v1/openapi.json", show_openapi)
-    app.router.add_get("/metrics", show_metrics)
-    app.on_shutdown.append(broadcast.end_streams)
-    return app
-
-
-def _handler(engine: Engine, operation: Operation, bodies: Bodies) -> Handler:
+def _handler(engine: Engine, operation: Operation, bodies: _BodyReader) -> Handler:
     workers = Workers(operation.route)
 
     async def handle(request: web.Request) -> web.Response:
@@ -126,9 +122,9 @@ def _handler(engine: Engine, operation: Operation, bodies: Bodies) -> Handler:
     return handle
 
 
-def _edge(metrics: Metrics) -> Middleware:
+def _middleware(metrics: Metrics) -> Middleware:
     @web.middleware
-    async def edge(request: web.Request, handler: Handler) -> web.StreamResponse:
+    async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
         started = time.perf_counter()
         response = await _answer(request, handler)
         resource = request.match_info.route.resource
@@ -137,7 +133,7 @@ def _edge(metrics: Metrics) -> Middleware:
         )
         return response
 
-    return edge
+    return middleware
 
 
 def _is_from_owner(request: web.Request) -> bool:
@@ -147,17 +143,19 @@ def _is_from_owner(request: web.Request) -> bool:
 
 async def _answer(request: web.Request, handler: Handler) -> web.StreamResponse:
     if not _is_from_owner(request):
-        return problem(403, "this daemon serves only the user who runs it; start your own with `cortexd serve`")
+        return _problem_response(
+            403, "this daemon serves only the user who runs it; start your own with `cortexd serve`"
+        )
     try:
         return await handler(request)
     except CortexdError as error:
-        return problem(error.status, str(error))
+        return _problem_response(error.status, str(error))
     except web.HTTPMethodNotAllowed as error:
-        response = problem(405, f"{request.path} takes {' or '.join(sorted(error.allowed_methods))}")
+        response = _problem_response(405, f"{request.path} takes {' or '.join(sorted(error.allowed_methods))}")
         response.headers["Allow"] = error.headers["Allow"]
         return response
     except web.HTTPNotFound:
         close = get_close_matches(request.path[:100], [one.canonical for one in request.app.router.resources()], n=1)
-        return problem(
+        return _problem_response(
             404, "there is no such route; " + (f"did you mean {close[0]}?" if close else "see /v1/openapi.json")
         )

@@ -16,15 +16,15 @@ _MAX_BACKLOG = 1_000
 _KEEP_ALIVE_SECONDS = 15
 
 
-class Broadcast:
+class EventStream:
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
-        self.on_audience: Callable[[bool], None] = lambda _: None
-        """Hears whether there are subscribers, each time one comes or goes."""
+        self.on_subscribers_changed: Callable[[bool], None] = lambda _: None
+        """Called with whether there are any subscribers, each time one connects or leaves."""
         self._loop = loop
         self._subscribers: dict[asyncio.Queue[bytes | None], web.Request] = {}
 
     def listen(self, event: Event) -> None:
-        """Safe on any thread."""
+        """Safe to call from any thread."""
         if event.event in ANNOUNCED and self._subscribers:
             with suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._send, event.event, msgspec.json.encode(event.flat()))
@@ -34,7 +34,7 @@ class Broadcast:
             raise UnavailableError(f"{MAX_SUBSCRIBERS} clients are already subscribed; close one")
         backlog: asyncio.Queue[bytes | None] = asyncio.Queue()
         self._subscribers[backlog] = request
-        self.on_audience(True)
+        self.on_subscribers_changed(True)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "Cache-Control": "no-store"})
         try:
             with suppress(ConnectionError):
@@ -48,7 +48,7 @@ class Broadcast:
                         chunk = b": alive\n\n"
         finally:
             del self._subscribers[backlog]
-            self.on_audience(bool(self._subscribers))
+            self.on_subscribers_changed(bool(self._subscribers))
         return response
 
     async def end_streams(self, _: web.Application) -> None:
@@ -59,5 +59,5 @@ class Broadcast:
         for backlog, request in self._subscribers.items():
             if backlog.qsize() < _MAX_BACKLOG:
                 backlog.put_nowait(b"event: %s\ndata: %s\n\n" % (name.encode(), data))
-            elif request.transport:  # Hanging up tells a reader that it missed something; skipping would not.
+            elif request.transport:  # Disconnecting tells a reader that it missed events; skipping would not.
                 request.transport.abort()

@@ -1,4 +1,4 @@
-"""Keeping glibc from holding on to freed memory. With another C library, these do nothing."""
+"""Keeping glibc from holding on to freed memory. With another C library, these functions do nothing."""
 
 import ctypes
 
@@ -8,7 +8,7 @@ _M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def share_one_heap() -> None:
-    """Threads would get up to eight heaps a core, each with gaps of its own, though they mostly take turns."""
+    """glibc would create up to eight arenas a core, each fragmented, though Python's threads mostly take turns."""
     if _IS_GLIBC:
         _LIBRARY.mallopt(_M_ARENA_MAX, 1)
 

@@ -1,4 +1,4 @@
-"""From start to stop."""
+"""The daemon's life cycle: startup, signals, the watchdog and graceful shutdown."""
 
 import asyncio
 import os
@@ -13,7 +13,7 @@ from aiohttp import web
 from cortexd import __version__
 from cortexd.core.settings import Level
 from cortexd.daemon.api import create_app
-from cortexd.daemon.events import Broadcast
+from cortexd.daemon.events import EventStream
 from cortexd.daemon.heap import share_one_heap
 from cortexd.daemon.listener import ListeningSocket
 from cortexd.daemon.logs import Logs
@@ -23,7 +23,7 @@ from cortexd.daemon.watcher import Watcher
 from cortexd.engine import Engine
 from cortexd.errors import CortexdError
 
-# A route gives up the interpreter's lock dozens of times, and waits this long for it each time while a scan runs.
+# A request releases the GIL dozens of times, and waits this long for it each time while a scan runs.
 _SWITCH_SECONDS = 0.0005
 _DRAIN_SECONDS = 0.5
 _POLL_SECONDS = 0.01
@@ -64,14 +64,14 @@ async def _run(listener: ListeningSocket, config: Path, state: Path, home: Path,
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         loop.add_signal_handler(number, signals.put_nowait, number)
 
-    broadcast, metrics = Broadcast(loop), Metrics()
-    engine = Engine(config, state, home, listeners=(logs.listen, broadcast.listen, metrics.listen))
+    events, metrics = EventStream(loop), Metrics()
+    engine = Engine(config, state, home, listeners=(logs.listen, events.listen, metrics.listen))
     logs.threshold = lambda: engine.shared.revisions.latest.config.log_level
     engine.warm_up()
     journal, watcher = engine.shared.journal, Watcher(engine)
-    broadcast.on_audience = watcher.hurry
+    events.on_subscribers_changed = watcher.set_has_subscribers
     runner = web.AppRunner(
-        create_app(engine, broadcast, metrics),
+        create_app(engine, events, metrics),
         access_log=None,
         handler_cancellation=True,
         auto_decompress=False,
@@ -91,7 +91,7 @@ async def _run(listener: ListeningSocket, config: Path, state: Path, home: Path,
 
     while await signals.get() is signal.SIGHUP:
         notifier.reloading()
-        with suppress(CortexdError):  # Health and the journal have it.
+        with suppress(CortexdError):  # Health and the journal report it.
             await asyncio.to_thread(engine.shared.revisions.reload)
         notifier.ready()
 
@@ -112,7 +112,7 @@ async def _listen(runner: web.AppRunner, listener: ListeningSocket, notifier: No
         if notifier.watchdog_seconds:
             notifier.alive()
         if listener.was_removed():
-            with suppress(CortexdError):  # Tried again at the next beat.
+            with suppress(CortexdError):  # Tried again at the next heartbeat.
                 listener.bind_again()
                 old, site = site, web.SockSite(runner, listener.socket, backlog=_BACKLOG)
                 await site.start()
@@ -124,7 +124,7 @@ async def _listen(runner: web.AppRunner, listener: ListeningSocket, notifier: No
 
 
 async def _stop_serving(runner: web.AppRunner, listener: ListeningSocket) -> None:
-    """aiohttp reads nothing once it is stopping, so those who are connected first get a moment to finish asking."""
+    """aiohttp reads nothing once it is stopping, so connected clients first get a moment to send their requests."""
     asyncio.get_running_loop().remove_reader(listener.socket)
     await asyncio.sleep(0)  # asyncio drops a connection that it has accepted and not yet set up.
     for site in runner.sites:

@@ -16,7 +16,7 @@ _FIRST_INHERITED_DESCRIPTOR = 3
 
 
 class ListeningSocket:
-    """Holds a lock for as long as it lives. A socket file without that lock is stale, and is replaced."""
+    """Holds a lock file while it is open. A socket file without that lock is stale, and is replaced."""
 
     def __init__(self, path: Path) -> None:
         inherited = _inherited_socket()
@@ -29,7 +29,7 @@ class ListeningSocket:
         self._claim(inherited)
 
     def was_removed(self) -> bool:
-        """Or replaced, as by a restored backup. systemd does not notice either, so this holds for its socket too."""
+        """Whether the file was deleted or replaced. systemd does not notice that, so its socket is checked too."""
         try:
             return not os.path.samestat(self.path.lstat(), self._file)
         except OSError:
@@ -110,7 +110,7 @@ def _is_answering(path: Path) -> bool:
 
 
 def _inherited_socket() -> socket.socket | None:
-    """systemd's socket activation."""
+    """The socket passed by systemd's socket activation, if any."""
     is_ours = os.environ.pop("LISTEN_PID", None) == str(os.getpid())
     if os.environ.pop("LISTEN_FDS", "0") == "0" or not is_ours:
         return None

@@ -1,4 +1,4 @@
-"""Writing the journal's events where people will look: journald, a terminal, JSON lines or a rotated file."""
+"""Writing the journal's events to journald, a terminal, JSON lines on stderr, or a rotated file."""
 
 import json
 import logging
@@ -36,9 +36,9 @@ _REPEAT_SECONDS = 60
 
 
 class Logs(logging.Handler):
-    """Writes on a thread of its own, so that a stalled reader never holds up a request.
+    """Writes on its own thread, so that a stalled reader never blocks a request.
 
-    It is a `logging` handler too, so that a library's complaint takes the same form as every other line.
+    It is also a `logging` handler, so that libraries' warnings have the same form as every other line.
     """
 
     def __init__(self, file: Path | None) -> None:
@@ -48,7 +48,7 @@ class Logs(logging.Handler):
         self._logger = structlog.wrap_logger(_Writer(write), [renderer], structlog.BoundLogger).bind()
         self._backlog: Queue[Event | None] = Queue(_MAX_BACKLOG)
         self._dropped = 0
-        self._complaints: TTLCache[object, bool] = TTLCache(100, _REPEAT_SECONDS)
+        self._recent_warnings: TTLCache[object, bool] = TTLCache(100, _REPEAT_SECONDS)
         self._thread = threading.Thread(target=self._write_backlog, name="logs", daemon=True)
         self._thread.start()
         logging.captureWarnings(True)
@@ -62,14 +62,14 @@ class Logs(logging.Handler):
                 self._dropped += 1
 
     def fault(self, message: str, level: Level, code: str) -> None:
-        """For what goes wrong outside the engine, or before there is one."""
+        """Log a fault that occurs outside the engine, or before there is one."""
         self.listen(Event(datetime.now(UTC), "fault", level, mask(message)[-4_000:], {"code": code}))
 
     def emit(self, record: logging.LogRecord) -> None:
-        """Out of descriptors, asyncio complains a thousand times a second, so each complaint is heard once a minute."""
+        """Log each library warning at most once a minute. Out of descriptors, asyncio logs a thousand a second."""
         opening = str(record.msg)[:40]
-        if opening not in self._complaints:
-            self._complaints[opening] = True
+        if opening not in self._recent_warnings:
+            self._recent_warnings[opening] = True
             self.fault(self.format(record), Level.WARNING, code="library")
 
     def stop(self) -> None:
@@ -134,7 +134,7 @@ def _rotating(file: Path) -> Callable[[str], None]:
 
 
 class _LogFile(RotatingFileHandler):
-    """For its owner alone, since it holds previews of messages. It is made again if it is deleted."""
+    """Readable only by its owner, since it holds previews of messages. It is recreated if it is deleted."""
 
     def write(self, line: str) -> None:
         if not (path := Path(self.baseFilename)).exists():

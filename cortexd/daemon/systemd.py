@@ -18,7 +18,7 @@ _MAX_FIELD_BYTES = 16_384  # An entry must fit in one datagram.
 
 
 def is_standard_error() -> bool:
-    """Children inherit JOURNAL_STREAM, so it counts only if it names our own standard error."""
+    """Whether stderr goes to journald. Children inherit JOURNAL_STREAM, so it must name this process's stderr."""
     status = os.fstat(sys.stderr.fileno())
     return os.environ.get("JOURNAL_STREAM") == f"{status.st_dev}:{status.st_ino}"
 
@@ -54,7 +54,7 @@ def _field(name: str, value: object) -> bytes:
 
 class Notifier:
     def __init__(self) -> None:
-        # Taken out of the environment, so that no program that a live check runs can speak for the daemon.
+        # Removed from the environment, so that no program that a live check runs can notify systemd.
         address = os.environ.pop("NOTIFY_SOCKET", "")
         self._address = f"\0{address[1:]}" if address.startswith("@") else address
         microseconds = os.environ.pop("WATCHDOG_USEC", "")

@@ -1,4 +1,4 @@
-"""Running the engine off the event loop, bounded in number and time."""
+"""Worker threads that run requests off the event loop, with limits on their number and time."""
 
 import asyncio
 import threading
@@ -24,10 +24,10 @@ class _Job:
 
 
 class Workers:
-    """One route's threads, so that a route that is slow or stuck holds up no other.
+    """One route's threads, so that a slow or stuck route blocks no other.
 
-    A slow request stops counting towards `MAX_AT_ONCE`, so that one project that hangs holds up no other. They are
-    daemon threads, unlike an executor's: one stuck on a dead network mount must not keep the process alive.
+    A slow request stops counting towards `MAX_AT_ONCE`, so that one hanging project blocks no other. Unlike an
+    executor's, these are daemon threads: one stuck on a dead network mount must not keep the process alive.
     """
 
     def __init__(self, route: str) -> None:
@@ -59,7 +59,7 @@ class Workers:
             if not job.result.cancelled():
                 self._busy += 1
                 self._quick.add(job)
-                job.slow_timer = job.result.get_loop().call_later(_SLOW_SECONDS, self._make_way, job)
+                job.slow_timer = job.result.get_loop().call_later(_SLOW_SECONDS, self._release_slot, job)
                 self._started.put(job)
 
     def _add_thread(self) -> bool:
@@ -67,21 +67,21 @@ class Workers:
             return False
         try:
             threading.Thread(target=self._serve, name=self._route, daemon=True).start()
-        except RuntimeError:  # The process may have no more, so the job waits for one that it has.
+        except RuntimeError:  # The process is at its thread limit, so the job waits for an existing one.
             return False
         self._threads += 1
         return True
 
-    def _make_way(self, job: _Job) -> None:
+    def _release_slot(self, job: _Job) -> None:
         self._quick.discard(job)
         self._start_waiting()
 
     def _serve(self) -> None:
-        while self._do(self._started.get()):
+        while self._run_job(self._started.get()):
             pass
 
-    def _do(self, job: _Job | None) -> bool:
-        """A function of its own, so that an idle thread keeps no request or reply alive."""
+    def _run_job(self, job: _Job | None) -> bool:
+        """A separate function, so that an idle thread keeps no request or reply alive."""
         if job is None:
             return False
         outcome: bytes | Exception
@@ -99,7 +99,7 @@ class Workers:
         self._busy -= 1
         if job.slow_timer:
             job.slow_timer.cancel()
-        self._make_way(job)
+        self._release_slot(job)
         if self._threads - self._busy > MAX_AT_ONCE:
             self._threads -= 1
             self._started.put(None)

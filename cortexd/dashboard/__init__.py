@@ -1,1 +1,1 @@
-"""A read-only page of all that cortexd knows, served on loopback while `cortexd dashboard` runs."""
+"""A read-only web dashboard, served on loopback while `cortexd dashboard` runs."""

@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
 
 
 def _open_browser(address: str) -> None:
-    """With no screen, Python would choose a text browser, which takes over the terminal."""
+    """Skipped without a display, where Python would choose a text browser that takes over the terminal."""
     import webbrowser
 
     if sys.platform == "darwin" or any(map(os.environ.get, ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY"))):

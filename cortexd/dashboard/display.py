@@ -1,5 +1,8 @@
-"""Users' text on its way into HTML. Whatever a template prints is masked, has its hidden characters named, and is
-escaped, in that order, unless it is `Markup` that was built from such text."""
+"""Rendering templates safely.
+
+Whatever a template prints has its secrets masked, its invisible characters spelt out and its HTML escaped, in that
+order, unless it is `Markup` that was built from such text.
+"""
 
 import re
 from collections.abc import Mapping
@@ -15,7 +18,7 @@ from cortexd.scan.invisible import spelt_out
 from cortexd.text.secrets import mask, preview
 from cortexd.text.wording import age, count
 
-# Layout, and the one joiner or selector that an emoji or a Persian or Indic word needs after a letter.
+# Newlines and tabs, and the one joiner or selector that an emoji or a Persian or Indic word needs after a letter.
 _HARMLESS = re.compile(r"([\n\t]|(?<=[^\x00-\x7f\u200c\u200d\ufe0f])(?:\ufe0f\u200d?|[\u200c\u200d]))")
 _NAMED_CHARACTER = re.compile(r"&lt;U\+[0-9A-F]{4,6}(?: and \d+ more)?&gt;")
 
@@ -24,8 +27,8 @@ def render(template: str, values: Mapping[str, object]) -> str:
     return _TEMPLATES.get_template(f"{template}.html").render(values)
 
 
-def shown(text: str) -> Markup:
-    """For an element's content: hidden characters stand out."""
+def safe_html(text: str) -> Markup:
+    """Text as an element's content, with its invisible characters highlighted."""
     escaped = str(escape(_safe_to_read(text)))
     return Markup(_NAMED_CHARACTER.sub(r'<span class="hidden-character">\g<0></span>', escaped))
 
@@ -80,5 +83,5 @@ _TEMPLATES.filters |= {
     "number": "{:,}".format,
     "preview": preview,
     "short_path": short_path,
-    "shown": shown,
+    "safe_html": safe_html,
 }

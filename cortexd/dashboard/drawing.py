@@ -1,4 +1,4 @@
-"""The two pictures: efforts by day as stacked bars, and the wiki's best-connected pages as a graph."""
+"""Layout for the two SVG charts: efforts by day as stacked bars, and the wiki's most linked pages as a graph."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -30,18 +30,18 @@ class Segment:
 
 
 @dataclass(frozen=True, slots=True)
-class Chart:
+class BarChart:
     top: int
-    """The count at full height, which is round and even."""
+    """The count at full height: a round, even number."""
     days: dict[date, list[Segment]]
 
 
-def chart(by_day: Sequence[Share], days: int, today: date) -> Chart:
+def chart(by_day: Sequence[Share], days: int, today: date) -> BarChart:
     highest = max((share.total for share in by_day), default=0)
     top = next(top for power in count() for step in (2, 4, 6, 8, 10, 12, 16) if (top := step * 10**power) >= highest)
     efforts = {share.name: share.efforts for share in by_day}
     dates = (today - timedelta(days=back) for back in reversed(range(days)))
-    return Chart(top, {day: list(segments(efforts.get(day.isoformat(), {}), top)) for day in dates})
+    return BarChart(top, {day: list(segments(efforts.get(day.isoformat(), {}), top)) for day in dates})
 
 
 def segments(efforts: Mapping[Effort, int], whole: int) -> Iterator[Segment]:
@@ -62,14 +62,14 @@ class Dot:
 
 
 @dataclass(frozen=True, slots=True)
-class Drawing:
+class GraphLayout:
     dots: list[Dot]
     lines: list[tuple[Dot, Dot]]
     height: int
     width: int = WIDTH
 
     def curves(self, touching: Dot | None = None) -> str:
-        """As SVG path data. A straight line would seem to join every dot in its row."""
+        """The edges as SVG path data. Curved, since a straight line would seem to join every dot in its row."""
         pairs = {
             tuple(sorted((dot.x, dot.y) for dot in ends)) for ends in self.lines if not touching or touching in ends
         }
@@ -79,7 +79,7 @@ class Drawing:
         )
 
 
-def draw(nodes: Sequence[Node], edges: Sequence[tuple[int, int]]) -> Drawing:
+def draw(nodes: Sequence[Node], edges: Sequence[tuple[int, int]]) -> GraphLayout:
     degrees = Counter(end for edge in edges for end in edge)
     chosen = sorted(sorted(range(len(nodes)), key=lambda node: -degrees[node])[:MAX_NODES])
     at = {node: position for position, node in enumerate(chosen)}
@@ -88,13 +88,13 @@ def draw(nodes: Sequence[Node], edges: Sequence[tuple[int, int]]) -> Drawing:
     rows = ceil(len(chosen) * 1.6 / _COLUMNS) + 1
     dots = [
         Dot(nodes[node], x, y, round(3.5 + 6 * (degrees[node] / most) ** 0.5, 1))
-        for node, (x, y) in zip(chosen, _in_free_cells(_spread(len(chosen), kept), rows), strict=True)
+        for node, (x, y) in zip(chosen, _snap_to_grid(_force_layout(len(chosen), kept), rows), strict=True)
     ]
-    return Drawing(dots, [(dots[one], dots[other]) for one, other in kept], rows * _ROW_HEIGHT + 12)
+    return GraphLayout(dots, [(dots[one], dots[other]) for one, other in kept], rows * _ROW_HEIGHT + 12)
 
 
-def _spread(number: int, edges: Sequence[tuple[int, int]]) -> list[complex]:
-    """Fruchterman and Reingold's forces from a fixed start, so one wiki always looks the same. In the unit square."""
+def _force_layout(number: int, edges: Sequence[tuple[int, int]]) -> list[complex]:
+    """A Fruchterman-Reingold layout in the unit square. The start is fixed, so a wiki always looks the same."""
     if not number:
         return []
     linked = np.zeros((number, number))
@@ -110,8 +110,8 @@ def _spread(number: int, edges: Sequence[tuple[int, int]]) -> list[complex]:
     return [complex(*place) for place in zip(x, y, strict=True)]
 
 
-def _in_free_cells(places: Sequence[complex], rows: int) -> list[tuple[int, int]]:
-    """Each takes the nearest free cell of a grid whose odd rows are shifted. A cell has room for one label."""
+def _snap_to_grid(places: Sequence[complex], rows: int) -> list[tuple[int, int]]:
+    """Move each point to the nearest free cell of a grid whose odd rows are shifted. A cell fits one label."""
     width, taken = WIDTH / _COLUMNS, []
     free = [
         complex((column + 0.5 + row % 2 / 2) * width, (row + 0.4) * _ROW_HEIGHT)

@@ -1,7 +1,7 @@
-"""Looking at a project without leaving a trace.
+"""Inspecting projects without writing to the journal.
 
-The context and drift routes record a decision each time. So the same decisions are made here, through an engine whose
-journal keeps nothing.
+The context and drift routes record a decision on every call, so the dashboard computes the same results with an engine
+whose journal stores nothing.
 """
 
 import os
@@ -27,11 +27,11 @@ from cortexd.text.paths import path_text
 
 MAX_PROJECTS = 24
 _REPORT_SECONDS = 50
-"""A dead reference rests on every name in the project, which nothing watches."""
+"""How long a report is reused. Dead references depend on every file name in the project, and those are not watched."""
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class ProjectSnapshot:
     directory: Path
     context: Context
     report: CheckReport
@@ -54,12 +54,12 @@ class Look:
 
 
 def project_id(directory: Path) -> str:
-    """What a link carries, so that the browser never names a folder."""
+    """The id used in links, so that the browser never supplies a path."""
     return digest(path_text(directory))[:12]
 
 
 def as_checked(file: Loaded) -> CheckedFile:
-    """For a file that is not searched for dead references."""
+    """A report for a file that is not searched for dead references."""
     cut = ReportedCut(file.cut.first_line, file.cut.notice, only_as_hint=False) if file.cut else None
     return CheckedFile(path_text(file.path), file.verdict, file.findings, (), cut)
 
@@ -68,26 +68,28 @@ class Projects:
     def __init__(self, engine: Engine) -> None:
         engine.shared.journal.store = None
         self._engine = engine
-        self._looks: dict[Path, Look] = {}
+        self._snapshots: dict[Path, ProjectSnapshot] = {}
         self._changes = 0
 
     def among(self, names: Iterable[str]) -> list[Path]:
-        """Those that still exist, after the current directory if it has context files."""
+        """The named directories that still exist, preceded by the current directory if it has context files."""
         with suppress(OSError):
             if discover(self._project(Path.cwd(), Disk())).files:
                 names = (str(Path.cwd()), *names)
         found = dict.fromkeys(Path(os.path.realpath(name)) for name in dict.fromkeys(names) if os.path.isdir(name))  # noqa: PTH112
         known = list(found)[:MAX_PROJECTS]
-        self._looks = {directory: look for directory, look in dict(self._looks).items() if directory in known}
+        self._snapshots = {
+            directory: snapshot for directory, snapshot in dict(self._snapshots).items() if directory in known
+        }
         return known
 
-    def recent_look(self, directory: Path) -> Look:
-        look, revision = self._looks.get(directory), self._engine.call().revision.number
-        if look and look.revision == revision and time.monotonic() - look.at < _REPORT_SECONDS:
-            return look if look.disk.dependencies.are_unchanged() else self.look(directory)
-        return self.look(directory)
+    def recent_snapshot(self, directory: Path) -> ProjectSnapshot:
+        snapshot, revision = self._snapshots.get(directory), self._engine.call().revision.number
+        if snapshot and snapshot.revision == revision and time.monotonic() - snapshot.at < _REPORT_SECONDS:
+            return snapshot if snapshot.disk.dependencies.are_unchanged() else self.snapshot(directory)
+        return self.snapshot(directory)
 
-    def look(self, directory: Path) -> Look:
+    def snapshot(self, directory: Path) -> ProjectSnapshot:
         call, disk = self._engine.call(), Disk()
         project = self._project(directory, disk)
         context = discover(project)
@@ -97,9 +99,9 @@ class Projects:
             report = self._engine.service(DriftService).check(directory, call)
         for file in report.files:
             disk.depend_on(Path(file.path))
-        look = Look(directory, context, report, project.settings.max_chars, call.revision.number, disk)
-        self._looks[directory] = look
-        return look
+        snapshot = ProjectSnapshot(directory, context, report, project.settings.max_chars, call.revision.number, disk)
+        self._snapshots[directory] = snapshot
+        return snapshot
 
     def soul(self) -> Soul:
         call = self._engine.call()
@@ -107,10 +109,10 @@ class Projects:
         return open_soul(call.home, Disk(), self._engine.verdicts, call.revision, limit)
 
     def changes(self) -> int:
-        """Rises when a file that a look rested on has changed."""
-        for directory, look in dict(self._looks).items():
-            if look.disk.dependencies.have_changed():
-                self._looks.pop(directory, None)
+        """A counter that rises when a file that a snapshot depends on has changed."""
+        for directory, snapshot in dict(self._snapshots).items():
+            if snapshot.disk.dependencies.have_changed():
+                self._snapshots.pop(directory, None)
                 self._changes += 1
         return self._changes
 

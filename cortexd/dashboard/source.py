@@ -1,4 +1,4 @@
-"""Where answers come from: the daemon while it runs, and else the same engine and watcher in this process."""
+"""The dashboard's data: from the daemon while it runs, and otherwise from an engine and watcher in this process."""
 
 import asyncio
 import json
@@ -24,9 +24,9 @@ from cortexd.status.service import LogReply, StatusReply
 _Reply = TypeVar("_Reply", bound=msgspec.Struct)
 
 _TIMEOUT_SECONDS = 10
-_AVOID_SECONDS = 30
-_SILENCE_SECONDS = 40
-"""The daemon sends a sign of life every 15."""
+_BYPASS_SECONDS = 30
+_READ_TIMEOUT_SECONDS = 40
+"""The daemon sends a keep-alive every 15 seconds."""
 _RETRY_SECONDS = 1
 _CONTEXT_LOADS_READ = 500
 
@@ -36,26 +36,26 @@ class DataSource:
         self.home, self.socket = home, socket
         self.has_daemon = False
         self.announcements = 0
-        """Rises with each change that the daemon or the local watcher announces."""
+        """Counts the changes that the daemon or the local watcher has announced."""
         self.engine = Engine(config, state, home, listeners=[self._listen])
         self.projects = Projects(Engine(config, state, home))
         self._client = Client(socket) if socket else None
         self._watcher: Watcher | None = None
-        self._trouble = ("", 0.0)
+        self._daemon_problem = ("", 0.0)
 
     @property
-    def trouble(self) -> str:
-        """Why a daemon that hangs, or is of another version, is left alone for a while. Empty when it is not."""
-        cause, until = self._trouble
+    def daemon_problem(self) -> str:
+        """Why the daemon is being bypassed for now (it hangs, or is another version). Empty if it is in use."""
+        cause, until = self._daemon_problem
         return cause if time.monotonic() < until else ""
 
     def ask(self, route: str, kind: type[_Reply], /, **fields: object) -> _Reply:
-        """`route` is always the view's own choice, never the browser's."""
+        """`route` always comes from the view, never from the browser."""
         operation, body = self.engine.operations[route], {"home": str(self.home), **fields}
         if route.startswith("/v1/wiki/") and (wiki := os.environ.get("WIKI_PATH")):
-            body["wiki"] = str(Path(wiki).expanduser().absolute())  # The daemon has not got this shell's variables.
+            body["wiki"] = str(Path(wiki).expanduser().absolute())  # The daemon lacks this shell's variables.
         try:
-            if self._client and not self.trouble:
+            if self._client and not self.daemon_problem:
                 sent = body if operation.method == "POST" else None
                 return msgspec.convert(self._client.ask(route, sent, timeout=_TIMEOUT_SECONDS), kind)
         except RefusedError as error:
@@ -63,11 +63,11 @@ class DataSource:
         except NotRunningError:
             pass
         except (NoAnswerError, msgspec.ValidationError) as error:
-            self._trouble = (f"{route}: {error}", time.monotonic() + _AVOID_SECONDS)
+            self._daemon_problem = (f"{route}: {error}", time.monotonic() + _BYPASS_SECONDS)
         return msgspec.json.decode(self.engine.answer(operation, json.dumps(body).encode()), type=kind)
 
     def known_projects(self) -> list[Path]:
-        """Where context was loaded, the latest first; then what is watched or listed, and the current directory."""
+        """The current directory; where context was loaded, the latest first; then watched and listed projects."""
         loads = self.ask("/v1/log", LogReply, event="context", limit=_CONTEXT_LOADS_READ).events
         names = (
             *(event.fields.get("cwd", "") for event in reversed(loads)),
@@ -77,7 +77,7 @@ class DataSource:
         return self.projects.among(names)
 
     async def follow(self) -> None:
-        """Listen to the daemon, and watch the files here for as long as there is none."""
+        """Subscribe to the daemon's events, and watch files in this process while there is no daemon."""
         try:
             while True:
                 if self.socket:
@@ -86,16 +86,16 @@ class DataSource:
                 self._found_daemon(False)
                 if not self._watcher:
                     self._watcher = Watcher(self.engine)
-                    self._watcher.hurry(True)
+                    self._watcher.set_has_subscribers(True)
                     self._watcher.start()
                 await asyncio.sleep(_RETRY_SECONDS)
         finally:
             await self._stop_watching()
 
     async def _subscribe(self, socket: Path) -> None:
-        connector, patience = aiohttp.UnixConnector(str(socket)), aiohttp.ClientTimeout(sock_read=_SILENCE_SECONDS)
+        connector, timeout = aiohttp.UnixConnector(str(socket)), aiohttp.ClientTimeout(sock_read=_READ_TIMEOUT_SECONDS)
         async with (
-            aiohttp.ClientSession(connector=connector, timeout=patience) as http,
+            aiohttp.ClientSession(connector=connector, timeout=timeout) as http,
             http.get("http://localhost/v1/events", raise_for_status=True) as stream,
         ):
             self._found_daemon(True)
@@ -105,7 +105,7 @@ class DataSource:
 
     def _found_daemon(self, is_there: bool) -> None:
         if is_there != self.has_daemon:
-            self.has_daemon, self._trouble = is_there, ("", 0.0)
+            self.has_daemon, self._daemon_problem = is_there, ("", 0.0)
 
     async def _stop_watching(self) -> None:
         if watcher := self._watcher:

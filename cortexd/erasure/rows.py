@@ -1,4 +1,4 @@
-"""Removing a deleted session's rows, or a memory entry's words, from the store's tables and from damaged stores."""
+"""Removing a deleted session's rows, or a purged memory entry's text, from the store and from damaged stores."""
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -11,20 +11,18 @@ from msgspec import Struct
 
 from cortexd.core.store import FILE_NAME, Store, decoded
 from cortexd.erasure.quotations import Quotations
-from cortexd.hosts.hermes.roster import Deleted
+from cortexd.hosts.hermes.roster import DeletedSessions
 
 _BY_SESSION = ("conversations", "context_sessions")
-_OLDER_PLUGIN_LEAD_SECONDS = 5  # It logged a chat's first message before Hermes had begun the session.
-_PAGE = 1_000
-
-
-_TABLES = ("route_records", "conversations", "journal")
-_PROSE = ("message", "text", "reason", "evidence", "chain", "features")
-"""With the previews, the fields that can hold a person's words. The others must stay valid."""
+_OLDER_PLUGIN_LEAD_SECONDS = 5  # The older plugin logged a chat's first message before Hermes began the session.
+_PAGE_ROWS = 1_000
+_TABLES_WITH_TEXT = ("route_records", "conversations", "journal")
+_TEXT_FIELDS = ("message", "text", "reason", "evidence", "chain", "features")
+"""These and the previews can hold a user's words. Other fields must stay valid, so they are never edited."""
 
 
 class _Origin(Struct, frozen=True):
-    """The part of a routing decision that says whose it is."""
+    """The fields of a routing decision that identify its session."""
 
     timestamp: datetime
     id: str | None = None
@@ -32,14 +30,14 @@ class _Origin(Struct, frozen=True):
     session_key: str | None = None
 
 
-class _Fields(Struct, frozen=True):
+class _EventIds(Struct, frozen=True):
     session_id: str | None = None
     id: str | None = None
 
 
-class _Event(Struct, frozen=True):
+class _StoredEvent(Struct, frozen=True):
     timestamp: datetime
-    fields: _Fields
+    fields: _EventIds
 
 
 def homes(store: Store) -> list[Path]:
@@ -48,7 +46,7 @@ def homes(store: Store) -> list[Path]:
         return [Path(home) for (home,) in db.execute(query)]
 
 
-def is_deleted_decision(deleted: Deleted, row: bytes) -> bool:
+def is_deleted_decision(deleted: DeletedSessions, row: bytes) -> bool:
     """`row` is a record of the store, or a line of any version of the audit."""
     origin = decoded(row, _Origin)
     if origin is None:
@@ -59,12 +57,12 @@ def is_deleted_decision(deleted: Deleted, row: bytes) -> bool:
     return deleted.had_key(origin.session_key or "", at if origin.id else at + _OLDER_PLUGIN_LEAD_SECONDS)
 
 
-def erase(store: Store, home: Path, deleted: Deleted) -> None:
+def erase(store: Store, home: Path, deleted: DeletedSessions) -> None:
     decisions = _matching(store, "route_records", home, lambda row: is_deleted_decision(deleted, row))
     decision_ids = {origin.id for _, row in decisions if (origin := decoded(row, _Origin))} - {None}
 
     def is_deleted_event(record: bytes) -> bool:
-        event = decoded(record, _Event)
+        event = decoded(record, _StoredEvent)
         return event is not None and (
             event.fields.id in decision_ids
             or deleted.had_name(event.fields.session_id or "", event.timestamp.timestamp())
@@ -80,9 +78,9 @@ def erase(store: Store, home: Path, deleted: Deleted) -> None:
 
 
 def _matching(store: Store, table: str, home: Path | None, matches: Callable[[bytes], bool]) -> list[tuple[int, bytes]]:
-    """A page at a time, since every thread waits while the store is read."""
+    """Read a page at a time, since every other thread waits while the store is read."""
     condition = "AND home = :home" if home else ""
-    query = f"SELECT number, record FROM {table} WHERE number > :above {condition} ORDER BY number LIMIT {_PAGE}"
+    query = f"SELECT number, record FROM {table} WHERE number > :above {condition} ORDER BY number LIMIT {_PAGE_ROWS}"
     found: list[tuple[int, bytes]] = []
     above = 0
     while True:
@@ -95,17 +93,17 @@ def _matching(store: Store, table: str, home: Path | None, matches: Callable[[by
 
 
 def purge_rows(store: Store, entries: Collection[tuple[str, str]], quotations: Quotations) -> int:
-    """`entries` has each one's file and id, and their own events go whole. Gives the number of rows that changed."""
+    """Remove the quotations, and delete the events of `entries` (file and id). Returns the number of rows changed."""
     decisions: set[str] = set()
     count = 0
-    for table in _TABLES:
+    for table in _TABLES_WITH_TEXT:
         with store.reading() as db:
             rows = db.execute(f"SELECT number, record FROM {table}").fetchall()
         changed, deleted = [], []
         for number, record in rows:
             row = _object(record)
             fields = (row or {}).get("fields", {})
-            if row is None:  # Damaged, and so of no use.
+            if row is None:  # A damaged row is of no use anyway.
                 deleted += [(number, record)] * quotations.occur_in(_text(record))
             elif (fields.get("path"), fields.get("entry")) in entries:
                 deleted.append((number, record))
@@ -119,17 +117,17 @@ def purge_rows(store: Store, entries: Collection[tuple[str, str]], quotations: Q
 
 
 def is_quoting_decision(line: bytes, quotations: Quotations) -> bool:
-    """For a line of the router's audit, which has the form of a stored decision."""
+    """Whether a line of the router's audit, which has the form of a stored decision, contains a quotation."""
     row = _object(line)
     return quotations.occur_in(_text(line)) if row is None else _cleaned(row, quotations, set()) != row
 
 
 def delete_damaged(store: Store, ids: Collection[str], quotations: Quotations) -> list[Path]:
-    """A damaged store cannot be edited, so one that holds the entry goes whole. Its readable rows were copied out."""
+    """Delete each damaged store that holds the entry, since it cannot be edited. Its readable rows were salvaged."""
     deleted = []
     for path in sorted(store.path.parent.glob(f"{FILE_NAME}.damaged-*")):
         data = path.read_bytes()
-        # The end of a page can part the entry's words, and its id is then a second sign.
+        # A page boundary can split the entry's text, so its id is searched for too.
         if any(f'{{"id":"{one}","file"'.encode() in data for one in ids) or quotations.occur_in(_text(data)):
             path.unlink()
             deleted.append(path)
@@ -137,14 +135,14 @@ def delete_damaged(store: Store, ids: Collection[str], quotations: Quotations) -
 
 
 def _cleaned(row: dict[str, Any], quotations: Quotations, decisions: set[str]) -> dict[str, Any]:
-    """`decisions` collects the ids of those that quoted, whose features are loose words of the same message."""
+    """The row without the quotations. `decisions` collects quoting decisions, whose features repeat the same words."""
     result = dict(row)
     for name, value in row.items():
         if isinstance(value, dict):
             result[name] = _cleaned(value, quotations, decisions)
-        elif isinstance(value, str) and (name in _PROSE or name.endswith("_preview")):
+        elif isinstance(value, str) and (name in _TEXT_FIELDS or name.endswith("_preview")):
             result[name] = quotations.removed_from(value)
-        elif isinstance(value, list) and name in _PROSE:
+        elif isinstance(value, list) and name in _TEXT_FIELDS:
             result[name] = [quotations.removed_from(one) if isinstance(one, str) else one for one in value]
     if row.get("features") and (result != row or row.get("id") in decisions):
         result["features"] = []

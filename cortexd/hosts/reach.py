@@ -1,4 +1,4 @@
-"""Which files the agent's tools may read for whoever is chatting: no more than the agent has already."""
+"""Which files cortexd's tools may read for a chat: no more than the agent can read already."""
 
 import os
 from dataclasses import dataclass
@@ -12,18 +12,18 @@ _CREDENTIALS = "it may hold credentials"
 
 
 class OutOfReachError(UnreadableError):
-    """The file is not the caller's to read."""
+    """The caller may not read the file."""
 
 
 @dataclass(frozen=True, slots=True)
 class Reach:
     project: Path | None
     forbidden: tuple[Path, ...] = ()
-    """Folders that hold other chats' words. A gateway's project is often the user's home, which contains them."""
+    """Folders that hold other chats' text. A gateway's project is often the user's home, which contains them."""
     sandboxed: bool = False
 
     def admit(self, path: Path) -> Path:
-        """Where `path` really leads. The reason for a refusal does not tell whether anything is there."""
+        """The real path, if it may be read. The reason for a refusal does not reveal whether the file exists."""
         if self.sandboxed:
             raise OutOfReachError("Hermes's terminal is sandboxed, so this machine's files are not the agent's")
         if self.project is None:
@@ -35,20 +35,20 @@ class Reach:
         if _is_a_dotfile_of_the_home(real, project):
             raise OutOfReachError(_CREDENTIALS)
         for folder in map(_real, (*self.forbidden, *map(default_home_of, self.forbidden))):
-            # A project of its own below such a folder, like ~/.hermes/workspace, is an ordinary one.
+            # A project below such a folder, like ~/.hermes/workspace, is an ordinary one.
             if real.is_relative_to(folder) and folder.is_relative_to(project):
                 raise OutOfReachError("it is part of Hermes's or cortexd's own state")
         return real
 
 
 def refuse_credentials(path: Path) -> None:
-    """For the owner too."""
+    """This applies to the owner too."""
     if may_hold_credentials(path, _real(path)):
         raise OutOfReachError(_CREDENTIALS)
 
 
 def _is_a_dotfile_of_the_home(real: Path, project: Path) -> bool:
-    """Tokens are kept there under many names."""
+    """The home's dotfiles hold tokens under many names."""
     home = _real(Path.home())
     return home.is_relative_to(project) and home in real.parents and real.relative_to(home).parts[0][0] == "."
 

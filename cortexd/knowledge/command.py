@@ -35,7 +35,7 @@ def add_lint_arguments(parser: ArgumentParser) -> None:
 
 def request(kind: type[_Request], **fields: object) -> _Request:
     """For a command that runs the engine itself. It is validated as a route's would be."""
-    from cortexd.core.dispatch import decode_request
+    from cortexd.core.request_parsing import decode_request
 
     given = {name: value for name, value in fields.items() if value is not None}
     return decode_request(json.dumps(given, ensure_ascii=False, default=str).encode(errors="replace"), kind)

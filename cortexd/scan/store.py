@@ -24,8 +24,8 @@ def is_trusted(store: Store, digest: str) -> bool:
 def grants(store: Store) -> list[Grant]:
     """Oldest first. A store that is only in memory refuses, since it would seem to hold none."""
     with store.reading() as db:
-        if store.trouble:
-            raise StoreError(f"what is trusted cannot be read, because {store.trouble}")
+        if store.failure:
+            raise StoreError(f"what is trusted cannot be read, because {store.failure}")
         rows = db.execute("SELECT digest, path, granted_at FROM trust ORDER BY granted_at").fetchall()
     return [Grant(digest, path, datetime.fromisoformat(granted_at)) for digest, path, granted_at in rows]
 

@@ -12,7 +12,7 @@ from typing import Protocol, Self
 
 from cortexd import places
 from cortexd.core import steps
-from cortexd.core.share import shared_text
+from cortexd.core.packaged_files import packaged_text
 from cortexd.core.steps import Step
 from cortexd.errors import BadInputError
 
@@ -103,7 +103,7 @@ class Launchd:
         self.restart_command = f"launchctl kickstart -k {self._domain}/cortexd"
 
     def contents(self, launch: Launch) -> tuple[str, ...]:
-        agent = plistlib.loads(shared_text("launchd/cortexd.plist").encode())
+        agent = plistlib.loads(packaged_text("launchd/cortexd.plist").encode())
         agent["ProgramArguments"] = [*launch.argv, "--log-file", str(Path.home() / "Library/Logs/cortexd/cortexd.log")]
         agent["EnvironmentVariables"] = launch.environment
         return (plistlib.dumps(agent).decode(),)
@@ -132,7 +132,7 @@ def lingers() -> bool | None:
 
 def _with_settings(unit: str, **settings: str) -> str:
     setting = re.compile(rf"^({'|'.join(settings)})=.*$", re.MULTILINE)
-    return setting.sub(lambda match: f"{match[1]}={settings[match[1]]}", shared_text(f"systemd/{unit}"))
+    return setting.sub(lambda match: f"{match[1]}={settings[match[1]]}", packaged_text(f"systemd/{unit}"))
 
 
 def _quoted(word: str) -> str:

@@ -1,1 +1,1 @@
-"""The daemon's account of itself."""
+"""The daemon's health, status and recent events."""

@@ -1,4 +1,4 @@
-"""The daemon's account of itself: health, config and recent events."""
+"""The routes for health, status, config reload and the journal."""
 
 import os
 from contextlib import suppress

@@ -15,7 +15,7 @@ def mount():
 
 
 def test_a_hanging_key_is_taken_over_once_and_then_refused_for_longer(mount, monkeypatch):
-    monkeypatch.setattr(locks, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(locks, "TAKEOVER_SECONDS", 0.5)
     keys, holders = locks.Locks(), []
 
     def hang():
@@ -36,7 +36,7 @@ def test_a_hanging_key_is_taken_over_once_and_then_refused_for_longer(mount, mon
 
 
 def test_tasks_go_on_past_a_hanging_key_and_catch_up_with_it_once(mount, monkeypatch):
-    monkeypatch.setattr(background_tasks, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(background_tasks, "SLOW_SECONDS", 0.2)
     done, caught_up = [], []
     runner = background_tasks.BackgroundTasks(caught_up.append)
 

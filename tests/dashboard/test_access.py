@@ -84,7 +84,7 @@ def test_no_request_reaches_beyond_the_views(machine, dashboard):
         *(f"page?path={path}" for path in (outside, "../private/AGENTS.md", "link.md", "secrets.md", "", "%00", "%ff")),
         *(f"{skill}&file={file}" for file in (outside, "../../../../private/AGENTS.md", ".env", "%00")),
         *(f"{view}?id={outside.parent}" for view in ("project", "skill", "session")),
-        *("v1/memory", "../v1/reload", "static/../gate.py", "base.html"),
+        *("v1/memory", "../v1/reload", "static/../access.py", "base.html"),
     )
 
     for view in beyond:
@@ -147,13 +147,13 @@ def test_looking_changes_no_file_logs_nothing_and_sets_off_no_update(machine, un
     before = traces()
     with Dashboard(machine) as dashboard:
         eventually(lambda: ("no daemon" in dashboard.get("chains").text) != with_daemon)
-        pulse = dashboard.get("pulse").text
+        fingerprint = dashboard.get("fingerprint").text
         assert len(crawl(dashboard)) > 15
-        assert dashboard.get("pulse").text == pulse
+        assert dashboard.get("fingerprint").text == fingerprint
         assert traces() == before
 
         write(machine.home / "code/orchard/weather/AGENTS.md", "Nothing to see.")
-        assert dashboard.get("pulse").text != pulse
+        assert dashboard.get("fingerprint").text != fingerprint
 
 
 def test_paging_reaches_every_page_of_a_wiki_once(machine, dashboard):

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from markupsafe import Markup
 
 import cortexd.dashboard
-from cortexd.dashboard.display import shown
+from cortexd.dashboard.display import safe_html
 from cortexd.dashboard.drawing import MAX_NODES, chart, draw
-from cortexd.dashboard.prose import prose
+from cortexd.dashboard.markdown import render_markdown
 from cortexd.routing.effort import Effort
 from cortexd.routing.records import Share
 from cortexd.wiki.layout import FileKind
@@ -33,7 +33,7 @@ ALLOWED_TAG = re.compile(
 
 @given(st.lists(st.sampled_from(PIECES), max_size=40))
 def test_markdown_yields_only_harmless_tags(pieces):
-    rest = ALLOWED_TAG.sub("", str(prose("".join(pieces), lambda _: None)))
+    rest = ALLOWED_TAG.sub("", str(render_markdown("".join(pieces), lambda _: None)))
 
     assert not set(rest) & set("<>\u202e")
 
@@ -41,7 +41,9 @@ def test_markdown_yields_only_harmless_tags(pieces):
 def test_a_link_leads_to_a_view_only_where_its_target_is_known():
     known = {"Soil pH": Markup("page?path=soil"), "../soil pH.md": Markup("page?path=soil")}
 
-    html = prose("[[Soil pH#Lime|acidity]] [soil](../soil%20pH.md) [[Gone]] [up](/etc/hosts) `[[Soil pH]]`", known.get)
+    html = render_markdown(
+        "[[Soil pH#Lime|acidity]] [soil](../soil%20pH.md) [[Gone]] [up](/etc/hosts) `[[Soil pH]]`", known.get
+    )
 
     assert re.findall(r'<a href="(.*?)">(.*?)<', html) == [("page?path=soil", "acidity"), ("page?path=soil", "soil")]
     assert "[[Gone]]" in html
@@ -49,12 +51,12 @@ def test_a_link_leads_to_a_view_only_where_its_target_is_known():
 
 @pytest.mark.parametrize("text", ["⚠️ careful", "👩‍👩‍👧", "می‌خواهم", "one\n\ttwo", "日本語　です"])
 def test_ordinary_text_is_left_as_it_is(text):
-    assert shown(text) == text
+    assert safe_html(text) == text
 
 
 @pytest.mark.parametrize("hidden", ["\u200d", "\U000e0041", "\U000e0101", "\u3164", "\x1b", "\r"])
 def test_a_hidden_character_is_named(hidden):
-    assert shown(f"a{hidden}b").striptags() == f"a<U+{ord(hidden):04X}>b"
+    assert safe_html(f"a{hidden}b").striptags() == f"a<U+{ord(hidden):04X}>b"
 
 
 def test_the_chart_has_every_day_and_stacks_the_least_effort_first():

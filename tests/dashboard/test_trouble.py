@@ -41,4 +41,4 @@ def test_the_home_directory_is_not_searched_as_if_it_were_a_project(machine, mon
 
     values = overview(DataSource(None, machine.config, machine.state, machine.hermes_home), {})
 
-    assert ([look.directory for look in values["looks"]], values["items"]) == ([machine.home], [])
+    assert ([one.directory for one in values["snapshots"]], values["items"]) == ([machine.home], [])

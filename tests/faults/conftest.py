@@ -13,7 +13,7 @@ import sys
 from cortexd.cli import main
 from cortexd.daemon import watcher
 from cortexd.core import health, locks, store
-health.STUCK_SECONDS, locks.PATIENCE_SECONDS, store.CHECK_SECONDS, watcher._RETRY_SECONDS = 3, 3, 0.2, 0.3
+health.STUCK_SECONDS, locks.TAKEOVER_SECONDS, store.CHECK_SECONDS, watcher._RETRY_SECONDS = 3, 3, 0.2, 0.3
 sys.exit(main())
 """
 

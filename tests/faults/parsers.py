@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from cortexd.config import Config
 from cortexd.context import imports, rules, truncation
 from cortexd.core import config_parsing
-from cortexd.core.dispatch import decode_request
+from cortexd.core.request_parsing import decode_request
 from cortexd.drift import judging, references
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes import memory_format

@@ -113,6 +113,6 @@ def test_a_lock_that_lasts_refuses_what_must_last_and_still_loses_nothing(machin
         with pytest.raises(StoreError, match=r"nothing was saved.*locked"), store.writing(must_last=True):
             pass
         journal._append(store, "ours", b"")
-        assert "locked" in eventually(lambda: store.trouble)
+        assert "locked" in eventually(lambda: store.failure)
 
     assert stored(machine, "SELECT event FROM journal") == ["ours"]

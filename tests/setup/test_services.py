@@ -5,7 +5,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from cortexd.core.share import shared_text
+from cortexd.core.packaged_files import packaged_text
 from cortexd.setup.plans import Plan, plan_service
 from cortexd.setup.services import Launch, Launchd, Systemd
 from tests.support.machine import write
@@ -48,7 +48,7 @@ def test_systemd_finds_nothing_wrong_with_the_units(machine, monkeypatch, launch
     contents = (
         service.contents(launch)
         if form == "installed"
-        else [shared_text(f"systemd/{path.name}") for path in service.paths]
+        else [packaged_text(f"systemd/{path.name}") for path in service.paths]
     )
     paths = [write(path, content) for path, content in zip(service.paths, contents, strict=True)]
     environment = {"HOME": str(machine.home), "XDG_RUNTIME_DIR": str(machine.folder())}
@@ -63,7 +63,7 @@ def test_systemd_finds_nothing_wrong_with_the_units(machine, monkeypatch, launch
 def test_the_launch_agent_fits_launchds_schema(launch):
     installed = plistlib.loads(Launchd().contents(launch)[0].encode())
 
-    for agent in (installed, plistlib.loads(shared_text("launchd/cortexd.plist").encode())):
+    for agent in (installed, plistlib.loads(packaged_text("launchd/cortexd.plist").encode())):
         jsonschema.validate(agent, LAUNCH_AGENT)
     assert installed["ProgramArguments"] == [
         *launch.argv,

@@ -108,11 +108,11 @@ class Starts:
         return open_project(key.directory, disk, self._verdicts, revision, settings)
 
     def directories(self, call: Call) -> list[Path]:
-        asked = [key.directory for key in self._contexts.asked()]
+        asked = [key.directory for key in self._contexts.recent_keys()]
         return list(dict.fromkeys([*asked, *listed_projects(call.revision.config.projects)]))
 
     def homes(self) -> list[Path]:
-        return list(dict.fromkeys(key.directory for key in self._souls.asked()))
+        return list(dict.fromkeys(key.directory for key in self._souls.recent_keys()))
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
         entries = call.revision.config.projects

@@ -1,9 +1,9 @@
-"""cortexd's own state in one SQLite file: transactions, and carrying on when the file cannot be used.
+"""cortexd's own state in one SQLite file: transactions, and a fallback for when the file cannot be used.
 
-While the file fails, or another process holds its write lock, a copy in memory stands in for it, so that no request
-waits, sessions keep their hints and the user's trust still holds. When the file can be written again, it is given the
-copy's changes and takes over. A lock counts as a failure only once it has lasted. A damaged file is set aside, and a
-new one starts with the rows that could still be read.
+While the file fails, or another process holds its write lock, an in-memory copy is used instead, so that no request
+waits, sessions keep their hints and trusted files stay trusted. When the file is writable again, the copy's changes are
+applied to it. A lock counts as a failure only after `_BUSY_SECONDS`. A corrupt file is moved aside, and a new one
+starts with the rows that could still be read.
 """
 
 import os
@@ -15,22 +15,20 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from sqlite3 import Connection
 from typing import TypeVar
 
 import msgspec
 
 from cortexd.core.files import folder_lock
-from cortexd.core.store.connecting import (
-    apply_changes,
+from cortexd.core.store.changes import apply_changes, track_changes
+from cortexd.core.store.connection import (
     begin_writing,
     connect,
     copy_in_memory,
     format_of,
-    is_damage,
+    is_corruption,
     rewrite,
     salvage,
-    track_changes,
 )
 from cortexd.errors import UnavailableError
 
@@ -43,7 +41,7 @@ _BRIEF_SECONDS = 0.05  # Longer than an ordinary transaction, for which a copy i
 _RETRY_SECONDS = 0.02
 _EXIT_SECONDS = 0.5
 _LOCKED = "database is locked"
-_ROOM_TO_RETURN = 4 * 2**20  # With less, the very next write would fail again.
+_MIN_FREE_BYTES = 4 * 2**20  # With less, the next write would fail again.
 
 _Record = TypeVar("_Record")
 _Report = Callable[[str | None], None]
@@ -54,11 +52,17 @@ class StoreError(UnavailableError):
 
 
 def decoded(record: bytes, kind: type[_Record]) -> _Record | None:
-    """SQLite cannot see damage inside a value. Such a record counts as absent, and the next save replaces it."""
+    """Decode a stored record. SQLite cannot detect a corrupt value, so one counts as absent until it is saved again."""
     try:
         return msgspec.json.decode(record, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, TypeError):
         return None
+
+
+def keep_newest(db: sqlite3.Connection, table: str, rows: int) -> None:
+    """Delete all but the newest rows, where `number` may have gaps. `table` must never be user input."""
+    newest_to_drop = f"SELECT number FROM {table} ORDER BY number DESC LIMIT 1 OFFSET ?"
+    db.execute(f"DELETE FROM {table} WHERE number <= ({newest_to_drop})", (rows,))
 
 
 @dataclass(slots=True)
@@ -70,7 +74,10 @@ class _LockedFile:
 
 
 class Store:
-    """`failing` hears why the file is not in use, and None when it is again. `replaced` hears of a damaged one."""
+    """`failing` is called with the reason when the file fails, and with None when it recovers.
+
+    `replaced` is called when a corrupt file has been moved aside.
+    """
 
     def __init__(self, directory: Path, failing: _Report = lambda _: None, replaced: _Report = lambda _: None) -> None:
         self.path = directory / FILE_NAME
@@ -78,28 +85,28 @@ class Store:
         self._lock = threading.RLock()
         self._is_closed = False
         self._inodes: dict[str, int | None] = {}
-        """Of each of the store's files when it was opened, by suffix."""
-        self.trouble: str | None = None
-        """Why the file has failed."""
+        """The inode of each of the store's files when it was opened, by suffix."""
+        self.failure: str | None = None
+        """Why the file cannot be used, or None."""
         self._locked: _LockedFile | None = None
         self._next_check = time.monotonic() + CHECK_SECONDS
         try:
             self._connection = self._open(_BUSY_SECONDS)
         except (OSError, sqlite3.Error) as error:
             self._connection = connect(None)
-            self._leave_file(error)
+            self._fall_back_to_memory(error)
 
     @property
     def is_durable(self) -> bool:
         """Whether the file is in use, and not the copy."""
-        return self.trouble is None and self._locked is None
+        return self.failure is None and self._locked is None
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
             if self._is_closed:
                 raise StoreError(f"{self.path} is closed")
-            if self._connection.in_transaction:  # The outer one deals with any failure.
+            if self._connection.in_transaction:  # The outer transaction handles any failure.
                 yield self._connection
                 return
             self.check()
@@ -107,20 +114,20 @@ class Store:
                 yield self._connection
             except sqlite3.DatabaseError as error:
                 if self.is_durable:
-                    self._leave_file(error)
+                    self._fall_back_to_memory(error)
                 raise StoreError(self._cause(error)) from error
 
     @contextmanager
     def writing(self, *, must_last: bool = False) -> Iterator[sqlite3.Connection]:
         """One transaction. Every thread waits for it, so do no slow work inside.
 
-        `must_last` is for what a person asked for, which waits for a lock, and is refused rather than kept in memory.
+        `must_last` is for a change that the user asked for: it waits for a lock, and fails rather than stay in memory.
         """
         deadline = time.monotonic() + _BUSY_SECONDS
         while True:
             with self.reading() as connection:
-                if must_last and (self.trouble or (self._locked and connection.in_transaction)):
-                    raise StoreError(f"nothing was saved, because {self.trouble or self._cause(_LOCKED)}")
+                if must_last and (self.failure or (self._locked and connection.in_transaction)):
+                    raise StoreError(f"nothing was saved, because {self.failure or self._cause(_LOCKED)}")
                 if connection.in_transaction:
                     yield connection
                     return
@@ -135,8 +142,8 @@ class Store:
     def scrub(self) -> None:
         """Leave no trace of deleted rows in the store's files, or raise `StoreError`. Call it outside a transaction."""
         failure = f"deleted text may remain in {self.path}"
-        if not self._await_file():
-            raise StoreError(f"{failure}, because {self.trouble or self._cause(_LOCKED)}")
+        if not self._flush_to_file():
+            raise StoreError(f"{failure}, because {self.failure or self._cause(_LOCKED)}")
         try:
             with closing(connect(self.path, _BUSY_SECONDS)) as own:  # Other threads go on meanwhile.
                 rewrite(own, _BUSY_SECONDS)
@@ -144,7 +151,7 @@ class Store:
             raise StoreError(f"{failure}: {error}; try again") from error
 
     def check(self) -> None:
-        """Go back to a file that works again. Now and then, leave one that was deleted, replaced or upgraded."""
+        """Return to a file that works again. Periodically, also detect one that was deleted, replaced or upgraded."""
         if not (self._locked or time.monotonic() >= self._next_check) or not self._lock.acquire(blocking=False):
             return
         try:
@@ -154,19 +161,19 @@ class Store:
                 self._next_check = time.monotonic() + CHECK_SECONDS
                 if self.is_durable:
                     self._check_file()
-                if self.trouble:
+                if self.failure:
                     self._return_to_file()
         finally:
             self._lock.release()
 
     def close(self) -> None:
-        self._await_file()
+        self._flush_to_file()
         with self._lock:
             self._is_closed = True
             self._connection.close()
 
-    def _await_file(self) -> bool:
-        """Whether the file has every change. A lock is waited for, until it counts as a failure."""
+    def _flush_to_file(self) -> bool:
+        """Whether the file has every change. Waits for a lock until that counts as a failure."""
         while True:
             with self._lock:
                 self._next_check = 0
@@ -176,19 +183,19 @@ class Store:
             time.sleep(_RETRY_SECONDS)
 
     def _begin(self, *, must_last: bool) -> bool:
-        """False when a write that must last has to wait."""
+        """False if a write with `must_last` has to wait."""
         if must_last:
             return self.is_durable and begin_writing(self._connection, 0)
         began = time.monotonic()
         if not begin_writing(self._connection, _BRIEF_SECONDS):
             locked = _LockedFile(self._connection, began, _data_version(self._connection))
             self._connection, self._locked = _tracked_copy(locked.connection), locked
-            threading.Thread(target=self._outwait, args=(locked,), name="store", daemon=False).start()
+            threading.Thread(target=self._wait_for_unlock, args=(locked,), name="store", daemon=False).start()
             self._connection.execute("BEGIN")
         return True
 
-    def _outwait(self, locked: _LockedFile) -> None:
-        """The changes reach the file though no request follows. A command that has finished lingers only a moment."""
+    def _wait_for_unlock(self, locked: _LockedFile) -> None:
+        """Write the changes to the file even if no request follows. An exiting process waits only briefly."""
         while self._locked is locked and (
             threading.main_thread().is_alive() or time.monotonic() < locked.since + _EXIT_SECONDS
         ):
@@ -207,7 +214,7 @@ class Store:
                 self._use(file)
             elif time.monotonic() > locked.since + _BUSY_SECONDS:
                 raise sqlite3.OperationalError(_LOCKED)
-            elif is_outdated:  # What others have committed counts at once, as a revoked trust must.
+            elif is_outdated:  # Other processes' commits must apply at once: one may have revoked trust.
                 fresh = _tracked_copy(file)
                 with fresh:
                     fresh.execute("BEGIN")
@@ -225,7 +232,7 @@ class Store:
                 self._empty_own_log()
                 raise OSError("it was deleted or replaced")
         except (OSError, sqlite3.Error) as error:
-            self._leave_file(error)
+            self._fall_back_to_memory(error)
 
     def _empty_own_log(self) -> None:
         """SQLite would apply the write-ahead log that it finds to whatever file now has the store's name."""
@@ -241,7 +248,7 @@ class Store:
         self._inodes = self._inodes_now()
         return connection
 
-    def _leave_file(self, error: Exception) -> None:
+    def _fall_back_to_memory(self, error: Exception) -> None:
         failed, self._connection = self._connection, connect(None)
         with closing(failed):
             salvage(failed, self._connection)
@@ -249,10 +256,10 @@ class Store:
         self._fail(error)
 
     def _fail(self, error: Exception) -> None:
-        self.trouble, self._locked = self._cause(error), None
+        self.failure, self._locked = self._cause(error), None
         self._next_check = time.monotonic() + CHECK_SECONDS
-        if not (is_damage(error) and self._replace_file()):
-            self._failing(self.trouble)
+        if not (is_corruption(error) and self._replace_file()):
+            self._failing(self.failure)
 
     def _replace_file(self) -> bool:
         aside = self.path.with_name(f"{FILE_NAME}.damaged-{time.time_ns()}")
@@ -274,7 +281,7 @@ class Store:
         """Requests are waiting, so this does not wait for another process's lock."""
         try:
             with closing(self._open(0)) as trial:
-                if shutil.disk_usage(self.path.parent).free < _ROOM_TO_RETURN:
+                if shutil.disk_usage(self.path.parent).free < _MIN_FREE_BYTES:
                     return
                 with ExitStack() as unless_saved:
                     file = unless_saved.enter_context(closing(self._open(_BUSY_SECONDS)))
@@ -285,14 +292,14 @@ class Store:
                     unless_saved.pop_all()
                 self._use(file)
         except (OSError, sqlite3.Error) as error:
-            if is_damage(error):
+            if is_corruption(error):
                 self._replace_file()
         else:
             self._failing(None)
 
     def _use(self, connection: sqlite3.Connection) -> None:
         self._connection.close()
-        self._connection, self.trouble, self._locked = connection, None, None
+        self._connection, self.failure, self._locked = connection, None, None
 
     def _cause(self, error: object) -> str:
         return f"{self.path} cannot be used: {error}"
@@ -313,9 +320,3 @@ def _inode(path: Path) -> int | None:
         return path.stat().st_ino
     except FileNotFoundError:
         return None
-
-
-def keep_newest(db: Connection, table: str, rows: int) -> None:
-    """For a table whose rows get replaced, so that `number` rises with gaps. `table` is never a user's text."""
-    newest_to_drop = f"SELECT number FROM {table} ORDER BY number DESC LIMIT 1 OFFSET ?"
-    db.execute(f"DELETE FROM {table} WHERE number <= ({newest_to_drop})", (rows,))

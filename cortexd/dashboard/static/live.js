@@ -1,4 +1,4 @@
-// Keeps the page current. When the pulse changes, the page is fetched again and only what differs is touched, so
+// Keeps the page current. When the fingerprint changes, the page is fetched again and only what differs is touched, so
 // scroll, focus, selection, typed text and open sections stay as they are.
 
 const PAUSE_MS = 1000;
@@ -52,7 +52,7 @@ function patchChildren(parent, wanted) {
 async function redraw() {
   const response = await fetch(location.href);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (!fresh.body.dataset.pulse) return;
+  if (!fresh.body.dataset.fingerprint) return;
   const focused = document.activeElement;
   document.title = fresh.title;
   patch(document.body, fresh.body);
@@ -72,8 +72,8 @@ async function follow() {
     const started = performance.now();
     let isLive = false;
     try {
-      const response = await fetch("pulse");
-      const isOld = (await response.text()) !== document.body.dataset.pulse || Date.now() - drawnAt > REDRAW_MS;
+      const response = await fetch("fingerprint");
+      const isOld = (await response.text()) !== document.body.dataset.fingerprint || Date.now() - drawnAt > REDRAW_MS;
       if (response.ok && isOld) {
         await redraw();
         drawnAt = Date.now();

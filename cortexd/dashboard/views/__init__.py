@@ -1,4 +1,4 @@
-"""Every page that the browser can ask for. A view gathers values, and the template of its name draws them."""
+"""The dashboard's pages. A view gathers values, and the template with its name renders them."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

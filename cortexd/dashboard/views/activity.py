@@ -1,4 +1,4 @@
-"""The pages on what the agent has done: its memory, efforts over time, sessions by day, and recorded chains."""
+"""The pages for the agent's activity: memory, routing, sessions and recorded chains."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -8,7 +8,7 @@ from pathlib import Path
 from cortexd.core.files import read_text
 from cortexd.dashboard.drawing import chart, segments
 from cortexd.dashboard.source import DataSource
-from cortexd.dashboard.views.parts import PAGE_SIZE, neighbours, offset
+from cortexd.dashboard.views.parts import PAGE_SIZE, offset, page_links
 from cortexd.errors import BadInputError, MissingError, UnreadableError
 from cortexd.hosts.hermes.history import History
 from cortexd.hosts.hermes.home import memories_folder
@@ -20,10 +20,8 @@ from cortexd.routing.service.messages import StatsReply
 from cortexd.text.secrets import mask
 
 _PERIODS = {"7": 7, "30": 30, "90": 90}
-_RECENT = 50
-
-
-_MESSAGES = 200
+_RECENT_DECISIONS = 50
+_MAX_MESSAGES = 200
 
 
 def memory(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
@@ -40,7 +38,7 @@ def memory(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
 
 def routing(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     days = _PERIODS.get(query.get("days", ""), 30)
-    return {**efforts(source, days, _RECENT), "periods": _PERIODS.values(), "segments": segments}
+    return {**efforts(source, days, _RECENT_DECISIONS), "periods": _PERIODS.values(), "segments": segments}
 
 
 def efforts(source: DataSource, days: int, recent: int) -> dict[str, object]:
@@ -52,14 +50,14 @@ def sessions(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     start = offset(query)
     found = History(source.home).sessions(PAGE_SIZE + 1, start)
     days = groupby(found[:PAGE_SIZE], key=lambda one: one.started.astimezone().date())
-    return {"days": {day: list(group) for day, group in days}, "neighbours": neighbours(start, len(found) > PAGE_SIZE)}
+    return {"days": {day: list(group) for day, group in days}, "page_links": page_links(start, len(found) > PAGE_SIZE)}
 
 
 def session(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     name = query.get("id", "")
-    if not (messages := History(source.home).recent(name, _MESSAGES)):
+    if not (messages := History(source.home).recent(name, _MAX_MESSAGES)):
         raise BadInputError("there is no such session; Hermes may have pruned it")
-    return {"id": name, "messages": messages, "is_cut": len(messages) == _MESSAGES}
+    return {"id": name, "messages": messages, "is_cut": len(messages) == _MAX_MESSAGES}
 
 
 def chains(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:

@@ -10,9 +10,9 @@ from cortexd.context.files import Loaded
 from cortexd.context.service.messages import skipped_files
 from cortexd.context.settings import ContextSettings
 from cortexd.core.files import read_text
-from cortexd.dashboard.projects import Look, as_checked, project_id
+from cortexd.dashboard.projects import ProjectSnapshot, as_checked, project_id
 from cortexd.dashboard.source import DataSource
-from cortexd.dashboard.views.parts import Remark, Tone
+from cortexd.dashboard.views.parts import Annotation, Tone
 from cortexd.drift.service.messages import CheckedFile
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.scan.outcomes import Outcome
@@ -30,17 +30,17 @@ _LONGEST_LINE = 2_000
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class NumberedLine:
     number: int
     text: str
-    notes: Sequence[Remark]
+    notes: Sequence[Annotation]
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
-    """Lines that are all near a finding, or all far from one. The far ones fold away, so that findings are in view."""
+class LineGroup:
+    """Consecutive lines that are all near a finding or all far from one. Far ones are folded."""
 
-    lines: Sequence[Line]
+    lines: Sequence[NumberedLine]
     left_out: int
     is_folded: bool
 
@@ -50,15 +50,17 @@ class FileView:
     id: str
     path: str
     loaded: Loaded | None
-    notes: Sequence[Remark]
-    runs: Sequence[Run]
+    notes: Sequence[Annotation]
+    groups: Sequence[LineGroup]
 
 
 def projects(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
-    looks = [source.projects.recent_look(directory) for directory in source.known_projects()]
+    snapshots = [source.projects.recent_snapshot(directory) for directory in source.known_projects()]
     soul = source.projects.soul()
     return {
-        "projects": [(look, [note for file in look.report.files for note in notes_on(file)]) for look in looks],
+        "projects": [
+            (snapshot, [note for file in snapshot.report.files for note in notes_on(file)]) for snapshot in snapshots
+        ],
         "soul": [_listing(as_checked(file), file) for file in soul.files],
         "skipped": soul.skipped,
         "max_chars": source.engine.call().revision.config.section(ContextSettings).max_chars,
@@ -69,14 +71,16 @@ def project(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     directory = next((one for one in source.known_projects() if project_id(one) == query.get("id")), None)
     if directory is None:
         raise BadInputError("there is no such project; it may have been moved or deleted")
-    look = source.projects.look(directory)
-    loading, others = _files(look)
+    snapshot = source.projects.snapshot(directory)
+    loading, others = _files(snapshot)
     return {
-        "look": look,
+        "snapshot": snapshot,
         "loading": [_listing(file, loaded) for file, loaded in loading[:_MAX_FILES]],
         "others": [_listing(file, None) for file in others[:_MAX_FILES]],
         "unlisted": len(loading[_MAX_FILES:]) + len(others[_MAX_FILES:]),
-        "skipped": {skip.path: skip.reason for skip in (*look.report.skipped, *skipped_files(look.context.skipped))},
+        "skipped": {
+            skip.path: skip.reason for skip in (*snapshot.report.skipped, *skipped_files(snapshot.context.skipped))
+        },
     }
 
 
@@ -84,22 +88,22 @@ def file_id(path: str) -> str:
     return f"file-{digest(path)[:8]}"
 
 
-def notes_on(file: CheckedFile) -> Iterator[Remark]:
+def notes_on(file: CheckedFile) -> Iterator[Annotation]:
     for finding in file.findings:
         outcome = Outcome.of(file.verdict, finding.severity, finding.rule)
         tone = Tone.BAD if outcome.costs_text else Tone.PLAIN if outcome is Outcome.TRUSTED else Tone.WARN
-        yield Remark(tone, f"{outcome.lead.capitalize()} {finding.message}", finding.line)
+        yield Annotation(tone, f"{outcome.lead.capitalize()} {finding.message}", finding.line)
     for dead in file.drift:
         advice = f"; write {dead.suggestion}" if dead.suggestion and dead.suggestion not in dead.message else ""
-        yield Remark(Tone.WARN, f"Dead reference to {dead.reference}: {dead.message}{advice}", dead.line)
+        yield Annotation(Tone.WARN, f"Dead reference to {dead.reference}: {dead.message}{advice}", dead.line)
     if file.cut:
-        yield Remark(Tone.WARN, f"Too long: {file.cut.message}", file.cut.line)
+        yield Annotation(Tone.WARN, f"Too long: {file.cut.message}", file.cut.line)
 
 
-def _files(look: Look) -> tuple[list[tuple[CheckedFile, Loaded]], list[CheckedFile]]:
-    """Those that load at the start, in their order; then the others, with findings first."""
-    checked = {file.path: file for file in look.report.files}
-    loading = [(checked.pop(path_text(file.path), as_checked(file)), file) for file in look.context.files]
+def _files(snapshot: ProjectSnapshot) -> tuple[list[tuple[CheckedFile, Loaded]], list[CheckedFile]]:
+    """The files that load at the start, in order, and the other files, those with findings first."""
+    checked = {file.path: file for file in snapshot.report.files}
+    loading = [(checked.pop(path_text(file.path), as_checked(file)), file) for file in snapshot.context.files]
     return loading, sorted(checked.values(), key=lambda file: not any(notes_on(file)))
 
 
@@ -108,11 +112,11 @@ def _listing(file: CheckedFile, loaded: Loaded | None) -> FileView:
     try:
         lines = _masked_lines(read_text(loaded.path if loaded else Path(file.path)).text)
     except UnreadableError as error:
-        lines, notes = {1: ""}, [Remark(Tone.WARN, f"It cannot be shown, because {error}")]
-    return FileView(file_id(file.path), file.path, loaded, notes, list(_runs(lines, notes[:_MAX_NOTES])))
+        lines, notes = {1: ""}, [Annotation(Tone.WARN, f"It cannot be shown, because {error}")]
+    return FileView(file_id(file.path), file.path, loaded, notes, list(_line_groups(lines, notes[:_MAX_NOTES])))
 
 
-def _runs(lines: Mapping[int, str], notes: Sequence[Remark]) -> Iterator[Run]:
+def _line_groups(lines: Mapping[int, str], notes: Sequence[Annotation]) -> Iterator[LineGroup]:
     by_line = defaultdict(list)
     for note in notes:
         by_line[next((number for number in range(note.line, 0, -1) if number in lines), 1)].append(note)
@@ -120,13 +124,15 @@ def _runs(lines: Mapping[int, str], notes: Sequence[Remark]) -> Iterator[Run]:
     for is_near, group in groupby(lines, key=near.__contains__):
         numbers = list(group)
         kept = [number for number in numbers if is_near or number <= _FIRST_LINES]
-        shown = [Line(number, shortened(lines[number], _LONGEST_LINE), by_line.get(number, ())) for number in kept]
+        shown = [
+            NumberedLine(number, shortened(lines[number], _LONGEST_LINE), by_line.get(number, ())) for number in kept
+        ]
         is_folded = bool(notes) and not is_near and len(numbers) > _SHORTEST_FOLD
-        yield Run(shown, len(numbers) - len(kept), is_folded)
+        yield LineGroup(shown, len(numbers) - len(kept), is_folded)
 
 
 def _masked_lines(text: str) -> dict[int, str]:
-    """By number. A private key spans lines, so they are masked together, each carrying its number through."""
+    """Masked lines by number. A private key spans lines, so they are masked together, each prefixed with its number."""
     numbered = "\n".join(f"{number} {line}" for number, line in enumerate(text.rstrip("\n").split("\n"), 1))
     parts = (line.partition(" ") for line in mask(numbered).split("\n"))
     return {int(number): line for number, _, line in parts}

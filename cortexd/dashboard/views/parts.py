@@ -1,4 +1,4 @@
-"""What several pages share: remarks for the person, and long lists a page at a time."""
+"""What several pages share: annotations and pagination."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ PAGE_SIZE = 100
 
 
 class Tone(StrEnum):
-    """Loudest first. Each is a class in the style sheet."""
+    """Most severe first. Each is a class in the style sheet."""
 
     BAD = "bad"
     WARN = "warn"
@@ -16,7 +16,7 @@ class Tone(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Remark:
+class Annotation:
     tone: Tone
     text: str
     line: int = 1
@@ -27,8 +27,8 @@ def offset(query: Mapping[str, str]) -> int:
     return int(text) if text.isascii() and text.isdecimal() and len(text) < 10 else 0
 
 
-def neighbours(start: int, has_more: bool) -> dict[str, int]:
-    """Where the pages before and after this one start, by the words on their links."""
+def page_links(start: int, has_more: bool) -> dict[str, int]:
+    """The offsets of the previous and next pages, by link text."""
     return ({"Previous": max(start - PAGE_SIZE, 0)} if start else {}) | (
         {"Next": start + PAGE_SIZE} if has_more else {}
     )

@@ -1,4 +1,4 @@
-"""The skills of the Hermes home, and one file of one."""
+"""The pages that list skills and show one file of a skill."""
 
 import posixpath
 from collections.abc import Mapping
@@ -6,8 +6,8 @@ from pathlib import PurePath
 
 from markupsafe import Markup
 
-from cortexd.dashboard.display import link, shown
-from cortexd.dashboard.prose import MAX_CHARS, prose
+from cortexd.dashboard.display import link, safe_html
+from cortexd.dashboard.markdown import MAX_CHARS, render_markdown
 from cortexd.dashboard.source import DataSource
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes.skill_format import SKILL_FILE
@@ -36,9 +36,9 @@ def skill(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
         return files.get(posixpath.normpath(posixpath.join(posixpath.dirname(file), target))) or files.get(target)
 
     if file.endswith(".md"):
-        body = prose(text, locate, entry.name)
+        body = render_markdown(text, locate, entry.name)
     else:
-        body = Markup("<pre>{}{}</pre>").format(shown(mask(text)[:MAX_CHARS]), "…" * (len(text) > MAX_CHARS))
+        body = Markup("<pre>{}{}</pre>").format(safe_html(mask(text)[:MAX_CHARS]), "…" * (len(text) > MAX_CHARS))
     return {"skill": entry, "file": file, "files": files, "body": body}
 
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from cortexd.dashboard.display import link
 from cortexd.dashboard.drawing import draw
-from cortexd.dashboard.prose import prose
+from cortexd.dashboard.markdown import render_markdown
 from cortexd.dashboard.source import DataSource
-from cortexd.dashboard.views.parts import PAGE_SIZE, neighbours, offset
+from cortexd.dashboard.views.parts import PAGE_SIZE, offset, page_links
 from cortexd.errors import BadInputError
 from cortexd.text.paths import may_hold_credentials
 from cortexd.wiki.layout import FileKind
@@ -34,7 +34,7 @@ def wiki(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
         "wiki": listed,
         "words": "",
         "pages": pages[start : start + PAGE_SIZE],
-        "neighbours": neighbours(start, len(pages) > start + PAGE_SIZE),
+        "page_links": page_links(start, len(pages) > start + PAGE_SIZE),
         "lint": source.ask("/v1/wiki/lint", WikiLintReply),
     }
 
@@ -45,7 +45,7 @@ def page(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
         raise BadInputError(f"{found.path} is not shown, because its name says that it may hold credentials")
     addresses = {one.target: link("page", path=one.path) for one in found.links if one.path}
     found = replace(found, backlinks=tuple(node for node in found.backlinks if _may_show(node.path)))
-    return {"page": found, "body": prose(found.text, addresses.get, found.title)}
+    return {"page": found, "body": render_markdown(found.text, addresses.get, found.title)}
 
 
 def graph(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:

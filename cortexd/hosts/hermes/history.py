@@ -1,6 +1,6 @@
-"""Hermes's session history in `state.db`: read-only, while Hermes writes it, whatever its schema version.
+"""Reading Hermes's session history in `state.db`, while Hermes writes it and whatever its schema version.
 
-Each call opens the database afresh, waits briefly for a lock, and gives up at a deadline. A missing database has no
+Each call opens the database read-only, waits briefly for a lock, and gives up at a deadline. A missing database has no
 history; one that cannot be read raises `UnreadableError`.
 """
 
@@ -19,7 +19,7 @@ from cortexd.core.freshness import Dependencies
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.home import HISTORY_NAME
 from cortexd.hosts.hermes.messages import HistoryMessage
-from cortexd.hosts.hermes.roster import Census, RosterEntry, chat_digest
+from cortexd.hosts.hermes.roster import RosterEntry, SessionSnapshot, chat_digest
 
 MAX_SESSIONS = 500
 _SECONDS = 1.5
@@ -28,8 +28,8 @@ _LONGEST_MESSAGE = 16_000
 _MAX_ANCESTORS = 50
 _MAX_EXCHANGES = 999
 _NEEDED_COLUMNS = frozenset({"id", "session_id", "role", "content", "timestamp"})
-_WAS_SAID = "m.role IN ('user', 'assistant', 'tool')"
-# As a blob, a message in parts does not end at its leading NUL. It is cut only after it has been parsed.
+_IS_CONVERSATION = "m.role IN ('user', 'assistant', 'tool')"
+# Read as a blob, so that a multi-part message does not end at its leading NUL. It is cut only after parsing.
 _CONTENT = "CAST(m.content AS BLOB)"
 _SHORTENED_FIELDS = f"""
     m.id, m.role, m.timestamp,
@@ -68,45 +68,45 @@ class History:
         self._path, self._seconds = home / HISTORY_NAME, seconds
 
     def dependencies(self) -> Dependencies:
-        """They hold until Hermes next writes anything."""
+        """Dependencies that stay unchanged until Hermes next writes to the database."""
         dependencies = Dependencies()
         for suffix in ("", "-wal"):
             dependencies.observe_content(Path(f"{self._path}{suffix}"))
         return dependencies
 
     def signature(self) -> int | None:
-        """It changes when a session is begun or deleted. Only indexes are read."""
+        """A hash that changes when a session is created or deleted. Only indexes are read."""
         if not self._exists():
             return None
         with self._reading() as db:
             query = "SELECT (SELECT group_concat(id) FROM sessions), (SELECT total(started_at) FROM sessions)"
             return hash((self._path.stat().st_ino, *db.execute(query).fetchone()))
 
-    def census(self, known: Mapping[str, RosterEntry]) -> Census | None:
-        """Of all sessions, or None if there has never been one. Those in `known` are not looked up again."""
+    def snapshot(self, known: Mapping[str, RosterEntry]) -> SessionSnapshot | None:
+        """A snapshot of all sessions, or None if there has never been one. Those in `known` are not looked up again."""
 
-        def everyone(db: sqlite3.Connection, entry_of: _EntryOf) -> Iterator[RosterEntry | None]:
+        def all_entries(db: sqlite3.Connection, entry_of: _EntryOf) -> Iterator[RosterEntry | None]:
             # Two indexes answer this. One query would read past each session's system prompt.
             starts = dict(db.execute("SELECT rowid, CAST(started_at AS REAL) FROM sessions").fetchall())
             for row, name in db.execute("SELECT rowid, CAST(id AS TEXT) FROM sessions").fetchall():
                 yield known[name] if name in known and known[name].started == starts[row] else entry_of(name)
 
-        found = self._census(everyone, known)
+        found = self._snapshot(all_entries, known)
         return found if found and (found.sessions or found.last_message) else None
 
-    def census_of(self, session_id: str) -> Census | None:
-        """With that session alone, if Hermes has it."""
-        return self._census(lambda _, entry_of: [entry_of(session_id)], {})
+    def snapshot_of(self, session_id: str) -> SessionSnapshot | None:
+        """A snapshot with only that session, if Hermes has it."""
+        return self._snapshot(lambda _, entry_of: [entry_of(session_id)], {})
 
     def chat_of(self, session_id: str) -> Chat:
-        """When Hermes's history cannot say, the session is a chat of its own, which reveals the least."""
+        """The session's chat. If the history cannot say, the session is a chat of its own, which reveals the least."""
         with suppress(UnreadableError):
             if self._exists():
                 return self._recorded_chat(session_id)
         return Chat(session_id, (session_id,))
 
     def sessions_under(self, key: str) -> tuple[str, ...]:
-        """Those with a gateway's session key, or none when Hermes's history cannot say."""
+        """The sessions with a gateway's session key, or none if the history cannot be read."""
         with suppress(UnreadableError):
             if self._exists():
                 with self._reading() as db:
@@ -114,7 +114,7 @@ class History:
         return ()
 
     def sessions(self, limit: int, offset: int = 0) -> list[PastSession]:
-        """Those in which something was said, the latest to start first."""
+        """The sessions that have messages, the most recently started first."""
         if not self._exists():
             return []
         with self._reading() as db:
@@ -149,22 +149,24 @@ class History:
         query = " AND ".join(f"({group})" for group in groups)
         matches = "m.id IN (SELECT rowid FROM messages_fts WHERE messages_fts MATCH ?)"
         return (
-            self._messages(sessions, f"{_WAS_SAID} AND m.content != '' AND {matches}", (query,), limit) if query else []
+            self._messages(sessions, f"{_IS_CONVERSATION} AND m.content != '' AND {matches}", (query,), limit)
+            if query
+            else []
         )
 
     def transcript(self, session_id: str) -> list[HistoryMessage]:
         """All of the session, uncut and oldest first. Each tool call follows its message, with the role `call`."""
-        return self._messages([session_id], _WAS_SAID, (), _UNLIMITED, whole=True)[::-1]
+        return self._messages([session_id], _IS_CONVERSATION, (), _UNLIMITED, whole=True)[::-1]
 
-    def _census(
+    def _snapshot(
         self,
         choose: Callable[[sqlite3.Connection, _EntryOf], Iterable[RosterEntry | None]],
         known: Mapping[str, RosterEntry],
-    ) -> Census | None:
+    ) -> SessionSnapshot | None:
         if not self._exists():
             return None
         with self._reading() as db:
-            db.execute("BEGIN")  # The sessions and the numbers are of one moment.
+            db.execute("BEGIN")  # One transaction, so that sessions and message numbers are consistent.
             present = _columns(db, "sessions")
             key, parent, source, ending = (
                 name if name in present else "NULL"
@@ -180,7 +182,7 @@ class History:
             [(first, last)] = db.execute("SELECT (SELECT min(id) FROM messages), (SELECT max(id) FROM messages)")
             if _columns(db, "sqlite_sequence"):
                 [(last,)] = db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'messages'")
-            return Census(sessions, self._path.stat().st_ino, last or 0, first or (last or 0) + 1)
+            return SessionSnapshot(sessions, self._path.stat().st_ino, last or 0, first or (last or 0) + 1)
 
     def _recorded_chat(self, session_id: str) -> Chat:
         with self._reading() as db:
@@ -228,7 +230,7 @@ class History:
                 raise UnreadableError(f"its messages have no {min(missing)} column")
             conditions = [condition]
             if "active" in present:
-                # A compacted message was said; one that is inactive for another reason was taken back.
+                # A compacted message still counts; one that is inactive for another reason was undone.
                 conditions.append(
                     "(m.active IS NOT 0 OR m.compacted = 1)" if "compacted" in present else "m.active IS NOT 0"
                 )
@@ -243,9 +245,9 @@ class History:
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
         deadline = time.monotonic() + self._seconds
-        address, patience = f"{self._path.absolute().as_uri()}?mode=ro", min(self._seconds, _SECONDS) / 3
+        address, busy_seconds = f"{self._path.absolute().as_uri()}?mode=ro", min(self._seconds, _SECONDS) / 3
         try:
-            with closing(sqlite3.connect(address, uri=True, timeout=patience)) as db:
+            with closing(sqlite3.connect(address, uri=True, timeout=busy_seconds)) as db:
                 db.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
                 yield db
         except sqlite3.Error as error:
@@ -259,7 +261,7 @@ def _columns(db: sqlite3.Connection, table: str) -> set[str]:
 def _entry(
     db: sqlite3.Connection, query: str, seen: dict[str, RosterEntry], name: str, depth: int = 0
 ) -> RosterEntry | None:
-    """A session's chat is found as in `History.chat_of`."""
+    """A session's roster entry. Its chat is found as in `History.chat_of`."""
     row = db.execute(query, (name,)).fetchone()
     if row is None:
         return None

@@ -1,4 +1,4 @@
-"""What the plugin has reported of real turns in one Hermes home, and the size limits that follow from it."""
+"""The plugin's report on real turns in one Hermes home, and the size limits that follow from it."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -41,7 +41,7 @@ def read_report(home: Path) -> PluginReport | None:
 
 
 def start_limit(home: Path, report: PluginReport | None) -> int | None:
-    """Hermes's limit on a context file. Until a turn has shown the model's window, Hermes's config may give it."""
+    """Hermes's size limit on a context file: from its config, or else the last turn, or else the model's window."""
     if limit := _number(hermes_setting(home, "context_file_max_chars")) or (report.max_chars if report else None):
         return limit
     window = _number(hermes_setting(home, "model", "context_length"))

@@ -1,4 +1,4 @@
-"""Run by Hermes's own interpreter, in a throwaway home. It prints whether OpenRouter gets each model's effort.
+"""A script for Hermes's own interpreter, in a throwaway home: does OpenRouter receive each model's effort?
 
 It imports nothing of cortexd, which is not installed there.
 """
@@ -14,7 +14,7 @@ def openrouter_gets_effort(model: str) -> bool:
     try:
         return bool(import_module("run_agent").AIAgent._supports_reasoning_extra_body(route))
     except (ImportError, AttributeError):
-        return True  # Unknown is no reason for an alarm.
+        return True  # If it cannot be determined, do not warn.
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Which sessions a Hermes home has been seen to have. Hermes leaves no mark of a deletion, so only this can prove one.
+"""The sessions seen in each Hermes home. Hermes does not record deletions, so they are found by comparing with this.
 
-A roster is a file of JSON lines in the state folder, with ids and times but no text. The first line is a census of
+A roster is a file of JSON lines in the state folder, with ids and times but no text. The first line is a snapshot of
 all of `state.db`, and each later one adds a session that a request has named since.
 """
 
@@ -27,12 +27,12 @@ class RosterEntry(Struct, frozen=True, array_like=True):
     id: str
     started: float
     chat: str | None
-    """As `chat_digest` gives it. None for a subagent's session."""
+    """The `chat_digest` of its chat. None for a subagent's session."""
     first_id: str | None
-    """Of the session that this one continues after compression, under which the plugin goes on asking."""
+    """The id of the session that this one continues after compression. The plugin keeps using that id."""
 
 
-class Census(Struct, frozen=True):
+class SessionSnapshot(Struct, frozen=True):
     sessions: tuple[RosterEntry, ...]
     inode: int
     last_message: int
@@ -43,33 +43,33 @@ class Census(Struct, frozen=True):
 
 class _Line(Struct, frozen=True):
     home: bytes
-    census: Census
+    snapshot: SessionSnapshot = msgspec.field(name="census")
 
 
 @dataclass(frozen=True, slots=True)
 class Roster:
-    whole: Census
-    added: tuple[Census, ...]
+    full: SessionSnapshot
+    added: tuple[SessionSnapshot, ...]
 
     def entries(self) -> dict[str, RosterEntry]:
         """By id, each as it was first seen."""
-        return {entry.id: entry for census in (*reversed(self.added), self.whole) for entry in census.sessions}
+        return {entry.id: entry for snapshot in (*reversed(self.added), self.full) for entry in snapshot.sessions}
 
-    def deleted_by(self, now: Census) -> set[RosterEntry]:
-        """None unless `now` is of the same database, later on. An id that Hermes has used again is a new session."""
+    def deleted_by(self, now: SessionSnapshot) -> set[RosterEntry]:
+        """The sessions missing from `now`, if it is the same database later on. A reused id is a new session."""
         present = {(entry.id, entry.started) for entry in now.sessions}
-        if now.last_message < max(census.last_message for census in (self.whole, *self.added)):
+        if now.last_message < max(snapshot.last_message for snapshot in (self.full, *self.added)):
             return set()  # A new database, or an older backup.
-        has_survivor = any((entry.id, entry.started) in present for entry in self.whole.sessions)
+        has_survivor = any((entry.id, entry.started) in present for entry in self.full.sessions)
         # A new file often gets the old one's inode, but its messages are numbered from 1.
-        was_emptied = now.inode == self.whole.inode and now.first_message > max(self.whole.last_message, 1)
+        was_emptied = now.inode == self.full.inode and now.first_message > max(self.full.last_message, 1)
         if not (has_survivor or was_emptied):
             return set()
         return {entry for entry in self.entries().values() if (entry.id, entry.started) not in present}
 
 
-class Deleted:
-    """Whether something that was kept belongs to a deleted session. Times are in seconds since the epoch."""
+class DeletedSessions:
+    """Decides whether a stored record belongs to a deleted session. Times are in seconds since the epoch."""
 
     def __init__(self, sessions: Collection[RosterEntry], living: Iterable[RosterEntry]) -> None:
         self.sessions = frozenset(sessions)
@@ -83,7 +83,7 @@ class Deleted:
             self._by_chat[entry.chat].append(entry)
 
     def names(self) -> set[str]:
-        """The ids under which a deleted session was the last to ask."""
+        """The session ids whose latest user is a deleted session."""
         return {name for name, entries in self._by_name.items() if entries[-1].id in self.ids}
 
     def had_name(self, session_id: str, at: float) -> bool:
@@ -95,19 +95,14 @@ class Deleted:
         return self.had_name(key, at) if key in self._by_name else self.had_chat(chat_digest(key), at, at)
 
     def had_chat(self, chat: str, start: float, end: float) -> bool:
-        """At some time between the two."""
+        """Whether a deleted session was the chat's current one at any time from `start` to `end`."""
         entries = self._by_chat.get(chat, [])
         later = entries[bisect_right(entries, start, key=_start) : bisect_right(entries, end, key=_start)]
         return not self.sessions.isdisjoint([_current(entries, start), *later])
 
 
-def chat_digest(key: str) -> str:
-    """A key can hold a phone number. Recorded chains name their chat in the same way."""
-    return digest(key)[:16]
-
-
 class Rosters:
-    """Writing raises `OSError`. A roster that cannot be read is none."""
+    """The roster files. Writing can raise `OSError`; a roster that cannot be read counts as absent."""
 
     def __init__(self, state: Path) -> None:
         self._folder = state / "rosters"
@@ -120,24 +115,24 @@ class Rosters:
         return [Path(os.fsdecode(line.home)) for line in firsts if line]
 
     def load(self, home: Path) -> Roster | None:
-        censuses = [line.census for line in _lines(self.path(home))]
-        return Roster(censuses[0], tuple(censuses[1:])) if censuses else None
+        snapshots = [line.snapshot for line in _lines(self.path(home))]
+        return Roster(snapshots[0], tuple(snapshots[1:])) if snapshots else None
 
-    def add(self, home: Path, census: Census) -> None:
-        """To a roster that exists."""
+    def add(self, home: Path, snapshot: SessionSnapshot) -> None:
+        """Append to an existing roster."""
         with folder_lock(self._folder), self.path(home).open("r+b") as file:
             file.seek(0, os.SEEK_END)
-            file.write(_encoded(home, census))
+            file.write(_encoded(home, snapshot))
 
-    def replace(self, home: Path, old: Roster | None, census: Census) -> Hashable:
-        """What has been added since `old` was loaded stays. Gives the file's stamp if it holds `census` alone."""
+    def replace(self, home: Path, old: Roster | None, snapshot: SessionSnapshot) -> Hashable:
+        """Sessions added since `old` was loaded are kept. Returns the file's stamp if it holds only `snapshot`."""
         self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with folder_lock(self._folder):
             current = self.load(home)
-            if current and (old is None or current.whole != old.whole):
+            if current and (old is None or current.full != old.full):
                 return None  # Another thread or process was quicker.
             since = current.added[len(old.added) :] if current and old else ()
-            write_atomically(self.path(home), b"".join(_encoded(home, one) for one in (census, *since)))
+            write_atomically(self.path(home), b"".join(_encoded(home, one) for one in (snapshot, *since)))
             for path in self._oldest_first()[:-MAX_HOMES]:
                 path.unlink()
             return None if since else stamp(self.path(home))
@@ -146,6 +141,11 @@ class Rosters:
         with suppress(OSError):
             return sorted(self._folder.glob("*.jsonl"), key=lambda path: path.stat().st_mtime)
         return []
+
+
+def chat_digest(key: str) -> str:
+    """A session key can hold a phone number, so only its digest is stored. Recorded chains use the same digest."""
+    return digest(key)[:16]
 
 
 def _start(entry: RosterEntry) -> float:
@@ -157,13 +157,13 @@ def _current(entries: list[RosterEntry], at: float) -> RosterEntry | None:
     return entries[begun - 1] if begun else None
 
 
-def _encoded(home: Path, census: Census) -> bytes:
-    """The line break comes first, so that a torn line spoils no other."""
-    return b"\n" + msgspec.json.encode(_Line(os.fsencode(home), census))
+def _encoded(home: Path, snapshot: SessionSnapshot) -> bytes:
+    """The line break comes first, so that a partly written line corrupts no other."""
+    return b"\n" + msgspec.json.encode(_Line(os.fsencode(home), snapshot))
 
 
 def _lines(path: Path) -> Iterator[_Line]:
-    """Nothing if the first line is garbled, since no later one is a whole census."""
+    """Yields nothing if the first line is corrupt, since no later one is a full snapshot."""
     with suppress(OSError), path.open("rb") as file:
         lines = (decoded(text, _Line) for text in file if text.strip())
         if first := next(lines, None):

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from cortexd.cli.asking import local_engine
-from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, agrees, say, say_json, say_table, short_path
+from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, confirm, say, say_json, say_table, short_path
 from cortexd.erasure.purging import Purger, backed_up_only
 from cortexd.errors import BadInputError
 from cortexd.memory import changes
@@ -56,7 +56,7 @@ def _fix(args: Namespace) -> int:
         _say_difference(one.text, one.corrected or one.text)
         if not one.corrected:
             say(f"    No correction is sure to be true. Edit it, or run `cortexd memory forget {one.record.id}`.")
-        elif args.yes or agrees("    Apply?"):
+        elif args.yes or confirm("    Apply?"):
             accepted.append(Change.of(one.record, one.corrected))
         say()
     if accepted:

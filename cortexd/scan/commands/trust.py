@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cortexd.cli.arguments import absolute
 from cortexd.cli.asking import local_engine
 from cortexd.cli.diagnostics import of_finding, say_diagnostics
-from cortexd.cli.output import GOOD, Style, agrees, complain, say, say_json, say_table, short_path
+from cortexd.cli.output import GOOD, Style, complain, confirm, say, say_json, say_table, short_path
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.text.wording import count
 
@@ -57,7 +57,7 @@ def _grant(args: Namespace, feature: "ScanService", path: Path) -> int:
         return 0
     say_diagnostics([of_finding(path, to_builtins(finding), scan.verdict) for finding in scan.findings])
     say(f"The agent would read {short_path(path)} whole, with {count(len(scan.findings), 'finding')} in it.")
-    if not agrees("Trust it until it is next edited?"):
+    if not confirm("Trust it until it is next edited?"):
         complain("Nothing was trusted.")
         return 1
     grant = feature.trust(text, path)

@@ -1,4 +1,4 @@
-"""Markdown as HTML that can only be read: no raw HTML, no images, and links only to the web or to another view."""
+"""Rendering Markdown as inert HTML: no raw HTML, no images, and links only to the web or to another view."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from cortexd.dashboard.display import shown
+from cortexd.dashboard.display import safe_html
 from cortexd.text.front_matter import split_front_matter
 from cortexd.text.markup import links_in
 from cortexd.text.secrets import mask
@@ -16,7 +16,7 @@ from cortexd.text.secrets import mask
 MAX_CHARS = 200_000
 
 Locate = Callable[[str], Markup | None]
-"""The address of the view that shows a link's target, if one does."""
+"""Maps a link's target to the address of the view that shows it, if there is one."""
 
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]{1,600}+\]\](?!\()|\^\[raw/[^\[\]\n]{1,500}+\]")
 _ON_THE_WEB = ("https://", "http://", "mailto:")
@@ -31,7 +31,7 @@ _AROUND_TEXT = {
 }
 
 
-def prose(text: str, locate: Locate, title: str = "") -> Markup:
+def render_markdown(text: str, locate: Locate, title: str = "") -> Markup:
     """A first heading that repeats `title` is left out. Front matter is shown as it is written."""
     masked = mask(text)
     fields, body = split_front_matter(masked[:MAX_CHARS])
@@ -43,7 +43,7 @@ def prose(text: str, locate: Locate, title: str = "") -> Markup:
         parts.append(Markup('<p class="note">Only the first {:,} characters are shown.</p>').format(MAX_CHARS))
     if fields:
         details = Markup('<details id="front-matter"><summary>Front matter</summary><pre>{}</pre></details>')
-        parts.append(details.format(shown(fields)))
+        parts.append(details.format(safe_html(fields)))
     return Markup().join(parts)
 
 
@@ -54,7 +54,7 @@ def _html(tokens: Sequence[Token], locate: Locate) -> Iterator[Markup]:
             case "inline":
                 yield from _html(token.children or (), locate)
             case kind if kind in _AROUND_TEXT:
-                yield Markup(_AROUND_TEXT[kind]).format(shown(token.content))
+                yield Markup(_AROUND_TEXT[kind]).format(safe_html(token.content))
             case "link_open":
                 yield _link_open(str(token.attrs["href"]), locate)
             case "wikilink":
@@ -80,11 +80,11 @@ def _link_open(address: str, locate: Locate) -> Markup:
 
 def _wikilink(written: str, locate: Locate) -> Markup:
     found = next(links_in(written, 1), None)
-    label = shown(written.strip("^[]").rpartition("|")[2])
+    label = safe_html(written.strip("^[]").rpartition("|")[2])
     if view := found and locate(found.target):
         anchor = Markup('<a href="{}">{}</a>').format(view, label)
         return Markup(" <small>({})</small>").format(anchor) if written.startswith("^") else anchor
-    return Markup('<span class="unlinked">{}</span>').format(shown(written))
+    return Markup('<span class="unlinked">{}</span>').format(safe_html(written))
 
 
 def _parse_wikilink(state: StateInline, silent: bool) -> bool:

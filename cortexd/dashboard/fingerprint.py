@@ -1,6 +1,6 @@
-"""A short text that changes when the page may have. An open page asks for it each second, and a hidden one never.
+"""A short digest that changes whenever a page may have changed. A visible page polls it each second.
 
-Nothing in it moves when a view is drawn, or a page would set off its own updates.
+Rendering a view must not change it, or a page would trigger its own updates.
 """
 
 import os
@@ -19,28 +19,34 @@ from cortexd.status.service import LogReply
 from cortexd.text.digest import digest
 from cortexd.wiki.service.indexes import locate
 
-_UNANNOUNCED = (HISTORY_NAME, f"{HISTORY_NAME}-wal", SOUL_NAME, f"memories/{CHAINS_FILE}", f"memories/{CONFLICTS_FILE}")
+_POLLED_FILES = (
+    HISTORY_NAME,
+    f"{HISTORY_NAME}-wal",
+    SOUL_NAME,
+    f"memories/{CHAINS_FILE}",
+    f"memories/{CONFLICTS_FILE}",
+)
 
 
-def pulse(source: DataSource) -> str:
-    signs: list[object] = [source.has_daemon, source.trouble, source.announcements, source.projects.changes()]
+def fingerprint(source: DataSource) -> str:
+    state: list[object] = [source.has_daemon, source.daemon_problem, source.announcements, source.projects.changes()]
     try:
-        signs += _unannounced(source)
-    except CortexdError as error:  # The view says what is wrong, and is drawn again when it has passed.
-        signs.append(error)
-    return digest(ascii(signs))[:16]
+        state += _polled_state(source)
+    except CortexdError as error:  # The view shows the error, and is rendered again when it clears.
+        state.append(error)
+    return digest(ascii(state))[:16]
 
 
-def _unannounced(source: DataSource) -> Iterator[object]:
+def _polled_state(source: DataSource) -> Iterator[object]:
     yield source.ask("/v1/log", LogReply, limit=1)
     yield source.ask("/v1/router/stats", StatsReply, days=1, recent=1).recent
     yield os.path.isdir(locate(source.home))  # noqa: PTH112 - the method can raise.
-    yield from (_last_write(source.home / name) for name in _UNANNOUNCED)
+    yield from (_last_write(source.home / name) for name in _POLLED_FILES)
     for folder in skill_folders(skill_roots(source.home)):
         yield folder, _last_write(folder / SKILL_FILE)
 
 
 def _last_write(path: Path) -> tuple[int, int] | None:
-    """Merely reading a database can create its log, empty, or change that file's ctime."""
+    """Size and mtime. Reading a database can create an empty log or change its ctime, so those are ignored."""
     found = stamp(path)
     return (found.size, found.mtime_ns) if isinstance(found, Stamp) and found.size else None

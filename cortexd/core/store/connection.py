@@ -1,9 +1,6 @@
-"""Opening a store's file, bringing it to the current format, and giving it the changes made to a copy.
+"""Opening the store's file, migrating it to the current format, and copying or rebuilding it.
 
 Format N is every package's `schema/N.sql`, applied to format N - 1. A released script never changes.
-
-Triggers note the net change by row, whatever the statements were. Where another process has changed the same row of
-the file meanwhile, its version stays.
 """
 
 import sqlite3
@@ -11,7 +8,6 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from sqlite3 import Connection
 
 FORMAT_VERSION = 1
 
@@ -44,7 +40,7 @@ def format_of(connection: sqlite3.Connection) -> int:
     return version
 
 
-def is_damage(error: Exception) -> bool:
+def is_corruption(error: Exception) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -54,7 +50,7 @@ def tables(connection: sqlite3.Connection) -> list[str]:
 
 
 def begin_writing(connection: sqlite3.Connection, seconds: float) -> bool:
-    """False if another connection is still writing after `seconds`. Reads keep their own patience."""
+    """False if another connection is still writing after `seconds`. The timeout for reads is unchanged."""
     [(usual,)] = connection.execute("PRAGMA busy_timeout")
     connection.execute(f"PRAGMA busy_timeout = {round(seconds * 1_000)}")
     try:
@@ -68,7 +64,7 @@ def begin_writing(connection: sqlite3.Connection, seconds: float) -> bool:
 
 
 def copy_in_memory(source: sqlite3.Connection) -> sqlite3.Connection:
-    """Page by page, which is quick, and needs no lock."""
+    """Copy page by page, which is quick and needs no write lock."""
     copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     source.backup(copy)
     copy.execute("PRAGMA temp_store = MEMORY")
@@ -87,7 +83,7 @@ def salvage(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
 
 
 def rewrite(connection: sqlite3.Connection, busy_seconds: float) -> None:
-    """Build the file anew from its rows, and empty the write-ahead log, which holds earlier versions of its pages."""
+    """Rebuild the file from its rows, and empty the write-ahead log, which holds earlier versions of its pages."""
     connection.execute("VACUUM")
     deadline = time.monotonic() + busy_seconds
     connection.execute("PRAGMA busy_timeout = 10")  # While a checkpoint waits for a reader, nobody can write.
@@ -130,45 +126,3 @@ def _statements(script: str) -> Iterator[str]:
         if sqlite3.complete_statement(statement):
             yield statement
             statement = ""
-
-
-def track_changes(copy: Connection) -> None:
-    copy.execute("PRAGMA recursive_triggers = ON")  # Or REPLACE would delete a row unnoticed.
-    for table in tables(copy):
-        added, removed = f'"added_{table}"', f'"removed_{table}"'
-        old = ", ".join(f'OLD."{column}"' for column in _columns(copy, table))
-        is_original = f"NOT EXISTS (SELECT 1 FROM {added} WHERE row = OLD.rowid)"
-        copy.executescript(f"""
-            CREATE TEMP TABLE {added} (row INTEGER PRIMARY KEY, is_new);
-            CREATE TEMP TABLE {removed} AS SELECT * FROM "{table}" WHERE 0;
-            CREATE TEMP TRIGGER "insert_{table}" AFTER INSERT ON "{table}" BEGIN
-                INSERT INTO {added} VALUES (NEW.rowid, 1);
-            END;
-            CREATE TEMP TRIGGER "delete_{table}" AFTER DELETE ON "{table}" BEGIN
-                INSERT INTO {removed} SELECT {old} WHERE {is_original};
-                DELETE FROM {added} WHERE row = OLD.rowid;
-            END;
-            CREATE TEMP TRIGGER "update_{table}" AFTER UPDATE ON "{table}" WHEN {is_original} BEGIN
-                INSERT INTO {removed} SELECT {old};
-                INSERT INTO {added} VALUES (NEW.rowid, 0);
-            END;
-        """)
-
-
-def apply_changes(copy: Connection, target: Connection) -> None:
-    """Call it inside a transaction on `target`. New rows are numbered after those that it has."""
-    for table in tables(copy):
-        columns = _columns(copy, table)
-        is_same = " AND ".join(f'"{column}" IS ?' for column in columns)
-        target.executemany(f'DELETE FROM "{table}" WHERE {is_same}', copy.execute(f'SELECT * FROM "removed_{table}"'))
-        values = ", ".join(
-            "CASE WHEN is_new THEN NULL ELSE number END" if column == "number" else f'kept."{column}"'
-            for column in columns
-        )
-        query = f'SELECT {values} FROM "added_{table}" CROSS JOIN "{table}" kept ON kept.rowid = row ORDER BY row'
-        places = ", ".join("?" * len(columns))
-        target.executemany(f'INSERT OR IGNORE INTO "{table}" VALUES ({places})', copy.execute(query))
-
-
-def _columns(db: Connection, table: str) -> list[str]:
-    return [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))]
