@@ -1,1 +1,1 @@
-"""Which files apply here, and the exact text that the model should get from them."""
+"""Context files: which ones apply to a session, and the exact text that the model gets from them."""

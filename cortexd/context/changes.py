@@ -1,4 +1,4 @@
-"""A short note on how a session's files have changed, so that its cached prompt can stay as it is."""
+"""Describing how a session's files have changed, so that its cached prompt need not be rebuilt."""
 
 from collections.abc import Iterator, Mapping
 from difflib import unified_diff

@@ -83,6 +83,6 @@ def _rows(file: Json, directory: Path, is_soul: bool) -> Iterator[tuple[object, 
 
 
 def _name(path: str, directory: Path) -> str:
-    """All from one place, so that two files of one name can be told apart."""
+    """Paths are relative to one base, so that two files with the same name can be told apart."""
     base = Path.cwd() if directory.is_relative_to(Path.cwd()) else directory
     return min(os.path.relpath(path, base), path, key=len)

@@ -1,10 +1,10 @@
-"""From the files that apply to the text that loads: imports, duplicates and the shared budget."""
+"""Turning the files that apply into the text that loads: imports, duplicates and the shared size budget."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
 from pathlib import Path
 
-from cortexd.context.files import ContextFile, Loaded, SkipCause, Skipped
+from cortexd.context.files import ContextFile, ServedFile, SkipCause, Skipped
 from cortexd.context.imports import imports_of, is_text
 from cortexd.context.project import Project
 from cortexd.text.wording import printable
@@ -18,7 +18,7 @@ _HEADING_OVERHEAD = 60
 
 
 class _Rank(IntEnum):
-    """Who is served first when the total runs short."""
+    """Which files get the budget first when it runs short."""
 
     OWN_OR_ANCESTOR = 0
     RULE = 1
@@ -28,24 +28,24 @@ class _Rank(IntEnum):
 
 def compose(
     project: Project, documents: Sequence[ContextFile], limit: int, known: Collection[str] = ()
-) -> tuple[Loaded, ...]:
-    """`documents`, each followed by its imports, cut to `limit` apiece and to three times that in all.
+) -> tuple[ServedFile, ...]:
+    """`documents`, each followed by its imports, cut to `limit` each and to three times that in total.
 
-    `known` holds the digests of what the session has already.
+    `known` holds the digests of the files that the session already has.
     """
     unique: dict[str, ContextFile] = {}
     for document in _with_imports(project, documents):
         if document.digest in known:
             continue
-        twin = unique.setdefault(document.digest, document)
-        if twin is not document:
-            project.skip(document.path, SkipCause.IDENTICAL, f"it is identical to {twin.label}")
+        first = unique.setdefault(document.digest, document)
+        if first is not document:
+            project.skip(document.path, SkipCause.IDENTICAL, f"it is identical to {first.label}")
 
     room, loaded = limit * TOTAL_FACTOR, {}
-    for document in sorted(unique.values(), key=lambda document: _claim_on_budget(project, document)):
+    for document in sorted(unique.values(), key=lambda document: _budget_priority(project, document)):
         allowance = min(limit, room - len(document.label) - _HEADING_OVERHEAD)
-        # A folder's file can still come whole, as a hint, so it is not cut to fit the total.
-        can_wait = _claim_on_budget(project, document)[0] is _Rank.OTHER_FOLDER
+        # A subfolder's file can still arrive whole as a hint, so it is not cut to fit the total.
+        can_wait = _budget_priority(project, document)[0] is _Rank.OTHER_FOLDER
         if allowance < min(len(document.body), limit, limit if can_wait else _SMALLEST_USEFUL_CUT):
             reason = f"the total of {limit * TOTAL_FACTOR:,} characters is used up"
             listed = "left out for length" if document.is_safe_to_open and not can_wait else None
@@ -59,15 +59,15 @@ def compose(
 
 
 def listing_of(project: Project, skipped: Iterable[Skipped]) -> str:
-    """The files that did not load and that the agent may open by itself. Empty when there are none."""
-    listed = [(place, skip) for skip in skipped if skip.listed and (place := project.place(skip.path))]
+    """A list for the model of the files that did not load and that it may open itself. Empty if there are none."""
+    listed = [(place, skip) for skip in skipped if skip.listed and (place := project.tool_path(skip.path))]
     lines = [f"- {place}: {printable(skip.listed)}" for place, skip in listed[:MAX_LISTED]]
     if rest := listed[MAX_LISTED:]:
         lines.append(f"- and {len(rest)} more, from {rest[0][0]} on")
     return "\n".join(["Open one of these when it bears on the task:", *lines]) if lines else ""
 
 
-def _claim_on_budget(project: Project, document: ContextFile) -> tuple[_Rank, int]:
+def _budget_priority(project: Project, document: ContextFile) -> tuple[_Rank, int]:
     if document.imported_by:
         return _Rank.IMPORT, 0
     if project.cwd.is_relative_to(document.path.parent):

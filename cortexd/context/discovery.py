@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cortexd.context.composition import compose, listing_of
-from cortexd.context.files import ContextFile, Files, Loaded, ScanText, SkipCause, Skipped
+from cortexd.context.files import ContextFile, Files, ScanText, ServedFile, SkipCause, Skipped
 from cortexd.context.kinds import (
     NAMES,
     ContextKind,
     candidates,
-    documents_in,
+    context_files_in,
     first_of,
-    list_what_hermes_would_load,
+    list_outranked_hermes_file,
     outrank_later_kinds,
     rule_formats,
 )
@@ -24,7 +24,15 @@ from cortexd.errors import MissingError, UnreadableError
 from cortexd.hosts.hermes.home import SOUL_NAME
 from cortexd.text.wording import printable
 
-_RIGHT_NAMES = {
+MAX_TREE_DIRECTORIES = 10_000
+MAX_TREE_FILES = 500
+DEFAULT_SOUL = (
+    "You are Hermes Agent, a capable assistant. Answer plainly and keep it brief. "
+    "Use your tools when they help, and say so when you are not sure.\n"
+)
+
+_PREAMBLE = "# Project Context\n\nFollow the instructions in these project files."
+_CORRECT_NAMES = {
     **dict.fromkeys(("AGENT.md", ".agents.md", "AGENTS.txt", "AGENTS.md.txt", "AGENTS.md.md"), "AGENTS.md"),
     **dict.fromkeys((".claude.md", "CLAUDE.md.txt", "CLAUDE.md.md"), "CLAUDE.md"),
 }
@@ -34,62 +42,43 @@ _IN_HERMES_HOME = (
 )
 
 
-MAX_TREE_DIRECTORIES = 10_000
-MAX_TREE_FILES = 500
-_PREAMBLE = "# Project Context\n\nFollow the instructions in these project files."
-
-
-DEFAULT_SOUL = (
-    "You are Hermes Agent, a capable assistant. Answer plainly and keep it brief. "
-    "Use your tools when they help, and say so when you are not sure.\n"
-)
-
-
-def explain_misplaced(project: Project) -> None:
-    cwd = project.cwd
-    for name, right in _RIGHT_NAMES.items():
-        for path in project.spellings(cwd, name):
-            project.skip(path, SkipCause.NOT_CHOSEN, f"that name is not read; call it {right}")
-    for path in project.spellings(cwd, SOUL_NAME):
-        project.skip(path, SkipCause.NOT_CHOSEN, f"{SOUL_NAME} is read from Hermes's home alone")
-    if project.has_settings_folder(cwd, ".cursor"):
-        for name in project.listing(rules := cwd / ".cursor/rules").names:
-            if name.lower().endswith(".md"):
-                project.skip(rules / name, SkipCause.NOT_CHOSEN, "a Cursor rule's name ends in .mdc")
-    if cwd == project.user_home and project.files.exists(own := cwd / ".claude/CLAUDE.md"):
-        project.skip(own, SkipCause.NOT_CHOSEN, "it holds Claude Code's own instructions, not a project's")
-
-
-def misplaced_in_home(home: Path, files: Files) -> Iterator[Skipped]:
-    """A home's other files change all the time, so it is not listed."""
-    for name in (*NAMES[ContextKind.HERMES], "AGENTS.md", "CLAUDE.md", ".cursorrules"):
-        if files.exists(home / name):
-            yield Skipped(home / name, SkipCause.NOT_CHOSEN, _IN_HERMES_HOME)
-
-
 @dataclass(frozen=True, slots=True)
 class Context:
     kind: ContextKind | None
     prompt: str
-    files: tuple[Loaded, ...]
+    files: tuple[ServedFile, ...]
     skipped: tuple[Skipped, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Soul:
+    files: tuple[ServedFile, ...] = ()
+    """One or none."""
+    skipped: tuple[Skipped, ...] = ()
+    missing: bool = False
+    """The home exists and has no such file, so the default may be written."""
+
+
 def discover(project: Project) -> Context:
-    """The first kind that has a file with something in it, and only that kind."""
+    """The project's context: the files of the first kind that has any content, and no other kind."""
     kind, files = _first_kind(project)
     for rules in rule_formats(project, project.cwd):
         list_rules_on_request(project, project.cwd, rules)
     if kind is not ContextKind.HERMES:
-        list_what_hermes_would_load(project, project.cwd)
-    explain_misplaced(project)
+        list_outranked_hermes_file(project, project.cwd)
+    _explain_misplaced(project)
     sections = [f"## {file.label}\n\n{file.text}" for file in files]
     if listing := listing_of(project, project.skipped):
         sections.append(f"## Not loaded\n\n{listing}")
     return Context(kind, "\n\n".join([_PREAMBLE, *sections]) + "\n" if sections else "", files, project.skipped)
 
 
-def _first_kind(project: Project) -> tuple[ContextKind | None, tuple[Loaded, ...]]:
+def load_soul(home: Path, files: Files, scan_text: ScanText, max_chars: int) -> Soul:
+    soul = _soul(home, files, scan_text, max_chars)
+    return replace(soul, skipped=(*soul.skipped, *_misplaced_in_home(home, files)))
+
+
+def _first_kind(project: Project) -> tuple[ContextKind | None, tuple[ServedFile, ...]]:
     for kind in ContextKind:
         if documents := _documents(project, kind):
             for directory in project.down_to(project.cwd):
@@ -104,13 +93,13 @@ def _documents(project: Project, kind: ContextKind) -> list[ContextFile]:
         return first_of(project, [path for up in reversed(chain) for path in candidates(project, up, kind)])
     if kind is ContextKind.AGENTS and project.settings.agents_md is not AgentsMode.CWD:
         below = _agents_directories_below(project) if project.settings.agents_md is AgentsMode.TREE else []
-        return [document for directory in (*chain, *below) for document in documents_in(project, directory, kind)]
+        return [document for directory in (*chain, *below) for document in context_files_in(project, directory, kind)]
     for ancestor in ancestors:
         for path in candidates(project, ancestor, kind):
             project.skip(
                 path, SkipCause.NOT_CHOSEN, "it is above the working directory, so it can only arrive as a hint"
             )
-    return documents_in(project, cwd, kind)
+    return context_files_in(project, cwd, kind)
 
 
 def _agents_directories_below(project: Project) -> list[Path]:
@@ -134,24 +123,10 @@ def _agents_directories_below(project: Project) -> list[Path]:
     return found
 
 
-@dataclass(frozen=True, slots=True)
-class Soul:
-    files: tuple[Loaded, ...] = ()
-    """One or none."""
-    skipped: tuple[Skipped, ...] = ()
-    missing: bool = False
-    """The home exists and has no such file, so the default may be written."""
-
-
-def load_soul(home: Path, files: Files, scan_text: ScanText, max_chars: int) -> Soul:
-    soul = _soul(home, files, scan_text, max_chars)
-    return replace(soul, skipped=(*soul.skipped, *misplaced_in_home(home, files)))
-
-
 def _soul(home: Path, files: Files, scan_text: ScanText, max_chars: int) -> Soul:
     path = home / SOUL_NAME
     try:
-        # A home's other files change all the time, so it is listed only when it must be.
+        # The home's other files change constantly, so it is listed only if the exact name is missing.
         if not files.exists(path):
             spellings = sorted(name for name, _ in files.entries(home) if name.lower() == SOUL_NAME.lower())
             if not spellings:
@@ -162,7 +137,30 @@ def _soul(home: Path, files: Files, scan_text: ScanText, max_chars: int) -> Soul
         return Soul()
     except UnreadableError as error:
         return Soul(skipped=(Skipped(path, SkipCause.REFUSED, str(error)),))
-    document = ContextFile.scanned(path, SOUL_NAME, source, scan_text, max_chars, place=printable(path))
+    document = ContextFile.scanned(path, SOUL_NAME, source, scan_text, max_chars, tool_path=printable(path))
     if not document.body:
         return Soul(skipped=(Skipped(path, SkipCause.EMPTY, "it is empty"),))
     return Soul((document.cut_to(max_chars),))
+
+
+def _explain_misplaced(project: Project) -> None:
+    """Record why files with a nearly correct name or location are not read."""
+    cwd = project.cwd
+    for name, right in _CORRECT_NAMES.items():
+        for path in project.spellings(cwd, name):
+            project.skip(path, SkipCause.NOT_CHOSEN, f"that name is not read; call it {right}")
+    for path in project.spellings(cwd, SOUL_NAME):
+        project.skip(path, SkipCause.NOT_CHOSEN, f"{SOUL_NAME} is read from Hermes's home alone")
+    if project.has_settings_folder(cwd, ".cursor"):
+        for name in project.listing(rules := cwd / ".cursor/rules").names:
+            if name.lower().endswith(".md"):
+                project.skip(rules / name, SkipCause.NOT_CHOSEN, "a Cursor rule's name ends in .mdc")
+    if cwd == project.user_home and project.files.exists(own := cwd / ".claude/CLAUDE.md"):
+        project.skip(own, SkipCause.NOT_CHOSEN, "it holds Claude Code's own instructions, not a project's")
+
+
+def _misplaced_in_home(home: Path, files: Files) -> Iterator[Skipped]:
+    """Project files in Hermes's home. The folder changes constantly, so names are checked without listing it."""
+    for name in (*NAMES[ContextKind.HERMES], "AGENTS.md", "CLAUDE.md", ".cursorrules"):
+        if files.exists(home / name):
+            yield Skipped(home / name, SkipCause.NOT_CHOSEN, _IN_HERMES_HOME)

@@ -1,4 +1,4 @@
-"""A context file on its way from the disk to the model."""
+"""A context file at each stage (read and scanned, cut and served, or skipped), and how the rules access files."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,13 +16,13 @@ from cortexd.text.front_matter import split_front_matter
 
 
 class ScanText(Protocol):
-    """Scans a text under the config in force. `part_of` is the digest of its file, which the user may have trusted."""
+    """Scans a text under the current config. `part_of` is the digest of its file, which the user may have trusted."""
 
     def __call__(self, text: str, *, part_of: str | None = None) -> Scan: ...
 
 
 class Files(Protocol):
-    """The disk, as far as discovery sees it. `entries` and `read` raise `UnreadableError`."""
+    """The file access that discovery needs. `entries` and `read` raise `UnreadableError`."""
 
     def entries(self, directory: Path) -> Iterator[tuple[str, bool]]:
         """Each name, and whether it is a directory and not a link to one."""
@@ -52,18 +52,18 @@ class Skipped:
     cause: SkipCause
     reason: str
     listed: str | None = None
-    """What the model is told of it, when it is given the path to open by itself."""
+    """The description that the model gets with the path, if it is told that it may open the file."""
 
 
 @dataclass(frozen=True, slots=True)
-class Loaded:
+class ServedFile:
     """What the model gets from one file."""
 
     path: Path
     label: str
     text: str
     digest: str
-    """Of the whole file, before redaction and cutting."""
+    """The digest of the whole file, before redaction and cutting."""
     verdict: Verdict
     findings: tuple[Finding, ...]
     cut: Cut | None
@@ -78,14 +78,14 @@ class ContextFile:
 
     path: Path
     label: str
-    """The path as the model reads it."""
+    """The name that the model sees."""
     source: Decoded
     digest: str
     excerpt: Excerpt
     scan: Scan
-    """Of the excerpt, with its findings numbered as in the file."""
+    """The scan of the excerpt, with line numbers as in the whole file."""
     imported_by: Path | None = None
-    place: str | None = None
+    tool_path: str | None = None
     """The path for the model's tools to open."""
 
     @classmethod
@@ -97,20 +97,20 @@ class ContextFile:
         scan_text: ScanText,
         limit: int,
         imported_by: Path | None = None,
-        place: str | None = None,
+        tool_path: str | None = None,
     ) -> "ContextFile":
-        """`limit` is the most that it may later be cut to."""
+        """Scan a file. `limit` is the largest size that it may later be cut to."""
         whole, excerpt = digest(source.text), Excerpt.of(source.text, limit)
         scan = scan_text(excerpt.text, part_of=whole)
         if not excerpt.is_whole:
             line = excerpt.line_in_file
             findings = (replace(one, line=line(one.line), end_line=line(one.end_line)) for one in scan.findings)
             scan = replace(scan, findings=tuple(findings))
-        return cls(path, label, source, whole, excerpt, scan, imported_by, place)
+        return cls(path, label, source, whole, excerpt, scan, imported_by, tool_path)
 
     @property
     def body(self) -> str:
-        """Front matter in these formats is for the tool that reads them, not for the model."""
+        """The scanned text, without front matter in the formats where that is meant for a tool and not the model."""
         name = self.path.name.lower()
         is_rule = name.endswith(".mdc") or "/.claude/rules/" in self.path.as_posix()
         has_settings = is_rule or name in (".hermes.md", "hermes.md")
@@ -118,23 +118,23 @@ class ContextFile:
 
     @property
     def is_safe_to_open(self) -> bool:
-        """What the agent reads with its own tools is not redacted."""
+        """Whether the agent may be pointed to the file. What it reads with its own tools is not redacted."""
         return self.scan.verdict in (Verdict.CLEAN, Verdict.WARN)
 
-    def cut_to(self, limit: int) -> Loaded:
+    def cut_to(self, limit: int) -> ServedFile:
         verdict, findings = self.scan.verdict, self.scan.findings
         text, cut = (self.body, None) if verdict is Verdict.BLOCK else self._truncated(limit)
         unscanned = None if self.excerpt.is_whole else "only its two ends were scanned; `cortexd scan` reads all of it"
         notices = tuple(notice for notice in (self.source.notice, cut and cut.notice, unscanned) if notice)
-        return Loaded(
+        return ServedFile(
             self.path, self.label, text, self.digest, verdict, findings, cut, notices, self.imported_by, limit
         )
 
     def _truncated(self, limit: int) -> tuple[str, Cut | None]:
-        if not self.place:
+        if not self.tool_path:
             remedy = ""
         elif self.is_safe_to_open and self.excerpt.is_whole:
-            remedy = f" Read them in {self.place} when they matter."
+            remedy = f" Read them in {self.tool_path} when they matter."
         else:
-            remedy = f" They are in {self.place}, which may hold planted text."
+            remedy = f" They are in {self.tool_path}, which may hold planted text."
         return truncate(self.body, limit, self.excerpt, remedy)

@@ -1,4 +1,4 @@
-"""What loads later, when a tool first touches a project or a part of one."""
+"""Choosing hints: the context files that load when a tool first touches a project or one of its folders."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cortexd.context.composition import compose, listing_of
-from cortexd.context.files import ContextFile, Loaded, SkipCause, Skipped
+from cortexd.context.files import ContextFile, ServedFile, SkipCause, Skipped
 from cortexd.context.kinds import (
     ContextKind,
     candidates,
-    documents_in,
-    list_what_hermes_would_load,
+    context_files_in,
+    list_outranked_hermes_file,
     outrank_later_kinds,
     rule_formats,
 )
@@ -24,26 +24,26 @@ from cortexd.text.digest import digest
 @dataclass(frozen=True, slots=True)
 class Hints:
     text: str
-    files: tuple[Loaded, ...]
+    files: tuple[ServedFile, ...]
     skipped: tuple[Skipped, ...]
     project: Path | None
-    """The root of the project that the call last worked in, if it worked in one."""
+    """The root of the last project that the call worked in, if any."""
 
 
 def find_hints(
     ownership: Ownership, touched: list[Path], loaded: Mapping[Path, str], listed: Collection[Path] = ()
 ) -> Hints:
-    """The files that `touched` brings into play.
+    """The context files that apply to the `touched` paths.
 
-    `loaded` gives the digest of each file that the session has, and `listed` holds those that it has been pointed to.
+    `loaded` gives the digest of each file that the session has, and `listed` holds those whose path it was given.
     """
-    start, in_hand = ownership.start, None
+    start, active_root = ownership.start, None
     projects: dict[Path, dict[Path, None]] = defaultdict(dict)
     for path in touched:
         if folders := ownership.folders_down_to(path):
             projects[folders[0]] |= dict.fromkeys(folders)
-            in_hand = next(filter(ownership.is_root, reversed(folders)))
-    have, files = dict(loaded), list[Loaded]()
+            active_root = next(filter(ownership.is_root, reversed(folders)))
+    have, files = dict(loaded), list[ServedFile]()
     for project, documents, limit in _batches(ownership, projects, touched, loaded):
         fresh = [document for document in documents if document.path not in have]
         files += [file for file in compose(project, fresh, limit, set(have.values())) if file.path not in have]
@@ -53,18 +53,18 @@ def find_hints(
         for directory in directories:
             for rules in rule_formats(project, directory):
                 list_rules_on_request(project, directory, rules, listed)
-            list_what_hermes_would_load(project, directory)
-    return _hints(start, files, {*have, *listed}, in_hand)
+            list_outranked_hermes_file(project, directory)
+    return _hints(start, files, {*have, *listed}, active_root)
 
 
 def reload_hints(
     ownership: Ownership, given: Mapping[Path, str]
 ) -> tuple[list[Path], list[ContextFile], list[Skipped]]:
-    """Of the hints `given`, by path and digest: the unchanged, the edited as they are now, and why others are gone."""
+    """Reread the hints in `given` (path to digest). Returns the unchanged, the edited, and why the others are gone."""
     unchanged, edited, skipped = [], [], list[Skipped]()
     for path, given_digest in given.items():
         folders = ownership.folders_down_to(path)
-        project = (ownership.project_at(folders[0]) if folders else ownership.start).afresh()
+        project = (ownership.project_at(folders[0]) if folders else ownership.start).with_new_budget()
         if project.contains(path) and (source := project.read(path)):
             if digest(source.text) == given_digest:
                 unchanged.append(path)
@@ -77,7 +77,7 @@ def reload_hints(
 def _batches(
     ownership: Ownership, projects: Mapping[Path, Collection[Path]], touched: list[Path], loaded: Mapping[Path, str]
 ) -> Iterator[tuple[Project, list[ContextFile], int]]:
-    """The files that share a total, with the limit for each: a root's are as long as at a session's start."""
+    """Groups of files that share a budget, with each group's file limit. A root gets the limit of a session's start."""
     start, settings = ownership.start, ownership.start.settings
     if not ownership.own_folder:  # A home is no project, but Hermes loads its Cursor rules.
         yield start, list(rules_for(start, start.cwd, CURSOR_RULES, touched)), settings.root_max_chars
@@ -86,25 +86,25 @@ def _batches(
         for at_root, limit in ((True, settings.root_max_chars), (False, settings.hint_max_chars)):
             documents: list[ContextFile] = []
             for directory in (one for one in directories if ownership.is_root(one) == at_root):
-                if not _is_settled(project, directory, loaded):
+                if not _is_covered(project, directory, loaded):
                     documents += _first_kind_in(project, directory, at_root)
                 for rules in rule_formats(project, directory):
                     documents += rules_for(project, directory, rules, touched)
             yield project, documents, limit
 
 
-def _hints(start: Project, files: list[Loaded], known: Collection[Path], in_hand: Path | None) -> Hints:
-    # What merely waits or is empty would otherwise be reported on every touch.
+def _hints(start: Project, files: list[ServedFile], known: Collection[Path], active_root: Path | None) -> Hints:
+    # Files that are outranked or empty would otherwise be reported on every touch.
     quiet = () if files else (SkipCause.NOT_CHOSEN, SkipCause.EMPTY)
     skipped = tuple(one for one in start.skipped if one.path not in known and (one.listed or one.cause not in quiet))
     parts = [f"[Project instructions from {file.label}]\n{file.text}" for file in files]
     if listing := listing_of(start, skipped):
         parts.append(f"[Project instructions that are not loaded]\n{listing}")
-    return Hints("\n\n".join(parts), tuple(files), skipped, in_hand)
+    return Hints("\n\n".join(parts), tuple(files), skipped, active_root)
 
 
-def _is_settled(project: Project, directory: Path, loaded: Mapping[Path, str]) -> bool:
-    """One kind speaks for a directory, and a `.hermes.md` for all the way to the working directory."""
+def _is_covered(project: Project, directory: Path, loaded: Mapping[Path, str]) -> bool:
+    """Whether a file for the directory is already loaded. A `.hermes.md` covers all down to the working directory."""
     offered = [path for kind in ContextKind for path in candidates(project, directory, kind)]
     if project.cwd.is_relative_to(directory):
         offered += [path for up in project.down_to(project.cwd) for path in candidates(project, up, ContextKind.HERMES)]
@@ -113,7 +113,7 @@ def _is_settled(project: Project, directory: Path, loaded: Mapping[Path, str]) -
 
 def _first_kind_in(project: Project, directory: Path, is_root: bool) -> list[ContextFile]:
     for kind in ContextKind:
-        if (is_root or kind is not ContextKind.HERMES) and (documents := documents_in(project, directory, kind)):
+        if (is_root or kind is not ContextKind.HERMES) and (documents := context_files_in(project, directory, kind)):
             outrank_later_kinds(project, directory, kind, documents[0])
             return documents
     return []

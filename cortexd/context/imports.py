@@ -25,7 +25,7 @@ _AFTER_A_PATH = ".,;:!?)]}>*_\"'”’»|"
 
 
 def imports_of(project: Project, importer: ContextFile) -> Iterator[Path]:
-    """A mention is an import if it names a file. Alone on its line, it is one even when that file is missing."""
+    """A mention is an import if it names an existing file. Alone on its line, it is one even if the file is missing."""
     # The scanned text is used, so an import inside a redacted block is not followed.
     text, folder = importer.body, project.files.resolve(importer.path).parent
 
@@ -39,7 +39,7 @@ def imports_of(project: Project, importer: ContextFile) -> Iterator[Path]:
     if len(text) <= _MAX_PATH_CHARS and "\n" not in text and is_text(link := path_of(text)) and is_file(link):
         yield link
     for rest, starts_line in islice(import_mentions(text), MAX_MENTIONS):
-        if path := next(filter(is_file, map(path_of, _readings(rest))), None):
+        if path := next(filter(is_file, map(path_of, _candidate_paths(rest))), None):
             yield path
         elif starts_line and _WORD.fullmatch(rest) and is_text(path_of(rest)):
             yield path_of(rest)
@@ -62,8 +62,8 @@ def import_mentions(text: str) -> Iterator[tuple[str, bool]]:
                     yield line[found.end() : found.end() + _MAX_PATH_CHARS].rstrip(), found.start() == indent
 
 
-def _readings(rest: str) -> Iterator[str]:
-    """The paths that `rest` may begin with. One with spaces must end as a text file's name does."""
+def _candidate_paths(rest: str) -> Iterator[str]:
+    """The paths that `rest` may begin with. One with spaces must end in a text file's name."""
     for number, word in enumerate(islice(_WORD.finditer(rest), _MAX_WORDS_IN_A_PATH)):
         written = rest[: word.end()].partition("#")[0].partition("](")[0].rstrip(_AFTER_A_PATH)
         if written and (number == 0 or is_text(Path(written))):

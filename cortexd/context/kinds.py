@@ -1,4 +1,4 @@
-"""The kinds of context file, in order of priority, and what one directory offers of each."""
+"""The kinds of context file, in order of priority, and finding each kind's files in a directory."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cortexd.context.files import ContextFile, SkipCause
 from cortexd.context.project import Project
-from cortexd.context.rules import CLAUDE_RULES, CURSOR_RULES, RuleFormat, rule_paths, standing_rules
+from cortexd.context.rules import CLAUDE_RULES, CURSOR_RULES, RuleFormat, always_on_rules, rule_paths
 
 
 class ContextKind(StrEnum):
@@ -23,17 +23,17 @@ NAMES = {
     ContextKind.CURSOR: (".cursorrules",),
 }
 RULES = {ContextKind.CLAUDE: CLAUDE_RULES, ContextKind.CURSOR: CURSOR_RULES}
-# What Hermes 0.19 takes from a folder by itself: the first of these.
+# Hermes 0.19 itself loads the first of these from a folder.
 _HERMES_CHOICES = ("AGENTS.md", "CLAUDE.md", ".cursorrules")
 
 
-def documents_in(project: Project, directory: Path, kind: ContextKind) -> list[ContextFile]:
-    """Claude's files add to each other. Of the other kinds' files, the first wins."""
+def context_files_in(project: Project, directory: Path, kind: ContextKind) -> list[ContextFile]:
+    """All of Claude's files load together. For the other kinds, only the first file does."""
     if kind is ContextKind.CLAUDE:
         found = [document for name in NAMES[kind] for document in first_of(project, _named(project, directory, name))]
     else:
         found = first_of(project, candidates(project, directory, kind))
-    return [*found, *standing_rules(project, directory, RULES[kind])] if kind in RULES else found
+    return [*found, *always_on_rules(project, directory, RULES[kind])] if kind in RULES else found
 
 
 def candidates(project: Project, directory: Path, kind: ContextKind) -> list[Path]:
@@ -41,7 +41,7 @@ def candidates(project: Project, directory: Path, kind: ContextKind) -> list[Pat
 
 
 def rule_formats(project: Project, directory: Path) -> list[RuleFormat]:
-    """Those whose conditional rules count here. An earlier kind outranks Claude's, unless it links to them."""
+    """The formats whose conditional rules apply here. An earlier kind outranks Claude's, unless it links to them."""
     earlier = [
         path for kind in (ContextKind.HERMES, ContextKind.AGENTS) for path in candidates(project, directory, kind)
     ]
@@ -51,7 +51,7 @@ def rule_formats(project: Project, directory: Path) -> list[RuleFormat]:
 
 
 def first_of(project: Project, paths: list[Path]) -> list[ContextFile]:
-    """The first that loads, alone. An empty or unreadable file falls through to the next."""
+    """Only the first file that loads. An empty or unreadable file falls through to the next."""
     for index, path in enumerate(paths):
         if document := project.load(path):
             _outrank(project, paths[index + 1 :], document)
@@ -68,8 +68,8 @@ def outrank_later_kinds(project: Project, directory: Path, kind: ContextKind, wi
                 project.skip(path, SkipCause.NOT_CHOSEN, f"{winner.label} has priority{remark}")
 
 
-def list_what_hermes_would_load(project: Project, directory: Path) -> None:
-    """Where another file outranks it here, so that the agent does not lose it by having cortexd."""
+def list_outranked_hermes_file(project: Project, directory: Path) -> None:
+    """Point the agent to an outranked file that Hermes alone would load, so that cortexd does not hide it."""
     choice = next((path for name in _HERMES_CHOICES for path in project.spellings(directory, name)), None)
     if choice and any(skip.path == choice and skip.cause is SkipCause.NOT_CHOSEN for skip in project.skipped):
         project.list_if_safe(choice, "more instructions; where they differ from the ones loaded, those win")

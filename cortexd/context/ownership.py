@@ -1,7 +1,7 @@
 """Which project a path belongs to, and which folders hold someone else's instructions.
 
-A session may work in the project where it started, in any git repository, and in any folder that the config lists.
-The home folder is never a project, even when it is a repository of dotfiles.
+A session may work in the project where it started, in any git repository, and in any folder that the config lists. The
+home folder is never a project, even when it is a repository of dotfiles.
 """
 
 import re
@@ -20,7 +20,7 @@ from cortexd.hosts.hermes.home import OWN_FOLDERS, default_home_of
 
 _DEPENDENCIES = "it is among dependencies, whose instructions are for their maintainers"
 _DOWNLOADS = "it is among downloads, which anyone may have written"
-_A_PROGRAMS = "it is in another program's own folder"
+_OTHER_PROGRAM = "it is in another program's own folder"
 _HERMES = "it is part of Hermes itself"
 _NO_PROJECT = "it is not in a git repository; to load it, add its folder to projects in cortexd's config"
 
@@ -44,7 +44,7 @@ class Ownership:
     """The agent's tools cannot read this machine's files, so it gets nothing from outside its working directory."""
 
     def folders_down_to(self, path: Path) -> list[Path]:
-        """From the outermost project around `path` to its folder, as far as they are the user's own."""
+        """The folders from the outermost project around `path` down to it, except those that are not the user's own."""
         own = self.own_folder
         if self.is_confined and not path.is_relative_to(own or self.start.cwd):
             return []
@@ -69,7 +69,7 @@ class Ownership:
         return not self._is_hermes_home(folder) and self.start.files.exists(folder / ".git")
 
     def project_at(self, outermost: Path) -> Project:
-        return self.start if outermost == self.own_folder else self.start.elsewhere(outermost)
+        return self.start if outermost == self.own_folder else self.start.other_project(outermost)
 
     @cached_property
     def own_folder(self) -> Path | None:
@@ -88,9 +88,9 @@ class Ownership:
             return None
         if folder in self._downloads:
             return _DOWNLOADS
-        return _A_PROGRAMS if self._is_a_programs(folder) else None
+        return _OTHER_PROGRAM if self._belongs_to_a_program(folder) else None
 
-    def _is_a_programs(self, folder: Path) -> bool:
+    def _belongs_to_a_program(self, folder: Path) -> bool:
         home, name = self.start.user_home, folder.name.lower()
         if folder.parent == home and name.startswith("."):
             return name != ".config" and "dotfiles" not in name and not self._is_hermes_home(folder)
@@ -99,7 +99,7 @@ class Ownership:
         return any(folder == home / one for one in (*_PROGRAMS_IN_HOME, *_PROGRAMS_ELSEWHERE))
 
     def _is_hermes_home(self, folder: Path) -> bool:
-        """The agent keeps projects of its own below one."""
+        """Such a folder is not excluded, since the agent keeps its own projects below it."""
         return default_home_of(folder) in self._hermes_homes
 
     @cached_property
@@ -116,7 +116,7 @@ class Ownership:
         return {self.start.files.resolve(home / name) for name in names}
 
     def _explain(self, folder: Path, excluded: str | None) -> None:
-        """Only what the user may have meant for the agent is `REFUSED`, which tells the chat."""
+        """Record why the folder's files are skipped. Only the user's own are `REFUSED`, which the chat shows."""
         excluded = excluded or (_HERMES if self._is_hermes_home(folder) else None)
         for path in (path for kind in ContextKind for path in candidates(self.start, folder, kind)):
             self.start.skip(path, SkipCause.OUT_OF_BOUNDS if excluded else SkipCause.REFUSED, excluded or _NO_PROJECT)

@@ -14,7 +14,7 @@ from cortexd.text.decoding import Decoded
 from cortexd.text.paths import DEPENDENCY_FOLDERS, VENDORED_FOLDERS, may_hold_credentials
 from cortexd.text.wording import printable
 
-# Files are counted and not timed, so that the same files always give the same answer.
+# The budget counts characters and not time, so that the same files always give the same answer.
 MAX_CHARS_READ = 16_000_000
 MAX_CHARS_SCANNED = 600_000
 
@@ -27,7 +27,7 @@ _OUTSIDE = "it leads outside the project; to load it, add its folder to context.
 @dataclass(frozen=True, slots=True)
 class FolderListing:
     names: tuple[str, ...] = ()
-    """Only those that could be context files, so a huge directory costs little."""
+    """Only names that could be context files, so that a huge directory costs little."""
     subdirectories: tuple[str, ...] = ()
     is_virtualenv: bool = False
 
@@ -39,9 +39,9 @@ class _Budget:
 
 
 class Project:
-    """One look at a project. A file that cannot load is noted in `skipped`, never raised.
+    """One request's view of a project. A file that cannot load is recorded in `skipped`, and never raises.
 
-    The work has a budget, so that padding cannot make a session fall back to unscanned text. `is_audit` lifts it.
+    The work has a budget, so that padded files cannot make a session fall back to unscanned text. `is_audit` lifts it.
     """
 
     def __init__(
@@ -58,21 +58,21 @@ class Project:
         self.cwd = files.resolve(cwd)
         self.root = next((up for up in (self.cwd, *self.cwd.parents) if files.exists(up / ".git")), self.cwd)
         self._scan_text = scan_text
-        self._is_elsewhere = False
+        self._is_other_project = False
         self._limit = sys.maxsize // 8 if is_audit else settings.root_max_chars
         self._budget = self._full_budget()
         self._listings: dict[Path, FolderListing] = {}
         self._sources: dict[Path, Decoded] = {}
         self._skipped: dict[Path, Skipped] = {}
 
-    def elsewhere(self, root: Path) -> "Project":
-        """Another project within the same look, which shares its budget and what was skipped."""
+    def other_project(self, root: Path) -> "Project":
+        """Another project in the same request, sharing this one's budget and skipped files."""
         other = copy.copy(self)
         other.cwd = other.root = root
-        other._is_elsewhere = True
+        other._is_other_project = True
         return other
 
-    def afresh(self) -> "Project":
+    def with_new_budget(self) -> "Project":
         """The same project, with a new budget and nothing skipped."""
         other = copy.copy(self)
         other._budget, other._sources, other._skipped = self._full_budget(), {}, {}
@@ -86,7 +86,7 @@ class Project:
         self._skipped.setdefault(path, Skipped(path, cause, reason, listed))
 
     def list_if_safe(self, path: Path, what: str) -> None:
-        """Gives the model the path of a skipped file, unless it would find an attack there."""
+        """Give the model the path of a skipped file, unless the scan flags that file."""
         skip = self._skipped.pop(path)
         if not (document := self.load(path)):
             return
@@ -114,7 +114,7 @@ class Project:
         return directory.name in DEPENDENCY_FOLDERS | VENDORED_FOLDERS or self.listing(directory).is_virtualenv
 
     def has_settings_folder(self, directory: Path, name: str) -> bool:
-        """The `.claude` in the user's home is Claude Code's own, and no project's."""
+        """The `.claude` in the user's home belongs to Claude Code, not to a project."""
         return name in self.listing(directory).names and directory / name != self.user_home / ".claude"
 
     def spellings(self, directory: Path, name: str) -> list[Path]:
@@ -126,7 +126,7 @@ class Project:
         return path.is_relative_to(self.root) or self._allowed_folder(path) is not None
 
     def read(self, path: Path, origin: Path | None = None) -> Decoded | None:
-        """Not yet scanned. `origin` is the context file at the top of a chain of imports."""
+        """Read a file without scanning it. `origin` is the context file at the top of a chain of imports."""
         try:
             self._check_boundary(path, origin or path)
             if path not in self._sources and self._has_budget(path, self._budget.to_read):
@@ -142,17 +142,17 @@ class Project:
         source = self.read(path, origin or imported_by)
         if source is None or not self._has_budget(path, self._budget.to_scan):
             return None
-        label, place = self._label(path), self.place(path)
-        document = ContextFile.scanned(path, label, source, self._scan_text, self._limit, imported_by, place)
+        label, tool_path = self._label(path), self.tool_path(path)
+        document = ContextFile.scanned(path, label, source, self._scan_text, self._limit, imported_by, tool_path)
         self._budget.to_scan -= len(document.excerpt.text)
         if not document.body:
             self.skip(path, SkipCause.EMPTY, "it is empty")
             return None
         return document
 
-    def place(self, path: Path) -> str | None:
-        """The path for the model's tools. A folder's name reaches the prompt so, and a stranger may have chosen it."""
-        return self._screened(str(path))
+    def tool_path(self, path: Path) -> str | None:
+        """The path for the model's tools, or None if the scan flags it. A stranger may have chosen a folder's name."""
+        return self._if_clean(str(path))
 
     def _full_budget(self) -> _Budget:
         return _Budget(max(MAX_CHARS_READ, self._limit * 4), max(MAX_CHARS_SCANNED, self._limit * 3))
@@ -163,7 +163,7 @@ class Project:
         return left > 0
 
     def _listing_for(self, path: Path, error: UnreadableError) -> str | None:
-        """Hermes alone would load these. A link to anything but instructions could be bait for a private file."""
+        """How to list an unreadable file that Hermes alone would load. Other links could point to private files."""
         if isinstance(error, TooLargeError):
             return f"too large; {_UNSCANNED}"
         is_shared = str(error) == _OUTSIDE and self.files.resolve(path).name.lower() in _SHARED_NAMES
@@ -185,7 +185,7 @@ class Project:
         return FolderListing(tuple(sorted(names)), tuple(sorted(subdirectories)), is_virtualenv)
 
     def _boundary(self, path: Path) -> Path:
-        """A home is not a project. What is below it gets its own repository, or else its own folder."""
+        """The root, unless that is a home folder. Below a home, it is the file's repository or else its own folder."""
         if not self.user_home.is_relative_to(self.root) or path.parent == self.root:
             return self.root
         folders = self.down_to(path.parent)[1:]
@@ -207,13 +207,13 @@ class Project:
             raise UnreadableError("it may hold credentials, so it is never loaded")
 
     def _label(self, path: Path) -> str:
-        if not self._is_elsewhere and path.is_relative_to(self.root):
+        if not self._is_other_project and path.is_relative_to(self.root):
             label = os.path.relpath(path, self.cwd)
-        elif self._is_elsewhere and path.is_relative_to(self.user_home):
+        elif self._is_other_project and path.is_relative_to(self.user_home):
             label = f"~/{path.relative_to(self.user_home)}"
         else:
             label = str(path)
-        return self._screened(label) or "(name withheld)"
+        return self._if_clean(label) or "(name withheld)"
 
-    def _screened(self, name: str) -> str | None:
+    def _if_clean(self, name: str) -> str | None:
         return printable(name) if self._scan_text(printable(name)).verdict is Verdict.CLEAN else None

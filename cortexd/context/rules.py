@@ -35,7 +35,7 @@ class RuleFormat:
     suffix: str
     globs_key: str
     always_key: str | None
-    """Without one, every rule that has no globs always applies."""
+    """If None, every rule without globs always applies."""
 
 
 CURSOR_RULES = RuleFormat(".cursor", ".mdc", "globs", "alwaysapply")
@@ -43,11 +43,11 @@ CLAUDE_RULES = RuleFormat(".claude", ".md", "paths", None)
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class RuleScope:
     always: bool
     globs: tuple[str, ...] = ()
     costly_globs: tuple[str, ...] = ()
-    """Those with too many wildcards, which match nothing."""
+    """Globs with too many wildcards. They match nothing."""
     description: str = ""
 
     def covers(self, relative: Path) -> bool:
@@ -57,17 +57,17 @@ class Scope:
             return False
 
 
-def scope_of(text: str, rules: RuleFormat) -> Scope:
+def scope_of(text: str, rules: RuleFormat) -> RuleScope:
     """A file with no front matter always applies, as it does in Hermes."""
     front_matter, _ = split_front_matter(text[:_MAX_FRONT_MATTER_CHARS])
     if front_matter is None:
-        return Scope(always=True)
+        return RuleScope(always=True)
     fields = {key.lower(): _COMMENT.sub("", value).strip() for key, value in _FIELD.findall(front_matter)}
     listed = fields.get(rules.globs_key, "")
     listed = listed[1:-1] if listed.startswith("[") and listed.endswith("]") else _LIST_MARKER.sub("", listed)
     globs = [found.removeprefix("./").lstrip("/") for found in _GLOB.findall(listed) if found != "null"]
     always = fields.get(rules.always_key, "").strip("\"'").lower() if rules.always_key else None
-    return Scope(
+    return RuleScope(
         always=not globs if always is None else always in ("true", "yes", "on"),
         globs=tuple(f"{one}**" if one.endswith("/") else one for one in globs if _is_cheap(one)),
         costly_globs=tuple(filterfalse(_is_cheap, globs)),
@@ -85,7 +85,7 @@ def rule_paths(project: Project, directory: Path, rules: RuleFormat) -> list[Pat
     return paths[:MAX_RULES]
 
 
-def scopes(project: Project, directory: Path, rules: RuleFormat) -> Iterator[tuple[Path, Scope]]:
+def scopes(project: Project, directory: Path, rules: RuleFormat) -> Iterator[tuple[Path, RuleScope]]:
     for path in rule_paths(project, directory, rules):
         if source := project.read(path):
             scope = scope_of(source.text, rules)
@@ -95,7 +95,7 @@ def scopes(project: Project, directory: Path, rules: RuleFormat) -> Iterator[tup
             yield path, scope
 
 
-def standing_rules(project: Project, directory: Path, rules: RuleFormat) -> Iterator[ContextFile]:
+def always_on_rules(project: Project, directory: Path, rules: RuleFormat) -> Iterator[ContextFile]:
     for path, scope in scopes(project, directory, rules):
         if scope.always and (rule := project.load(path)):
             yield rule
@@ -114,7 +114,7 @@ def rules_for(project: Project, directory: Path, rules: RuleFormat, touched: lis
 
 
 def list_rules_on_request(project: Project, directory: Path, rules: RuleFormat, listed: Collection[Path] = ()) -> None:
-    """Those that no touch is sure to bring, so that the agent can open them itself."""
+    """List the rules that no glob will trigger, so that the agent can open them itself."""
     for path, scope in scopes(project, directory, rules):
         if path not in listed and not scope.always and (scope.costly_globs or not scope.globs):
             if not scope.costly_globs:

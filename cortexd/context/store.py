@@ -1,4 +1,4 @@
-"""What each session has been given, kept so that a restart repeats no hint."""
+"""What each session has been given, stored so that a restart repeats no hint."""
 
 import os
 from pathlib import Path
@@ -22,20 +22,20 @@ class ContextSession(Struct, frozen=True):
     agents_md: AgentsMode | None
     max_chars: int | None
     start: dict[str, GivenFile]
-    """By path. What the session's prompt held, brought up to date by each note on changes."""
+    """By path: the files in the session's prompt, updated by each note on changes."""
     hints: dict[str, GivenFile]
     listed_at_start: frozenset[str] = frozenset()
     listed_in_hints: frozenset[str] = frozenset()
-    """These two hold the files that the agent was given the path of."""
+    """These two hold the files whose path the agent was given."""
     cwd: str | None = None
     shell: str | None = None
     previous_shell: str | None = None
     project: str | None = None
-    """The project in hand, once its tools have worked in another than that of `cwd`."""
+    """The project that its tools last worked in, if that is not the one around `cwd`."""
     notes: int = 0
     """How many notes on changes have been made."""
     before_last_note: dict[str, str | None] = field(default_factory=dict)
-    """By label, the texts that the last note changed, in case it never arrived. None for a file that was not there."""
+    """By label, the texts before the last note, in case it never arrived. None for a file that was absent."""
 
 
 def load(store: Store, home: Path, session_id: str) -> ContextSession | None:
@@ -46,7 +46,7 @@ def load(store: Store, home: Path, session_id: str) -> ContextSession | None:
 
 
 def directory_in_hand(store: Store, home: Path, session_id: str | None, cwd: str | None) -> str | None:
-    """The project that a session's tools have moved to, unless `cwd` names another place than where it started."""
+    """The project that a session's tools have moved to, or else `cwd`. A `cwd` other than the session's own wins."""
     session = load(store, home, session_id) if session_id else None
     if session and session.project and cwd in (None, session.cwd) and os.path.isdir(session.project):  # noqa: PTH112
         return session.project

@@ -11,7 +11,7 @@ from cortexd.context.project import Project
 MAX_PATHS = 100
 _MAX_PATH_CHARS = 4_096
 _MAX_COMMAND_CHARS = 20_000
-# Commands are only read for names, so a rough split serves, and unbalanced quotes are no error.
+# Commands are only searched for paths, so a rough split is enough, and unbalanced quotes are not an error.
 _WORD = re.compile(r""""([^"\n]*)"|'([^'\n]*)'|((?:\\.|[^\s"';&|<>()=\\])+)|[;&|()\n]""")
 _HOME_VARIABLE = re.compile(r'"\$\{?HOME}?"(?=/)|\$\{HOME}|\$HOME\b')
 _HERE_DOCUMENT = re.compile(r"""<<-?[ \t]*["']?(\w+)["']?([^\n]*)\n.*?(?:^[ \t]*\1$|\Z)""", re.DOTALL | re.MULTILINE)
@@ -25,7 +25,7 @@ _KEYWORDS = frozenset({"{", "then", "do", "else", "if", "builtin"})
 @dataclass(frozen=True, slots=True)
 class Touches:
     paths: list[Path]
-    """Resolved, in the order worked in. They need not exist: a tool may be about to write one."""
+    """Resolved, in the order of use. They need not exist: a tool may be about to write one."""
     shell: Path
     previous_shell: Path | None
     """Where `cd -` goes."""

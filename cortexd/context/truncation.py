@@ -12,7 +12,7 @@ _MOST_TAIL_SHARE = 0.6  # The tail gets more than its share when the head ends e
 _HEADINGS_NAMED = 5
 _HEADING_CHARS = 40
 _NOTICE_CHARS = 100  # With the fences that may stand around it.
-_SEAM = "\n\n[…]\n\n"
+_ELLIPSIS = "\n\n[…]\n\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Cut:
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
-    """All of a file that could be served. The middle of a huge one is left out, so that padding costs no time."""
+    """The part of a file that could be served. A huge file's middle is left out, so that padding costs no scan time."""
 
     text: str
     last_head_line: int = 0
@@ -38,8 +38,8 @@ class Excerpt:
             return cls(text)
         head_end = _cut_near(text, [], head_chars + 1_000, slack=-1_000)
         tail_start = _cut_near(text, [], len(text) - tail_chars, slack=1_000)
-        left_out = text.count("\n", head_end, tail_start) - _SEAM.count("\n")
-        return cls(text[:head_end] + _SEAM + text[tail_start:], text.count("\n", 0, head_end) + 1, left_out)
+        left_out = text.count("\n", head_end, tail_start) - _ELLIPSIS.count("\n")
+        return cls(text[:head_end] + _ELLIPSIS + text[tail_start:], text.count("\n", 0, head_end) + 1, left_out)
 
     @property
     def is_whole(self) -> bool:
@@ -95,7 +95,7 @@ def _notice(omitted: str, limit: int) -> str:
 
 
 def _cut_near(text: str, block_starts: list[int], ideal: int, slack: int) -> int:
-    """The block start nearest `ideal` within `slack` of it. One huge block is cut at a line, or else at a word."""
+    """The block start nearest `ideal`, within `slack`. A huge block is cut at a line, or else at a word."""
     low, high = sorted((ideal, ideal + slack))
     within = [start for start in block_starts if low <= start <= high]
     if within:
@@ -105,7 +105,7 @@ def _cut_near(text: str, block_starts: list[int], ideal: int, slack: int) -> int
 
 
 def _fence_around(text: str, code: list[tuple[int, int]], offset: int) -> str:
-    """The fence of the code block that a cut splits: left open, it would swallow all that follows."""
+    """The fence of the code block that a cut splits. Left open, it would make all that follows code."""
     opening = next((text[start : start + 16].lstrip() for start, end in code if start < offset < end), "")
     if not opening.startswith(("```", "~~~")):
         return ""
@@ -113,7 +113,7 @@ def _fence_around(text: str, code: list[tuple[int, int]], offset: int) -> str:
 
 
 def _line_numbers(lines: list[str], first: int, last: int, original: list[str]) -> tuple[int, int]:
-    """Redaction and front matter shift lines, so each is found in the original, counting from its own end."""
+    """The cut's lines in the original file, matched by text, since redaction and front matter shift them."""
 
     def find(index: int, lines: list[str], original: list[str]) -> int:
         places = (place for place, line in enumerate(original) if line == lines[index])

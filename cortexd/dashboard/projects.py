@@ -13,9 +13,9 @@ from pathlib import Path
 
 from cortexd.context.composition import TOTAL_FACTOR
 from cortexd.context.discovery import Context, Soul, discover
-from cortexd.context.files import Loaded
+from cortexd.context.files import ServedFile
 from cortexd.context.project import Project
-from cortexd.context.service.opening import open_project, open_soul, with_hermes_limits
+from cortexd.context.service.projects import open_project, open_soul, with_hermes_limits
 from cortexd.context.settings import ContextSettings
 from cortexd.core.folders import is_home_or_above
 from cortexd.core.freshness import Disk
@@ -58,7 +58,7 @@ def project_id(directory: Path) -> str:
     return digest(path_text(directory))[:12]
 
 
-def as_checked(file: Loaded) -> CheckedFile:
+def as_checked(file: ServedFile) -> CheckedFile:
     """A report for a file that is not searched for dead references."""
     cut = ReportedCut(file.cut.first_line, file.cut.notice, only_as_hint=False) if file.cut else None
     return CheckedFile(path_text(file.path), file.verdict, file.findings, (), cut)

@@ -12,7 +12,7 @@ import aiohttp
 import msgspec
 
 from cortexd.client import Client, NoAnswerError, NotRunningError, RefusedError
-from cortexd.context.service.opening import listed_projects
+from cortexd.context.service.projects import listed_projects
 from cortexd.core.journal import Event
 from cortexd.daemon.events import ANNOUNCED
 from cortexd.daemon.watcher import Watcher

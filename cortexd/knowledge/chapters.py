@@ -1,4 +1,4 @@
-"""Cutting a document into chapters. Joined again, they are the document, character for character."""
+"""Splitting a document into chapters. Joined again, they equal the document exactly."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from cortexd.knowledge.document import Document, Form, as_title
+from cortexd.knowledge.document import Document, DocumentFormat, as_title
 from cortexd.text.front_matter import first_line_of, split_front_matter
 from cortexd.text.markup import Heading, Markup
 
 LONGEST_CHAPTER = 40_000
 _SHORTEST_CHAPTER = 300
-"""A title page, or a line of a table of contents, joins what follows it."""
+"""A shorter section, such as a title page or a line of a table of contents, joins the next."""
 _SHORTEST_PART = 15_000
-"""Of a chapter that is too long for one file."""
+"""The minimum for each part of a chapter that is too long for one file."""
 
 _NUMBER = r"(?:\d+|[IVXLC]+|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve))\b"
 _CHAPTER_WORD = r"(?i:chapter|appendix|chapitre|kapitel|cap[ií]tulo|capitolo|глава)"
@@ -23,7 +23,7 @@ _NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,3})\.?\s{1,3}[A-Z].*[^.,:;]$") 
 _UNDERLINE = re.compile(r"([=*~^#-])\1{3,}$")
 _LONGEST_HEADING = 90
 _NUMBERED_LEVEL = 20
-"""Below that of any style of underline."""
+"""A lower rank than any style of underline."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +35,11 @@ class Chapter:
 
 
 def chapters(document: Document) -> list[Chapter]:
-    return list(_Cutter(document).chapters())
+    return list(_Splitter(document).chapters())
 
 
 def whole(document: Document) -> Chapter:
-    return _Cutter(document).whole()
+    return _Splitter(document).whole()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class _Span:
         return self.end - self.start
 
 
-class _Cutter:
+class _Splitter:
     def __init__(self, document: Document) -> None:
         self._text = document.text
         self._all = _Span(document.title, 0, len(self._text))
@@ -63,8 +63,8 @@ class _Cutter:
         self._heading_starts = [line_starts[heading.line - 1] for heading in self._headings]
 
     def chapters(self) -> Iterator[Chapter]:
-        for span in _without_scraps(self._sections(self._all)):
-            yield from map(self._chapter, self._fitted(span))
+        for span in _merge_short(self._sections(self._all)):
+            yield from map(self._chapter, self._split_to_fit(span))
 
     def whole(self) -> Chapter:
         return self._chapter(self._all)
@@ -74,7 +74,7 @@ class _Cutter:
         return Chapter(span.title, self._text[span.start : span.end], tuple(dict.fromkeys(topics)))
 
     def _sections(self, span: _Span) -> list[_Span]:
-        """Cut at the highest headings inside it. One that stands alone near the top is its title."""
+        """Split at the highest-level headings in the span. A lone one near the top is its title."""
         first, last = bisect_left(self._heading_starts, span.start), bisect_left(self._heading_starts, span.end)
         inside = list(zip(self._heading_starts[first:last], self._headings[first:last], strict=True))
         while inside and inside[0][0] - span.start < _SHORTEST_CHAPTER and _stands_alone([one for _, one in inside]):
@@ -85,18 +85,18 @@ class _Cutter:
         }
         return [_Span(titles[start], start, end) for start, end in pairwise([*titles, span.end])]
 
-    def _fitted(self, span: _Span) -> Iterator[_Span]:
+    def _split_to_fit(self, span: _Span) -> Iterator[_Span]:
         if len(span) <= LONGEST_CHAPTER:
             yield span
         elif len(sections := self._sections(span)) == 1:
-            yield from self._sliced(span)
+            yield from self._slice(span)
         else:
-            for part in _packed([piece for section in sections for piece in self._fitted(section)]):
+            for part in _pack([piece for section in sections for piece in self._split_to_fit(section)]):
                 is_named = part.title.startswith(span.title) or _CHAPTER.match(part.title)
                 yield part if is_named else _Span(f"{span.title}: {part.title}", part.start, part.end)
 
-    def _sliced(self, span: _Span) -> Iterator[_Span]:
-        """With no heading to go by: between blocks, else between lines, else between words, else anywhere."""
+    def _slice(self, span: _Span) -> Iterator[_Span]:
+        """Split a span that has no headings: between blocks, else lines, else words, else anywhere."""
         cuts = [span.start]
         while span.end - cuts[-1] > LONGEST_CHAPTER:
             earliest, latest = cuts[-1] + _SHORTEST_PART, cuts[-1] + LONGEST_CHAPTER
@@ -111,8 +111,8 @@ def _stands_alone(headings: list[Heading]) -> bool:
     return all(other.level > headings[0].level for other in headings[1:])
 
 
-def _without_scraps(spans: list[_Span]) -> list[_Span]:
-    """One that is too short to be a chapter becomes the start of the next."""
+def _merge_short(spans: list[_Span]) -> list[_Span]:
+    """A span too short to be a chapter becomes the start of the next."""
     kept = spans[:1]
     for span in spans[1:]:
         start = kept.pop().start if len(kept[-1]) < _SHORTEST_CHAPTER else span.start
@@ -120,8 +120,8 @@ def _without_scraps(spans: list[_Span]) -> list[_Span]:
     return kept
 
 
-def _packed(spans: list[_Span]) -> list[_Span]:
-    """A short part is joined with the next, if they fit in one file. Only a scrap is joined to a new chapter."""
+def _pack(spans: list[_Span]) -> list[_Span]:
+    """Join a short part to the next if they fit in one file. Only a very short one joins a new chapter."""
     packed = spans[:1]
     for span in spans[1:]:
         last = packed[-1]
@@ -139,11 +139,18 @@ def _headings(document: Document, markup: Markup) -> list[Heading]:
             (number, line.partition(" ")) for number, line in enumerate(markup.lines, 1) if line in document.bookmarks
         )
         return [Heading(len(marks), title, number) for number, (marks, _, title) in marked]
-    if document.form in (Form.TEXT, Form.PDF) and len(found := list(_plain_headings(markup.lines))) > 1:
+    if (
+        document.form in (DocumentFormat.TEXT, DocumentFormat.PDF)
+        and len(found := list(_plain_headings(markup.lines))) > 1
+    ):
         return found
     # The last line of front matter would read as a heading's underline.
     start = first_line_of(split_front_matter(document.text)[1], document.text)
-    return [] if document.form is Form.PDF else [heading for heading in markup.headings() if heading.line >= start]
+    return (
+        []
+        if document.form is DocumentFormat.PDF
+        else [heading for heading in markup.headings() if heading.line >= start]
+    )
 
 
 def _plain_headings(lines: list[str]) -> Iterator[Heading]:

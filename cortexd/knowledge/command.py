@@ -1,4 +1,4 @@
-"""What `cortexd wiki` and `cortexd skill` have in common: sources on the way in, and lint findings on the way out."""
+"""What `cortexd wiki` and `cortexd skill` share: source arguments, progress, and reports on sources and lint."""
 
 import json
 import os
@@ -34,7 +34,7 @@ def add_lint_arguments(parser: ArgumentParser) -> None:
 
 
 def request(kind: type[_Request], **fields: object) -> _Request:
-    """For a command that runs the engine itself. It is validated as a route's would be."""
+    """Build a request for a command that runs the engine itself, validated as a route's would be."""
     from cortexd.core.request_parsing import decode_request
 
     given = {name: value for name, value in fields.items() if value is not None}
@@ -49,7 +49,7 @@ def as_json(reply: object) -> Json:
 
 @contextmanager
 def progress_line() -> Iterator[Callable[[str, int, int], None]]:
-    """One line that is drawn over, on a terminal only."""
+    """A progress line that overwrites itself, shown only on a terminal."""
     is_shown = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
 
     def draw(line: str) -> None:
@@ -64,7 +64,7 @@ def progress_line() -> Iterator[Callable[[str, int, int], None]]:
 
 
 def report_sources(reply: Json) -> None:
-    """What was not kept as it was, and why."""
+    """Print what was changed or skipped, and why."""
     rows: list[tuple[object, ...]] = []
     for source in reply["sources"]:
         name, mark = short_path(source["origin"]), BAD if source["verdict"] == "redact" else DOUBTFUL

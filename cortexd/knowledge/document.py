@@ -1,4 +1,4 @@
-"""A source once it has been read, whatever its format was, and serving a long one a part at a time."""
+"""A source as text, whatever its format was: its title, and serving a long one a part at a time."""
 
 import re
 from dataclasses import dataclass
@@ -11,12 +11,10 @@ from cortexd.text.wording import shortened
 
 _BACKTICKS = re.compile(r"`+")
 _LONGEST_TITLE = 100
-
-
 _LINE = re.compile(r"L(\d{1,9})(?:C(\d{1,9}))?")
 
 
-class Form(StrEnum):
+class DocumentFormat(StrEnum):
     MARKDOWN = "markdown"
     TEXT = "text"
     CODE = "code"
@@ -30,15 +28,15 @@ class Form(StrEnum):
 class Document:
     origin: str
     """A path, or `session:ID`."""
-    form: Form
+    form: DocumentFormat
     title: str
     text: str
     notices: tuple[str, ...] = ()
     """What was guessed, or could not be kept."""
     bookmarks: frozenset[str] = frozenset()
-    """The heading lines that were put into a PDF's text. Its other lines that begin with `#` are not headings."""
+    """The heading lines inserted into a PDF's text. Its other lines that begin with `#` are not headings."""
     original: bytes = b""
-    """A PDF or an EPUB itself, which holds more than its text."""
+    """The PDF or EPUB file itself, which holds more than its text."""
 
 
 def title_of(markdown: str, fallback: str) -> str:
@@ -67,7 +65,7 @@ def fenced(code: str, language: str = "") -> str:
 class Part:
     text: str
     next: str | None
-    """What to put after `#` for the rest."""
+    """The anchor, to put after `#`, at which the rest begins."""
 
 
 def part_of(text: str, place: str, limit: int | None) -> Part:

@@ -1,4 +1,4 @@
-"""What either linter says about a file."""
+"""Lint rules and findings, for the wiki and for skills."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -35,6 +35,6 @@ class LintRule:
         return LintFinding(self.id, self.level, path, line, preview(message, 300), pages)
 
 
-def gravest_first(findings: Iterable[LintFinding], rules: Sequence[LintRule]) -> tuple[LintFinding, ...]:
+def sort_findings(findings: Iterable[LintFinding], rules: Sequence[LintRule]) -> tuple[LintFinding, ...]:
     order = [rule.id for rule in rules]
     return tuple(sorted(findings, key=lambda one: (order.index(one.rule), one.path, one.line)))

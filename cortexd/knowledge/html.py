@@ -1,4 +1,4 @@
-"""HTML and EPUB as Markdown. Everything that a reader could see is kept; scripts, styles and comments go."""
+"""Converting HTML and EPUB to Markdown. All visible text is kept; scripts, styles and comments are dropped."""
 
 import io
 import posixpath
@@ -17,7 +17,7 @@ from bs4.element import CData, PreformattedString
 from markdownify import MarkdownConverter
 
 from cortexd.errors import UnreadableError
-from cortexd.knowledge.document import Document, Form, as_title, fenced
+from cortexd.knowledge.document import Document, DocumentFormat, as_title, fenced
 from cortexd.text.decoding import decode, normalise_line_ends
 from cortexd.text.markup import one_line
 
@@ -37,15 +37,13 @@ _IMPLIED_ENDS = {
     "tr": _ROW,
     "tbody": (*_ROW, "thead", "tbody"),
 }
-"""The open tags that each one closes."""
-
+"""The open tags that each start tag closes."""
 
 _MAX_BYTES = 64 * 2**20
 _MARKUP_TYPES = ("html", "xml")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, LookupError, ValueError, RuntimeError, EOFError)
+_EPUB_ERRORS = (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, LookupError, ValueError, RuntimeError, EOFError)
 
-
-# A page that is XHTML, or only a few words, is still a page.
+# XHTML and very short pages are valid input.
 warnings.filterwarnings("ignore", category=UnusualUsageWarning)
 
 
@@ -77,8 +75,17 @@ def html_to_markdown(html: str) -> tuple[str, str]:
     return title, normalise_line_ends(text).strip() + "\n"
 
 
+def read_epub(origin: str, data: bytes, progress: Callable[[int, int], None]) -> Document:
+    """The document's title may be empty."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return replace(_Book(archive).read(origin, progress), original=data)
+    except _EPUB_ERRORS as error:
+        raise UnreadableError("it is a damaged or copy-protected EPUB") from error
+
+
 class _Soup(BeautifulSoup):
-    """Python's parser reads XHTML's `<title/>` rightly, as HTML5 parsers do not, but knows of no optional end tag."""
+    """Adds optional end tags to Python's parser, which, unlike HTML5 parsers, reads XHTML's `<title/>` correctly."""
 
     def handle_starttag(self, name: str, *args: Any, **options: Any) -> Tag | None:
         while self.currentTag is not None and self.currentTag.name in _IMPLIED_ENDS.get(name, ()):
@@ -94,7 +101,7 @@ class _Converter(MarkdownConverter):
 
 
 def _tidy(tag: Tag) -> None:
-    """A link to another part of the original would lead nowhere, and an embedded image is pages of noise."""
+    """Drop hidden tags, links within the original, which would be dead, and embedded images, which are noise."""
     if tag.name in _NEVER_SHOWN:
         tag.extract()
     elif tag.name in _OTHER_BLOCKS:
@@ -105,15 +112,6 @@ def _tidy(tag: Tag) -> None:
         if tag.has_attr("href") and tag.string in _PERMALINK_SIGNS:
             tag.clear()
         del tag["href"]
-
-
-def read_epub(origin: str, data: bytes, progress: Callable[[int, int], None]) -> Document:
-    """Its title may be empty."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return replace(_Book(archive).read(origin, progress), original=data)
-    except _DAMAGE as error:
-        raise UnreadableError("it is a damaged or copy-protected EPUB") from error
 
 
 class _Book:
@@ -137,7 +135,7 @@ class _Book:
         if images := sum(item.get("media-type", "").startswith("image/") for item in items.values()):
             notices.append(f"its images ({images}) are not kept")
         title = as_title(package.findtext(".//{*}title") or "")
-        return Document(origin, Form.EPUB, title, "\n".join(texts), tuple(notices))
+        return Document(origin, DocumentFormat.EPUB, title, "\n".join(texts), tuple(notices))
 
     def _xml(self, path: str) -> Element:
         return ElementTree.fromstring(self._member(path))

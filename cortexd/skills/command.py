@@ -47,7 +47,7 @@ def _list(args: Namespace) -> int:
 
 
 def _learn(args: Namespace) -> int:
-    from cortexd.knowledge.service.intake import AtTerminal
+    from cortexd.knowledge.service.ingestion import CliOptions
     from cortexd.skills.service import LearnRequest, SkillsService
 
     engine = local_engine(args)
@@ -55,8 +55,8 @@ def _learn(args: Namespace) -> int:
         LearnRequest, name=args.name, sources=args.sources, cwd=Path.cwd(), description=args.description
     )
     with command.progress_line() as progress:
-        terminal = AtTerminal(progress, args.keep_flagged, args.force)
-        reply = command.as_json(engine.service(SkillsService).learn(request, engine.call(), terminal))
+        cli = CliOptions(progress, args.keep_flagged, args.force)
+        reply = command.as_json(engine.service(SkillsService).learn(request, engine.call(), cli))
     if args.json:
         say_json(reply)
     else:

@@ -1,4 +1,4 @@
-"""The files of a new skill. It is a draft: all of its sources, in order, for the agent's model to distil."""
+"""Drafting a new skill's files. A draft holds all of its sources, in order, for the agent's model to summarise."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _LONGEST_TOPICS = 140
 _ENTRIES_PER_LIST = 100
 _MAX_SOURCES_NAMED = 10
 _NEW_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
-# Hermes can be set to run the first, and always replaces the second, in a SKILL.md but not in a reference.
+# In SKILL.md, but not in a reference, Hermes can be set to run the first and always expands the second.
 _ACTIVE_IN_A_SKILL_FILE = ("!`", "${HERMES_")
 
 
@@ -45,11 +45,11 @@ def check_new_name(name: str) -> None:
 
 
 def draft_skill(name: str, description: str, documents: Sequence[Document]) -> Draft:
-    title = _inert(documents[0].title if len(documents) == 1 else name.replace("-", " ").capitalize())
-    origins = [shortened(_inert(document.origin[-150:]), 150) for document in documents[:_MAX_SOURCES_NAMED]]
+    title = _plain_line(documents[0].title if len(documents) == 1 else name.replace("-", " ").capitalize())
+    origins = [shortened(_plain_line(document.origin[-150:]), 150) for document in documents[:_MAX_SOURCES_NAMED]]
     fields: dict[str, object] = {
         "name": name,
-        "description": _inert(description) or shortened(f"Reference: {title}", LISTED_DESCRIPTION),
+        "description": _plain_line(description) or shortened(f"Reference: {title}", LISTED_DESCRIPTION),
         "metadata": {"cortexd": {"sources": origins}},
     }
     text = "\n".join(_titled(document) for document in documents)
@@ -76,7 +76,7 @@ def _titled(document: Document) -> str:
 
 
 def _chapters(document: Document, is_alone: bool) -> list[Chapter]:
-    """Among several sources, each is a chapter if it can be."""
+    """With several sources, each is one chapter if it fits."""
     return (
         [whole(document)]
         if len(document.text) <= (LONGEST_SINGLE_FILE if is_alone else LONGEST_CHAPTER)
@@ -85,7 +85,7 @@ def _chapters(document: Document, is_alone: bool) -> list[Chapter]:
 
 
 def _contents(references: dict[str, Chapter]) -> tuple[str, dict[str, str]]:
-    """The list for SKILL.md. When it would not be lean it loses its topics, and then moves to files of its own."""
+    """The contents list for SKILL.md. If it is too long, it first loses its topics, then moves to separate files."""
     detailed = [_entry(path, chapter.title, "; ".join(chapter.topics)) for path, chapter in references.items()]
     for entries in (detailed, [_entry(path, chapter.title) for path, chapter in references.items()]):
         if sum(map(len, entries)) <= _LONGEST_LIST:
@@ -101,9 +101,11 @@ def _contents(references: dict[str, Chapter]) -> tuple[str, dict[str, str]]:
 
 
 def _entry(path: str, title: str, topics: str = "") -> str:
-    return f"- `{path}`: {_inert(title)}{f' ({_inert(shortened(topics, _LONGEST_TOPICS))})' if topics else ''}\n"
+    return (
+        f"- `{path}`: {_plain_line(title)}{f' ({_plain_line(shortened(topics, _LONGEST_TOPICS))})' if topics else ''}\n"
+    )
 
 
-def _inert(text: str) -> str:
-    """One line in which Hermes finds nothing to run or to expand, and lint no link."""
+def _plain_line(text: str) -> str:
+    """One line with nothing that Hermes would run or expand, and no link for lint to check."""
     return one_line(text.replace("`", "").replace("${", "$ {").replace("](", "] ("))

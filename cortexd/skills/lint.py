@@ -1,4 +1,4 @@
-"""What would keep Hermes from listing, loading or editing a skill, and what it names that is not there."""
+"""Linting a skill: what would keep Hermes from listing, loading or editing it, and references to missing files."""
 
 import posixpath
 import re
@@ -60,7 +60,7 @@ def lint_skill(
 
 
 def duplicate_names(skills: Iterable[Skill]) -> Iterator[LintFinding]:
-    """Hermes refuses to choose between two skills that answer to one name."""
+    """Hermes refuses to choose between two skills with the same name."""
     called: defaultdict[str, list[Skill]] = defaultdict(list)
     for skill in skills:
         for name in {skill.name, skill.folder_name}:

@@ -25,9 +25,9 @@ from cortexd.hosts.hermes.skills import (
     skill_roots,
     write_skill,
 )
-from cortexd.knowledge.findings import LintFinding, gravest_first
-from cortexd.knowledge.service.intake import AtTerminal, SkippedSource, SourceReport, Sources, take_in
-from cortexd.knowledge.service.screen import Screen
+from cortexd.knowledge.findings import LintFinding, sort_findings
+from cortexd.knowledge.service.ingestion import CliOptions, SkippedSource, SourceReport, Sources, ingest
+from cortexd.knowledge.service.sanitizer import Sanitizer
 from cortexd.scan.service.verdicts import ScanningService
 from cortexd.skills.draft import Layout, check_new_name, draft_skill
 from cortexd.skills.lint import NOT_CHECKED, RULES, duplicate_names, lint_skill
@@ -36,7 +36,7 @@ from cortexd.text.paths import path_text
 
 _ON = ("true", "on", "yes", "1", "approve", "enabled")
 _MORE = "…"
-"""Begins the last item of a list that was cut, which says why."""
+"""Starts the last item of a truncated list, which gives the reason."""
 _Name = Annotated[str, Meta(min_length=1, max_length=4_096)]
 
 
@@ -113,8 +113,8 @@ class SkillsService(ScanningService):
     @operation("/v1/skills/view")
     def view(self, request: SkillViewRequest, call: Call) -> SkillViewReply:
         """One file of a skill."""
-        screen = Screen(self.shared, self.verdicts, call, request.session_id)
-        (folder, skill), *others = _called(request.name, _installed(call.home)).items()
+        sanitizer = Sanitizer(self.shared, self.verdicts, call, request.session_id)
+        (folder, skill), *others = _named(request.name, _installed(call.home)).items()
         if others:
             raise BadInputError(f'{len(others) + 1} skills have the name "{request.name}"; give category/name')
         if request.session_id and skill.name in hermes_list(call.home, "skills", "disabled"):
@@ -127,9 +127,9 @@ class SkillsService(ScanningService):
             raise BadInputError(
                 f'the file "{file[:200]}" cannot be shown: {error}; {SKILL_FILE} lists the parts'
             ) from error
-        part = screen.part(screen.for_caller(text), place)
+        part = sanitizer.part(sanitizer.for_caller(text), place)
         listed = _other_files(folder, files) if file == SKILL_FILE else ()
-        return screen.reply(SkillViewReply(skill.name, file, part.text, part.next and f"{file}#{part.next}", listed))
+        return sanitizer.reply(SkillViewReply(skill.name, file, part.text, part.next and f"{file}#{part.next}", listed))
 
     @operation("/v1/skills/lint")
     def lint(self, request: SkillLintRequest, call: Call) -> SkillLintReply:
@@ -143,23 +143,23 @@ class SkillsService(ScanningService):
         files = {f"{skill.path}/{SKILL_FILE}" for skill in chosen.values()}
         findings += [one for one in duplicate_names(neighbours.values()) if one.path in files]
         findings += [NOT_CHECKED.at(group.stop.path, group.stop.reason) for group in groups if group.stop]
-        return SkillLintReply(len(chosen), gravest_first(findings, RULES))
+        return SkillLintReply(len(chosen), sort_findings(findings, RULES))
 
     @operation("/v1/skills/learn")
-    def learn(self, request: LearnRequest, call: Call, terminal: AtTerminal | None = None) -> LearnReply:
+    def learn(self, request: LearnRequest, call: Call, cli: CliOptions | None = None) -> LearnReply:
         """Scan sources and make a new skill of them."""
         check_new_name(request.name)
         require_profile(call.home)
         if request.session_id and (hermes_setting(call.home, "skills", "write_approval") or "").lower() in _ON:
             raise BadInputError("skills.write_approval is on in Hermes; ask the user to run `cortexd skill learn`")
-        root, may_replace = skills_folder(call.home), bool(terminal and terminal.replace)
-        _place_for(request.name, call.home, may_replace)  # Before the long work, and again under the lock.
-        screen = Screen(self.shared, self.verdicts, call, request.session_id, request.sandboxed)
-        intake = take_in(request.sources, request.cwd, screen, terminal)
-        documents, reports = zip(*intake.documents, strict=True)
-        draft = draft_skill(request.name, screen.text(one_line(request.description or "")), documents)
+        root, may_replace = skills_folder(call.home), bool(cli and cli.replace)
+        _folder_for(request.name, call.home, may_replace)  # Before the long work, and again under the lock.
+        sanitizer = Sanitizer(self.shared, self.verdicts, call, request.session_id, request.sandboxed)
+        ingested = ingest(request.sources, request.cwd, sanitizer, cli)
+        documents, reports = zip(*ingested.documents, strict=True)
+        draft = draft_skill(request.name, sanitizer.text(one_line(request.description or "")), documents)
         with writing_in(root):
-            folder, is_taken = _place_for(request.name, call.home, may_replace)
+            folder, is_taken = _folder_for(request.name, call.home, may_replace)
             backup = write_skill(root, folder, draft.files, replace=is_taken)
         self.shared.journal.decision(
             "skill_learn",
@@ -168,11 +168,13 @@ class SkillsService(ScanningService):
             session_id=request.session_id,
             path=path_text(folder),
             sources=[{"origin": one.origin, "verdict": one.verdict, "notices": one.notices} for one in reports],
-            skipped=intake.skipped,
+            skipped=ingested.skipped,
         )
         kept = path_text(backup) if backup else None
-        return screen.reply(
-            LearnReply(request.name, path_text(folder), draft.layout, tuple(draft.files), reports, intake.skipped, kept)
+        return sanitizer.reply(
+            LearnReply(
+                request.name, path_text(folder), draft.layout, tuple(draft.files), reports, ingested.skipped, kept
+            )
         )
 
 
@@ -185,7 +187,7 @@ def _found_in(roots: list[Path]) -> _Skills:
     return _Skills({folder: load_skill(folder) for folder in folders}, stop)
 
 
-def _called(name: str, installed: _Skills) -> dict[Path, Skill]:
+def _named(name: str, installed: _Skills) -> dict[Path, Skill]:
     if called := {folder: skill for folder, skill in installed.found.items() if skill.answers_to(name)}:
         return called
     advice = installed.stop.reason if installed.stop else "`cortexd skill list` shows them"
@@ -194,7 +196,7 @@ def _called(name: str, installed: _Skills) -> dict[Path, Skill]:
 
 def _chosen(name: str, installed: _Skills) -> _Skills:
     if not name.startswith("/") or "\0" in name:
-        return _Skills(_called(name, installed))
+        return _Skills(_named(name, installed))
     path = Path(name)
     below = _found_in([path.parent if path.name == SKILL_FILE else path])
     if not (below.found or below.stop):
@@ -218,7 +220,7 @@ def _lint(folder: Path, skill: Skill, neighbours: Set[str]) -> Iterator[LintFind
     return lint_skill(skill, files, references, neighbours)
 
 
-def _place_for(name: str, home: Path, may_replace: bool) -> tuple[Path, bool]:
+def _folder_for(name: str, home: Path, may_replace: bool) -> tuple[Path, bool]:
     """The new skill's folder, and whether a skill is there now."""
     root = skills_folder(home)
     taken = [folder for folder, skill in _installed(home).found.items() if skill.answers_to(name)]

@@ -1,4 +1,4 @@
-"""Bringing index.md into line with the pages. Its sections, summaries and prose are someone's work, so they stay."""
+"""Updating index.md to match the pages. Its existing sections, summaries and prose are kept."""
 
 import posixpath
 import re
@@ -21,13 +21,13 @@ _UNFIT_FOR_A_WIKILINK = re.compile(r"[\[\]#|^\n]|^\s|\s$")
 
 
 @dataclass(frozen=True, slots=True)
-class Catalogue:
+class RebuiltIndex:
     text: str
     added: tuple[str, ...]
     removed: tuple[str, ...]
 
 
-def rebuild_index(old: str, graph: Graph, today: date) -> Catalogue:
+def rebuild_index(old: str, graph: Graph, today: date) -> RebuiltIndex:
     text, removed = _without_dead_entries(old if old.strip() else new_index(today), graph)
     index = parse_page(INDEX, text)
     indexes = [index, *(page for page in graph.pages.values() if is_index(page.path) and page.path != INDEX)]
@@ -37,7 +37,7 @@ def rebuild_index(old: str, graph: Graph, today: date) -> Catalogue:
     text = _TOTAL.sub(str(len(pages)), _with_entries(text, index, missing, graph), count=1)
     if text != old:
         text = _LAST_UPDATED.sub(str(today), text, count=1)
-    return Catalogue(text, tuple(page.path for page in missing), removed)
+    return RebuiltIndex(text, tuple(page.path for page in missing), removed)
 
 
 def _entries(index: Page, lines: list[str]) -> dict[int, Link]:
@@ -81,7 +81,7 @@ def _indent(line: str) -> int:
 
 
 def _with_entries(text: str, index: Page, missing: list[Page], graph: Graph) -> str:
-    """Each goes among its group's entries, else under the heading that names the group, else in a new section."""
+    """Add each page among its group's entries, else under the heading that names the group, else in a new section."""
     lines = text.split("\n")
     headings = [heading for heading in Markup(text).headings() if heading.level > 1]
     outermost = ((number, link) for number, link in _entries(index, lines).items() if not _indent(lines[number - 1]))
@@ -120,11 +120,11 @@ def _order(page: Page) -> str:
 
 def _entry(page: Page, graph: Graph) -> str:
     name = graph.shortest_name(page)
-    link = f"[{_inert(page.title)}]({quote(page.path)})" if _UNFIT_FOR_A_WIKILINK.search(name) else f"[[{name}]]"
+    link = f"[{_plain_line(page.title)}]({quote(page.path)})" if _UNFIT_FOR_A_WIKILINK.search(name) else f"[[{name}]]"
     about = page.summary or page.title
-    return f"- {link}" if about == posixpath.basename(name) else f"- {link} — {_inert(about)}"
+    return f"- {link}" if about == posixpath.basename(name) else f"- {link} — {_plain_line(about)}"
 
 
-def _inert(text: str) -> str:
-    """A page's words must not open a link or a comment in the index."""
+def _plain_line(text: str) -> str:
+    """A page's text must not open a link or a comment in the index."""
     return one_line(mask(text)).translate(str.maketrans("[]", "()", "`")).replace("<!--", "").replace("%%", "%")

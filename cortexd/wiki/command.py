@@ -57,7 +57,7 @@ def _init(args: Namespace, wiki: str | None) -> int:
 
 
 def _add(args: Namespace, wiki: str | None) -> int:
-    from cortexd.knowledge.service.intake import AtTerminal
+    from cortexd.knowledge.service.ingestion import CliOptions
     from cortexd.wiki.service import WikiService
     from cortexd.wiki.service.messages import AddRequest
 
@@ -66,8 +66,8 @@ def _add(args: Namespace, wiki: str | None) -> int:
         AddRequest, wiki=wiki, sources=args.sources, cwd=Path.cwd(), title=args.title, origin=args.origin
     )
     with command.progress_line() as progress:
-        terminal = AtTerminal(progress, args.keep_flagged)
-        reply = command.as_json(engine.service(WikiService).add(request, engine.call(), terminal))
+        cli = CliOptions(progress, args.keep_flagged)
+        reply = command.as_json(engine.service(WikiService).add(request, engine.call(), cli))
     if args.json:
         say_json(reply)
     else:

@@ -1,4 +1,4 @@
-"""Where each link leads."""
+"""The wiki's link graph: resolving each link to its page."""
 
 import posixpath
 from collections import defaultdict
@@ -34,11 +34,11 @@ class Graph:
             self._by_title.setdefault(folded(page.title), page)
 
     def target(self, link: Link, origin: Page) -> Page | None:
-        """By path, then by alias, then by title."""
+        """Resolve a link by path, then by alias, then by title."""
         return self.named_target(link, origin) or self._by_title.get(folded(link.target))
 
     def named_target(self, link: Link, origin: Page) -> Page | None:
-        """Without titles, which Obsidian does not follow."""
+        """Resolve a link by path or alias only, as Obsidian does."""
         if not link.target:
             return origin
         written = _comparable(link.target)
@@ -52,7 +52,7 @@ class Graph:
         return next(filter(None, found), None) or self._by_alias.get(folded(link.target))
 
     def leads_elsewhere(self, link: Link, origin: Page) -> bool:
-        """It leads out of the wiki, or to a folder or a place that is not indexed, so it cannot be judged."""
+        """Whether it points outside the wiki, or to a folder or an unindexed place, and so cannot be checked."""
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(origin.path), link.target))
         places = (folded(beside), folded(link.target.strip("/")))
         is_hidden_or_above = any(part.startswith(".") for part in beside.split("/"))
@@ -67,7 +67,7 @@ class Graph:
         return list({page.path: page for page in found if page and page.path != origin.path}.values())
 
     def edges(self) -> Iterator[tuple[Page, Page]]:
-        """From pages only: an index and the log mention everything."""
+        """Links from pages only, since an index and the log mention everything."""
         for page in self.pages.values():
             if page.kind is FileKind.PAGE:
                 yield from ((page, target) for target in self.targets(page))

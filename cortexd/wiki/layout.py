@@ -1,4 +1,7 @@
-"""What goes where in a wiki, its raw sources, and the rules of its SCHEMA.md. Paths are relative to it, with `/`."""
+"""The wiki's format: its folders and starter files, log entries, raw sources, and the rules in its SCHEMA.md.
+
+Paths are relative to the wiki, with `/`.
+"""
 
 import re
 from collections.abc import Iterable
@@ -21,22 +24,17 @@ _GUIDES = frozenset({"schema.md", "agents.md", "claude.md", "hermes.md", "templa
 _INDEXES = frozenset({INDEX, "_index.md"})
 _INDEX_FOLDERS = frozenset({"_meta", "indexes", "indices"})
 _LOG_NAME = re.compile(r"log(?:-\d[\d-]*)?\.md")
-
+_HASH = re.compile(r"(?:sha256:)?([0-9a-f]{8,64})")
+_USUAL_FIELDS = ("title", "created", "updated", "type", "tags", "sources")
+_TAG_HEADING = re.compile(r"\btags?\b|taxonom|标签|標籤|タグ|태그|\bтег|étiquette|etiqueta|schlagw", re.IGNORECASE)
+_TAG = re.compile(r"\w[\w/.+-]*")
+_FIELD_LINE = re.compile(r"^[ \t]{0,8}(\w+):(.*)", re.MULTILINE)
 
 NEW_LOG = """\
 # Wiki Log
 
 > What was done to this wiki, oldest first. Add at the end, as `## [YYYY-MM-DD] action | subject`.
 """
-
-
-_HASH = re.compile(r"(?:sha256:)?([0-9a-f]{8,64})")
-
-
-_USUAL_FIELDS = ("title", "created", "updated", "type", "tags", "sources")
-_TAG_HEADING = re.compile(r"\btags?\b|taxonom|标签|標籤|タグ|태그|\bтег|étiquette|etiqueta|schlagw", re.IGNORECASE)
-_TAG = re.compile(r"\w[\w/.+-]*")
-_FIELD_LINE = re.compile(r"^[ \t]{0,8}(\w+):(.*)", re.MULTILINE)
 
 
 class FileKind(StrEnum):
@@ -66,7 +64,7 @@ def is_index(path: str) -> bool:
 
 
 def is_set_aside(path: str) -> bool:
-    """A folder such as `_drafts/` is searched, but its pages are not held to the schema or the index."""
+    """A folder such as `_drafts/` is searched, but its pages need not follow the schema or be in the index."""
     return path.startswith("_") and "/" in path
 
 
@@ -144,12 +142,12 @@ def raw_file(title: str, origin: str, body: str, today: date) -> str:
 
 
 def body_digest(body: str) -> str:
-    """The same for two copies that differ only in the blank space around them."""
+    """Equal for two copies that differ only in surrounding whitespace."""
     return digest(body.strip())
 
 
 def is_intact(body: str, recorded: str) -> bool | None:
-    """None when `recorded` is no hash. Other writers differ on where a body begins and ends, and on line ends."""
+    """Whether the body matches the hash, or None if `recorded` is not one. Other tools differ on whitespace."""
     if not (found := _HASH.fullmatch(recorded.lower())):
         return None
     starts = (body, body.lstrip("\n"), f"\n{body}", body.lstrip())
@@ -177,7 +175,7 @@ def parse_schema(text: str) -> Schema:
 
 
 def _required_fields(text: str) -> tuple[str, ...]:
-    """The usual ones, less those that the schema's own example leaves out or calls optional."""
+    """The usual fields, except those that the schema's own example omits or calls optional."""
     shown = {name for name, rest in _FIELD_LINE.findall(text) if "optional" not in rest.lower()}
     return tuple(name for name in _USUAL_FIELDS if name in shown) or _USUAL_FIELDS
 

@@ -1,11 +1,11 @@
-"""What is broken or overdue in a wiki. Without a SCHEMA.md or an index.md, the rules that rest on it stay silent."""
+"""Linting a wiki: what is broken or overdue. Rules that need SCHEMA.md or index.md are skipped without that file."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 
-from cortexd.knowledge.findings import LintFinding, LintLevel, LintRule, gravest_first
+from cortexd.knowledge.findings import LintFinding, LintLevel, LintRule, sort_findings
 from cortexd.text.markup import Link, LinkStyle, anchor
 from cortexd.wiki.graph import Graph, has_heading
 from cortexd.wiki.layout import INDEX, SCHEMA, FileKind, Schema, is_index
@@ -32,7 +32,7 @@ RULES = (
 
 
 def lint_wiki(graph: Graph, schema: Schema | None, today: date) -> tuple[LintFinding, ...]:
-    return gravest_first(_Linter(graph, schema, today).findings(), RULES)
+    return sort_findings(_Linter(graph, schema, today).findings(), RULES)
 
 
 class _Linter:

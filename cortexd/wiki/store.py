@@ -1,7 +1,7 @@
-"""One wiki's index, in an SQLite file of its own.
+"""One wiki's search index, in its own SQLite file.
 
-It stays out of the store so that a long indexing holds up no routing decision, so that one wiki's words do not weigh
-on another's ranking, and so that the file can be deleted at any time.
+It is separate from the store so that a long indexing blocks no routing decision, so that one wiki's words do not affect
+another's ranking, and so that the file can be deleted at any time.
 """
 
 import os
@@ -38,23 +38,33 @@ COMMIT;
 """
 _SCORE = "bm25(words, 8.0, 3.0, 1.0) * weight"
 SEARCH_WEIGHTS = {FileKind.PAGE: 1.0, FileKind.SOURCE: 0.5}
-"""Only these kinds are searched. A page has digested its sources, so it comes before them."""
+"""Only these kinds are searched. A page summarises its sources, so it ranks above them."""
 
 _decode = json.Decoder(Page).decode
+
+
+def index_file(state: Path, root: Path) -> Path:
+    """Each cortexd version has its own file, since versions may parse pages differently."""
+    return state / "wiki" / f"{digest(f'{__version__} {root}')[:16]}.db"
+
+
+def delete_index(file: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{file}{suffix}").unlink(missing_ok=True)
 
 
 @dataclass(frozen=True, slots=True)
 class PageRow:
     page: Page
-    mark: str
+    stamp: str
     content: str
     """A digest, to tell an edit from a touch."""
     words: tuple[str, str, str] | None
     """Names, tags and body, as they are searched."""
 
 
-class Tables:
-    """Not for two threads at once. Other processes may use the same file."""
+class IndexTables:
+    """Not thread-safe. Other processes may use the same file."""
 
     def __init__(self, file: Path | None) -> None:
         """With no file, the index is kept in memory."""
@@ -73,10 +83,10 @@ class Tables:
         self._db.close()
 
     def outside_writes(self) -> int:
-        """Changes whenever another process has written."""
+        """A number that changes whenever another process has written."""
         return int(self._db.execute("PRAGMA data_version").fetchone()[0])
 
-    def marks(self) -> dict[str, str]:
+    def stamps(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT path, mark FROM files"))
 
     def paths_at(self, path: str) -> list[str]:
@@ -94,13 +104,13 @@ class Tables:
             self._db.execute("BEGIN IMMEDIATE")
             yield
 
-    def set_mark(self, path: str, mark: str) -> None:
-        self._db.execute("UPDATE files SET mark = ? WHERE path = ?", (mark, path))
+    def set_stamp(self, path: str, stamp: str) -> None:
+        self._db.execute("UPDATE files SET mark = ? WHERE path = ?", (stamp, path))
 
     def put(self, row: PageRow) -> None:
         page = row.page
         self.remove(page.path)
-        values = (page.path, row.mark, row.content, SEARCH_WEIGHTS.get(page.kind, 0), json.encode(page))
+        values = (page.path, row.stamp, row.content, SEARCH_WEIGHTS.get(page.kind, 0), json.encode(page))
         file = self._db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid
         keys = {link_key(link.target) for link in page.links} if page.kind is FileKind.PAGE else ()
         self._db.executemany("INSERT INTO names VALUES (?, ?)", ((name, file) for name in page.names))
@@ -136,16 +146,6 @@ class Tables:
 
     def _pages(self, query: str, *values: object) -> list[Page]:
         return [_decode(page) for (page,) in self._db.execute(query, values)]
-
-
-def index_file(state: Path, root: Path) -> Path:
-    """Another version may parse differently, so each has its own."""
-    return state / "wiki" / f"{digest(f'{__version__} {root}')[:16]}.db"
-
-
-def delete_index(file: Path) -> None:
-    for suffix in ("", "-wal", "-shm"):
-        Path(f"{file}{suffix}").unlink(missing_ok=True)
 
 
 def _remove_least_used(folder: Path) -> None:

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes import skills
 from cortexd.knowledge.chapters import LONGEST_CHAPTER, chapters
-from cortexd.knowledge.document import Document, Form
+from cortexd.knowledge.document import Document, DocumentFormat
 from cortexd.knowledge.service import pdf
 from tests.support import knowledge as samples
 from tests.support.knowledge import ATTACK, KEY, as_markdown, book
@@ -81,7 +81,8 @@ PIECES = [
 
 @settings(max_examples=60)
 @given(
-    st.lists(st.sampled_from(PIECES), min_size=1, max_size=25).map("".join), st.sampled_from([Form.MARKDOWN, Form.TEXT])
+    st.lists(st.sampled_from(PIECES), min_size=1, max_size=25).map("".join),
+    st.sampled_from([DocumentFormat.MARKDOWN, DocumentFormat.TEXT]),
 )
 def test_chapters_add_up_to_their_source_and_none_is_too_long(text, form):
     parts = [chapter.text for chapter in chapters(Document("a", form, "A", text))]

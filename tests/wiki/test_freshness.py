@@ -12,8 +12,8 @@ import pytest
 
 from cortexd.engine import Engine
 from cortexd.wiki import store
-from cortexd.wiki.service import WikiService, index
-from cortexd.wiki.service.index import mark_of
+from cortexd.wiki.service import WikiService, index, listing
+from cortexd.wiki.service.listing import stamp_of
 from tests.support.knowledge import page
 from tests.support.machine import eventually, write
 
@@ -76,31 +76,31 @@ def test_after_any_edits_a_warm_index_answers_as_a_new_one(wiki, machine, events
 
 def test_an_edit_that_keeps_size_and_date_is_seen_once_the_index_has_settled(wiki):
     path = write(wiki.root / "a.md", "walrus")
-    eventually(lambda: mark_of(wiki.root, "a.md"))
+    eventually(lambda: stamp_of(wiki.root, "a.md"))
     assert wiki.found("walrus") == ["a.md"]
     before = path.stat()
 
     path.write_text("narwal")
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    eventually(lambda: mark_of(wiki.root, "a.md"))
+    eventually(lambda: stamp_of(wiki.root, "a.md"))
 
     assert (wiki.found("walrus"), wiki.found("narwal")) == ([], ["a.md"])
 
 
 def test_an_edit_reads_one_file_and_lists_no_folder_and_a_restart_reads_none(wiki, machine, monkeypatch):
     wiki.write({f"concepts/{number}.md": "[[0]]" for number in range(30)})
-    eventually(lambda: mark_of(wiki.root, "concepts/29.md"))
+    eventually(lambda: stamp_of(wiki.root, "concepts/29.md"))
     wiki.ask("pages")
     feature = machine.engine.service(WikiService)
     for _ in range(2):  # As the watcher does around setting its watches.
         feature.refresh(machine.engine.call(), None)
     touched = []
-    for name in ("read_text", "_list_folder"):
-        real = getattr(index, name)
-        monkeypatch.setattr(index, name, lambda *args, real=real: touched.append(args[0].name) or real(*args))
+    for module, name in ((index, "read_text"), (listing, "_list_folder")):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *args, real=real: touched.append(args[0].name) or real(*args))
 
     path = write(wiki.root / "concepts/new.md", "walrus")
-    eventually(lambda: mark_of(wiki.root, "concepts/new.md"))
+    eventually(lambda: stamp_of(wiki.root, "concepts/new.md"))
     feature.refresh(machine.engine.call(), {path})
     feature.refresh(machine.engine.call(), None)
     assert touched == ["new.md"]
@@ -113,12 +113,12 @@ def test_an_edit_reads_one_file_and_lists_no_folder_and_a_restart_reads_none(wik
 def test_a_sweep_looks_at_a_few_folders_and_reaches_all_in_turn(wiki, machine, monkeypatch):
     monkeypatch.setattr(index, "FOLDERS_PER_SWEEP", 4)
     wiki.write({f"{number}/a.md": "" for number in range(11)})
-    eventually(lambda: mark_of(wiki.root, "10"))
+    eventually(lambda: stamp_of(wiki.root, "10"))
     wiki.ask("pages")
     feature, looked_at = machine.engine.service(WikiService), []
     for _ in range(2):  # As the watcher does around setting its watches.
         feature.refresh(machine.engine.call(), None)
-    monkeypatch.setattr(index, "mark_of", lambda root, path: looked_at.append(path) or mark_of(root, path))
+    monkeypatch.setattr(index, "stamp_of", lambda root, path: looked_at.append(path) or stamp_of(root, path))
 
     for _ in range(3):
         feature.refresh(machine.engine.call(), None)

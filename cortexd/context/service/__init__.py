@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from cortexd.context import store
 from cortexd.context.changes import describe_changes
 from cortexd.context.discovery import Context, Soul
-from cortexd.context.files import Loaded, Skipped
+from cortexd.context.files import ServedFile, Skipped
 from cortexd.context.hints import find_hints, reload_hints
 from cortexd.context.ownership import Ownership
 from cortexd.context.project import Project
+from cortexd.context.service.cache import ChangeAnnouncer, ContextCache, ContextKey
 from cortexd.context.service.messages import (
     ChangesReply,
     ChangesRequest,
@@ -23,8 +24,7 @@ from cortexd.context.service.messages import (
     loaded_files,
     skipped_files,
 )
-from cortexd.context.service.opening import listed_projects, raised, with_hermes_limits
-from cortexd.context.service.start import Announcer, StartKey, Starts
+from cortexd.context.service.projects import listed_projects, raise_limit, with_hermes_limits
 from cortexd.context.settings import ContextSettings
 from cortexd.context.store import ContextSession, GivenFile, directory_in_hand
 from cortexd.context.touches import touches
@@ -41,8 +41,8 @@ _FILES_NAMED = 4
 class ContextService(ScanningService):
     def __init__(self, shared: Shared, verdicts: Verdicts) -> None:
         super().__init__(shared, verdicts)
-        self._announcer = Announcer(shared.journal)
-        self._starts = Starts(shared, verdicts, self._announcer)
+        self._announcer = ChangeAnnouncer(shared.journal)
+        self._cache = ContextCache(shared, verdicts, self._announcer)
         # Tools run in parallel, and two that touch one folder must not both get its hint.
         self._sessions = Locks()
 
@@ -53,8 +53,8 @@ class ContextService(ScanningService):
         if request.dry_run:
             cwd = Path(directory_in_hand(self.shared.store, call.home, request.session_id, request.cwd) or cwd)
         max_chars = _max_chars(request, call)
-        context = self._starts.context(StartKey(cwd, request.agents_md, max_chars), call)
-        soul = self._starts.soul(call, max_chars, create=not request.dry_run)
+        context = self._cache.context(ContextKey(cwd, request.agents_md, max_chars), call)
+        soul = self._cache.soul(call, max_chars, create=not request.dry_run)
         files, skipped = (*context.files, *soul.files), _skipped_at_start(context, soul, cwd, call)
         if request.session_id and not request.dry_run:
             with self._sessions[request.session_id]:
@@ -81,9 +81,9 @@ class ContextService(ScanningService):
         observed = absolute_path(request.shell, "shell") if request.shell else None
         with self._sessions[request.session_id]:
             before = self._session(request.session_id, cwd, call)
-            session = _still_has(_in_directory(before, request.cwd), request)
-            key = StartKey(cwd, session.agents_md, session.max_chars)
-            project = self._starts.project(key, call.revision, Disk(), request.min_chars)
+            session = _drop_forgotten_hints(_in_directory(before, request.cwd), request)
+            key = ContextKey(cwd, session.agents_md, session.max_chars)
+            project = self._cache.project(key, call.revision, Disk(), request.min_chars)
             ownership = _ownership(project, call, request.install_tree, request.sandboxed)
             previous = Path(session.previous_shell) if session.previous_shell else None
             touched = touches(project, request.args, Path(session.shell or project.cwd), previous, observed)
@@ -102,7 +102,7 @@ class ContextService(ScanningService):
                 session = replace(session, project=None if is_own else path_text(hints.project))
             self._save(call, request.session_id, before, session)
         if hints.project and session.project not in (None, before.project):
-            self._starts.follow(StartKey(hints.project))
+            self._cache.follow(ContextKey(hints.project))
         self._announcer.compare(None, hints.files)
         if hints.files or hints.skipped:
             place = hints.project or cwd
@@ -117,10 +117,10 @@ class ContextService(ScanningService):
         cwd = existing_directory(request.cwd, "cwd")
         with self._sessions[request.session_id]:
             before = self._session(request.session_id, cwd, call)
-            key = StartKey(cwd, before.agents_md, before.max_chars)
-            context, soul = self._starts.context(key, call), self._starts.soul(call, before.max_chars)
+            key = ContextKey(cwd, before.agents_md, before.max_chars)
+            context, soul = self._cache.context(key, call), self._cache.soul(call, before.max_chars)
             start = (*context.files, *soul.files)
-            project = self._starts.project(key, call.revision, Disk())
+            project = self._cache.project(key, call.revision, Disk())
             given = {Path(path): file.digest for path, file in before.hints.items() if path not in _given(start)}
             unchanged, edited, unloaded = reload_hints(_ownership(project, call), given)
             limits = {Path(path): file.limit for path, file in before.hints.items()}
@@ -139,22 +139,22 @@ class ContextService(ScanningService):
         return ChangesReply(text, loaded_files(changed), skipped_files(skipped), after.notes)
 
     def projects(self, call: Call) -> list[Path]:
-        return self._starts.directories(call)
+        return self._cache.directories(call)
 
     def homes(self) -> list[Path]:
-        return self._starts.homes()
+        return self._cache.homes()
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
-        self._starts.refresh(call, changed)
+        self._cache.refresh(call, changed)
 
     def watched(self) -> Iterable[Disk]:
-        return self._starts.watched()
+        return self._cache.watched()
 
     def _session(self, session_id: str, cwd: Path, call: Call) -> ContextSession:
-        """A session that never asked for its context is taken to have loaded the usual one."""
+        """A session that never asked for its context is assumed to have loaded the default one."""
         session = store.load(self.shared.store, call.home, session_id)
         if session is None:
-            context, soul = self._starts.context(StartKey(cwd), call), self._starts.soul(call, None)
+            context, soul = self._cache.context(ContextKey(cwd), call), self._cache.soul(call, None)
             session = ContextSession(None, None, _given((*context.files, *soul.files)), {}, _listed(context.skipped))
             store.save(self.shared.store, call.home, session_id, session)
         return session
@@ -164,7 +164,7 @@ class ContextService(ScanningService):
             store.save(self.shared.store, call.home, session_id, after)
 
     def _record(
-        self, event: str, call: Call, cwd: Path, files: Sequence[Loaded], skipped: Sequence[Skipped], **more: object
+        self, event: str, call: Call, cwd: Path, files: Sequence[ServedFile], skipped: Sequence[Skipped], **more: object
     ) -> None:
         named = f"{len(files)} files" if len(files) > _FILES_NAMED else ", ".join(file.label for file in files)
         self.shared.journal.decision(
@@ -179,12 +179,12 @@ class ContextService(ScanningService):
 
 
 def _max_chars(request: ContextRequest, call: Call) -> int | None:
-    """None follows the config, through reloads."""
+    """The limit for this request. None means the config's value, which follows reloads."""
     settings = call.revision.config.section(ContextSettings)
     if request.dry_run and not request.max_chars and not request.min_chars:
         limit = with_hermes_limits(settings, call.home).max_chars
     else:
-        limit = raised(request.max_chars or settings.max_chars, request.min_chars)
+        limit = raise_limit(request.max_chars or settings.max_chars, request.min_chars)
     return limit if request.max_chars or limit != settings.max_chars else None
 
 
@@ -204,11 +204,11 @@ def _skipped_at_start(context: Context, soul: Soul, cwd: Path, call: Call) -> tu
 
 
 def _in_directory(session: ContextSession, cwd: str) -> ContextSession:
-    """A new working directory starts the shell and the project afresh."""
+    """A new working directory resets the shell and the project."""
     return session if session.cwd == cwd else replace(session, cwd=cwd, shell=None, project=None)
 
 
-def _still_has(session: ContextSession, request: HintsRequest) -> ContextSession:
+def _drop_forgotten_hints(session: ContextSession, request: HintsRequest) -> ContextSession:
     def has(path: str) -> bool:
         return path not in request.forget and (request.have is None or path in request.have)
 
@@ -216,7 +216,7 @@ def _still_has(session: ContextSession, request: HintsRequest) -> ContextSession
     return replace(session, hints=hints, listed_in_hints=frozenset(filter(has, session.listed_in_hints)))
 
 
-def _given(files: Iterable[Loaded]) -> dict[str, GivenFile]:
+def _given(files: Iterable[ServedFile]) -> dict[str, GivenFile]:
     return {path_text(file.path): GivenFile(file.label, file.digest, file.text, file.limit) for file in files}
 
 

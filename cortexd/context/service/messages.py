@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from msgspec import Struct, field
 
-from cortexd.context.files import Loaded, SkipCause, Skipped
+from cortexd.context.files import ServedFile, SkipCause, Skipped
 from cortexd.context.kinds import ContextKind
 from cortexd.context.settings import AgentsMode, MaxChars
 from cortexd.core.dispatch import PathText, Request, SessionId
@@ -58,7 +58,7 @@ class LoadedFile(Struct, frozen=True):
     imported_by: str | None
 
     @classmethod
-    def of(cls, file: Loaded) -> Self:
+    def of(cls, file: ServedFile) -> Self:
         importer = path_text(file.imported_by) if file.imported_by else None
         path, chars = path_text(file.path), len(file.text)
         return cls(path, chars, bool(file.cut), file.verdict, file.findings, file.digest, file.notices, importer)
@@ -102,7 +102,7 @@ class ChangesReply(AdditionReply, frozen=True):
     notes: int
 
 
-def loaded_files(files: Iterable[Loaded]) -> tuple[LoadedFile, ...]:
+def loaded_files(files: Iterable[ServedFile]) -> tuple[LoadedFile, ...]:
     return tuple(map(LoadedFile.of, files))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from cortexd.context.files import Loaded
+from cortexd.context.files import ServedFile
 from cortexd.context.service.messages import skipped_files
 from cortexd.context.settings import ContextSettings
 from cortexd.core.files import read_text
@@ -49,7 +49,7 @@ class LineGroup:
 class FileView:
     id: str
     path: str
-    loaded: Loaded | None
+    loaded: ServedFile | None
     notes: Sequence[Annotation]
     groups: Sequence[LineGroup]
 
@@ -100,14 +100,14 @@ def notes_on(file: CheckedFile) -> Iterator[Annotation]:
         yield Annotation(Tone.WARN, f"Too long: {file.cut.message}", file.cut.line)
 
 
-def _files(snapshot: ProjectSnapshot) -> tuple[list[tuple[CheckedFile, Loaded]], list[CheckedFile]]:
+def _files(snapshot: ProjectSnapshot) -> tuple[list[tuple[CheckedFile, ServedFile]], list[CheckedFile]]:
     """The files that load at the start, in order, and the other files, those with findings first."""
     checked = {file.path: file for file in snapshot.report.files}
     loading = [(checked.pop(path_text(file.path), as_checked(file)), file) for file in snapshot.context.files]
     return loading, sorted(checked.values(), key=lambda file: not any(notes_on(file)))
 
 
-def _listing(file: CheckedFile, loaded: Loaded | None) -> FileView:
+def _listing(file: CheckedFile, loaded: ServedFile | None) -> FileView:
     notes = list(notes_on(file))
     try:
         lines = _masked_lines(read_text(loaded.path if loaded else Path(file.path)).text)

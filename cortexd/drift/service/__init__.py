@@ -6,7 +6,7 @@ from pathlib import Path
 from cortexd.context.files import ContextFile, SkipCause, Skipped
 from cortexd.context.project import Project
 from cortexd.context.service.messages import skipped_files
-from cortexd.context.service.opening import open_project, with_hermes_limits
+from cortexd.context.service.projects import open_project, with_hermes_limits
 from cortexd.context.settings import ContextSettings
 from cortexd.core.dispatch import Call, existing_directory, operation
 from cortexd.core.freshness import Disk

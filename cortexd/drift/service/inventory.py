@@ -93,7 +93,7 @@ def cuts(project: Project, folders: Sequence[Path]) -> dict[Path, ReportedCut]:
     loaded = {file.path: file.digest for file in context.files}
     whole = {project.files.resolve(file.path) for file in context.files if not file.cut}
     for folder in sorted(folders):
-        visit = project.afresh()
+        visit = project.with_new_budget()
         hints = find_hints(Ownership(visit), [folder], loaded)
         loaded |= {file.path: file.digest for file in hints.files}
         whole |= {project.files.resolve(file.path) for file in hints.files if not file.cut}
@@ -120,6 +120,6 @@ def _losses(project: Project, given: Context | Hints) -> Iterator[tuple[Path, Re
 def _conditional(project: Project, folder: Path, limit: int) -> Iterator[tuple[Path, ReportedCut]]:
     for rules in rule_formats(project, folder):
         for path, scope in scopes(project, folder, rules):
-            alone = project.afresh()
+            alone = project.with_new_budget()
             if scope.globs and not scope.always and (rule := alone.load(path)):
                 yield from _losses(project, Hints("", compose(alone, [rule], limit), (), None))

@@ -1,1 +1,1 @@
-"""Reading sources and screening replies, for the wiki and the skills."""
+"""Reading sources and sanitizing replies, for the wiki and the skills."""

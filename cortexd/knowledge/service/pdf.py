@@ -1,7 +1,7 @@
-"""A PDF's text, with its bookmarks as headings.
+"""Extracting a PDF's text, with its bookmarks as headings.
 
-pypdf runs in a process of its own, which is this module: a book takes it many seconds, during which the daemon must
-answer others, and a malformed file may never let it finish.
+pypdf runs in a child process, with this module as its script: a book takes many seconds, during which the daemon must
+answer other requests, and a malformed file may never finish.
 """
 
 import io
@@ -20,7 +20,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from cortexd.errors import UnreadableError
-from cortexd.knowledge.document import Document, Form, as_title
+from cortexd.knowledge.document import Document, DocumentFormat, as_title
 
 if TYPE_CHECKING:
     from pypdf import PdfReader
@@ -32,7 +32,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]")
 
 
 def read_pdf(origin: str, data: bytes, progress: Callable[[int, int], None], deadline: float | None) -> Document:
-    """Its title may be empty."""
+    """The document's title may be empty."""
     if not find_spec("pypdf"):
         raise UnreadableError('reading a PDF needs an extra; install cortexd as "cortexd[pdf]"')
     with closing(_extracted(data, deadline)) as records:
@@ -47,7 +47,7 @@ def read_pdf(origin: str, data: bytes, progress: Callable[[int, int], None], dea
     blank = [str(number) for number, page in enumerate(pages, 1) if not page.strip()]
     return Document(
         origin,
-        Form.PDF,
+        DocumentFormat.PDF,
         title=as_title(_CONTROLS.sub(" ", head["title"])),
         text=text if len(blank) < len(pages) else "",
         notices=tuple(_notices(blank)),
@@ -64,7 +64,7 @@ def _notices(blank_pages: list[str]) -> Iterator[str]:
 
 
 def _with_headings(page: str, headings: list[str]) -> str:
-    """Each goes above the line that it names, or else as early on the page as its order allows."""
+    """Insert each heading above the line that matches it, or else as early on the page as its order allows."""
     lines, position = page.split("\n"), 0
     for heading in headings:
         wanted = _NOT_LETTERS.sub("", heading).lower()
@@ -130,7 +130,7 @@ def _main() -> None:
             print(json.dumps(record), flush=True)
     except DependencyError:
         print(json.dumps({"error": 'it is encrypted; save an unlocked copy, or install "pypdf[crypto]"'}))
-    except Exception:  # noqa: BLE001 - pypdf meets a malformed file with errors of every kind.
+    except Exception:  # noqa: BLE001 - pypdf raises errors of every kind on a malformed file.
         print(json.dumps({"error": "it is damaged, or not a PDF"}))
 
 

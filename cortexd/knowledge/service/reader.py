@@ -1,112 +1,43 @@
-"""Reading what someone asks to learn or to add to the wiki: files, folders and past sessions. Never a URL."""
+"""Resolving the sources that a caller names (files, folders and past sessions, never URLs) into documents."""
 
 import os
-import posixpath
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from cortexd.core.files import read_bytes, read_text
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.hosts.hermes.history import History
-from cortexd.hosts.hermes.messages import HistoryMessage
-from cortexd.hosts.reach import Reach
-from cortexd.knowledge.document import Document, Form, as_title, fenced, first_line_or, title_of
+from cortexd.hosts.file_access import FileAccess
+from cortexd.knowledge.document import Document, DocumentFormat
+from cortexd.knowledge.service.formats import MAX_BOOK_BYTES, SESSION_PREFIX, read_document, read_session
 from cortexd.text.paths import DEPENDENCY_FOLDERS, may_hold_credentials, path_text
-from cortexd.text.secrets import mask
-
-MAX_BOOK_BYTES = 256 * 2**20
-MAX_TEXT_BYTES = 32 * 2**20
-
-SESSION_PREFIX = "session:"
-
 
 MAX_FILES = 2_000
 MAX_CHARS = 32_000_000
 
 Progress = Callable[[str, int, int], None]
-"""What is being done, and how much of how many."""
+"""Called with what is being done, the amount done and the total."""
 
 _URL = re.compile(r"[a-z]{2,10}://")
 _DIGITS = re.compile(r"(\d{1,9})")
 
 
-def read_document(path: Path, origin: str, progress: Callable[[int, int], None], deadline: float | None) -> Document:
-    """Text of any other kind is kept as a block of code."""
-    name = posixpath.basename(origin)
-    stem, suffix = posixpath.splitext(name)
-    match suffix.lower():
-        case ".pdf":
-            from cortexd.knowledge.service.pdf import read_pdf
-
-            return _titled(read_pdf(origin, read_bytes(path, MAX_BOOK_BYTES), progress, deadline), stem)
-        case ".epub":
-            from cortexd.knowledge.html import read_epub
-
-            return _titled(read_epub(origin, read_bytes(path, MAX_BOOK_BYTES), progress), stem)
-        case ".html" | ".htm" | ".xhtml":
-            from cortexd.knowledge.html import html_to_markdown
-
-            decoded = read_text(path, MAX_TEXT_BYTES)
-            title, text = html_to_markdown(decoded.text)
-            form, title = Form.HTML, as_title(title) or title_of(text, stem)
-        case ".md" | ".markdown" | ".mdx":
-            decoded = read_text(path, MAX_TEXT_BYTES)
-            form, text, title = Form.MARKDOWN, decoded.text, title_of(decoded.text, stem)
-        case "" | ".txt" | ".text" | ".rst" | ".adoc" | ".org":
-            decoded = read_text(path, MAX_TEXT_BYTES)
-            form, text = Form.TEXT, decoded.text
-            title = title_of(text, first_line_or(text, stem).lstrip("# "))
-        case _:
-            decoded = read_text(path, MAX_TEXT_BYTES)
-            form, title = Form.CODE, as_title(name)
-            text = fenced(decoded.text, suffix[1:] if suffix[1:].isalnum() else "") if decoded.text.strip() else ""
-    return Document(origin, form, title, text, (decoded.notice,) if decoded.notice else ())
-
-
-def _titled(book: Document, fallback: str) -> Document:
-    return replace(book, title=book.title or as_title(fallback))
-
-
-def read_session(home: Path, name: str, caller: str | None) -> Document:
-    """`name` is an id, `current` or `latest`. The agent, whose session is `caller`, gets only those of its own chat."""
-    history = History(home)
-    session_id = (caller or history.latest_session()) if name in ("current", "latest") else name
-    if caller and session_id not in history.chat_of(caller).sessions:
-        raise UnreadableError("it is not a session of this chat")
-    if not session_id or not (messages := history.transcript(session_id)):
-        raise UnreadableError("Hermes has no such session; `hermes sessions list` shows them")
-    title = as_title(mask(messages[0].text[:2_000]))
-    return Document(f"{SESSION_PREFIX}{session_id}", Form.SESSION, title, "\n".join(map(_section, messages)))
-
-
-def _section(message: HistoryMessage) -> str:
-    match message.role:
-        case "user":
-            return f"## User, {message.at:%Y-%m-%d %H:%M}\n\n{message.text.rstrip()}\n"
-        case "assistant":
-            return f"### Assistant\n\n{message.text.rstrip()}\n"
-        case role:
-            return f"### Tool {'call' if role == 'call' else 'result'}\n\n{fenced(message.text)}"
-
-
 @dataclass(frozen=True, slots=True)
-class Agent:
-    """A caller who may read only so far, and only the history of its own chat."""
+class AgentCaller:
+    """A caller with limited file access, who may read only its own chat's history."""
 
     session_id: str
-    reach: Reach
+    access: FileAccess
 
 
 @dataclass(slots=True)
-class Reader:
-    """A source that was named must be readable. What is passed over inside a folder goes to `skipped`."""
+class SourceReader:
+    """A source that is named must be readable. An unreadable file inside a folder goes to `skipped`."""
 
     cwd: Path | None
     home: Path
-    agent: Agent | None
+    agent: AgentCaller | None
     progress: Progress
     deadline: float | None = None
     """On the monotonic clock."""
@@ -156,7 +87,7 @@ class Reader:
         return (self.cwd or Path("/")) / path
 
     def _admit(self, path: Path) -> Path:
-        real = self.agent.reach.admit(path) if self.agent else Path(os.path.realpath(path))
+        real = self.agent.access.admit(path) if self.agent else Path(os.path.realpath(path))
         if real == self.destination:
             raise UnreadableError("it is the folder that the sources go into; name what is new in it")
         if may_hold_credentials(path, real):
@@ -170,7 +101,7 @@ class Reader:
             real, _text(path), lambda done, total: self.progress(f"reading {path.name}", done, total), self.deadline
         )
         if not document.text.strip():
-            advice = "; a scanned PDF needs OCR first" if document.form is Form.PDF else ""
+            advice = "; a scanned PDF needs OCR first" if document.form is DocumentFormat.PDF else ""
             raise UnreadableError(f"it has no text{advice}")
         return document
 

@@ -15,7 +15,7 @@ from cortexd.core.settings import Level
 from cortexd.errors import BadInputError, CortexdError
 from cortexd.hosts.hermes.config import read_hermes_config
 from cortexd.hosts.hermes.history import History
-from cortexd.knowledge.service.screen import Screen
+from cortexd.knowledge.service.sanitizer import Sanitizer
 from cortexd.memory.service import MemoryService
 from cortexd.probes.known_programs import ORDINARY_WORDS, known_program
 from cortexd.resolve.answer import records
@@ -92,7 +92,7 @@ class ResolveService(ScanningService):
         in_hand = directory_in_hand(self.shared.store, call.home, request.session_id, request.cwd)
         cwd = existing_directory(in_hand, "cwd") if in_hand and not (chat and is_sandboxed) else None
         project = ProjectFolder.around(cwd, (call.home, places.state_directory()) if chat else ()) if cwd else None
-        clean = Screen(self.shared, self.verdicts, call, request.session_id).text
+        clean = Sanitizer(self.shared, self.verdicts, call, request.session_id).text
         search_path = request.search_path or os.environ.get("PATH", os.defpath)
         return Caller(call.home, cwd, request.wiki, search_path, request.session_id, chat, is_sandboxed, project, clean)
 

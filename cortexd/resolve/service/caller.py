@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from cortexd.core.folders import FileTree
 from cortexd.errors import MissingError, UnreadableError
+from cortexd.hosts.file_access import AccessDeniedError
 from cortexd.hosts.hermes.history import Chat
-from cortexd.hosts.reach import OutOfReachError
 from cortexd.resolve.service.project_folder import ProjectFolder
 from cortexd.text.paths import path_text
 from cortexd.text.wording import first_few
@@ -75,7 +75,7 @@ class Omissions:
         """Empty when it cannot be read. A file that is not the caller's to read is not even named."""
         try:
             return read(path)
-        except (OutOfReachError, MissingError):
+        except (AccessDeniedError, MissingError):
             return ""
         except UnreadableError as reason:
             self.add(f"{where} was not read ({reason})")

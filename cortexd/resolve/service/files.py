@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cortexd.core.folders import layout
 from cortexd.errors import MissingError, UnreadableError
-from cortexd.hosts.reach import refuse_credentials
+from cortexd.hosts.file_access import refuse_credentials
 from cortexd.resolve.evidence.world import File, Missing, Setting
 from cortexd.resolve.service.caller import Caller, Omissions
 from cortexd.resolve.service.project_folder import read_unless_secret

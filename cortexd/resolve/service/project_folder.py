@@ -10,7 +10,7 @@ from pathlib import Path
 from cortexd.core.files import read_text
 from cortexd.core.folders import FileTree, is_home_or_above, names_in, repository_top, tree
 from cortexd.errors import UnreadableError
-from cortexd.hosts.reach import Reach, refuse_credentials
+from cortexd.hosts.file_access import FileAccess, refuse_credentials
 from cortexd.text.paths import path_text
 
 _MAX_BYTES = 512 * 1024
@@ -37,7 +37,7 @@ class ProjectFolder:
         return tree(self.root)
 
     def admit(self, path: Path) -> Path:
-        return Reach(self.root, self.forbidden).admit(path)
+        return FileAccess(self.root, self.forbidden).admit(path)
 
     def holds(self, path: Path) -> bool:
         with suppress(UnreadableError):

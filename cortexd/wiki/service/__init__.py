@@ -9,8 +9,8 @@ from cortexd.core.dispatch import AgentRequest, Call, Shared, operation
 from cortexd.core.files import writing_in
 from cortexd.core.freshness import Disk
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.knowledge.service.intake import AtTerminal, take_in
-from cortexd.knowledge.service.screen import Screen
+from cortexd.knowledge.service.ingestion import CliOptions, ingest
+from cortexd.knowledge.service.sanitizer import Sanitizer
 from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.text.paths import path_text
 from cortexd.wiki.catalogue import rebuild_index
@@ -51,18 +51,20 @@ class WikiService(ScanningService):
     @operation("/v1/wiki/search")
     def search(self, request: SearchRequest, call: Call) -> SearchReply:
         """The pages and sources that best match some words."""
-        screen = self._screen(request, call)
+        sanitizer = self._sanitizer(request, call)
         root, query = locate(call.home, request.wiki), Query.parse(request.query)
         if not (index := self._indexes.at(root)):
             return SearchReply(path_text(root), exists=False)
-        matches, partial = reading.search(index, query, request.limit, screen, for_model=bool(request.session_id))
-        return screen.reply(SearchReply(path_text(root), True, tuple(match.hit(query) for match in matches), partial))
+        matches, partial = reading.search(index, query, request.limit, sanitizer, for_model=bool(request.session_id))
+        return sanitizer.reply(
+            SearchReply(path_text(root), True, tuple(match.hit(query) for match in matches), partial)
+        )
 
     @operation("/v1/wiki/page")
     def page(self, request: PageRequest, call: Call) -> PageReply:
         """One page, with its links and its backlinks."""
-        screen = self._screen(request, call)
-        return screen.reply(reading.view(self._existing(request.wiki, call), request.name, screen))
+        sanitizer = self._sanitizer(request, call)
+        return sanitizer.reply(reading.view(self._existing(request.wiki, call), request.name, sanitizer))
 
     @operation("/v1/wiki/pages")
     def pages(self, request: WikiRequest, call: Call) -> PagesReply:
@@ -104,28 +106,30 @@ class WikiService(ScanningService):
         )
 
     @operation("/v1/wiki/add")
-    def add(self, request: AddRequest, call: Call, terminal: AtTerminal | None = None) -> AddReply:
+    def add(self, request: AddRequest, call: Call, cli: CliOptions | None = None) -> AddReply:
         """Scan sources and store them under raw/, unless they are there already. The first starts the wiki."""
-        screen, root = self._screen(request, call), locate(call.home, request.wiki)
-        title, origin = (text and screen.text(text) for text in (request.title, request.origin))
-        intake = writing.relabelled(take_in(request.sources, request.cwd, screen, terminal, root), title, origin)
+        sanitizer, root = self._sanitizer(request, call), locate(call.home, request.wiki)
+        title, origin = (text and sanitizer.text(text) for text in (request.title, request.origin))
+        ingested = writing.with_title_and_origin(
+            ingest(request.sources, request.cwd, sanitizer, cli, root), title, origin
+        )
         if writing.is_unused(root):
             self.init(WikiRequest(wiki=request.wiki), call, domain=None)
-        added = writing.store_sources(self._existing(request.wiki, call), intake, _today())
+        added = writing.store_sources(self._existing(request.wiki, call), ingested, _today())
         self.shared.journal.decision(
             "wiki_add",
             f"{sum(not source.duplicate for source in added)} of {len(added)} stored in {path_text(root)}",
             call.revision.number,
             session_id=request.session_id,
             sources=[{"path": one.path, "verdict": one.verdict, "notices": one.notices} for one in added],
-            skipped=intake.skipped,
+            skipped=ingested.skipped,
         )
-        return screen.reply(AddReply(path_text(root), tuple(added), intake.skipped))
+        return sanitizer.reply(AddReply(path_text(root), tuple(added), ingested.skipped))
 
     def init(self, request: WikiRequest, call: Call, domain: str | None) -> InitReply:
         root = locate(call.home, request.wiki)
         with writing_in(root):
-            return InitReply(path_text(root), tuple(writing.lay_out(root, domain, _today())))
+            return InitReply(path_text(root), tuple(writing.create_layout(root, domain, _today())))
 
     def rebuild_index(self, request: WikiRequest, call: Call, dry_run: bool) -> IndexReply:
         index = self._existing(request.wiki, call)
@@ -139,11 +143,11 @@ class WikiService(ScanningService):
         )
 
     def documents(self, question: str, call: Call, wiki: str | None = None) -> list[WikiDocument]:
-        """For the resolver: the files that bear most on a question, as a model may see them."""
+        """For the resolver: the files most relevant to a question, as a model may see them."""
         if not (index := self._indexes.at(locate(call.home, wiki))):
             return []
-        screen = Screen(self.shared, self.verdicts, call, None)
-        matches, _ = reading.search(index, Query.parse(question), _MAX_DOCUMENTS, screen, for_model=True)
+        sanitizer = Sanitizer(self.shared, self.verdicts, call, None)
+        matches, _ = reading.search(index, Query.parse(question), _MAX_DOCUMENTS, sanitizer, for_model=True)
         return [WikiDocument(page.path, page.title, text, page.doubt) for page, text in matches]
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
@@ -152,11 +156,11 @@ class WikiService(ScanningService):
     def watched(self) -> Iterable[Disk]:
         return self._indexes.disks()
 
-    def _screen(self, request: AgentRequest, call: Call) -> Screen:
-        screen = Screen(self.shared, self.verdicts, call, request.session_id, request.sandboxed)
-        if screen.is_sandboxed:
+    def _sanitizer(self, request: AgentRequest, call: Call) -> Sanitizer:
+        sanitizer = Sanitizer(self.shared, self.verdicts, call, request.session_id, request.sandboxed)
+        if sanitizer.is_sandboxed:
             raise BadInputError("Hermes's terminal is sandboxed, so this machine's wiki is not the agent's")
-        return screen
+        return sanitizer
 
     def _existing(self, wiki: str | None, call: Call) -> WikiIndex:
         if index := self._indexes.at(root := locate(call.home, wiki)):

@@ -1,4 +1,4 @@
-"""Where a home's wiki is, and the indexes that are open and watched."""
+"""Finding a Hermes home's wiki, and the cache of open, watched indexes."""
 
 import os
 import threading
@@ -20,7 +20,7 @@ _MAX_ANNOUNCED = 20
 
 
 def locate(home: Path, given: str | None = None, disk: Disk | None = None) -> Path:
-    """As a real path, which need not exist. A service lacks the variables of Hermes's `.env`, so that file is read."""
+    """The wiki's real path, which need not exist. Hermes's `.env` is read, since a service lacks its variables."""
     if not given:
         named = (
             hermes_variable(home, "WIKI_PATH", disk)
@@ -54,9 +54,9 @@ class Indexes:
         if changed is None:
             self._open_default(call.home)
         for index in self._watched():
-            with suppress(CortexdError):  # The next request says what is wrong, to someone who can act on it.
+            with suppress(CortexdError):  # The next request reports the error to someone who can act on it.
                 if changed is not None:
-                    index.take_in(changed)
+                    index.apply_changes(changed)
                 elif self.at(index.root):
                     index.sweep()
 
@@ -69,15 +69,15 @@ class Indexes:
             return [index for index in self._open.values() if index.folders]
 
     def _open_default(self, home: Path) -> None:
-        """The first look at a large wiki takes seconds, so it runs off the watcher's thread."""
+        """Indexing a large wiki takes seconds, so it runs off the watcher's thread."""
         if not (self._default and self._default[1].dependencies.are_unchanged()):
             disk = Disk()
             self._default = (locate(home, None, disk), disk)
         root = self._default[0]
         if root not in self._open and (index := self.at(root)):
-            threading.Thread(target=self._look, args=(index,), name="wiki", daemon=True).start()
+            threading.Thread(target=self._build, args=(index,), name="wiki", daemon=True).start()
 
-    def _look(self, index: WikiIndex) -> None:
+    def _build(self, index: WikiIndex) -> None:
         with suppress(CortexdError):
             index.refresh()
 

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from cortexd.core.dispatch import AgentRequest, PathText, Request
 from cortexd.knowledge.findings import LintFinding
-from cortexd.knowledge.service.intake import SkippedSource, SourceReport, Sources
+from cortexd.knowledge.service.ingestion import SkippedSource, SourceReport, Sources
 from cortexd.wiki.layout import FileKind
 
 _Text = Annotated[str, Meta(min_length=1, max_length=2_000)]

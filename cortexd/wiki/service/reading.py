@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.knowledge.service.screen import Screen
+from cortexd.knowledge.service.sanitizer import Sanitizer
 from cortexd.text.front_matter import first_line_of, split_front_matter
 from cortexd.text.markup import Link, LinkStyle
 from cortexd.text.paths import may_hold_credentials, path_text
@@ -19,10 +19,10 @@ from cortexd.wiki.search import Query
 from cortexd.wiki.service.index import WikiIndex
 from cortexd.wiki.service.messages import Node, PageLink, PageReply, SearchHit
 from cortexd.wiki.service.writing import read_file
-from cortexd.wiki.store import Tables
+from cortexd.wiki.store import IndexTables
 
 _SPARE_MATCHES = 5
-"""For those that turn out to be withheld."""
+"""Extra matches, to replace any that turn out to be withheld."""
 _AT_THE_ROOT = unread_page("")
 
 
@@ -40,10 +40,12 @@ class Match(NamedTuple):
         )
 
 
-def search(index: WikiIndex, query: Query, limit: int, screen: Screen, for_model: bool) -> tuple[list[Match], bool]:
-    """The best first, and whether they hold only some of the terms."""
+def search(
+    index: WikiIndex, query: Query, limit: int, sanitizer: Sanitizer, for_model: bool
+) -> tuple[list[Match], bool]:
+    """The matches, best first, and whether they contain only some of the terms."""
 
-    def ranked(tables: Tables) -> tuple[list[Page], bool]:
+    def ranked(tables: IndexTables) -> tuple[list[Page], bool]:
         if pages := tables.matching(query.every_term(), limit + _SPARE_MATCHES):
             return pages, False
         return tables.matching(query.any_term(), limit + _SPARE_MATCHES), True
@@ -52,24 +54,24 @@ def search(index: WikiIndex, query: Query, limit: int, screen: Screen, for_model
         for page in pages:
             if not (for_model and may_hold_credentials(PurePosixPath(page.path))):
                 with suppress(UnreadableError):
-                    yield _read(index.root, page, screen.text)
+                    yield _read(index.root, page, sanitizer.text)
 
-    pages, is_partial = index.ask(ranked) if query.terms else ([], False)
+    pages, is_partial = index.query(ranked) if query.terms else ([], False)
     found = list(islice(matches(pages), limit))
     return found, is_partial and bool(found)
 
 
-def view(index: WikiIndex, name: str, screen: Screen) -> PageReply:
-    page, place, links, backlinks = index.ask(partial(_surroundings, name))
+def view(index: WikiIndex, name: str, sanitizer: Sanitizer) -> PageReply:
+    page, place, links, backlinks = index.query(partial(_page_with_links, name))
     try:
-        if screen.session_id and may_hold_credentials(PurePosixPath(page.path)):
+        if sanitizer.session_id and may_hold_credentials(PurePosixPath(page.path)):
             raise UnreadableError("it may hold credentials")
         if page.unreadable or page.kind is FileKind.ATTACHMENT:
             raise UnreadableError(page.unreadable or "it is not a Markdown file")
-        shown = _read(index.root, page, screen.for_caller)
+        shown = _read(index.root, page, sanitizer.for_caller)
     except UnreadableError as error:
         raise BadInputError(f'the page "{name[:200]}" cannot be shown: {error}') from error
-    part = screen.part(shown.text, place)
+    part = sanitizer.part(shown.text, place)
     kept = {link.target for link in shown.page.links}
     return PageReply(
         wiki=path_text(index.root),
@@ -80,7 +82,7 @@ def view(index: WikiIndex, name: str, screen: Screen) -> PageReply:
         next=part.next and f"{page.path}#{part.next}",
         links=tuple(link for link in links if link.target in kept),
         # Another page's title has not been scanned as part of its file.
-        backlinks=tuple(node(unread_page(other.path) if screen.session_id else other) for other in backlinks),
+        backlinks=tuple(node(unread_page(other.path) if sanitizer.session_id else other) for other in backlinks),
         source_changed=page.intact is False,
     )
 
@@ -89,14 +91,14 @@ def node(page: Page) -> Node:
     return Node(page.path, page.kind, page.title)
 
 
-def _read(root: Path, page: Page, screened: Callable[[str], str]) -> Match:
+def _read(root: Path, page: Page, sanitize: Callable[[str], str]) -> Match:
     original = read_file(root, page.path)
-    text = screened(original)
+    text = sanitize(original)
     return Match(page if text == original else parse_page(page.path, text), text)
 
 
-def _surroundings(name: str, tables: Tables) -> tuple[Page, str, list[PageLink], list[Page]]:
-    """The page, the place in it, its links and its backlinks, from only the files that could be concerned."""
+def _page_with_links(name: str, tables: IndexTables) -> tuple[Page, str, list[PageLink], list[Page]]:
+    """The page, the anchor in it, its links and its backlinks. Only the files that could be involved are loaded."""
     page, place = _find(name, tables)
     graph = Graph(tables.named({*page.names, *(link_key(link.target) for link in page.links)}))
     targets = {link.target: graph.target(link, page) for link in page.links if link.target}
@@ -105,8 +107,8 @@ def _surroundings(name: str, tables: Tables) -> tuple[Page, str, list[PageLink],
     return page, place, links, [other for other in others if page in graph.targets(other)]
 
 
-def _find(name: str, tables: Tables) -> tuple[Page, str]:
-    """`name` is whatever a link could say. A file's own name may have a `#` in it."""
+def _find(name: str, tables: IndexTables) -> tuple[Page, str]:
+    """`name` is anything that a link could hold. A file's own name may contain `#`."""
     written = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0]
     for target, _, place in ((written, "", ""), written.rpartition("#")):
         graph = Graph(tables.named({link_key(target)}))

@@ -1,4 +1,4 @@
-"""The few changes that cortexd makes to a wiki. None replaces a file but index.md, which is backed up."""
+"""Reading and writing a wiki's files. The only file ever replaced is index.md, which is backed up."""
 
 import codecs
 import os
@@ -14,8 +14,8 @@ import msgspec
 
 from cortexd.core.files import MAX_FILE_BYTES, create_exclusively, read_bytes, read_text, write_atomically, writing_in
 from cortexd.errors import BadInputError, MissingError, UnreadableError
-from cortexd.knowledge.document import Document, Form, as_title
-from cortexd.knowledge.service.intake import Intake
+from cortexd.knowledge.document import Document, DocumentFormat, as_title
+from cortexd.knowledge.service.ingestion import Ingested
 from cortexd.text.decoding import Decoded
 from cortexd.text.front_matter import read_fields
 from cortexd.text.markup import slug
@@ -24,19 +24,23 @@ from cortexd.wiki.layout import body_digest, raw_file
 from cortexd.wiki.service.index import WikiIndex
 from cortexd.wiki.service.messages import AddedSource
 
-_FOLDERS = {Form.PDF: layout.PAPERS, Form.EPUB: layout.PAPERS, Form.SESSION: layout.TRANSCRIPTS}
+_FOLDERS = {
+    DocumentFormat.PDF: layout.PAPERS,
+    DocumentFormat.EPUB: layout.PAPERS,
+    DocumentFormat.SESSION: layout.TRANSCRIPTS,
+}
 
 
 def is_unused(root: Path) -> bool:
-    """Empty, or missing from a folder that exists. When that is missing too, a drive may just not be mounted."""
+    """Whether the folder is empty, or missing from a parent that exists. A missing parent may be an unmounted drive."""
     try:
         return all(path.name.startswith(".") for path in root.iterdir())
     except OSError as error:
         return isinstance(error, FileNotFoundError) and root.parent.is_dir()
 
 
-def lay_out(root: Path, domain: str | None, today: date) -> list[str]:
-    """Creates what is missing, and returns its names."""
+def create_layout(root: Path, domain: str | None, today: date) -> list[str]:
+    """Create the missing folders and starter files, and return their names."""
     created = [f"{name}/" for name in layout.FOLDERS if not (root / name).is_dir()]
     for name in created:
         (root / name).mkdir(parents=True, exist_ok=True)
@@ -53,7 +57,7 @@ def lay_out(root: Path, domain: str | None, today: date) -> list[str]:
 
 
 def create_numbered(root: Path, stem: str, suffix: str, data: bytes) -> str:
-    """As `stem` + `suffix`, or with the first number that is free. Returns the path."""
+    """Create `stem` + `suffix`, adding the first free number if that exists. Returns the path."""
     folder = (root / stem).parent
     if not Path(os.path.realpath(folder)).is_relative_to(root):
         raise BadInputError(f"{folder} is a link that leads out of the wiki; make it a folder")
@@ -66,7 +70,7 @@ def create_numbered(root: Path, stem: str, suffix: str, data: bytes) -> str:
 
 
 def append_to_log(root: Path, entry: str, today: date) -> None:
-    """A full log is first set aside under the year's name."""
+    """A full log is first renamed after the year."""
     log = root / layout.LOG
     with suppress(UnreadableError):
         if layout.log_is_full(read_text(log).text):
@@ -84,7 +88,7 @@ def read_file(root: Path, path: str) -> str:
 
 
 def read_index(root: Path) -> str:
-    """Written back, a wrong guess at its encoding would spoil it."""
+    """Only UTF-8 is accepted, since writing the file back under a wrongly guessed encoding would corrupt it."""
     try:
         index = _decoded(root, layout.INDEX)
         if index.notice:
@@ -97,7 +101,7 @@ def read_index(root: Path) -> str:
 
 
 def replace_index(root: Path, text: str) -> Path | None:
-    """With the line ends and the byte order mark of the previous one. Returns where that was kept."""
+    """Keep the previous file's line ends and byte order mark. Returns the backup's path."""
     index, backup, old = root / layout.INDEX, root / f".{layout.INDEX}.bak", b""
     if existed := index.exists():
         backup.unlink(missing_ok=True)
@@ -107,29 +111,19 @@ def replace_index(root: Path, text: str) -> Path | None:
     return backup if existed else None
 
 
-def _decoded(root: Path, path: str) -> Decoded:
-    if not Path(os.path.realpath(root / path)).is_relative_to(root):
-        raise UnreadableError("it is a link that leads out of the wiki")
-    return read_text(root / path)
-
-
-def _numbered(stem: str, suffix: str) -> Iterator[str]:
-    return (f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
-
-
-def relabelled(intake: Intake, title: str | None, origin: str | None) -> Intake:
-    """With the title and the origin that the caller gave its one source."""
+def with_title_and_origin(ingested: Ingested, title: str | None, origin: str | None) -> Ingested:
+    """Apply the title and origin that the caller gave for its one source."""
     if not (title or origin):
-        return intake
-    if len(intake.documents) > 1:
+        return ingested
+    if len(ingested.documents) > 1:
         raise BadInputError("a title or an origin describes one source; add them one at a time")
-    document, report = intake.documents[0]
+    document, report = ingested.documents[0]
     document = replace(document, title=as_title(title or "") or document.title, origin=origin or document.origin)
-    return replace(intake, documents=[(document, report)])
+    return replace(ingested, documents=[(document, report)])
 
 
-def store_sources(index: WikiIndex, intake: Intake, today: date) -> list[AddedSource]:
-    for document, _ in intake.documents:
+def store_sources(index: WikiIndex, ingested: Ingested, today: date) -> list[AddedSource]:
+    for document, _ in ingested.documents:
         stored = raw_file(document.title, document.origin, document.text, today).encode(errors="replace")
         if len(stored) > MAX_FILE_BYTES:
             limit = f"{MAX_FILE_BYTES // 2**20} MiB"
@@ -137,8 +131,8 @@ def store_sources(index: WikiIndex, intake: Intake, today: date) -> list[AddedSo
     added = []
     with writing_in(index.root):
         held = {page.digest: page.path for page in reversed(index.pages()) if page.digest}
-        for document, report in intake.documents:
-            # A file that was put into raw/ by hand has its own front matter in the place of ours.
+        for document, report in ingested.documents:
+            # A file put into raw/ by hand has its own front matter instead of cortexd's.
             digests = [body_digest(text) for text in (document.text, read_fields(document.text)[1]) if text.strip()]
             path = duplicate = next((held[one] for one in digests if one in held), None)
             if path is None:
@@ -158,3 +152,13 @@ def _store(index: WikiIndex, document: Document, today: date) -> str:
         details.append(f"Original at {create_numbered(index.root, stem, f'.{document.form}', document.original)}")
     append_to_log(index.root, layout.log_entry(today, "ingest", document.title, details), today)
     return path
+
+
+def _decoded(root: Path, path: str) -> Decoded:
+    if not Path(os.path.realpath(root / path)).is_relative_to(root):
+        raise UnreadableError("it is a link that leads out of the wiki")
+    return read_text(root / path)
+
+
+def _numbered(stem: str, suffix: str) -> Iterator[str]:
+    return (f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))

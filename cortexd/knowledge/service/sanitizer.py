@@ -1,4 +1,4 @@
-"""What the wiki and the skills say to the agent is scanned and masked on the way out."""
+"""Scanning and masking the text that the wiki and the skills return to the agent."""
 
 from dataclasses import dataclass
 from typing import TypeVar
@@ -18,32 +18,32 @@ _AGENT_LIST_ITEMS = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Screen:
+class Sanitizer:
     shared: Shared
     verdicts: Verdicts
     call: Call
     session_id: str | None
-    """With one, the caller is the agent."""
-    said_sandboxed: bool = False
+    """If it is set, the caller is the agent."""
+    declared_sandboxed: bool = False
 
     @property
     def is_sandboxed(self) -> bool:
-        return bool(self.session_id) and (self.said_sandboxed or read_hermes_config(self.call.home).sandboxed)
+        return bool(self.session_id) and (self.declared_sandboxed or read_hermes_config(self.call.home).sandboxed)
 
     def text(self, text: str) -> str:
-        """What may reach a model. Give it a whole file, and cut afterwards."""
+        """The text as a model may see it. Pass a whole file, and cut afterwards."""
         return mask(self.verdicts.scan(text, self.call.revision).text)
 
     def for_caller(self, text: str) -> str:
-        """The owner gets it as it is."""
+        """Sanitized for the agent, and unchanged for the owner."""
         return self.text(text) if self.session_id else text
 
     def part(self, text: str, place: str) -> Part:
-        """The agent gets a chapter's length at a time."""
+        """The agent gets at most a chapter's length at a time."""
         return part_of(text, place, LONGEST_CHAPTER if self.session_id else None)
 
     def reply(self, reply: _Reply) -> _Reply:
-        """For the agent, every name and title is scanned too, and the lists are short."""
+        """For the agent, every name and title is scanned too, and lists are shortened."""
         return msgspec.convert(self._value(msgspec.to_builtins(reply)), type(reply)) if self.session_id else reply
 
     def _value(self, value: object) -> object:
@@ -51,7 +51,7 @@ class Screen:
             case str():
                 return self.text(value)
             case dict():
-                # `text` has been scanned as part of its file, whose other parts may excuse it.
+                # `text` has already been scanned with its whole file, whose context can show that it is harmless.
                 return {key: item if key == "text" else self._value(item) for key, item in value.items()}
             case list() | tuple():
                 return [self._value(item) for item in value[:_AGENT_LIST_ITEMS]]

@@ -1,4 +1,4 @@
-"""Projects on the real disk: which the config lists, and each opened with the scanner and the limits in force."""
+"""Opening projects on the real disk with the current scanner and limits, and finding those that the config lists."""
 
 import glob
 import os
@@ -45,22 +45,17 @@ def open_soul(home: Path, disk: Disk, verdicts: Verdicts, revision: Revision, ma
     )
 
 
-def _scan_text(disk: Disk, verdicts: Verdicts, revision: Revision) -> ScanText:
-    """What a verdict rests on is noted with the files that were read."""
-    return partial(verdicts.scan, revision=revision, dependencies=disk.dependencies)
-
-
-def raised(limit: int, at_least: int | None) -> int:
+def raise_limit(limit: int, at_least: int | None) -> int:
     return max(limit, min(at_least or 0, HIGHEST_LIMIT))
 
 
 def with_hermes_limits(settings: ContextSettings, home: Path) -> ContextSettings:
-    """What a session in `home` gets, since the plugin raises each limit to Hermes's own."""
+    """The limits that a session in `home` gets, since the plugin raises each one to Hermes's own."""
     report = read_report(home)
     return msgspec.structs.replace(
         settings,
-        max_chars=raised(settings.max_chars, start_limit(home, report)),
-        hint_max_chars=raised(settings.hint_max_chars, report.hint_max_chars if report else None),
+        max_chars=raise_limit(settings.max_chars, start_limit(home, report)),
+        hint_max_chars=raise_limit(settings.hint_max_chars, report.hint_max_chars if report else None),
     )
 
 
@@ -73,3 +68,8 @@ def folders_matching(entry: str) -> list[Path]:
 
 def listed_projects(entries: Iterable[str]) -> list[Path]:
     return list(dict.fromkeys(folder for entry in entries for folder in folders_matching(entry)))[:MAX_LISTED]
+
+
+def _scan_text(disk: Disk, verdicts: Verdicts, revision: Revision) -> ScanText:
+    """A scan that records its dependencies with those of the files read."""
+    return partial(verdicts.scan, revision=revision, dependencies=disk.dependencies)

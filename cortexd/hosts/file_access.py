@@ -11,12 +11,12 @@ from cortexd.text.paths import may_hold_credentials
 _CREDENTIALS = "it may hold credentials"
 
 
-class OutOfReachError(UnreadableError):
+class AccessDeniedError(UnreadableError):
     """The caller may not read the file."""
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
+class FileAccess:
     project: Path | None
     forbidden: tuple[Path, ...] = ()
     """Folders that hold other chats' text. A gateway's project is often the user's home, which contains them."""
@@ -25,26 +25,26 @@ class Reach:
     def admit(self, path: Path) -> Path:
         """The real path, if it may be read. The reason for a refusal does not reveal whether the file exists."""
         if self.sandboxed:
-            raise OutOfReachError("Hermes's terminal is sandboxed, so this machine's files are not the agent's")
+            raise AccessDeniedError("Hermes's terminal is sandboxed, so this machine's files are not the agent's")
         if self.project is None:
-            raise OutOfReachError("the request names no project")
+            raise AccessDeniedError("the request names no project")
         real, project = _real(path), _real(self.project)
         if not real.is_relative_to(project):
-            raise OutOfReachError("it is outside the project")
+            raise AccessDeniedError("it is outside the project")
         refuse_credentials(path)
         if _is_a_dotfile_of_the_home(real, project):
-            raise OutOfReachError(_CREDENTIALS)
+            raise AccessDeniedError(_CREDENTIALS)
         for folder in map(_real, (*self.forbidden, *map(default_home_of, self.forbidden))):
             # A project below such a folder, like ~/.hermes/workspace, is an ordinary one.
             if real.is_relative_to(folder) and folder.is_relative_to(project):
-                raise OutOfReachError("it is part of Hermes's or cortexd's own state")
+                raise AccessDeniedError("it is part of Hermes's or cortexd's own state")
         return real
 
 
 def refuse_credentials(path: Path) -> None:
     """This applies to the owner too."""
     if may_hold_credentials(path, _real(path)):
-        raise OutOfReachError(_CREDENTIALS)
+        raise AccessDeniedError(_CREDENTIALS)
 
 
 def _is_a_dotfile_of_the_home(real: Path, project: Path) -> bool:
