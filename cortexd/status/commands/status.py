@@ -57,10 +57,10 @@ def run(args: Namespace) -> int:
 
 
 def _plugin_lines(status: Json) -> Iterator[object]:
-    reports = status.get("plugins")  # A daemon that has not been restarted since an upgrade gives none.
+    reports = status["plugins"]
     if not reports:
         yield "has taken part in no turn yet"
-    for home, report in (reports or {}).items():
+    for home, report in reports.items():
         where = "" if home == status["home"] else f" in {short_path(home)}"
         features = {name: one for name, one in report["features"].items() if name not in ("turns", "daemon")}
         if times := [one["worked_at"] for one in features.values() if one["worked_at"]]:
