@@ -1,4 +1,4 @@
-"""Checking an installation from end to end. Each failure names its fix."""
+"""Checks an installation from end to end. Each failure names its fix."""
 
 import os
 import stat
@@ -22,15 +22,15 @@ _ENOUGH_WATCHES = 8_192  # Editors and sync tools draw on the same allowance.
 def examine(socket: Path, config: Path, service: Service | None, profiles: list[Profile]) -> Iterator[DoctorCheck]:
     service = service if service and service.is_reachable() else None
     installed = service if service and all(path.exists() for path in service.paths) else None
-    yield from _daemon(socket, installed)
-    yield from _socket(socket)
-    yield from _service(service, is_installed=installed is not None)
-    yield _config(config)
-    yield from _watch_limit()
+    yield from _check_daemon(socket, installed)
+    yield from _check_socket(socket)
+    yield from _check_service(service, is_installed=installed is not None)
+    yield _check_config(config)
+    yield from _check_watch_limit()
     yield from check_hermes(profiles, socket)
 
 
-def _daemon(socket: Path, service: Service | None) -> Iterator[DoctorCheck]:
+def _check_daemon(socket: Path, service: Service | None) -> Iterator[DoctorCheck]:
     restart = f"Run `{service.restart_command}`." if service else "Stop it if it runs, and run `cortexd serve`."
     try:
         with closing(Client(socket)) as client:
@@ -53,7 +53,7 @@ def _daemon(socket: Path, service: Service | None) -> Iterator[DoctorCheck]:
             yield warned("daemon", cause, fix)
 
 
-def _socket(socket: Path) -> Iterator[DoctorCheck]:
+def _check_socket(socket: Path) -> Iterator[DoctorCheck]:
     try:
         status = socket.stat()
     except OSError:
@@ -68,7 +68,7 @@ def _socket(socket: Path) -> Iterator[DoctorCheck]:
         yield passed("socket", f"only you can open {socket}")
 
 
-def _service(service: Service | None, is_installed: bool) -> Iterator[DoctorCheck]:
+def _check_service(service: Service | None, is_installed: bool) -> Iterator[DoctorCheck]:
     if service is None:
         yield warned("service", "no service manager answers", "Keep `cortexd serve` running with your own supervisor.")
     elif not is_installed:
@@ -83,7 +83,7 @@ def _service(service: Service | None, is_installed: bool) -> Iterator[DoctorChec
             yield warned("lingering", "cortexd stops when you log out", "On a server, run `loginctl enable-linger`.")
 
 
-def _config(path: Path) -> DoctorCheck:
+def _check_config(path: Path) -> DoctorCheck:
     try:
         load_config(path)
     except BadConfigError as error:
@@ -91,7 +91,7 @@ def _config(path: Path) -> DoctorCheck:
     return passed("config", f"{path} is valid" if path.exists() else "no file, so the defaults apply")
 
 
-def _watch_limit() -> Iterator[DoctorCheck]:
+def _check_watch_limit() -> Iterator[DoctorCheck]:
     try:
         limit = int(_WATCH_LIMIT.read_text())
     except (OSError, ValueError):

@@ -1,4 +1,4 @@
-"""All that installing or uninstalling would do, worked out before any of it is done."""
+"""The steps of an install or an uninstall, all planned before any is taken."""
 
 import shlex
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ class Plan:
 
 
 def plan_service(plan: Plan, service: Service | None, launch: Launch, daemon_pid: int | None) -> None:
-    """`daemon_pid` is that of a daemon that answers now."""
+    """`daemon_pid` is the pid of the running daemon, if any."""
     by_hand = f"Keep `{shlex.join(launch.argv)}` running with your own supervisor, tmux, or cron's @reboot."
     if service is None:
         plan.left_to_do.append(f"There is no service manager here. {by_hand}")
@@ -60,7 +60,7 @@ def plan_removal(profiles: list[Profile], service: Service | None) -> Plan:
         changes = list(profile.remove_plugin())
         try:
             changes[:0] = profile.disable()
-        except BadInputError as error:  # Hermes passes over a name whose plugin has gone.
+        except BadInputError as error:  # Hermes ignores the name of a missing plugin.
             plan.left_to_do += [str(error)] if changes else []
         if changes:
             plan.steps += changes

@@ -46,7 +46,7 @@ class Service(Protocol):
     log_command: str
 
     def contents(self, launch: Launch) -> tuple[str, ...]:
-        """Of each of `paths`."""
+        """The text of each file in `paths`."""
 
     def is_reachable(self) -> bool:
         """Whether the service manager answers this user, in this login."""
@@ -120,12 +120,12 @@ class Launchd:
         yield steps.command("launchctl", "bootstrap", self._domain, str(self.paths[0]))
 
     def stop(self) -> Iterator[Step]:
-        """It fails when the agent is not loaded, which is as good."""
+        """The command fails if the agent is not loaded, which is harmless."""
         yield steps.command("launchctl", "bootout", self._domain, str(self.paths[0]), may_fail=True)
 
 
 def lingers() -> bool | None:
-    """Whether systemd keeps this user's services after logout. None where it cannot say."""
+    """Whether systemd keeps this user's services after logout. None if unknown."""
     answer = steps.run(["loginctl", "show-user", str(os.getuid()), "--property=Linger"]).stdout.strip()
     return {"Linger=yes": True, "Linger=no": False}.get(answer)
 

@@ -1,4 +1,4 @@
-"""Adding a name to `plugins.enabled` in Hermes's config, or taking it out.
+"""Adds a name to `plugins.enabled` or `plugins.disabled` in Hermes's config, or removes it.
 
 The text is spliced and not dumped again, so every other byte stays: a round trip would refold and reindent it.
 An edit is used only if the result parses to what was intended.
@@ -39,7 +39,7 @@ def with_name(text: str, key: str, name: str, present: bool) -> str:
         wanted = ", ".join(others)  # A list would make Hermes act on names that it has ignored so far.
     expected = _without_empty_keys(config | {"plugins": _plugins(config) | {key: wanted}})
     for edited in _Editor(text).edits(key, name, wanted, present):
-        if _means(edited, expected):
+        if _parses_to(edited, expected):
             return edited
     raise BadInputError(f"plugins.{key} is written in a way that cannot be edited safely")
 
@@ -90,7 +90,7 @@ class _Editor:
             return self._with_value(mapping, {key: value}) if mapping else self._text
         first = mapping.value[0][0].start_mark
         gap = ", " if mapping.flow_style else self._newline + " " * first.column
-        return f"{self._text[: first.index]}{key}: {_flow(value)}{gap}{self._text[first.index :]}"
+        return f"{self._text[: first.index]}{key}: {_flow_style(value)}{gap}{self._text[first.index :]}"
 
     def _with_item(self, names: Any, name: str) -> str:
         text, end = self._text, names.value[-1].end_mark.index
@@ -117,7 +117,7 @@ class _Editor:
     def _with_value(self, node: Any, value: object) -> str:
         start = node.start_mark.index
         end = start + len(self._text[start : node.end_mark.index].rstrip())
-        return f"{self._text[:start]}{' ' if start == end else ''}{_flow(value)}{self._text[end:]}"
+        return f"{self._text[:start]}{' ' if start == end else ''}{_flow_style(value)}{self._text[end:]}"
 
     def _line(self, index: int) -> tuple[int, int]:
         """The start and end of the line around `index`, without its newline."""
@@ -129,13 +129,13 @@ class _Editor:
         return "".join(line + self._newline for line in lines)
 
 
-def _flow(value: object) -> str:
+def _flow_style(value: object) -> str:
     return (
         yaml.safe_dump(value, default_flow_style=True, width=10_000, allow_unicode=True).removesuffix("...\n").strip()
     )
 
 
-def _means(text: str, expected: dict[str, Any]) -> bool:
+def _parses_to(text: str, expected: dict[str, Any]) -> bool:
     try:
         return _without_empty_keys(_load(text)) == expected
     except BadInputError:

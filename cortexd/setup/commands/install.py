@@ -1,4 +1,4 @@
-"""`cortexd install`, and carrying out or only showing a plan."""
+"""`cortexd install`, and the code that runs or prints a plan."""
 
 import json
 from argparse import ArgumentParser, Namespace
