@@ -16,7 +16,7 @@ from cortexd.context.files import SkipCause
 from cortexd.context.kinds import ContextKind, candidates
 from cortexd.context.project import Project
 from cortexd.errors import UnreadableError
-from cortexd.hosts.hermes.home import OWN_FOLDERS, default_home_of
+from cortexd.hosts.hermes.home import OWN_FOLDERS, default_home_of, standard_home
 
 _DEPENDENCIES = "it is among dependencies, whose instructions are for their maintainers"
 _DOWNLOADS = "it is among downloads, which anyone may have written"
@@ -104,7 +104,7 @@ class Ownership:
 
     @cached_property
     def _hermes_homes(self) -> set[Path]:
-        homes = filter(None, (self.start.user_home / ".hermes", self.hermes_home))
+        homes = filter(None, (standard_home(self.start.user_home), self.hermes_home))
         return {default_home_of(self.start.files.resolve(home)) for home in homes}
 
     @cached_property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from cortexd.errors import BadInputError
-from cortexd.hosts.hermes.skill_format import LISTED_DESCRIPTION, LONGEST_NAME, NEVER_SEARCHED, SKILL_FILE
+from cortexd.hosts.hermes.skill_format import ACTIVE_MARKS, LISTED_DESCRIPTION, LONGEST_NAME, NEVER_SEARCHED, SKILL_FILE
 from cortexd.knowledge.chapters import LONGEST_CHAPTER, Chapter, chapters, whole
 from cortexd.knowledge.document import Document
 from cortexd.text.front_matter import with_fields
@@ -19,8 +19,6 @@ _LONGEST_TOPICS = 140
 _ENTRIES_PER_LIST = 100
 _MAX_SOURCES_NAMED = 10
 _NEW_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
-# In SKILL.md, but not in a reference, Hermes can be set to run the first and always expands the second.
-_ACTIVE_IN_A_SKILL_FILE = ("!`", "${HERMES_")
 
 
 class Layout(StrEnum):
@@ -53,7 +51,7 @@ def draft_skill(name: str, description: str, documents: Sequence[Document]) -> D
         "metadata": {"cortexd": {"sources": origins}},
     }
     text = "\n".join(_titled(document) for document in documents)
-    if len(text) <= LONGEST_SINGLE_FILE and not any(mark in text for mark in _ACTIVE_IN_A_SKILL_FILE):
+    if len(text) <= LONGEST_SINGLE_FILE and not any(mark in text for mark in ACTIVE_MARKS):
         return Draft(Layout.SINGLE, {SKILL_FILE: with_fields(fields, f"\n{text}")})
 
     found = [chapter for document in documents for chapter in _chapters(document, is_alone=len(documents) == 1)]

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from cortexd.core.dispatch import AgentRequest, Call, PathText, Request, SessionId, operation
 from cortexd.core.files import writing_in
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.hosts.hermes.config import hermes_list, hermes_setting
+from cortexd.hosts.hermes.config import disabled_skills, skill_writes_need_approval
 from cortexd.hosts.hermes.home import require_profile, skills_folder
 from cortexd.hosts.hermes.skill_format import LONGEST_DESCRIPTION, SKILL_FILE, Skill, SkillFiles
 from cortexd.hosts.hermes.skills import (
@@ -34,7 +34,6 @@ from cortexd.skills.lint import NOT_CHECKED, RULES, duplicate_names, lint_skill
 from cortexd.text.markup import one_line
 from cortexd.text.paths import path_text
 
-_ON = ("true", "on", "yes", "1", "approve", "enabled")
 _MORE = "…"
 """Starts the last item of a truncated list, which gives the reason."""
 _Name = Annotated[str, Meta(min_length=1, max_length=4_096)]
@@ -117,7 +116,7 @@ class SkillsService(ScanningService):
         (folder, skill), *others = _named(request.name, _installed(call.home)).items()
         if others:
             raise BadInputError(f'{len(others) + 1} skills have the name "{request.name}"; give category/name')
-        if request.session_id and skill.name in hermes_list(call.home, "skills", "disabled"):
+        if request.session_id and skill.name in disabled_skills(call.home):
             raise BadInputError(f'the skill "{request.name}" is disabled; `hermes skills` enables it')
         files = files_of(folder)
         file, _, place = (request.file, "", "") if request.file in files.sizes else request.file.partition("#")
@@ -150,7 +149,7 @@ class SkillsService(ScanningService):
         """Scan sources and make a new skill of them."""
         check_new_name(request.name)
         require_profile(call.home)
-        if request.session_id and (hermes_setting(call.home, "skills", "write_approval") or "").lower() in _ON:
+        if request.session_id and skill_writes_need_approval(call.home):
             raise BadInputError("skills.write_approval is on in Hermes; ask the user to run `cortexd skill learn`")
         root, may_replace = skills_folder(call.home), bool(cli and cli.replace)
         _folder_for(request.name, call.home, may_replace)  # Before the long work, and again under the lock.

@@ -14,6 +14,7 @@ from cortexd.context.service import ContextService
 from cortexd.core.dispatch import Call, Request, Service, Shared, operation
 from cortexd.core.health import HealthWarning
 from cortexd.core.journal import Event
+from cortexd.hosts.hermes.home import profiles_in
 from cortexd.hosts.hermes.plugin_report import PluginReport, read_report
 from cortexd.text.paths import path_text
 
@@ -98,5 +99,5 @@ class StatusService(Service):
 
 def _reports(homes: list[Path]) -> dict[str, PluginReport]:
     with suppress(OSError):
-        homes = [*homes, *sorted(homes[0].glob("profiles/*"))]
+        homes = [*homes, *profiles_in(homes[0])]
     return {path_text(home): report for home in dict.fromkeys(homes) if (report := read_report(home))}

@@ -9,10 +9,12 @@ import yaml
 
 from cortexd.core.freshness import Disk
 from cortexd.errors import UnreadableError
+from cortexd.hosts.hermes.home import CONFIG_NAME, ENV_NAME
 from cortexd.hosts.hermes.memory_format import DEFAULT_LIMITS, MemoryFile
 from cortexd.text.config_values import values_of
 
 _MAX_CHARS = 500_000
+_APPROVAL_ON = ("true", "on", "yes", "1", "approve", "enabled")
 _LIMIT_KEYS = {MemoryFile.MEMORY: "memory_char_limit", MemoryFile.USER: "user_char_limit"}
 
 
@@ -25,7 +27,7 @@ class HermesConfig:
 
 def read_hermes_config(home: Path) -> HermesConfig:
     disk = Disk()
-    config = _parsed(_text(home / "config.yaml", disk))
+    config = _parsed(_text(home / CONFIG_NAME, disk))
     # As in Hermes, the config wins over the environment file.
     backend = _at(config, "terminal", "backend") or _at(config, "terminal", "env_type")
     backend = backend or hermes_variable(home, "TERMINAL_ENV", disk) or "local"
@@ -36,20 +38,33 @@ def read_hermes_config(home: Path) -> HermesConfig:
     )
 
 
+def disabled_skills(home: Path) -> list[str]:
+    return hermes_list(home, "skills", "disabled")
+
+
+def skill_writes_need_approval(home: Path) -> bool:
+    return (hermes_setting(home, "skills", "write_approval") or "").lower() in _APPROVAL_ON
+
+
+def configured_wiki(home: Path, disk: Disk | None = None) -> str | None:
+    """The path that Hermes's own wiki skill is set to use."""
+    return hermes_setting(home, "skills", "config", "wiki", "path", disk=disk)
+
+
 def hermes_setting(home: Path, *keys: str, disk: Disk | None = None) -> str | None:
     """One scalar of `config.yaml` as it is written, such as that of `"terminal", "cwd"`."""
-    return _at(_parsed(_text(home / "config.yaml", disk or Disk())), *keys)
+    return _at(_parsed(_text(home / CONFIG_NAME, disk or Disk())), *keys)
 
 
 def hermes_list(home: Path, *keys: str, disk: Disk | None = None) -> list[str]:
     """A list of scalars in `config.yaml`. A lone scalar is a list of one."""
-    node = _node(_parsed(_text(home / "config.yaml", disk or Disk())), *keys)
+    node = _node(_parsed(_text(home / CONFIG_NAME, disk or Disk())), *keys)
     return [text for item in (node if isinstance(node, list) else [node]) if (text := _at(item))]
 
 
 def hermes_variable(home: Path, name: str, disk: Disk | None = None) -> str | None:
     """One variable of the home's `.env`."""
-    return next(iter(values_of(name, _text(home / ".env", disk or Disk()), ".env")), None)
+    return next(iter(values_of(name, _text(home / ENV_NAME, disk or Disk()), ENV_NAME)), None)
 
 
 def _text(path: Path, disk: Disk) -> str:

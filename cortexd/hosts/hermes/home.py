@@ -5,10 +5,17 @@ from pathlib import Path
 
 from cortexd.errors import BadInputError
 
+CONFIG_NAME = "config.yaml"
+ENV_NAME = ".env"
 SOUL_NAME = "SOUL.md"
 HISTORY_NAME = "state.db"
 OWN_FOLDERS = frozenset({"hermes-agent", "skills", "plugins", "node", "cache", "backups"})
 """Hermes fills these itself. The agent may keep projects in any other."""
+
+
+def standard_home(user_home: Path) -> Path:
+    """Where the Hermes home is unless `HERMES_HOME` says otherwise."""
+    return user_home / ".hermes"
 
 
 def memories_folder(home: Path) -> Path:
@@ -17,6 +24,10 @@ def memories_folder(home: Path) -> Path:
 
 def skills_folder(home: Path) -> Path:
     return home / "skills"
+
+
+def profiles_in(home: Path) -> list[Path]:
+    return sorted(home.glob("profiles/*"))
 
 
 def is_profile(home: Path) -> bool:

@@ -17,6 +17,9 @@ NEVER_SEARCHED = frozenset(
 )
 """Hermes's own list of folders. With any other, a skill that it loads could go unlisted here."""
 
+ACTIVE_MARKS = ("!`", "${HERMES_")
+"""Hermes can be set to run the first, and always replaces the second, in a SKILL.md but not in a reference."""
+
 LONGEST_NAME = 64
 LONGEST_DESCRIPTION = 1_024
 LISTED_DESCRIPTION = 60

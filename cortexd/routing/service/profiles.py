@@ -16,13 +16,13 @@ from cortexd.core.health import Concern
 from cortexd.core.precomputed import Precomputed
 from cortexd.errors import BadConfigError, MissingError, UnreadableError
 from cortexd.hosts.hermes.config import hermes_list, hermes_setting
-from cortexd.hosts.hermes.home import require_profile
+from cortexd.hosts.hermes.home import CONFIG_NAME, require_profile
 from cortexd.routing.router_file import NotSettingsError, SettingEntry, entries_in, overridden, with_value
 from cortexd.routing.settings import RouterSettings
 
 STANDALONE = "reasoning-router/config.yaml"
 _LEGACY = "plugins/reasoning-router/config.yaml"
-_HERMES_CONFIG, _HERMES_SECTION = "config.yaml", "reasoning_router"
+_HERMES_SECTION = "reasoning_router"
 _MAX_PROBLEMS = 20
 
 
@@ -155,4 +155,4 @@ def _source(home: Path, disk: Disk) -> SettingsFile | None:
     }
     if not section:
         return None
-    return SettingsFile(home / _HERMES_CONFIG, yaml.safe_dump(section, sort_keys=False), is_whole_file=False)
+    return SettingsFile(home / CONFIG_NAME, yaml.safe_dump(section, sort_keys=False), is_whole_file=False)

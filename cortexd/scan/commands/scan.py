@@ -12,7 +12,7 @@ from cortexd.cli.diagnostics import ERROR, Diagnostic, of_finding, sarif, say_di
 from cortexd.cli.output import BAD, DOUBTFUL, GOOD, complain, say, say_json, short_path
 from cortexd.client import Json
 from cortexd.errors import BadInputError
-from cortexd.hosts.hermes.home import memories_folder
+from cortexd.hosts.hermes.home import SOUL_NAME, memories_folder
 from cortexd.scan.outcomes import Outcome
 from cortexd.text.paths import DEPENDENCY_FOLDERS
 from cortexd.text.wording import count, tally
@@ -66,8 +66,8 @@ def _named(paths: list[Path]) -> Iterator[Path]:
 def _in_hermes_home(home: Path) -> Iterator[Path]:
     from cortexd.hosts.hermes.skills import skill_folders, skill_roots
 
-    if os.path.lexists(home / "SOUL.md"):
-        yield home / "SOUL.md"
+    if os.path.lexists(home / SOUL_NAME):
+        yield home / SOUL_NAME
     yield from sorted((memories_folder(home)).glob("*.md"))
     for folder in skill_folders(skill_roots(home)):
         yield from _markdown_in(folder)
@@ -91,9 +91,10 @@ def _diagnostics(path: Path, reply: Json, home: Path) -> Iterator[Diagnostic]:
     """A trusted file keeps its findings, which nobody needs to be shown again."""
     if reply["verdict"] == "clean":
         return
+    from cortexd.hosts.hermes.skill_format import SKILL_FILE
     from cortexd.hosts.hermes.skills import skill_roots
 
-    hermes_loads_it = path.name == "SKILL.md" or any(
+    hermes_loads_it = path.name == SKILL_FILE or any(
         map(path.is_relative_to, (*skill_roots(home), memories_folder(home)))
     )
     for finding in reply["findings"]:

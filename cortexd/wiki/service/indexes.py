@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from cortexd.core.dispatch import Call, Shared, absolute_path
 from cortexd.core.freshness import Disk
 from cortexd.errors import CortexdError
-from cortexd.hosts.hermes.config import hermes_setting, hermes_variable
+from cortexd.hosts.hermes.config import configured_wiki, hermes_variable
 from cortexd.text.paths import path_text
 from cortexd.wiki.service.index import WikiIndex
 
@@ -22,11 +22,7 @@ _MAX_ANNOUNCED = 20
 def locate(home: Path, given: str | None = None, disk: Disk | None = None) -> Path:
     """The wiki's real path, which need not exist. Hermes's `.env` is read, since a service lacks its variables."""
     if not given:
-        named = (
-            hermes_variable(home, "WIKI_PATH", disk)
-            or os.environ.get("WIKI_PATH")
-            or hermes_setting(home, "skills", "config", "wiki", "path", disk=disk)
-        )
+        named = hermes_variable(home, "WIKI_PATH", disk) or os.environ.get("WIKI_PATH") or configured_wiki(home, disk)
         given = str(Path.home() / os.path.expanduser(os.path.expandvars(named or "wiki")))  # noqa: PTH111
     return Path(os.path.realpath(absolute_path(given, "wiki")))
 
