@@ -1,9 +1,16 @@
 import ast
 import re
+import subprocess
 import sys
+import tarfile
 import tomllib
+import zipfile
 from importlib.metadata import packages_distributions
 from pathlib import Path
+
+import yaml
+
+import cortexd
 
 CHECKOUT = Path(__file__).parent.parent
 
@@ -25,3 +32,28 @@ def test_a_user_installs_exactly_the_libraries_that_the_source_imports():
     imported = {name_of(name) for module in outside for name in providers[module]}
 
     assert imported == set(map(name_of, [*project["dependencies"], *extras["minilm"], *extras["pdf"]]))
+
+
+def test_the_plugins_manifest_has_the_packages_version():
+    manifest = yaml.safe_load((CHECKOUT / "cortexd/hosts/hermes/plugin/plugin.yaml").read_text())
+
+    assert manifest["version"] == cortexd.__version__
+
+
+def build(target, source, output):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", target, "-d", output], cwd=source, check=True)
+    [built] = output.iterdir()
+    return built
+
+
+def test_a_wheel_built_from_the_sdist_holds_the_data_files_and_the_contents_of_links(machine):
+    with tarfile.open(build("sdist", CHECKOUT, machine.folder())) as sdist:
+        sdist.extractall(unpacked := machine.folder(), filter="data")
+    needed = ["client.py", "places.py", "hosts/hermes/plugin/*.*", "*/schema/*.sql", "routing/model.npz"]
+
+    with zipfile.ZipFile(build("wheel", next(unpacked.iterdir()), machine.folder())) as wheel:
+        for pattern in needed:
+            paths = list(CHECKOUT.glob(f"cortexd/{pattern}"))
+            assert paths, pattern
+            assert [path for path in paths if wheel.read(str(path.relative_to(CHECKOUT))) != path.read_bytes()] == []
+        assert "cortexd/share/systemd/cortexd.service" in wheel.namelist()

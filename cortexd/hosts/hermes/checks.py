@@ -1,4 +1,4 @@
-"""The doctor's look at Hermes: the plugin in each profile, what it achieved in real turns, and each model's effort."""
+"""`cortexd doctor`'s checks of Hermes: each profile's plugin, its recent turns, and whether the model takes effort."""
 
 import json
 import re
@@ -22,10 +22,8 @@ from cortexd.hosts.hermes.plugin.report import Feature
 from cortexd.hosts.hermes.plugin_report import PluginReport, read_report
 from cortexd.text.wording import age
 
-_LAUNCHED = re.compile(r"""(/[^\n"']*?/bin)/(?:python[\d.]*|hermes)\b""")
+_LAUNCHER_FOLDER = re.compile(r"""(/[^\n"']*?/bin)/(?:python[\d.]*|hermes)\b""")
 _NO_EFFORT_FIX = "Routing changes nothing on this route. Choose a reasoning model, or run `cortexd router off`."
-
-
 _LONGEST_MODEL_CALL = timedelta(minutes=30)
 _UPGRADE = "If it fails again, upgrade cortexd. Until then, Hermes does without it."
 _FIXES: dict[str, str] = {
@@ -36,9 +34,11 @@ _FIXES: dict[str, str] = {
 
 def check_hermes(profiles: list[Profile], socket: Path) -> Iterator[DoctorCheck]:
     for profile in profiles:
-        yield from _plugin(profile, socket)
-    routes = {profile: _Route(profile.home) for profile in profiles if profile.home.is_dir()}
-    gets_effort = _ask_hermes([route.model for route in routes.values() if route.is_openrouter and route.model])
+        yield from _check_plugin(profile, socket)
+    routes = {profile: _ModelRoute(profile.home) for profile in profiles if profile.home.is_dir()}
+    gets_effort = _openrouter_gets_effort(
+        [route.model for route in routes.values() if route.is_openrouter and route.model]
+    )
     for profile, route in routes.items():
         reason = route.why_effort_is_ignored(gets_effort)
         name = f"model {profile.name}".strip()
@@ -49,7 +49,7 @@ def check_hermes(profiles: list[Profile], socket: Path) -> Iterator[DoctorCheck]
         )
 
 
-class _Route:
+class _ModelRoute:
     def __init__(self, home: Path) -> None:
         self.model = hermes_setting(home, "model", "default") or hermes_setting(home, "model") or ""
         self._provider = hermes_setting(home, "model", "provider") or "auto"
@@ -66,7 +66,7 @@ class _Route:
         return None
 
 
-def _plugin(profile: Profile, socket: Path) -> Iterator[DoctorCheck]:
+def _check_plugin(profile: Profile, socket: Path) -> Iterator[DoctorCheck]:
     name, install = f"plugin {profile.name}".strip(), f"Run `cortexd install{profile.option}`"
     if not profile.home.is_dir():
         yield warned(name, f"there is no Hermes home at {profile.home}", f"{install} once Hermes is set up.")
@@ -81,9 +81,8 @@ def _plugin(profile: Profile, socket: Path) -> Iterator[DoctorCheck]:
     elif not is_enabled:
         yield failed(name, "installed, but not enabled", f"{install}, and restart Hermes.")
     elif not profile.plugin_is_current(socket):
-        yield failed(
-            name, "older than this cortexd, or installed for another socket", f"{install}, and restart Hermes."
-        )
+        cause = "from another version of cortexd, or installed for another socket"
+        yield failed(name, cause, f"{install}, and restart Hermes.")
     else:
         yield passed(name, "installed, enabled and current")
         yield from check_turns(profile)
@@ -92,8 +91,8 @@ def _plugin(profile: Profile, socket: Path) -> Iterator[DoctorCheck]:
         yield failed(name, f"{RIVAL_NAME} is enabled too, and its choice of effort wins over cortexd's", fix)
 
 
-def _ask_hermes(openrouter_models: list[str]) -> Json:
-    """Whether it sends each of them an effort. Empty when its installation is not found."""
+def _openrouter_gets_effort(openrouter_models: list[str]) -> Json:
+    """Asks Hermes whether it sends OpenRouter an effort for each model. Empty if Hermes is not found."""
     question = json.dumps(openrouter_models)
     for python in _interpreters() if openrouter_models else ():
         with tempfile.TemporaryDirectory() as scratch:  # Importing Hermes writes to its home.
@@ -105,11 +104,11 @@ def _ask_hermes(openrouter_models: list[str]) -> Json:
 
 
 def _interpreters() -> list[Path]:
-    """The one that the `hermes` script or its wrapper starts, then the place where Hermes's installer puts it."""
+    """Candidates for Hermes's Python: the one that the `hermes` script starts, then its installer's default."""
     folders = []
     if script := shutil.which("hermes"):
         with Path(script).open(errors="replace") as file:
-            folders += [*map(Path, _LAUNCHED.findall(file.read(4_096))), Path(script).resolve().parent]
+            folders += [*map(Path, _LAUNCHER_FOLDER.findall(file.read(4_096))), Path(script).resolve().parent]
     folders.append(places.profile_home("default") / "hermes-agent/venv/bin")
     return [folder / "python3" for folder in dict.fromkeys(folders) if (folder / "python3").exists()]
 
@@ -123,10 +122,10 @@ def check_turns(profile: Profile) -> Iterator[DoctorCheck]:
     elif report is None:
         yield passed(name, "none since the plugin was installed; send Hermes a message to try it")
     else:
-        yield from _features(name, report)
+        yield from _check_features(name, report)
 
 
-def _features(name: str, report: PluginReport) -> Iterator[DoctorCheck]:
+def _check_features(name: str, report: PluginReport) -> Iterator[DoctorCheck]:
     working = {feature: one.worked_at for feature, one in report.features.items() if one.worked_at and not one.failure}
     if achieved := [feature for feature in working if feature not in (Feature.TURNS, Feature.DAEMON)]:
         latest = max(working[feature] for feature in achieved)

@@ -1,4 +1,4 @@
-"""The plugin in one Hermes home."""
+"""Installs, enables and removes the plugin in a Hermes profile."""
 
 import json
 import shutil
@@ -14,13 +14,15 @@ from cortexd.core.files import read_bytes, read_text, write_atomically
 from cortexd.core.steps import Step
 from cortexd.errors import BadInputError, MissingError, UnreadableError
 from cortexd.hosts.hermes import plugin_list
-from cortexd.hosts.hermes.home import is_profile
+from cortexd.hosts.hermes.home import CONFIG_NAME, is_profile, profiles_in
 from cortexd.hosts.hermes.plugin.link import INSTALL_RECORD
 
 PLUGIN_NAME = "cortexd"
 RIVAL_NAME = "reasoning-router"
 _PLUGIN = Path(__file__).with_name("plugin")
 _MANIFEST = "plugin.yaml"
+_FORMER_SUBFOLDER = "plugin"
+"""Where release 0.1.0 installed the modules."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +35,7 @@ class Profile:
 
     @property
     def config(self) -> Path:
-        return self.home / "config.yaml"
+        return self.home / CONFIG_NAME
 
     @property
     def name(self) -> str:
@@ -41,7 +43,7 @@ class Profile:
 
     @property
     def option(self) -> str:
-        """What chooses this profile on the command line of cortexd and of Hermes."""
+        """The flag that selects this profile, for both cortexd and Hermes."""
         return f" --profile {self.name}" if self.name else ""
 
     def has_plugin(self) -> bool:
@@ -53,16 +55,17 @@ class Profile:
     def plugin_is_current(self, socket: Path) -> bool:
         files = _plugin_files(socket)
         if socket == places.socket_path() and not (self.folder / INSTALL_RECORD).exists():
-            del files[INSTALL_RECORD]  # `hermes plugins install` writes none, and the plugin then looks there.
-        return all(steps.holds(self.folder / name, content) for name, content in files.items())
+            del files[INSTALL_RECORD]  # `hermes plugins install` writes none, so the plugin uses the default.
+        return self._holds(files)
 
     def enables(self, name: str) -> bool:
         text = self._config_text()
         return name in plugin_list.listed(text, "enabled") and name not in plugin_list.listed(text, "disabled")
 
     def install(self, socket: Path) -> Iterator[Step]:
-        if not self.plugin_is_current(socket):
-            yield Step("write", self.folder, partial(self._write_plugin, socket))
+        files = _plugin_files(socket)
+        if not self._holds(files):
+            yield Step("write", self.folder, partial(self._write_plugin, files))
         yield from self._edit_config("enable", enabled=True, disabled=False)
 
     def disable(self) -> Iterator[Step]:
@@ -70,14 +73,19 @@ class Profile:
 
     def remove_plugin(self) -> Iterator[Step]:
         if self.has_plugin():
-            yield Step("remove", self.folder, partial(shutil.rmtree, self.folder))
+            remove = self.folder.unlink if self.folder.is_symlink() else partial(shutil.rmtree, self.folder)
+            yield Step("remove", self.folder, remove)
 
-    def _write_plugin(self, socket: Path) -> None:
-        files = {self.folder / name: content for name, content in _plugin_files(socket).items()}
-        for path, content in files.items():
-            write_atomically(path, content, new_mode=0o644)
-        for outdated in set(self.folder.rglob("*.py")) - files.keys():
-            outdated.unlink()
+    def _holds(self, files: dict[str, bytes]) -> bool:
+        return all(steps.holds(self.folder / name, content) for name, content in files.items())
+
+    def _write_plugin(self, files: dict[str, bytes]) -> None:
+        for name, content in files.items():
+            write_atomically(self.folder / name, content, new_mode=0o644)
+        for module in self.folder.glob("*.py"):
+            if module.name not in files:
+                module.unlink()
+        shutil.rmtree(self.folder / _FORMER_SUBFOLDER, ignore_errors=True)
 
     def _edit_config(self, verb: str, **lists: bool) -> Iterator[Step]:
         try:
@@ -107,7 +115,7 @@ class Profile:
 
 
 def active_profile() -> Profile:
-    """The one that a plain `hermes` uses, which `hermes profile use` changes."""
+    """The profile that `hermes` uses by default, as set by `hermes profile use`."""
     home = places.hermes_home()
     try:
         chosen = places.profile_home(read_text(home / "active_profile").text.strip() or "default")
@@ -118,7 +126,7 @@ def active_profile() -> Profile:
 
 def all_profiles() -> list[Profile]:
     root = places.profile_home("default")
-    return [Profile(home) for home in (root, *sorted(root.glob("profiles/*"))) if home.is_dir()]
+    return [Profile(home) for home in (root, *profiles_in(root)) if home.is_dir()]
 
 
 def _plugin_files(socket: Path) -> dict[str, bytes]:
