@@ -10,7 +10,7 @@ from pathlib import Path
 from cortexd.core.freshness import Stamp, stamp
 from cortexd.dashboard.source import DataSource
 from cortexd.errors import CortexdError
-from cortexd.hosts.hermes.home import HISTORY_NAME, SOUL_NAME
+from cortexd.hosts.hermes.home import HISTORY_NAME, SOUL_NAME, memories_folder
 from cortexd.hosts.hermes.skill_format import SKILL_FILE
 from cortexd.hosts.hermes.skills import skill_folders, skill_roots
 from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE
@@ -19,13 +19,7 @@ from cortexd.status.service import LogReply
 from cortexd.text.digest import digest
 from cortexd.wiki.service.indexes import locate
 
-_POLLED_FILES = (
-    HISTORY_NAME,
-    f"{HISTORY_NAME}-wal",
-    SOUL_NAME,
-    f"memories/{CHAINS_FILE}",
-    f"memories/{CONFLICTS_FILE}",
-)
+_POLLED_FILES = (HISTORY_NAME, f"{HISTORY_NAME}-wal", SOUL_NAME)
 
 
 def fingerprint(source: DataSource) -> str:
@@ -42,6 +36,7 @@ def _polled_state(source: DataSource) -> Iterator[object]:
     yield source.ask("/v1/router/stats", StatsReply, days=1, recent=1).recent
     yield os.path.isdir(locate(source.home))  # noqa: PTH112 - the method can raise.
     yield from (_last_write(source.home / name) for name in _POLLED_FILES)
+    yield from (_last_write(memories_folder(source.home) / name) for name in (CHAINS_FILE, CONFLICTS_FILE))
     for folder in skill_folders(skill_roots(source.home)):
         yield folder, _last_write(folder / SKILL_FILE)
 

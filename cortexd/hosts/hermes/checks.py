@@ -36,9 +36,8 @@ def check_hermes(profiles: list[Profile], socket: Path) -> Iterator[DoctorCheck]
     for profile in profiles:
         yield from _check_plugin(profile, socket)
     routes = {profile: _ModelRoute(profile.home) for profile in profiles if profile.home.is_dir()}
-    gets_effort = _openrouter_gets_effort(
-        [route.model for route in routes.values() if route.is_openrouter and route.model]
-    )
+    models = [route.model for route in routes.values() if route.is_openrouter and route.model]
+    gets_effort = _openrouter_gets_effort(models)
     for profile, route in routes.items():
         reason = route.why_effort_is_ignored(gets_effort)
         name = f"model {profile.name}".strip()
