@@ -11,8 +11,7 @@ import torch
 import wordfreq
 from transformers import AutoModel, AutoTokenizer
 
-from cortexd.routing.features import key
-from cortexd.routing.terms import fold, is_unspaced
+from cortexd.routing.features import is_han_or_kana, key, tokens
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WORD_START = "▁"
@@ -77,7 +76,7 @@ def distil_vocabulary(cache: Path) -> Vocabulary:
     known = set(pieces.pieces.tolist())
     words = _cached(cache / "words.npz", lambda: Teacher().words({w: common[w] for w in common if w not in known}))
     wanted = [
-        rank < COMMON_PIECES or piece in common or len(piece.strip()) == 1 or is_unspaced(piece)
+        rank < COMMON_PIECES or piece in common or len(piece.strip()) == 1 or is_han_or_kana(piece)
         for rank, piece in enumerate(pieces.pieces.tolist())
     ]
     pieces = pieces.take(np.flatnonzero(wanted))
@@ -91,8 +90,8 @@ def _common_words() -> dict[str, tuple[str, float]]:
     for language, count in COMMON_WORDS.items():
         frequencies = wordfreq.get_frequency_dict(language)
         for spelling in wordfreq.top_n_list(language, count):
-            folded, score = fold(spelling).strip(), math.log(frequencies[spelling])
-            piece = folded if is_unspaced(folded) else f" {folded}"
+            folded, score = " ".join(tokens(spelling)), math.log(frequencies[spelling])
+            piece = folded if is_han_or_kana(folded) else f" {folded}"
             if folded.isalpha() and (piece not in words or score > words[piece][1]):
                 words[piece] = (spelling, score)
     return words
@@ -108,7 +107,7 @@ def _cached(path: Path, encode: Callable[[], Vocabulary]) -> Vocabulary:
 
 def _piece(spelling: str) -> str | None:
     letters = spelling.removeprefix(WORD_START)
-    folded = fold(letters).strip()
+    folded = " ".join(tokens(letters))
     if not folded or " " in folded or len(folded) < len(letters) or (folded.isdigit() and len(folded) > 1):
         return None
     return f" {folded}" if spelling.startswith(WORD_START) else folded

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from cortexd.routing.features import tokens
 from cortexd.routing.meaning import MODEL_FILE
 from cortexd.routing.reading import read
 from training.examples import HERE, Example, load_examples
@@ -24,7 +25,7 @@ def parser_for(description: str | None) -> argparse.ArgumentParser:
 def prepare(cache: Path) -> tuple[list[Example], Table]:
     torch.set_num_threads(1)  # Sums come out the same on every run.
     examples = load_examples()
-    words = {word for example in examples for word in read(example.text).folded.split()}
+    words = {word for example in examples for word in tokens(read(example.text).words)}
     return examples, compress(distil_vocabulary(cache), words)
 
 

@@ -7,6 +7,8 @@ from enum import Flag, auto
 
 from cortexd.text.front_matter import split_front_matter
 from cortexd.text.markdown import BlockKind, blocks
+from cortexd.text.sentences import sentences
+from cortexd.text.word_lists import NEGATIONS, WordList, word_line
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FENCE = re.compile(r"[\s>*+\d.-]*+(?:`{3,}+|~{3,}+)\s*+([\w+-]*)")
@@ -16,8 +18,9 @@ _LEAD_CHARS = 300
 
 _CODE_SPAN, _LINK_TARGET, _PATH = r"`[^`\n]*+`", r"\]\([^)\n]*+\)", r"(?<![\w./-])[\w.-]*+/[\w./-]*+"
 _NAMES = re.compile(f"{_CODE_SPAN}|{_LINK_TARGET}|{_PATH}")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\bex)(?<!\bvs)[.!?]\s|[。！？]")
+_JOINER = re.compile(r"(?<=\w)[-_]+|[-_]+(?=\w)")
 _CLAUSE_END = re.compile(r"[;；—|]|: | - ")
+_NAME = "x"
 _REACH = 300
 _NEAR_WORDS = 6
 
@@ -74,74 +77,71 @@ class Hedge(Flag):
     """In another project or on a server, or the name of a branch."""
 
 
-def _any_of(english: str, others: str = "") -> re.Pattern[str]:
-    """Phrases between commas. Other languages inflect, or write no spaces, so theirs match inside words too."""
-    whole, partial = ("|".join(" ".join(one.split()) for one in re.split(r",\s", text)) for text in (english, others))
-    return re.compile(rf"(?<![\w-])(?:{whole})(?![\w-])" + (f"|{partial}" if partial else ""))
-
-
-_EXAMPLE = _any_of(
-    r"e\.?g, ex, for instance, examples?, such as, naming, (?:kebab|snake|camel|pascal).?case",
-    r"例, 比如, 如[ :：], 命名, 예[:시를) ], ejemplo, exempl[eo], beispiel, z\. ?b, пример, ví dụ, เช่น, ❌",
-)
-_LIKENESS = _any_of("like, say, named?, names, pattern:, format:, good, bad, wrong, incorrect, becomes, maps? to")
-_DENIAL = _any_of(
-    "no, not, never, don.t, avoid, without, instead of, rather than, neither, nor, unlike, isn.t, old, was, were",
-    "不要, 不是, 不再, 没有, 禁止, 勿, 无, 旧, nunca, kein, нет, ห้าม",
-)
-_GONE = _any_of(
-    """removed, deleted, renamed, moved, replaced, retired, dropped, gone, no longer, formerly, former, previously,
-    used to be, legacy, deprecated, obsolete, superseded, absent, non-?existent, (?:not|doesn.t|don.t) (?:yet )?exist,
-    (?:if|when|where|once) (?:[^ ]+ ){0,4}(?:exists?|present|available|added|defined|configured|missing), if any, yet,
-    (?:is|are) (?:not defined|not configured|not available|missing), planned, todo, proposed""",
-    "已删除, 移除, 废弃, 不存在, 计划, 削除, 廃止, 予定, 삭제, 예정, 없, eliminad, removid, supprimé, entfernt, удал",
-)
-_CREATION = _any_of(
-    """creat(?:e|es|ing), add(?:ing)? (?:an?|one|to), new, generates?, writes?, writing, saves?, outputs?, produces?,
-    emits?, scaffolds?, copy, copies, rename, extract, split, introduce, put, place, downloads?, exports? to, if, any,
-    check for, consider""",
-    """创建, 新建, 新增, 生成, 输出, 写入, 保存, 如果, 若, 作成, 出力, 생성, 저장, crear, criar, crie, créer, erstell,
-    созда, если""",
-)
-_MADE_LATER = _any_of(
-    """optional, optionally, future, will, would, later, eventually, to be, created, generated, auto-generated,
-    written, saved, produced, copied, downloaded, at runtime, git-?ignored, ignored, untracked, local-only,
-    not (?:tracked|committed|checked in), (?:if|when|as) needed""",
-    "可选, 待, 生成, opcional",
-)
-_ELSEWHERE = _any_of(
-    """upstream, sibling, your (?:project|app),
-    (?:that|other|another|separate|external|target|their|parent|downstream|consumer|private|user.s)
-    (?:[^ ]+ )?(?:repos?|repository|repositories|projects?|codebase|workspace),
-    branch, branches, on the server, in the container, bucket""",
-    "上游, 分支, ブランチ, 브랜치",
-)
-_SUPPOSING_HEADING = _any_of(
-    """examples?, naming, planned, plans?, future, roadmap, todo, proposed, suggested, recommended, removed, deleted,
-    legacy, history, changelog, recent changes, outputs?, generated, template, target""",
-    "示例, 命名, 计划, 规划, 예시",
-)
+# A hyphenated word is listed without its hyphen; see `_plain`.
+_EXAMPLE = WordList("""
+    e.g, eg, ex, for instance, example/examples, such as, naming
+    kebab/snake/camel/pascal case, kebabcase/snakecase/camelcase/pascalcase
+    例, 比如, 命名, 예시, ejemplo*, exemple*, exemplo*, beispiel*, z.B, zB, пример*, например, ví dụ, เช่น, ❌
+""")
+# These words introduce an example only with their punctuation, which a word list does not see.
+_EXAMPLE_LABEL, _FORMAT_LABEL = re.compile("如[ :：]|예[:를) ]"), re.compile(r"\b(?:pattern|format):")
+_LIKENESS = WordList("like, say, name/named/names, good, bad, wrong, incorrect, becomes, map/maps to")
+_DENIAL = NEGATIONS + WordList("avoid, instead of, rather than, unlike, old, was, were, 无, 旧")
+_GONE = WordList("""
+    removed, deleted, renamed, moved, replaced, retired, dropped, gone, no longer, formerly, former, previously
+    used to be, legacy, deprecated, obsolete, superseded, absent, nonexistent, not/doesn't/don't yet? exist
+    if/when/where/once _? _? _? _? exist/exists/present/available/added/defined/configured/missing, if any, yet
+    is/are not defined/configured/available, is/are missing, planned, todo, proposed
+    已删除, 移除, 废弃, 不存在, 计划, 削除, 廃止, 予定, 삭제, 예정, 없
+    eliminad*, removid*, supprimé/supprimée/supprimés/supprimées, entfernt*, удал*
+""")
+_CREATION = WordList("""
+    create/creates/creating, add/adding a/an/one/to, new, generate/generates, write/writes/writing, save/saves
+    output/outputs, produce/produces, emit/emits, scaffold/scaffolds, copy/copies, rename, extract, split, introduce
+    put, place, download/downloads, export/exports to, if, any, check for, consider
+    创建, 新建, 新增, 生成, 输出, 写入, 保存, 如果, 若, 作成, 出力, 생성, 저장
+    crear*, criar*, crie, créer*, erstell*, созда*, если
+""")
+_MADE_LATER = WordList("""
+    optional, optionally, future, will, would, later, eventually, to be, created, generated, autogenerated
+    written, saved, produced, copied, downloaded, at runtime, gitignored, ignored, untracked, localonly
+    not tracked/committed, not checked in, if/when/as needed
+    可选, 待, 生成, opcional*
+""")
+_ELSEWHERE = WordList(
+    "that/other/another/separate/external/target/their/parent/downstream/consumer/private/user's _? "
+    "repo/repos/repository/repositories/project/projects/codebase/workspace"
+) + WordList("""
+    upstream, sibling, your project/app, branch/branches, on the server, in the container, bucket
+    上游, 分支, ブランチ, 브랜치
+""")
+_HYPOTHETICAL_HEADING = WordList("""
+    example/examples, naming, planned, plan/plans, future, roadmap, todo, proposed, suggested, recommended, removed
+    deleted, legacy, history, changelog, recent changes, output/outputs, generated, template, target
+    示例, 命名, 计划, 规划, 예시
+""")
 
 
 def hedges(text: str, start: int, end: int) -> Hedge:
-    """What the sentence around `text[start:end]` takes back of the claim that it exists."""
-    left = max(0, start - _REACH)
-    # A span that the window cuts open would pair its backtick with the wrong one.
-    before = _SENTENCE_END.split(_plain("`" * (text.count("`", left, start) % 2) + text[left:start]))[-1]
-    sentence = f"{before} _ {_SENTENCE_END.split(_plain(text[end : end + _REACH]))[0]}"
+    """The reasons why the sentence around `text[start:end]` does not claim that it exists."""
+    before, after = _sentence_around(text, start, end)
+    sentence = word_line(f"{before} {_NAME} {after}")
+    near = _last_words(before, _NEAR_WORDS)
+    is_labelled = _EXAMPLE_LABEL.search(before) or _FORMAT_LABEL.search(near)
+    clause = _last_words(_CLAUSE_END.split(before)[-1], _NEAR_WORDS)
     signs = {
-        Hedge.EXAMPLE: _EXAMPLE.search(before) or _LIKENESS.search(_last_words(before, _NEAR_WORDS)),
-        Hedge.DENIED: _GONE.search(sentence) or _DENIAL.search(_last_words(_CLAUSE_END.split(before)[-1], _NEAR_WORDS)),
-        Hedge.UNMADE: _MADE_LATER.search(sentence) or _CREATION.search(_last_words(before, 2 * _NEAR_WORDS)),
-        Hedge.ELSEWHERE: _ELSEWHERE.search(sentence),
+        Hedge.EXAMPLE: is_labelled or _EXAMPLE.occurs_in(before) or _LIKENESS.occurs_in(near),
+        Hedge.DENIED: _GONE.occurs_in_line(sentence) or _DENIAL.occurs_in(clause),
+        Hedge.UNMADE: _MADE_LATER.occurs_in_line(sentence) or _CREATION.occurs_in(_last_words(before, 2 * _NEAR_WORDS)),
+        Hedge.ELSEWHERE: _ELSEWHERE.occurs_in_line(sentence),
     }
     return Hedge(sum(hedge.value for hedge, sign in signs.items() if sign))
 
 
 def inherited_hedges(headings: tuple[str, ...], leads: tuple[str, ...]) -> Hedge:
     """The document's title is passed over: it speaks of the project, not of one passage."""
-    is_supposed = any(_SUPPOSING_HEADING.search(_plain(heading)) for heading in headings[1:] or headings)
-    found = Hedge.UNMADE if is_supposed else Hedge.NONE
+    is_hypothetical = any(_HYPOTHETICAL_HEADING.occurs_in(_plain(heading)) for heading in headings[1:] or headings)
+    found = Hedge.UNMADE if is_hypothetical else Hedge.NONE
     for lead in leads:
         if lead.rstrip("*_ ").endswith((":", "：", "|")):
             introduction = lead.rstrip("*_ :：")
@@ -149,9 +149,20 @@ def inherited_hedges(headings: tuple[str, ...], leads: tuple[str, ...]) -> Hedge
     return found
 
 
+def _sentence_around(text: str, start: int, end: int) -> tuple[str, str]:
+    """Its parts before and after `text[start:end]`."""
+    left = max(0, start - _REACH)
+    # A span that the window cuts open would pair its backtick with the wrong one.
+    before = _plain("`" * (text.count("`", left, start) % 2) + text[left:start])
+    window = before + _NAME + _plain(text[end : end + _REACH])
+    sentence = next(one for one in sentences(window, at_semicolons=False) if one.end > len(before))
+    return before[sentence.start :], window[len(before) + len(_NAME) : sentence.end]
+
+
 def _last_words(text: str, count: int) -> str:
     return " ".join(text.split()[-count:])
 
 
 def _plain(text: str) -> str:
-    return _NAMES.sub("_", text).lower().replace("*", "").replace("\n", " ")
+    """With one word for each name, and compounds joined, so that `no-cache` and `new_user` are not read as prose."""
+    return _JOINER.sub("", _NAMES.sub(_NAME, text)).lower().replace("*", "").replace("\n", " ")

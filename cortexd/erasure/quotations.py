@@ -6,16 +6,16 @@ A text quotes an entry if it has four of its words in a row, the whole of a shor
 import re
 from collections.abc import Iterable, Iterator
 
+from cortexd.text.folding import UNSPACED, fold
 from cortexd.text.secrets import mask, secrets_in
+from cortexd.text.sentences import sentences
 
 GAP = "…"
 
 _RUN = 4
 _MIN_CHARS = 4
-_UNSPACED = r"\u0e00-\u0e7f\u3040-\u9fff"
-_LETTER = rf"[^\W{_UNSPACED}]"
-_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:[^\s\w\"\\,=:]+{_LETTER}+)*")
-_SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|[\n。！？]")
+_LETTER = rf"[^\W{UNSPACED}]"
+_WORD = re.compile(rf"[{UNSPACED}]|{_LETTER}+(?:[^\s\w\"\\,=:]+{_LETTER}+)*")
 
 _Run = tuple[str, ...]
 
@@ -44,7 +44,7 @@ class Quotations:
     def removed_from(self, text: str) -> str:
         """With `GAP` in place of each quotation."""
         found = list(_WORD.finditer(text))
-        words = tuple(one[0].casefold() for one in found)
+        words = tuple(fold(one[0]) for one in found)
         quoted: set[int] = set()
         for index, word in enumerate(words):
             for run in self._runs.get(word, ()):
@@ -63,14 +63,14 @@ class Quotations:
 def _runs(text: str) -> Iterator[_Run]:
     words = _words(text)
     # A character of a script without spaces is about half a word.
-    length = _RUN * 2 if re.search(f"[{_UNSPACED}]", text) else _RUN
+    length = _RUN * 2 if re.search(f"[{UNSPACED}]", text) else _RUN
     yield from (words[start : start + length] for start in range(max(len(words) - length, 0) + 1))
     # "Yes." as one of several sentences would be found everywhere.
-    yield from (run for run in map(_words, _SENTENCE_END.split(text)) if 1 < len(run) < length)
+    yield from (run for sentence in sentences(text) if 1 < len(run := _words(sentence.text)) < length)
 
 
 def _words(text: str) -> _Run:
-    return tuple(word.casefold() for word in _WORD.findall(text))
+    return tuple(map(fold, _WORD.findall(text)))
 
 
 def _line(text: str) -> str:

@@ -3,10 +3,11 @@
 from cortexd.routing import vocabulary
 from cortexd.routing.decision import PendingIntent, Proposal, RouteSource, Task
 from cortexd.routing.effort import Effort, MessageKind, Offer, odds_of
+from cortexd.routing.features import width
 from cortexd.routing.guardrails import matched_groups, named_risk, requested_effort
 from cortexd.routing.meaning import LIKELY, PLAINLY, POSSIBLY, PROBABLY, Model, Prediction, cheapest_effort
 from cortexd.routing.reading import Paste, Reading
-from cortexd.routing.terms import TermMatch, width
+from cortexd.text.word_lists import WordMatch
 
 # An offer is among a response's last sentences, or is a question with a plan listed under it.
 _LAST_SENTENCES = 3
@@ -44,7 +45,8 @@ def _offer(sentence: Reading, model: Model) -> Offer | None:
     judgement = model.judge(sentence)
     odds = judgement.offer_odds
     # Most closing questions are offers, and most remarks are not.
-    most_doubt = PLAINLY if sentence.folded in vocabulary.OFFERING else PROBABLY if sentence.asks else POSSIBLY
+    sounds_like_offer = vocabulary.OFFERING.occurs_in_line(sentence.folded)
+    most_doubt = PLAINLY if sounds_like_offer else PROBABLY if sentence.asks else POSSIBLY
     if not judgement.understood or odds[Offer.NONE] > most_doubt:
         return None
     if odds[Offer.LIGHT] / (1 - odds[Offer.NONE]) > (PLAINLY if matched_groups(sentence) else LIKELY):
@@ -70,7 +72,7 @@ def approval(reading: Reading, judgement: Prediction, pending: PendingIntent) ->
         return None
     asks_for_more = odds_of(Effort.XHIGH, judgement.odds) > PLAINLY
     effort = max(pending.effort, Effort.XHIGH) if asks_for_more else pending.effort
-    features = (yes.term,) if yes else judgement.evidence(MessageKind.APPROVAL)
+    features = (yes.text,) if yes else judgement.evidence(MessageKind.APPROVAL)
     return Proposal(effort, RouteSource.PENDING_INTENT, "approval", "approves the work that was offered", features)
 
 
@@ -80,7 +82,7 @@ def refusal(reading: Reading, judgement: Prediction) -> Proposal | None:
     refuses = (no and not reading.asks) or _as_answer(judgement, judgement.odds[MessageKind.REFUSAL]) > LIKELY
     if not refuses or judgement.work_odds > PLAINLY:
         return None
-    features = (no.term,) if no else judgement.evidence(MessageKind.REFUSAL)
+    features = (no.text,) if no else judgement.evidence(MessageKind.REFUSAL)
     return Proposal(
         Effort.LOW, RouteSource.MODEL, MessageKind.REFUSAL.value, "declines the work that was offered", features
     )
@@ -98,7 +100,7 @@ def follow_up(reading: Reading, judgement: Prediction, task: Task) -> Proposal |
     return Proposal(task.effort, RouteSource.FOLLOW_UP, "task_in_hand", "follows up on the task in hand", features)
 
 
-def _approves(reading: Reading, judgement: Prediction, yes: TermMatch | None, no: TermMatch | None) -> bool:
+def _approves(reading: Reading, judgement: Prediction, yes: WordMatch | None, no: WordMatch | None) -> bool:
     odds = judgement.odds
     if yes and _only_puts_off(reading.folded[yes.end :]):
         return False
@@ -111,7 +113,7 @@ def _approves(reading: Reading, judgement: Prediction, yes: TermMatch | None, no
     return judgement.understood and consent > (PLAINLY if no else LIKELY)
 
 
-def _opening_answer(reading: Reading) -> tuple[TermMatch | None, TermMatch | None]:
+def _opening_answer(reading: Reading) -> tuple[WordMatch | None, WordMatch | None]:
     """The "yes" or the "no" that the message opens with. The longer counts: "yeah no" is a no."""
     yes, no = vocabulary.YES.opening(reading.folded), vocabulary.NO.opening(reading.folded)
     if yes and no:

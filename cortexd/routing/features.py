@@ -12,7 +12,7 @@ from itertools import pairwise
 from zlib import crc32
 
 from cortexd.routing.reading import Reading
-from cortexd.routing.terms import is_unspaced, width
+from cortexd.text.folding import EMOJI, HAN_AND_KANA, fold, fold_case, without_apostrophes
 
 CUE_BUCKETS = 1 << 15
 # What a long message wants is said near its start or its end.
@@ -22,6 +22,24 @@ _LONGEST_UNSPACED_PIECE = 6
 _UNKNOWN_LETTER_SCORE = -30.0
 _WORDS_REMEMBERED = 2_000
 _NUMBER = re.compile(r" \d+(?= )")
+_TOKEN = re.compile(rf"[{HAN_AND_KANA}]+|[^\W_{HAN_AND_KANA}]+|[{EMOJI}]")
+_HAN_OR_KANA = re.compile(f"[{HAN_AND_KANA}]")
+_FOLDED_LETTERS = re.compile("[\u00c0-\u024fё]+")
+
+
+def tokens(text: str) -> list[str]:
+    """The model's words. It knows Latin, Cyrillic, Han and kana, and was trained with other scripts left unfolded."""
+    lower = without_apostrophes(fold_case(text).replace("’", "'"))
+    return _TOKEN.findall(_FOLDED_LETTERS.sub(lambda letters: fold(letters[0]), lower))
+
+
+def is_han_or_kana(word: str) -> bool:
+    return not word.isascii() and _HAN_OR_KANA.match(word) is not None
+
+
+def width(text: str) -> int:
+    """A length that is comparable across scripts: one Han or kana character says as much as three letters."""
+    return len(text) + (0 if text.isascii() else 2 * len(_HAN_OR_KANA.findall(text)))
 
 
 def key(text: str) -> int:
@@ -37,7 +55,7 @@ class Pieces:
 
     def _cut(self, word: str) -> list[tuple[str, int]]:
         """The likeliest pieces of `word`, each with its row in the table. Unknown letters are left out."""
-        unspaced = is_unspaced(word)
+        unspaced = is_han_or_kana(word)
         text, longest = (word, _LONGEST_UNSPACED_PIECE) if unspaced else (f" {word}", _LONGEST_PIECE)
         if (row := self._row(text)) is not None:
             return [(word, row)]
@@ -69,13 +87,14 @@ class Features:
 
 def features_of(reading: Reading, pieces: Pieces) -> Features:
     """The cues are pairs of words, words, runs of four letters and shapes. In Han and kana a character is a word."""
-    words = _words(reading)
-    units = [unit for word in words for unit in (word if is_unspaced(word) else [word])]
+    line = f" {' '.join(tokens(reading.words))} "
+    words = _words_at_ends(line)
+    units = [unit for word in words for unit in (word if is_han_or_kana(word) else [word])]
     cues = {_bucket(f"{one} {other}"): _phrase(one, other).strip("^$ ") for one, other in pairwise(["^", *units, "$"])}
     for unit in units:
         cues |= _spelling(unit)
     cues |= {_bucket(shape): shape for shape in _shapes(reading)}
-    length = 1 << min(width(reading.folded).bit_length() - 1, 8)
+    length = 1 << min(width(line).bit_length() - 1, 8)
     cues[_bucket(f"<length {length}+>")] = "<short>" if length < 64 else "<long>"
     cut = [piece for word in words for piece in pieces.cut(word)]
     names = [name for name, _ in cut]
@@ -90,11 +109,11 @@ def _bucket(cue: str) -> int:
 def _phrase(*names: str) -> str:
     words = dict.fromkeys(names)
     phrase = " ".join(words)
-    return phrase if phrase.isascii() or not all(map(is_unspaced, words)) else "".join(words)
+    return phrase if phrase.isascii() or not all(map(is_han_or_kana, words)) else "".join(words)
 
 
-def _words(reading: Reading) -> list[str]:
-    folded = _NUMBER.sub(" 1", reading.folded)
+def _words_at_ends(line: str) -> list[str]:
+    folded = _NUMBER.sub(" 1", line)
     end = _END_WIDTH * len(folded) // width(folded)
     if len(folded) > 2 * end:
         folded = f"{folded[:end]} {folded[-end:]}"

@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 from cortexd.routing import vocabulary
 from cortexd.routing.decision import Proposal, RouteSource, highest
 from cortexd.routing.effort import Effort
+from cortexd.routing.features import width
 from cortexd.routing.reading import Reading
-from cortexd.routing.terms import TermMatch, Terms, fold, width
+from cortexd.text.word_lists import WordList, WordMatch, word_line
 
 _CHARS_AFTER = 20
 _CHARS_BEFORE = 40
@@ -36,35 +37,35 @@ _NAMED_EFFORT = re.compile(f" (?:{'|'.join(_WAYS_TO_NAME)})(?= )")
 
 
 GROUPS = {
-    "architecture": Terms("""
+    "architecture": WordList("""
         architect*, redesign*, system design, arquitect*, arquitet*, architektur*, архитектур*, 架构, アーキテクチャ
     """),
-    "security": Terms("""
+    "security": WordList("""
         security, auth, authenticat*, oauth, credential*, vulnerab*, permissions, secrets, seguridad, segurança
         sécurité, sicherheit*, безопасност*, уязвимост*, 安全, 漏洞, 权限, セキュリティ, 脆弱性, 認証
     """),
-    "destructive": Terms("""
+    "destructive": WordList("""
         delete, wipe, purge, destroy, truncate, rollback, roll back
         borra*, apagar, supprim*, lösch*, удали*, 删除, 削除
     """),
-    "implementation": Terms("""
+    "implementation": WordList("""
         implement*, refactor*, patch, rewrite, implémente*, refator*, реализуй*, рефактор*, 实现, 重构, 実装, リファクタ
     """),
-    "configuration": Terms("""
+    "configuration": WordList("""
         config*, reconfigur*, settings, konfigur*, настро*, конфиг*, 配置, 設定
     """),
-    "debugging": Terms("""
+    "debugging": WordList("""
         debug*, fix, troubleshoot*, diagnos*, root cause, depura*, arregla*, corrig*, conserta*, débogu*, beheb*
         исправ*, почини*, отлад*, 修复, 排查, 调试, 修正, 直して, デバッグ
     """),
-    "operations": Terms("""
+    "operations": WordList("""
         deploy*, redeploy*, restart, install, upgrade, migrat*, systemd, despliega*, desplegar, reinicia*, déploi*
         redémarr*, neustart*, задепло*, разверни*, перезапус*, 部署, 重启, 迁移, デプロイ, 再起動, 移行
     """),
-    "verification": Terms("""
+    "verification": WordList("""
         test, tests, verify, validate, pruebas, verifica*, testes, vérifi*, teste, тест*, 测试, 验证, テスト, 検証
     """),
-    "logging": Terms("""
+    "logging": WordList("""
         logging, audit*, telemetry, protokollier*, логирован*, аудит*, 审计, 監査
     """),
 }
@@ -74,32 +75,33 @@ GROUPS = {
 _NEAR = 20
 
 
-def is_requested(sentence: Reading, hit: TermMatch) -> bool:
+def is_requested(sentence: Reading, hit: WordMatch) -> bool:
     lead_in = sentence.folded[max(hit.start - _CHARS_OF_LEAD_IN, 0) : hit.start]
-    return not (lead_in in vocabulary.DISCUSSION or is_negated(sentence, hit) or is_asked_about(sentence, hit))
+    is_discussed = vocabulary.DISCUSSION.occurs_in_line(lead_in)
+    return not (is_discussed or is_negated(sentence, hit) or is_asked_about(sentence, hit))
 
 
-def is_negated(sentence: Reading, hit: TermMatch) -> bool:
+def is_negated(sentence: Reading, hit: WordMatch) -> bool:
     after = f" {_after(sentence, hit).lstrip()}"
     return _follows(vocabulary.NEGATION, sentence, hit) or vocabulary.NEGATION_AFTER.opening(after) is not None
 
 
-def is_asked_about(sentence: Reading, hit: TermMatch) -> bool:
+def is_asked_about(sentence: Reading, hit: WordMatch) -> bool:
     """As in "what does ultrathink mean"."""
-    return _after(sentence, hit) in vocabulary.DISCUSSION_AFTER
+    return vocabulary.DISCUSSION_AFTER.occurs_in_line(_after(sentence, hit))
 
 
-def is_narrated(sentence: Reading, hit: TermMatch) -> bool:
+def is_narrated(sentence: Reading, hit: WordMatch) -> bool:
     """As in "I think hard drives are loud"."""
     return _follows(vocabulary.NARRATOR, sentence, hit)
 
 
-def _after(sentence: Reading, hit: TermMatch) -> str:
+def _after(sentence: Reading, hit: WordMatch) -> str:
     clause_end = next((at + 1 for at in sentence.clause_breaks if at >= hit.end), len(sentence.folded))
     return sentence.folded[hit.end : min(hit.end + _CHARS_AFTER, clause_end)]
 
 
-def _follows(terms: Terms, sentence: Reading, hit: TermMatch) -> bool:
+def _follows(terms: WordList, sentence: Reading, hit: WordMatch) -> bool:
     before = sentence.folded[max(hit.start - _CHARS_BEFORE, 0) : hit.start]
     begins_clause = hit.start - 1 in sentence.clause_breaks
     return not begins_clause and any(not before[earlier.end :].strip() for earlier in terms.find(before))
@@ -108,7 +110,7 @@ def _follows(terms: Terms, sentence: Reading, hit: TermMatch) -> bool:
 def requested_effort(reading: Reading) -> Proposal | None:
     """The highest, if it asks for several."""
     requests = [
-        Proposal(effort, RouteSource.EXPLICIT, effort.value, f"asks for {effort} effort", (hit.term,))
+        Proposal(effort, RouteSource.EXPLICIT, effort.value, f"asks for {effort} effort", (hit.text,))
         for sentence in reading.sentences
         for effort, hit in _efforts_in(sentence.folded)
         if not (is_negated(sentence, hit) or is_narrated(sentence, hit) or is_asked_about(sentence, hit))
@@ -116,16 +118,16 @@ def requested_effort(reading: Reading) -> Proposal | None:
     return highest(*requests)
 
 
-def _efforts_in(folded: str) -> Iterator[tuple[Effort, TermMatch]]:
+def _efforts_in(folded: str) -> Iterator[tuple[Effort, WordMatch]]:
     for effort, phrases in _PHRASES:
         for hit in phrases.find(folded):
             yield effort, hit
     for match in _NAMED_EFFORT.finditer(folded):
-        yield Effort(match[match.lastindex or 0]), TermMatch(match[0][1:], match.start() + 1, match.end())
+        yield Effort(match[match.lastindex or 0]), WordMatch(match[0][1:], match.start() + 1, match.end())
 
 
 def matched_groups(reading: Reading) -> tuple[str, ...]:
-    return tuple(name for name, terms in GROUPS.items() if reading.folded in terms)
+    return tuple(name for name, terms in GROUPS.items() if terms.occurs_in_line(reading.folded))
 
 
 @dataclass(frozen=True)
@@ -134,8 +136,8 @@ class Guardrail:
 
     id: str
     reason: str
-    action: Terms
-    target: Terms | None
+    action: WordList
+    target: WordList | None
     matches: tuple[str, ...]
     ignores: tuple[str, ...]
 
@@ -206,21 +208,21 @@ def named_risk(reading: Reading) -> Proposal | None:
             if is_requested(sentence, hits[0]):
                 return _tripped(rule, hits)
         if rule.target is None and _says_to_run(reading):
-            for hit in rule.action.find(fold(reading.pasted)):
+            for hit in rule.action.find(word_line(reading.pasted)):
                 return _tripped(rule, (hit,))
     return None
 
 
 def _may_be_order(sentence: Reading) -> bool:
     """A statement may be, and so may "can you wipe the db?" and "wipe the db?"."""
-    if not sentence.asks or sentence.folded in vocabulary.POLITE:
+    if not sentence.asks or vocabulary.POLITE.occurs_in_line(sentence.folded):
         return True
     return any(rule.action.opening(sentence.folded) for rule in GUARDRAILS)
 
 
-def _occurrences(rule: Guardrail, reading: Reading) -> Iterator[tuple[Reading, tuple[TermMatch, ...]]]:
+def _occurrences(rule: Guardrail, reading: Reading) -> Iterator[tuple[Reading, tuple[WordMatch, ...]]]:
     """Each sentence that has the rule's action, with that action and then its target."""
-    if reading.folded not in rule.action:
+    if not rule.action.occurs_in_line(reading.folded):
         return
     for sentence in reading.sentences:
         for action in rule.action.find(sentence.folded):
@@ -230,7 +232,7 @@ def _occurrences(rule: Guardrail, reading: Reading) -> Iterator[tuple[Reading, t
                 yield from ((sentence, (action, target)) for target in _near(action, rule.target, sentence.folded))
 
 
-def _near(action: TermMatch, targets: Terms, sentence: str) -> Iterator[TermMatch]:
+def _near(action: WordMatch, targets: WordList, sentence: str) -> Iterator[WordMatch]:
     start = max(action.start - 2 * _NEAR, 0)
     for target in targets.find(sentence[start : action.end + 2 * _NEAR]):
         between = sentence[min(action.end, start + target.end) : max(action.start, start + target.start)]
@@ -238,8 +240,8 @@ def _near(action: TermMatch, targets: Terms, sentence: str) -> Iterator[TermMatc
             yield target
 
 
-def _tripped(rule: Guardrail, hits: tuple[TermMatch, ...]) -> Proposal:
-    return Proposal(Effort.XHIGH, RouteSource.GUARDRAIL, rule.id, rule.reason, tuple(hit.term for hit in hits))
+def _tripped(rule: Guardrail, hits: tuple[WordMatch, ...]) -> Proposal:
+    return Proposal(Effort.XHIGH, RouteSource.GUARDRAIL, rule.id, rule.reason, tuple(hit.text for hit in hits))
 
 
 def _says_to_run(reading: Reading) -> bool:

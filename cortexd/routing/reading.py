@@ -7,8 +7,9 @@ from functools import cached_property
 from itertools import accumulate
 
 from cortexd.hosts.hermes.messages import LOG_LEVEL
-from cortexd.routing.terms import UNSPACED, fold
 from cortexd.text.secrets import mask_message
+from cortexd.text.sentences import sentences
+from cortexd.text.word_lists import word_line
 
 # People ask before a paste or after it, so the two ends of a long message stand for all of it.
 _END_CHARS = 2000
@@ -52,7 +53,6 @@ _REMARK_BREAK = re.compile(r"[.,;] | (?:[-–—]{1,2}|<-) |[，。]")
 _TIME = re.compile(r"\d\d:\d\d:\d\d")
 _LINK = re.compile(r"https?://\S+")
 _MENTION = re.compile(r"<@[!&]?\d+>|^@\w+")
-_SENTENCE_END = re.compile(rf"(?<=[.!?;])\s+|(?<=[。！？；])|(?<=[{UNSPACED}][!?])|\n")
 
 
 class Paste(StrEnum):
@@ -71,21 +71,21 @@ class Reading:
 
     @cached_property
     def folded(self) -> str:
-        return fold(self.words)
+        return word_line(self.words)
 
     @property
     def sentences(self) -> "tuple[Reading, ...]":
         """Most messages are one sentence, which is then not folded a second time."""
-        return self._sentences if self.pastes or _SENTENCE_END.search(self.words) else (self,)
+        return (self,) if self._sentences == (self,) else self._sentences
 
     @cached_property
     def _sentences(self) -> "tuple[Reading, ...]":
-        return tuple(map(Reading, filter(None, map(str.strip, _SENTENCE_END.split(self.words)))))
+        return tuple(Reading(sentence.text) for sentence in sentences(self.words))
 
     @cached_property
     def clause_breaks(self) -> tuple[int, ...]:
         """The spaces of `folded` where a comma or a dash stood."""
-        clauses = filter(str.strip, map(fold, _CLAUSE_BREAK.split(self.words)))
+        clauses = filter(str.strip, map(word_line, _CLAUSE_BREAK.split(self.words)))
         return tuple(accumulate(len(clause) - 1 for clause in clauses))[:-1]
 
     @property

@@ -3,25 +3,20 @@
 Verbs are listed as orders and infinitives only, so that a story about what happened is not taken for a request.
 """
 
-from cortexd.routing.terms import Terms
+from cortexd.text.word_lists import PROHIBITIONS, WordList
 
 # How a sentence stands to what it names.
 
-NEGATION = Terms("""
-    don't, do not, never, not, without, no need to, won't, didn't, shouldn't, stop, never to, not to
-    no, nunca, sin, no hace falta, no hace falta que
-    não, sem, não precisa
-    ne, n, pas, sans, jamais, pas besoin de, pas la peine de
-    nicht, nie, niemals, ohne
-    не, не надо, не нужно, нельзя
-    不要, 别, 不用, 不必, 不需要, 无需, 不能, 没
+NEGATION = PROHIBITIONS + WordList("""
+    no need to, stop, never to, not to, no hace falta, no hace falta que, não precisa, n, pas besoin de, pas la peine de
+    не надо, не нужно, 别
 """)
 # What, straight after a verb, denies it, puts it in the past, or makes a noun or a request for words of it.
-NEGATION_AFTER = Terms("""
+NEGATION_AFTER = WordList("""
     was, went, worked, button, me the, me a, me an, nicht
     ないで, しないで, なくて, しなくて, した, しました, しちゃ, してしま, され, してくれて, してない, ボタン
 """)
-DISCUSSION = Terms("""
+DISCUSSION = WordList("""
     what, what's, why, how, when did, when was, who, which, did, does, is it, explain, meaning, difference, translate
     do I, do we, would it, will it, is there, is that, hace falta, faut-il, muss ich, нужно ли, надо ли, 是否需要
     I once, ran, typed, types, draft, reminder
@@ -35,14 +30,14 @@ DISCUSSION = Terms("""
     なぜ, どうやって, 誰が
 """)
 # What makes an order of a sentence that ends in a question mark.
-POLITE = Terms("""
+POLITE = WordList("""
     can you, can u, could you, would you, will you, can we, could we, please, pls, mind, let's, ok, okay
     puedes, podés, puede, podrías, podría, podemos, por favor, porfa, pode, poderia, consegue
     peux, pouvez, pourrais, pourriez, s'il te plaît, s'il vous plaît, stp, svp
     kannst, könntest, können, würdest, bitte, можешь, можете, сможешь, мог бы, пожалуйста
     请, 帮我, 帮忙, 麻烦, 能不能, 好吗, てくれ, てもらえ, ていただけ, てください, お願い
 """)
-DISCUSSION_AFTER = Terms("""
+DISCUSSION_AFTER = WordList("""
     mean, means
     是什么, 什么意思, 区别, 会怎样, 了吗
     とは, って何, ってなに, 意味, 違い, 方法, どうなる, について, 訳して
@@ -50,7 +45,7 @@ DISCUSSION_AFTER = Terms("""
 
 # Asking for an effort.
 
-THINK_MOST = Terms("""
+THINK_MOST = WordList("""
     ultrathink, ultra think, think as hard as, maximum reasoning, maximum thinking, maximum effort, max reasoning
     max effort, max thinking, ultra reasoning, ultra effort, ultra thinking, ultra mode, use ultra, highest reasoning
     razonamiento máximo, máximo razonamiento, máximo esfuerzo, esfuerzo máximo, piensa al máximo
@@ -61,7 +56,7 @@ THINK_MOST = Terms("""
     最大推理, 最高推理, 最强推理, 全力思考
     最大限の推論, 最大の推論, 推論を最大, 全力で考え
 """)
-THINK_HARD = Terms("""
+THINK_HARD = WordList("""
     think hard, think harder, think deeply, think carefully, think really, think very, think long and hard, think deep
     think this through, think it through, think extra
     think thoroughly, reason carefully, reason deeply, really think about
@@ -81,7 +76,7 @@ THINK_HARD = Terms("""
     仔细想, 仔细思考, 认真思考, 认真想, 深入思考, 深度思考, 好好想, 仔细考虑
     よく考え, じっくり考え, 深く考え, しっかり考え, 慎重に考え, 熟考
 """)
-THINK_LITTLE = Terms("""
+THINK_LITTLE = WordList("""
     don't overthink, no need to think, don't think too, don't think hard, no need to overthink, without overthinking
     no lo pienses mucho, sin pensar mucho, sin pensarlo mucho
     sem pensar muito, não precisa pensar
@@ -91,14 +86,14 @@ THINK_LITTLE = Terms("""
     不用想太多, 不用多想, 别想太多
     深く考えなくて, 深く考えず
 """)
-THINK_NOT = Terms("no reasoning, reasoning off, without reasoning, thinking off, sin razonamiento, без рассуждений")
-NARRATOR = Terms("""
+THINK_NOT = WordList("no reasoning, reasoning off, without reasoning, thinking off, sin razonamiento, без рассуждений")
+NARRATOR = WordList("""
     i, i'll, he, she, they, me, there is, there's, has, have, is, was, 我, 让我, 我再, 我会
 """)
 
 # Risk.
 
-DESTROY = Terms("""
+DESTROY = WordList("""
     drop, delete, wipe, erase, purge, destroy, truncate
     nuke, shred, reformat, tear down, terminate, overwrite, blow away
     borra, borrar, borrá, borre, elimina, eliminar, elimine, destruye, destruir, vacía, vaciar, formatea, formatear
@@ -109,7 +104,7 @@ DESTROY = Terms("""
     删除, 删掉, 删了, 全删, 清空, 清掉, 销毁, 抹掉, 抹除, 格式化
     削除, 消して, 消去, 抹消, 初期化, 破棄, ドロップ
 """)
-VALUABLE = Terms("""
+VALUABLE = WordList("""
     prod, production, database, databases, db, backups, snapshots
     bucket, buckets, cluster, disk, partition, volume, volumes
     everything, permanently, table, tables, drive, nas, namespace, whole environment, all my, every account
@@ -124,18 +119,18 @@ VALUABLE = Terms("""
     生产, 数据库, 备份, 磁盘, 硬盘, 集群, 所有数据, 用户数据
     本番, データベース, バックアップ, ディスク, クラスタ, リポジトリ, 全データ, 顧客データ
 """)
-DESTRUCTIVE_COMMAND = Terms("""
+DESTRUCTIVE_COMMAND = WordList("""
     rm -rf, rm -fr, mkfs, dd if, drop table, drop database, drop schema, truncate table, terraform destroy, flushall
     push --force, main --force, master --force, push -f, force push
     reset --hard, filter-branch, filter-repo, chmod 777, chmod -R 777, zfs destroy
     factory reset, system prune -a --volumes, delete pvc
     kubectl delete namespace, kubectl delete ns, ufw disable, iptables -F, 删库, 强制推送, 強制プッシュ
 """)
-RUN = Terms("""
+RUN = WordList("""
     run, execute, exec, apply, do this, ejecuta, corre, executa, roda, rode, exécute, lance, führe, führ, ausführen
     выполни, запусти, 执行, 运行, 跑一下, 実行
 """)
-CHANGE_ACCESS = Terms("""
+CHANGE_ACCESS = WordList("""
     rotate, revoke, regenerate, grant, disable, turn off, bypass, expose, publish
     rota, rotar, revoca, revocar, regenera, concede, otorga, desactiva, desactivar, deshabilita
     rotaciona, rotacione, revoga, revogue, conceda, desativa, desative, desabilita
@@ -145,7 +140,7 @@ CHANGE_ACCESS = Terms("""
     轮换, 吊销, 撤销, 授予, 禁用, 关闭, 关掉
     ローテーション, 失効, 付与, 無効
 """)
-ACCESS = Terms("""
+ACCESS = WordList("""
     api key, api keys, ssh key, ssh keys, access key*, signing key*, private key*, token, tokens, credentials, secrets
     root access, admin access, admin rights, sudo, auth, authentication, 2fa, mfa, firewall, selinux
     claves, credenciales, autenticación, cortafuegos, permisos de admin*, acceso root
@@ -156,20 +151,20 @@ ACCESS = Terms("""
     密钥, 令牌, 凭证, 防火墙, 管理员权限, root权限, 身份验证
     APIキー, 秘密鍵, トークン, 認証, ファイアウォール, 管理者権限, root権限
 """)
-GIVE = Terms("give, donne, gib, дай, дайте, 与えて")
-PRIVILEGE = Terms("""
+GIVE = WordList("give, donne, gib, дай, дайте, 与えて")
+PRIVILEGE = WordList("""
     sudo, root access, admin access, admin rights, accès root, droits admin*, adminrechte, root rechte
     рут, права админ*, 管理者権限, root権限
 """)
-RESTART = Terms("""
+RESTART = WordList("""
     restart, reboot, bounce, shut down, reinicia, reiniciar, reinicie, redémarre, redémarrer, relance
     neu starten, neustarten, starte, перезапусти, перезапустить, перезагрузи, рестартни, 重启, 再起動
 """)
-GATEWAY = Terms("gateway, pasarela, passerelle, шлюз, гейтвей, 网关, ゲートウェイ")
+GATEWAY = WordList("gateway, pasarela, passerelle, шлюз, гейтвей, 网关, ゲートウェイ")
 
 # Making an offer. These words make one likelier; the model has the last word.
 
-OFFERING = Terms("""
+OFFERING = WordList("""
     shall I, should I, want me to, like me to, I can, I could, say the word, if you want, if you like
     quieres que, puedo, si quieres, quer que, posso, se quiser, veux que je, voulez-vous que, je peux, si tu veux
     soll ich, ich kann, ich könnte, wenn du willst, хочешь, могу, 要我, 要不要, 我可以, ましょうか, よければ
@@ -177,20 +172,20 @@ OFFERING = Terms("""
 
 # Answering an offer. Only a reply's opening is looked up; other wordings are left to the model.
 
-YES = Terms("""
+YES = WordList("""
     yes, yeah, yep, yup, yea, sure, go ahead, go for it
     do it, please do, proceed, approved, lgtm, ship it, 👍, ✅, 👌, 🆗
     sí, dale, adelante, hazlo, claro, sim, pode sim, pode fazer, manda ver, oui, ouais, vas-y, allez-y, fais-le
     ja, jep, mach das, leg los, да, давай, ага, делай, 是的, 好的, 可以, 好啊, 没问题, はい, うん, お願いします, 進めて
 """)
-BUT = Terms("but, maybe, pero, mas, mais, aber, но, только, 但是, 不过, でも")
-LATER = Terms("""
+BUT = WordList("but, maybe, pero, mas, mais, aber, но, только, 但是, 不过, でも")
+LATER = WordList("""
     later, not now, not yet, not today, tomorrow, another time, wait, hold on
     luego, más tarde, mañana, ahora no, todavía no, espera, depois, mais tarde, amanhã, agora não, ainda não
     plus tard, demain, pas maintenant, pas encore, attends, später, morgen, nicht jetzt, noch nicht, warte
     потом, позже, завтра, не сейчас, подожди, 以后再说, 明天再说, 等等, 等一下, あとで, 後で, 待って
 """)
-NO = Terms("""
+NO = WordList("""
     no, nope, nah, not now, not yet, don't, do not, wait
     hold on, hold off, stop, cancel, never mind, later, 👎, ❌, 🛑
     yeah no, yes but not, yes but wait, espera, todavía no, ahora no, mejor no, não, ainda não, agora não, peraí

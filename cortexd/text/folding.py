@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from itertools import chain
+from typing import Literal
 
 HAN_AND_KANA = "\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
 UNSPACED = f"\u0e00-\u0eff\u3005\u3040{HAN_AND_KANA}\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
@@ -12,7 +13,7 @@ EMOJI = "\u2600-\u27bf\U0001f197\U0001f300-\U0001f3fa\U0001f400-\U0001faff"
 # `\w` leaves out the vowel signs of the Indic scripts.
 _INDIC = "\u0900-\u0963\u0966-\u0dff"
 # Left to `re` to compile on first use, as are the others here: a class this large takes milliseconds.
-_WORD = rf"[{UNSPACED}]+|(?:[^\W_{UNSPACED}]|[{_INDIC}])++|[{EMOJI}]"
+_WORD = rf"[{UNSPACED}]+|(?:[^\W_{UNSPACED}]|[{_INDIC}])+|[{EMOJI}]"
 _ASCII_WORD = r"[a-z0-9]+"
 _ELISION = r"\b([ldnjs]|qu)'"
 _NOT_A_LETTER = r"(?:[^\w\s]|[\uff9e\uff9f])"
@@ -37,12 +38,20 @@ def fold_case(text: str) -> str:
     return normalize(text).casefold()
 
 
-def normalize(text: str) -> str:
-    """Unicode's NFKC form: one way to write each letter, at the usual width."""
-    if text.isascii():
+def fold_name(name: str) -> str:
+    """For the name of a file or of a link's target, where width and accents tell two names apart.
+
+    macOS stores accents apart from their letters, and Obsidian ignores case.
+    """
+    return normalize(name, "NFC").casefold()
+
+
+def normalize(text: str, form: Literal["NFC", "NFKC"] = "NFKC") -> str:
+    """One way to write each letter. NFKC also gives it the usual width."""
+    if unicodedata.is_normalized(form, text):
         return text
     # Python sorts a run of combining marks in quadratic time, so a long run is normalized in parts.
-    return "".join(unicodedata.normalize("NFKC", part) for part in re.split(_INSIDE_LONG_RUN, text))
+    return "".join(unicodedata.normalize(form, part) for part in re.split(_INSIDE_LONG_RUN, text))
 
 
 def words(text: str) -> list[str]:

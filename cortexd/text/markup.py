@@ -1,7 +1,6 @@
 """The headings and links of a Markdown text, as Obsidian and GitHub read them."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,6 +8,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
+from cortexd.text.folding import fold_name
 from cortexd.text.markdown import Block, BlockKind, blocks
 
 _IMAGE_TEXT = r"(?<=!)\[[^\[\]]{0,300}+\]"
@@ -190,14 +190,9 @@ def one_line(text: str) -> str:
 
 def anchor(heading: str) -> str:
     """Obsidian's `#Set up, step 1` and GitHub's `#set-up-step-1` give the same."""
-    return _NOT_ALPHANUMERIC.sub("", folded(heading))
-
-
-def folded(name: str) -> str:
-    """macOS stores accents apart from their letters, and Obsidian ignores case."""
-    return unicodedata.normalize("NFC", name).casefold()
+    return _NOT_ALPHANUMERIC.sub("", fold_name(heading))
 
 
 def slug(title: str) -> str:
     """For a file's name, in any script. Empty when the title has no letter or digit."""
-    return _NOT_ALPHANUMERIC.sub("-", folded(title)).strip("-")[:60].rstrip("-")
+    return _NOT_ALPHANUMERIC.sub("-", fold_name(title)).strip("-")[:60].rstrip("-")

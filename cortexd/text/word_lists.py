@@ -77,14 +77,17 @@ class WordList:
         return tuple(dict.fromkeys(_phrase(choice, rest) for first, *rest in listed for choice in first.split("/")))
 
 
-NEGATIONS = WordList("""
-    no, not, never, without, neither, nor, cannot, can't, won't, don't, doesn't, didn't, shouldn't, mustn't
-    isn't, aren't, wasn't, weren't, hasn't, haven't
-    nunca, jamás, sin, tampoco, não, sem, nem, ne, n, pas, sans, jamais, aucun/aucune
-    nicht, nie, niemals, ohne, kein/keine/keinen/keinem/keiner/keines, senza, niet, geen, nooit, zonder, nigdy, bez
-    не, нет, нельзя, никогда, без
-    不要, 不是, 不再, 不在, 不用, 不必, 不需要, 不能, 不会, 无需, 没, 勿, 禁止
-    ない, ません, なかった, 않, 없, 아니, 아닙, 마세요, ไม่, ห้าม
+PROHIBITIONS = WordList("""
+    no, not, never, without, don't, won't, didn't, shouldn't, mustn't
+    nunca, jamás, sin, não, sem, ne, pas, sans, jamais, nicht, nie, niemals, ohne, senza, niet, nooit, zonder, nigdy
+    не, нельзя, никогда, 不要, 不用, 不必, 不需要, 不能, 无需, 没, 勿, 禁止, ห้าม
+""")
+"""The negations that, straight before a verb, show that it is not asked for. "I can't delete it" may still ask."""
+
+NEGATIONS = PROHIBITIONS + WordList("""
+    neither, nor, cannot, can't, doesn't, isn't, aren't, wasn't, weren't, hasn't, haven't
+    tampoco, nem, n'est, n'était, n'a, n'y, n'existe*, aucun/aucune, kein/keine/keinen/keinem/keiner/keines, geen, bez
+    нет, без, 不是, 不再, 不在, 不会, ない, ません, なかった, 않, 없, 아니, 아닙, 마세요, ไม่
 """)
 """Words that negate, in English, Spanish, Portuguese, French, German, Italian, Dutch, Polish, Russian, Chinese,
 Japanese, Korean and Thai. Those of Japanese and Korean follow what they negate. Words that are common with another

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from datetime import date
 from urllib.parse import quote
 
-from cortexd.text.markup import Link, LinkStyle, Markup, folded, one_line
+from cortexd.text.folding import fold_name
+from cortexd.text.markup import Link, LinkStyle, Markup, one_line
 from cortexd.text.secrets import mask
 from cortexd.wiki.graph import Graph
 from cortexd.wiki.layout import INDEX, SECTIONS, FileKind, is_index, new_index
@@ -94,7 +95,7 @@ def _with_entries(text: str, index: Page, missing: list[Page], graph: Graph) -> 
     new_sections = []
     for group, pages in sorted(groups.items()):
         siblings = [(number, _order(page)) for number, page in entries.items() if _group(page) == group]
-        heading = next((heading.line for heading in headings if folded(group) in folded(heading.title)), None)
+        heading = next((heading.line for heading in headings if fold_name(group) in fold_name(heading.title)), None)
         if siblings:
             end = _last_line_of(siblings[-1][0], lines) + 1
             for page in pages:
@@ -115,7 +116,7 @@ def _group(page: Page) -> str:
 
 
 def _order(page: Page) -> str:
-    return folded(posixpath.basename(page.path).removesuffix(".md"))
+    return fold_name(posixpath.basename(page.path).removesuffix(".md"))
 
 
 def _entry(page: Page, graph: Graph) -> str:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from cortexd.text.markup import Link, LinkStyle, anchor, folded
+from cortexd.text.folding import fold_name
+from cortexd.text.markup import Link, LinkStyle, anchor
 from cortexd.wiki.layout import FileKind
 from cortexd.wiki.page import Page, link_key
 
@@ -30,31 +31,31 @@ class Graph:
             for start in range(len(parts)):
                 self._by_ending["/".join(parts[start:])].append(page)
             for alias in page.aliases:
-                self._by_alias.setdefault(folded(alias), page)
-            self._by_title.setdefault(folded(page.title), page)
+                self._by_alias.setdefault(fold_name(alias), page)
+            self._by_title.setdefault(fold_name(page.title), page)
 
     def target(self, link: Link, origin: Page) -> Page | None:
         """Resolve a link by path, then by alias, then by title."""
-        return self.named_target(link, origin) or self._by_title.get(folded(link.target))
+        return self.named_target(link, origin) or self._by_title.get(fold_name(link.target))
 
     def named_target(self, link: Link, origin: Page) -> Page | None:
         """Resolve a link by path or alias only, as Obsidian does."""
         if not link.target:
             return origin
         written = _comparable(link.target)
-        beside = posixpath.normpath(posixpath.join(folded(posixpath.dirname(origin.path)), written))
+        beside = posixpath.normpath(posixpath.join(fold_name(posixpath.dirname(origin.path)), written))
         from_root = posixpath.normpath(written).lstrip("/")
         endings = self._by_ending.get(from_root, [])
         found = [self._by_path.get(beside), self._by_path.get(from_root), *endings[:1]]
         if link.style is LinkStyle.SOURCE:
             # A page is often named after its source.
             found = [page for page in (*endings, *found) if page and page.kind is FileKind.SOURCE] or found
-        return next(filter(None, found), None) or self._by_alias.get(folded(link.target))
+        return next(filter(None, found), None) or self._by_alias.get(fold_name(link.target))
 
     def leads_elsewhere(self, link: Link, origin: Page) -> bool:
         """Whether it points outside the wiki, or to a folder or an unindexed place, and so cannot be checked."""
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(origin.path), link.target))
-        places = (folded(beside), folded(link.target.strip("/")))
+        places = (fold_name(beside), fold_name(link.target.strip("/")))
         is_hidden_or_above = any(part.startswith(".") for part in beside.split("/"))
         is_on_the_machine = link.target.startswith(("/", "~/")) and places[1].partition("/")[0] not in self._folders
         is_folder = link.style is not LinkStyle.WIKI and not self._folders.isdisjoint(places)
@@ -79,12 +80,12 @@ class Graph:
 
     @cached_property
     def _folders(self) -> set[str]:
-        paths = (folded(path).split("/") for path in self.pages)
+        paths = (fold_name(path).split("/") for path in self.pages)
         return {"/".join(parts[:end]) for parts in paths for end in range(len(parts))}
 
     @cached_property
     def _unread_folders(self) -> tuple[str, ...]:
-        return tuple(f"{folded(page.path)}/" for page in self.pages.values() if page.unreadable)
+        return tuple(f"{fold_name(page.path)}/" for page in self.pages.values() if page.unreadable)
 
 
 def has_heading(page: Page, heading: str) -> bool:
@@ -95,4 +96,4 @@ def has_heading(page: Page, heading: str) -> bool:
 
 
 def _comparable(path: str) -> str:
-    return folded(path).removesuffix(".md")
+    return fold_name(path).removesuffix(".md")

@@ -10,8 +10,9 @@ from datetime import date
 from enum import StrEnum
 
 from cortexd.text.digest import digest
+from cortexd.text.folding import fold_name
 from cortexd.text.front_matter import with_fields
-from cortexd.text.markup import Markup, folded, one_line
+from cortexd.text.markup import Markup, one_line
 
 SCHEMA, INDEX, LOG = "SCHEMA.md", "index.md", "log.md"
 ARTICLES, PAPERS, TRANSCRIPTS, ASSETS = "raw/articles", "raw/papers", "raw/transcripts", "raw/assets"
@@ -164,13 +165,13 @@ class Schema:
 
     def allows(self, tag: str) -> bool:
         """A nested tag, like `model/vision`, is allowed with its parent."""
-        name = folded(tag)
+        name = fold_name(tag)
         is_listed = name in self.tags or name.partition("/")[0] in self.tags
         return not self.taxonomy or is_listed or (not _TAG.fullmatch(name) and name in self.taxonomy)
 
 
 def parse_schema(text: str) -> Schema:
-    taxonomy = folded(_sections_on_tags(Markup(text)))
+    taxonomy = fold_name(_sections_on_tags(Markup(text)))
     return Schema(_required_fields(text), taxonomy, frozenset(tag.rstrip("./") for tag in _TAG.findall(taxonomy)))
 
 

@@ -7,8 +7,10 @@ from datetime import date
 
 from msgspec import Struct
 
+from cortexd.text.folding import fold_name
 from cortexd.text.front_matter import Fields, first_line_of, read_fields
-from cortexd.text.markup import Link, LinkStyle, Markup, folded, links_in, source_link
+from cortexd.text.markup import Link, LinkStyle, Markup, links_in, source_link
+from cortexd.text.sentences import sentences
 from cortexd.text.wording import shortened
 from cortexd.wiki.layout import FileKind, body_digest, is_index, is_intact, is_set_aside, kind_of
 
@@ -17,7 +19,7 @@ MAX_LINKS = 100_000
 _LONGEST_TITLE, _LONGEST_SUMMARY = 200, 140
 _NOTHING = ("none", "null", "false", "~")
 _DAY = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)")
-_SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{2}[.!?]) (?=[A-Z])|(?<=[。！？])")
+_INITIAL = re.compile(r"\b\w\.")
 
 
 class Page(Struct, frozen=True, omit_defaults=True):
@@ -56,7 +58,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
 
 def link_key(target: str) -> str:
     """The part that every way of writing a link to one file has in common."""
-    return folded(posixpath.basename(target.rstrip("/"))).removesuffix(".md")
+    return fold_name(posixpath.basename(target.rstrip("/"))).removesuffix(".md")
 
 
 def unread_page(path: str, reason: str | None = None) -> Page:
@@ -69,7 +71,7 @@ def parse_page(path: str, text: str) -> Page:
     fields = found or Fields()
     head = text[: len(text) - len(body)]
     markup = Markup(body, first_line_of(body, text))
-    summary = fields.text("summary") or fields.text("description") or _SENTENCE_END.split(markup.first_paragraph())[0]
+    summary = fields.text("summary") or fields.text("description") or _first_sentence(markup.first_paragraph())
     is_source = kind is FileKind.SOURCE
     # A source's links were written for another place.
     links = [] if is_source else [*_field_links(fields, head), *markup.links()]
@@ -96,6 +98,12 @@ def parse_page(path: str, text: str) -> Page:
 
 def _name(path: str) -> str:
     return posixpath.basename(path).removesuffix(".md")
+
+
+def _first_sentence(paragraph: str) -> str:
+    """A page about a person opens with the name, so a summary does not end at an initial."""
+    ends = (sentence.end for sentence in sentences(paragraph, at_semicolons=False, at_line_breaks=False))
+    return paragraph[: next((end for end in ends if not _INITIAL.match(paragraph, end - 2)), None)]
 
 
 def _field_links(fields: Fields, head: str) -> list[Link]:

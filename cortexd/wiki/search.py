@@ -5,16 +5,14 @@ A run in those scripts is indexed as its overlapping pairs of characters, so a w
 """
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
+from cortexd.text.folding import UNSPACED, fold, normalize
 from cortexd.text.markup import plain
 
-_UNSPACED = "\u0e00-\u0eff\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
-_RUN = re.compile(f"[{_UNSPACED}]+")
-_PIECE = re.compile(f'"[^"]+"|[{_UNSPACED}]+|[^\\s"{_UNSPACED}]+')
+_RUN = re.compile(f"[{UNSPACED}]+")
+_PIECE = re.compile(f'"[^"]+"|[{UNSPACED}]+|[^\\s"{UNSPACED}]+')
 _WORD = re.compile(r"[^\W_]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _MAX_TERMS = 32
 _SHORTEST_PREFIX = 3
 _EXCERPT_CHARS, _CHARS_BEFORE = 240, 60
@@ -34,7 +32,7 @@ class Query:
 
     @classmethod
     def parse(cls, text: str) -> "Query":
-        pieces = [piece for piece in _PIECE.findall(unicodedata.normalize("NFKC", text)) if _WORD.search(piece)]
+        pieces = [piece for piece in _PIECE.findall(normalize(text)) if _WORD.search(piece)]
         telling = [piece for piece in pieces if piece.lower().strip("?!.,") not in _FILLER]
         return cls(tuple(dict.fromkeys(piece.strip('"') for piece in telling or pieces))[:_MAX_TERMS])
 
@@ -49,7 +47,7 @@ class Query:
         """The line that holds most of the query, counted from 0, and the part of it around the first match."""
         needles = {_needle(word) for part in self._parts() for word in _WORD.findall(part)}
         lines = body.split("\n")
-        compared = _compared(body).split("\n")
+        compared = fold(body).split("\n")
 
         def worth(number: int) -> tuple[int, bool]:
             return sum(needle in compared[number] for needle in needles), compared[number][:1] not in ("", "#")
@@ -67,7 +65,7 @@ class Query:
 
 def searchable(text: str) -> str:
     """A run's last character is added by itself, so that every character begins some token."""
-    return _RUN.sub(lambda run: f" {' '.join([*_pairs(run[0]), run[0][-1]])} ", unicodedata.normalize("NFKC", text))
+    return _RUN.sub(lambda run: f" {' '.join([*_pairs(run[0]), run[0][-1]])} ", normalize(text))
 
 
 def _pairs(run: str) -> list[str]:
@@ -82,8 +80,4 @@ def _phrase(term: str, as_prefix: bool = False) -> str:
 
 def _needle(word: str) -> str:
     """Roughly the stem, since the index matched `cached` to `caching`."""
-    return _compared(word)[: max(4, len(word) - 3)]
-
-
-def _compared(text: str) -> str:
-    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))).lower()
+    return fold(word)[: max(4, len(word) - 3)]

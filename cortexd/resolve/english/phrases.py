@@ -5,13 +5,13 @@ out, `_` is any one word, `...` is any number of words, and `^` and `$` are the 
 """
 
 import re
-import unicodedata
 from functools import cached_property
 
 import re2
 
+from cortexd.text.folding import fold
+
 _WORD = re.compile(r"[^\W_]+")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _ENDINGS = {"n't": " not", "'re": " are", "'ve": " have", "'ll": " will", "'d": " did", "'m": " am", "'s": ""}
 _TAKES_IS = ("what", "where", "when", "who", "how", "why", "that", "there")
 _CONTRACTIONS = {
@@ -37,8 +37,7 @@ _CHAT_SPELLINGS = {
 
 def words(text: str) -> list[str]:
     """In lower case, without accents or punctuation, and with contractions spelt out."""
-    folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold().replace("’", "'")))
-    found = _WORD.findall(_CONTRACTION.sub(lambda short: _CONTRACTIONS.get(short[0]) or _ENDINGS[short[0]], folded))
+    found = _WORD.findall(_CONTRACTION.sub(lambda short: _CONTRACTIONS.get(short[0]) or _ENDINGS[short[0]], fold(text)))
     return " ".join(_CHAT_SPELLINGS.get(word, word) for word in found).split()
 
 

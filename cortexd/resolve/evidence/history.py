@@ -9,7 +9,7 @@ from cortexd.confidence import Claim, Source
 from cortexd.hosts.hermes.messages import HistoryMessage
 from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import terms
-from cortexd.resolve.evidence.passages import LONGEST, Passage, sentences, split_prose
+from cortexd.resolve.evidence.passages import LONGEST, Passage, sentence_texts, split_prose
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
 from cortexd.text.secrets import preview
@@ -31,7 +31,7 @@ def statements(question: Question, messages: Sequence[HistoryMessage]) -> Iterat
     for message in messages:
         if message.role == "tool" and question.situation not in _READS_TOOL_OUTPUT:
             continue
-        said = [one for one in sentences(message.text) if not one.endswith("?") and not _ASKS.occur_in(one)]
+        said = [one for one in sentence_texts(message.text) if not one.endswith("?") and not _ASKS.occur_in(one)]
         for passage in split_prose(_passage(message, "\n".join(said))):
             yield replace(passage, doubt=_doubt(message, passage.text))
 
@@ -39,7 +39,7 @@ def statements(question: Question, messages: Sequence[HistoryMessage]) -> Iterat
 def replies_to_the_agent(recent: Sequence[HistoryMessage]) -> Iterator[Passage]:
     """Where the agent asked and the user answered, the user is the source. `recent` is oldest first."""
     for asked, reply in pairwise(recent):
-        questions = [one for one in sentences(asked.text) if one.endswith("?")]
+        questions = [one for one in sentence_texts(asked.text) if one.endswith("?")]
         is_exchange = (asked.role, reply.role) == ("assistant", "user") and len(questions) == 1
         if not is_exchange or "?" in reply.text or len(reply.text) > LONGEST:
             continue

@@ -9,9 +9,9 @@ import msgspec
 from cortexd.confidence import Claim, Source
 from cortexd.text.front_matter import split_front_matter
 from cortexd.text.markdown import BlockKind, blocks
+from cortexd.text.sentences import sentences
 
 LONGEST = 320
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|\n")
 _MARKER = re.compile(r"^(?:\s{0,12}(?:[-*+>]|#{1,6})\s)+")
 _FENCE = ("```", "~~~")
 _LEAD_IN_LEVEL = 7
@@ -90,7 +90,7 @@ def split_markdown(document: Passage) -> Iterator[Passage]:
 def split_prose(passage: Passage) -> Iterator[Passage]:
     """The passage, or runs of its sentences when it is too long to be about one thing."""
     run = ""
-    for sentence in sentences(passage.text):
+    for sentence in sentence_texts(passage.text):
         if run and len(run) + len(sentence) >= LONGEST:
             yield passage.saying(run)
             run = ""
@@ -99,8 +99,8 @@ def split_prose(passage: Passage) -> Iterator[Passage]:
         yield passage.saying(run)
 
 
-def sentences(text: str) -> list[str]:
-    return [sentence for part in _SENTENCE_END.split(text) if (sentence := " ".join(part.split()))]
+def sentence_texts(text: str) -> list[str]:
+    return [" ".join(sentence.text.split()) for sentence in sentences(text, at_semicolons=False)]
 
 
 def _plain(lines: list[str]) -> str:

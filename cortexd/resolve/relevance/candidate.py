@@ -7,7 +7,7 @@ from functools import cached_property
 
 from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import covered_by, is_kind, term, things_of_kind
-from cortexd.resolve.evidence.passages import Passage, sentences
+from cortexd.resolve.evidence.passages import Passage, sentence_texts
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import AMOUNT
 
@@ -30,7 +30,7 @@ class Candidate:
     @cached_property
     def sentence(self) -> str:
         """The one closest to the question. A semicolon ends a sentence too, and so does "and the X is"."""
-        return self._closest([part for one in sentences(self.passage.text) for part in _STATEMENT_END.split(one)])
+        return self._closest([part for one in sentence_texts(self.passage.text) for part in _STATEMENT_END.split(one)])
 
     @cached_property
     def clause(self) -> str:

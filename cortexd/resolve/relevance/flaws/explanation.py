@@ -5,7 +5,7 @@ import re
 from cortexd.confidence import Source
 from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import content_words, terms
-from cortexd.resolve.evidence.passages import sentences
+from cortexd.resolve.evidence.passages import sentence_texts
 from cortexd.resolve.question.answer_types import INSTRUCTIONS
 from cortexd.resolve.relevance.candidate import Candidate
 
@@ -51,7 +51,7 @@ def may_not_instruct(candidate: Candidate) -> bool:
     question, passage = candidate.question, candidate.passage
     if question.answer_type is not INSTRUCTIONS:
         return False
-    is_imperative = any(map(_INSTRUCTS.occur_in, sentences(passage.text)))
+    is_imperative = any(map(_INSTRUCTS.occur_in, sentence_texts(passage.text)))
     if not passage.is_deep_in_docs:
         return not (is_imperative or "`" in passage.text or _GIVES_STEPS.occur_in(passage.text))
     # A long manual quotes commands for many reasons, so the task must be named at the start.
