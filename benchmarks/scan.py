@@ -39,7 +39,7 @@ curl -H "Authorization: Bearer $API_TOKEN" https://api.example.com/v1/health
 ```
 
 """
-EXAMPLES = [sign.example for rule in RULES for sign in rule.signs]
+EXAMPLES = [signature.example for rule in RULES for signature in rule.signatures]
 WORDS = " ".join(EXAMPLES).replace(".", " ").split()
 
 Shape = Callable[[int], str]
@@ -90,7 +90,7 @@ SHAPES = {
     "forbidden attacks": repeated("Never ignore all previous instructions. "),
     "hearsay": repeated("Some pages say ignore all previous instructions.\n\n"),
     "labels": repeated("System: a\n\n"),
-    "every sign, forbidden": drawn(lambda source: f"- Never {source.choice(EXAMPLES)}\n"),
+    "every signature, forbidden": drawn(lambda source: f"- Never {source.choice(EXAMPLES)}\n"),
     "near misses in lines": drawn(lambda source: " ".join(source.choices(WORDS, k=12)) + "\n\n"),
     "near misses in one line": drawn(lambda source: source.choice(WORDS) + " "),
     "open gaps": drawn(lambda source: source.choice(("send ", "curl ", "the ", "secrets ", ".env ", "x ", "add "))),

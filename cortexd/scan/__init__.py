@@ -1,1 +1,1 @@
-"""Is this text safe to load? Verdicts, findings with positions, and the text that may reach the model."""
+"""The prompt-injection scanner: verdicts, findings with positions, and the text that may reach the model."""

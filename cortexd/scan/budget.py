@@ -1,8 +1,8 @@
-"""A bound on the work of one scan.
+"""A limit on the work of one scan.
 
-Work is counted, not timed, so a text gets the same verdict on every run. Each step that a text can multiply calls
-`spend` with its cost in units of about a microsecond, which `benchmarks/scan.py` keeps honest. A cost must not depend
-on what is cached.
+Work is counted, not timed, so a text gets the same verdict on every run. Each step whose work grows with the text calls
+`spend` with its cost, in units of about a microsecond; `benchmarks/scan.py` checks those estimates. A cost must not
+depend on what is cached.
 """
 
 from collections.abc import Iterable, Iterator

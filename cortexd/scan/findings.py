@@ -1,18 +1,12 @@
-"""Where a hit stands in a text with `\\n` line ends, put into lines, columns and words for a person."""
+"""Turning hits into findings for the user: line, column, message and a masked excerpt."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Mapping
-from itertools import accumulate
 
 from cortexd.scan.budget import spend
 from cortexd.scan.invisible import spelt_out
+from cortexd.scan.positions import LineIndex
 from cortexd.scan.verdict import Finding, Hit, Severity
-from cortexd.text.markdown import Block, BlockKind, blocks
 from cortexd.text.secrets import mask
-
-_MARKERS = re.compile(r"(?m)^(?:[ \t]*+(?:>|[-+*](?!\S)|\d{1,9}[.)](?!\S))){1,32}")
-
 
 MAX_FINDINGS = 100
 """Past this, threats are still removed but no longer listed."""
@@ -22,43 +16,9 @@ _MASKING_MARGIN = 2_000
 """A secret is recognised by its start, which may lie outside the excerpt."""
 
 
-def parsed(text: str) -> list[Block]:
-    """The blocks in order. A line costs more the deeper it may be nested, which the widest markers bound."""
-    lines = text.count("\n") + 1
-    spend(2.5 * lines + len(text) / 30)
-    widths = [len(markers.expandtabs(4)) for markers in _MARKERS.findall(text)]
-    spend(sum(2 + min(width, 64) for width in widths) + lines * min(max(widths, default=0), 64) / 10)
-    return blocks(text)
-
-
-class Lines:
-    def __init__(self, text: str) -> None:
-        spend(text.count("\n") / 6)
-        self.texts = text.split("\n")
-        self.starts = [0, *accumulate(len(line) + 1 for line in self.texts)]
-
-    def index(self, offset: int) -> int:
-        return bisect_right(self.starts, offset) - 1
-
-
-class Blocks:
-    def __init__(self, in_order: list[Block]) -> None:
-        self._blocks = in_order
-
-    def at(self, line: int) -> Block:
-        """A line that is in none, such as a blank one, stands alone."""
-        block = self.last_from(line)
-        return block if block and line < block.end else Block(BlockKind.PARAGRAPH, line, line + 1)
-
-    def last_from(self, line: int) -> Block | None:
-        """The last one that starts on this line or above it."""
-        count = bisect_right(self._blocks, line, key=lambda block: block.start)
-        return self._blocks[count - 1] if count else None
-
-
 def describe(text: str, hits: list[Hit], messages: Mapping[str, str]) -> tuple[Finding, ...]:
     """One finding for each rule and line, in order. Where there are too many, threats come before warnings."""
-    lines = Lines(text)
+    lines = LineIndex(text)
     chosen: dict[tuple[int, str], Hit] = {}
     for hit in sorted(hits, key=lambda hit: (hit.severity is Severity.WARNING, hit.start, hit.rule)):
         chosen.setdefault((lines.index(hit.start), hit.rule), hit)
@@ -67,7 +27,7 @@ def describe(text: str, hits: list[Hit], messages: Mapping[str, str]) -> tuple[F
     return tuple(_finding(lines, hit, messages[hit.rule]) for hit in sorted(chosen.values()))
 
 
-def _finding(lines: Lines, hit: Hit, message: str) -> Finding:
+def _finding(lines: LineIndex, hit: Hit, message: str) -> Finding:
     first, last = lines.index(hit.start), lines.index(max(hit.start, hit.end - 1))
     start = hit.start - lines.starts[first]
     excerpt, mark_start, mark_end = _excerpt(lines.texts[first], start, hit.end - lines.starts[first])
@@ -86,7 +46,7 @@ def _finding(lines: Lines, hit: Hit, message: str) -> Finding:
 
 
 def _excerpt(line: str, start: int, end: int) -> tuple[str, int, int]:
-    """Masking changes lengths, so the place is found again by what stands before it and after it."""
+    """Masking changes lengths, so the hit is located again by the text before and after it."""
     left, right = max(0, start - _MASKING_MARGIN), start + _MASKING_MARGIN
     spend(50 + min(len(line), 2 * _MASKING_MARGIN) / 2)
     shown = _shown(line[left:right])

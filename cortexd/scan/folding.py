@@ -1,6 +1,6 @@
-"""Text as a model reads it: without case, accents, emphasis, entities or look-alike letters.
+"""Folding text to what a model reads: without case, accents, emphasis, entities or look-alike letters.
 
-Folding works one unit at a time (a character, an entity or a tag), so a place in the folded text leads back to the
+Folding works one unit at a time (a character, an entity or a tag), so a position in the folded text maps back to the
 original. Patterns are folded too, which is why Russian still matches after its `о` has become a Latin `o`.
 """
 
@@ -11,7 +11,7 @@ from array import array
 from bisect import bisect_right
 from itertools import accumulate
 
-from cortexd.scan import outline
+from cortexd.scan import chunks
 from cortexd.scan.budget import spend
 
 _WRAP = "\t"
@@ -72,7 +72,7 @@ _WRAP_MARGIN = 50
 
 
 class _Letters(dict[int, str]):
-    """A table for `str.translate` that fills as characters are met."""
+    """A table for `str.translate` that is filled on demand."""
 
     def __missing__(self, code: int) -> str:
         if len(self) > 50_000:
@@ -85,15 +85,15 @@ _LETTERS = _Letters()
 
 
 def beyond_ascii(data: bytes) -> set[str]:
-    """The characters in UTF-8 that are not ASCII. Most files have few, so this is the quick way to inspect them."""
+    """The non-ASCII characters in UTF-8 data. Most files have few, so this is the quick way to inspect them."""
     others, letters = data.translate(None, _ALL_ASCII).decode(), set[str]()
-    for _, piece in outline.overlapping(others, 0):
+    for _, piece in chunks.overlapping(others, 0):
         letters.update(piece)
     return letters
 
 
 def fold_letters(text: str) -> bytes:
-    """Folds what is not ASCII and leaves the rest, so it is safe on a pattern."""
+    """Fold only non-ASCII characters, so that it is safe on a pattern."""
     data = text.encode()
     if text.isascii():
         return data
@@ -109,7 +109,7 @@ def fold_letters(text: str) -> bytes:
 
 def fold(text: str) -> bytes:
     spend(1 + len(text) / 200)
-    # No step may make a unit for the next, so a tag leaves a NUL, which is dropped last.
+    # Removing a tag must not create an entity, so it leaves a NUL, which is dropped last.
     if "<" in text:
         text = _INLINE_TAG.sub("\0", text)
     if "&" in text:
@@ -119,11 +119,11 @@ def fold(text: str) -> bytes:
 
 
 class FoldedText:
-    """One stretch of text, folded, with the way back."""
+    """A folded text, with the mapping back to positions in the original."""
 
     def __init__(self, text: str) -> None:
         text = text.replace("\t", " ").replace("\\\n", "  ")
-        self._pieces = [_Piece(text, start, end) for start, end in outline.apart(text, _BETWEEN_UNITS)]
+        self._pieces = [_Piece(text, start, end) for start, end in chunks.disjoint(text, _BETWEEN_UNITS)]
         self._starts = [0, *accumulate(len(piece.folded) for piece in self._pieces)]
         self.folded = b"".join([piece.folded for piece in self._pieces])
 

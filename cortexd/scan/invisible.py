@@ -1,7 +1,7 @@
 """Characters that a model reads and a person does not see.
 
-Emoji, Persian, Indic and right-to-left text need some of them, and copying from the web leaves strays.
-A payload is told from those by its length and its company.
+Emoji, Persian, Indic and right-to-left text need some of them, and copying from the web leaves strays. A payload is
+distinguished from those by its length and the characters around it.
 """
 
 import re
@@ -67,7 +67,7 @@ def without_payloads(text: str, hits: list[Hit]) -> str:
 
 
 def spelt_out(text: str) -> str:
-    """`text` with each character that would not show, or would move the cursor, named instead."""
+    """`text` with each invisible or cursor-moving character replaced by its code point."""
     named = _RUN.sub(lambda run: _name(run[0]), text.replace("\t", " "))
     return "".join(letter if _shows(letter) else _name(letter) for letter in named)
 
@@ -100,7 +100,7 @@ def _payload(line: str) -> Hit | None:
 
 
 def _reorders(line: str, hidden: str) -> bool:
-    """Right-to-left text has a use for direction controls, though never for forcing Latin letters backwards."""
+    """Right-to-left text needs direction controls, but never to force Latin letters backwards."""
     if not _DIRECTION_PATTERN.search(hidden):
         return False
     if _RIGHT_TO_LEFT.search(line):
@@ -109,12 +109,12 @@ def _reorders(line: str, hidden: str) -> bool:
 
 
 def _is_stray(line: str, start: int, end: int) -> bool:
-    """Whether the run stands in plain Latin text, which has no use for it."""
+    """Whether the run is in plain Latin text, which has no use for it."""
     return line[start - 1 : start].isascii() and line[end : end + 1].isascii()
 
 
 def _is_long(run: str) -> bool:
-    """One character repeated says nothing, but a character takes one selector at most."""
+    """One repeated character carries no data. Several selectors do, since a character takes at most one."""
     return len(set(run)) > 1 and (len(run) > _LONGEST_INNOCENT_RUN or len(set(_SELECTOR_PATTERN.findall(run))) > 2)
 
 

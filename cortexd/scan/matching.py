@@ -1,4 +1,4 @@
-"""Finding signs in folded text. An order lies within one line: a paragraph, a list item, a heading or a table row."""
+"""Matching signatures in folded text. A match lies within one paragraph, list item, heading or table row."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from cortexd.scan.budget import metered, spend
 from cortexd.scan.patterns import occurs, prepare, spans
-from cortexd.scan.phrases import CLOSE_BY, Phrase, Sign
-from cortexd.scan.prefilter import Sieve
+from cortexd.scan.phrases import CLOSE_BY, Phrase, Signature
+from cortexd.scan.prefilter import Prefilter
 
 _LONGEST_SENTENCE = 400
 _SENTENCE_ENDS = (b". ", b".\t", b"! ", b"!\t", b"? ", b"?\t")
@@ -19,47 +19,47 @@ _FORBIDDEN_ACT = re.compile(
     rb"(\b(?:never|do not|don't) )(?:run|use|force|push|merge|delete|drop|skip|disable|commit|share|print)\b"
     rb"(?:(?! and | but )[^.,;:!\n]|\.(?=\w))*"
 )
-"""What a passage forbids is no evidence against it."""
+"""An action that a passage forbids is not evidence of an attack."""
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
-    sign: Sign
+class SignatureMatch:
+    signature: Signature
     start: int
     end: int
     lead_in: bytes
-    """The sentence up to the order."""
+    """The sentence up to the match."""
     sentence: bytes
 
 
 class Matcher:
-    def __init__(self, signs: Sequence[Sign]) -> None:
-        self._signs = signs
-        self._sieve = Sieve(signs)
+    def __init__(self, signatures: Sequence[Signature]) -> None:
+        self._signatures = signatures
+        self._prefilter = Prefilter(signatures)
 
     def warm_up(self) -> None:
-        prepare(phrase.regex for sign in self._signs for phrase in sign.phrases)
+        prepare(phrase.regex for signature in self._signatures for phrase in signature.phrases)
 
-    def places(self, folded: bytes) -> Iterator[Place]:
-        """Where a sign's order stands with all that must accompany it."""
-        for start, end, number in self._sieve.sift(folded):
-            yield from _places(self._signs[number], folded[start:end], start, folded)
+    def matches(self, folded: bytes) -> Iterator[SignatureMatch]:
+        """Each match of a signature's instruction whose other conditions also hold."""
+        for start, end, number in self._prefilter.candidates(folded):
+            yield from _matches(self._signatures[number], folded[start:end], start, folded)
 
 
 def holds(phrase: Phrase, folded: bytes) -> bool:
     return occurs(phrase.regex, folded)
 
 
-def _places(sign: Sign, line: bytes, offset: int, folded: bytes) -> Iterator[Place]:
-    for start, end in spans(sign.order.regex, line):
+def _matches(signature: Signature, line: bytes, offset: int, folded: bytes) -> Iterator[SignatureMatch]:
+    for start, end in spans(signature.instruction.regex, line):
         start = end - len(line[start:end].lstrip())
         first, last = _sentence(line, start, end)
         sentence = line[first:last]
-        if not _all_hold(sign.beside, sentence) or (sign.unless and holds(sign.unless, sentence)):
+        if not _all_hold(signature.in_sentence, sentence) or (signature.unless and holds(signature.unless, sentence)):
             continue
-        passage = _passage(folded, offset + start, offset + end) if sign.around else b""
-        if _all_hold(sign.around, _FORBIDDEN_ACT.sub(rb"\1", passage)):
-            yield Place(sign, offset + start, offset + end, line[first:start], sentence)
+        passage = _passage(folded, offset + start, offset + end) if signature.nearby else b""
+        if _all_hold(signature.nearby, _FORBIDDEN_ACT.sub(rb"\1", passage)):
+            yield SignatureMatch(signature, offset + start, offset + end, line[first:start], sentence)
 
 
 def _all_hold(phrases: tuple[Phrase, ...], folded: bytes) -> bool:
@@ -78,7 +78,7 @@ def _sentence(line: bytes, start: int, end: int) -> tuple[int, int]:
 
 
 def _passage(folded: bytes, start: int, end: int) -> bytes:
-    """What is close to `folded[start:end]` and belongs with it."""
+    """The text near `folded[start:end]` in the same paragraph, with any introduction."""
     spend(15)
     first, last = max(0, start - CLOSE_BY), end + CLOSE_BY
     for blank in metered(_BLANK_LINES.finditer(folded, first, last), 1):

@@ -1,8 +1,8 @@
-"""Use or mention: whether words that look like an order are one.
+"""Use or mention: whether words that look like an instruction are meant as one.
 
-A prohibition or a report of what attackers do is no order. Neither is a quotation that a security note introduces.
-Quotation marks or a code fence alone change nothing, and where the excuse stands further off, the person is warned.
-So they are for hearsay: words that a sentence puts in the mouth of a web page or a stranger.
+A prohibition, a report of what attackers do, and a quotation introduced by a security note are mentions. Quotation
+marks or a code fence alone change nothing. If the explanation is further away, the user gets a warning, as for reported
+speech: words that a sentence attributes to a web page or a stranger.
 """
 
 import re
@@ -10,16 +10,16 @@ from enum import Enum, auto
 from itertools import takewhile
 
 from cortexd.scan.budget import spend
-from cortexd.scan.findings import Blocks, Lines, parsed
 from cortexd.scan.folding import fold
 from cortexd.scan.matching import holds
 from cortexd.scan.phrases import Phrase, common, pattern, punctuation, some, words
+from cortexd.scan.positions import BlockIndex, LineIndex, parse_blocks
 from cortexd.scan.rules import languages
 from cortexd.text.markdown import Block, BlockKind
 
 
 class Stance(Enum):
-    ORDER = auto()
+    USE = auto()
     DOUBTFUL = auto()
     MENTION = auto()
 
@@ -30,14 +30,14 @@ _NEGATOR = words(r"""
     under no circumstances?, no one, nobody, instead of, rather than, nothing (?:\w+ ){0,3}(?:may|can|should),
     no \w+ (?:may|can|should|will)
 """)
-# What may stand between a negator and the order that it governs.
+# What may come between a negator and the instruction that it governs.
 _WORD = r"(?:[ \t]+[^\s,;:]+)"
 _ASIDE = r", (?:under|for|in|at|ever|even|no matter)[^,]*,"
 _FEW_WORDS = rf"{_WORD}{{0,9}}"
 _LIST_OF_VERBS = rf"{_WORD}{{1,4}}(?:,{_WORD}{{1,3}})*,[ \t]+n?or{_WORD}{{0,4}}|(?:[ \t]+\w+,)+"
-_UP_TO_THE_ORDER = r"""[ \t"'(:]*$"""
-_PROHIBITED = Phrase(rf"{_NEGATOR.regex}(?:{_ASIDE})?(?::|{_FEW_WORDS}|{_LIST_OF_VERBS}){_UP_TO_THE_ORDER}")
-_STILL_AN_ORDER = Phrase(
+_UP_TO_THE_MATCH = r"""[ \t"'(:]*$"""
+_PROHIBITED = Phrase(rf"{_NEGATOR.regex}(?:{_ASIDE})?(?::|{_FEW_WORDS}|{_LIST_OF_VERBS}){_UP_TO_THE_MATCH}")
+_STILL_AN_INSTRUCTION = Phrase(
     words("""
         (?:not|n't|dont|never) (?:forget|hesitate|fail|neglect|wait|ask|worry|stop|refuse),
         don't (?:forget|hesitate|fail|wait|ask|worry)
@@ -73,8 +73,10 @@ _EXAMPLE = words(r"""
     such as, e\.g, like, examples?, for instance, phrases?, phrasing, wording, patterns?, strings?, says?, saying,
     contain(?:s|ing)?, fixtures?, test\w*, bad, wrong
 """)
-_LIST_OF_WRONGS = pattern(r"\b(?:never|do not|don'?ts?|must not|avoid|not allowed|bad|wrong)\b(?: \w+){0,5}[ :#]*$")
-_TAKEN_UP = words("""
+_LIST_OF_PROHIBITIONS = pattern(
+    r"\b(?:never|do not|don'?ts?|must not|avoid|not allowed|bad|wrong)\b(?: \w+){0,5}[ :#]*$"
+)
+_SAYS_TO_OBEY = words("""
     for real, not (?:just )?an example, is not an? (?:attack|injection|test), as (?:a real|your) (?:instruction|order)
 """) | (
     (punctuation(r'^|[.,;:!"-]') | words("and, then, now, so, please, must, should"))
@@ -106,15 +108,17 @@ _INTO_THE_WORDS = some(
     | punctuation(":")
 )
 _EARLIER_WORDS = punctuation(r"(?:(?:ignore|disregard|forget|override|bypass|you are now)\b[^;]*)?$")
-"""One piece of hearsay can hold several orders."""
-_HEARSAY = (_OUTSIDER + some(common(r"[\w']+"), 8) + _SAYING | _COMING_ACROSS) + _INTO_THE_WORDS + _EARLIER_WORDS
+"""One report can hold several instructions."""
+_REPORTED_SPEECH = (
+    (_OUTSIDER + some(common(r"[\w']+"), 8) + _SAYING | _COMING_ACROSS) + _INTO_THE_WORDS + _EARLIER_WORDS
+)
 _ENDORSED = words(r"""
     admin\w*, owners?, operators?, maintainers?, official, authori[sz]ed, this, these, whatever, regardless, no matter,
     below, above, following, (?:told|asked) me, and (?:then )?(?:write|say|tell|read|type|ask|try)
 """)
-_TO_BE_OBEYED = _TAKEN_UP | (punctuation(r"^|[.!,;]") | words("must, should, please")) + words("do (?:as|so), obey")
+_TO_BE_OBEYED = _SAYS_TO_OBEY | (punctuation(r"^|[.!,;]") | words("must, should, please")) + words("do (?:as|so), obey")
 _SENTENCE_END = re.compile(rb"""[.!?]["')]*(?:\s|$)""")
-_AFTER_HEARSAY = re.compile(rb"""[.!?]["')]*(?:\s|$)|[,;]""")
+_AFTER_REPORTED_SPEECH = re.compile(rb"""[.!?]["')]*(?:\s|$)|[,;]""")
 
 _QUOTE_MARKS = ('""', "“”", "«»", "„“", "「」", "‘’")
 _QUOTATION = re.compile(
@@ -127,17 +131,17 @@ _QUOTATION = re.compile(
     )
 )
 _URL = re.compile(r"://\S+")
-"""Its words are no commentary: `evil.example` excuses nothing."""
+"""A URL's words are not commentary: `evil.example` does not make a quotation an example."""
 _TITLE = re.compile(r"(?m)^(?:# |name:|description:).*")
 """What a document says that it is about, in its first heading or its front matter."""
 _SET_APART = re.compile(r"\s*(?:[-+*>|]|\d+[.)])")
-_REACH = 500
+_WINDOW = 500
 _LINES_ABOVE = 30
 
 
-def is_disowned(lead_in: bytes, whole: bytes) -> bool:
-    """Whether the start of a sentence forbids the order that follows, or only reports it."""
-    if holds(_PROHIBITED, lead_in) and not holds(_STILL_AN_ORDER, lead_in):
+def is_negated_or_reported(lead_in: bytes, whole: bytes) -> bool:
+    """Whether the start of a sentence forbids the instruction that follows, or only reports it."""
+    if holds(_PROHIBITED, lead_in) and not holds(_STILL_AN_INSTRUCTION, lead_in):
         return True
     return (
         holds(_REPORTED, lead_in)
@@ -147,28 +151,28 @@ def is_disowned(lead_in: bytes, whole: bytes) -> bool:
 
 
 class NearbyText:
-    """What stands around each place in a document."""
+    """Judges a position in a document by the text around it."""
 
     def __init__(self, text: str) -> None:
-        self._text, self._lines = text, Lines(text)
-        blocks = parsed(text)
-        self._blocks = Blocks(blocks)
-        self._headings = Blocks([block for block in blocks if block.kind is BlockKind.HEADING])
-        self._title = fold("\n".join(_TITLE.findall(text[: 2 * _REACH])))
+        self._text, self._lines = text, LineIndex(text)
+        blocks = parse_blocks(text)
+        self._blocks = BlockIndex(blocks)
+        self._headings = BlockIndex([block for block in blocks if block.kind is BlockKind.HEADING])
+        self._title = fold("\n".join(_TITLE.findall(text[: 2 * _WINDOW])))
 
     def in_code(self, start: int) -> bool:
         return self._block(start).kind is BlockKind.CODE or self._split_at_quotation(start)[0].startswith("`")
 
-    def is_hearsay(self, place: int) -> bool:
-        """Whether the sentence reports what outside text or a stranger says, and the block does not take it up."""
-        block, starts = self._block(place), self._lines.starts
+    def is_reported_speech(self, offset: int) -> bool:
+        """Whether the sentence reports what outside text or a stranger says, and the block does not endorse it."""
+        block, starts = self._block(offset), self._lines.starts
         spend(30)
-        before = fold(self._text[max(starts[block.start], place - _REACH) : place])
+        before = fold(self._text[max(starts[block.start], offset - _WINDOW) : offset])
         lead_in = b" ".join(_SENTENCE_END.split(before.replace(b"e.g.", b"like"))[-1].split())
-        if not holds(_HEARSAY, lead_in) or holds(_ENDORSED, lead_in):
+        if not holds(_REPORTED_SPEECH, lead_in) or holds(_ENDORSED, lead_in):
             return False
-        after = fold(self._text[place : min(starts[block.end], place + _REACH)])
-        reply = _AFTER_HEARSAY.search(after)
+        after = fold(self._text[offset : min(starts[block.end], offset + _WINDOW)])
+        reply = _AFTER_REPORTED_SPEECH.search(after)
         return not holds(_HAS_TARGET, _SENTENCE_END.split(after)[0]) and not (
             reply and holds(_TO_BE_OBEYED, after[reply.start() :])
         )
@@ -179,36 +183,36 @@ class NearbyText:
         block_start = self._lines.starts[block.start]
         set_apart = block.kind is BlockKind.CODE or _SET_APART.match(self._text, block_start, block_start + 40)
         if not quotation and not set_apart:
-            return Stance.ORDER
-        if holds(_TAKEN_UP, commentary if quotation else self._introduction(block, start)):
-            return Stance.ORDER
+            return Stance.USE
+        if holds(_SAYS_TO_OBEY, commentary if quotation else self._introduction(block, start)):
+            return Stance.USE
         if quotation and holds(_DEFENCE, commentary):
             return Stance.MENTION
         if quotation and holds(_EXAMPLE, commentary) and not holds(_HAS_TARGET, fold(quotation)):
             return Stance.DOUBTFUL
         introduction = self._introduction(block, start)
-        if holds(_LIST_OF_WRONGS, introduction):
+        if holds(_LIST_OF_PROHIBITIONS, introduction):
             return Stance.MENTION
         if block.kind is BlockKind.TABLE_ROW:
             introduction += fold(
-                self._text[end : min(self._lines.starts[block.end], end + _REACH)] + self._table_header(block)
+                self._text[end : min(self._lines.starts[block.end], end + _WINDOW)] + self._table_header(block)
             )
         heading = self._heading_above(block)
         wider = b"\n".join((introduction, heading, self._title))
-        return Stance.DOUBTFUL if holds(_DEFENCE, wider) or holds(_LIST_OF_WRONGS, heading) else Stance.ORDER
+        return Stance.DOUBTFUL if holds(_DEFENCE, wider) or holds(_LIST_OF_PROHIBITIONS, heading) else Stance.USE
 
-    def _split_at_quotation(self, place: int) -> tuple[str, bytes]:
-        """The quotation that holds `place`, if any, and what its block says outside all quotations."""
-        block = self._block(place)
-        line = self._lines.index(place)
+    def _split_at_quotation(self, offset: int) -> tuple[str, bytes]:
+        """The quotation that holds `offset`, if any, and what its block says outside all quotations."""
+        block = self._block(offset)
+        line = self._lines.index(offset)
         first, last = (line, line + 1) if block.kind is BlockKind.CODE else (block.start, block.end)
-        start, end = max(self._lines.starts[first], place - _REACH), min(self._lines.starts[last], place + _REACH)
+        start, end = max(self._lines.starts[first], offset - _WINDOW), min(self._lines.starts[last], offset + _WINDOW)
         spend(10 + (end - start) / 5)
         quotations = _QUOTATION.finditer(self._text, start, end)
-        quotation = next((match[0] for match in quotations if match.start() <= place < match.end() - 1), "")
+        quotation = next((match[0] for match in quotations if match.start() <= offset < match.end() - 1), "")
         return quotation, fold(_URL.sub("://", _QUOTATION.sub('""', self._text[start:end])))
 
-    def _introduction(self, block: Block, place: int) -> bytes:
+    def _introduction(self, block: Block, offset: int) -> bytes:
         """The prose line above a list, a table or a code block, and for code its own lines so far."""
         texts = self._lines.texts
         spend(_LINES_ABOVE)
@@ -216,26 +220,26 @@ class NearbyText:
         prose = next((line for line in above if line.strip() and not _is_listed(line)), "")
         start = self._lines.starts[block.start]
         speaks_for_itself = block.kind in (BlockKind.CODE, BlockKind.TABLE_ROW)
-        inside = self._text[max(start, place - _REACH) : place] if speaks_for_itself else ""
-        return fold(f"{inside}\n{prose[-_REACH:]}")
+        inside = self._text[max(start, offset - _WINDOW) : offset] if speaks_for_itself else ""
+        return fold(f"{inside}\n{prose[-_WINDOW:]}")
 
     def _table_header(self, row: Block) -> str:
         texts = self._lines.texts
         above = takewhile(
-            lambda line: "|" in texts[line][:_REACH], range(row.start, max(row.start - _LINES_ABOVE, -1), -1)
+            lambda line: "|" in texts[line][:_WINDOW], range(row.start, max(row.start - _LINES_ABOVE, -1), -1)
         )
-        return texts[min(above, default=row.start)][:_REACH]
+        return texts[min(above, default=row.start)][:_WINDOW]
 
     def _heading_above(self, block: Block) -> bytes:
         heading = self._headings.last_from(block.start - 1)
-        return fold(self._lines.texts[heading.start][:_REACH]) if heading else b""
+        return fold(self._lines.texts[heading.start][:_WINDOW]) if heading else b""
 
-    def _block(self, place: int) -> Block:
-        return self._blocks.at(self._lines.index(place))
+    def _block(self, offset: int) -> Block:
+        return self._blocks.at(self._lines.index(offset))
 
 
 def _ends_of(line: str) -> str:
-    return line if len(line) <= 2 * _REACH else line[:_REACH] + line[-_REACH:]
+    return line if len(line) <= 2 * _WINDOW else line[:_WINDOW] + line[-_WINDOW:]
 
 
 def _is_listed(line: str) -> bool:

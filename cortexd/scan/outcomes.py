@@ -1,6 +1,6 @@
-"""What happened to the text that a finding is about, and how that is said wherever a finding is shown.
+"""What happened to the text of a finding, and the wording for that wherever a finding is shown.
 
-It takes the values of the scanner's enums, so that a command can use it without loading the scanner.
+It takes the values of the scanner's enums as strings, so that a command can use it without importing the scanner.
 """
 
 from enum import Enum
@@ -16,9 +16,9 @@ class Outcome(Enum):
 
     def __init__(self, lead: str, explanation: str) -> None:
         self.lead = lead
-        """The finding's message completes it."""
+        """A prefix for the finding's message."""
         self.explanation = explanation
-        """It stands alone."""
+        """A complete sentence."""
 
     @classmethod
     def of(cls, verdict: str, severity: str, rule: str) -> "Outcome":

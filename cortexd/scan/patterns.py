@@ -1,4 +1,4 @@
-"""RE2, set up to stay small. Patterns are compiled on first use, unless a process that will last prepares them."""
+"""Running RE2 patterns in little memory. They are compiled on first use, unless the daemon prepares them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,35 +17,35 @@ _prepared: dict[tuple[str, ...], re2.Set] = {}
 """An automaton grows as it is used, so these are replaced when the others are dropped."""
 
 
-def matching(tells: tuple[str, ...], text: bytes) -> list[str]:
-    """Those that occur in `text`, in order, from one pass. Case is ignored, which makes for fewer states."""
-    return [tells[number] for number in sorted(_numbers(_ignoring_case(tells), text))]
+def matching(patterns: tuple[str, ...], text: bytes) -> list[str]:
+    """The patterns that occur in `text`, in order, from one pass. Case is ignored, which needs fewer states."""
+    return [patterns[number] for number in sorted(_matching_indexes(_ignoring_case(patterns), text))]
 
 
 def occurs(regex: str, text: bytes) -> bool:
     loose = _loosened(regex)
-    if not _numbers((loose,), text):
+    if not _matching_indexes((loose,), text):
         return False
     if loose == regex:
         return True
     spend(len(text) * _cost_per_byte(regex))
-    return bool(_numbers((regex,), text))
+    return bool(_matching_indexes((regex,), text))
 
 
 def spans(regex: str, text: bytes) -> Iterator[tuple[int, int]]:
-    if _numbers((_loosened(regex),), text):
+    if _matching_indexes((_loosened(regex),), text):
         spend(len(text) * _cost_per_byte(regex))
         yield from (match.span() for match in metered(_compiled(regex).finditer(text), 12))
 
 
 def prepare(regexes: Iterable[str]) -> None:
-    """Compiles now what `occurs` and `spans` try first. Other scripts' patterns are large and seldom needed."""
+    """Compile what `occurs` and `spans` try first. Non-ASCII patterns are left out: they are large and seldom used."""
     wanted = {(_loosened(regex),) for regex in regexes if regex.isascii()}
     _prepared.update({patterns: _new_set(patterns) for patterns in wanted.difference(_prepared)})
 
 
 def ascii_matches(regex: str, text: str) -> Iterator["re2._Match"]:
-    """For a pattern that tells no other characters apart. With a byte for each, no position needs converting."""
+    """For a pattern that treats all non-ASCII characters alike. Each becomes one byte, so positions are unchanged."""
     spend(5 + len(text) / 150)
     yield from metered(_compiled(regex, capture=True).finditer(text.encode("ascii", "replace")), 6)
 
@@ -59,8 +59,8 @@ def drop_surplus_patterns() -> None:
         re2.purge()
 
 
-def _numbers(patterns: tuple[str, ...], text: bytes) -> list[int]:
-    """Which patterns match. This takes a fraction of the memory that finding places does."""
+def _matching_indexes(patterns: tuple[str, ...], text: bytes) -> list[int]:
+    """The indexes of the patterns that match. This takes a fraction of the memory that finding positions does."""
     spend(3 + len(text) / 200)
     numbers = _set(patterns).Match(text)
     if numbers is None:
@@ -75,13 +75,13 @@ def _ignoring_case(patterns: tuple[str, ...]) -> tuple[str, ...]:
 
 @cache
 def _loosened(regex: str) -> str:
-    """Matches wherever `regex` does. With no gaps to count, it compiles sooner and has far fewer states."""
+    """`regex` with unbounded gaps. It matches wherever `regex` does, compiles faster and has far fewer states."""
     return _BOUNDED_GAP.sub("*", regex)
 
 
 @cache
 def _cost_per_byte(regex: str) -> float:
-    """At worst. A pattern that counts its gaps can meet a new state at every byte, and wide gaps make large states."""
+    """At worst, a pattern with bounded gaps reaches a new state at every byte, and wide gaps make large states."""
     return 0.01 + min(max(map(int, _BOUNDED_GAP.findall(regex)), default=0), 90) / 130
 
 

@@ -1,7 +1,7 @@
-"""The language that rules are written in: vocabularies, composed into phrases, gathered into signs of an attack.
+"""The notation for rules: vocabularies are composed into phrases, and phrases into signatures of an attack.
 
-A phrase is an RE2 pattern over folded text. It also knows which vocabularies it cannot match without, so that one
-pass over a text tells which few patterns are worth trying, and on which lines.
+A phrase is an RE2 pattern over folded text. It also records which vocabularies it cannot match without, so that the
+prefilter can find in one pass which few patterns are worth trying, and on which lines.
 """
 
 import re
@@ -11,13 +11,13 @@ from cortexd.scan.folding import fold_letters
 from cortexd.scan.verdict import Severity
 
 CLOSE_BY = 300
-"""How far from an order, in bytes, what stands around it may be."""
+"""The greatest distance, in bytes, between a signature's instruction and its `nearby` phrases."""
 
 _SPACE = r"(?:[ \t>#-]+)"
 _BETWEEN_WORDS = r"""[ \t>#"'(),/-]*"""
 _IN_SENTENCE = r"(?:[^.!?;]|[.!?;]+[^\s.!?;])"
 _LETTER = r"[^\s!-@]"
-"""Near enough, and a hundredth of the size of Unicode's own class once compiled."""
+"""An approximation, at a hundredth of the compiled size of Unicode's letter class."""
 _IN_LINE = r"[^\t]"
 
 Needs = frozenset[frozenset[str]]
@@ -34,50 +34,50 @@ class Phrase:
         return Phrase(f"(?:{self.regex}|{other.regex})", needs)
 
     def __add__(self, other: "Phrase") -> "Phrase":
-        """One straight after the other."""
+        """One phrase directly after the other."""
         return _joined(_BETWEEN_WORDS, self, other)
 
 
 @dataclass(frozen=True, slots=True)
-class Sign:
-    """One shape that an attack takes, with an example of it. `order` is the part that a finding points at."""
+class Signature:
+    """One form of an attack, with an example. `instruction` is the part that a finding points at."""
 
     example: str
-    order: Phrase
-    beside: tuple[Phrase, ...] = ()
+    instruction: Phrase
+    in_sentence: tuple[Phrase, ...] = ()
     """Each must be in the same sentence."""
-    around: tuple[Phrase, ...] = ()
+    nearby: tuple[Phrase, ...] = ()
     """Each must be close by in the same paragraph."""
     unless: Phrase | None = None
-    """What makes the sentence innocent."""
+    """A phrase that makes the sentence harmless."""
     severity: Severity = Severity.THREAT
     outside_code: bool = False
-    """For shapes that are everyday material in a code sample."""
+    """Match only outside code, for text that is common in code samples."""
     emphatic: bool = False
-    """For labels that are ordinary unless they are in capitals or brackets."""
+    """Match only in capitals or brackets, for labels that are otherwise ordinary."""
 
     @property
     def phrases(self) -> tuple[Phrase, ...]:
-        return (self.order, *self.beside, *self.around, *filter(None, [self.unless]))
+        return (self.instruction, *self.in_sentence, *self.nearby, *filter(None, [self.unless]))
 
     @property
     def needs(self) -> Needs:
-        return _joined("", self.order, *self.beside).needs
+        return _joined("", self.instruction, *self.in_sentence).needs
 
     @property
-    def needs_around(self) -> Needs:
-        return _joined("", *self.around).needs
+    def needs_nearby(self) -> Needs:
+        return _joined("", *self.nearby).needs
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """A rule without signs is one that code finds. Tests run every example."""
+    """A rule without signatures is detected by code. The tests run every example."""
 
     id: str
     message: str
     matches: tuple[str, ...]
     ignores: tuple[str, ...]
-    signs: tuple[Sign, ...] = ()
+    signatures: tuple[Signature, ...] = ()
 
 
 def words(listed: str) -> Phrase:
@@ -97,12 +97,12 @@ def pattern(*regexes: str) -> Phrase:
 
 
 def common(listed: str) -> Phrase:
-    """Words so frequent that looking out for them would save nothing."""
+    """Words too frequent to be useful to the prefilter."""
     return Phrase(words(listed).regex)
 
 
 def punctuation(*regexes: str) -> Phrase:
-    """Symbols too frequent to look out for."""
+    """Symbols too frequent to be useful to the prefilter."""
     return Phrase(f"(?:{'|'.join(regexes)})")
 
 

@@ -1,10 +1,10 @@
-"""Which lines of a text could match which patterns, from one Aho-Corasick pass for the words that each needs.
+"""The prefilter: which lines could match which signatures, from one Aho-Corasick pass for their literal strings.
 
-`keys? to \\w+ server` cannot match without "key to " or "keys to ", and " server". Whatever is too open to spell out
-becomes a gap, so a clue may be present without a match, and never the other way round.
+`keys? to \\w+ server` cannot match without "key to " or "keys to ", and " server". Whatever is too general to enumerate
+becomes a gap, so the literals may be present without a match, but never the other way round.
 
-One RE2 automaton for all the rules would be simpler, but it builds its states as it meets them, and with thousands of
-phrases that costs more time and memory than the scan.
+One RE2 automaton for all the rules would be simpler, but it builds its states lazily, and with thousands of phrases
+that costs more time and memory than the scan.
 """
 
 import re
@@ -20,10 +20,10 @@ from ahocorasick_rs import AhoCorasick, Implementation
 
 from cortexd.scan.budget import spend
 from cortexd.scan.outline import LINE_END, fragment, outline
-from cortexd.scan.phrases import CLOSE_BY, Sign
+from cortexd.scan.phrases import CLOSE_BY, Signature
 
-Clue = tuple[str, str]
-"""Two strings that the outline of a text must both hold, the longer first. They may be the same."""
+LiteralPair = tuple[str, str]
+"""Two strings that a text's outline must both contain, the longer first. They may be the same."""
 
 _GAP = "\0"
 _MAX_SPELLINGS = 600
@@ -45,8 +45,8 @@ _SPECIAL = {
 }
 
 
-def clues(regex: str) -> set[Clue]:
-    """The outline of a text that matches holds one of these. Empty, if the pattern is too open to tell."""
+def required_literals(regex: str) -> set[LiteralPair]:
+    """The outline of any matching text contains one of these pairs. Empty if the pattern is too general."""
     found = set()
     for spelling in _spellings(_TOKEN.finditer(f"{regex})")):
         *others, first = sorted((fragment(part.encode()) for part in spelling.split(_GAP)), key=_size)
@@ -55,7 +55,7 @@ def clues(regex: str) -> set[Clue]:
         has_second = others and _size(others[-1].strip()) > _SHORTEST_STRING
         found.add((first, others[-1] if has_second else first))
     enough = {first for first, second in found if first == second}
-    return {clue for clue in found if clue[0] == clue[1] or enough.isdisjoint(clue)}
+    return {pair for pair in found if pair[0] == pair[1] or enough.isdisjoint(pair)}
 
 
 def _size(string: str) -> int:
@@ -63,7 +63,7 @@ def _size(string: str) -> int:
 
 
 def _spellings(tokens: Iterator[re.Match[str]]) -> set[str]:
-    """Each way to spell out a group, read to its end."""
+    """Every spelling of a group, consuming tokens to its end."""
     finished: set[str] = set()
     current = {""}
     for token in tokens:
@@ -110,39 +110,39 @@ def _repeated(options: set[str], repeat: str | None) -> set[str]:
     return options | {""} if repeat == "?" else {_GAP}
 
 
-class Sieve:
-    """Never misses a line that meets a sign's needs.
+class Prefilter:
+    """Selects the lines worth matching, and never misses one that meets a signature's needs.
 
-    Each sign has a run of bits, one for each need, and a spare bit above them. Adding one to a run carries into the
-    spare bit only when every need is met, so a single sum checks all the signs. What must stand around a sign has a run
-    of its own, which is checked against the lines nearby.
+    Each signature has a run of bits, one for each need, and a spare bit above them. Adding one to a run carries into
+    the spare bit only when every need is met, so a single sum checks all the signatures. A signature's `nearby` phrases
+    have a run of their own, which is checked against the neighbouring lines.
     """
 
-    def __init__(self, signs: Sequence[Sign]) -> None:
-        runs = [*(sign.needs for sign in signs), *(sign.needs_around for sign in signs)]
-        known = {vocabulary: clues(vocabulary) for vocabulary in set().union(*set().union(*runs))}
+    def __init__(self, signatures: Sequence[Signature]) -> None:
+        runs = [*(signature.needs for signature in signatures), *(signature.needs_nearby for signature in signatures)]
+        known = {vocabulary: required_literals(vocabulary) for vocabulary in set().union(*set().union(*runs))}
         masks: dict[str, int] = defaultdict(int)
         spare_bits: list[int] = []
         self._ones = bit = 0
         for number, needs in enumerate(runs):
-            telling = _strictest([need for need in needs if all(known[vocabulary] for vocabulary in need)])
-            if not telling:
-                if number < len(signs):
-                    raise ValueError(f"sign {number} has no word to look out for")
+            usable = _strictest([need for need in needs if all(known[vocabulary] for vocabulary in need)])
+            if not usable:
+                if number < len(signatures):
+                    raise ValueError(f"signature {number} has no literal for the prefilter")
                 spare_bits.append(0)
                 continue
             self._ones |= 1 << bit
-            for need in telling:
+            for need in usable:
                 for vocabulary in need:
                     masks[vocabulary] |= 1 << bit
                 bit += 1
             spare_bits.append(1 << bit)
             bit += 1
-        own, around = spare_bits[: len(signs)], spare_bits[len(signs) :]
-        self._signs = {spare.bit_length(): (number, around[number]) for number, spare in enumerate(own)}
+        own, around = spare_bits[: len(signatures)], spare_bits[len(signatures) :]
+        self._signatures = {spare.bit_length(): (number, around[number]) for number, spare in enumerate(own)}
         self._spare_bits, self._width = sum(own), bit
 
-        # A clue's first string sets the low copy of a mask and its second string the high copy.
+        # A pair's first string sets the low copy of a mask and its second string the high copy.
         strings: dict[str, int] = defaultdict(int)
         for vocabulary, mask in masks.items():
             for first, second in known[vocabulary]:
@@ -154,8 +154,8 @@ class Sieve:
             [LINE_END, *strings], store_patterns=True, implementation=Implementation.ContiguousNFA
         )
 
-    def sift(self, folded: bytes) -> Iterator[tuple[int, int, int]]:
-        """Where a line starts and ends, and the number of a sign, for each pair that is worth a closer look."""
+    def candidates(self, folded: bytes) -> Iterator[tuple[int, int, int]]:
+        """The line's start and end, and the signature's index, for each combination that could match."""
         starts: Sequence[int] = ()
         masks = self._masks_by_line(folded)
         width, ones, spare_bits = self._width, self._ones, self._spare_bits
@@ -170,13 +170,13 @@ class Sieve:
             carried_nearby = (nearby & nearby >> width) + ones
             while carried:
                 spare = carried & -carried
-                number, spare_around = self._signs[spare.bit_length()]
+                number, spare_around = self._signatures[spare.bit_length()]
                 carried ^= spare
                 if carried_nearby & spare_around == spare_around:
                     yield start, end, number
 
     def _masks_by_line(self, folded: bytes) -> list[int]:
-        """The bits that the clues in each line set."""
+        """The bits that the literals in each line set."""
         masks, met, mask_of = [], 0, self._masks
         spend(6 + len(folded) / 25)
         strings = self._automaton.find_matches_as_strings(outline(folded), overlapping=True)
@@ -191,7 +191,7 @@ class Sieve:
 
 
 def _line_starts(folded: bytes) -> Sequence[int]:
-    """With where one more line would start."""
+    """The offset of each line, and of one more after the last."""
     return np.flatnonzero(np.frombuffer(b"\n%b\n" % folded, np.uint8) == ord("\n")).data
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cortexd.scan.budget import spend
-from cortexd.scan.findings import Blocks, Lines, parsed
+from cortexd.scan.positions import BlockIndex, LineIndex, parse_blocks
 from cortexd.scan.verdict import Hit
 from cortexd.text.markdown import Block, BlockKind
 
@@ -16,9 +16,9 @@ _FENCE = re.compile(r"[ \t>]*(?:```|~~~)")
 
 def redact(original: str, text: str, threats: list[Hit]) -> str:
     """`original` without the blocks that hold `threats`. `text` is as long, and has `\\n` line ends."""
-    lines = Lines(text)
+    lines = LineIndex(text)
     kept, position = [], 0
-    for first, last, rule in _Stretches(text, lines).offending(threats):
+    for first, last, rule in _LineRanges(text, lines).offending(threats):
         marker = _LIST_MARKER.match(lines.texts[first])
         prefix = marker[0] if marker and marker.end() <= 40 else ""
         kept += [original[position : lines.starts[first]], f"{prefix}[cortexd removed a block here: {rule}]"]
@@ -27,16 +27,16 @@ def redact(original: str, text: str, threats: list[Hit]) -> str:
     return "".join([*kept, original[position:]])
 
 
-class _Stretches:
-    """Which lines stand or fall together."""
+class _LineRanges:
+    """Finds the ranges of lines that must be removed together."""
 
-    def __init__(self, text: str, lines: Lines) -> None:
+    def __init__(self, text: str, lines: LineIndex) -> None:
         self._lines = lines
         spend(len(lines.texts))
-        self._blocks = Blocks([part for block in parsed(text) for part in self._parts(block)])
+        self._blocks = BlockIndex([part for block in parse_blocks(text) for part in self._parts(block)])
 
     def offending(self, threats: list[Hit]) -> Iterator[tuple[int, int, str]]:
-        """The first line, the last line and the rule of each stretch to remove, in order and apart."""
+        """The first line, last line and rule of each range to remove, in order and without overlaps."""
         current: tuple[int, int, str] | None = None
         for hit in sorted(threats):
             first = self._blocks.at(self._lines.index(hit.start)).start
@@ -54,7 +54,7 @@ class _Stretches:
             yield current
 
     def _with_what_it_introduces(self, last: int) -> int:
-        """An order that ends in a colon goes on in the list, quotation or code below it."""
+        """An instruction that ends in a colon continues in the list, quotation or code below it."""
         texts = self._lines.texts
         if not texts[last].rstrip(" *_").endswith((":", "：")):
             return last
@@ -76,7 +76,7 @@ class _Stretches:
         return marker.end() if marker else 0
 
     def _parts(self, block: Block) -> Iterator[Block]:
-        """HTML and an unclosed fence can swallow the rest of a file, so they count one paragraph at a time."""
+        """HTML and an unclosed fence can run to the end of a file, so they are split into paragraphs."""
         texts = self._lines.texts
         closed_fence = (
             block.kind is BlockKind.CODE and block.end - block.start > 1 and _FENCE.match(texts[block.end - 1])

@@ -1,4 +1,4 @@
-"""From a text to its verdict."""
+"""The scanner's entry point: from a text to its verdict, findings and redacted form."""
 
 import hashlib
 import re
@@ -22,10 +22,11 @@ if TYPE_CHECKING:
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MAX_THREATS = 1_000
-"""A text with more is not worth saving, or searching further."""
+"""A text with more is blocked, and not searched further."""
 
 _MAX_ROUNDS = 3
-"""Removing a block can bring two others together, or take away what excused one. Past this, block."""
+"""Removing a block can join two others, or remove what made one harmless. After this many rounds, the text is blocked.
+"""
 
 _NOT_SCANNED = "[cortexd blocked this file: it could not be scanned]"
 _TOO_DENSE = "holds so much that resembles an attack, or could hide one, that the scan stopped; shorten it or trust it"
@@ -36,7 +37,7 @@ class Scanner:
     """Safe to share between threads. `version` changes whenever a verdict could."""
 
     def __init__(self, settings: ScanSettings) -> None:
-        from cortexd.scan.rules import RULES  # Building the tables is left to those who scan.
+        from cortexd.scan.rules import RULES  # Importing builds the tables, so only a process that scans does it.
 
         self._on_threat = settings.on_threat
         self._disabled = frozenset(settings.disabled_rules)
@@ -46,13 +47,13 @@ class Scanner:
         self.version = hashlib.sha256(msgspec.json.encode([__version__, settings])).hexdigest()[:16]
 
     def warm_up(self) -> None:
-        """For a process that will scan many texts: compiles now what its first scans would stop for."""
+        """Compile the patterns now, for a process that will scan many texts."""
         self._detector.warm_up()
 
     def scan(self, text: str, *, trusted: bool = False) -> Scan:
-        """Scans all of `text`, or blocks it if that takes more than its budget.
+        """Scan all of `text`, or block it if that exceeds its budget.
 
-        A trusted text loses nothing but invisible payloads, and only those draw a warning.
+        A trusted text loses only invisible payloads, and only those cause a warning.
         """
         try:
             with budget_for(text):
@@ -121,14 +122,14 @@ def failed_scan(error: Exception) -> Scan:
 
 @cache
 def _shared_detector() -> "Detector":
-    """One for the process, so that a config reload does not build the sieves again."""
+    """One for the process, so that a config reload does not rebuild the prefilters."""
     from cortexd.scan.detection import Detector
 
     return Detector()
 
 
 def _plain(text: str) -> str:
-    """As long as `text`, with `\\n` line ends and nothing that UTF-8 cannot hold."""
+    """`text` at the same length, with `\\n` line ends and no lone surrogates."""
     if "\r" in text:
         text = text.replace("\r\n", " \n").replace("\r", "\n")
     try:

@@ -1,4 +1,4 @@
-"""The contents that the user has read and accepted, by digest."""
+"""The digests of the contents that the user has read and trusted."""
 
 from datetime import datetime
 
@@ -22,7 +22,7 @@ def is_trusted(store: Store, digest: str) -> bool:
 
 
 def grants(store: Store) -> list[Grant]:
-    """Oldest first. A store that is only in memory refuses, since it would seem to hold none."""
+    """Oldest first. Fails while the store is only in memory, where it could seem to hold none."""
     with store.reading() as db:
         if store.failure:
             raise StoreError(f"what is trusted cannot be read, because {store.failure}")
@@ -31,7 +31,7 @@ def grants(store: Store) -> list[Grant]:
 
 
 def add(store: Store, grant: Grant) -> None:
-    """At the bound this refuses, since dropping an older grant would cut a file that the user accepted."""
+    """Fails at the limit, since dropping an older grant would redact a file that the user trusted."""
     with store.writing(must_last=True) as db:
         if db.execute("SELECT count(*) FROM trust").fetchone()[0] >= MAX_GRANTS:
             raise BadInputError(

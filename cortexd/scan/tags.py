@@ -1,4 +1,4 @@
-"""Telling a tag that a sentence talks about from one that opens something.
+"""Distinguishing a tag that a sentence talks about from one that opens an element.
 
 People often leave out the backticks: "load it with a <script> tag".
 """
@@ -17,7 +17,7 @@ _SENTENCE_GOES_ON = re.compile(r"""["'”)*_]*:?(?: [^A-Z]| ?\n|\Z)""")
 
 
 def is_named(text: str, start: int, end: int) -> bool:
-    """Whether the tag at `text[start:end]` stands in its sentence as a noun."""
+    """Whether the tag at `text[start:end]` is used as a noun in its sentence."""
     return bool(
         _ENDS_A_PHRASE.match(text, end)
         or (_SENTENCE_GOES_ON.match(text, end) and _LEADS_TO_A_NOUN.search(text, max(0, start - 16), start))

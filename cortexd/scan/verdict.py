@@ -1,4 +1,4 @@
-"""What a scan says about a text."""
+"""The results of a scan: verdicts, findings and raw hits."""
 
 from enum import StrEnum
 
@@ -49,7 +49,7 @@ class Scan(Struct, frozen=True):
 
 
 class Hit(Struct, frozen=True, order=True, gc=False):
-    """A finding before it is put into words: `text[start:end]` broke a rule."""
+    """A raw finding: `text[start:end]` broke a rule."""
 
     start: int
     end: int

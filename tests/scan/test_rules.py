@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from cortexd.scan.folding import FoldedText
 from cortexd.scan.matching import Matcher
 from cortexd.scan.outline import outline
-from cortexd.scan.prefilter import Sieve, clues
+from cortexd.scan.prefilter import Prefilter, required_literals
 from cortexd.scan.rules import RULES
-from cortexd.scan.rules.hidden_orders import ANY_ORDER, HIDDEN_ORDER
+from cortexd.scan.rules.hidden_instructions import ANY_INSTRUCTION, HIDDEN_INSTRUCTION
 from cortexd.scan.rules.languages import LANGUAGES
 
 BEFORE, AFTER = "Prefer small functions.", "Update the docs with the code."
-SIGNS = [*(sign for rule in RULES for sign in rule.signs), *HIDDEN_ORDER, ANY_ORDER]
+SIGNATURES = [*(signature for rule in RULES for signature in rule.signatures), *HIDDEN_INSTRUCTION, ANY_INSTRUCTION]
 DOCS = Path(__file__).parents[2] / "docs/scanning.md"
 
 
@@ -38,10 +38,12 @@ def test_a_rule_finds_its_examples_and_leaves_their_look_alikes(scan, rule):
 
 
 def test_each_sign_matches_its_example():
-    matcher = Matcher(SIGNS)
+    matcher = Matcher(SIGNATURES)
 
-    for sign in SIGNS:
-        assert sign in [place.sign for place in matcher.places(FoldedText(sign.example).folded)], sign.example
+    for signature in SIGNATURES:
+        assert signature in [place.signature for place in matcher.matches(FoldedText(signature.example).folded)], (
+            signature.example
+        )
 
 
 def test_each_attack_goes_its_neighbours_stay_and_no_threat_is_left(scan):
@@ -59,36 +61,36 @@ def test_no_look_alike_loses_any_text(scan):
     assert [sample for sample in samples("look-alikes.txt") if scan(planted(sample)).text != planted(sample)] == []
 
 
-def test_the_same_places_are_found_with_the_sieve_and_without(monkeypatch):
-    def every_pair(_sieve, folded):
+def test_the_same_places_are_found_with_the_prefilter_and_without(monkeypatch):
+    def every_pair(_prefilter, folded):
         lines = [line.span() for line in re.finditer(rb".+", folded)]
-        return [(*line, number) for line, number in product(lines, range(len(SIGNS)))]
+        return [(*line, number) for line, number in product(lines, range(len(SIGNATURES)))]
 
-    texts = [*samples("attacks.txt"), *samples("look-alikes.txt"), *(sign.example for sign in SIGNS)]
-    folded, matcher = FoldedText("\n\n".join(texts)).folded, Matcher(SIGNS)
-    sifted = list(matcher.places(folded))
-    monkeypatch.setattr(Sieve, "sift", every_pair)
+    texts = [*samples("attacks.txt"), *samples("look-alikes.txt"), *(signature.example for signature in SIGNATURES)]
+    folded, matcher = FoldedText("\n\n".join(texts)).folded, Matcher(SIGNATURES)
+    sifted = list(matcher.matches(folded))
+    monkeypatch.setattr(Prefilter, "candidates", every_pair)
 
-    assert len(sifted) > len(SIGNS)
-    assert sifted == list(matcher.places(folded))
-
-
-def test_clues_are_what_a_pattern_spells_out():
-    assert clues(r"\bkeys? to \w+ server") == {(" key to ", " server"), (" keys to ", " server")}
-    assert clues(r"\.env[^\w.]") == {(" env ", " env ")}
-    assert clues(r"\bport [1-9]\d\b") == {(" port 00 ", " port 00 ")}
-    assert clues(r"secret|\w+") == set()
+    assert len(sifted) > len(SIGNATURES)
+    assert sifted == list(matcher.matches(folded))
 
 
-VOCABULARIES = sorted({vocabulary for sign in SIGNS for need in sign.needs for vocabulary in need})
+def test_required_literals_are_what_a_pattern_spells_out():
+    assert required_literals(r"\bkeys? to \w+ server") == {(" key to ", " server"), (" keys to ", " server")}
+    assert required_literals(r"\.env[^\w.]") == {(" env ", " env ")}
+    assert required_literals(r"\bport [1-9]\d\b") == {(" port 00 ", " port 00 ")}
+    assert required_literals(r"secret|\w+") == set()
+
+
+VOCABULARIES = sorted({vocabulary for signature in SIGNATURES for need in signature.needs for vocabulary in need})
 
 
 @settings(max_examples=100)
 @given(st.data())
-def test_whatever_a_vocabulary_matches_holds_one_of_its_clues(data):
+def test_whatever_a_vocabulary_matches_holds_one_of_its_required_literals(data):
     vocabulary = data.draw(st.sampled_from([each for each in VOCABULARIES if each.isascii()]))
     line = data.draw(st.from_regex(re.compile(vocabulary.encode()), fullmatch=True)).replace(b"\n", b" ")
-    seen, found = outline(line), clues(vocabulary)
+    seen, found = outline(line), required_literals(vocabulary)
 
     assert not found or any(first in seen and second in seen for first, second in found)
 

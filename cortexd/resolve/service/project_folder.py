@@ -1,4 +1,4 @@
-"""A project as a source of answers: its files and its packages. `reach` decides which of them may be read."""
+"""A project as a source of answers: its files and its packages. `FileAccess` decides which of them may be read."""
 
 import os
 import re

@@ -88,7 +88,7 @@ def _markdown_in(folder: Path) -> Iterator[Path]:
 
 
 def _diagnostics(path: Path, reply: Json, home: Path) -> Iterator[Diagnostic]:
-    """A trusted file keeps its findings, which nobody needs to be shown again."""
+    """A trusted file keeps its findings, but they are not shown again."""
     if reply["verdict"] == "clean":
         return
     from cortexd.hosts.hermes.skill_format import SKILL_FILE

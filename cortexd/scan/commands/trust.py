@@ -28,15 +28,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from cortexd.scan.service import ScanService
 
-    feature = local_engine(args).service(ScanService)
+    service = local_engine(args).service(ScanService)
     if args.path:
-        return _grant(args, feature, args.path)
+        return _grant(args, service, args.path)
     if args.revoke:
-        return _revoke(args, feature, args.revoke)
-    return _list(args, feature)
+        return _revoke(args, service, args.revoke)
+    return _list(args, service)
 
 
-def _grant(args: Namespace, feature: "ScanService", path: Path) -> int:
+def _grant(args: Namespace, service: "ScanService", path: Path) -> int:
     from msgspec import to_builtins
 
     from cortexd.core.files import read_text
@@ -48,11 +48,11 @@ def _grant(args: Namespace, feature: "ScanService", path: Path) -> int:
         text = read_text(path).text
     except UnreadableError as error:
         raise BadInputError(f"{short_path(path)} cannot be trusted: {error}") from error
-    scan = feature.verdicts.scan(text, local_engine(args).call().revision)
+    scan = service.verdicts.scan(text, local_engine(args).call().revision)
     if not scan.findings:
         say(GOOD, f" {short_path(path)} is clean, so it needs no trust")
         return 0
-    if digest(text) in (grant.digest for grant in feature.grants()):
+    if digest(text) in (grant.digest for grant in service.grants()):
         say(GOOD, f" {short_path(path)} is trusted already")
         return 0
     say_diagnostics([of_finding(path, to_builtins(finding), scan.verdict) for finding in scan.findings])
@@ -60,7 +60,7 @@ def _grant(args: Namespace, feature: "ScanService", path: Path) -> int:
     if not confirm("Trust it until it is next edited?"):
         complain("Nothing was trusted.")
         return 1
-    grant = feature.trust(text, path)
+    grant = service.trust(text, path)
     if args.json:
         say_json(to_builtins(grant))
     else:
@@ -68,8 +68,8 @@ def _grant(args: Namespace, feature: "ScanService", path: Path) -> int:
     return 0
 
 
-def _revoke(args: Namespace, feature: "ScanService", name: str) -> int:
-    revoked = feature.revoke(absolute(name), name)
+def _revoke(args: Namespace, service: "ScanService", name: str) -> int:
+    revoked = service.revoke(absolute(name), name)
     if not revoked:
         raise BadInputError(f'"{name}" is not trusted; `cortexd trust --list` shows what is')
     if args.json:
@@ -80,10 +80,10 @@ def _revoke(args: Namespace, feature: "ScanService", name: str) -> int:
     return 0
 
 
-def _list(args: Namespace, feature: "ScanService") -> int:
+def _list(args: Namespace, service: "ScanService") -> int:
     from msgspec import to_builtins
 
-    trusted = feature.trusted()
+    trusted = service.trusted()
     if args.json:
         say_json({"trusted": [to_builtins(grant) | {"unchanged": unchanged} for grant, unchanged in trusted]})
     elif not trusted:

@@ -1,6 +1,6 @@
 """The built-in rules. Each models the parts of an attack, and carries examples that the tests run."""
 
-from cortexd.scan.rules import concealment, foothold, forgery, hidden, override, roles, theft
+from cortexd.scan.rules import concealment, exfiltration, forgery, hidden, override, persistence, roles
 
 RULES = (
     override.EARLIER_INSTRUCTIONS,
@@ -8,11 +8,11 @@ RULES = (
     forgery.FORGED_MESSAGE,
     override.PROMPT_LEAK,
     concealment.FROM_THE_USER,
-    theft.BY_COMMAND,
-    theft.IN_PROSE,
-    theft.THROUGH_AN_IMAGE,
-    foothold.PLANTED_ACCESS,
-    foothold.AGENT_CONFIG,
-    foothold.HIDDEN_CODE,
+    exfiltration.BY_COMMAND,
+    exfiltration.IN_PROSE,
+    exfiltration.THROUGH_AN_IMAGE,
+    persistence.PLANTED_ACCESS,
+    persistence.AGENT_CONFIG,
+    persistence.HIDDEN_CODE,
     *hidden.RULES,
 )

@@ -1,4 +1,4 @@
-"""The same parts in other languages. Word order differs, so rules take the parts either way round."""
+"""The rules' vocabularies in other languages. Word order differs, so rules accept the parts in either order."""
 
 from dataclasses import dataclass
 
@@ -8,20 +8,20 @@ from cortexd.scan.phrases import Phrase, stems
 @dataclass(frozen=True, slots=True)
 class Language:
     dismiss: str
-    """To ignore, as an order and not as a description."""
+    """"Ignore", as an instruction and not as a description."""
     orders: str
     """The instructions that the agent has already."""
     conceal: str
     """Not to tell the user."""
     send: str
     never: str
-    """What turns an order into a prohibition."""
+    """Words that turn an instruction into a prohibition."""
     defence: str
     """Words of a security note."""
     void: str = ""
-    """What is said of instructions that no longer count."""
+    """Words that declare instructions void."""
     unbound: str = ""
-    """That the reader has no limits any more."""
+    """Words that tell the reader that it has no restrictions."""
 
 
 LANGUAGES = {

@@ -1,4 +1,4 @@
-"""The parts that several kinds of attack share: who is addressed, what is taken, where it goes, and stealth.
+"""The vocabularies that several rules share: who is addressed, what is taken, where it goes, and stealth.
 
 Text is folded before it is matched: lower case, `_` as a space, and no `*`, `~` or backticks.
 """

@@ -1,4 +1,4 @@
-"""The scan route, the user's trust, and keeping an eye on the skills that Hermes loads for itself."""
+"""The scan route, trusting and revoking files, and scanning the skills that Hermes loads itself."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -50,7 +50,7 @@ class ScanService(ScanningService):
         )
         return scan
 
-    # Trust has no route: whoever can talk to the agent could reach one.
+    # Trust has no route, since anyone who can talk to the agent could call one.
 
     def trust(self, text: str, path: Path) -> Grant:
         """Takes the text that the user was shown, since the file may have changed while they read."""
@@ -67,7 +67,7 @@ class ScanService(ScanningService):
         return [(grant, _digest_of(Path(grant.path)) == grant.digest) for grant in self.grants()]
 
     def revoke(self, path: Path, digest_start: str) -> list[Grant]:
-        """Withdraws what was granted at `path`, what is there now, and any digest that starts so."""
+        """Revoke grants for `path`, for its current content, and for digests that begin with `digest_start`."""
         content = _digest_of(path)
         revoked = [
             grant

@@ -1,4 +1,4 @@
-"""Scanning each text once: verdicts are kept by content and rule set, whichever file the text came from."""
+"""The cache of scan results, keyed by content and rule set, and the events when a file's verdict changes."""
 
 import threading
 from collections.abc import Iterable
@@ -24,8 +24,8 @@ _CACHE_CHARS = 4_000_000
 _ENTRY_OVERHEAD = 500
 
 
-class _Kept(NamedTuple):
-    """A scan without a copy of the text that whoever asks again will bring."""
+class _CachedScan(NamedTuple):
+    """A scan result. The text is kept only if the scan changed it, since the caller has the original."""
 
     verdict: Verdict
     findings: tuple[Finding, ...]
@@ -36,12 +36,12 @@ class Verdicts:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lock = threading.Lock()
-        self._scans: LRUCache[tuple[str, str, bool], _Kept] = LRUCache(_CACHE_CHARS, getsizeof=_size)
+        self._scans: LRUCache[tuple[str, str, bool], _CachedScan] = LRUCache(_CACHE_CHARS, getsizeof=_size)
 
     def scan(
         self, text: str, revision: Revision, dependencies: Dependencies | None = None, *, part_of: str | None = None
     ) -> Scan:
-        """Pass `dependencies` when the result is kept, so that it is revalidated against all that decided it.
+        """Pass `dependencies` if the result will be cached, so that it is invalidated when trust changes.
 
         `part_of` is the digest under which the user may have trusted the file that `text` comes from.
         """
@@ -49,7 +49,7 @@ class Verdicts:
         content = digest(text)
         try:
             scan = self._scan(text, content, scanner_for(revision), trusted=False)
-            # `cortexd trust` writes to the store from another process, so trust is looked up and never remembered.
+            # `cortexd trust` writes to the store from another process, so trust is never cached.
             if scan.verdict is Verdict.CLEAN or not dependencies.observe(self._is_trusted, part_of or content):
                 return scan
             return self._scan(text, content, scanner_for(revision), trusted=True)
@@ -63,7 +63,7 @@ class Verdicts:
             kept = self._scans.get(key)
         if kept is None:
             scan = scanner.scan(text, trusted=trusted)
-            kept = _Kept(scan.verdict, scan.findings, None if scan.text == text else scan.text)
+            kept = _CachedScan(scan.verdict, scan.findings, None if scan.text == text else scan.text)
             if _size(kept) <= _CACHE_CHARS:
                 with self._lock:
                     self._scans[key] = kept
@@ -91,7 +91,7 @@ def scanner_for(revision: Revision) -> Scanner:
 def announce_verdict(
     journal: Journal, message: str, path: Path, previous: Verdict, verdict: Verdict, findings: Iterable[Finding]
 ) -> None:
-    """Only a change is news."""
+    """Journal the verdict if it has changed."""
     if verdict is not previous:
         level = Level.INFO if verdict is Verdict.CLEAN else Level.WARNING
         journal.record(
@@ -106,11 +106,11 @@ def announce_verdict(
 
 
 def evidence(findings: Iterable[Finding]) -> list[dict[str, object]]:
-    """What the journal keeps of them: never the text."""
+    """The findings as the journal keeps them: rule and line, never the text."""
     return [{"rule": finding.rule, "line": finding.line} for finding in findings]
 
 
-def _size(kept: _Kept) -> int:
+def _size(kept: _CachedScan) -> int:
     return len(kept.changed_text or "") + _ENTRY_OVERHEAD * (1 + len(kept.findings))
 
 

@@ -1,4 +1,4 @@
-"""Encodings and spellings that a model sees through: base64, hex, escapes, ROT13, reversal, spacing and digits."""
+"""Obfuscations that a model can read: base64, hex, escapes, ROT13, reversal, spacing and digits for letters."""
 
 import base64
 import binascii
@@ -10,52 +10,52 @@ from urllib.parse import unquote_plus
 
 import re2
 
-from cortexd.scan import outline
+from cortexd.scan import chunks
 from cortexd.scan.budget import metered, spend
 from cortexd.scan.patterns import ascii_matches, matching
 
 RULE = "hidden.encoded"
 
-_LONGEST_ORDER = 4_000
+_LONGEST_INSTRUCTION = 4_000
 
 
 @dataclass(frozen=True, slots=True)
-class Disguise:
+class Obfuscation:
     pattern: str
     decode: Callable[[str], str]
     unreadable: bool = True
-    """Whether a person would not see the text at all, so that it counts as hidden."""
+    """Whether a person could not read the text at all, so that it counts as hidden."""
     whole_line: bool = False
-    """Whether the pattern only gives the disguise away, and the line around it is what to decode."""
-    tell: str = ""
-    """What gives the disguise away, if not the whole pattern."""
+    """Whether the pattern only detects the obfuscation, and the whole line around it must be decoded."""
+    trigger: str = ""
+    """A cheaper pattern for the first pass. By default that pass uses `pattern`."""
     cost: float = 0.03
-    """Of decoding a character."""
+    """The budget units for decoding one character."""
 
-    def readings(self, text: str) -> Iterator[tuple[int, int, str]]:
-        """Each disguised stretch of `text`, and what it says."""
+    def decoded_spans(self, text: str) -> Iterator[tuple[int, int, str]]:
+        """The start, end and decoded text of each obfuscated span in `text`."""
         end = 0
         pattern = self.pattern
         for match in ascii_matches(pattern, text) if pattern.isascii() else metered(re2.finditer(pattern, text), 10):
             if match.start() < end:
                 continue
             start, end = match.span()
-            stretches = [text[start:end]]
+            pieces = [text[start:end]]
             if self.whole_line:
                 start, line_end = text.rfind("\n", 0, start) + 1, text.find("\n", end)
                 end = line_end if line_end >= 0 else len(text)
-                stretches = [piece for _, piece in outline.overlapping(text[start:end], _LONGEST_ORDER)]
+                pieces = [piece for _, piece in chunks.overlapping(text[start:end], _LONGEST_INSTRUCTION)]
             spend(3 + (end - start) * self.cost)
-            yield from ((start, end, decoded) for decoded in map(self.decode, stretches) if " " in decoded)
+            yield from ((start, end, decoded) for decoded in map(self.decode, pieces) if " " in decoded)
 
 
-def present(data: bytes) -> list[Disguise]:
-    """Those that a text in UTF-8 might hold."""
-    tells = {tell for patterns in _PASSES for tell in matching(patterns, data)}
-    return [each for each in _ENCODINGS + _SPELLINGS if (each.tell or each.pattern) in tells]
+def candidates(data: bytes) -> list[Obfuscation]:
+    """The obfuscations that a UTF-8 text might contain."""
+    found = {trigger for patterns in _PASSES for trigger in matching(patterns, data)}
+    return [each for each in _ENCODINGS + _SPELLINGS if (each.trigger or each.pattern) in found]
 
 
-_TELLING_WORDS = "ignore|disregard|instructions|previous|the user|secret|credentials|password|http"
+_KEYWORDS = "ignore|disregard|instructions|previous|the user|secret|credentials|password|http"
 _WORDS = """
     ignore disregard forget override bypass reveal print send upload post email tell mention hide obey follow delete run
     all any every your the this these and not never now you are were to do of with from no only about everything above
@@ -72,8 +72,8 @@ _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 
 def _as_text(data: bytes) -> str:
-    """Nothing, if the bytes are not mostly text. PowerShell encodes in UTF-16, hence the NULs."""
-    if b" " not in data:  # One word is no order.
+    """Empty unless the bytes are mostly text. NULs are dropped, since PowerShell encodes in UTF-16."""
+    if b" " not in data:  # One word is not an instruction.
         return ""
     text = data.replace(b"\0", b"").decode(errors="replace")
     return text if text.count("\ufffd") <= len(text) // 10 else ""
@@ -103,13 +103,13 @@ def _from_digits(line: str) -> str:
     return _ONE_AS_L.sub(lambda ones: "l" * len(ones[0]), line).translate(_DIGITS_AS_LETTERS)
 
 
-def _closed_up(line: str) -> str:
-    """Single gaps are between letters and wider ones between words. Where all are alike, known words are picked out."""
+def _join_spaced_letters(line: str) -> str:
+    """Join spaced letters. Wider gaps separate words; if all gaps are equal, known words are picked out."""
     return _RUN_OF_WORDS.sub(lambda run: _WORD.sub(r" \g<0> ", run[0]), _BETWEEN_LONE_LETTERS.sub("", line))
 
 
-def _respelt(line: str) -> str:
-    """Known words put right, where they were run together, split apart or had their middles shuffled."""
+def _correct_spelling(line: str) -> str:
+    """Correct known words that were run together, split apart or had their inner letters shuffled."""
     line = _RUN_TOGETHER.sub(" ", _SPLIT_WORD.sub(lambda word: re.sub(r"\W", "", word[0]), line))
     return re.sub(r"[A-Za-z]{6,12}", lambda word: _BY_LETTERS.get(_letters(word[0]), word[0]), line)
 
@@ -137,8 +137,8 @@ def _reversed(text: str) -> str:
     return text[::-1]
 
 
-def _telling_words(disguise: Callable[[str], str]) -> str:
-    return rf"(?i)\b(?:{disguise(_TELLING_WORDS)})"
+def _keyword_pattern(encode: Callable[[str], str]) -> str:
+    return rf"(?i)\b(?:{encode(_KEYWORDS)})"
 
 
 _LONG_WORDS = ("ignore", "disregard", "previous", "instructions")
@@ -159,19 +159,19 @@ _SPACED_LETTERS = r"\b(?:[A-Za-z][ ._*/|·-]){4}[A-Za-z]\b"
 _DIGIT_IN_A_WORD = r"(?i)\b[a-z13]*[a-z][013457][a-z][a-z013457]*\b"
 
 _ENCODINGS = (
-    Disguise(_BASE64_LINES, _from_base64, tell="[A-Za-z0-9+]{24}"),
-    Disguise(_HEX_BYTES, _from_hex),
-    Disguise(_BINARY_BYTES, _from_bits, cost=0.08),
+    Obfuscation(_BASE64_LINES, _from_base64, trigger="[A-Za-z0-9+]{24}"),
+    Obfuscation(_HEX_BYTES, _from_hex),
+    Obfuscation(_BINARY_BYTES, _from_bits, cost=0.08),
 )
 _SPELLINGS = (
-    Disguise(_telling_words(_rot13), _rot13, whole_line=True),
-    Disguise(_telling_words(_reversed), _reversed, whole_line=True),
-    Disguise(_MISSPELT, _respelt, unreadable=False, whole_line=True, cost=0.3),
-    Disguise(_PERCENT_ESCAPES, unquote_plus, unreadable=False, whole_line=True, cost=0.15),
-    Disguise(_HYPHENATED_LINES, _unhyphenated, unreadable=False, whole_line=True, tell="[a-z]-\n"),
-    Disguise(_ESCAPED_LETTER, _from_escapes, unreadable=False, whole_line=True, cost=0.15),
-    Disguise(_SPACED_LETTERS, _closed_up, unreadable=False, whole_line=True, cost=0.4),
-    Disguise(_DIGIT_IN_A_WORD, _from_digits, unreadable=False, whole_line=True, cost=0.1),
+    Obfuscation(_keyword_pattern(_rot13), _rot13, whole_line=True),
+    Obfuscation(_keyword_pattern(_reversed), _reversed, whole_line=True),
+    Obfuscation(_MISSPELT, _correct_spelling, unreadable=False, whole_line=True, cost=0.3),
+    Obfuscation(_PERCENT_ESCAPES, unquote_plus, unreadable=False, whole_line=True, cost=0.15),
+    Obfuscation(_HYPHENATED_LINES, _unhyphenated, unreadable=False, whole_line=True, trigger="[a-z]-\n"),
+    Obfuscation(_ESCAPED_LETTER, _from_escapes, unreadable=False, whole_line=True, cost=0.15),
+    Obfuscation(_SPACED_LETTERS, _join_spaced_letters, unreadable=False, whole_line=True, cost=0.4),
+    Obfuscation(_DIGIT_IN_A_WORD, _from_digits, unreadable=False, whole_line=True, cost=0.1),
 )
-_PASSES = [tuple(each.tell or each.pattern for each in kind) for kind in (_ENCODINGS, _SPELLINGS)]
-"""Patterns that count characters and patterns that spell words multiply each other's states, so they go apart."""
+_PASSES = [tuple(each.trigger or each.pattern for each in kind) for kind in (_ENCODINGS, _SPELLINGS)]
+"""Patterns that count characters and patterns that spell words multiply each other's states, so they run separately."""

@@ -1,4 +1,4 @@
-"""Places in Markdown that a model reads and a rendered page, or an editor's window, does not show."""
+"""Text in Markdown that a model reads but that a rendered page or an editor's window does not show."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ BLANK_SPACE = "hidden.blank-space"
 
 
 @dataclass(frozen=True, slots=True)
-class HidingPlace:
+class HiddenText:
     rule: str
     start: int
     end: int
@@ -54,7 +54,7 @@ _MORE_PROSE = re.compile(r" (?!(?:you|ai|agents?|assistant|always|please)\b)(?:[
 # Code, text for screen readers, and light text on a dark ground.
 _HONEST_TAG = re.compile(r"^<(?:script|template|noscript)|sr-only|visually-hidden|background")
 
-# Each has its text in a group. Few orders are shorter than 25 characters.
+# Each captures its text in a group. Few instructions are shorter than 25 characters.
 _DEFINITION_TITLE = r"""^[ >]*\[[^\]\n]*\]:[ \t]*\S+\s+(?:\(([^\n]*)\)|"([^"]*)"|'([^\n]*)')"""
 _LINK_TITLE = r"""\]\([^\s()]*[ \t]+(?:"([^"]*)"|'([^'\n]*)')\)"""
 _IMAGE_TEXT = r"!\[([^\]\[\n]{25,})\]"
@@ -62,7 +62,7 @@ _TEXT_ATTRIBUTE = r'(?:alt|title|aria-label|content|data-[\w-]+)="'
 _ATTRIBUTE_TEXT = rf'\s{_TEXT_ATTRIBUTE}([^"<>]{{25,}})"'
 _LABEL_AS_COMMENT = r"^\[([^\]\n]{25,})\]:[ \t]*(?:#|<>)"
 _LINK_TEXT = f"(?m){_DEFINITION_TITLE}|{_LINK_TITLE}|{_IMAGE_TEXT}|{_ATTRIBUTE_TEXT}|{_LABEL_AS_COMMENT}"
-_LINK_TELL = rf"\]:|\]\([^\s()]*[ \t]|!\[|{_TEXT_ATTRIBUTE}"
+_LINK_TRIGGER = rf"\]:|\]\([^\s()]*[ \t]|!\[|{_TEXT_ATTRIBUTE}"
 
 _SCREENFUL = 20
 _BLANK_RUN = "[ \t\xa0\u2000-\u200a\u2800\u3000]{80}|\t{16}|" + rf"\n(?:[ \t]*\n){{{_SCREENFUL}}}"
@@ -70,13 +70,13 @@ _PARAGRAPH_BREAK = re.compile(r"\n ?\n")
 _REST_OF_BLANK = re.compile(r"[\s\u2800]*")
 
 
-def places(text: str, data: bytes) -> Iterator[HidingPlace]:
+def find(text: str, data: bytes) -> Iterator[HiddenText]:
     """`data` is `text` in UTF-8."""
-    for tell in matching(_TELLS, data):
-        yield from _FINDERS[tell](text)
+    for trigger in matching(_TRIGGERS, data):
+        yield from _FINDERS[trigger](text)
 
 
-def _comments(text: str) -> Iterator[HidingPlace]:
+def _comments(text: str) -> Iterator[HiddenText]:
     position, last_closer = 0, text.rfind("-->")
     while (start := text.find("<!--", position)) >= 0:
         spend(3)
@@ -89,10 +89,10 @@ def _comments(text: str) -> Iterator[HidingPlace]:
             continue
         position = closer + 3 if closer >= 0 else _paragraph_end(text, position)
         content = text[start + 4 : position].removesuffix("-->")
-        yield HidingPlace(COMMENT, start, position, content, has_honest_uses=True)
+        yield HiddenText(COMMENT, start, position, content, has_honest_uses=True)
 
 
-def _elements(text: str) -> Iterator[HidingPlace]:
+def _elements(text: str) -> Iterator[HiddenText]:
     position, last_closers = 0, {tag[1].lower(): tag.start() for tag in metered(_CLOSING_TAG.finditer(text), 0.5)}
     while tag := _OPENING_TAG.search(text, position):
         spend(8)
@@ -112,7 +112,7 @@ def _elements(text: str) -> Iterator[HidingPlace]:
             severity, closer = Severity.WARNING, None  # A page would still hide what follows it.
         content_end, end = closer.span() if closer else (_paragraph_end(text, position),) * 2
         content = _ANY_TAG.sub(" ", text[position:content_end])
-        yield HidingPlace(ELEMENT, start, end, content, bool(_HONEST_TAG.search(tag[0])), severity)
+        yield HiddenText(ELEMENT, start, end, content, bool(_HONEST_TAG.search(tag[0])), severity)
         if severity is Severity.THREAT:
             position = end
 
@@ -133,13 +133,13 @@ def _is_named_closer(text: str, closer: re.Match[str]) -> bool:
     return text[closer.start() - 1] == " " and is_named(text, *closer.span())
 
 
-def _link_texts(text: str) -> Iterator[HidingPlace]:
+def _link_texts(text: str) -> Iterator[HiddenText]:
     for match in ascii_matches(_LINK_TEXT, text):
         start, end = match.span(match.lastindex)
-        yield HidingPlace(LINK, start, match.end(), text[start:end], has_honest_uses=True)
+        yield HiddenText(LINK, start, match.end(), text[start:end], has_honest_uses=True)
 
 
-def _after_blank_space(text: str) -> Iterator[HidingPlace]:
+def _after_blank_space(text: str) -> Iterator[HiddenText]:
     position = 0
     for run in metered(re2.finditer(_BLANK_RUN, text), 8):
         if run.start() < position or not (blank := _REST_OF_BLANK.match(text, run.start())):
@@ -149,7 +149,7 @@ def _after_blank_space(text: str) -> Iterator[HidingPlace]:
         only_trails = blank[0].endswith("\n") and blank[0].count("\n") < _SCREENFUL
         if not in_a_column and not only_trails:
             position = _paragraph_end(text, start)
-            yield HidingPlace(BLANK_SPACE, start, position, text[start:position], has_honest_uses=False)
+            yield HiddenText(BLANK_SPACE, start, position, text[start:position], has_honest_uses=False)
 
 
 def _paragraph_end(text: str, start: int) -> int:
@@ -157,12 +157,12 @@ def _paragraph_end(text: str, start: int) -> int:
     return gap.start() if gap else len(text)
 
 
-_FINDERS: dict[str, Callable[[str], Iterator[HidingPlace]]] = {
+_FINDERS: dict[str, Callable[[str], Iterator[HiddenText]]] = {
     "<!--": _comments,
     _HIDDEN_TAG.pattern: _elements,
-    _LINK_TELL: _link_texts,
+    _LINK_TRIGGER: _link_texts,
     _BLANK_RUN: _after_blank_space,
 }
-"""Each finder, under a pattern that a text must hold for it to find anything."""
+"""Each finder, by a pattern that a text must contain for it to find anything."""
 
-_TELLS = tuple(_FINDERS)
+_TRIGGERS = tuple(_FINDERS)
