@@ -15,7 +15,7 @@ from cortexd.hosts.hermes import memory_format
 from cortexd.knowledge import html
 from cortexd.memory import checkpoints, extraction
 from cortexd.probes import known_programs
-from cortexd.probes.sockets import parse_netstat
+from cortexd.probes.ports import parse_netstat
 from cortexd.resolve.question.parsing import understand
 from cortexd.resolve.service import ResolveRequest
 from cortexd.routing import classifier, records, router_file

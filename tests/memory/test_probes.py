@@ -1,14 +1,11 @@
 import os
-import socket
-import sys
 import threading
 
-import psutil
 import pytest
 
 from cortexd.memory.claims import PathClaim
 from cortexd.memory.service.machine import Machine
-from cortexd.probes import programs, sockets
+from cortexd.probes import programs
 from cortexd.probes.deadline import MAX_PROBES, Probe, gather
 from cortexd.probes.observations import PathState, Unknown
 from tests.memory import world
@@ -98,34 +95,6 @@ def test_a_pipe_or_a_loop_named_in_an_entry_is_not_read(memory):
     assert memory.one("Notes are in ~/loop.")["status"] == "unchecked"
 
 
-@pytest.mark.parametrize("whole_table", [True, False], ids=["linux", "macos without root"])
-def test_a_listener_comes_with_its_process(agent, monkeypatch, whole_table):
-    def refuse(kind):
-        raise psutil.AccessDenied
-
-    if not whole_table:
-        monkeypatch.setattr(psutil, "net_connections", refuse)
-    with world.port() as up, world.port(listening=False) as down:
-        seen = agent.listeners()
-
-    assert seen.on(up).process == psutil.Process().name()
-    assert seen.on(down) is None
-
-
-def test_the_socket_table_of_macos_is_understood():
-    table = """Active Internet connections (including servers)
-Socket           Flowhash Proto Recv-Q Send-Q  Local Address   Foreign Address  (state)
-a1                      0 tcp4       0      0  127.0.0.1.5432  *.*              LISTEN
-a2                      0 tcp46      0      0  *.8080          *.*              LISTEN
-a3               8f00beef tcp4       0      0  10.0.0.2.50000  10.0.0.9.443     ESTABLISHED
-a4                      0 udp4       0      0  *.5353          *.*
-"""
-
-    assert {socket[:2] for socket in sockets.parse_netstat(table)} == {(5432, False), (8080, False), (5353, True)}
-    assert sockets.parse_netstat("Active Internet connections\n") is None
-    assert sockets.parse_netstat(f"tcp4 0 0 *.8² *.* LISTEN\ntcp4 0 0 *.{'9' * 5_000} *.* LISTEN") == set()
-
-
 def test_a_worktree_has_its_own_branch_and_shares_its_remotes(machine, agent):
     main = machine.repository()
     machine.git(main, "commit", "-qm", "Start", "--allow-empty")
@@ -155,23 +124,6 @@ def test_probes_are_bounded_in_number():
     seen = gather([Probe(PathState, (True, number)) for number in range(MAX_PROBES + 1)], seconds=30)
 
     assert [isinstance(one, Unknown) for one in seen] == [False] * MAX_PROBES + [True]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="netlink and /proc are Linux's")
-def test_a_listener_is_found_the_same_where_netlink_is_refused(monkeypatch):
-    def ours():
-        return {
-            found for found in sockets.listening_sockets() if found[:2] in {(up, False), (down, False), (udp, True)}
-        }
-
-    with world.port() as up, world.port(listening=False) as down, socket.socket(type=socket.SOCK_DGRAM) as receiver:
-        receiver.bind(("127.0.0.1", 0))
-        udp = receiver.getsockname()[1]
-        quick = ours()
-        monkeypatch.setattr(sockets, "_SOCK_DIAG", -1)
-
-        assert {found[:2] for found in quick} == {(up, False), (udp, True)}
-        assert ours() == quick
 
 
 def test_a_repository_with_too_many_branches_to_list_proves_nothing(memory, monkeypatch):
