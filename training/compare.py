@@ -12,9 +12,9 @@ import torch
 from torch.nn import functional
 
 from cortexd.routing.effort import KINDS, RISKY_KINDS, MessageKind
-from cortexd.routing.meaning import Model, cheapest_effort
+from cortexd.routing.model import Model, cheapest_effort
 from cortexd.routing.network import Network
-from cortexd.routing.reading import read
+from cortexd.routing.parsing import read
 from training.examples import Example
 from training.fitting import Recipe, fit
 from training.measure import Outcome, figures

@@ -12,7 +12,7 @@ from torch.nn import functional
 from cortexd.routing.effort import KINDS, MessageKind
 from cortexd.routing.features import CUE_BUCKETS, features_of
 from cortexd.routing.network import Network, unpack
-from cortexd.routing.reading import read
+from cortexd.routing.parsing import read
 from training.examples import LABELS, Example
 from training.table import Table
 from training.variations import variations

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 
 from cortexd.routing.features import tokens
-from cortexd.routing.meaning import MODEL_FILE
-from cortexd.routing.reading import read
+from cortexd.routing.model import MODEL_FILE
+from cortexd.routing.parsing import read
 from training.examples import HERE, Example, load_examples
 from training.fitting import Recipe, fit
 from training.table import Table, compress

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
+from cortexd.drift.passages import DocumentPart, Hedge
 from cortexd.drift.references import Placement, Reference
 from cortexd.drift.tree import (
     AUTHORED_EXTENSIONS,
@@ -24,7 +25,6 @@ from cortexd.drift.tree import (
     names_a_file,
     upwards,
 )
-from cortexd.drift.wording import DocumentPart, Hedge
 
 _MAX_NAMED_FOLDERS = 12
 _PROGRAM_FOLDERS = ("bin", "scripts")

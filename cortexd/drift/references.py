@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
-from cortexd.drift.shell import ProjectTask, Runner, invocations
+from cortexd.drift.passages import DocumentPart, Hedge, hedges, inherited_hedges, passages
+from cortexd.drift.tasks import ProjectTask, Runner, invocations
 from cortexd.drift.tree import AUTHORED_EXTENSIONS, could_be_path, extension, words
-from cortexd.drift.wording import DocumentPart, Hedge, hedges, inherited_hedges, passages
 from cortexd.text.markup import is_external, markdown_links
 
 

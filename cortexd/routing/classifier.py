@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from cortexd.errors import UnavailableError
 from cortexd.routing.decision import Decision, PendingIntent, Proposal, RouteSource
 from cortexd.routing.effort import Effort, MessageKind
-from cortexd.routing.meaning import Prediction, is_sure
-from cortexd.routing.reading import Reading
+from cortexd.routing.model import Prediction, is_sure
+from cortexd.routing.parsing import Reading
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import mask, mask_message, preview
 

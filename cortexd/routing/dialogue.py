@@ -5,8 +5,8 @@ from cortexd.routing.decision import PendingIntent, Proposal, RouteSource, Task
 from cortexd.routing.effort import Effort, MessageKind, Offer, odds_of
 from cortexd.routing.features import width
 from cortexd.routing.guardrails import matched_groups, named_risk, requested_effort
-from cortexd.routing.meaning import LIKELY, PLAINLY, POSSIBLY, PROBABLY, Model, Prediction, cheapest_effort
-from cortexd.routing.reading import Paste, Reading
+from cortexd.routing.model import LIKELY, PLAINLY, POSSIBLY, PROBABLY, Model, Prediction, cheapest_effort
+from cortexd.routing.parsing import Paste, Reading
 from cortexd.text.word_lists import WordMatch
 
 # An offer is among a response's last sentences, or is a question with a plan listed under it.

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
-from cortexd.routing.reading import Reading
+from cortexd.routing.parsing import Reading
 from cortexd.text.folding import EMOJI, HAN_AND_KANA, fold, fold_case, without_apostrophes
 
 CUE_BUCKETS = 1 << 15

@@ -11,7 +11,7 @@ from cortexd.routing import vocabulary
 from cortexd.routing.decision import Proposal, RouteSource, highest
 from cortexd.routing.effort import Effort
 from cortexd.routing.features import width
-from cortexd.routing.reading import Reading
+from cortexd.routing.parsing import Reading
 from cortexd.text.word_lists import WordList, WordMatch, word_line
 
 _CHARS_AFTER = 20

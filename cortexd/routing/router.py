@@ -18,8 +18,8 @@ from cortexd.routing.decision import (
 from cortexd.routing.dialogue import offered_effort
 from cortexd.routing.effort import Effort, MessageKind
 from cortexd.routing.guardrails import matched_groups, requested_effort, requested_risk
-from cortexd.routing.meaning import Prediction, by_meaning, is_plainly_risky, shipped_model
-from cortexd.routing.reading import Reading, ends, is_slash_command, read
+from cortexd.routing.model import Prediction, by_meaning, is_plainly_risky, shipped_model
+from cortexd.routing.parsing import Reading, ends, is_slash_command, read
 from cortexd.routing.records import message_preview
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview

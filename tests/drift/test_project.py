@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cortexd.drift.judging import MAX_FINDINGS
+from cortexd.drift.findings import MAX_FINDINGS
 from cortexd.drift.service import checkout
 from cortexd.errors import BadInputError
 from tests.support.machine import write

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cortexd.drift.judging import find_drift
+from cortexd.drift.findings import find_drift
 from cortexd.drift.references import references
 from cortexd.drift.service.checkout import DiskCheckout
 from tests.support.machine import write

@@ -9,7 +9,7 @@ from cortexd.config import Config
 from cortexd.context import imports, rules, truncation
 from cortexd.core import config_parsing
 from cortexd.core.request_parsing import decode_request
-from cortexd.drift import judging, references
+from cortexd.drift import findings, references
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes import memory_format
 from cortexd.knowledge import html
@@ -116,7 +116,7 @@ def context_file(text):
 @seeded_with(PAGE)
 def drift_references(text):
     assert all(1 <= reference.line <= text.count("\n") + 1 for reference in references.references(text))
-    judging.anchors(text)
+    findings.anchors(text)
 
 
 @seeded_with(PAGE)

@@ -1,7 +1,7 @@
 import pytest
 
 from cortexd.routing.guardrails import GUARDRAILS, requested_effort, requested_risk
-from cortexd.routing.reading import read
+from cortexd.routing.parsing import read
 from tests.routing.chat import Chat
 
 

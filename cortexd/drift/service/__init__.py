@@ -10,7 +10,7 @@ from cortexd.context.service.projects import open_project, with_hermes_limits
 from cortexd.context.settings import ContextSettings
 from cortexd.core.dispatch import Call, existing_directory, operation
 from cortexd.core.freshness import Disk
-from cortexd.drift.judging import DeadReference, find_drift
+from cortexd.drift.findings import DeadReference, find_drift
 from cortexd.drift.service.checkout import DiskCheckout
 from cortexd.drift.service.inventory import Inventory, cuts, take_inventory
 from cortexd.drift.service.messages import CheckedFile, CheckReport, DriftFinding, DriftReply, DriftRequest

@@ -11,7 +11,7 @@ from cortexd.core.dispatch import Call, Service, Shared, operation
 from cortexd.core.freshness import Disk
 from cortexd.routing import router
 from cortexd.routing.records import RouteRecord, mix_of
-from cortexd.routing.service.deciding import Conversations, Decider
+from cortexd.routing.service.decider import Conversations, Decider
 from cortexd.routing.service.decision_log import DecisionLog, within_days
 from cortexd.routing.service.messages import (
     CommandReply,

@@ -16,7 +16,7 @@ from cortexd.routing.effort import Effort
 from cortexd.routing.records import RouteRecord, mix_of
 from cortexd.routing.router_file import PLATFORM_SEPARATOR, SWITCH_WORDS
 from cortexd.routing.service import wording
-from cortexd.routing.service.deciding import Conversations, Decider
+from cortexd.routing.service.decider import Conversations, Decider
 from cortexd.routing.service.decision_log import DecisionLog, audit_path, within_days
 from cortexd.routing.service.messages import MAX_DAYS, CommandRequest, RouteRequest
 from cortexd.routing.service.profiles import Profiles, save_setting

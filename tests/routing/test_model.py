@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cortexd.routing.effort import KINDS, Effort, MessageKind
-from cortexd.routing.meaning import by_meaning, cheapest_effort, shipped_model
-from cortexd.routing.reading import read
+from cortexd.routing.model import by_meaning, cheapest_effort, shipped_model
+from cortexd.routing.parsing import read
 from cortexd.routing.settings import RouterSettings
 from tests.routing.chat import Chat
 from training import measure

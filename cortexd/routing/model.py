@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from cortexd.routing.decision import Proposal, RouteSource
 from cortexd.routing.effort import KINDS, KINDS_OF, RISKY_KINDS, Effort, MessageKind, Offer, odds_of
 from cortexd.routing.features import features_of
-from cortexd.routing.reading import Reading
+from cortexd.routing.parsing import Reading
 from cortexd.routing.settings import RouterSettings
 
 if TYPE_CHECKING:

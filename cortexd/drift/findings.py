@@ -8,6 +8,7 @@ from functools import cache
 from itertools import islice, takewhile
 from urllib.parse import unquote
 
+from cortexd.drift.passages import Hedge
 from cortexd.drift.paths import Absence, Paths
 from cortexd.drift.references import Reference, ReferenceKind, references
 from cortexd.drift.tasks import Tasks
@@ -22,7 +23,6 @@ from cortexd.drift.tree import (
     upwards,
     words,
 )
-from cortexd.drift.wording import Hedge
 from cortexd.text.markdown import BlockKind, blocks
 from cortexd.text.markup import given_anchors, labels_only
 from cortexd.text.paths import DEPENDENCY_FOLDERS
