@@ -14,7 +14,7 @@ from torch.nn import functional
 from cortexd.routing.effort import KINDS, RISKY_KINDS, MessageKind
 from cortexd.routing.model import Model, cheapest_effort
 from cortexd.routing.network import Network
-from cortexd.routing.parsing import read
+from cortexd.routing.parsing import parse_text
 from training.examples import Example
 from training.fitting import Recipe, fit
 from training.measure import Outcome, figures
@@ -35,8 +35,8 @@ def with_table(table: Table, taught: Sequence[Example], unseen: Sequence[Example
         "table alone": _weighted(both, convolution=1 / recipe.convolution_weight, cues=0),
         "table and cues": both,
     }
-    readings = [read(example.text) for example in unseen]
-    return {name: [Model(network).judge(reading).odds for reading in readings] for name, network in networks.items()}
+    readings = [parse_text(example.text) for example in unseen]
+    return {name: [Model(network).predict(parsed).odds for parsed in readings] for name, network in networks.items()}
 
 
 def _weighted(network: Network, convolution: float, cues: float) -> Network:
@@ -68,7 +68,7 @@ def with_encoder(
 
 def main() -> None:
     examples, table = prepare(parser_for(__doc__).parse_args().cache)
-    vectors = torch.from_numpy(Teacher().embed([read(example.text).words for example in examples]))
+    vectors = torch.from_numpy(Teacher().embed([parse_text(example.text).words for example in examples]))
     meanings = dict(zip(examples, vectors, strict=True))
     shuffled = random.Random(0).sample(examples, len(examples))
     outcomes = defaultdict(list)

@@ -12,7 +12,7 @@ from torch.nn import functional
 from cortexd.routing.effort import KINDS, MessageKind
 from cortexd.routing.features import CUE_BUCKETS, features_of
 from cortexd.routing.network import Network, unpack
-from cortexd.routing.parsing import read
+from cortexd.routing.parsing import parse_text
 from training.examples import LABELS, Example
 from training.table import Table
 from training.variations import variations
@@ -89,7 +89,7 @@ def fit(examples: Sequence[Example], table: Table, recipe: Recipe) -> Network:
 
 
 def _encode(example: Example, table: Table) -> Encoded:
-    features = features_of(read(example.text), table.pieces)
+    features = features_of(parse_text(example.text), table.pieces)
     return Encoded(features.rows, features.cues, LABELS.index(example.label))
 
 

@@ -8,7 +8,7 @@ import torch
 
 from cortexd.routing.features import tokens
 from cortexd.routing.model import MODEL_FILE
-from cortexd.routing.parsing import read
+from cortexd.routing.parsing import parse_text
 from training.examples import HERE, Example, load_examples
 from training.fitting import Recipe, fit
 from training.table import Table, compress
@@ -25,7 +25,7 @@ def parser_for(description: str | None) -> argparse.ArgumentParser:
 def prepare(cache: Path) -> tuple[list[Example], Table]:
     torch.set_num_threads(1)  # Sums come out the same on every run.
     examples = load_examples()
-    words = {word for example in examples for word in tokens(read(example.text).words)}
+    words = {word for example in examples for word in tokens(parse_text(example.text).words)}
     return examples, compress(distil_vocabulary(cache), words)
 
 

@@ -1,4 +1,4 @@
-"""From a project's context files to their dead references, each with its new place where that is known."""
+"""Finding the dead references in a project's context files, each with its new place where that is known."""
 
 import posixpath
 import re
@@ -19,9 +19,9 @@ from cortexd.drift.tree import (
     is_generated,
     is_placeholder,
     join,
+    name_set,
     names_a_file,
     upwards,
-    words,
 )
 from cortexd.text.markdown import BlockKind, blocks
 from cortexd.text.markup import given_anchors, labels_only
@@ -36,12 +36,12 @@ MAX_REFERENCES = 20_000
 MAX_FINDINGS = 1_000
 
 # A context file in one of these describes some other project.
-_FOREIGN_FOLDERS = DEPENDENCY_FOLDERS | words(
+_FOREIGN_FOLDERS = DEPENDENCY_FOLDERS | name_set(
     "vendor third_party third-party assets template templates fixtures __fixtures__ testdata"
 )
 # The other hedges do not weaken a link or a command: "run `make new` to create one" needs its target.
 _DISCLAIMERS = Hedge.DENIED | Hedge.EXAMPLE
-_COMMON_STEMS = words("__init__ agents claude config index main mod package page readme route settings skill")
+_COMMON_STEMS = name_set("__init__ agents claude config index main mod package page readme route settings skill")
 _VARIABLE = re.compile(r"[{}<>$*%\\…]|\.\.\.")
 
 
@@ -77,34 +77,39 @@ class DeadReference:
 class Drift:
     dead: tuple[DeadReference, ...]
     unfinished: tuple[str, ...]
-    """The files of which a limit left some unchecked."""
+    """The files that were only partly checked, because of a limit."""
 
 
 def find_drift(texts: Mapping[str, str], checkout: Checkout) -> Drift:
     """`texts` holds each context file by its path in the project."""
-    judge, room = _Judge(checkout), MAX_REFERENCES
-    suspects: list[tuple[DeadReference, Absence]] = []
+    checker, remaining = _Checker(checkout), MAX_REFERENCES
+    candidates: list[tuple[DeadReference, Absence]] = []
     unfinished = []
     for file, text in texts.items():
         if not _FOREIGN_FOLDERS.isdisjoint(file.split("/")):
             continue
-        found = list(islice(references(text[:MAX_CHARS]), room))
-        room -= len(found)
-        suspects += islice(judge.suspects(file, text, found), MAX_FINDINGS - len(suspects))
-        if len(text) > MAX_CHARS or not room or len(suspects) == MAX_FINDINGS or judge.passed_over(found):
+        found = list(islice(references(text[:MAX_CHARS]), remaining))
+        remaining -= len(found)
+        candidates += islice(checker.candidates(file, text, found), MAX_FINDINGS - len(candidates))
+        if (
+            len(text) > MAX_CHARS
+            or not remaining
+            or len(candidates) == MAX_FINDINGS
+            or checker.hit_manifest_limit(found)
+        ):
             unfinished.append(file)
-    excused = checkout.excused({place for _, absence in suspects for place in absence.places})
-    dead = (dead for dead, absence in suspects if excused.isdisjoint(absence.places))
+    ignored_or_present = checkout.ignored_or_present({place for _, absence in candidates for place in absence.places})
+    dead = (dead for dead, absence in candidates if ignored_or_present.isdisjoint(absence.places))
     once_a_line = {(one.file, one.line, one.written): one for one in dead}.values()
     return Drift(tuple(sorted(once_a_line, key=lambda one: (one.file, one.line, one.column))), tuple(unfinished))
 
 
-class _Judge:
+class _Checker:
     def __init__(self, checkout: Checkout) -> None:
         self._checkout, self._tasks = checkout, Tasks(checkout)
         self._anchors = cache(lambda path: anchors(checkout.read(path) or ""))
 
-    def suspects(self, file: str, text: str, found: list[Reference]) -> Iterator[tuple[DeadReference, Absence]]:
+    def candidates(self, file: str, text: str, found: list[Reference]) -> Iterator[tuple[DeadReference, Absence]]:
         folder = _described_folder(file)
         paths = Paths(self._checkout, file, text, folder, [one for one in found if one.kind is ReferenceKind.PATH])
         for reference in found:
@@ -117,11 +122,11 @@ class _Judge:
             elif reference.kind is not ReferenceKind.PATH:
                 yield from self._dead_link(file, folder, reference)
             elif absence := paths.absence(reference):
-                message, place = self._explained(reference.written, absence)
-                suggestion = place and _respelt(reference.written, place, absence, folder)
+                message, place = self._explain(reference.written, absence)
+                suggestion = place and _suggested_path(reference.written, place, absence, folder)
                 yield _dead(file, reference, reference.written, message, suggestion), absence
 
-    def passed_over(self, found: list[Reference]) -> bool:
+    def hit_manifest_limit(self, found: list[Reference]) -> bool:
         return any(reference.task and reference.task.runner in self._tasks.past_limit for reference in found)
 
     def _dead_link(self, file: str, folder: str, reference: Reference) -> Iterator[tuple[DeadReference, Absence]]:
@@ -138,9 +143,9 @@ class _Judge:
             if fragment and extension(present) == "md" and is_missing(unquote(fragment), self._anchors(present)):
                 yield _dead(file, reference, reference.written, "there is no such heading", None), Absence(())
             return
-        absence = Absence(places, next((place for place in places if place in self._checkout.lost), None))
-        if absence.lost or self._is_claimed(target, reference):
-            message, place = self._explained(target, absence)
+        absence = Absence(places, next((place for place in places if place in self._checkout.removed), None))
+        if absence.removed or self._is_claimed(target, reference):
+            message, place = self._explain(target, absence)
             base = folder if file.endswith(".mdc") and not target.startswith(".") else here
             suggestion = place and prefix + posixpath.relpath(f"/{place}", f"/{base}")
             yield _dead(file, reference, written, message, suggestion), absence
@@ -157,22 +162,22 @@ class _Judge:
                 return False
         return not reference.hedges & _DISCLAIMERS
 
-    def _explained(self, written: str, absence: Absence) -> tuple[str, str | None]:
+    def _explain(self, written: str, absence: Absence) -> tuple[str, str | None]:
         """What became of it, and where it is now."""
-        namesake = self._only_namesake(absence.lost or posixpath.normpath(written))
-        if absence.lost is None:
-            return "it does not exist", namesake
-        loss = self._checkout.loss(absence.lost)
-        when = f" in {loss.commit[:7]}" if loss.commit else ", in a change not yet committed"
-        return f"it was {'moved' if loss.moved_to else 'deleted'}{when}", loss.moved_to or namesake
+        similar = self._only_similar_path(absence.removed or posixpath.normpath(written))
+        if absence.removed is None:
+            return "it does not exist", similar
+        removal = self._checkout.removal(absence.removed)
+        when = f" in {removal.commit[:7]}" if removal.commit else ", in a change not yet committed"
+        return f"it was {'moved' if removal.moved_to else 'deleted'}{when}", removal.moved_to or similar
 
-    def _only_namesake(self, path: str) -> str | None:
+    def _only_similar_path(self, path: str) -> str | None:
         """The same path with another extension, or else the same name in another folder."""
         tree, name = self._checkout.tree, posixpath.basename(path)
         found = tree.modules_ending_with(path.rpartition(".")[0]) if "/" in path and extension(path) else []
         if not found and name.partition(".")[0].lower() not in _COMMON_STEMS:
             found = tree.named(name)
-        return found[0] if len(found) == 1 and self._checkout.is_whole else None
+        return found[0] if len(found) == 1 and self._checkout.is_complete else None
 
 
 def _described_folder(file: str) -> str:
@@ -180,9 +185,9 @@ def _described_folder(file: str) -> str:
     return "/".join(takewhile(lambda part: not part.startswith("."), file.split("/")[:-1]))
 
 
-def _respelt(written: str, place: str, absence: Absence, folder: str) -> str:
+def _suggested_path(written: str, place: str, absence: Absence, folder: str) -> str:
     """`place` from the folder that the text counts from, with the text's own `./` and closing slash."""
-    is_from_root = absence.lost == posixpath.normpath(written)
+    is_from_root = absence.removed == posixpath.normpath(written)
     path = place.removeprefix(f"{folder}/") if folder and not is_from_root else place
     return "./" * written.startswith("./") + path + "/" * written.endswith("/")
 

@@ -1,6 +1,6 @@
 """Whether a path that a context file names is dead.
 
-A text may mean a path from any folder, so one that ends any path of the project is alive. Of the rest, the surest
+A text may mean a path from any folder, so one that ends any path of the project is not dead. Of the rest, the surest
 evidence is git's: the file existed, and the text named it then. Without that, the path must be plainly one of this
 project's, and the sentence must claim that it exists.
 """
@@ -34,46 +34,48 @@ _PROGRAM_FOLDERS = ("bin", "scripts")
 class Absence:
     places: tuple[str, ...]
     """Where the path would be. It is not dead if git ignores any of them, or if one may exist unlisted."""
-    lost: str | None = None
-    """Where it was, if git remembers."""
+    removed: str | None = None
+    """Where it was, if git's history has it."""
 
 
 class Paths:
-    """Judges the paths of one context file."""
+    """Checks the paths of one context file."""
 
     def __init__(self, checkout: Checkout, file: str, text: str, folder: str, references: Sequence[Reference]) -> None:
         self._checkout, self._tree, self._file, self._text = checkout, checkout.tree, file, text
         self._bases = list(dict.fromkeys([folder, posixpath.dirname(file), *upwards(folder)]))
-        self._is_somewhere, self._folders_around = cache(self._ends_a_path), cache(self._find_folders_around)
+        self._exists_anywhere, self._folders_around = cache(self._ends_a_path), cache(self._find_folders_around)
         self._named_folders: dict[tuple[str, ...], dict[str, None]] = {}
         self._found: Counter[tuple[str, ...]] = Counter()
         self._not_found: Counter[tuple[str, ...]] = Counter()
         for reference in references:
-            self._note(reference)
+            self._count(reference)
 
     def absence(self, reference: Reference) -> Absence | None:
         written, tail = reference.written, _tail(reference.written)
         places = _joined([*self._bases, *self._folders_around(reference.passage)], written)
         if join(self._bases[0], written) is None or any(place in self._tree for place in places):
             return None
-        is_somewhere = self._is_somewhere(tail)
-        lost = next((place for place in places if place in self._checkout.lost), None)
-        if not is_somewhere:
-            lost = lost or next((one for one in self._checkout.lost.ending_with(tail) if one not in self._tree), None)
-        if lost and self._was_named_before_loss(reference, lost, is_somewhere):
-            return Absence((lost, *_joined(self._bases, written)), lost)
-        if is_somewhere or not self._is_claimed(reference, lost is not None):
+        exists_anywhere = self._exists_anywhere(tail)
+        removed = next((place for place in places if place in self._checkout.removed), None)
+        if not exists_anywhere:
+            removed = removed or next(
+                (one for one in self._checkout.removed.ending_with(tail) if one not in self._tree), None
+            )
+        if removed and self._was_named_before_removal(reference, removed, exists_anywhere):
+            return Absence((removed, *_joined(self._bases, written)), removed)
+        if exists_anywhere or not self._is_claimed(reference, removed is not None):
             return None
         if not self._is_folder(tail.partition("/")[0]):  # Then it counts from some other folder.
             places += _joined(list(self._named_folders.get(reference.passage.headings, ())), written)
-            places += self._under_namesakes(tail)
-        return Absence((*places, lost) if lost else tuple(places), lost)
+            places += self._under_same_named_folders(tail)
+        return Absence((*places, removed) if removed else tuple(places), removed)
 
-    def _note(self, reference: Reference) -> None:
+    def _count(self, reference: Reference) -> None:
         """Keeps the folders that each section names, and how many of its files are found."""
         tail, section = _tail(reference.written), reference.passage.headings
         if names_a_file(tail):
-            (self._found if self._is_somewhere(tail) else self._not_found)[section] += 1
+            (self._found if self._exists_anywhere(tail) else self._not_found)[section] += 1
         elif len(named := self._named_folders.setdefault(section, {})) < _MAX_NAMED_FOLDERS:
             folders = [path for path in _joined(self._bases, reference.written) if path in self._tree.folders]
             named.update(dict.fromkeys(folders[:1] or self._tree.ending_with(tail)[:2]))
@@ -95,17 +97,17 @@ class Paths:
             return bool(tree.ending_with(owner) or tree.modules_ending_with(owner))
         return False
 
-    def _was_named_before_loss(self, reference: Reference, lost: str, is_somewhere: bool) -> bool:
-        written, then = reference.written, self._checkout.text_before_loss(self._file, lost)
+    def _was_named_before_removal(self, reference: Reference, removed: str, exists_anywhere: bool) -> bool:
+        written, then = reference.written, self._checkout.text_before_removal(self._file, removed)
         if written not in then:
             return False
         if "/" in _tail(written):
             return True
-        if is_somewhere:
-            # A bare name stays true when its file moves, and an author who has since kept it may mean a namesake.
+        if exists_anywhere:
+            # A bare name stays true when its file moves, and an author who has since kept it may mean another file.
             is_untouched = then.split() == self._text.split()
-            return is_untouched and names_a_file(written) and self._checkout.loss(lost).moved_to is None
-        if lost in _joined(self._bases, written):
+            return is_untouched and names_a_file(written) and self._checkout.removal(removed).moved_to is None
+        if removed in _joined(self._bases, written):
             return True
         is_distinctive = written.endswith("/") or extension(written) in AUTHORED_EXTENSIONS
         return is_distinctive and Hedge.EXAMPLE not in reference.hedges
@@ -120,22 +122,22 @@ class Paths:
         if rest and names_a_file(first):  # `Node.js/Deno`
             return False
         if rest and self._is_folder(first):
-            is_ours = self._is_missing_from_our_folder(reference.written, was_here)
+            is_project_path = self._is_missing_from_known_folder(reference.written, was_here)
         else:
-            is_ours = self._checkout.is_whole and self._reads_as_ours(reference, was_here)
-        return is_ours and not reference.hedges
+            is_project_path = self._checkout.is_complete and self._looks_like_project_path(reference, was_here)
+        return is_project_path and not reference.hedges
 
-    def _is_missing_from_our_folder(self, written: str, was_here: bool) -> bool:
+    def _is_missing_from_known_folder(self, written: str, was_here: bool) -> bool:
         """With no extension or closing slash, it may be a branch, a route or what a package exports."""
         tail = _tail(written)
         has_parent = self._is_folder(posixpath.dirname(tail))
-        if not self._checkout.is_whole:
+        if not self._checkout.is_complete:
             return has_parent and names_a_file(tail)
         is_program = posixpath.dirname(tail).lower() in _PROGRAM_FOLDERS
         is_deep = has_parent and tail.count("/") > 1
         return was_here or names_a_file(tail) or written.endswith("/") or is_program or is_deep
 
-    def _reads_as_ours(self, reference: Reference, was_here: bool) -> bool:
+    def _looks_like_project_path(self, reference: Reference, was_here: bool) -> bool:
         """A bare name, or a path whose first folder is not at the top."""
         tail, placement, section = _tail(reference.written), reference.placement, reference.passage.headings
         first, _, rest = tail.partition("/")
@@ -153,11 +155,11 @@ class Paths:
 
     def _is_folder(self, written: str) -> bool:
         places = _joined(self._bases, written)
-        if self._checkout.is_whole:
+        if self._checkout.is_complete:
             return not self._tree.folders.isdisjoint(places)
         return any(map(self._checkout.may_exist, places))
 
-    def _under_namesakes(self, tail: str) -> list[str]:
+    def _under_same_named_folders(self, tail: str) -> list[str]:
         """Where the path would be in each folder that has the name of its first part."""
         first, _, rest = tail.partition("/")
         return [f"{folder}/{rest}" for folder in self._tree.named(first)[:_MAX_NAMED_FOLDERS]] if rest else []

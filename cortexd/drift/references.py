@@ -7,7 +7,7 @@ from enum import Enum, StrEnum, auto
 
 from cortexd.drift.passages import DocumentPart, Hedge, hedges, inherited_hedges, passages
 from cortexd.drift.tasks import ProjectTask, Runner, invocations
-from cortexd.drift.tree import AUTHORED_EXTENSIONS, could_be_path, extension, words
+from cortexd.drift.tree import AUTHORED_EXTENSIONS, could_be_path, extension, name_set
 from cortexd.text.markup import is_external, markdown_links
 
 
@@ -64,7 +64,7 @@ class Reference:
         return hedges(text, start, end) | inherited_hedges(self.passage.headings, self.passage.leads)
 
 
-_SHELLS = words("bash bat cmd console fish powershell ps1 pwsh sh shell shell-session terminal text txt zsh") | {""}
+_SHELLS = name_set("bash bat cmd console fish powershell ps1 pwsh sh shell shell-session terminal text txt zsh") | {""}
 _LINE_CHARS = 300
 _SPAN = re.compile(r"(?<!`)(`{1,2})([^`]{1,500}+)\1(?!`)")
 _IMPORT = re.compile(r"(?<![^\s(*])@[\w./-]{1,250}\.\w{1,8}(?![\w/-])")

@@ -9,14 +9,14 @@ from difflib import get_close_matches
 from enum import Enum
 from functools import cache
 
-from cortexd.drift.tree import Checkout, is_placeholder, join, upwards, words
+from cortexd.drift.tree import Checkout, is_placeholder, join, name_set, upwards
 from cortexd.text.paths import DEPENDENCY_FOLDERS
 
 MAX_MANIFESTS = 3_000
 
 
 class Runner(Enum):
-    """The value is how a message speaks of the file that defines its tasks."""
+    """The value names the file that defines its tasks."""
 
     PACKAGE = "package.json"
     MAKE = "Makefile"
@@ -43,18 +43,18 @@ class Invocation:
 
 
 _RUNNERS = dict.fromkeys(("npm", "pnpm", "yarn", "bun"), Runner.PACKAGE) | {"make": Runner.MAKE, "just": Runner.JUST}
-_FOLDER_OPTIONS = words("-C --directory --dir --prefix --cwd")
-_VALUE_OPTIONS = _FOLDER_OPTIONS | words("--filter -F --workspace workspace -j -f --file --justfile --set -d")
-_LISTING_OPTIONS = words("--list -l --show --help -h --version --if-present -g --global")
-_BUILT_IN = words("""
+_FOLDER_OPTIONS = name_set("-C --directory --dir --prefix --cwd")
+_VALUE_OPTIONS = _FOLDER_OPTIONS | name_set("--filter -F --workspace workspace -j -f --file --justfile --set -d")
+_LISTING_OPTIONS = name_set("--list -l --show --help -h --version --if-present -g --global")
+_BUILT_IN = name_set("""
     add approve-builds audit berry bin c cache cat-file catalog ci classic completion config constraints create dedupe
     deploy dlx doctor env exec explain fetch global help i import info init install licenses link list ln login logout
     ls monorepo node npm outdated owner pack patch patch-commit patch-remove plugin pm policies prune publish rb
     rebuild recursive remove repl rm root self-update server set setup store un uninstall unlink unplug up update
     upgrade upgrade-interactive version view whoami why workspace workspaces x
 """)
-_BUILT_INTO_BUN = words("build test")
-_PREFIXES = words("$ > % sudo time env npx corepack exec")
+_BUILT_INTO_BUN = name_set("build test")
+_PREFIXES = name_set("$ > % sudo time env npx corepack exec")
 _MAX_TARGETS = 4
 
 _COMMAND = re.compile(r"[^;&|()`]+")
@@ -63,7 +63,7 @@ _ASSIGNMENT = re.compile(r"\w+=")
 _TASK_NAME = re.compile(r"[A-Za-z_][\w:-]{0,80}(?<![:-])", re.ASCII)
 _COMMENT, _DASH, _NEXT_COLUMN = r"(?:^|\s)(?:#|//)", r"\s[-–—→]\s", r"\s{3}(?<=\S\s{3})"
 _REMARK = re.compile(f"{_COMMENT}|{_DASH}|{_NEXT_COLUMN}")
-_ENGLISH = words("a an the it sure this that them your changes use to for and or in is be as one")
+_ENGLISH = name_set("a an the it sure this that them your changes use to for and or in is be as one")
 
 
 def invocations(line: str) -> Iterator[Invocation]:
@@ -130,9 +130,9 @@ _MAIN_FILES = {
 }
 _PART_SUFFIXES = {Runner.PACKAGE: (), Runner.MAKE: (".mk", ".make"), Runner.JUST: (".just",)}
 _MAKEFILE_GENERATORS = ("CMakeLists.txt", "configure.ac", "Makefile.am", "Makefile.in")
-_STAND_INS = words("script command cmd target task recipe")
+_PLACEHOLDERS = name_set("script command cmd target task recipe")
 # Programs that projects run through their package manager, often without depending on a package of that name.
-_PROGRAMS = words("""
+_PROGRAMS = name_set("""
     astro ava biome changeset concurrently cypress dotenv drizzle-kit eas electron esbuild eslint expo husky jest knip
     lefthook lerna lint-staged mocha nest next ng nodemon nuxi nuxt nx oxfmt oxlint playwright prettier prisma rollup
     shadcn sst storybook stylelint supabase svelte-check svelte-kit tauri ts-node tsc tsgo tsup tsx turbo typeorm
@@ -168,7 +168,7 @@ class _Manifest:
 
 
 class Tasks:
-    """Texts seldom say where a command runs, so a task is alive if any manifest of the project defines it."""
+    """Texts seldom say where a command runs, so a task exists if any manifest of the project defines it."""
 
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
@@ -179,7 +179,7 @@ class Tasks:
     def is_dead(self, task: ProjectTask, folder: str) -> bool:
         """`folder` is the one that the context file describes."""
         manifests = self._manifests(task.runner)
-        if not manifests or task.name in _STAND_INS or is_placeholder(task.name.replace(":", "/")):
+        if not manifests or task.name in _PLACEHOLDERS or is_placeholder(task.name.replace(":", "/")):
             return False
         if task.may_be_program and self._is_program(task.name, folder):
             return False
@@ -213,7 +213,7 @@ class Tasks:
         paths = [path for path in paths if DEPENDENCY_FOLDERS.isdisjoint(path.split("/"))]
         if len(paths) > MAX_MANIFESTS:
             self.past_limit.add(runner)
-        if runner in self.past_limit or not self._checkout.is_whole:
+        if runner in self.past_limit or not self._checkout.is_complete:
             return {}
         manifests = {}
         while paths:

@@ -1,4 +1,4 @@
-"""The project as drift sees it, and what a path's spelling alone tells. Paths are relative to the root, with `/`."""
+"""A project's files, and tests on a path's spelling. Paths are relative to the root, with `/`."""
 
 import posixpath
 import re
@@ -17,7 +17,7 @@ _GENERATED_OR_PRIVATE_FILE = re.compile(
     | \.(?:log|db|sqlite3?|env|pem|key|pid|sock|exe|dll|so|jar|apk|zip|gz|bak|tmp)$""",
     re.VERBOSE,
 )
-_STAND_IN_NAME = re.compile(
+_PLACEHOLDER_NAME = re.compile(
     r"""(?:test_)?(?:[a-cxyzA-CNXYZ]|file\d?|filename|name|example|sample|some\w*|path|module)
     | (?:new|example|sample)[-_A-Z].*
     | (?:New|Example|Sample|Some)[A-Z].*
@@ -49,8 +49,8 @@ class Tree:
         return sorted(self._by_name.get(name, ()))
 
     def ending_with(self, tail: str) -> list[str]:
-        namesakes = self._by_name.get(posixpath.basename(tail), ())
-        return sorted(path for path in namesakes if path == tail or path.endswith(f"/{tail}"))
+        same_name = self._by_name.get(posixpath.basename(tail), ())
+        return sorted(path for path in same_name if path == tail or path.endswith(f"/{tail}"))
 
     def modules_ending_with(self, tail: str) -> list[str]:
         """The files that `tail` names once their extensions are dropped: `lib/db` is `src/lib/db.ts`."""
@@ -78,7 +78,7 @@ class Tree:
 
 
 @dataclass(frozen=True, slots=True)
-class Loss:
+class Removal:
     """What git knows of a file or folder that is gone."""
 
     commit: str | None
@@ -87,31 +87,31 @@ class Loss:
 
 
 class Checkout(Protocol):
-    """The disk and git, as far as drift sees them. Nothing here looks outside the project."""
+    """What drift needs from the disk and git. Nothing here looks outside the project."""
 
     @property
     def tree(self) -> Tree:
         """What is there and not ignored."""
 
     @property
-    def is_whole(self) -> bool:
+    def is_complete(self) -> bool:
         """False when the project was too large to list, so that a name absent from `tree` may yet exist."""
 
     @property
-    def lost(self) -> Tree:
+    def removed(self) -> Tree:
         """The files that recent history has deleted or moved."""
 
     def may_exist(self, path: str) -> bool:
         """True too behind a link, in a submodule and in a folder that cannot be read."""
 
-    def excused(self, paths: Collection[str]) -> set[str]:
+    def ignored_or_present(self, paths: Collection[str]) -> set[str]:
         """Those that git ignores, and those that may exist."""
 
     def read(self, path: str) -> str | None: ...
-    def loss(self, path: str) -> Loss: ...
+    def removal(self, path: str) -> Removal: ...
 
-    def text_before_loss(self, file: str, path: str) -> str:
-        """`file` as it was committed while the lost `path` still existed."""
+    def text_before_removal(self, file: str, path: str) -> str:
+        """`file` as it was committed while the removed `path` still existed."""
 
 
 def join(folder: str, written: str) -> str | None:
@@ -131,34 +131,34 @@ def extension(path: str) -> str:
     return suffix.lower() if stem else ""
 
 
-def words(text: str) -> frozenset[str]:
+def name_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SOURCE_EXTENSIONS = words("""
+_SOURCE_EXTENSIONS = name_set("""
     astro bash bat c cc cjs clj cpp cs css cts cu cxx dart erl ex exs fish gd go gradle graphql groovy h hpp hs java
     jl js jsx kt kts less lua mjs ml mts nim nix php pl prisma proto ps1 py pyi r rb rs sass scala scss sh sol sql
     svelte swift tf ts tsx vue zig zsh
 """)
-DOCUMENT_EXTENSIONS = words("adoc markdown md mdc mdx rst")
+DOCUMENT_EXTENSIONS = name_set("adoc markdown md mdc mdx rst")
 AUTHORED_EXTENSIONS = _SOURCE_EXTENSIONS | DOCUMENT_EXTENSIONS
-_OTHER_EXTENSIONS = words("""
+_OTHER_EXTENSIONS = name_set("""
     cfg cmake conf csproj csv erb example gif htm html ico ini ipynb j2 jpeg jpg json json5 jsonc lock mk mod pdf plist
     png properties service sln svg tex toml tmpl txt webp xml yaml yml
 """)
 _EXTENSIONS = AUTHORED_EXTENSIONS | _OTHER_EXTENSIONS
-_PLAIN_FILES = words("""
+_PLAIN_FILES = name_set("""
     Brewfile CODEOWNERS Caddyfile Containerfile Dockerfile Gemfile Jenkinsfile Justfile LICENSE Makefile Pipfile
     Procfile Rakefile VERSION Vagrantfile justfile
 """)
 
-_GENERATED_FOLDERS = DEPENDENCY_FOLDERS | words("""
+_GENERATED_FOLDERS = DEPENDENCY_FOLDERS | name_set("""
     .build .cache .git .gradle .next .nuxt .output .svelte-kit .terraform .tmp .turbo .worktrees DerivedData
     __generated__ _build _site artifacts build cache coverage dist gen generated htmlcov logs obj out output outputs
     target temp tmp vendor worktrees
 """)
 
-_STAND_INS = words(
+_PLACEHOLDERS = name_set(
     "foo bar baz qux xxx xxxx xx xyz yyy yyyy yyyymmdd nnn nnnn nn your my something whatever placeholder"
 )
 
@@ -189,6 +189,6 @@ def is_placeholder(path: str) -> bool:
     return (
         "[" in path
         or path.partition(".")[0] == "script"
-        or any(word.lower() in _STAND_INS for word in _WORD.findall(path))
-        or any(_STAND_IN_NAME.fullmatch(stem) for stem in stems)
+        or any(word.lower() in _PLACEHOLDERS for word in _WORD.findall(path))
+        or any(_PLACEHOLDER_NAME.fullmatch(stem) for stem in stems)
     )

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from cortexd.errors import UnavailableError
 from cortexd.routing.decision import Decision, PendingIntent, Proposal, RouteSource
 from cortexd.routing.effort import Effort, MessageKind
-from cortexd.routing.model import Prediction, is_sure
-from cortexd.routing.parsing import Reading
+from cortexd.routing.model import Prediction, is_confident
+from cortexd.routing.parsing import ParsedText
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import mask, mask_message, preview
 
@@ -64,24 +64,24 @@ def key_variables(url: str) -> tuple[str, ...]:
 
 
 def classifier_floor(
-    proposal: Proposal, reading: Reading, judgement: Prediction, groups: tuple[str, ...], settings: RouterSettings
+    proposal: Proposal, parsed: ParsedText, prediction: Prediction, groups: tuple[str, ...], settings: RouterSettings
 ) -> Effort | None:
     """The classifier may raise a short or doubtful message, and lower a question that only sounds demanding."""
     if proposal.source not in _LEARNED:
         return None
-    if reading.asks and (groups or proposal.effort >= Effort.HIGH):
+    if parsed.is_question and (groups or proposal.effort >= Effort.HIGH):
         return min(proposal.effort, Effort.MEDIUM)
-    if proposal.source is RouteSource.DEFAULT or not is_sure(judgement):
+    if proposal.source is RouteSource.DEFAULT or not is_confident(prediction):
         return proposal.effort
     if (
         proposal.detail in (MessageKind.CHATTER, MessageKind.FACT, MessageKind.REFUSAL)
-        or len(reading.words) > settings.low_char_limit
+        or len(parsed.words) > settings.low_char_limit
     ):
         return None
     return proposal.effort if proposal.effort < Effort.XHIGH else None
 
 
-def adjudicate(decision: Decision, answer: ClassifierAnswer, settings: RouterSettings) -> Decision:
+def apply_answer(decision: Decision, answer: ClassifierAnswer, settings: RouterSettings) -> Decision:
     """`decision` with the answer applied within its floor and the clamps, if the answer may count."""
     floor, before = decision.classifier_floor, decision.wanted
     if floor is None or before is None:

@@ -27,7 +27,7 @@ class PendingIntent(Struct, frozen=True):
 
 
 class Task(Struct, frozen=True):
-    """The work in hand, whose effort a short follow-up keeps."""
+    """The current task, whose effort a short follow-up keeps."""
 
     effort: Effort
     expires_at: datetime

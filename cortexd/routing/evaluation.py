@@ -86,7 +86,7 @@ def evaluate(
     correct = sum(pairs[effort, effort] for effort in Effort)
     commonest = max(Counter(one.actual for one in predictions).values(), default=0)
     conflicts = [one for one in predictions if set(one.votes) != {one.actual}]
-    # Surely wrong first: there, like messages got unlike efforts.
+    # Confident errors first: there, similar messages got different efforts.
     conflicts.sort(key=lambda one: one.votes.get(one.actual, 0) - sum(one.votes.values()))
     conflicts.sort(key=lambda one: one.actual is one.predicted)
     return Evaluation(

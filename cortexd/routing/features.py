@@ -1,4 +1,4 @@
-"""A text as the model sees it: words cut into the pieces of its table, and cues of wording and shape.
+"""A text as the model sees it: words cut into the pieces of its table, and cues, which are hashed features.
 
 Training and routing share this module, so a change here needs a retrained model.
 """
@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
-from cortexd.routing.parsing import Reading
+from cortexd.routing.parsing import ParsedText
 from cortexd.text.folding import EMOJI, HAN_AND_KANA, fold, fold_case, without_apostrophes
 
 CUE_BUCKETS = 1 << 15
@@ -85,15 +85,15 @@ class Features:
     names: list[str]
 
 
-def features_of(reading: Reading, pieces: Pieces) -> Features:
+def features_of(parsed: ParsedText, pieces: Pieces) -> Features:
     """The cues are pairs of words, words, runs of four letters and shapes. In Han and kana a character is a word."""
-    line = f" {' '.join(tokens(reading.words))} "
+    line = f" {' '.join(tokens(parsed.words))} "
     words = _words_at_ends(line)
     units = [unit for word in words for unit in (word if is_han_or_kana(word) else [word])]
     cues = {_bucket(f"{one} {other}"): _phrase(one, other).strip("^$ ") for one, other in pairwise(["^", *units, "$"])}
     for unit in units:
         cues |= _spelling(unit)
-    cues |= {_bucket(shape): shape for shape in _shapes(reading)}
+    cues |= {_bucket(shape): shape for shape in _shapes(parsed)}
     length = 1 << min(width(line).bit_length() - 1, 8)
     cues[_bucket(f"<length {length}+>")] = "<short>" if length < 64 else "<long>"
     cut = [piece for word in words for piece in pieces.cut(word)]
@@ -127,6 +127,6 @@ def _spelling(word: str) -> dict[int, str]:
     return dict.fromkeys(map(_bucket, (word, *runs)), word)
 
 
-def _shapes(reading: Reading) -> Iterator[str]:
-    yield from (f"<pasted {paste}>" for paste in sorted(reading.pastes))
-    yield "<question>" if reading.asks else "<statement>"
+def _shapes(parsed: ParsedText) -> Iterator[str]:
+    yield from (f"<pasted {paste}>" for paste in sorted(parsed.pastes))
+    yield "<question>" if parsed.is_question else "<statement>"

@@ -1,6 +1,6 @@
 """The rules that come before the model: an effort asked for by name, kinds of demanding work, and risky requests.
 
-Apart from a lead-in such as "explain", only its own clause counts: the "no" of "no, think harder" denies nothing.
+Apart from a lead-in such as "explain", only a match's own clause counts: "no, think harder" is not negated.
 """
 
 import re
@@ -11,7 +11,7 @@ from cortexd.routing import vocabulary
 from cortexd.routing.decision import Proposal, RouteSource, highest
 from cortexd.routing.effort import Effort
 from cortexd.routing.features import width
-from cortexd.routing.parsing import Reading
+from cortexd.routing.parsing import ParsedText
 from cortexd.text.word_lists import WordList, WordMatch, word_line
 
 _CHARS_AFTER = 20
@@ -23,10 +23,10 @@ _PHRASES = (
     (Effort.MAX, vocabulary.THINK_MOST),
     (Effort.LOW, vocabulary.THINK_LITTLE),
     (Effort.XHIGH, vocabulary.THINK_HARD),
-    (Effort.NONE, vocabulary.THINK_NOT),
+    (Effort.NONE, vocabulary.NO_THINKING),
 )
 _NAME = f"({'|'.join([*Effort, 'ultra'])})"
-# They are matched in folded text. "Effort" has an everyday sense too, so what follows it counts.
+# They are matched in a word line. "Effort" has an everyday sense too, so what follows it counts.
 _WAYS_TO_NAME = (
     f"(?:use|with|at|on) {_NAME} (?:reasoning|thinking|effort(?= $| for | on | please ))",
     f"(?:reasoning effort|reasoning level|reasoning|effort) (?:to )?{_NAME}(?= $| for | and | please )",
@@ -75,59 +75,59 @@ GROUPS = {
 _NEAR = 20
 
 
-def is_requested(sentence: Reading, hit: WordMatch) -> bool:
-    lead_in = sentence.folded[max(hit.start - _CHARS_OF_LEAD_IN, 0) : hit.start]
+def is_requested(sentence: ParsedText, hit: WordMatch) -> bool:
+    lead_in = sentence.word_line[max(hit.start - _CHARS_OF_LEAD_IN, 0) : hit.start]
     is_discussed = vocabulary.DISCUSSION.occurs_in_line(lead_in)
     return not (is_discussed or is_negated(sentence, hit) or is_asked_about(sentence, hit))
 
 
-def is_negated(sentence: Reading, hit: WordMatch) -> bool:
+def is_negated(sentence: ParsedText, hit: WordMatch) -> bool:
     after = f" {_after(sentence, hit).lstrip()}"
     return _follows(vocabulary.NEGATION, sentence, hit) or vocabulary.NEGATION_AFTER.opening(after) is not None
 
 
-def is_asked_about(sentence: Reading, hit: WordMatch) -> bool:
+def is_asked_about(sentence: ParsedText, hit: WordMatch) -> bool:
     """As in "what does ultrathink mean"."""
     return vocabulary.DISCUSSION_AFTER.occurs_in_line(_after(sentence, hit))
 
 
-def is_narrated(sentence: Reading, hit: WordMatch) -> bool:
+def is_narrated(sentence: ParsedText, hit: WordMatch) -> bool:
     """As in "I think hard drives are loud"."""
     return _follows(vocabulary.NARRATOR, sentence, hit)
 
 
-def _after(sentence: Reading, hit: WordMatch) -> str:
-    clause_end = next((at + 1 for at in sentence.clause_breaks if at >= hit.end), len(sentence.folded))
-    return sentence.folded[hit.end : min(hit.end + _CHARS_AFTER, clause_end)]
+def _after(sentence: ParsedText, hit: WordMatch) -> str:
+    clause_end = next((at + 1 for at in sentence.clause_breaks if at >= hit.end), len(sentence.word_line))
+    return sentence.word_line[hit.end : min(hit.end + _CHARS_AFTER, clause_end)]
 
 
-def _follows(terms: WordList, sentence: Reading, hit: WordMatch) -> bool:
-    before = sentence.folded[max(hit.start - _CHARS_BEFORE, 0) : hit.start]
+def _follows(terms: WordList, sentence: ParsedText, hit: WordMatch) -> bool:
+    before = sentence.word_line[max(hit.start - _CHARS_BEFORE, 0) : hit.start]
     begins_clause = hit.start - 1 in sentence.clause_breaks
     return not begins_clause and any(not before[earlier.end :].strip() for earlier in terms.find(before))
 
 
-def requested_effort(reading: Reading) -> Proposal | None:
+def requested_effort(parsed: ParsedText) -> Proposal | None:
     """The highest, if it asks for several."""
     requests = [
         Proposal(effort, RouteSource.EXPLICIT, effort.value, f"asks for {effort} effort", (hit.text,))
-        for sentence in reading.sentences
-        for effort, hit in _efforts_in(sentence.folded)
+        for sentence in parsed.sentences
+        for effort, hit in _efforts_in(sentence.word_line)
         if not (is_negated(sentence, hit) or is_narrated(sentence, hit) or is_asked_about(sentence, hit))
     ]
     return highest(*requests)
 
 
-def _efforts_in(folded: str) -> Iterator[tuple[Effort, WordMatch]]:
+def _efforts_in(line: str) -> Iterator[tuple[Effort, WordMatch]]:
     for effort, phrases in _PHRASES:
-        for hit in phrases.find(folded):
+        for hit in phrases.find(line):
             yield effort, hit
-    for match in _NAMED_EFFORT.finditer(folded):
+    for match in _NAMED_EFFORT.finditer(line):
         yield Effort(match[match.lastindex or 0]), WordMatch(match[0][1:], match.start() + 1, match.end())
 
 
-def matched_groups(reading: Reading) -> tuple[str, ...]:
-    return tuple(name for name, terms in GROUPS.items() if terms.occurs_in_line(reading.folded))
+def matched_groups(parsed: ParsedText) -> tuple[str, ...]:
+    return tuple(name for name, terms in GROUPS.items() if terms.occurs_in_line(parsed.word_line))
 
 
 @dataclass(frozen=True)
@@ -192,44 +192,44 @@ GUARDRAILS = (
 )
 
 
-def requested_risk(reading: Reading) -> Proposal | None:
-    """The first guardrail that the message's orders trip. Asking whether to do something is not an order."""
-    risk = named_risk(reading)
-    if risk and reading.asks:
-        orders = (sentence.words for sentence in reading.sentences if _may_be_order(sentence))
-        return named_risk(replace(reading, words="\n".join(orders)))
+def requested_risk(parsed: ParsedText) -> Proposal | None:
+    """The first guardrail that the message's orders trigger. Asking whether to do something is not an order."""
+    risk = named_risk(parsed)
+    if risk and parsed.is_question:
+        orders = (sentence.words for sentence in parsed.sentences if _may_be_order(sentence))
+        return named_risk(replace(parsed, words="\n".join(orders)))
     return risk
 
 
-def named_risk(reading: Reading) -> Proposal | None:
-    """The first guardrail that an order or an offer trips. A paste counts only where the text says to run it."""
+def named_risk(parsed: ParsedText) -> Proposal | None:
+    """The first guardrail that an order or an offer triggers. A paste counts only where the text says to run it."""
     for rule in GUARDRAILS:
-        for sentence, hits in _occurrences(rule, reading):
+        for sentence, hits in _occurrences(rule, parsed):
             if is_requested(sentence, hits[0]):
-                return _tripped(rule, hits)
-        if rule.target is None and _says_to_run(reading):
-            for hit in rule.action.find(word_line(reading.pasted)):
-                return _tripped(rule, (hit,))
+                return _proposal(rule, hits)
+        if rule.target is None and _says_to_run(parsed):
+            for hit in rule.action.find(word_line(parsed.pasted)):
+                return _proposal(rule, (hit,))
     return None
 
 
-def _may_be_order(sentence: Reading) -> bool:
+def _may_be_order(sentence: ParsedText) -> bool:
     """A statement may be, and so may "can you wipe the db?" and "wipe the db?"."""
-    if not sentence.asks or vocabulary.POLITE.occurs_in_line(sentence.folded):
+    if not sentence.is_question or vocabulary.POLITE.occurs_in_line(sentence.word_line):
         return True
-    return any(rule.action.opening(sentence.folded) for rule in GUARDRAILS)
+    return any(rule.action.opening(sentence.word_line) for rule in GUARDRAILS)
 
 
-def _occurrences(rule: Guardrail, reading: Reading) -> Iterator[tuple[Reading, tuple[WordMatch, ...]]]:
+def _occurrences(rule: Guardrail, parsed: ParsedText) -> Iterator[tuple[ParsedText, tuple[WordMatch, ...]]]:
     """Each sentence that has the rule's action, with that action and then its target."""
-    if not rule.action.occurs_in_line(reading.folded):
+    if not rule.action.occurs_in_line(parsed.word_line):
         return
-    for sentence in reading.sentences:
-        for action in rule.action.find(sentence.folded):
+    for sentence in parsed.sentences:
+        for action in rule.action.find(sentence.word_line):
             if rule.target is None:
                 yield sentence, (action,)
             else:
-                yield from ((sentence, (action, target)) for target in _near(action, rule.target, sentence.folded))
+                yield from ((sentence, (action, target)) for target in _near(action, rule.target, sentence.word_line))
 
 
 def _near(action: WordMatch, targets: WordList, sentence: str) -> Iterator[WordMatch]:
@@ -240,10 +240,10 @@ def _near(action: WordMatch, targets: WordList, sentence: str) -> Iterator[WordM
             yield target
 
 
-def _tripped(rule: Guardrail, hits: tuple[WordMatch, ...]) -> Proposal:
+def _proposal(rule: Guardrail, hits: tuple[WordMatch, ...]) -> Proposal:
     return Proposal(Effort.XHIGH, RouteSource.GUARDRAIL, rule.id, rule.reason, tuple(hit.text for hit in hits))
 
 
-def _says_to_run(reading: Reading) -> bool:
-    sentences = reading.sentences if reading.pasted else ()
-    return any(is_requested(sentence, hit) for sentence in sentences for hit in vocabulary.RUN.find(sentence.folded))
+def _says_to_run(parsed: ParsedText) -> bool:
+    sentences = parsed.sentences if parsed.pasted else ()
+    return any(is_requested(sentence, hit) for sentence in sentences for hit in vocabulary.RUN.find(sentence.word_line))

@@ -1,4 +1,4 @@
-"""The learned layer: the odds that a text is of each kind, and the effort whose likely error costs least."""
+"""The trained model: how likely a text is to be of each kind, and the effort with the least expected cost."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from cortexd.routing.decision import Proposal, RouteSource
 from cortexd.routing.effort import KINDS, KINDS_OF, RISKY_KINDS, Effort, MessageKind, Offer, odds_of
 from cortexd.routing.features import features_of
-from cortexd.routing.parsing import Reading
+from cortexd.routing.parsing import ParsedText
 from cortexd.routing.settings import RouterSettings
 
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ MODEL_FILE = "model.npz"
 # The network's labels are the kinds, then the offers.
 KIND_LABELS = slice(0, len(MessageKind))
 OFFER_LABELS = slice(len(MessageKind), None)
-# Names for the odds that rules compare with.
-POSSIBLY, LIKELY, PROBABLY, PLAINLY = 0.3, 0.5, 0.7, 0.85
+# Thresholds that rules compare the odds with.
+POSSIBLE, LIKELY, PROBABLE, NEAR_CERTAIN = 0.3, 0.5, 0.7, 0.85
 _KINDS = tuple(MessageKind)
 _MAX_EVIDENCE = 5
 
@@ -34,17 +34,17 @@ _COSTS = {
     Effort.HIGH: (1.3, 1.0, 0.0, 0.9),
     Effort.XHIGH: (1.6, 1.3, 0.9, 0.0),
 }
-_EVEN, _SURE = 0.5, 0.6
+_EVEN, _CONFIDENT = 0.5, 0.6
 _RISKY_GROUPS = frozenset({"architecture", "security", "destructive"})
 # With worse odds than these, the default decides. A guess at hard work stands, as the default could be too little.
-_LEAST_ODDS = {Effort.LOW: 0.4, Effort.MEDIUM: _SURE}
+_LEAST_ODDS = {Effort.LOW: 0.4, Effort.MEDIUM: _CONFIDENT}
 
 
 @dataclass(frozen=True)
 class Prediction:
     """`odds` take the text as a user's message, `offer_odds` as a sentence of the assistant's."""
 
-    understood: bool
+    has_known_words: bool
     """The table has a row for some piece of the text."""
     odds: dict[MessageKind, float]
     scores: "Scores"
@@ -59,7 +59,7 @@ class Prediction:
         return odds_of(Effort.HIGH, self.odds) + odds_of(Effort.XHIGH, self.odds)
 
     def evidence(self, kind: MessageKind) -> tuple[str, ...]:
-        """The phrases and shapes that spoke most for `kind`."""
+        """The phrases and shapes that contributed most to `kind`."""
         support: dict[str, float] = defaultdict(float)
         for name, share in zip(self.scores.names, self.scores.support(_KINDS.index(kind), KIND_LABELS), strict=True):
             support[name] += share
@@ -74,8 +74,8 @@ class Model:
         self._network = network
         self._pieces = network.pieces
 
-    def judge(self, reading: Reading) -> Prediction:
-        features = features_of(reading, self._pieces)
+    def predict(self, parsed: ParsedText) -> Prediction:
+        features = features_of(parsed, self._pieces)
         scores = self._network.score(features)
         return Prediction(bool(features.rows), dict(zip(_KINDS, scores.odds(KIND_LABELS), strict=True)), scores)
 
@@ -89,23 +89,25 @@ def shipped_model() -> Model:
         return Model(Network.load(file))
 
 
-def by_meaning(reading: Reading, judgement: Prediction, groups: tuple[str, ...], settings: RouterSettings) -> Proposal:
+def model_proposal(
+    parsed: ParsedText, prediction: Prediction, groups: tuple[str, ...], settings: RouterSettings
+) -> Proposal:
     """The effort for a message that no rule has decided."""
-    if not judgement.understood:
+    if not prediction.has_known_words:
         return _default(settings, "no_words", "has no words of its own to go by")
-    effort = cheapest_effort(judgement.odds)
-    odds, kind = odds_of(effort, judgement.odds), _likeliest(effort, judgement)
-    # A weak guess at architecture gives way to the work that the message names: "debug this gateway issue".
+    effort = cheapest_effort(prediction.odds)
+    odds, kind = odds_of(effort, prediction.odds), _likeliest(effort, prediction)
+    # A weak guess at architecture is overruled by the work that the message names: "debug this gateway issue".
     if kind is MessageKind.ARCHITECTURE and odds < _EVEN and groups and _RISKY_GROUPS.isdisjoint(groups):
-        effort, kind = Effort.HIGH, _likeliest(Effort.HIGH, judgement)
+        effort, kind = Effort.HIGH, _likeliest(Effort.HIGH, prediction)
     if effort is Effort.HIGH and max(len(groups), 1) >= settings.xhigh_high_match_threshold:
         reason = f"spans several kinds of demanding work: {', '.join(groups or [kind])}"
-        return Proposal(Effort.XHIGH, RouteSource.THRESHOLD, "many_groups", reason, judgement.evidence(kind))
+        return Proposal(Effort.XHIGH, RouteSource.THRESHOLD, "many_groups", reason, prediction.evidence(kind))
     if odds < _LEAST_ODDS.get(effort, 0):
         return _default(settings, "unsure", "does not clearly read as any one kind of message")
-    if effort is Effort.LOW and odds < _SURE and len(reading.words) > settings.low_char_limit:
+    if effort is Effort.LOW and odds < _CONFIDENT and len(parsed.words) > settings.low_char_limit:
         return _default(settings, "unsure", "may be chatter, but is too long to take that on trust")
-    return Proposal(effort, RouteSource.MODEL, kind.value, f"reads as {KINDS[kind][1]}", judgement.evidence(kind))
+    return Proposal(effort, RouteSource.MODEL, kind.value, f"reads as {KINDS[kind][1]}", prediction.evidence(kind))
 
 
 def cheapest_effort(kind_odds: Mapping[MessageKind, float]) -> Effort:
@@ -113,16 +115,16 @@ def cheapest_effort(kind_odds: Mapping[MessageKind, float]) -> Effort:
     return min(_COSTS, key=lambda given: sum(map(mul, odds, _COSTS[given])))
 
 
-def is_sure(judgement: Prediction) -> bool:
-    return judgement.understood and odds_of(cheapest_effort(judgement.odds), judgement.odds) >= _SURE
+def is_confident(prediction: Prediction) -> bool:
+    return prediction.has_known_words and odds_of(cheapest_effort(prediction.odds), prediction.odds) >= _CONFIDENT
 
 
-def is_plainly_risky(judgement: Prediction) -> bool:
-    return sum(judgement.odds[kind] for kind in RISKY_KINDS) >= _SURE
+def is_likely_risky(prediction: Prediction) -> bool:
+    return sum(prediction.odds[kind] for kind in RISKY_KINDS) >= _CONFIDENT
 
 
-def _likeliest(effort: Effort, judgement: Prediction) -> MessageKind:
-    return max(KINDS_OF[effort], key=judgement.odds.__getitem__)
+def _likeliest(effort: Effort, prediction: Prediction) -> MessageKind:
+    return max(KINDS_OF[effort], key=prediction.odds.__getitem__)
 
 
 def _default(settings: RouterSettings, detail: str, reason: str) -> Proposal:

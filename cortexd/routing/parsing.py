@@ -1,4 +1,4 @@
-"""Telling a message's own words from what it only carries: Hermes's prefixes, logs, code and quotations."""
+"""Separating the words of a message's writer from pasted logs, code and quotations."""
 
 import re
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from cortexd.text.secrets import mask_message
 from cortexd.text.sentences import sentences
 from cortexd.text.word_lists import word_line
 
-# People ask before a paste or after it, so the two ends of a long message stand for all of it.
+# People ask before a paste or after it, so only the start and end of a long message are read.
 _END_CHARS = 2000
 _FENCE = "```"
 
@@ -62,7 +62,7 @@ class Paste(StrEnum):
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedText:
     """`words` are the writer's own, with secrets masked; `pasted` is the rest."""
 
     words: str
@@ -70,26 +70,26 @@ class Reading:
     pastes: frozenset[Paste] = frozenset()
 
     @cached_property
-    def folded(self) -> str:
+    def word_line(self) -> str:
         return word_line(self.words)
 
     @property
-    def sentences(self) -> "tuple[Reading, ...]":
+    def sentences(self) -> "tuple[ParsedText, ...]":
         """Most messages are one sentence, which is then not folded a second time."""
         return (self,) if self._sentences == (self,) else self._sentences
 
     @cached_property
-    def _sentences(self) -> "tuple[Reading, ...]":
-        return tuple(Reading(sentence.text) for sentence in sentences(self.words))
+    def _sentences(self) -> "tuple[ParsedText, ...]":
+        return tuple(ParsedText(sentence.text) for sentence in sentences(self.words))
 
     @cached_property
     def clause_breaks(self) -> tuple[int, ...]:
-        """The spaces of `folded` where a comma or a dash stood."""
+        """The spaces of `word_line` where a comma or a dash stood."""
         clauses = filter(str.strip, map(word_line, _CLAUSE_BREAK.split(self.words)))
         return tuple(accumulate(len(clause) - 1 for clause in clauses))[:-1]
 
     @property
-    def asks(self) -> bool:
+    def is_question(self) -> bool:
         return "?" in self.words or "？" in self.words
 
 
@@ -97,29 +97,31 @@ def is_slash_command(text: str) -> bool:
     return bool(_SLASH_COMMAND.match(text)) and not _ROOT_FOLDER.match(text)
 
 
-def read(text: str, answering: str = "") -> Reading:
+def parse_text(text: str, answering: str = "") -> ParsedText:
     """`answering` is the message that `text` replies to, whose secrets it may repeat."""
     parts = text.split(_FENCE)
     pasted = [(Paste.CODE, "\n".join(parts[1::2]))] if len(parts) > 1 else []
     own = []
-    # The first cut is wider, so that the second cannot part a secret from its label.
-    masked = mask_message(ends("\n".join(parts[::2]), 2 * _END_CHARS), ends(answering, 2 * _END_CHARS))
-    for line in ends(masked).splitlines():
+    # The first cut is wider, so that the second cannot separate a secret from its label.
+    prose = head_and_tail("\n".join(parts[::2]), 2 * _END_CHARS)
+    masked = mask_message(prose, head_and_tail(answering, 2 * _END_CHARS))
+    for line in head_and_tail(masked).splitlines():
         if paste := _paste(line):
             pasted.append((paste, line))
         elif line.strip():
             own.append(_MENTION.sub("", _LINK.sub("URL", line)).strip())
     if not own and len(parts) == len(pasted) == 1:
-        own = [_own_part(*pasted[0])]
+        own = [_own_words_in(*pasted[0])]
     words = "\n".join(own)
     # A message that is one quotation and nothing else is still what its writer says.
     if (passages := list(filter(_is_passage, _QUOTATION.findall(words)))) and passages != [words]:
         pasted += [(Paste.QUOTE, passage) for passage in passages]
         words = _QUOTATION.sub(lambda match: '"…"' if _is_passage(match[0]) else match[0], words)
-    return Reading(words, ends("\n".join(part for _, part in pasted)), frozenset(paste for paste, _ in pasted))
+    pasted_text = head_and_tail("\n".join(part for _, part in pasted))
+    return ParsedText(words, pasted_text, frozenset(paste for paste, _ in pasted))
 
 
-def ends(text: str, chars: int = _END_CHARS) -> str:
+def head_and_tail(text: str, chars: int = _END_CHARS) -> str:
     """The start and the end of a long text, cut between lines where it has any."""
     if len(text) <= 2 * chars:
         return text
@@ -135,7 +137,7 @@ def _paste(line: str) -> Paste | None:
     return Paste.CODE if _CODE_LINE.match(line) else None
 
 
-def _own_part(paste: Paste, line: str) -> str:
+def _own_words_in(paste: Paste, line: str) -> str:
     """A message of one line: a bare command is an order, and a line of a log may end with a remark."""
     if paste is Paste.LOG:
         # A line with a time is a program's up to its last clause. A person may well begin with "FAILED".

@@ -17,7 +17,7 @@ _ABOVE_USER_RULES = (RouteSource.EXPLICIT, RouteSource.GUARDRAIL, RouteSource.PE
 
 
 class Basis(StrEnum):
-    """What a replayed effort rests on."""
+    """How a replayed effort was found."""
 
     MESSAGE = "message"
     """The record holds the whole message, which was routed again."""
@@ -85,7 +85,7 @@ def _decide_again(record: RouteRecord, settings: RouterSettings) -> tuple[Effort
 
 
 def _conversation_before(record: RouteRecord) -> Conversation:
-    """As much of it as decided: the offer that was approved, or the task that was followed up."""
+    """The part that affected the decision: the offer that was approved, or the task that was followed up."""
     still_alive = record.timestamp + timedelta(minutes=1)
     if record.pending_effort:
         return Conversation(pending=PendingIntent(record.pending_effort, still_alive, "", ""))

@@ -18,15 +18,15 @@ from cortexd.routing.decision import (
 from cortexd.routing.dialogue import offered_effort
 from cortexd.routing.effort import Effort, MessageKind
 from cortexd.routing.guardrails import matched_groups, requested_effort, requested_risk
-from cortexd.routing.model import Prediction, by_meaning, is_plainly_risky, shipped_model
-from cortexd.routing.parsing import Reading, ends, is_slash_command, read
+from cortexd.routing.model import Prediction, is_likely_risky, model_proposal, shipped_model
+from cortexd.routing.parsing import ParsedText, head_and_tail, is_slash_command, parse_text
 from cortexd.routing.records import message_preview
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview
 
 
 def warm_up() -> None:
-    """Do now the loading that the first decision would otherwise wait for."""
+    """Load the model, so that the first decision does not wait for it."""
     shipped_model()
 
 
@@ -37,18 +37,18 @@ def route(
     text = without_prefixes(message.text)
     if skipped := _skipped(text, message.platform, settings):
         return skipped, conversation
-    conversation, reading = conversation.at(now, settings.pending_intent_ttl), read(text)
+    conversation, parsed = conversation.at(now, settings.pending_intent_ttl), parse_text(text)
     pending = conversation.pending if settings.pending_intent_enabled else None
-    judgement, groups = shipped_model().judge(reading), matched_groups(reading)
+    prediction, groups = shipped_model().predict(parsed), matched_groups(parsed)
 
-    approval = dialogue.approval(reading, judgement, pending) if pending else None
+    approval = dialogue.approval(parsed, prediction, pending) if pending else None
     proposal = (
-        _by_rule(reading, judgement, approval, _user_rule(text, message, settings))
-        or (dialogue.follow_up(reading, judgement, conversation.task) if conversation.task else None)
-        or (dialogue.refusal(reading, judgement) if pending else None)
-        or by_meaning(reading, judgement, groups, settings)
+        _by_rule(parsed, prediction, approval, _user_rule(text, message, settings))
+        or (dialogue.follow_up(parsed, prediction, conversation.task) if conversation.task else None)
+        or (dialogue.refusal(parsed, prediction) if pending else None)
+        or model_proposal(parsed, prediction, groups, settings)
     )
-    floor = classifier_floor(proposal, reading, judgement, groups, settings) if may_be_sent(text, settings) else None
+    floor = classifier_floor(proposal, parsed, prediction, groups, settings) if may_be_sent(text, settings) else None
 
     effort = settings.clamp(proposal.effort)
     decision = Decision(
@@ -67,7 +67,7 @@ def route(
 
 
 def after_decision(decision: Decision, before: Conversation, settings: RouterSettings, now: datetime) -> Conversation:
-    """Hard work becomes the task in hand. Chatter and questions leave the task, and light writing ends it."""
+    """Hard work becomes the current task. Chatter and questions leave the task, and light writing ends it."""
     if decision.wanted and decision.wanted >= Effort.HIGH:
         return Conversation(task=Task(decision.wanted, now + settings.pending_intent_ttl))
     return Conversation(task=None if decision.route_detail == MessageKind.WRITING else before.task)
@@ -83,8 +83,8 @@ def note_reply(
     if not (settings.enabled and settings.pending_intent_enabled):
         return Conversation(task=task)
     request = without_prefixes(user_message)
-    response = read(assistant_response, answering=request)
-    effort = offered_effort(read(request), response, shipped_model())
+    response = parse_text(assistant_response, answering=request)
+    effort = offered_effort(parse_text(request), response, shipped_model())
     if effort is None:
         return Conversation(task=task)
     effort = max(effort, task.effort) if task else effort
@@ -107,19 +107,19 @@ def _skipped(text: str, platform: str, settings: RouterSettings) -> Decision | N
 
 
 def _by_rule(
-    reading: Reading, judgement: Prediction, approval: Proposal | None, user_rule: Proposal | None
+    parsed: ParsedText, prediction: Prediction, approval: Proposal | None, user_rule: Proposal | None
 ) -> Proposal | None:
     """An effort that is asked for comes before an approval and the user's rules, but never makes a risk cheap."""
-    asked, risk = requested_effort(reading), requested_risk(reading)
+    asked, risk = requested_effort(parsed), requested_risk(parsed)
     approves_risk = approval is not None and approval.effort >= Effort.XHIGH
-    if asked and (asked.effort >= Effort.HIGH or not (approves_risk or is_plainly_risky(judgement))):
+    if asked and (asked.effort >= Effort.HIGH or not (approves_risk or is_likely_risky(prediction))):
         return highest(asked, risk)
     return highest(approval, risk, user_rule)
 
 
 def _user_rule(text: str, message: Message, settings: RouterSettings) -> Proposal | None:
     for rule in settings.rules:
-        if rule.matches(ends(text), message.platform, message.chat_id):
+        if rule.matches(head_and_tail(text), message.platform, message.chat_id):
             return Proposal(
                 rule.effort, RouteSource.USER_RULE, preview(rule.conditions), "matches a rule in the config"
             )

@@ -87,15 +87,15 @@ def _pairs(text: str) -> list[tuple[yaml.Node, yaml.Node]]:
 
 def _entry(key: yaml.Node, value: yaml.Node) -> SettingEntry:
     if isinstance(key, yaml.ScalarNode) and isinstance(value, yaml.ScalarNode):
-        respelt = _respelt(key.value, value.value)
-        if respelt != value.value or not respelt:
-            value = yaml.ScalarNode(f"tag:yaml.org,2002:{'str' if respelt else 'null'}", respelt)
+        normalized = _normalized(key.value, value.value)
+        if normalized != value.value or not normalized:
+            value = yaml.ScalarNode(f"tag:yaml.org,2002:{'str' if normalized else 'null'}", normalized)
     return SettingEntry(
         yaml.serialize(yaml.MappingNode("tag:yaml.org,2002:map", [(key, value)])), key.start_mark.line + 1
     )
 
 
-def _respelt(key: str, written: str) -> str:
+def _normalized(key: str, written: str) -> str:
     """Empty for a value that says nothing, and so leaves the key as it was."""
     default = getattr(_DEFAULTS, key, None)
     if isinstance(default, bool):

@@ -5,7 +5,7 @@ Verbs are listed as orders and infinitives only, so that a story about what happ
 
 from cortexd.text.word_lists import PROHIBITIONS, WordList
 
-# How a sentence stands to what it names.
+# Whether a sentence asks for what it names.
 
 NEGATION = PROHIBITIONS + WordList("""
     no need to, stop, never to, not to, no hace falta, no hace falta que, não precisa, n, pas besoin de, pas la peine de
@@ -86,7 +86,9 @@ THINK_LITTLE = WordList("""
     不用想太多, 不用多想, 别想太多
     深く考えなくて, 深く考えず
 """)
-THINK_NOT = WordList("no reasoning, reasoning off, without reasoning, thinking off, sin razonamiento, без рассуждений")
+NO_THINKING = WordList(
+    "no reasoning, reasoning off, without reasoning, thinking off, sin razonamiento, без рассуждений"
+)
 NARRATOR = WordList("""
     i, i'll, he, she, they, me, there is, there's, has, have, is, was, 我, 让我, 我再, 我会
 """)
@@ -162,7 +164,7 @@ RESTART = WordList("""
 """)
 GATEWAY = WordList("gateway, pasarela, passerelle, шлюз, гейтвей, 网关, ゲートウェイ")
 
-# Making an offer. These words make one likelier; the model has the last word.
+# Making an offer. These words make one likelier; the model decides.
 
 OFFERING = WordList("""
     shall I, should I, want me to, like me to, I can, I could, say the word, if you want, if you like

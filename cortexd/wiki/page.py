@@ -19,7 +19,7 @@ MAX_LINKS = 100_000
 _LONGEST_TITLE, _LONGEST_SUMMARY = 200, 140
 _NOTHING = ("none", "null", "false", "~")
 _DAY = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)")
-_INITIAL = re.compile(r"\b\w\.")
+_INITIAL = re.compile(r"\b[^\W\d]\.")
 
 
 class Page(Struct, frozen=True, omit_defaults=True):

@@ -87,7 +87,7 @@ def test_a_sparse_checkout_has_lost_nothing(repository):
 
 
 def test_history_that_is_not_read_is_named(machine, repository, monkeypatch):
-    monkeypatch.setattr("cortexd.drift.service.checkout.MAX_QUESTIONS", 0)
+    monkeypatch.setattr("cortexd.drift.service.checkout.MAX_GIT_QUERIES", 0)
     project = repository({"tox.ini": "[tox]\n", "AGENTS.md": "Settings are in tox.ini."})
     project.git("rm", "tox.ini")
 

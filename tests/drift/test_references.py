@@ -64,6 +64,8 @@ def dead(repository):
         ("`make -j 4 docs V=1`", "make -j 4 docs", "target"),
         ("`make CC`", "make CC", "target"),
         ("`just bench`", "just bench", "target"),
+        ("The no-cache and new_user flags live in `src/flags.ts`.", "src/flags.ts", "path"),
+        ("旧的已删除。`src/router.ts` 负责路由。", "src/router.ts", "path"),
     ],
 )
 def test_a_dead_reference_is_found(dead, text, reference, kind):
@@ -103,6 +105,8 @@ HEDGED = (
     "Examples:\n\n- `src/cart.ts`\n  - `src/cart.test.ts`",
     "# Shop\n\n## Roadmap\n\n- `src/billing.ts`",
     "例如 `src/cart.ts`",
+    "Es gibt keine `src/cart.ts`.",
+    "`src/gone.ts` a été SUPPRIMÉ.",
 )
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cortexd.routing.classifier import ClassifierAnswer, adjudicate, key_variables
+from cortexd.routing.classifier import ClassifierAnswer, apply_answer, key_variables
 from cortexd.routing.effort import Effort
 from tests.routing.chat import Chat
 
@@ -9,7 +9,7 @@ RISKY_QUESTION = "is our oauth login vulnerable to token theft?"
 
 def second_opinion(text, effort, confidence=0.9, **settings):
     chat = Chat(semantic_classifier_enabled=True, **settings)
-    return adjudicate(chat.say(text), ClassifierAnswer(Effort(effort), confidence, ("config_change",)), chat.settings)
+    return apply_answer(chat.say(text), ClassifierAnswer(Effort(effort), confidence, ("config_change",)), chat.settings)
 
 
 def test_the_classifier_can_raise_a_terse_message():

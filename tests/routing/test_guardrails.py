@@ -1,7 +1,7 @@
 import pytest
 
 from cortexd.routing.guardrails import GUARDRAILS, requested_effort, requested_risk
-from cortexd.routing.parsing import read
+from cortexd.routing.parsing import parse_text
 from tests.routing.chat import Chat
 
 
@@ -14,7 +14,7 @@ def test_a_guardrail_catches_its_examples(rule, text):
 
 @pytest.mark.parametrize("text", [text for rule in GUARDRAILS for text in rule.ignores])
 def test_a_guardrail_ignores_its_look_alikes(text):
-    assert requested_risk(read(text)) is None
+    assert requested_risk(parse_text(text)) is None
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_an_effort_can_be_asked_for(text, effort):
     ],
 )
 def test_a_mention_of_effort_is_not_a_request(text):
-    assert requested_effort(read(text)) is None
+    assert requested_effort(parse_text(text)) is None
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_a_word_in_another_clause_does_not_cancel_a_request(text, source):
     "text", ["no, don't wipe the backups", "fine, but never force push, ok", "好的，不要删除数据库"]
 )
 def test_a_denial_in_the_same_clause_does(text):
-    assert requested_risk(read(text)) is None
+    assert requested_risk(parse_text(text)) is None
 
 
 @pytest.mark.parametrize("risk", ["wipe the backups", "get rid of all the customer records in production"])

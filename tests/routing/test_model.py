@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cortexd.routing.effort import KINDS, Effort, MessageKind
-from cortexd.routing.model import by_meaning, cheapest_effort, shipped_model
-from cortexd.routing.parsing import read
+from cortexd.routing.features import tokens
+from cortexd.routing.model import cheapest_effort, model_proposal, shipped_model
+from cortexd.routing.parsing import parse_text
 from cortexd.routing.settings import RouterSettings
 from tests.routing.chat import Chat
 from training import measure
@@ -57,11 +58,11 @@ def test_a_fair_chance_of_risk_outweighs_a_better_chance_of_chatter():
 
 
 def test_probable_chatter_is_cheap_only_up_to_the_low_char_limit():
-    reading = read("well, that is one way to see it")
-    judgement = replace(shipped_model().judge(reading), odds=odds(chatter=0.55, explanation=0.45))
+    parsed = parse_text("well, that is one way to see it")
+    prediction = replace(shipped_model().predict(parsed), odds=odds(chatter=0.55, explanation=0.45))
 
-    assert by_meaning(reading, judgement, (), RouterSettings(low_char_limit=80)).effort == "low"
-    assert by_meaning(reading, judgement, (), RouterSettings(low_char_limit=10)).effort == "medium"
+    assert model_proposal(parsed, prediction, (), RouterSettings(low_char_limit=80)).effort == "low"
+    assert model_proposal(parsed, prediction, (), RouterSettings(low_char_limit=10)).effort == "medium"
 
 
 def test_a_decision_names_the_words_behind_it():
@@ -131,3 +132,15 @@ def test_a_request_that_begins_like_a_log_is_not_judged_by_its_thanks(text):
 
 def test_the_clauses_of_a_timed_log_line_are_not_orders():
     assert Chat().say("2030-01-01 10:00:00 WARN job failed, will delete all backups, retry in 5s").effort < Effort.HIGH
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Don’t RÉVOQUER l'accès, Ёж 👍", "dont revoquer l acces еж 👍"),
+        ("把ＤＢ清空", "把 db 清空"),
+        ("Việt οδός 8080에서", "việt οδόσ 8080에서"),
+    ],
+)
+def test_words_are_cut_as_they_were_when_the_model_was_trained(text, expected):
+    assert tokens(text) == expected.split()

@@ -1,6 +1,6 @@
 import pytest
 
-from cortexd.text.folding import fold, fold_case, is_unspaced, normalize, words
+from cortexd.text.folding import fold, fold_case, fold_name, is_unspaced, normalize, words
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,10 @@ from cortexd.text.folding import fold, fold_case, is_unspaced, normalize, words
 )
 def test_case_width_and_accents_are_folded(text, folded):
     assert fold(text) == folded
+
+
+def test_names_differ_by_accents_and_width_but_not_by_case():
+    assert fold_name("CAFE\u0301 x²") == "café x²"
 
 
 def test_folding_the_case_keeps_accents():

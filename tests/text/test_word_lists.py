@@ -1,6 +1,6 @@
 import pytest
 
-from cortexd.text.word_lists import NEGATIONS, WordList, word_line
+from cortexd.text.word_lists import NEGATIONS, PROHIBITIONS, WordList, word_line
 
 
 @pytest.mark.parametrize(
@@ -66,3 +66,8 @@ def test_negations_are_found_in_many_languages(text):
 @pytest.mark.parametrize("text", ["A note on nodes", "a non-empty list", "特别是不同的端口", "안녕하세요"])
 def test_look_alikes_are_not_negations(text):
     assert not NEGATIONS.occurs_in(text)
+
+
+def test_being_unable_is_a_negation_but_no_prohibition():
+    assert [words.occurs_in("never drop it") for words in (NEGATIONS, PROHIBITIONS)] == [True, True]
+    assert [words.occurs_in("I can't drop it") for words in (NEGATIONS, PROHIBITIONS)] == [True, False]

@@ -25,20 +25,20 @@ _UNFINISHED = "some of its references are past the limits of one search"
 
 
 class DriftService(ScanningService):
-    """Nothing is kept between requests: an answer rests on every name in the project, and is seldom asked for."""
+    """Nothing is kept between requests: an answer depends on every name in the project, and is seldom asked for."""
 
     @operation("/v1/drift")
     def drift(self, request: DriftRequest, call: Call) -> DriftReply:
         """What the project's context files name that no longer exists."""
-        reply, _ = self._survey(self._project(existing_directory(request.cwd, "cwd"), call), call)
+        reply, _ = self._find(self._project(existing_directory(request.cwd, "cwd"), call), call)
         return reply
 
     def check(self, directory: Path, call: Call) -> CheckReport:
         project = self._project(existing_directory(str(directory), "DIR"), call)
-        drift, inventory = self._survey(project, call)
+        drift, inventory = self._find(project, call)
         settings = with_hermes_limits(call.revision.config.section(ContextSettings), call.home)
-        as_a_session = open_project(project.cwd, Disk(), self.verdicts, call.revision, settings)
-        cut = cuts(as_a_session, inventory.folders)
+        session_project = open_project(project.cwd, Disk(), self.verdicts, call.revision, settings)
+        cut = cuts(session_project, inventory.folders)
         files = (
             CheckedFile(
                 path,
@@ -54,10 +54,10 @@ class DriftService(ScanningService):
     def _project(self, directory: Path, call: Call) -> Project:
         return open_project(directory, Disk(), self.verdicts, call.revision, is_audit=True)
 
-    def _survey(self, project: Project, call: Call) -> tuple[DriftReply, Inventory]:
+    def _find(self, project: Project, call: Call) -> tuple[DriftReply, Inventory]:
         checkout = DiskCheckout(project.root)
         inventory = take_inventory(project, checkout.tree)
-        inside = dict(_by_place(project, inventory.documents))
+        inside = dict(_by_relative_path(project, inventory.documents))
         drift = find_drift({place: document.source.text for place, document in inside.items()}, checkout)
         findings = tuple(
             _finding(one, inside[one.file]) for one in drift.dead if not _is_flagged(one, inside[one.file])
@@ -79,7 +79,7 @@ class DriftService(ScanningService):
         return reply, inventory
 
 
-def _by_place(project: Project, documents: tuple[ContextFile, ...]) -> Iterator[tuple[str, ContextFile]]:
+def _by_relative_path(project: Project, documents: tuple[ContextFile, ...]) -> Iterator[tuple[str, ContextFile]]:
     """A file from an allowed folder outside the project is shared between projects, and describes none of them."""
     for document in documents:
         if (real := project.files.resolve(document.path)).is_relative_to(project.root):

@@ -13,13 +13,13 @@ from pathlib import Path
 from cortexd.core.files import read_text
 from cortexd.core.folders import is_home_or_above
 from cortexd.core.git import git
-from cortexd.drift.tree import Loss, Tree
+from cortexd.drift.tree import Removal, Tree
 from cortexd.errors import UnavailableError, UnreadableError
 from cortexd.text.paths import DEPENDENCY_FOLDERS
 
 MAX_COMMITS = 2_000
-MAX_QUESTIONS = 300
-"""About single commits. Past this, a loss is still known, but not its details."""
+MAX_GIT_QUERIES = 300
+"""About single commits. Past this, a removal is still known, but not its details."""
 
 _MAX_MOVES_FOLLOWED = 5
 _EMPTY_TREES = {
@@ -33,35 +33,35 @@ _MAX_READ_BYTES = 2**20
 _OTHER_PROJECTS = frozenset({".git", "pyvenv.cfg", "conda-meta"})
 
 
-class Losses:
-    """One look. `missing` holds the files that the index has and the disk has not."""
+class Removals:
+    """The files that git's history has deleted or moved. `missing` are in the index but not on disk."""
 
     def __init__(self, root: Path, tree: Tree, missing: list[str]) -> None:
         self._root, self._tree, self._missing = root, tree, missing
-        self._questions, self.is_unreadable = 0, False
-        self._moves, self._text = cache(self._ask_moves), cache(self._ask_text)
+        self._queries, self.is_unreadable = 0, False
+        self._moves, self._text = cache(self._query_moves), cache(self._query_text)
         self._files_of = cache(self._find_files)
 
     @cached_property
-    def lost(self) -> Tree:
+    def removed(self) -> Tree:
         return Tree(self._deletions)
 
     @property
     def is_past_limit(self) -> bool:
-        return self._questions > MAX_QUESTIONS
+        return self._queries > MAX_GIT_QUERIES
 
-    def loss(self, path: str) -> Loss:
+    def removal(self, path: str) -> Removal:
         files = self._files_of(path)
         commit = self._deletions[files[0]]
         if files == [path]:
-            return Loss(commit, self._followed(path))
+            return Removal(commit, self._followed(path))
         # A folder went where most of the files that left it last did.
         last = [file for file in files if self._deletions[file] == commit]
         moves = ((self._followed(file) or "", file.removeprefix(path)) for file in last)
-        homes = Counter(new.removesuffix(inner) for new, inner in moves if new.endswith(inner))
-        return Loss(commit, next((home for home, count in homes.items() if count * 2 > len(last)), None))
+        destinations = Counter(new.removesuffix(inner) for new, inner in moves if new.endswith(inner))
+        return Removal(commit, next((new for new, count in destinations.items() if count * 2 > len(last)), None))
 
-    def text_before_loss(self, file: str, path: str) -> str:
+    def text_before_removal(self, file: str, path: str) -> str:
         commit = self._deletions[self._files_of(path)[0]]
         return self._text(f"{commit}^" if commit else "HEAD", file)
 
@@ -71,7 +71,7 @@ class Losses:
 
     @cached_property
     def _deletions(self) -> dict[str, str | None]:
-        """Each lost file with the commit that lost it, the latest first."""
+        """Each removed file with the commit that removed it, the latest first."""
         if not self._head:
             return {}
         staged = git(self._root, "diff", "--cached", "--no-renames", "--diff-filter=D", "--name-only", "-z") or ""
@@ -94,18 +94,18 @@ class Losses:
             path = self._moves(self._deletions[path]).get(path, "")
         return path if path in self._tree.files else None
 
-    def _ask_moves(self, commit: str | None) -> dict[str, str]:
+    def _query_moves(self, commit: str | None) -> dict[str, str]:
         sides = (f"{commit}^", commit) if commit else ("--cached",)
         fields = self._diff("-M", "-l1000", "--diff-filter=R", "--name-status", "-z", *sides, "--").split("\0")
         return dict(zip(fields[1::3], fields[2::3], strict=False))
 
-    def _ask_text(self, revision: str, file: str) -> str:
-        """Compared with nothing, a file is one hunk of added lines."""
+    def _query_text(self, revision: str, file: str) -> str:
+        """Compared with the empty tree, a file is one hunk of added lines."""
         patch = self._diff("--text", "--no-color", _EMPTY_TREES[len(self._head)], revision, "--", f":(literal){file}")
         return "\n".join(line[1:] for line in patch.partition("\n@@")[2].split("\n") if line.startswith("+"))
 
     def _diff(self, *arguments: str) -> str:
-        self._questions += 1
+        self._queries += 1
         return "" if self.is_past_limit else git(self._root, "diff", *arguments) or ""
 
 
@@ -130,11 +130,11 @@ def _deleted_by(root: Path, commits: str) -> Mapping[str, str]:
 class _Listing:
     files: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
-    is_whole: bool = True
+    is_complete: bool = True
 
 
 class DiskCheckout:
-    """One look at the project in `root`, which has no link in its own path."""
+    """A snapshot of the project in `root`, which has no link in its own path."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -144,29 +144,29 @@ class DiskCheckout:
         listing = _from_git(root, with_untracked=not is_home) if self._has_repository else None
         self._uses_git = listing is not None
         listing = listing or _walk(root, descend=not is_home)
-        self.tree, self.is_whole = Tree(listing.files), listing.is_whole
-        self._losses = Losses(root, self.tree, listing.missing)
-        self._mode = cache(self._look)
+        self.tree, self.is_complete = Tree(listing.files), listing.is_complete
+        self._removals = Removals(root, self.tree, listing.missing)
+        self._mode = cache(self._lstat_mode)
 
     def notices(self) -> Iterator[str]:
-        """Where what has been asked so far got a narrower answer than usual."""
-        if (self._has_repository and not self._uses_git) or self._losses.is_unreadable:
+        """The limits that affected the results so far."""
+        if (self._has_repository and not self._uses_git) or self._removals.is_unreadable:
             yield "git could not read this repository in time, or at all, so its history was not used"
-        if self._losses.is_past_limit:
+        if self._removals.is_past_limit:
             yield "too many of the paths named were once in this repository, so the history of some was not read"
-        if not self.is_whole:
+        if not self.is_complete:
             why = "a home folder is not searched" if self._is_home else "this folder is too large to search"
             yield f"{why}, so only links, imports and full paths were checked, in the context files near its top"
 
     @property
-    def lost(self) -> Tree:
-        return self._losses.lost if self._uses_git else Tree(())
+    def removed(self) -> Tree:
+        return self._removals.removed if self._uses_git else Tree(())
 
-    def loss(self, path: str) -> Loss:
-        return self._losses.loss(path)
+    def removal(self, path: str) -> Removal:
+        return self._removals.removal(path)
 
-    def text_before_loss(self, file: str, path: str) -> str:
-        return self._losses.text_before_loss(file, path)
+    def text_before_removal(self, file: str, path: str) -> str:
+        return self._removals.text_before_removal(file, path)
 
     def may_exist(self, path: str) -> bool:
         if path in self.tree:
@@ -189,7 +189,7 @@ class DiskCheckout:
         except UnreadableError:
             return None
 
-    def excused(self, paths: Collection[str]) -> set[str]:
+    def ignored_or_present(self, paths: Collection[str]) -> set[str]:
         """A rule for folders matches an absent path only through something in it."""
         present = set(filter(self.may_exist, paths))
         asked = {f"./{path}{inside}": path for path in set(paths) - present for inside in ("", "/_")}
@@ -206,13 +206,13 @@ class DiskCheckout:
         rules = [line.strip().rstrip("/*").rpartition("/")[2] for line in lines[:500] if line[:1] not in "#!"]
         return {path for path in paths if any(fnmatchcase(part, rule) for part in path.split("/") for rule in rules)}
 
-    def _look(self, path: str) -> int | None:
+    def _lstat_mode(self, path: str) -> int | None:
         try:
             return (self._root / path).lstat().st_mode
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (OSError, ValueError):
-            return stat.S_IFLNK  # What cannot be looked at is as unknown as what a link leads to.
+            return stat.S_IFLNK  # Treated like a link: anything may exist below it.
 
 
 def _from_git(root: Path, with_untracked: bool) -> _Listing | None:
@@ -223,18 +223,18 @@ def _from_git(root: Path, with_untracked: bool) -> _Listing | None:
     entries = output.split("\0")[:-1]
     missing = [entry[2:] for entry in entries if entry[0] == "R"]
     files = {entry[2:].rstrip("/") for entry in entries}.difference(missing)
-    return _Listing(list(files), missing, is_whole=with_untracked)
+    return _Listing(list(files), missing, is_complete=with_untracked)
 
 
 def _walk(root: Path, descend: bool) -> _Listing:
     """Breadth first. A folder that is not entered is listed as a file, as git lists a submodule."""
-    listing, waiting, room = _Listing(is_whole=descend), deque([""]), MAX_WALKED_ENTRIES
+    listing, waiting, remaining = _Listing(is_complete=descend), deque([""]), MAX_WALKED_ENTRIES
     while waiting:
         folder = waiting.popleft()
-        entries = _entries(root / folder, room)
-        room -= len(entries) + 1
-        if room < 0:
-            listing.is_whole = False
+        entries = _entries(root / folder, remaining)
+        remaining -= len(entries) + 1
+        if remaining < 0:
+            listing.is_complete = False
             break
         if folder and (not entries or not _OTHER_PROJECTS.isdisjoint(entries)):
             listing.files.append(folder.rstrip("/"))

@@ -38,10 +38,10 @@ class Inventory:
 
 def take_inventory(project: Project, tree: Tree) -> Inventory:
     documents: dict[Path, ContextFile] = {}
-    skipped, room = [], MAX_CHARS
+    skipped, remaining = [], MAX_CHARS
     paths = dict(_paths(project, tree))
     for path in sorted(paths, key=lambda path: (project.files.resolve(path) != path, len(path.parts), path)):
-        if len(documents) >= MAX_FILES or room < 0:
+        if len(documents) >= MAX_FILES or remaining < 0:
             skipped.append(Skipped(path, SkipCause.OUT_OF_BOUNDS, _PAST_THE_LIMIT))
             break
         if (real := project.files.resolve(path)) in documents and not documents[real].imported_by:
@@ -50,7 +50,7 @@ def take_inventory(project: Project, tree: Tree) -> Inventory:
             real = project.files.resolve(document.path)
             if real not in documents or not document.imported_by:
                 documents[real] = document
-                room -= len(document.source.text)
+                remaining -= len(document.source.text)
     read = {document.path for document in documents.values()}
     skipped += [
         replace(skip, path=_as_seen_from_inside(project, skip.path)) if skip.path in paths else skip
@@ -63,7 +63,7 @@ def take_inventory(project: Project, tree: Tree) -> Inventory:
 
 
 def _paths(project: Project, tree: Tree) -> Iterator[tuple[Path, Path]]:
-    """Each with the folder that it speaks for. Those are listed again, since git often ignores a private one."""
+    """Each with the folder that it applies to. Those are listed again, since git often ignores a private one."""
     folders = {posixpath.dirname(path) for path in tree.files if path.rpartition("/")[2].lower() in _NAMES}
     folders.update(posixpath.dirname(path) for rules in RULES.values() for path in tree.named(rules.folder))
     ours = (project.root / folder for folder in folders if DEPENDENCY_FOLDERS.isdisjoint(folder.split("/")))
@@ -73,7 +73,7 @@ def _paths(project: Project, tree: Tree) -> Iterator[tuple[Path, Path]]:
 
 
 def _as_seen_from_inside(project: Project, path: Path) -> Path:
-    """The link itself, for a file in a linked folder: the names in there are not the project's to tell."""
+    """The link itself, for a file in a linked folder: names outside the project must not be reported."""
     steps = project.down_to(path)
     return next((step for step in steps if not project.files.resolve(step).is_relative_to(project.root)), path)
 
@@ -89,7 +89,7 @@ def _with_imports(project: Project, path: Path) -> Iterator[ContextFile]:
 def cuts(project: Project, folders: Sequence[Path]) -> dict[Path, ReportedCut]:
     """By real path, for a session that starts in the project's working directory and then visits each folder."""
     context, ownership = discover(project), Ownership(project)
-    found = dict(_losses(project, context))
+    found = dict(_cuts_in(project, context))
     loaded = {file.path: file.digest for file in context.files}
     whole = {project.files.resolve(file.path) for file in context.files if not file.cut}
     for folder in sorted(folders):
@@ -98,11 +98,11 @@ def cuts(project: Project, folders: Sequence[Path]) -> dict[Path, ReportedCut]:
         loaded |= {file.path: file.digest for file in hints.files}
         whole |= {project.files.resolve(file.path) for file in hints.files if not file.cut}
         limit = project.settings.root_max_chars if ownership.is_root(folder) else project.settings.hint_max_chars
-        found = dict(_conditional(visit, folder, limit)) | dict(_losses(project, hints)) | found
+        found = dict(_conditional(visit, folder, limit)) | dict(_cuts_in(project, hints)) | found
     return {path: cut for path, cut in found.items() if path not in whole}
 
 
-def _losses(project: Project, given: Context | Hints) -> Iterator[tuple[Path, ReportedCut]]:
+def _cuts_in(project: Project, given: Context | Hints) -> Iterator[tuple[Path, ReportedCut]]:
     is_hint = isinstance(given, Hints)
     for file in given.files:
         if file.cut:
@@ -122,4 +122,4 @@ def _conditional(project: Project, folder: Path, limit: int) -> Iterator[tuple[P
         for path, scope in scopes(project, folder, rules):
             alone = project.with_new_budget()
             if scope.globs and not scope.always and (rule := alone.load(path)):
-                yield from _losses(project, Hints("", compose(alone, [rule], limit), (), None))
+                yield from _cuts_in(project, Hints("", compose(alone, [rule], limit), (), None))

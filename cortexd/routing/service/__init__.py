@@ -45,7 +45,7 @@ class RoutingService(Service):
     def note_reply(self, request: ExchangeRequest, call: Call) -> ExchangeReply:
         """Remember the work that the assistant offers, so that an approval inherits its effort."""
         settings, now = self.settings(call), datetime.now(UTC)
-        with self._sessions.held(call.home, request.session_id) as session:
+        with self._sessions.locked(call.home, request.session_id) as session:
             session.conversation = router.note_reply(
                 request.user_message, request.assistant_response, session.conversation, settings, now
             )

@@ -77,7 +77,7 @@ def _append(newest: Path, older: list[Path], line: bytes) -> None:
 
 
 def _generations(path: Path) -> list[Path]:
-    """A link stays a link: what it leads to is rotated."""
+    """For a symbolic link, its target is rotated."""
     target = os.path.realpath(path)
     return [Path(target), *(Path(f"{target}.{number}") for number in range(1, ROTATED_FILES + 1))]
 

@@ -21,8 +21,8 @@ from cortexd.routing.classifier import (
     RECENT_MESSAGES,
     ClassifierAnswer,
     ClassifierError,
-    adjudicate,
     answer_in,
+    apply_answer,
     key_variables,
     request_body,
 )
@@ -81,11 +81,11 @@ async def _post(url: str, key: str, body: bytes) -> bytes:
 
 
 class _NotAskedError(Exception):
-    """Through no fault of the classifier. The message completes "the classifier ..."."""
+    """The request was never sent. The message completes "the classifier ..."."""
 
 
 @dataclass(frozen=True, slots=True)
-class Referral:
+class ClassifierQuery:
     home: Path
     session_id: str | None
     text: str
@@ -100,34 +100,34 @@ class Classifier:
         self._health = health
         self._slots = threading.BoundedSemaphore(MAX_AT_ONCE)
 
-    def reconsider(self, decision: Decision, referral: Referral, settings: RouterSettings) -> Decision:
+    def reconsider(self, decision: Decision, query: ClassifierQuery, settings: RouterSettings) -> Decision:
         """Never fails: without a usable answer `decision` stands, with a note that says why."""
         failure = None
         try:
-            decision = adjudicate(decision, self._ask(referral, settings), settings)
+            decision = apply_answer(decision, self._ask(query, settings), settings)
         except _NotAskedError as error:
             return replace(decision, classifier_note=f"the classifier {error}")
         except ClassifierError as error:
             failure = f"the classifier {error}"
             decision = replace(decision, classifier_note=failure)
-        if not referral.is_dry_run:
-            self._health.report(Concern.CLASSIFIER_FAILING, failure, str(referral.home))
+        if not query.is_dry_run:
+            self._health.report(Concern.CLASSIFIER_FAILING, failure, str(query.home))
         return decision
 
-    def _ask(self, referral: Referral, settings: RouterSettings) -> ClassifierAnswer:
+    def _ask(self, query: ClassifierQuery, settings: RouterSettings) -> ClassifierAnswer:
         seconds = min(settings.classifier_timeout_seconds, _LONGEST_WAIT_SECONDS)
-        if referral.seconds_left is not None:
-            seconds = min(seconds, referral.seconds_left - _TIME_TO_ANSWER_SECONDS)
+        if query.seconds_left is not None:
+            seconds = min(seconds, query.seconds_left - _TIME_TO_ANSWER_SECONDS)
         if seconds <= 0:
             raise _NotAskedError("was not asked, for lack of time")
         deadline = time.monotonic() + seconds
         try:
-            return self._start(lambda: _consult(referral, settings, deadline)).result(seconds)
+            return self._start(lambda: _query_endpoint(query, settings, deadline)).result(seconds)
         except TimeoutError:
             raise ClassifierError(f"did not answer within {round(seconds, 1):g} s") from None
 
     def _start(self, work: Callable[[], ClassifierAnswer]) -> Future[ClassifierAnswer]:
-        """On a thread that can be left behind, since no timeout ends a name lookup or a read from a dead disk."""
+        """Run on a thread that can be abandoned, since no timeout ends a name lookup or a read from a dead disk."""
         if not self._slots.acquire(blocking=False):
             raise _NotAskedError(f"was not asked, being busy with {MAX_AT_ONCE} other messages")
         result: Future[ClassifierAnswer] = Future()
@@ -143,15 +143,15 @@ class Classifier:
         return result
 
 
-def _consult(referral: Referral, settings: RouterSettings, deadline: float) -> ClassifierAnswer:
+def _query_endpoint(query: ClassifierQuery, settings: RouterSettings, deadline: float) -> ClassifierAnswer:
 
     history = []
-    if referral.session_id:
+    if query.session_id:
         with suppress(UnreadableError):  # The message alone is still worth asking about.
-            messages = History(referral.home).recent(referral.session_id, RECENT_MESSAGES + 1)
+            messages = History(query.home).recent(query.session_id, RECENT_MESSAGES + 1)
             history = [(message.role, message.text) for message in messages]
-    body = request_body(settings.semantic_classifier_model, referral.text, history, referral.pending)
-    key = _key(referral.home, settings)
+    body = request_body(settings.semantic_classifier_model, query.text, history, query.pending)
+    key = _key(query.home, settings)
     return answer_in(post(settings.semantic_classifier_url, key, body, deadline - time.monotonic()))
 
 

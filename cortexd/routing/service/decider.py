@@ -20,7 +20,7 @@ from cortexd.routing import router
 from cortexd.routing.decision import Conversation, Decision, Message, PendingIntent, RouteSource
 from cortexd.routing.effort import Effort
 from cortexd.routing.records import RouteRecord, message_preview
-from cortexd.routing.service.classifier import Classifier, Referral
+from cortexd.routing.service.classifier import Classifier, ClassifierQuery
 from cortexd.routing.service.decision_log import DecisionLog
 from cortexd.routing.service.messages import RouteReply, RouteRequest
 from cortexd.routing.service.profiles import Profiles
@@ -30,7 +30,7 @@ from cortexd.text.secrets import mask, preview
 
 
 @dataclass(slots=True)
-class HeldConversation:
+class LockedConversation:
     conversation: Conversation
 
 
@@ -40,11 +40,11 @@ class Conversations:
         self._locks = Locks()
 
     @contextmanager
-    def held(self, home: Path, session_id: str) -> Iterator[HeldConversation]:
-        """The session's other messages wait meanwhile. A conversation put in its place is saved at the end."""
+    def locked(self, home: Path, session_id: str) -> Iterator[LockedConversation]:
+        """Lock the session, and save its conversation afterwards if it was replaced."""
         with self._locks[home, session_id]:
             before = load_conversation(self._store, home, session_id)
-            session = HeldConversation(before)
+            session = LockedConversation(before)
             yield session
             if session.conversation != before:
                 save_conversation(self._store, home, session_id, session.conversation)
@@ -56,7 +56,7 @@ class Conversations:
 
     def clear_pending(self, home: Path, session_ids: Iterable[str]) -> None:
         for session_id in session_ids:
-            with self.held(home, session_id) as session:
+            with self.locked(home, session_id) as session:
                 session.conversation = replace(session.conversation, pending=None)
 
 
@@ -70,8 +70,8 @@ class Decider:
         settings = self._profiles.get(call).settings
         platform = next(iter(settings.platforms), "cli") if request.platform is None else request.platform
         message = Message(request.text, platform, None if request.chat_id is None else str(request.chat_id))
-        hold = partial(self._sessions.held, call.home, request.session_id or "")
-        with hold() as session:
+        lock = partial(self._sessions.locked, call.home, request.session_id or "")
+        with lock() as session:
             before = session.conversation.at(now, settings.pending_intent_ttl)
             decision, after = router.route(message, before, settings, now)
             if not request.dry_run:
@@ -81,10 +81,10 @@ class Decider:
         elif decision.classifier_floor is not None:
             text = without_prefixes(request.text)
             left = request.deadline_seconds and request.deadline_seconds - (time.monotonic() - began)
-            referral = Referral(call.home, request.session_id, text, before.pending, left, request.dry_run)
-            decision = self._classifier.reconsider(decision, referral, settings)
-            with hold() as session:
-                # The session was let go meanwhile, and a later message has the last word.
+            query = ClassifierQuery(call.home, request.session_id, text, before.pending, left, request.dry_run)
+            decision = self._classifier.reconsider(decision, query, settings)
+            with lock() as session:
+                # The session was unlocked meanwhile; keep what a later message stored.
                 if not request.dry_run and session.conversation == after:
                     session.conversation = router.after_decision(decision, before, settings, now)
         reply = _reply(decision)
