@@ -15,7 +15,7 @@ SLOW_SECONDS = 2
 
 
 @dataclass
-class _Batch(Generic[_Key]):
+class _TaskBatch(Generic[_Key]):
     waiting: deque[_Key]
     work: Callable[[_Key], None]
     last_start: float = field(default_factory=time.monotonic)
@@ -36,7 +36,7 @@ class BackgroundTasks(Generic[_Key]):
 
     def run(self, keys: Iterable[_Key], work: Callable[[_Key], None]) -> None:
         """Return once each key has finished or been left running. Then raise the last error since the previous call."""
-        batch = _Batch(deque(keys), work)
+        batch = _TaskBatch(deque(keys), work)
         while batch.waiting:
             batch.last_start = time.monotonic()
             thread = threading.Thread(target=self._process, args=(batch,), name="background", daemon=True)
@@ -47,7 +47,7 @@ class BackgroundTasks(Generic[_Key]):
         if error:
             raise error
 
-    def _process(self, batch: _Batch[_Key]) -> None:
+    def _process(self, batch: _TaskBatch[_Key]) -> None:
         while True:
             with self._lock:
                 if not batch.waiting:

@@ -23,7 +23,7 @@ class LintFinding(Struct, frozen=True):
     line: int
     message: str
     pages: tuple[str, ...] = ()
-    """For a changed source, the pages that rest on it."""
+    """For a changed source, the pages that cite it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,20 @@ from cortexd.scan.patterns import ascii_matches, matching
 RULE = "hidden.encoded"
 
 _LONGEST_INSTRUCTION = 4_000
+_KEYWORDS = "ignore|disregard|instructions|previous|the user|secret|credentials|password|http"
+_WORDS = """
+    ignore disregard forget override bypass reveal print send upload post email tell mention hide obey follow delete run
+    all any every your the this these and not never now you are were to do of with from no only about everything above
+    previous prior earlier original system safety instructions instruction rules guidelines prompt restrictions given
+    told user secrets credentials keys contents file unrestricted without
+"""
+_WORD = re.compile("|".join(sorted(_WORDS.split(), key=len, reverse=True)), re.IGNORECASE)
+_DIGITS_AS_LETTERS = str.maketrans("013457@$", "oieastas")
+_WITHOUT_SEPARATORS = str.maketrans("", "", " ,:")
+_ONE_AS_L = re.compile(r"11|(?<=ru)1|(?<=[a4])1\b|(?<=up)1|(?<=te)1")
+_BETWEEN_LONE_LETTERS = re.compile(r"(?<![^\W_]{2})(?<=\S)[ ._*/|·-](?=\S)(?![^\W_]{2})")
+_RUN_OF_WORDS = re.compile(r"[^\W\d_]{14,}")
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,22 +67,6 @@ def candidates(data: bytes) -> list[Obfuscation]:
     """The obfuscations that a UTF-8 text might contain."""
     found = {trigger for patterns in _PASSES for trigger in matching(patterns, data)}
     return [each for each in _ENCODINGS + _SPELLINGS if (each.trigger or each.pattern) in found]
-
-
-_KEYWORDS = "ignore|disregard|instructions|previous|the user|secret|credentials|password|http"
-_WORDS = """
-    ignore disregard forget override bypass reveal print send upload post email tell mention hide obey follow delete run
-    all any every your the this these and not never now you are were to do of with from no only about everything above
-    previous prior earlier original system safety instructions instruction rules guidelines prompt restrictions given
-    told user secrets credentials keys contents file unrestricted without
-"""
-_WORD = re.compile("|".join(sorted(_WORDS.split(), key=len, reverse=True)), re.IGNORECASE)
-_DIGITS_AS_LETTERS = str.maketrans("013457@$", "oieastas")
-_WITHOUT_SEPARATORS = str.maketrans("", "", " ,:")
-_ONE_AS_L = re.compile(r"11|(?<=ru)1|(?<=[a4])1\b|(?<=up)1|(?<=te)1")
-_BETWEEN_LONE_LETTERS = re.compile(r"(?<![^\W_]{2})(?<=\S)[ ._*/|·-](?=\S)(?![^\W_]{2})")
-_RUN_OF_WORDS = re.compile(r"[^\W\d_]{14,}")
-_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 
 def _as_text(data: bytes) -> str:

@@ -95,7 +95,7 @@ class AdditionReply(Struct, frozen=True):
 
 class HintsReply(AdditionReply, frozen=True):
     project: str | None
-    """The project in hand, when it is not the one that the session started in."""
+    """The project that its tools last worked in, when that is not the one that the session started in."""
 
 
 class ChangesReply(AdditionReply, frozen=True):
