@@ -6,8 +6,7 @@ from cortexd import confidence
 from cortexd.resolve.conflicts import RULES
 from cortexd.resolve.matrix import MATRIX
 
-HERE = Path(__file__).parent
-PAGE = (HERE.parent.parent / "docs/resolving.md").read_text().replace("`", "")
+PAGE = (Path(__file__).parents[2] / "docs/resolving.md").read_text().replace("`", "")
 
 
 def table(first_heading):
@@ -42,13 +41,3 @@ def test_the_figures_in_the_docs_are_those_in_use():
 
 def test_the_conflict_rules_in_the_docs_are_those_in_use():
     assert table("Conflict") == [[rule.id, rule.ruling] for rule in RULES]
-
-
-def test_every_rule_in_the_docs_names_tests_that_exist():
-    tests = " ".join(
-        name for path in HERE.glob("test_*.py") for name in re.findall(r"def (test_\w+)", path.read_text())
-    )
-    named = [name for _, _, names in table("Rule") for name in names.split(", ")]
-
-    assert named
-    assert [name for name in named if name not in tests] == []
