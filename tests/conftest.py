@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import tempfile
@@ -13,6 +14,15 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """Slow tests first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: [name not in item.fixturenames for name in ("browser", "hermes", "unstarted")])
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What is imported stays, so the collector need not walk it again and again.
 
 
 @pytest.fixture(autouse=True)

@@ -1,11 +1,14 @@
 """The real Hermes, in a process of its own, talking to the mock provider."""
 
 import json
+import re
 import select
 import subprocess
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+import certifi
 import yaml
 
 from tests.support.machine import write
@@ -74,6 +77,8 @@ class Hermes:
             "HERMES_HOME": str(self.home),
             "HERMES_DISABLE_LAZY_INSTALLS": "1",
             "TIRITH_ENABLED": "0",
+            "HERMES_SKIP_SSL_GUARD": "1",
+            "SSL_CERT_FILE": str(write(self.machine.root / "authority.pem", _one_authority())),
             "TELEGRAM_ALLOWED_USERS": f"{OWNER},43",
             "TELEGRAM_HOME_CHANNEL": OWNER,
         }
@@ -120,3 +125,9 @@ class Hermes:
     def close(self):
         self.stop()
         self.provider.close()
+
+
+@cache
+def _one_authority():
+    """Hermes reads its whole bundle of them for each request, even over plain HTTP."""
+    return re.search(r"-+BEGIN.*?END CERTIFICATE-+", certifi.contents(), re.DOTALL)[0]

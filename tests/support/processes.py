@@ -31,7 +31,7 @@ engine.warm_up()
 engine.close()
 """
 # Only libraries, because Hermes's own modules read its home and config as they are imported.
-_HERMES = "import anthropic.resources, openai.resources, prompt_toolkit, requests, rich.console, yaml"
+_HERMES = "import anthropic.resources, httpcore, openai.resources, prompt_toolkit, requests, rich.console, yaml"
 
 _FORK_OPTIONS = {"stdin", "stdout", "stderr", "text", "bufsize"}
 _READ_AT_START_UP = ("PYTHON", "LC_", "TZ")

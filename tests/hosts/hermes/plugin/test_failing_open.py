@@ -81,7 +81,10 @@ def test_a_daemon_killed_in_mid_request_costs_one_log_line_and_the_plugin_recove
         url = f"http://127.0.0.1:{classifier.getsockname()[1]}/v1/chat/completions"
         machine.save_config(f"router: {{semantic_classifier_enabled: on, semantic_classifier_url: '{url}'}}")
         daemon = unstarted.start()
-        hermes.configure(machine.folder()).install_plugin().start()
+        hermes.configure(machine.folder()).install_plugin()
+        with (hermes.home / "plugins/cortexd/link.py").open("a") as link:
+            link.write("_PAUSE_WHEN_ABSENT = _PAUSE_WHEN_FAULTY = 1\n")  # Or recovering takes 20 seconds.
+        hermes.start()
         killer = threading.Thread(target=lambda: (classifier.accept(), daemon.process.kill()), daemon=True)
         killer.start()
 
