@@ -49,7 +49,7 @@ def build(target, source, output):
 def test_a_wheel_built_from_the_sdist_holds_the_data_files_and_the_contents_of_links(machine):
     with tarfile.open(build("sdist", CHECKOUT, machine.folder())) as sdist:
         sdist.extractall(unpacked := machine.folder(), filter="data")
-    needed = ["client.py", "places.py", "hosts/hermes/plugin/*.*", "*/schema/*.sql", "routing/model.npz"]
+    needed = ["client.py", "places.py", "hosts/hermes/plugin/*.*", "*/schema/*.sql", "*/*.npz"]
 
     with zipfile.ZipFile(build("wheel", next(unpacked.iterdir()), machine.folder())) as wheel:
         for pattern in needed:

@@ -15,10 +15,10 @@ from cortexd.routing.effort import KINDS, RISKY_KINDS, MessageKind
 from cortexd.routing.model import Model, cheapest_effort
 from cortexd.routing.network import Network
 from cortexd.routing.parsing import parse_text
+from cortexd.text.vectors import Vectors
 from training.examples import Example
 from training.fitting import Recipe, fit
 from training.measure import Outcome, figures
-from training.table import Table
 from training.teacher import Teacher
 from training.train import parser_for, prepare
 
@@ -26,7 +26,7 @@ FOLDS = 5
 Odds = dict[MessageKind, float]
 
 
-def with_table(table: Table, taught: Sequence[Example], unseen: Sequence[Example]) -> dict[str, list[Odds]]:
+def with_table(table: Vectors, taught: Sequence[Example], unseen: Sequence[Example]) -> dict[str, list[Odds]]:
     """The halves are fitted apart, so one fit gives each alone, at its full strength, and both together."""
     recipe = Recipe(members=1)
     both = fit(taught, table, recipe)
@@ -36,7 +36,9 @@ def with_table(table: Table, taught: Sequence[Example], unseen: Sequence[Example
         "table and cues": both,
     }
     readings = [parse_text(example.text) for example in unseen]
-    return {name: [Model(network).predict(parsed).odds for parsed in readings] for name, network in networks.items()}
+    return {
+        name: [Model(network, table).predict(parsed).odds for parsed in readings] for name, network in networks.items()
+    }
 
 
 def _weighted(network: Network, convolution: float, cues: float) -> Network:

@@ -11,10 +11,10 @@ from torch.nn import functional
 
 from cortexd.routing.effort import KINDS, MessageKind
 from cortexd.routing.features import CUE_BUCKETS, features_of
-from cortexd.routing.network import Network, unpack
+from cortexd.routing.network import Network
 from cortexd.routing.parsing import parse_text
+from cortexd.text.vectors import Vectors
 from training.examples import LABELS, Example
-from training.table import Table
 from training.variations import variations
 
 BATCH = 32
@@ -64,20 +64,19 @@ class Convolution(nn.Module):
         return self.output(functional.dropout(pooled, self.recipe.dropout))
 
 
-def fit(examples: Sequence[Example], table: Table, recipe: Recipe) -> Network:
+def fit(examples: Sequence[Example], table: Vectors, recipe: Recipe) -> Network:
     chance = random.Random(0)
     torch.manual_seed(0)
     rounds = [examples, *(variations(examples, chance) for _ in range(VARIATIONS))]
     encoded = [[_encode(example, table) for example in one_round] for one_round in rounds]
     cues = _fit_cues(encoded, recipe, chance) * recipe.cue_weight
-    vectors = torch.from_numpy(unpack(table.table, table.row_scales))
+    vectors = torch.from_numpy(table.rows(range(len(table.keys))))
     members = [_fit_convolution(encoded, vectors, recipe, chance) for _ in range(recipe.members)]
     # The members' average is one wider convolution.
     share = recipe.convolution_weight / recipe.members
     outputs = [np.hsplit(member["output.weight"] * share, 2) for member in members]
     cue_scale = np.float32(np.abs(cues).max() / 127 or 1)
     return Network(
-        **vars(table),
         filters=np.vstack([member["filters.weight"] for member in members]),
         filter_bias=np.hstack([member["filters.bias"] for member in members]),
         peak_weights=np.hstack([peak for peak, _ in outputs]),
@@ -88,7 +87,7 @@ def fit(examples: Sequence[Example], table: Table, recipe: Recipe) -> Network:
     )
 
 
-def _encode(example: Example, table: Table) -> Encoded:
+def _encode(example: Example, table: Vectors) -> Encoded:
     features = features_of(parse_text(example.text), table.pieces)
     return Encoded(features.rows, features.cues, LABELS.index(example.label))
 

@@ -1,11 +1,9 @@
 """The teacher's vectors, made small enough to ship: fewer dimensions, and four bits to each."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from cortexd.routing.features import Pieces, key
-from cortexd.routing.network import TABLE_MIDDLE
+from cortexd.text.pieces import Pieces, key
+from cortexd.text.vectors import TABLE_MIDDLE, Vectors
 from training.teacher import Vocabulary
 
 DIMENSIONS = 80
@@ -13,19 +11,7 @@ DIMENSIONS = 80
 STEP = 0.335
 
 
-@dataclass(frozen=True)
-class Table:
-    keys: np.ndarray
-    piece_scores: np.ndarray
-    table: np.ndarray
-    row_scales: np.ndarray
-
-    @property
-    def pieces(self) -> Pieces:
-        return Pieces(self.keys.data, self.piece_scores.data)
-
-
-def compress(vocabulary: Vocabulary, words: set[str]) -> Table:
+def compress(vocabulary: Vocabulary, words: set[str]) -> Vectors:
     """Keeps the directions in which the pieces of `words`, the examples' own, differ most."""
     keys = np.array([key(piece) for piece in vocabulary.pieces], np.uint32)
     scores = vocabulary.scores.round().astype(np.int8)
@@ -38,4 +24,4 @@ def compress(vocabulary: Vocabulary, words: set[str]) -> Table:
     scales = (STEP * np.sqrt(np.square(vectors).mean(axis=1))).astype(np.float16)
     levels = (vectors / scales[:, None] + TABLE_MIDDLE).round().clip(0, 15).astype(np.uint8)
     high, low = np.hsplit(levels, 2)
-    return Table(keys, scores, high << 4 | low, scales)
+    return Vectors(keys, scores, high << 4 | low, scales)

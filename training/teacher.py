@@ -11,7 +11,9 @@ import torch
 import wordfreq
 from transformers import AutoModel, AutoTokenizer
 
-from cortexd.routing.features import is_han_or_kana, key, tokens
+from cortexd.routing.features import tokens
+from cortexd.text.folding import is_han_or_kana
+from cortexd.text.pieces import key
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WORD_START = "▁"

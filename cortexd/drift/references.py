@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 from cortexd.drift.passages import DocumentPart, Hedge, hedges, inherited_hedges, passages
-from cortexd.drift.tasks import ProjectTask, Runner, invocations
+from cortexd.drift.tasks import ProjectTask, invocations
 from cortexd.drift.tree import AUTHORED_EXTENSIONS, could_be_path, extension, name_set
+from cortexd.text.manifests import Runner
 from cortexd.text.markup import is_external, markdown_links
 
 

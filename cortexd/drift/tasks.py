@@ -1,26 +1,17 @@
 """The scripts, targets and recipes that a line of shell runs, and those that a project defines."""
 
-import json
 import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
-from enum import Enum
 from functools import cache
 
 from cortexd.drift.tree import Checkout, is_placeholder, join, name_set, upwards
+from cortexd.text.manifests import MAIN_FILES, Manifest, Runner, read_manifest
 from cortexd.text.paths import DEPENDENCY_FOLDERS
 
 MAX_MANIFESTS = 3_000
-
-
-class Runner(Enum):
-    """The value names the file that defines its tasks."""
-
-    PACKAGE = "package.json"
-    MAKE = "Makefile"
-    JUST = "justfile"
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,11 +114,6 @@ def _operands(program: str, arguments: list[str], folder: str | None) -> tuple[l
     return operands, folder
 
 
-_MAIN_FILES = {
-    Runner.PACKAGE: ("package.json",),
-    Runner.MAKE: ("Makefile", "makefile", "GNUmakefile"),
-    Runner.JUST: ("justfile", "Justfile", ".justfile"),
-}
 _PART_SUFFIXES = {Runner.PACKAGE: (), Runner.MAKE: (".mk", ".make"), Runner.JUST: (".just",)}
 _MAKEFILE_GENERATORS = ("CMakeLists.txt", "configure.ac", "Makefile.am", "Makefile.in")
 _PLACEHOLDERS = name_set("script command cmd target task recipe")
@@ -138,33 +124,6 @@ _PROGRAMS = name_set("""
     shadcn sst storybook stylelint supabase svelte-check svelte-kit tauri ts-node tsc tsgo tsup tsx turbo typeorm
     vercel vite vitest vue-tsc webpack wrangler wxt
 """)
-
-_MAKE_RULE = re.compile(r"^(?!\t)([^:=#\n]++)::?(?![:=])", re.MULTILINE)
-_MAKE_INCLUDE = re.compile(r"^ *+[-s]?include[ \t]++(.+)", re.MULTILINE)
-_MAKE_SETTINGS_FILE = re.compile(r"env|\.d\b|DEP", re.IGNORECASE)
-# A word that starts a line, unless it is a variable.
-_JUST_RECIPE = re.compile(r"^(?:alias +|mod\?? +|@)?([\w-]++)(?! *:=.*[\"'`])", re.MULTILINE)
-_JUST_IMPORT = re.compile(r"""^import\??[ \t]++["']([^"'\n]+)""", re.MULTILINE)
-_WORD = re.compile(r"[\w-]+")
-
-
-@dataclass(frozen=True, slots=True)
-class _Manifest:
-    names: frozenset[str] = frozenset()
-    patterns: tuple[tuple[str, str], ...] = ()
-    """What comes before and after the part that varies, in a rule such as `test-%`."""
-    programs: frozenset[str] = frozenset()
-    is_open: bool = False
-    """It may define tasks that reading it does not show."""
-
-    def may_define(self, task: ProjectTask) -> bool:
-        name = task.name.partition(":")[0] if task.runner is Runner.JUST else task.name
-        return (
-            self.is_open
-            or name in self.names
-            or (task.may_be_program and name in self.programs)
-            or any(name.startswith(head) and name.endswith(tail) for head, tail in self.patterns)
-        )
 
 
 class Tasks:
@@ -189,7 +148,7 @@ class Tasks:
             return False
         if task.folder and not self._has_manifest(task, folder):
             return False
-        return not any(manifest.may_define(task) for manifest in manifests.values())
+        return not any(_may_define(manifest, task) for manifest in manifests.values())
 
     def _find_nearest_name(self, task: ProjectTask) -> str | None:
         names = {name for manifest in self._manifests(task.runner).values() for name in manifest.names}
@@ -204,10 +163,10 @@ class Tasks:
         places = {join(base, task.folder or "") for base in upwards(folder)}
         return any(posixpath.dirname(path) in places for path in self._manifests(task.runner))
 
-    def _read_all(self, runner: Runner) -> dict[str, _Manifest]:
+    def _read_all(self, runner: Runner) -> dict[str, Manifest]:
         """None at all where some cannot be seen."""
         tree = self._checkout.tree
-        paths = [path for name in _MAIN_FILES[runner] for path in tree.named(name) if path in tree.files]
+        paths = [path for name in MAIN_FILES[runner] for path in tree.named(name) if path in tree.files]
         if paths and (suffixes := _PART_SUFFIXES[runner]):
             paths += [path for path in tree.files if path.endswith(suffixes)]
         paths = [path for path in paths if DEPENDENCY_FOLDERS.isdisjoint(path.split("/"))]
@@ -222,47 +181,22 @@ class Tasks:
                 paths += included
         return manifests
 
-    def _read(self, runner: Runner, path: str) -> tuple[_Manifest, list[str]]:
+    def _read(self, runner: Runner, path: str) -> tuple[Manifest, list[str]]:
         text = self._checkout.read(path)
         if text is None:
-            return _Manifest(is_open=True), []
-        if runner is Runner.PACKAGE:
-            return _package(text), []
-        if runner is Runner.JUST:
-            manifest, written = _Manifest(frozenset(_JUST_RECIPE.findall(text))), _JUST_IMPORT.findall(text)
-        else:
-            manifest = _makefile(text.replace("\\\n", " "))
-            lines = (line for line in _MAKE_INCLUDE.findall(text) if not _MAKE_SETTINGS_FILE.search(line))
-            written = [word for line in lines for word in line.partition("#")[0].split()]
+            return Manifest(is_open=True), []
+        manifest, written = read_manifest(runner, text)
         included = [found for word in written if (found := join(posixpath.dirname(path), word))]
         if len(included) < len(written) or not self._checkout.tree.files.issuperset(included):
-            return _Manifest(manifest.names, is_open=True), []
+            return Manifest(manifest.names, is_open=True), []
         return manifest, included
 
 
-def _package(text: str) -> _Manifest:
-    try:
-        package = json.loads(text or "{}")
-    except (ValueError, RecursionError):
-        return _Manifest(is_open=True)
-
-    def table(key: str) -> dict[str, object]:
-        found = package.get(key) if isinstance(package, dict) else None
-        return found if isinstance(found, dict) else {}
-
-    packages = " ".join([*table("dependencies"), *table("devDependencies"), *table("bin")])
-    commands = (command for script in table("scripts").values() for command in str(script).split("&&"))
-    programs = {*_WORD.findall(packages), *packages.replace("-cli", " ").split()}
-    programs.update(word for command in commands for word in command.split()[:1])
-    return _Manifest(frozenset(table("scripts")), programs=frozenset(programs))
-
-
-def _makefile(text: str) -> _Manifest:
-    targets = {target for rule in _MAKE_RULE.findall(text) for target in rule.split()}
-    patterns = tuple((target.partition("%")[0], target.rpartition("%")[2]) for target in targets if "%" in target)
-    # A computed name such as `build-$(1)` is a pattern too. One that is all variable is spelt out somewhere.
-    computed = [target.partition("$")[0] for target in targets if "$" in target]
-    if "" in computed:
-        targets.update(word for line in text.split("\n") if "=" in line for word in _WORD.findall(line))
-    patterns += tuple((head, "") for head in computed if head)
-    return _Manifest(frozenset(targets), patterns, is_open=".DEFAULT" in targets)
+def _may_define(manifest: Manifest, task: ProjectTask) -> bool:
+    name = task.name.partition(":")[0] if task.runner is Runner.JUST else task.name
+    return (
+        manifest.is_open
+        or name in manifest.names
+        or (task.may_be_program and name in manifest.programs)
+        or any(name.startswith(head) and name.endswith(tail) for head, tail in manifest.patterns)
+    )

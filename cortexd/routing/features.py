@@ -4,22 +4,18 @@ Training and routing share this module, so a change here needs a retrained model
 """
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from zlib import crc32
 
 from cortexd.routing.parsing import ParsedText
-from cortexd.text.folding import EMOJI, HAN_AND_KANA, fold, fold_case, without_apostrophes
+from cortexd.text.folding import EMOJI, HAN_AND_KANA, fold, fold_case, is_han_or_kana, without_apostrophes
+from cortexd.text.pieces import Pieces, key
 
 CUE_BUCKETS = 1 << 15
 # What a long message wants is said near its start or its end.
 _END_WIDTH = 300
-_LONGEST_PIECE = 16
-_LONGEST_UNSPACED_PIECE = 6
-_UNKNOWN_LETTER_SCORE = -30.0
 _WORDS_REMEMBERED = 2_000
 _NUMBER = re.compile(r" \d+(?= )")
 _TOKEN = re.compile(rf"[{HAN_AND_KANA}]+|[^\W_{HAN_AND_KANA}]+|[{EMOJI}]")
@@ -33,47 +29,9 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(_FOLDED_LETTERS.sub(lambda letters: fold(letters[0]), lower))
 
 
-def is_han_or_kana(word: str) -> bool:
-    return not word.isascii() and _HAN_OR_KANA.match(word) is not None
-
-
 def width(text: str) -> int:
     """A length that is comparable across scripts: one Han or kana character says as much as three letters."""
     return len(text) + (0 if text.isascii() else 2 * len(_HAN_OR_KANA.findall(text)))
-
-
-def key(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
-
-
-class Pieces:
-    """A unigram tokeniser over sorted hashes, which need no parsing and a fraction of a dictionary's memory."""
-
-    def __init__(self, keys: Sequence[int], scores: Sequence[int]) -> None:
-        self._keys, self._scores = keys, scores
-        self.cut = lru_cache(_WORDS_REMEMBERED)(self._cut)
-
-    def _cut(self, word: str) -> list[tuple[str, int]]:
-        """The likeliest pieces of `word`, each with its row in the table. Unknown letters are left out."""
-        unspaced = is_han_or_kana(word)
-        text, longest = (word, _LONGEST_UNSPACED_PIECE) if unspaced else (f" {word}", _LONGEST_PIECE)
-        if (row := self._row(text)) is not None:
-            return [(word, row)]
-        best: list[tuple[float, list[tuple[str, int]]]] = [(0.0, [])]
-        for end in range(1, len(text) + 1):
-            score, pieces = best[-1][0] + _UNKNOWN_LETTER_SCORE, best[-1][1]
-            for start in range(max(end - longest, 0), end):
-                row = self._row(text[start:end])
-                if row is not None and best[start][0] + self._scores[row] > score:
-                    name = text[start:end] if unspaced else word
-                    score, pieces = best[start][0] + self._scores[row], [*best[start][1], (name, row)]
-            best.append((score, pieces))
-        return best[-1][1]
-
-    def _row(self, piece: str) -> int | None:
-        wanted = key(piece)
-        row = bisect_left(self._keys, wanted)
-        return row if row < len(self._keys) and self._keys[row] == wanted else None
 
 
 @dataclass(frozen=True)

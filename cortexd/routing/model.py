@@ -16,6 +16,7 @@ from cortexd.routing.settings import RouterSettings
 
 if TYPE_CHECKING:
     from cortexd.routing.network import Network, Scores
+    from cortexd.text.vectors import Vectors
 
 MODEL_FILE = "model.npz"
 # The network's labels are the kinds, then the offers.
@@ -70,13 +71,13 @@ class Prediction:
 
 
 class Model:
-    def __init__(self, network: "Network") -> None:
+    def __init__(self, network: "Network", vectors: "Vectors") -> None:
         self._network = network
-        self._pieces = network.pieces
+        self._vectors = vectors
 
     def predict(self, parsed: ParsedText) -> Prediction:
-        features = features_of(parsed, self._pieces)
-        scores = self._network.score(features)
+        features = features_of(parsed, self._vectors.pieces)
+        scores = self._network.score(features, self._vectors)
         return Prediction(bool(features.rows), dict(zip(_KINDS, scores.odds(KIND_LABELS), strict=True)), scores)
 
 
@@ -84,9 +85,10 @@ class Model:
 def shipped_model() -> Model:
     """It is read on first use."""
     from cortexd.routing.network import Network
+    from cortexd.text.vectors import shipped_vectors
 
     with files("cortexd.routing").joinpath(MODEL_FILE).open("rb") as file:
-        return Model(Network.load(file))
+        return Model(Network.load(file), shipped_vectors())
 
 
 def model_proposal(

@@ -12,11 +12,9 @@ from typing import IO, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cortexd.routing.features import Features, Pieces
+from cortexd.routing.features import Features
+from cortexd.text.vectors import Floats, Vectors
 
-Floats = NDArray[np.float32]
-# A table entry is four bits, 0 to 15, around this middle.
-TABLE_MIDDLE = 7.5
 # BLAS gives a larger product to its threads, which then spin for far longer than the product takes.
 _BLOCK = 32
 
@@ -45,10 +43,6 @@ class Scores:
 
 @dataclass(frozen=True)
 class Network:
-    keys: NDArray[np.uint32]
-    piece_scores: NDArray[np.int8]
-    table: NDArray[np.uint8]
-    row_scales: NDArray[np.float16]
     filters: Floats
     filter_bias: Floats
     peak_weights: Floats
@@ -62,16 +56,11 @@ class Network:
         with np.load(file, allow_pickle=False) as arrays:
             return cls(**arrays)
 
-    @property
-    def pieces(self) -> Pieces:
-        return Pieces(self.keys.data, self.piece_scores.data)
-
-    def score(self, features: Features) -> Scores:
+    def score(self, features: Features, table: Vectors) -> Scores:
         rows, cues = features.rows, features.cues
         shares = self.cue_weights.take(cues, axis=0) * (self.cue_scale / np.float32(len(cues) ** 0.5))
         if rows:
-            vectors = unpack(self.table.take(rows, axis=0), self.row_scales.take(rows))
-            shares = np.concatenate([self._convolve(vectors), shares])
+            shares = np.concatenate([self._convolve(table.rows(rows)), shares])
         return Scores(features.names, shares, self.bias)
 
     def _convolve(self, vectors: Floats) -> Floats:
@@ -87,11 +76,6 @@ class Network:
     @cached_property
     def _filter_blocks(self) -> Floats:
         return np.ascontiguousarray(self.filters.reshape(-1, _BLOCK, self.filters.shape[1]).swapaxes(1, 2))
-
-
-def unpack(packed: NDArray[np.uint8], scales: NDArray[np.float16]) -> Floats:
-    levels = np.concatenate([packed >> 4, packed & 15], axis=1).astype(np.float32)
-    return (levels - np.float32(TABLE_MIDDLE)) * scales.astype(np.float32)[:, None]
 
 
 def _product(inputs: Floats, weights: Floats) -> Floats:

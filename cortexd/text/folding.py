@@ -68,3 +68,7 @@ def without_apostrophes(folded: str) -> str:
 def is_unspaced(word: str) -> bool:
     """Whether it starts with a letter of an unspaced script."""
     return not word.isascii() and re.match(f"[{UNSPACED}]", word) is not None
+
+
+def is_han_or_kana(word: str) -> bool:
+    return not word.isascii() and re.match(f"[{HAN_AND_KANA}]", word) is not None
