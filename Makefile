@@ -10,7 +10,7 @@ run: $(VENV)/.runtime
 	exec $(BIN)/cortexd serve
 
 test: $(VENV)/.dev $(HERMES_VENV)/.installed
-	$(BIN)/pytest -n auto
+	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n auto
 
 # The fault tests at full length, which takes about 25 minutes.
 soak: $(VENV)/.dev

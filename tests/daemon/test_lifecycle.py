@@ -27,7 +27,7 @@ def activated(machine):
 
 def test_only_the_owner_can_reach_the_socket(machine, unstarted):
     machine.socket.parent.mkdir(mode=0o755)
-    unstarted.start()
+    unstarted.start(fresh=True)
 
     assert [path.stat().st_mode & 0o777 for path in (machine.socket, machine.socket.parent, machine.state)] == [
         0o600,
@@ -45,7 +45,8 @@ def test_a_second_daemon_refuses_and_a_killed_one_is_replaced(machine, daemon):
     assert daemon.start().answers()
 
 
-async def test_sigterm_ends_event_streams_and_removes_the_socket(machine, daemon):
+async def test_sigterm_ends_event_streams_and_removes_the_socket(machine, unstarted):
+    daemon = unstarted.start(fresh=True)
     async with daemon.http() as http, http.get("/v1/events") as stream:
         assert daemon.stop() == 0
         assert await stream.read() == b": subscribed\n\n"

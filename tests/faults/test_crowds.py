@@ -147,7 +147,7 @@ def test_large_bodies_share_one_bound_that_never_keeps_out_a_small_one(machine, 
 def test_memory_and_descriptors_stay_flat_with_ever_new_sessions_and_projects(machine, unstarted):
     machine.save_config("{watch: {max_projects: 8}, log_level: warning}")
     write(machine.hermes_home / "memories/MEMORY.md", "Notes are in ~/notes.")
-    daemon = unstarted.start(**times({"command": [sys.executable, "-c", SMALL_TABLES]}, soak={}))
+    daemon = unstarted.start(fresh=True, **times({"command": [sys.executable, "-c", SMALL_TABLES]}, soak={}))
     process, numbers = psutil.Process(daemon.process.pid), itertools.count()
 
     def ten_requests(number):

@@ -2,10 +2,8 @@
 
 import itertools
 import json
-import os
 import random
 import re
-import signal
 import sqlite3
 import subprocess
 import sys
@@ -21,32 +19,11 @@ from tests.support.machine import eventually, write
 
 PADDING = "and some words to make a write take a while " * 60
 
-# Both scripts fork, so that a kill costs no imports. This one starts a daemon for each line that it reads.
-STARTER = """
-import os, sys
-import cortexd.daemon.lifecycle
-from cortexd.cli import main
-from cortexd.memory.extraction import mentions
-from cortexd.routing import router
-from cortexd.scan.scanner import Scanner
-from cortexd.scan.settings import ScanSettings
-
-router.warm_up(), mentions(""), Scanner(ScanSettings()).scan("")
-for _ in sys.stdin:
-    if not (child := os.fork()):
-        os._exit(main(["serve"]))
-    print(child, flush=True)
-    os.waitpid(child, 0)
-    print(flush=True)
-"""
 # Each child forgets and restores an entry until it is killed.
 EDITOR = """
 import os, random, signal, sys, time
-import cortexd.engine
 from cortexd.cli import main
-from cortexd.memory.extraction import mentions
 
-mentions("")
 for seed in range(int(sys.argv[1])):
     started, tell = os.pipe()
     if not (child := os.fork()):
@@ -73,18 +50,17 @@ def query(machine, statement):
 
 def script(machine, *args):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    return subprocess.Popen([sys.executable, "-c", *map(str, args)], env=machine.env, bufsize=0, **pipes)
+    return machine.start([sys.executable, "-c", *map(str, args)], bufsize=0, **pipes)
 
 
 @contextmanager
-def killed_at_the_end(starter):
-    starter.stdin.write(b"\n")
-    pid = int(starter.stdout.readline())
+def killed_at_the_end(daemon):
+    daemon.start()
     try:
         yield
     finally:
-        os.kill(pid, signal.SIGKILL)
-        starter.stdout.readline()
+        daemon.process.kill()
+        daemon.process.wait()
 
 
 class Writers:
@@ -136,22 +112,20 @@ def test_a_killed_daemon_loses_nothing_that_it_acknowledged_and_tears_no_file(ma
 
     def check_what_was_kept():
         """After the next daemon has started, so that it is the first to meet what the kill left."""
-        eventually(unstarted.answers)
         assert not unstarted.warnings()
         assert query(machine, "PRAGMA integrity_check") == ["ok"]
         for name, number in writers.kept().items() if writers.acknowledged else ():
             assert number >= writers.acknowledged.pop(name), name
 
-    with script(machine, STARTER) as starter:
-        for _ in range(times(6, soak=200)):
-            with ThreadPoolExecutor(len(each)) as pool, killed_at_the_end(starter):
-                check_what_was_kept()
-                running = [pool.submit(writers.until_killed, writer) for writer in each]
-                eventually(lambda: len(writers.acknowledged) == len(each))
-                time.sleep(chance.uniform(0, 0.2))
-            assert [one.exception() for one in running] == [None] * len(each)
-        with killed_at_the_end(starter):
+    for _ in range(times(6, soak=200)):
+        with ThreadPoolExecutor(len(each)) as pool, killed_at_the_end(unstarted):
             check_what_was_kept()
+            running = [pool.submit(writers.until_killed, writer) for writer in each]
+            eventually(lambda: len(writers.acknowledged) == len(each))
+            time.sleep(chance.uniform(0, 0.2))
+        assert [one.exception() for one in running] == [None] * len(each)
+    with killed_at_the_end(unstarted):
+        check_what_was_kept()
 
     assert not list(machine.state.glob("*damaged*"))
 

@@ -17,7 +17,7 @@ from cortexd.knowledge.document import Document, DocumentFormat
 from cortexd.knowledge.service import pdf
 from tests.support import knowledge as samples
 from tests.support.knowledge import ATTACK, KEY, as_markdown, book
-from tests.support.machine import CORTEXD, write
+from tests.support.machine import write
 
 FORMATS = {
     "md": samples.as_markdown,
@@ -293,13 +293,7 @@ def test_progress_shows_on_a_terminal(machine):
     source = write(machine.home / "a.epub", samples.as_epub(book(4)))
     ours, theirs = pty.openpty()
 
-    subprocess.run(
-        [*CORTEXD, "skill", "learn", source, "--name", "a"],
-        env=machine.env,
-        stderr=theirs,
-        capture_output=False,
-        check=True,
-    )
+    assert machine.cli("skill", "learn", source, "--name", "a", stderr=theirs).returncode == 0
 
     shown = os.read(ours, 65_536).decode()
     os.close(ours)

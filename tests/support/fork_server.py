@@ -5,6 +5,7 @@ comes with four descriptors: a channel, and the new process's standard streams. 
 `[arguments, cwd, environment]`, and takes back two lines: the process's id, and later its return code.
 """
 
+import atexit
 import contextlib
 import gc
 import json
@@ -13,6 +14,7 @@ import runpy
 import select
 import signal
 import socket
+import sqlite3
 import sys
 import threading
 
@@ -94,8 +96,29 @@ def run(channel, *streams):
         runpy.run_path(target, run_name="__main__")
 
 
-if __name__ == "__main__":
+def leave(code):
+    """Without taking the modules apart, which is most of what a fork would cost. That would close the databases."""
+    for database in [one for one in gc.get_objects() if isinstance(one, sqlite3.Connection)]:
+        with contextlib.suppress(sqlite3.Error):
+            database.close()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
+def main():
+    codes = []
+    atexit.register(lambda: codes and leave(*codes))  # It runs last, when threads and other handlers have finished.
     exec(sys.argv[1], {})
     assert threading.active_count() == 1, "a thread would be missing from each fork"
     gc.freeze()  # Or each process's first collection would copy every page.
-    run(*serve())
+    try:
+        run(*serve())
+    except SystemExit as exiting:
+        if isinstance(exiting.code, int):
+            codes.append(exiting.code)
+        raise
+
+
+if __name__ == "__main__":
+    main()

@@ -9,6 +9,7 @@ or `isolated`, with no way to the agent at all.
 import asyncio
 import contextlib
 import contextvars
+import gc
 import io
 import json
 import os
@@ -124,6 +125,7 @@ def terminal(answer, interactive):
 
 
 def main(surface, hooks):
+    gc.disable()  # The process is short-lived, and collecting slows its imports.
     sys.addaudithook(stay_on_loopback)
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

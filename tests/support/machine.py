@@ -72,7 +72,7 @@ class Machine:
     def cli(self, *args, input=None, **options):
         command = [*CORTEXD, *map(str, args)]
         pipes = dict.fromkeys(["stdout", "stderr"] if input is None else ["stdin", "stdout", "stderr"], subprocess.PIPE)
-        with self.start(command, text=True, **pipes, **options) as process:
+        with self.start(command, text=True, **pipes | options) as process:
             try:
                 printed = process.communicate(input, timeout=90)
             finally:

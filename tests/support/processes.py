@@ -30,8 +30,17 @@ engine = Engine(Path.home() / "config.yaml", Path.home() / "state", Path.home() 
 engine.warm_up()
 engine.close()
 """
-# Only libraries, because Hermes's own modules read its home and config as they are imported.
-_HERMES = "import anthropic.resources, httpcore, openai.resources, prompt_toolkit, requests, rich.console, yaml"
+# Little but libraries, because Hermes's own modules read its home and config as they are imported. It finds its tools
+# by parsing their source, which is the same each time.
+_HERMES = """
+import functools, pathlib
+import anthropic.resources, httpcore, openai.resources, prompt_toolkit, requests, rich.console, yaml
+from tools import registry
+
+registry._module_registers_tools = functools.cache(registry._module_registers_tools)
+for module in pathlib.Path(registry.__file__).resolve().parent.glob("*.py"):
+    registry._module_registers_tools(module)
+"""
 
 _FORK_OPTIONS = {"stdin", "stdout", "stderr", "text", "bufsize"}
 _READ_AT_START_UP = ("PYTHON", "LC_", "TZ")

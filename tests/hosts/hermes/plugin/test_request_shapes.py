@@ -25,6 +25,7 @@ def test_the_provider_gets_the_effort_the_context_a_hint_and_a_correction(machin
     system = chatter.request.system
     assert chatter.request.effort == "low"
     assert system.startswith("You are Ada.")
+    assert ["SOUL.md" in line for line in chatter.chat if "cortexd" in line] == [True]
     assert (
         system.count(EMOJI_RULES),
         system.count("# Project Context"),
