@@ -8,8 +8,8 @@ from typing import Any
 from . import hermes, memory, report
 from .client import Json, NoAnswerError, RefusedError
 from .link import DaemonLink, PausedError
-from .notices import name_of
-from .sessions import Sessions
+from .notices import name_of, why_skipped
+from .sessions import Hint, Sessions
 
 _SECONDS = 15.0
 _MAX_LINES = 20
@@ -66,13 +66,25 @@ class Commands:
             mark = "✓" if file["verdict"] == "clean" else "⚠️"
             lines.append(f"{mark} {name_of(file['path'], cwd)}, {file['chars']:,} characters")
             lines += [f"    {remark}" for remark in (*_findings(file), *file["notices"])]
-        shown = {file["path"] for file in (*reply["files"], *(one for one in reply["skipped"] if one["listed"]))}
-        hinted = [path for hint in (session.hints if session else ()) for path in hint.paths if path not in shown]
-        lines += [
-            f"+ {name_of(path, cwd)} came with a tool's result" for path in hinted if Path(path).is_relative_to(cwd)
-        ]
+        hinted = _hint_lines(session.hints if session else [], cwd)
+        for file in reply["files"]:
+            hinted.pop(file["path"], None)
         skipped = (skip for skip in reply["skipped"] if skip["path"] not in hinted)
-        return lines + [f"– {name_of(skip['path'], cwd)} is skipped: {skip['reason']}" for skip in skipped]
+        lines += [line for group in hinted.values() for line in group]
+        return lines + [f"– {name_of(skip['path'], cwd)} is skipped: {why_skipped(skip)}" for skip in skipped]
+
+
+def _hint_lines(hints: list[Hint], cwd: Path) -> dict[str, list[str]]:
+    """By path, what the model got of each file below `cwd`. A later hint replaces an earlier one."""
+    lines = {}
+    for hint in hints:
+        for path in (path for path in hint.paths if Path(path).is_relative_to(cwd)):
+            if path in hint.listed:
+                lines[path] = [f"– {name_of(path, cwd)} is not loaded; the agent got its path"]
+            else:
+                cut = [f"    {hint.cuts[path]}"] if path in hint.cuts else []
+                lines[path] = [f"+ {name_of(path, cwd)} came with a tool's result", *cut]
+    return lines
 
 
 def _answer(link: DaemonLink, ask: Callable[[], str]) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 from . import hermes, shapes
 from .client import Json
 from .link import SCAN_SECONDS, DaemonLink, field
+from .notices import omitted_lines
 from .report import Feature, Outcomes
 from .sessions import Hint, Session
 from .turn import Turn
@@ -44,8 +45,10 @@ def collect(link: DaemonLink, turn: Turn, tool: str, args: dict[str, Any], call_
         session.project = reply["project"]
         session.hermes_hints += [hint for hint in theirs if hint not in session.hermes_hints]
         if text:
-            given = [*reply["files"], *(skip for skip in reply["skipped"] if skip["listed"])]
-            session.hints.append(Hint(_plain(call_id), text, [file["path"] for file in given]))
+            listed = [skip["path"] for skip in reply["skipped"] if skip["listed"]]
+            cuts = {file["path"]: omitted_lines(file) for file in reply["files"] if file["truncated"]}
+            given = [*(file["path"] for file in reply["files"]), *listed]
+            session.hints.append(Hint(_plain(call_id), text, given, listed=listed, cuts=cuts))
     turn.outcomes.worked(Feature.HINTS)
     return reply if text or theirs or has_moved or reply["skipped"] else None
 

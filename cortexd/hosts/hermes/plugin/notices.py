@@ -71,6 +71,15 @@ def name_of(path: str, cwd: Path) -> str:
     return "`{}`".format("".join(char if char.isprintable() and char != "`" else "?" for char in shown)[-120:])
 
 
+def omitted_lines(file: Json) -> str:
+    """The notice of a cut, without its headings, which are the file's own words."""
+    return str(next(notice for notice in file["notices"] if notice.startswith("lines "))).partition(", including")[0]
+
+
+def why_skipped(skip: Json) -> str:
+    return str(skip["reason"]) + ("; the agent gets its path" if skip["listed"] else "")
+
+
 def _notices(reply: Json, cwd: Path) -> Iterator[tuple[tuple[str, ...], str]]:
     is_start = "soul" in reply  # Hermes itself says what it cuts at the start, and the limit is the same.
     for file in filter(None, [*reply["files"], reply.get("soul")]):
@@ -82,15 +91,10 @@ def _notices(reply: Json, cwd: Path) -> Iterator[tuple[tuple[str, ...], str]]:
                 f"{line}. To look, run `cortexd scan` on that file.",
             )
         if file["truncated"] and not is_start:
-            yield (file["path"], file["digest"], "cut"), f"cut {name_of(file['path'], cwd)}: {_cut(file)}."
+            yield (file["path"], file["digest"], "cut"), f"cut {name_of(file['path'], cwd)}: {omitted_lines(file)}."
     for skip in reply["skipped"]:
         if skip["cause"] == "refused":
-            yield (skip["path"], skip["reason"]), f"did not load {name_of(skip['path'], cwd)}: {skip['reason']}."
-
-
-def _cut(file: Json) -> str:
-    """Without the headings that follow, which are the file's own words."""
-    return str(next(notice for notice in file["notices"] if notice.startswith("lines "))).partition(", including")[0]
+            yield (skip["path"], skip["reason"]), f"did not load {name_of(skip['path'], cwd)}: {why_skipped(skip)}."
 
 
 def _not_yet_told(home: Path, keys: list[str]) -> list[str]:

@@ -31,7 +31,12 @@ class Hint:
     call_id: str
     text: str
     paths: list[str]
+    """The files that it holds or lists."""
     is_anchored: bool = False
+    listed: list[str] = field(default_factory=list)
+    """The files of which it gives only the path."""
+    cuts: dict[str, str] = field(default_factory=dict)
+    """By path, the lines that were omitted."""
 
 
 @dataclass

@@ -43,12 +43,24 @@ def test_a_chat_is_followed_into_a_repository_and_its_folders(machine, daemon, h
     assert "omitted" not in machine.cli("context", shop).stdout
 
     [shown] = hermes.say("/cortex context").chat
-    assert ("working in `shop`" in shown, "`api/AGENTS.md`" in shown, "omitted" in shown) == (True, True, False)
+    assert ("working in `shop`" in shown, shown.count("omitted")) == (True, 1)
+    assert f"`api/AGENTS.md` came with a tool's result\n    {lost}" in shown
     assert "shop" not in hermes.say("/cortex context", sender="43").chat[0]
     ask = ToolCall("cortex", {"action": "resolve", "query": "What is the shop server's default port?"})
     assert "4100" in hermes.say("which port?", ask).request.tool_results[-1]
     assert str(shop) in (hermes.home / "memories/SESSION_RECOVERY.md").read_text()
     assert hermes.complaints() == []
+
+
+def test_the_chat_is_shown_which_files_the_model_got_only_the_path_of(machine, daemon, hermes):
+    shop = shop_in(machine, {".hermes.md": "Use tabs.", "AGENTS.md": "Use spaces."})
+    hermes.configure(machine.home).install_plugin().start()
+
+    [result] = hermes.say("look", run(f"ls {shop}/")).request.tool_results
+    [shown] = hermes.say("/cortex context").chat
+
+    assert ("Use spaces." in result, f"- {shop}/AGENTS.md: " in result) == (False, True)
+    assert ("`AGENTS.md` is not loaded; the agent got its path" in shown, "came with" in shown) == (True, False)
 
 
 def test_padding_does_not_get_an_attack_to_the_provider(machine, daemon, hermes):
