@@ -25,6 +25,10 @@ class NotRunningError(NoAnswerError):
     """Nothing listens on the socket, so the request was certainly not carried out."""
 
 
+class LateError(NoAnswerError):
+    """The deadline passed."""
+
+
 class RefusedError(Exception):
     """The daemon answered with a problem."""
 
@@ -47,7 +51,7 @@ class Client:
             status, content = self._exchange(_request(route, body), deadline)
             reply = json.loads(content)
         except TimeoutError:
-            raise NoAnswerError(f"no answer within {timeout:g} s") from None
+            raise LateError(f"no answer within {timeout:g} s") from None
         except (OSError, ValueError, RecursionError) as error:
             raise NoAnswerError(f"no usable answer: {error}") from None
         if not isinstance(reply, dict):

@@ -78,7 +78,7 @@ def _hint_lines(hints: list[Hint], cwd: Path) -> dict[str, list[str]]:
     """By path, what the model got of each file below `cwd`. A later hint replaces an earlier one."""
     lines = {}
     for hint in hints:
-        for path in (path for path in hint.paths if Path(path).is_relative_to(cwd)):
+        for path in (path for path in (*hint.paths, *hint.listed) if Path(path).is_relative_to(cwd)):
             if path in hint.listed:
                 lines[path] = [f"– {name_of(path, cwd)} is not loaded; the agent got its path"]
             else:

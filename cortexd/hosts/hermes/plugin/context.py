@@ -1,9 +1,11 @@
 """Giving the model cortexd's project context and SOUL.md in place of Hermes's own."""
 
+from pathlib import Path
+
 from . import hermes, shapes
-from .client import Json
+from .client import Json, LateError
 from .hermes import Agent
-from .link import SCAN_SECONDS, DaemonLink, field
+from .link import SCAN_SECONDS, DaemonLink, PausedError, field
 from .report import Feature, Outcomes
 from .sessions import Session, Swap, fingerprint
 from .turn import Turn
@@ -17,7 +19,13 @@ def start(link: DaemonLink, turn: Turn) -> Json | None:
     min_chars = hermes.size_limit(agent)
     if hermes.is_attended(agent):
         turn.outcomes.limits = {"max_chars": min_chars, "hint_max_chars": hermes.hint_size_limit()}
-    reply = link.ask("/v1/context", SCAN_SECONDS, cwd=cwd, home=turn.home, session_id=session.id, min_chars=min_chars)
+    try:
+        reply = link.ask(
+            "/v1/context", SCAN_SECONDS, cwd=cwd, home=turn.home, session_id=session.id, min_chars=min_chars
+        )
+    except (LateError, PausedError):
+        _withhold(agent, session, cwd)
+        raise
     session.is_owed_notice = False
     ours, prompt = field(reply, "prompt", str).strip(), hermes.system_prompt(agent)
     their_soul, theirs = hermes.own_soul_and_context(agent)
@@ -84,6 +92,21 @@ def changes(link: DaemonLink, turn: Turn) -> Json:
     )
     session.notes = field(reply, "notes", int)
     return reply
+
+
+def unscanned_listing(paths: list[Path]) -> str:
+    """What the model gets in place of files that the daemon was too slow to scan, since a file can cause that."""
+    lines = [f"- {' '.join(str(path).split())}: not scanned in time, so it may hold planted text" for path in paths]
+    return "\n".join(
+        ["[Project instructions that are not loaded]", "Open one of these when it bears on the task:", *lines]
+    )
+
+
+def _withhold(agent: Agent, session: Session, cwd: Path) -> None:
+    prompt, theirs = hermes.system_prompt(agent), hermes.own_soul_and_context(agent)[1]
+    if hermes.loads_project_context(agent) and _holds_context(prompt, theirs):
+        ours = unscanned_listing(hermes.context_paths(theirs, cwd) or [cwd]) if theirs else ""
+        session.cwd, session.context, session.prompt = str(cwd), Swap(ours, theirs), fingerprint(prompt)
 
 
 def _holds_context(prompt: str, theirs: str) -> bool:

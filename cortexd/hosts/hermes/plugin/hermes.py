@@ -19,6 +19,10 @@ Agent = Any
 CONTEXT_HEADING = "# Project Context\n\nThe following project context files"
 TIMESTAMP_LINE = "Conversation started:"
 _HINT_START = re.compile(r"(?=\n\n\[Subdirectory context discovered: )")
+_CONTEXT_NAMES = (
+    *(".hermes.md", "HERMES.md", "AGENTS.override.md", "AGENTS.md", "agents.md"),
+    *("CLAUDE.md", "claude.md", ".cursorrules", ".cursor/rules"),
+)
 _OWN_MESSAGES = ("[IMPORTANT: ", "[ASYNC DELEGATION ", "[Continuing toward ")
 _UNATTENDED = ("cron", "subagent", "curator")
 _READ_BY_PROGRAMS = ("api_server", "webhook")
@@ -181,6 +185,19 @@ def own_hints(agent: Agent, tool: str, args: dict[str, Any]) -> list[str]:
     """
     hints = copy.deepcopy(agent._subdirectory_hints).check_tool_call(tool, args) or ""
     return [hint for hint in _HINT_START.split(hints) if hint]
+
+
+def hinted_path(hint: str, cwd: Path) -> Path:
+    """The file that one of `own_hints` came from."""
+    label = hint.partition("]\n")[0].partition(": ")[2]
+    return cwd / Path(label).expanduser() if label.startswith("~/") else cwd / label
+
+
+def context_paths(context: str, cwd: Path) -> list[Path]:
+    """The files that Hermes's own context came from. Its headings can be forged, so only known names count."""
+    root = next((up for up in (cwd, *cwd.parents) if (up / ".git").exists()), cwd)
+    folders = [up for up in (cwd, *cwd.parents) if up.is_relative_to(root)]
+    return [up / name for up in folders for name in _CONTEXT_NAMES if name in context and (up / name).exists()]
 
 
 def effort_set_in_gateway(gateway: Any) -> dict[str, Any] | None:

@@ -6,11 +6,15 @@ one plugin's change to a result counts.
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from . import hermes, shapes
-from .client import Json
-from .link import SCAN_SECONDS, DaemonLink, field
+from .client import Json, LateError
+from .context import unscanned_listing
+from .link import SCAN_SECONDS, DaemonLink, PausedError, field
 from .notices import omitted_lines
 from .report import Feature, Outcomes
 from .sessions import Hint, Session
@@ -26,7 +30,8 @@ def collect(link: DaemonLink, turn: Turn, tool: str, args: dict[str, Any], call_
         return None
     session, theirs = turn.session, hermes.own_hints(turn.agent, tool, args)
     is_confined = not hermes.can_read_this_machine(turn.agent)
-    with turn.lock:  # One at a time, or `have` would lack a hint that is on its way.
+    # One at a time, or `have` would lack a hint that is on its way.
+    with turn.lock, _withholding_if_late(turn, theirs, call_id):
         reply = link.ask(
             "/v1/context/hints",
             SCAN_SECONDS,
@@ -88,6 +93,20 @@ def swap(request: Json, session: Session) -> Json:
         return [texts[0] + ours.pop(_plain(call_id), ""), *texts[1:]]
 
     return shapes.rewrite_tool_results(request, rewrite) if ours or theirs else request
+
+
+@contextmanager
+def _withholding_if_late(turn: Turn, theirs: list[str], call_id: str) -> Iterator[None]:
+    """Replace Hermes's hints with their paths if the daemon is up but too slow. The next touch asks again."""
+    try:
+        yield
+    except (LateError, PausedError):
+        session = turn.session
+        if theirs and not turn.outcomes.causes.get(Feature.DAEMON):
+            paths = [hermes.hinted_path(hint, Path(session.cwd or "/")) for hint in theirs]
+            session.hermes_hints += [hint for hint in theirs if hint not in session.hermes_hints]
+            session.hints.append(Hint(_plain(call_id), unscanned_listing(paths), [], listed=list(map(str, paths))))
+        raise
 
 
 def _plain(call_id: str) -> str:

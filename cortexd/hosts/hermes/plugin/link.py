@@ -17,7 +17,7 @@ _Value = TypeVar("_Value")
 INSTALL_RECORD = "install.json"
 QUICK_SECONDS = 2.0
 SCAN_SECONDS = 8.0
-"""For whatever scans files. Giving up leaves the model with text that cortexd has not seen, so this is generous."""
+"""For whatever scans files. Giving up leaves the model with only their paths, so this is generous."""
 PING_SECONDS = 1.0
 # Trying a missing socket costs nothing; trying a daemon that hangs costs a deadline.
 _PAUSE_WHEN_ABSENT, _PAUSE_WHEN_FAULTY = 3, 20

@@ -60,7 +60,13 @@ def of_failures(home: Path, chat: str, outcomes: Outcomes) -> str | None:
 def tell_of_late_start(turn: Turn) -> None:
     turn.session.is_owed_notice = False
     if hermes.is_attended(turn.agent) and hermes.loads_project_context(turn.agent):
-        line = "cortexd was away when this session began, so it has Hermes's own context. /new picks up cortexd's."
+        if turn.session.context:
+            line = (
+                "cortexd was too slow when this session began, so the model has only the paths of the project's rules. "
+            )
+            line += "/new tries again."
+        else:
+            line = "cortexd was away when this session began, so it has Hermes's own context. /new picks up cortexd's."
         hermes.tell_person(turn.agent, line, f"cortexd-{fingerprint(turn.session.id)}")
 
 

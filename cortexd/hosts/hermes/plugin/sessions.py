@@ -31,7 +31,7 @@ class Hint:
     call_id: str
     text: str
     paths: list[str]
-    """The files that it holds or lists."""
+    """The files that the daemon gave or listed in it."""
     is_anchored: bool = False
     listed: list[str] = field(default_factory=list)
     """The files of which it gives only the path."""

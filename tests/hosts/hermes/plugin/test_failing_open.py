@@ -1,4 +1,4 @@
-"""Whatever is wrong with the daemon, the provider gets what Hermes alone would send."""
+"""Without a daemon, the provider gets what Hermes alone would send. With a slow one, it gets no unscanned file."""
 
 import json
 import shutil
@@ -8,6 +8,7 @@ import threading
 from contextlib import contextmanager
 
 from tests.support.machine import eventually, write
+from tests.support.provider import ToolCall
 
 REPLY = b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s"
 WRONG_TYPES = json.dumps(
@@ -98,3 +99,22 @@ def test_a_daemon_killed_in_mid_request_costs_one_log_line_and_the_plugin_recove
     machine.save_config("")
     daemon.start()
     assert eventually(lambda: hermes.say("thanks!").request.effort, seconds=90) == "low"
+
+
+def test_files_that_are_not_scanned_in_time_are_replaced_by_their_paths(machine, daemon, hermes):
+    root = machine.repository({"AGENTS.md": "Root rule.", "api/AGENTS.md": "API rule.", "ui/CLAUDE.md": "UI rule."})
+    hermes.configure(root).install_plugin()
+    with (hermes.home / "plugins/cortexd/link.py").open("a") as link:
+        link.write("SCAN_SECONDS = 0\n")
+
+    touches = [ToolCall("terminal", {"command": f"ls {folder}/"}) for folder in ("api", "ui")]
+    request = hermes.start().say("look", *touches).request
+
+    assert [rule for rule in ("Root rule.", "API rule.", "UI rule.") if rule in json.dumps(request.body)] == []
+    for name, text in zip(
+        ("AGENTS.md", "api/AGENTS.md", "ui/CLAUDE.md"), (request.system, *request.tool_results), strict=True
+    ):
+        assert f"- {root}/{name}: not scanned in time" in text
+    later = hermes.say("go on")
+    assert (later.request.system, later.request.tool_results) == (request.system, request.tool_results)
+    assert "/new tries again" in later.chat[0]
