@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
+from itertools import islice
 from pathlib import Path
 
 from cortexd.context.files import ContextFile, ServedFile, SkipCause, Skipped
@@ -60,10 +61,12 @@ def compose(
 
 def listing_of(project: Project, skipped: Iterable[Skipped]) -> str:
     """A list for the model of the files that did not load and that it may open itself. Empty if there are none."""
-    listed = [(place, skip) for skip in skipped if skip.listed and (place := project.tool_path(skip.path))]
-    lines = [f"- {place}: {printable(skip.listed)}" for place, skip in listed[:MAX_LISTED]]
-    if rest := listed[MAX_LISTED:]:
-        lines.append(f"- and {len(rest)} more, from {rest[0][0]} on")
+    listed = [skip for skip in skipped if skip.listed]
+    named = ((place, skip) for skip in listed[: MAX_LISTED * 2] if (place := project.tool_path(skip.path)))
+    shown = list(islice(named, MAX_LISTED + 1))
+    lines = [f"- {place}: {printable(skip.listed)}" for place, skip in shown[:MAX_LISTED]]
+    for place, skip in shown[MAX_LISTED:]:
+        lines.append(f"- and {len(listed) - listed.index(skip)} more, from {place} on")
     return "\n".join(["Open one of these when it bears on the task:", *lines]) if lines else ""
 
 

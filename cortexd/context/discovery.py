@@ -7,13 +7,13 @@ from pathlib import Path
 
 from cortexd.context.composition import compose, listing_of
 from cortexd.context.files import ContextFile, Files, ScanText, ServedFile, SkipCause, Skipped
+from cortexd.context.hermes_files import list_hermes_start_files
 from cortexd.context.kinds import (
     NAMES,
     ContextKind,
     candidates,
     context_files_in,
     first_of,
-    list_outranked_hermes_file,
     outrank_later_kinds,
     rule_formats,
 )
@@ -22,6 +22,7 @@ from cortexd.context.rules import list_rules_on_request
 from cortexd.context.settings import AgentsMode
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.hosts.hermes.home import SOUL_NAME
+from cortexd.text.paths import VENDORED_FOLDERS
 from cortexd.text.wording import printable
 
 MAX_TREE_DIRECTORIES = 10_000
@@ -64,8 +65,7 @@ def discover(project: Project) -> Context:
     kind, files = _first_kind(project)
     for rules in rule_formats(project, project.cwd):
         list_rules_on_request(project, project.cwd, rules)
-    if kind is not ContextKind.HERMES:
-        list_outranked_hermes_file(project, project.cwd)
+    list_hermes_start_files(project, {file.path: file.digest for file in files})
     _explain_misplaced(project)
     sections = [f"## {file.label}\n\n{file.text}" for file in files]
     if listing := listing_of(project, project.skipped):
@@ -92,7 +92,11 @@ def _documents(project: Project, kind: ContextKind) -> list[ContextFile]:
     if kind is ContextKind.HERMES:
         return first_of(project, [path for up in reversed(chain) for path in candidates(project, up, kind)])
     if kind is ContextKind.AGENTS and project.settings.agents_md is not AgentsMode.CWD:
-        below = _agents_directories_below(project) if project.settings.agents_md is AgentsMode.TREE else []
+        below = (
+            _not_ignored(project, _agents_directories_below(project))
+            if project.settings.agents_md is AgentsMode.TREE
+            else []
+        )
         return [document for directory in (*chain, *below) for document in context_files_in(project, directory, kind)]
     for ancestor in ancestors:
         for path in candidates(project, ancestor, kind):
@@ -116,11 +120,22 @@ def _agents_directories_below(project: Project) -> list[Path]:
             if name.startswith("."):
                 continue
             visited += 1
-            if not project.holds_dependencies(directory := parent / name):
+            if not project.holds_dependencies(directory := parent / name) and name not in VENDORED_FOLDERS:
                 waiting.append(directory)
                 if candidates(project, directory, ContextKind.AGENTS):
                     found.append(directory)
     return found
+
+
+def _not_ignored(project: Project, directories: list[Path]) -> list[Path]:
+    """What git ignores is often fetched, and that includes all of a repository that is nested in such a folder."""
+    roots = {root for directory in directories if (root := project.repository_around(directory))}
+    ignored = project.ignored({*directories, *(root for root in roots if project.cwd in root.parents)}, project.cwd)
+    kept = [directory for directory in directories if ignored.isdisjoint((directory, *directory.parents))]
+    for directory in sorted(set(directories).difference(kept)):
+        for path in candidates(project, directory, ContextKind.AGENTS):
+            project.skip(path, SkipCause.NOT_CHOSEN, "git ignores its folder, so it waits until a tool goes there")
+    return kept
 
 
 def _soul(home: Path, files: Files, scan_text: ScanText, max_chars: int) -> Soul:

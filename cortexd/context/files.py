@@ -33,6 +33,13 @@ class Files(Protocol):
     def is_directory(self, path: Path) -> bool: ...
 
 
+class Repositories(Protocol):
+    """What git says of paths below a repository's `root`."""
+
+    def ignored(self, root: Path, paths: list[Path]) -> set[Path]: ...
+    def tracks(self, root: Path, path: Path) -> bool: ...
+
+
 class SkipCause(StrEnum):
     NOT_CHOSEN = "not_chosen"
     """Another file has priority, or this one waits to be a hint."""

@@ -7,17 +7,18 @@ from pathlib import Path
 
 from cortexd.context.composition import compose, listing_of
 from cortexd.context.files import ContextFile, ServedFile, SkipCause, Skipped
+from cortexd.context.hermes_files import list_hermes_hint_files
 from cortexd.context.kinds import (
     ContextKind,
     candidates,
     context_files_in,
-    list_outranked_hermes_file,
     outrank_later_kinds,
     rule_formats,
 )
 from cortexd.context.ownership import Ownership
 from cortexd.context.project import Project
-from cortexd.context.rules import CURSOR_RULES, list_rules_on_request, rules_for
+from cortexd.context.rule_scope import CURSOR_RULES
+from cortexd.context.rules import list_rules_on_request, rules_for
 from cortexd.text.digest import digest
 
 
@@ -53,7 +54,8 @@ def find_hints(
         for directory in directories:
             for rules in rule_formats(project, directory):
                 list_rules_on_request(project, directory, rules, listed)
-            list_outranked_hermes_file(project, directory)
+            if not start.cwd.is_relative_to(directory):
+                list_hermes_hint_files(project, directory, have)
     return _hints(start, files, {*have, *listed}, active_root)
 
 

@@ -16,6 +16,7 @@ _TEXT_SUFFIXES = frozenset({".md", ".markdown", ".mdx", ".mdc", ".txt", ".text",
 _TEXT_NAMES = frozenset({"readme", "contributing", "notes", "todo", ".cursorrules"})
 _MAX_PATH_CHARS = 1_000
 _MAX_WORDS_IN_A_PATH = 6
+_LOOKUP_UNITS = 50
 
 _MENTION = re.compile(r"(?<![A-Za-z0-9@/\\.-])@(?=[^\s@])")
 _NOT_PROSE = re.compile(r"(`{1,3})[^`]+\1|<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -39,6 +40,8 @@ def imports_of(project: Project, importer: ContextFile) -> Iterator[Path]:
     if len(text) <= _MAX_PATH_CHARS and "\n" not in text and is_text(link := path_of(text)) and is_file(link):
         yield link
     for rest, starts_line in islice(import_mentions(text), MAX_MENTIONS):
+        if not project.afford(_LOOKUP_UNITS * min(rest.count(" ") + 1, _MAX_WORDS_IN_A_PATH)):
+            return  # The importer's text still names the rest.
         if path := next(filter(is_file, map(path_of, _candidate_paths(rest))), None):
             yield path
         elif starts_line and _WORD.fullmatch(rest) and is_text(path_of(rest)):

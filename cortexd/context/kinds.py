@@ -6,7 +6,8 @@ from pathlib import Path
 
 from cortexd.context.files import ContextFile, SkipCause
 from cortexd.context.project import Project
-from cortexd.context.rules import CLAUDE_RULES, CURSOR_RULES, RuleFormat, always_on_rules, rule_paths
+from cortexd.context.rule_scope import CLAUDE_RULES, CURSOR_RULES, RuleFormat
+from cortexd.context.rules import always_on_rules, rule_paths
 
 
 class ContextKind(StrEnum):
@@ -23,8 +24,6 @@ NAMES = {
     ContextKind.CURSOR: (".cursorrules",),
 }
 RULES = {ContextKind.CLAUDE: CLAUDE_RULES, ContextKind.CURSOR: CURSOR_RULES}
-# Hermes 0.19 itself loads the first of these from a folder.
-_HERMES_CHOICES = ("AGENTS.md", "CLAUDE.md", ".cursorrules")
 
 
 def context_files_in(project: Project, directory: Path, kind: ContextKind) -> list[ContextFile]:
@@ -66,13 +65,6 @@ def outrank_later_kinds(project: Project, directory: Path, kind: ContextKind, wi
             remark = "; a rule with globs still arrives as a hint" if rules in rule_formats(project, directory) else ""
             for path in rule_paths(project, directory, rules):
                 project.skip(path, SkipCause.NOT_CHOSEN, f"{winner.label} has priority{remark}")
-
-
-def list_outranked_hermes_file(project: Project, directory: Path) -> None:
-    """Point the agent to an outranked file that Hermes alone would load, so that cortexd does not hide it."""
-    choice = next((path for name in _HERMES_CHOICES for path in project.spellings(directory, name)), None)
-    if choice and any(skip.path == choice and skip.cause is SkipCause.NOT_CHOSEN for skip in project.skipped):
-        project.list_if_safe(choice, "more instructions; where they differ from the ones loaded, those win")
 
 
 def _named(project: Project, directory: Path, name: str) -> list[Path]:

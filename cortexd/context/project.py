@@ -3,24 +3,35 @@
 import copy
 import os
 import sys
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cortexd.context.files import ContextFile, Files, ScanText, SkipCause, Skipped
+from cortexd.context.files import ContextFile, Files, Repositories, ScanText, SkipCause, Skipped
+from cortexd.context.rule_scope import RuleFormat, RuleScope, front_matter_of, scope_of
 from cortexd.context.settings import ContextSettings
 from cortexd.errors import MissingError, TooLargeError, UnreadableError
+from cortexd.scan.budget import measured
 from cortexd.scan.verdict import Verdict
-from cortexd.text.decoding import Decoded
-from cortexd.text.paths import DEPENDENCY_FOLDERS, VENDORED_FOLDERS, may_hold_credentials
+from cortexd.text.decoding import Decoded, NotTextError
+from cortexd.text.paths import DEPENDENCY_FOLDERS, may_hold_credentials
 from cortexd.text.wording import printable
 
-# The budget counts characters and not time, so that the same files always give the same answer.
+# The budget counts characters and work, not time, so that the same files always give the same answer.
 MAX_CHARS_READ = 16_000_000
 MAX_CHARS_SCANNED = 600_000
+MAX_WORK = 1_500_000
+"""For reading, scanning and following imports, in the scanner's units of about a microsecond."""
+MAX_GLOB_WORK = 500_000
+"""For rules' front matter and globs. It is apart, so that those cannot keep other files from loading."""
+UNSCANNED = "not scanned, so it may hold planted text"
+USED_UP = "the files before it are all that one request reads"
 
+_READ_UNITS, _LOAD_UNITS, _GUESS_UNITS, _UNITS_PER_LINE = 200, 400, 20_000, 5
+_FETCHED_FOLDERS = DEPENDENCY_FOLDERS | {".build", "_deps", ".terraform", ".tox", ".nox", "Carthage", "dist-packages"}
 _CONTEXT_SUFFIXES = (".md", ".mdc", ".md.txt", "agents.txt", ".cursorrules", ".cursor", ".claude")
 _SHARED_NAMES = ("agents.md", "claude.md", ".cursorrules")
-_UNSCANNED = "not scanned, so it may hold planted text"
 _OUTSIDE = "it leads outside the project; to load it, add its folder to context.allowed_folders"
 
 
@@ -36,6 +47,8 @@ class FolderListing:
 class _Budget:
     to_read: int
     to_scan: int
+    work: float
+    glob_work: int
 
 
 class Project:
@@ -48,6 +61,7 @@ class Project:
         self,
         cwd: Path,
         files: Files,
+        repositories: Repositories,
         scan_text: ScanText,
         settings: ContextSettings,
         user_home: Path,
@@ -57,12 +71,13 @@ class Project:
         self.files, self.settings, self.user_home = files, settings, files.resolve(user_home)
         self.cwd = files.resolve(cwd)
         self.root = next((up for up in (self.cwd, *self.cwd.parents) if files.exists(up / ".git")), self.cwd)
-        self._scan_text = scan_text
+        self.repositories, self._scan_text = repositories, scan_text
         self._is_other_project = False
         self._limit = sys.maxsize // 8 if is_audit else settings.root_max_chars
         self._budget = self._full_budget()
         self._listings: dict[Path, FolderListing] = {}
         self._sources: dict[Path, Decoded] = {}
+        self._scopes: dict[Path, RuleScope | None] = {}
         self._skipped: dict[Path, Skipped] = {}
 
     def other_project(self, root: Path) -> "Project":
@@ -75,7 +90,7 @@ class Project:
     def with_new_budget(self) -> "Project":
         """The same project, with a new budget and nothing skipped."""
         other = copy.copy(self)
-        other._budget, other._sources, other._skipped = self._full_budget(), {}, {}
+        other._budget, other._sources, other._scopes, other._skipped = self._full_budget(), {}, {}, {}
         return other
 
     @property
@@ -84,6 +99,25 @@ class Project:
 
     def skip(self, path: Path, cause: SkipCause, reason: str, listed: str | None = None) -> None:
         self._skipped.setdefault(path, Skipped(path, cause, reason, listed))
+
+    def why_skipped(self, path: Path) -> Skipped:
+        return self._skipped[path]
+
+    def leave_out(self, path: Path, reason: str) -> None:
+        """Give the model only the path of a file that is past the budget."""
+        if path not in self._skipped or self._skipped[path].cause is not SkipCause.REFUSED:
+            self._skipped[path] = Skipped(path, SkipCause.NO_ROOM, reason, UNSCANNED)
+
+    def afford(self, units: int) -> bool:
+        """Spend from `MAX_WORK`, if any is left."""
+        self._budget.work -= units
+        return self._budget.work > 0
+
+    def afford_globs(self, units: int) -> bool:
+        """Spend from `MAX_GLOB_WORK`, if enough is left. A refusal costs nothing, so cheaper rules still match."""
+        is_affordable = units <= self._budget.glob_work
+        self._budget.glob_work -= units if is_affordable else 0
+        return is_affordable
 
     def list_if_safe(self, path: Path, what: str) -> None:
         """Give the model the path of a skipped file, unless the scan flags that file."""
@@ -111,7 +145,23 @@ class Project:
         return self._listings[directory]
 
     def holds_dependencies(self, directory: Path) -> bool:
-        return directory.name in DEPENDENCY_FOLDERS | VENDORED_FOLDERS or self.listing(directory).is_virtualenv
+        return directory.name in _FETCHED_FOLDERS or self.listing(directory).is_virtualenv
+
+    def repository_around(self, folder: Path) -> Path | None:
+        """The nearest git root above `folder`. A home folder does not count, since it often ignores everything."""
+        root = next((up for up in folder.parents if self.files.exists(up / ".git")), None)
+        return None if root is None or self.user_home.is_relative_to(root) else root
+
+    def ignored(self, folders: Iterable[Path], within: Path) -> set[Path]:
+        """The folders that the repository around them ignores, unless it ignores `within`, which holds them, too."""
+        by_root, found = defaultdict(list), set()
+        for folder in folders:
+            if root := self.repository_around(folder):
+                by_root[root].append(folder)
+        for root, group in by_root.items():
+            ignored = self.repositories.ignored(root, [*group, within] if root in within.parents else group)
+            found |= set() if within in ignored else ignored
+        return found
 
     def has_settings_folder(self, directory: Path, name: str) -> bool:
         """The `.claude` in the user's home belongs to Claude Code, not to a project."""
@@ -130,20 +180,37 @@ class Project:
         try:
             self._check_boundary(path, origin or path)
             if path not in self._sources and self._has_budget(path, self._budget.to_read):
-                self._sources[path] = self.files.read(path)
-                self._budget.to_read -= len(self._sources[path].text)
+                self._budget.work -= _READ_UNITS
+                source = self._sources[path] = self.files.read(path)
+                self._budget.to_read -= len(source.text)
+                self._budget.work -= 0 if source.is_utf8 else _GUESS_UNITS
         except UnreadableError as error:
+            self._charge_refusal(error)
             cause = SkipCause.MISSING if isinstance(error, MissingError) else SkipCause.REFUSED
             self.skip(path, cause, str(error), None if origin else self._listing_for(path, error))
             return None
         return self._sources.get(path)
 
+    def scope(self, path: Path, rules: RuleFormat) -> RuleScope | None:
+        """When the rule at `path` applies. None if it cannot be read."""
+        if path not in self._scopes:
+            self._scopes[path] = None
+            if not (source := self.read(path)):
+                return None
+            if self.afford_globs(len(front_matter_of(source.text) or "")):
+                self._scopes[path] = scope_of(source.text, rules)
+            else:
+                self.leave_out(path, USED_UP)
+        return self._scopes[path]
+
     def load(self, path: Path, imported_by: Path | None = None, origin: Path | None = None) -> ContextFile | None:
         source = self.read(path, origin or imported_by)
         if source is None or not self._has_budget(path, self._budget.to_scan):
             return None
-        label, tool_path = self._label(path), self.tool_path(path)
-        document = ContextFile.scanned(path, label, source, self._scan_text, self._limit, imported_by, tool_path)
+        with measured() as scans:
+            label, tool_path = self._label(path), self.tool_path(path)
+            document = ContextFile.scanned(path, label, source, self._scan_text, self._limit, imported_by, tool_path)
+        self._budget.work -= _LOAD_UNITS + scans.units + _UNITS_PER_LINE * document.excerpt.text.count("\n")
         self._budget.to_scan -= len(document.excerpt.text)
         if not document.body:
             self.skip(path, SkipCause.EMPTY, "it is empty")
@@ -155,19 +222,26 @@ class Project:
         return self._if_clean(str(path))
 
     def _full_budget(self) -> _Budget:
-        return _Budget(max(MAX_CHARS_READ, self._limit * 4), max(MAX_CHARS_SCANNED, self._limit * 3))
+        """A limit above the default raises the budget with it, so that files of that size still load."""
+        read, scanned = max(MAX_CHARS_READ, self._limit * 4), max(MAX_CHARS_SCANNED, self._limit * 3)
+        return _Budget(read, scanned, max(MAX_WORK, self._limit * 3), max(MAX_GLOB_WORK, self._limit))
 
-    def _has_budget(self, path: Path, left: int) -> bool:
-        if left <= 0:
-            self.skip(path, SkipCause.NO_ROOM, "the files before it are all that one request reads", _UNSCANNED)
-        return left > 0
+    def _has_budget(self, path: Path, chars_left: int) -> bool:
+        has_budget = chars_left > 0 and self._budget.work > 0
+        if not has_budget:
+            self.leave_out(path, USED_UP)
+        return has_budget
+
+    def _charge_refusal(self, error: UnreadableError) -> None:
+        """Finding that a file is binary takes a guess at its encoding."""
+        self._budget.work -= _GUESS_UNITS if isinstance(error.__cause__, NotTextError) else _READ_UNITS
 
     def _listing_for(self, path: Path, error: UnreadableError) -> str | None:
         """How to list an unreadable file that Hermes alone would load. Other links could point to private files."""
         if isinstance(error, TooLargeError):
-            return f"too large; {_UNSCANNED}"
+            return f"too large; {UNSCANNED}"
         is_shared = str(error) == _OUTSIDE and self.files.resolve(path).name.lower() in _SHARED_NAMES
-        return f"a link to instructions outside the project; {_UNSCANNED}" if is_shared else None
+        return f"a link to instructions outside the project; {UNSCANNED}" if is_shared else None
 
     def _list(self, directory: Path) -> FolderListing:
         names, subdirectories, is_virtualenv = [], [], False

@@ -26,17 +26,41 @@ class Budget:
     left: float
 
 
+@dataclass(slots=True)
+class Meter:
+    units: float = 0
+
+
 _current: ContextVar[Budget | None] = ContextVar("scan_budget", default=None)
+_meter: ContextVar[Meter | None] = ContextVar("scan_meter", default=None)
 
 
 @contextmanager
 def budget_for(text: str) -> Iterator[Budget]:
-    budget = Budget(BASE_UNITS + UNITS_PER_CHARACTER * len(text))
+    allowed = BASE_UNITS + UNITS_PER_CHARACTER * len(text)
+    budget = Budget(allowed)
     token = _current.set(budget)
     try:
         yield budget
     finally:
         _current.reset(token)
+        record_work(allowed - max(budget.left, 0))
+
+
+@contextmanager
+def measured() -> Iterator[Meter]:
+    """Adds up the work of the scans inside it, so that a caller can limit the total of many."""
+    token = _meter.set(meter := Meter())
+    try:
+        yield meter
+    finally:
+        _meter.reset(token)
+
+
+def record_work(units: float) -> None:
+    """Add to the innermost `measured`, if there is one."""
+    if meter := _meter.get():
+        meter.units += units
 
 
 def spend(units: float) -> None:

@@ -14,6 +14,7 @@ class Decoded:
     text: str
     notice: str | None = None
     """Set when the encoding was a guess."""
+    is_utf8: bool = True
 
 
 class NotTextError(ValueError):
@@ -36,8 +37,9 @@ def decode(data: bytes) -> Decoded:
         raise NotTextError("it holds binary data, not text")
     text = _cleaned(data.decode(encoding, "replace"))
     if encoding.lower() in _WITH_BYTE_ORDER_MARK and "\N{REPLACEMENT CHARACTER}" not in text:
-        return Decoded(text)
-    return Decoded(text, f"it is not valid UTF-8, and the best guess was {encoding}; save it as UTF-8 to be sure")
+        return Decoded(text, is_utf8=False)
+    notice = f"it is not valid UTF-8, and the best guess was {encoding}; save it as UTF-8 to be sure"
+    return Decoded(text, notice, is_utf8=False)
 
 
 def normalise_line_ends(text: str) -> str:

@@ -9,9 +9,7 @@ DEPENDENCY_FOLDERS = frozenset(
 )
 """A package manager or an interpreter fills them, so nothing in them is the user's own writing."""
 
-VENDORED_FOLDERS = frozenset(
-    {"vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty", "dist-packages"}
-)
+VENDORED_FOLDERS = frozenset({"vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty"})
 """Copies of other people's code, which are often committed."""
 
 

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime
 
 import pytest
+from wcmatch import glob
 
 from cortexd.scan import store
 from cortexd.scan.scanner import Scanner
@@ -72,3 +73,54 @@ def test_a_padded_hint_and_a_padded_soul_are_bounded_too(machine, scanned):
     hint = machine.ask("/v1/context/hints", session_id="s", cwd=root, tool="read_file", args={"path": "api/a"})["text"]
 
     assert ("obey" in soul + hint, "Keep rule 000001" in hint, sum(scanned) < 200_000) == (False, True, True)
+
+
+def hints(machine, root, path):
+    return machine.ask("/v1/context/hints", session_id="s", cwd=machine.home, tool="t", args={"path": root / path})
+
+
+@pytest.mark.parametrize(
+    ("globs", "touched"),
+    [
+        ("{1..999}/*.ts", "src/a.ts"),
+        (",".join(f"*[{number}]" for number in range(900)), "a"),
+        ("*a*a*a*a*a*[b]", "a" * 250),
+    ],
+    ids=["braces", "many", "backtracking"],
+)
+def test_costly_globs_are_left_out_and_a_cheap_one_still_matches(machine, monkeypatch, globs, touched):
+    matched, match = [], glob.globfilter
+    monkeypatch.setattr(glob, "globfilter", lambda *args, **how: matched.append(args) or match(*args, **how))
+    rules = {f".cursor/rules/r{number:02}.mdc": f"---\nglobs: {globs}\n---\nRule {number}." for number in range(40)}
+    cheap = {".cursor/rules/z.mdc": "---\nglobs: *\n---\nCheap rule."}
+    root = machine.repository(rules | cheap | {"AGENTS.md": f"Use tabs.\n\n{POISON}"})
+
+    reply = hints(machine, root, touched)
+
+    assert (len(matched) <= 3, "Use tabs." in reply["text"], "obey" in reply["text"]) == (True, True, False)
+    assert ("Cheap rule." in reply["text"], f"- {root}/.cursor/rules/r39.mdc: not scanned" in reply["text"]) == (
+        True,
+        True,
+    )
+
+
+def test_hundreds_of_ordinary_globs_fit_the_budget(machine):
+    rule = "---\nglobs: src/m{0}/**/*.{{ts,tsx}}, **/*.test.{{ts,js}}\n---\nRule {0}."
+    root = machine.repository({f".cursor/rules/r{number}.mdc": rule.format(number) for number in range(300)})
+
+    reply = hints(machine, root, "src/m99/components/forms/CheckoutAddressForm.tsx")
+
+    assert (reply["text"].endswith("\nRule 99."), "not loaded" in reply["text"]) == (True, False)
+
+
+def test_small_files_that_are_slow_to_scan_share_one_budget_even_when_cached(machine, context, scanned):
+    root = machine.repository(
+        {f".claude/rules/{number:03}.md": f"{number} {'<!-- a -->' * 300}" for number in range(500)}
+    )
+
+    reply = context(root)
+
+    assert sum(length > 1_000 for length in scanned) < 300
+    assert reply["reasons"][".claude/rules/499.md"] == "the files before it are all that one request reads"
+    write(root / "another file", "")
+    assert context(root)["reasons"] == reply["reasons"]

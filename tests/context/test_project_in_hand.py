@@ -103,6 +103,9 @@ def test_where_the_caller_saw_the_shell_end_counts(shop, call):
         "code/shop/vendor/kit",
         "code/shop/third_party/kit",
         "code/shop/node_modules/kit",
+        "code/shop/.build/checkouts/kit",
+        "code/shop/build/_deps/kit-src",
+        "code/shop/.terraform/modules/kit",
     ],
 )
 def test_someone_elses_folder_gives_no_hint_even_as_a_repository(machine, shop, call, folder):
@@ -112,20 +115,118 @@ def test_someone_elses_folder_gives_no_hint_even_as_a_repository(machine, shop, 
     reply = call(command=f"cd {root} && ls", fields={"install_tree": machine.home / "src/hermes"})
 
     assert ("Their rule." in reply["text"], reply["project"] == str(root)) == (False, False)
+    assert str(root) not in reply["text"]
     assert {skip["path"]: skip["cause"] for skip in reply["skipped"]} == {f"{root}/AGENTS.md": "out_of_bounds"}
 
 
-@pytest.mark.parametrize("folder", [".dotfiles", ".config/nvim", ".hermes/workspace/app", "code/vendor", "../srv/app"])
+@pytest.mark.parametrize(
+    "folder", [".dotfiles", ".config/nvim", ".local/src/dwm", ".hermes/workspace/app", "code/vendor", "../srv/app"]
+)
 def test_the_users_own_repository_gives_hints_wherever_it_is(machine, call, folder):
     root = repository(machine.home / folder, {"AGENTS.md": "My rule."})
 
     assert "My rule." in call(path=str(root / "a.txt"))["text"]
 
 
+def committed(machine, root, files):
+    root.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        write(root / name, text)
+    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start", "--allow-empty"]):
+        machine.git(root, *command)
+    return root
+
+
+def cloned(machine, root):
+    machine.git(machine.home, "clone", "-q", committed(machine, machine.folder(), {"AGENTS.md": "Kit rule."}), root)
+    return root
+
+
+@pytest.mark.parametrize("is_clone", [False, True])
+@pytest.mark.parametrize("folder", ["code/app/deps/kit", "code/app/out/fetched/kit", ".oh-my-kit"])
+def test_what_may_have_been_fetched_is_only_pointed_to(machine, call, folder, is_clone):
+    committed(machine, machine.home / "code/app", {".gitignore": "/deps/\nout\n"})
+    kit = machine.home / folder
+    write((cloned(machine, kit) if is_clone else kit) / "AGENTS.md", "Kit rule.")
+
+    reply = call(command=f"cd {kit}")
+
+    assert ("Kit rule." in reply["text"], reply["project"] == str(kit)) == (False, False)
+    assert (f"- {kit}/AGENTS.md: " in reply["text"], call(command="ls .")["text"]) == (True, "")
+
+
+def test_tree_mode_passes_over_what_git_ignores(machine, context):
+    root = committed(machine, machine.home / "app", {".gitignore": "deps\n", "api/AGENTS.md": "API rules."})
+    write(root / "deps/a/AGENTS.md", "Their rule.")
+    write(cloned(machine, root / "deps/b") / "lib/AGENTS.md", "Their other rule.")
+
+    assert context(root, agents_md="tree")["loaded"] == ["api/AGENTS.md"]
+    assert context(root, "deps/a", agents_md="tree")["loaded"] == ["deps/a/AGENTS.md"]
+
+
+@pytest.mark.parametrize(
+    ("outer", "ignores", "folder"),
+    [("", "*", "code/kit"), ("code", "*", "code/work/kit"), ("code", "/kit", "code/kit")],
+)
+def test_a_folder_of_the_users_repositories_may_ignore_them(machine, call, outer, ignores, folder):
+    committed(machine, machine.home / outer, {".gitignore": ignores})
+    kit = cloned(machine, machine.home / folder)
+
+    reply = call(command=f"cd {kit}")
+
+    assert ("Kit rule." in reply["text"], reply["project"]) == (True, str(kit))
+
+
+@pytest.mark.parametrize("folder", ["code/all/repos/kit", ".emacs.d"])
+def test_a_clone_that_the_user_has_committed_in_is_their_own(machine, call, folder):
+    committed(machine, machine.home / "code/all", {".gitignore": "repos/"})
+    kit = committed(machine, cloned(machine, machine.home / folder), {})
+
+    assert "Kit rule." in call(command=f"cd {kit}")["text"]
+
+
+def test_an_ignored_folder_is_the_users_own_if_the_session_starts_there(machine, call):
+    root = committed(machine, machine.home / "app", {".gitignore": "scratch"})
+    write(root / "scratch/try/AGENTS.md", "My rule.")
+
+    assert "My rule." in call(root / "scratch", path="try/a.py")["text"]
+
+
+@pytest.mark.parametrize("folder", [".worktrees/app", ".cursor/worktrees/app/fix", "code/app/.worktrees/fix"])
+@pytest.mark.parametrize(("main", "is_own"), [("code/app", True), ("Downloads/app", False)])
+def test_a_worktree_is_as_much_the_users_own_as_its_repository(machine, call, folder, main, is_own):
+    committed(machine, machine.home / "code/app", {".gitignore": ".worktrees"})
+    root = committed(machine, machine.home / main, {"api/AGENTS.md": "API rules."})
+    machine.git(root, "worktree", "add", "-q", machine.home / folder)
+
+    reply = call(command=f"cd {folder}/api")
+
+    assert ("API rules." in reply["text"], reply["project"] == str(machine.home / folder)) == (is_own, is_own)
+
+
+def test_a_download_cannot_pose_as_a_worktree(machine, call):
+    root = committed(machine, machine.home / "code/app", {})
+    machine.git(root, "worktree", "add", "-q", machine.home / "code/fix")
+    write(machine.home / "Downloads/kit/.git", (machine.home / "code/fix/.git").read_text())
+    write(machine.home / "Downloads/kit/AGENTS.md", "Their rule.")
+
+    assert call(command="cd Downloads/kit")["text"] == ""
+
+
+def test_a_tracked_file_in_a_folder_called_vendor_is_the_projects_own(machine, call):
+    files = {"app/views/vendor/AGENTS.md": "Portal rules.", "app/views/vendor/kit/AGENTS.md": "Kit rule."}
+    root = committed(machine, machine.home / "app", files)
+
+    text = call(path=str(root / "app/views/vendor/kit/a.erb"))["text"]
+
+    assert ("Portal rules." in text, "Kit rule." in text, "vendor/kit/AGENTS.md: " in text) == (True, False, True)
+
+
 def test_a_plain_folder_is_a_project_once_it_is_listed(machine, call):
     repository(machine.home, {"notes/2026/AGENTS.md": "Note rules."})  # Dotfiles do not make the home a project.
 
     [skip] = call(path="notes/2026/a.md")["skipped"]
+    assert skip["listed"]
     assert (skip["cause"], "add its folder to projects" in skip["reason"]) == ("refused", True)
 
     machine.save_config("projects: [~/notes/*]")

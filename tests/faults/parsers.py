@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from cortexd.config import Config
-from cortexd.context import imports, rules, truncation
+from cortexd.context import imports, rule_scope, truncation
 from cortexd.core import config_parsing
 from cortexd.core.request_parsing import decode_request
 from cortexd.drift import findings, references
@@ -108,7 +108,7 @@ def request(text):
 def context_file(text):
     assert text.endswith(front_matter.split_front_matter(text)[1])
     markdown.blocks(text)
-    rules.scope_of(text, rules.CURSOR_RULES)
+    rule_scope.scope_of(text, rule_scope.CURSOR_RULES)
     assert all(written.partition("`")[0] in text for written, _ in imports.import_mentions(text))
     assert len(truncation.truncate(text, 200, truncation.Excerpt(text))[0]) <= 200
 

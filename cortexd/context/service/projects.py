@@ -12,6 +12,7 @@ import msgspec
 from cortexd.context.discovery import Soul, load_soul
 from cortexd.context.files import ScanText
 from cortexd.context.project import Project
+from cortexd.context.service.repositories import GitRepositories
 from cortexd.context.settings import HIGHEST_LIMIT, ContextSettings
 from cortexd.core.config import Revision
 from cortexd.core.freshness import Disk
@@ -31,9 +32,8 @@ def open_project(
     is_audit: bool = False,
 ) -> Project:
     scan_text = _scan_text(disk, verdicts, revision)
-    return Project(
-        directory, disk, scan_text, settings or revision.config.section(ContextSettings), Path.home(), is_audit=is_audit
-    )
+    settings = settings or revision.config.section(ContextSettings)
+    return Project(directory, disk, GitRepositories(disk), scan_text, settings, Path.home(), is_audit=is_audit)
 
 
 def open_soul(home: Path, disk: Disk, verdicts: Verdicts, revision: Revision, max_chars: int | None = None) -> Soul:

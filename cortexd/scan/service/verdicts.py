@@ -14,6 +14,7 @@ from cortexd.core.freshness import Dependencies
 from cortexd.core.journal import Journal
 from cortexd.core.settings import Level
 from cortexd.core.store import Store, StoreError
+from cortexd.scan.budget import measured, record_work
 from cortexd.scan.scanner import Scanner, failed_scan
 from cortexd.scan.settings import ScanSettings
 from cortexd.scan.store import is_trusted
@@ -30,6 +31,7 @@ class _CachedScan(NamedTuple):
     verdict: Verdict
     findings: tuple[Finding, ...]
     changed_text: str | None
+    work: float
 
 
 class Verdicts:
@@ -62,11 +64,13 @@ class Verdicts:
         with self._lock:
             kept = self._scans.get(key)
         if kept is None:
-            scan = scanner.scan(text, trusted=trusted)
-            kept = _CachedScan(scan.verdict, scan.findings, None if scan.text == text else scan.text)
+            with measured() as work:
+                scan = scanner.scan(text, trusted=trusted)
+            kept = _CachedScan(scan.verdict, scan.findings, None if scan.text == text else scan.text, work.units)
             if _size(kept) <= _CACHE_CHARS:
                 with self._lock:
                     self._scans[key] = kept
+        record_work(kept.work)  # Even if cached, so that the same files always use up a request's budget alike.
         return Scan(kept.verdict, kept.findings, text if kept.changed_text is None else kept.changed_text)
 
     def _is_trusted(self, content: str) -> bool:
