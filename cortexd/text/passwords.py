@@ -80,6 +80,12 @@ _FOR = "for|to|of|on|at|in|für|vom|zum|pour|du|de|del|della|para|do|da|per|di|v
 _QUOTED = r""""[^"\n]+"|'[^'\n]+'(?!\w)|`[^`\n]+`|“[^”\n]+”|‘[^’\n]+’|«[^»\n]+»|„[^“\n]+“|「[^」\n]+」"""
 # A script without spaces ends a value.
 _WORD = r"""[^\s"`“”«»„\u0e00-\u0e7f\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]+"""
+_NETWORK = r"wi-?fi|wlan|ssid|hotspot|wpa\d?"
+# After the name of an account, a host or a network, "pass" is no verb.
+_ACCOUNT = rf"\b(?:user(?:name)?|login|with|account|ssh|s?ftp|rdp|vnc|{_NETWORK})\b|\w@\w|\d\.\d+\.\d+\.\d"
+_AFTER_AN_ACCOUNT = rf"(?i)(?:(?:{_ACCOUNT}).{{0,40}}|--)$"
+_BOTH_CASES = r"(?=\S*[a-z])(?=\S*[A-Z])"
+_LINE_END = r"\.?[ \t]*(?:\n|$)"
 _PUNCTUATION = ".,;:?)]}'*"
 
 _compiled = cache(re.compile)
@@ -230,8 +236,10 @@ def _nearby(after: str, start: int, words: int = _MAX_WORDS_BETWEEN) -> Iterator
 
 
 def _said_first(before: str, cue: str) -> Iterator[Span]:
-    """As in "hunter2 is the wifi password"."""
-    found = _compiled(r"""(?i)(?<!\S)["'`]?([^\s"'`]+)["'`]? (?:is|as|ist|es|est) \w+ (?:\w+ ){0,2}$""").search(before)
+    """As in "hunter2 is the wifi password" and "try hunter2 for the password"."""
+    found = _compiled(r"""(?i)(?<!\S)["'`]?([^\s"'`]+)["'`]? (?:is|as|for|ist|als|es|est) (?:\w+ ){0,3}$""").search(
+        before
+    )
     if found and is_unlike_a_word(found[1]):
         shift = len(before) + len(cue)
         yield found.start(1) - shift, found.end(1) - shift
@@ -246,15 +254,16 @@ def _after_short_form(before: str, cue: str, after: str) -> Iterator[Span]:
         yield from _promised(before, after, 0)
     if link := _stated(after):
         yield from _nearby(after, link.end(), words=1)
-    elif after.startswith(" ") and (
-        is_a_name or _compiled(r"(?i)(?:\b(?:user|login|with)\b.{0,40}|--)$").search(before)
-    ):
+    elif after.startswith(" ") and (is_a_name or _compiled(_AFTER_AN_ACCOUNT).search(before)):
         yield from _nearby(after, 0, words=1 if cue.lower() == "pass" else 3)
 
 
-def _after_key(before: str, _cue: str, after: str) -> Iterator[Span]:
-    """Most keys are a table's or a cache's, so only a long and random value counts."""
+def _after_key(before: str, cue: str, after: str) -> Iterator[Span]:
+    """Most keys are a table's or a cache's, so only a long and random value counts, or a wireless network's key."""
     link = _stated(after)
+    is_wireless = cue.lower() == "key" and _compiled(rf"(?i)\b(?:{_NETWORK})\b(?s:.){{0,60}}$").search(before)
+    if is_wireless and not _is_inside_a_word(before, after):
+        yield from _nearby(after, link.end() if link else 0, words=1)
     found = _compiled(r"""["'`]?([\w+/=-]{20,})(?![\w+/=(-]|\.\w)""").match(after, link.end() if link else 1)
     if not found or _is_inside_a_word(before, after) or not is_unlike_a_word(found[1]):
         return
@@ -288,6 +297,9 @@ def _after_login(before: str, cue: str, after: str) -> Iterator[Span]:
         forms = [
             rf"""(?:[ :=]+[\w'-]+){{0,6}}?(?<! at)(?<! in)[ :=(`"']+[\w.@+-]+(?:[/:]| / ){secret}""",
             rf"(?: \S+){{0,3}} (?:as|are|is) \S+ (?:with|using|and) {secret}",
+            # A name and a password with only a gap between. The name is an address, or the password has both cases.
+            rf"(?:[ :=]+[\w'-]+){{0,4}}?[\s:=]+[\w.+-]+@[\w.-]+\w(?:,| -| and)?\s+{secret}",
+            rf"(?: (?:{_FOR})(?: [\w.-]+){{1,3}}?)?(?::| is| are| as)\s+[\w.-]+,?\s+{_BOTH_CASES}{secret}{_LINE_END}",
         ]
         usual = _compiled(rf"(?i)(?:(?: \w+){{0,4}}?(?::| is| are| with))? (?:admin|root) ?/ ?{secret}").match(after)
         if usual and not _is_reference(usual["secret"]):
