@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from cortexd import places
+from cortexd.cli.output import complain
 from cortexd.errors import BadInputError
 from cortexd.text.wording import printable
 
@@ -62,6 +63,9 @@ def piped_text() -> str:
     if len(data) > MAX_FILE_BYTES:
         raise BadInputError(f"standard input is larger than {MAX_FILE_BYTES >> 20} MiB; send less")
     try:
-        return decode(data).text
+        decoded = decode(data)
     except NotTextError as error:
         raise BadInputError(f"standard input cannot be used, because {error}; pipe text to it") from error
+    if decoded.notice:
+        complain(f"standard input: {decoded.notice}")
+    return decoded.text

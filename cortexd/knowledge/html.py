@@ -125,13 +125,18 @@ class _Book:
         items = {item.get("id"): item for item in package.findall(".//{*}item")}
         parts = _parts(package, items)
         texts, notices, present = [], [], set(self._archive.namelist())
+        guesses: dict[str, list[str]] = {}
         for number, item in enumerate(parts, 1):
             path = posixpath.normpath(posixpath.join(posixpath.dirname(package_path), unquote(item.attrib["href"])))
             if path in present:
-                texts.append(_with_heading(*html_to_markdown(decode(self._member(path)).text)))
+                decoded = decode(self._member(path))
+                texts.append(_with_heading(*html_to_markdown(decoded.text)))
+                if decoded.notice:
+                    guesses.setdefault(decoded.notice, []).append(str(number))
             else:
                 notices.append(f"part {number} is listed but missing")
             progress(number, len(parts))
+        notices += [f"part {', '.join(numbers)}: {notice}" for notice, numbers in guesses.items()]
         if images := sum(item.get("media-type", "").startswith("image/") for item in items.values()):
             notices.append(f"its images ({images}) are not kept")
         title = as_title(package.findtext(".//{*}title") or "")

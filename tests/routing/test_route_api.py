@@ -130,3 +130,8 @@ def test_the_route_command_uses_a_platform_that_is_enabled(machine, profile):
 def test_a_message_piped_from_windows_is_read_in_its_own_encoding(machine):
     with write(machine.root / "message", "drop the prod db".encode("utf-16")).open() as piped:
         assert machine.cli("route", "-", stdin=piped).stdout.startswith("xhigh  asks to destroy")
+
+
+def test_a_guess_at_a_piped_messages_encoding_is_reported(machine):
+    with write(machine.root / "message", "Où est le café de Zoé, déjà ?".encode("cp1252")).open() as piped:
+        assert "standard input: it is not valid UTF-8" in machine.cli("route", "-", stdin=piped).stderr

@@ -289,6 +289,13 @@ def test_a_disk_that_fills_leaves_no_half_written_skill(machine, monkeypatch):
     assert list(root.iterdir()) == []
 
 
+def test_a_guess_at_the_encoding_of_a_books_parts_is_reported(machine):
+    contents = {"One": ["Plain words."], "Two": ["Où est le café de Zoé, déjà ?"]}
+    source = write(machine.home / "a.epub", samples.as_epub(contents, "cp1252"))
+
+    assert "part 2: it is not valid UTF-8" in machine.cli("skill", "learn", source, "--name", "a").stdout
+
+
 def test_progress_shows_on_a_terminal(machine):
     source = write(machine.home / "a.epub", samples.as_epub(book(4)))
     ours, theirs = pty.openpty()

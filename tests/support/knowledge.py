@@ -82,7 +82,7 @@ def as_html(chapters):
     return f"<html><head><title>Pilotage</title><script>var unseen;</script></head><body>{body}</body></html>"
 
 
-def as_epub(chapters):
+def as_epub(chapters, encoding="utf-8"):
     """Its files are stored and listed in the reverse of the reading order."""
     numbers = range(len(chapters))
     items = "".join(f'<item id="c{n}" href="c%20{n}.xhtml" media-type="application/xhtml+xml"/>' for n in numbers[::-1])
@@ -93,7 +93,7 @@ def as_epub(chapters):
         package = f"<metadata><title>Pilotage</title></metadata><manifest>{items}</manifest><spine>{spine}</spine>"
         archive.writestr("book/book.opf", f'<package xmlns="http://www.idpf.org/2007/opf">{package}</package>')
         for number, (title, text) in reversed(list(enumerate(chapters.items()))):
-            archive.writestr(f"book/c {number}.xhtml", as_html({title: text}))
+            archive.writestr(f"book/c {number}.xhtml", as_html({title: text}).encode(encoding))
     return data.getvalue()
 
 
