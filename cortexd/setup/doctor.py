@@ -13,13 +13,13 @@ from cortexd.core.steps import DoctorCheck, failed, passed, warned
 from cortexd.errors import BadConfigError
 from cortexd.hosts.hermes.checks import check_hermes
 from cortexd.hosts.hermes.installer import Profile
-from cortexd.setup.services import Service, Systemd, lingers
+from cortexd.setup.services import Systemd, UserService, lingers
 
 _WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
 _ENOUGH_WATCHES = 8_192  # Editors and sync tools draw on the same allowance.
 
 
-def examine(socket: Path, config: Path, service: Service | None, profiles: list[Profile]) -> Iterator[DoctorCheck]:
+def examine(socket: Path, config: Path, service: UserService | None, profiles: list[Profile]) -> Iterator[DoctorCheck]:
     service = service if service and service.is_reachable() else None
     installed = service if service and all(path.exists() for path in service.paths) else None
     yield from _check_daemon(socket, installed)
@@ -30,7 +30,7 @@ def examine(socket: Path, config: Path, service: Service | None, profiles: list[
     yield from check_hermes(profiles, socket)
 
 
-def _check_daemon(socket: Path, service: Service | None) -> Iterator[DoctorCheck]:
+def _check_daemon(socket: Path, service: UserService | None) -> Iterator[DoctorCheck]:
     restart = f"Run `{service.restart_command}`." if service else "Stop it if it runs, and run `cortexd serve`."
     try:
         with closing(Client(socket)) as client:
@@ -68,7 +68,7 @@ def _check_socket(socket: Path) -> Iterator[DoctorCheck]:
         yield passed("socket", f"only you can open {socket}")
 
 
-def _check_service(service: Service | None, is_installed: bool) -> Iterator[DoctorCheck]:
+def _check_service(service: UserService | None, is_installed: bool) -> Iterator[DoctorCheck]:
     if service is None:
         yield warned("service", "no service manager answers", "Keep `cortexd serve` running with your own supervisor.")
     elif not is_installed:

@@ -8,7 +8,7 @@ from cortexd.core import steps
 from cortexd.core.steps import Step
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes.installer import RIVAL_NAME, Profile, all_profiles
-from cortexd.setup.services import Launch, Service, Systemd, lingers
+from cortexd.setup.services import Launch, Systemd, UserService, lingers
 
 
 @dataclass
@@ -17,7 +17,7 @@ class Plan:
     left_to_do: list[str] = field(default_factory=list)
 
 
-def plan_service(plan: Plan, service: Service | None, launch: Launch, daemon_pid: int | None) -> None:
+def plan_service(plan: Plan, service: UserService | None, launch: Launch, daemon_pid: int | None) -> None:
     """`daemon_pid` is the pid of the running daemon, if any."""
     by_hand = f"Keep `{shlex.join(launch.argv)}` running with your own supervisor, tmux, or cron's @reboot."
     if service is None:
@@ -53,7 +53,7 @@ def plan_plugin(plan: Plan, profile: Profile, launch: Launch) -> None:
         plan.left_to_do.append(_restart(profile))
 
 
-def plan_removal(profiles: list[Profile], service: Service | None) -> Plan:
+def plan_removal(profiles: list[Profile], service: UserService | None) -> Plan:
     """The service stays while another profile has the plugin."""
     plan = Plan()
     for profile in profiles:

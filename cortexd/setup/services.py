@@ -40,7 +40,7 @@ class Launch:
         return cls((*program, "serve"), environment, socket)
 
 
-class Service(Protocol):
+class UserService(Protocol):
     paths: tuple[Path, ...]
     restart_command: str
     log_command: str
@@ -56,7 +56,7 @@ class Service(Protocol):
     def stop(self) -> Iterator[Step]: ...
 
 
-def service_for_this_system() -> Service | None:
+def service_for_this_system() -> UserService | None:
     if sys.platform == "darwin":
         return Launchd()
     return Systemd() if shutil.which("systemctl") else None
