@@ -1,3 +1,3 @@
 """A sidecar for the Hermes Agent that keeps what it reads true, safe and cheap."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

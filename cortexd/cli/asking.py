@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cortexd import places
+from cortexd import __version__, places
 from cortexd.cli.arguments import config_path, hermes_home, socket_path
 from cortexd.client import Client, Json, NoAnswerError, NotRunningError, RefusedError
 from cortexd.errors import BadConfigError, BadInputError, CortexdError, UnavailableError
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from cortexd.engine import Engine
 
 _TIMEOUT_SECONDS = 65
+_HEALTH = "/v1/health"
 _ERRORS = {kind.status: kind for kind in (BadInputError, BadConfigError, UnavailableError)}
 
 
@@ -35,7 +36,10 @@ def ask(args: Namespace, route: str, /, **fields: object) -> Json:
 def ask_daemon(args: Namespace, route: str, body: Json | None = None, timeout: float = _TIMEOUT_SECONDS) -> Json:
     """Raises `NotRunningError` if no daemon is running."""
     try:
-        return _client(socket_path(args)).ask(route, body, timeout=timeout)
+        client = _client(socket_path(args))
+        if route != _HEALTH:
+            _require_this_version(client.ask(_HEALTH, timeout=timeout))
+        return client.ask(route, body, timeout=timeout)
     except RefusedError as error:
         raise _ERRORS.get(error.status, CortexdError)(str(error)) from error
     except NotRunningError:
@@ -46,6 +50,15 @@ def ask_daemon(args: Namespace, route: str, body: Json | None = None, timeout: f
 
 def local_engine(args: Namespace) -> "Engine":
     return _engine(config_path(args), places.state_directory(), hermes_home(args))
+
+
+def _require_this_version(health: Json) -> None:
+    """A daemon that has not been restarted since an upgrade has other requests and replies."""
+    if health["version"] != __version__:
+        raise UnavailableError(
+            f"the daemon (pid {health['pid']}) is cortexd {health['version']}, but {__version__} is installed.\n"
+            "Run `cortexd install` to restart the service. If you started it yourself, stop it and run `cortexd serve`."
+        )
 
 
 @cache

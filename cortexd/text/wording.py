@@ -46,3 +46,11 @@ def shortened(text: str, limit: int) -> str:
     """Like `clipped`, but between words, where the script has them."""
     last_space = text.rfind(" ", limit // 2, limit - 1) if len(text) > limit else -1
     return clipped(text, limit if last_space < 0 else last_space + 1)
+
+
+def names_by_age(seconds: dict[str, float]) -> list[str]:
+    """Lines such as "2 minutes ago: context, routing", newest first."""
+    groups: dict[str, list[str]] = {}
+    for name in sorted(seconds, key=seconds.__getitem__):
+        groups.setdefault(age(seconds[name], largest_unit="day"), []).append(name)
+    return [f"{when} ago: {', '.join(names)}" for when, names in groups.items()]

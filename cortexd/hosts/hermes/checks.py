@@ -20,7 +20,7 @@ from cortexd.hosts.hermes.history import History
 from cortexd.hosts.hermes.installer import PLUGIN_NAME, RIVAL_NAME, Profile
 from cortexd.hosts.hermes.plugin.report import Feature
 from cortexd.hosts.hermes.plugin_report import PluginReport, read_report
-from cortexd.text.wording import age
+from cortexd.text.wording import age, names_by_age
 
 _LAUNCHER_FOLDER = re.compile(r"""(/[^\n"']*?/bin)/(?:python[\d.]*|hermes)\b""")
 _NO_EFFORT_FIX = "Routing changes nothing on this route. Choose a reasoning model, or run `cortexd router off`."
@@ -125,10 +125,13 @@ def check_turns(profile: Profile) -> Iterator[DoctorCheck]:
 
 
 def _check_features(name: str, report: PluginReport) -> Iterator[DoctorCheck]:
-    working = {feature: one.worked_at for feature, one in report.features.items() if one.worked_at and not one.failure}
-    if achieved := [feature for feature in working if feature not in (Feature.TURNS, Feature.DAEMON)]:
-        latest = max(working[feature] for feature in achieved)
-        yield passed(name, f"the plugin last worked {_ago(latest)}: {', '.join(achieved)}")
+    working = {
+        feature: (datetime.now(UTC) - one.worked_at).total_seconds()
+        for feature, one in report.features.items()
+        if one.worked_at and not one.failure and feature not in (Feature.TURNS, Feature.DAEMON)
+    }
+    if working:
+        yield passed(name, f"the plugin last worked {'; '.join(names_by_age(working))}")
     for feature, one in report.features.items():
         if not (one.failure and one.failed_at):
             continue

@@ -10,7 +10,7 @@ from cortexd.cli.asking import ask_daemon
 from cortexd.cli.output import DOUBTFUL, Style, say, say_json, say_table, short_path
 from cortexd.client import Json, NotRunningError
 from cortexd.errors import UnavailableError
-from cortexd.text.wording import age, count
+from cortexd.text.wording import age, count, names_by_age
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -63,9 +63,12 @@ def _plugin_lines(status: Json) -> Iterator[object]:
     for home, report in reports.items():
         where = "" if home == status["home"] else f" in {short_path(home)}"
         features = {name: one for name, one in report["features"].items() if name not in ("turns", "daemon")}
-        if times := [one["worked_at"] for one in features.values() if one["worked_at"]]:
-            working = ", ".join(name for name, one in features.items() if not one["failure"])
-            yield f"last worked {_since(max(times))} ago{where}" + (f": {working}" if working else "")
+        working = {
+            name: _seconds_since(one["worked_at"])
+            for name, one in features.items()
+            if one["worked_at"] and not one["failure"]
+        }
+        yield from (f"last worked{where} {line}" for line in names_by_age(working))
         for name, one in report["features"].items():
             if one["failure"]:
                 what = "had no effect" if name in ("turns", "daemon") else f"{name} failed"
@@ -73,4 +76,8 @@ def _plugin_lines(status: Json) -> Iterator[object]:
 
 
 def _since(time: str) -> str:
-    return age((datetime.now(UTC) - datetime.fromisoformat(time)).total_seconds(), largest_unit="day")
+    return age(_seconds_since(time), largest_unit="day")
+
+
+def _seconds_since(time: str) -> float:
+    return (datetime.now(UTC) - datetime.fromisoformat(time)).total_seconds()

@@ -1,6 +1,7 @@
 """`status`, `doctor` and the chat learn from real turns whether the plugin works."""
 
 import json
+import re
 
 from tests.support.machine import write
 from tests.support.provider import ToolCall
@@ -36,7 +37,7 @@ def test_they_say_what_worked_and_which_feature_failed(machine, daemon, hermes):
     assert ("could not do its routing" in told, warnings(hermes.say("thanks!"))) == (True, [])
     (ok, worked), (failure, failed) = turn_checks(machine)
     assert (ok, failure, failed.startswith("routing failed")) == ("ok", "failure", True)
-    assert set(worked.rpartition(": ")[2].split(", ")) == {"context", "hints", "notes", "checkpoints"}
+    assert set(re.findall(r"[:,] (\w+)", worked)) == {"context", "hints", "notes", "checkpoints"}
     status = machine.cli("status").stdout
     assert ("last worked" in status, "routing failed" in status) == (True, True)
 
