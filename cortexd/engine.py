@@ -54,17 +54,15 @@ class Engine:
         verdicts = self.verdicts = Verdicts(store)
 
         self._deletions = Deletions(shared, self._router_settings)
-        context, memory, wiki = (
-            ContextService(shared, verdicts),
-            MemoryService(shared, verdicts),
-            WikiService(shared, verdicts),
-        )
+        context, wiki = ContextService(shared, verdicts), WikiService(shared, verdicts)
+        routing = RoutingService(shared, self._deletions.before_showing_decisions)
+        memory = MemoryService(shared, verdicts, context, routing.is_chatter)
         self._services = [
             StatusService(shared, context),
             context,
             ScanService(shared, verdicts),
             memory,
-            RoutingService(shared, self._deletions.before_showing_decisions),
+            routing,
             ResolveService(shared, verdicts, memory, wiki),
             DriftService(shared, verdicts),
             wiki,

@@ -31,6 +31,8 @@ class Concern(Enum):
     AUDIT_UNWRITABLE = "Routing goes on; make the folder writable, or change decision_log_path."
     PROJECT_MISSING = "Create it, or remove it from projects in the config."
     SKILLS_UNSEARCHED = "Skills past that point are not checked; look for a large folder or a link among them."
+    MEMORY_FULL = "Hermes refuses a write that does not fit. `cortexd memory tidy` shows what can go."
+    MEMORY_LOST = "`cortexd memory restore` brings them back. If that was meant, add --dismiss."
     STORE_REPLACED = "What could be read was kept, but some memory ages and trust may be lost. A restart clears this."
     STORE_FAILING = "Answers go on, but nothing new is kept past a restart. Check the free space and permissions there."
     DELETION_UNFINISHED = "It is tried again each minute. Check the free space and permissions there."

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 from msgspec import Struct
@@ -20,13 +20,14 @@ from cortexd.erasure.rows import delete_damaged, is_quoting_decision, purge_rows
 from cortexd.errors import BadInputError, MissingError, UnavailableError, UnreadableError
 from cortexd.hosts.hermes import memory_format
 from cortexd.hosts.hermes.home import memories_folder
-from cortexd.hosts.hermes.memories import backups_of, hermes_lock, memory_path, read_memory
+from cortexd.hosts.hermes.memories import backups_of, hermes_lock, memory_path
 from cortexd.hosts.hermes.memory_format import MemoryFile
-from cortexd.memory import changes, checkpoints
+from cortexd.memory import archive, changes, checkpoints
 from cortexd.memory.changes import Change
 from cortexd.memory.ledger import ChangeCause, LedgerRecord, purged, untracked
 from cortexd.memory.service.checkpoints import read_checkpoints, recovery_path
 from cortexd.memory.service.editing import Editor
+from cortexd.memory.service.files import read_entries
 from cortexd.memory.store import load_ledger, swap_ledger
 from cortexd.resolve.answer import records as chains
 from cortexd.routing.service import audit
@@ -62,9 +63,10 @@ class Purger:
 
     def _purge(self, ids: Sequence[str]) -> Purged:
         store, home = self.editor.shared.store, self.editor.call.home
-        tracked = self.editor.survey().after.records
+        survey = self.editor.survey()
+        tracked = [*survey.after.records, *survey.files.untracked]
         records = [*tracked, *backed_up_only(self.editor, tracked)]
-        wanted = list(dict.fromkeys(changes.find(records, one) for one in ids))
+        wanted = _with_archived_copies(records, [changes.find(records, one) for one in ids])
         others = purged(records, wanted)
         wordings = [text for record in wanted for text in record.wordings]
         quotations = Quotations(wordings, (record.text for record in others if record.text))
@@ -79,7 +81,7 @@ class Purger:
         rows = purge_rows(store, {(str(memory_path(home, one.file)), one.id) for one in wanted}, quotations)
         self._drop(wanted)
 
-        gone = tuple(one.id for one in wanted)
+        gone = tuple(one.id for one in wanted if one.id)
         self.editor.shared.journal.decision("memory", f"purge: {', '.join(gone)}", self.editor.call.revision.number)
         alike = Quotations(wordings)
         return Purged(
@@ -111,7 +113,7 @@ class Purger:
             texts = {text for one in wanted if one.file is file for text in one.wordings}
             texts -= {one.text for one in others if one.file is file}
             for path in backups_of(file, self.editor.backups) if texts else ():
-                if _rewrite(path, partial(_without_entries, unwanted=texts)):
+                if _rewrite(path, partial(_without_entries, file=file, unwanted=texts)):
                     yield path
 
     def _checkpoints(self, quotations: Quotations) -> Iterator[Path]:
@@ -134,11 +136,26 @@ class Purger:
 def backed_up_only(editor: Editor, records: Sequence[LedgerRecord]) -> list[LedgerRecord]:
     """Entries that the ledger has let go, or lost, and that a backup still holds."""
     now = datetime.now(UTC)
-    copies = ((file, read_memory(path, now)) for file in MemoryFile for path in backups_of(file, editor.backups))
+    copies = ((file, read_entries(path, file, now)) for file in MemoryFile for path in backups_of(file, editor.backups))
     return untracked(records, ((file, text, one.modified) for file, one in copies for text in one.entries or ()))
 
 
-def _without_entries(text: str, unwanted: set[str]) -> str:
+def _with_archived_copies(records: Sequence[LedgerRecord], wanted: Sequence[LedgerRecord]) -> list[LedgerRecord]:
+    """An entry that went to the archive, or came from it, has a record on each side."""
+    archived = {text for one in wanted if one.file is MemoryFile.ARCHIVE for text in one.wordings}
+    wordings = {text for one in wanted for text in one.wordings}
+    copies = (
+        one
+        for one in records
+        if (one.file is MemoryFile.ARCHIVE and one.last_wording in wordings)
+        or (not one.text and one.last_wording in archived)
+    )
+    return list(dict.fromkeys([*wanted, *copies]))
+
+
+def _without_entries(text: str, file: MemoryFile, unwanted: set[str]) -> str:
+    if file is MemoryFile.ARCHIVE:
+        return reduce(lambda kept, entry: archive.with_text_replaced(kept, entry, None), unwanted, text)
     held = memory_format.parse(text)
     return text if unwanted.isdisjoint(held) else memory_format.render(one for one in held if one not in unwanted)
 

@@ -1,5 +1,6 @@
 """Is what we remember still true?
 
-`extraction` finds the claims in an entry, `checks` judges each against an observation of the machine, `ledger` dates
-the entries, and `report` puts them together. `service` runs the probes that the claims call for.
+`extraction` reads the claims in an entry, and `linking` looks its names up among the things that exist. `assessment`
+judges both against the machine and keeps what held as `links`, in the `ledger`. `archive`, `refusals` and `tidy` make
+room. `service` runs the probes and changes the files.
 """

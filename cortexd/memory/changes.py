@@ -7,6 +7,7 @@ from datetime import datetime
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes.memory_format import MemoryFile, parse, render
 from cortexd.memory.ledger import ChangeCause, LedgerRecord
+from cortexd.text.secrets import MASK
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,15 +18,19 @@ class Change:
     """None brings a removed entry back."""
     new: str | None
     """None removes the entry."""
+    archive_as: str | None = None
+    """Why a removed entry goes to the archive, if it does."""
+    origin: MemoryFile | None = None
+    """Of an entry of the archive."""
 
     @classmethod
-    def of(cls, record: LedgerRecord, new: str | None) -> "Change":
-        return cls(record.id, record.file, record.text, new)
+    def of(cls, record: LedgerRecord, new: str | None, archive_as: str | None = None) -> "Change":
+        return cls(record.id, record.file, record.text, new, archive_as, record.origin)
 
 
 def find(records: Sequence[LedgerRecord], wanted: str) -> LedgerRecord:
     for record in records:
-        if record.id == wanted.lower():
+        if wanted and record.id == wanted.lower():
             return record
     raise BadInputError(f'no entry has the id "{wanted}"; `cortexd memory` and `cortexd memory history` list them')
 
@@ -46,7 +51,8 @@ def undoing(record: LedgerRecord) -> Change:
     """One step back, whoever took it."""
     if len(record.undoable) < 2:
         raise BadInputError(f"{record.id} has no earlier wording; `cortexd memory forget {record.id}` removes it")
-    return Change.of(record, record.undoable[-2].text)
+    earlier = record.undoable[-2]
+    return Change.of(record, earlier.text, "tidied" if earlier.cause is ChangeCause.TIDY else None)
 
 
 def undoing_the_last_command(records: Sequence[LedgerRecord]) -> list[Change]:
@@ -55,7 +61,7 @@ def undoing_the_last_command(records: Sequence[LedgerRecord]) -> list[Change]:
     times = [top.at for top, _ in tops if top.cause is not ChangeCause.EDIT]
     if not times:
         raise BadInputError(
-            "no fix or forget is left to undo; for another change give an id from `cortexd memory history`"
+            "nothing that you asked for is left to undo; for another change give an id from `cortexd memory history`"
         )
     return [undoing(record) for top, record in tops if top.at == max(times)]
 
@@ -71,26 +77,60 @@ def restoring(record: LedgerRecord, number: int) -> Change:
     return Change.of(record, record.versions[number - 1].text)
 
 
+def rewording(record: LedgerRecord, text: str) -> Change:
+    """`text` is as a person typed it."""
+    entries = parse(text.replace("\r\n", "\n"))
+    if not entries:
+        raise BadInputError(
+            f"the new wording is empty, so nothing was written; `cortexd memory forget {record.id}` removes it"
+        )
+    if len(entries) > 1:
+        raise BadInputError("a line that is only § would make it two entries, so nothing was written; remove that line")
+    if MASK in entries[0] and MASK not in record.last_wording:
+        raise BadInputError(f"{MASK} stands for a secret, which would be lost, so nothing was written; leave it out")
+    if entries[0] == record.text:
+        raise BadInputError(f"{record.id} already says that, so nothing was written")
+    return Change.of(record, entries[0])
+
+
+def unarchiving(records: Sequence[LedgerRecord], archived: LedgerRecord) -> Change:
+    """Back into the file that it was meant for, under the id that it had there, if it had one."""
+    file = archived.origin or MemoryFile.MEMORY
+    former = (one.id for one in records if one.file is file and not one.text and one.last_wording == archived.text)
+    return Change(next(former, archived.id), file, None, archived.text)
+
+
+def size_after(entries: Sequence[str], changes: Sequence[Change]) -> int:
+    return len(render(_changed(entries, changes)))
+
+
 def applied(entries: Sequence[str], changes: Sequence[Change], limit: int) -> list[str]:
     """The file's entries afterwards. Refuses anything that Hermes's memory tool would not go on accepting."""
-    result = list(entries)
     for change in changes:
-        if change.old is not None and change.old not in result:
-            raise BadInputError(
-                f"{change.id} has just been changed by something else, so nothing was written; look again"
-            )
-        position = len(result) if change.old is None else result.index(change.old)
-        result[position : position + 1] = [] if change.new is None or change.new in result[:position] else [change.new]
-    result = list(dict.fromkeys(result))
+        require_unchanged(change, entries)
+    result = _changed(entries, changes)
     size, name = len(render(result)), changes[0].file
     if size > max(limit, len(render(entries))):
         raise BadInputError(
             f"{name} would hold {size:,} characters, and Hermes allows {limit:,}, so nothing was written; "
-            "make room with `cortexd memory forget ID`"
+            "make room with `cortexd memory tidy` or `cortexd memory forget ID`"
         )
     if parse(render(result)) != result:
         raise BadInputError(f"an entry of {name} begins or ends with a line that is only §; remove that line by hand")
     return result
+
+
+def require_unchanged(change: Change, entries: Sequence[str]) -> None:
+    if change.old is not None and change.old not in entries:
+        raise BadInputError(f"{change.id} has just been changed by something else, so nothing was written; look again")
+
+
+def _changed(entries: Sequence[str], changes: Sequence[Change]) -> list[str]:
+    result = list(entries)
+    for change in changes:
+        position = result.index(change.old) if change.old and change.old in result else len(result)
+        result[position : position + 1] = [] if change.new is None or change.new in result[:position] else [change.new]
+    return list(dict.fromkeys(result))
 
 
 def recorded(
@@ -101,7 +141,7 @@ def recorded(
     standing = {(record.file, record.text) for record in records if record.id not in wanted}
     result = []
     for record in records:
-        if change := wanted.get(record.id):
+        if (change := wanted.get(record.id)) and change.file is record.file:
             record = record.changed(None if (change.file, change.new) in standing else change.new, at, cause)
             standing.add((change.file, change.new))
         result.append(record)

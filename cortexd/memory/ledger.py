@@ -14,6 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cortexd.hosts.hermes.memory_format import MemoryFile
+from cortexd.memory.links import Link, carried
 from cortexd.text.digest import digest
 
 MAX_VERSIONS = 20
@@ -32,13 +33,19 @@ class ChangeCause(StrEnum):
     FORGET = "forget"
     UNDO = "undo"
     RESTORE = "restore"
+    REWORD = "reword"
+    """By `memory edit`."""
+    TIDY = "tidy"
+    """Moved to the archive."""
 
 
-class Version(Struct, frozen=True):
+class Version(Struct, frozen=True, omit_defaults=True):
     text: str | None
     """None when the entry was removed."""
     at: datetime
     cause: ChangeCause = ChangeCause.EDIT
+    alarms: tuple[Link, ...] = ()
+    """The links that were broken when it was reworded, so that they come back with it."""
 
 
 class Witness(Struct, frozen=True):
@@ -59,7 +66,16 @@ class LedgerRecord(Struct, frozen=True, omit_defaults=True):
     """Oldest first."""
     last_confirmed: datetime | None = None
     contradicted_since: datetime | None = None
+    """In any world."""
     witnesses: tuple[Witness, ...] = ()
+    links: tuple[Link, ...] = ()
+    """Of its last wording."""
+    origin: MemoryFile | None = None
+    """For an archived entry, the file that it was meant for."""
+
+    @property
+    def salt(self) -> str:
+        return digest(f"{self.id} {self.first_seen.timestamp()}")[:16]
 
     @property
     def text(self) -> str | None:
@@ -94,8 +110,16 @@ class LedgerRecord(Struct, frozen=True, omit_defaults=True):
         return stack
 
     def changed(self, text: str | None, at: datetime, cause: ChangeCause) -> "LedgerRecord":
-        versions = (*self.versions, Version(text, at, cause))[-MAX_VERSIONS:]
-        return replace(self, versions=versions, last_confirmed=None, contradicted_since=None)
+        versions, links, old = list(self.versions), self.links, self.last_wording
+        if text and text != old:
+            alarms = tuple(link for link in links if link.broken_at)
+            versions = [replace(one, alarms=alarms) if one.text == old else one for one in versions]
+            earlier = next((one.alarms for one in versions if one.text == text), ())
+            links = earlier or tuple(carried(links, old, text))
+        versions.append(Version(text, at, cause))
+        return replace(
+            self, versions=tuple(versions[-MAX_VERSIONS:]), last_confirmed=None, contradicted_since=None, links=links
+        )
 
 
 def reconcile(
@@ -110,13 +134,16 @@ def reconcile(
     kept = {record.id for record in found.values()}
     gone = [record for record in own if record.id not in kept]
     recent = [record for record in gone if record.text or _has_just_gone(record, modified)]
+    if file is MemoryFile.ARCHIVE:  # Its entries come and go one at a time, and many are alike.
+        recent = [record for record in recent if record.text]
     for text, record in _rewordings([text for text in texts if text not in found], recent):
         found[text] = (record if record.text else _without_removal(record)).changed(text, modified, ChangeCause.EDIT)
         gone.remove(record)
     taken = {record.id for record in records}
+    elsewhere = {record.last_wording: record for record in records if record.file is not file}
     for text in texts:
         if text not in found:
-            found[text] = LedgerRecord(_new_id(text, taken), file, modified, (Version(text, modified),))
+            found[text] = _new_record(_new_id(text, taken), file, text, modified, elsewhere.get(text))
             taken.add(found[text].id)
     removed = [_removed(record, modified) if record.text else record for record in gone]
     others = [record for record in records if record.file is not file]
@@ -140,15 +167,23 @@ def untracked(
 
 def purged(records: Sequence[LedgerRecord], unwanted: Sequence[LedgerRecord]) -> tuple[LedgerRecord, ...]:
     """Without those records, and without their wordings in the past of another, where a merge can leave them."""
-    ids = {record.id for record in unwanted}
+    ids = {record.id for record in unwanted if record.id}
     texts = {(record.file, text) for record in unwanted for text in record.wordings}
     result = []
     for record in records:
         past = (version for version in record.versions[:-1] if (record.file, version.text) not in texts)
         kept = replace(record, versions=(*past, record.versions[-1]))
-        if record.id not in ids and kept.wordings:
+        if record.id not in ids and record not in unwanted and kept.wordings:
             result.append(kept)
     return tuple(result)
+
+
+def _new_record(new_id: str, file: MemoryFile, text: str, at: datetime, copied: LedgerRecord | None) -> LedgerRecord:
+    """An entry that moves between memory and the archive keeps its age and its links."""
+    if copied and MemoryFile.ARCHIVE in (file, copied.file):
+        written = next(version.at for version in copied.versions if version.text == text)
+        return replace(copied, id=new_id, file=file, versions=(Version(text, written),), origin=None)
+    return LedgerRecord(new_id, file, at, (Version(text, at),))
 
 
 def _removed(record: LedgerRecord, at: datetime) -> LedgerRecord:

@@ -1,4 +1,4 @@
-"""Entries that disagree with each other, or say the same thing twice.
+"""Entries that disagree with each other.
 
 An entry's position on a question is a pair of the question and an answer: `("port of api", "8080")`. Two entries
 disagree when they answer one question differently.
@@ -20,13 +20,15 @@ from cortexd.memory.claims import (
     VersionClaim,
 )
 from cortexd.memory.extraction import mentions
+from cortexd.memory.extraction.note import A_COLON, A_PATH, note_of
 from cortexd.probes.known_programs import commands_for, is_range
+from cortexd.text.folding import fold
+from cortexd.text.sentences import sentences
+from cortexd.text.word_lists import NEGATIONS, WordList
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[\w~/+#@-]+(?:[.:][\w~/+#@-]+)*")
 _FILLER = "the a an user users s my their is are be do does to of always really very currently now please also"
 _FILLER_WORDS = frozenset(_FILLER.split())
-_NEGATIONS = frozenset({"not", "never", "no"})
-_QUALIFIERS = _NEGATIONS | {"if", "unless", "except", "when", "only", "but", "was", "previously"}
 _SYNONYMS = {"dislike": "not like", "hate": "not like", "love": "like", "avoid": "not use", "cannot": "can not"}
 # A person has one of each of these.
 _ATTRIBUTE = re.compile(
@@ -43,6 +45,14 @@ _RIVALS = (
     ("short concise brief terse", "long detailed verbose thorough"),
     ("npm", "pnpm", "yarn"),
 )
+_PLACING = """
+    the a an my our user users is are now currently lives live located kept keeps stored in at on under to port ports
+    runs running listens listening served serves bound local locally moved has been it this and path dir directory
+    folder xcolon
+"""
+_PLACING_WORDS = frozenset(_PLACING.split())
+_STATES_A_PLACE = WordList(f"is, are, live, lives, runs, listens, moved, port, {A_COLON}")
+_TOO_GENERAL = ("repo", "repository", "project", "code", "config", "script", "file", "logs", "app", "server", "service")
 _SIDES = {word: (sides[0], side) for sides in _RIVALS for side in sides for word in side.split()}
 
 
@@ -61,25 +71,6 @@ def disagreements(texts: tuple[str, ...]) -> frozenset[tuple[int, int]]:
     )
 
 
-@lru_cache(maxsize=16)
-def repeats(texts: tuple[str, ...]) -> dict[int, int]:
-    """For each entry that adds nothing to another, the position of that other."""
-    words = [_words(text) for text in texts]
-    vocabularies = [frozenset(one) for one in words]
-    found = {}
-    for first, second in combinations(range(len(texts)), 2):
-        shorter, longer = (first, second) if len(words[first]) < len(words[second]) else (second, first)
-        if vocabularies[shorter] <= vocabularies[longer] and _is_part(words[shorter], words[longer]):
-            found[shorter] = longer
-    return found
-
-
-def _is_part(shorter: tuple[str, ...], longer: tuple[str, ...]) -> bool:
-    if len(shorter) < 3 or not _QUALIFIERS.isdisjoint(set(longer) - set(shorter)):
-        return bool(shorter) and shorter == longer
-    return f" {' '.join(shorter)} " in f" {' '.join(longer)} "
-
-
 def _agree(one: str, other: str) -> bool:
     """`3.11` agrees with `3.11.7`, `sam` with `sam smith`, and a folder with what is in it."""
     shorter, longer = sorted((one, other), key=len)
@@ -88,24 +79,32 @@ def _agree(one: str, other: str) -> bool:
 
 def _positions(text: str) -> Iterator[tuple[str, str]]:
     for mention in mentions(text):
-        if mention.firm:
-            yield from _claimed_positions(mention)
-    for number, sentence in enumerate(re.split(r"[.!;](?:\s|$)|\n", text[:2_000].casefold())):
+        if mention.plain:
+            yield from _claimed_positions(mention, _topic(text, mention))
+    for number, sentence in enumerate(sentences(fold(text[:2_000]))):
         # A later sentence may be about someone or something that an earlier one named.
-        if number == 0 or sentence.startswith("user"):
-            yield from _stated_positions(sentence.strip(" -*"))
+        if number == 0 or sentence.text.startswith("user"):
+            yield from _stated_positions(sentence.text.strip(" -*.!;"))
 
 
-def _claimed_positions(mention: Mention) -> Iterator[tuple[str, str]]:
+def _topic(text: str, mention: Mention) -> str:
+    """`api` for both "The API is on port" and "API port:". Empty after the first clause, which may name another."""
+    words = note_of(text).around(mention.span)
+    topic = " ".join(word for word in words.near_lead.split() if word not in _PLACING_WORDS)
+    is_stated = words.near_lead.has(_STATES_A_PLACE) and not words.earlier.strip()
+    return topic if is_stated and topic not in _TOO_GENERAL and not re.search(rf"\d|{A_PATH}", topic) else ""
+
+
+def _claimed_positions(mention: Mention, topic: str) -> Iterator[tuple[str, str]]:
     match mention.claim:
         case PortClaim(port, listening):
             yield f"listener on {port}", str(listening)
-            if listening and mention.topic:
-                yield f"port of {mention.topic}", str(port)
+            if listening and topic:
+                yield f"port of {topic}", str(port)
         case PathClaim(path, exists):
             yield f"existence of {path}", str(exists)
-            if exists and mention.topic:
-                yield f"place of {mention.topic}", path.rstrip("/")
+            if exists and topic:
+                yield f"place of {topic}", path.rstrip("/")
         case ProgramClaim(program, installed):
             yield f"presence of {min(commands_for(program))}", str(installed)
         case VersionClaim(program, version):
@@ -120,7 +119,7 @@ def _claimed_positions(mention: Mention) -> Iterator[tuple[str, str]]:
 
 def _stated_positions(sentence: str) -> Iterator[tuple[str, str]]:
     words = _words(sentence)
-    affirmed = [word for word in words if word not in _NEGATIONS]
+    affirmed = [word for word in words if not NEGATIONS.occurs_in(word)]
     if len(affirmed) > 1:
         yield f"truth of {' '.join(affirmed)}", str(len(affirmed) == len(words))
     if attribute := _ATTRIBUTE.fullmatch(sentence):

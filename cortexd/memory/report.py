@@ -1,6 +1,6 @@
 """What `/v1/memory` says: each entry with its status, its evidence and how far to trust it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
 
@@ -20,21 +20,30 @@ from cortexd.confidence import (
 )
 from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory.assessment import Assessment
-from cortexd.memory.claims import ClaimKind, Status, subject
-from cortexd.memory.relations import disagreements, repeats
+from cortexd.memory.claims import Status, subject
+from cortexd.memory.relations import disagreements
+from cortexd.memory.repeats import repeats, said_in
+from cortexd.memory.tidy import TidyReason, has_been_false_for_long, is_finished, last_day
+from cortexd.probes.observations import ThingKind
 from cortexd.scan.verdict import Finding, Scan, Verdict
 from cortexd.text import secrets
 
-_masked = lru_cache(maxsize=1_024)(secrets.mask)
+NEARLY_FULL = 0.9
+
+_masked = lru_cache(maxsize=4_096)(secrets.mask)
 _KINDS = {MemoryFile.MEMORY: SourceKind.MEMORY, MemoryFile.USER: SourceKind.USER}
 _STANDING = {Status.CONTRADICTED: 0, Status.UNCHECKED: 1, Status.CONFIRMED: 2}
 
 
 class CheckedClaim(Struct, frozen=True):
-    kind: ClaimKind
+    kind: ThingKind
     subject: str
     status: Status
     observed: str
+    held_at: datetime | None
+    """For a link: when it was last seen to hold, to the hour."""
+    broken_at: datetime | None
+    """When it was first seen not to."""
 
 
 class Entry(Struct, frozen=True):
@@ -57,12 +66,19 @@ class Entry(Struct, frozen=True):
     """The id of an entry that disagrees with this one, and wins."""
     repeats: str | None
     """The id of an entry that says all that this one does."""
+    said_by: str | None
+    """The path of a file that the agent loads anyway, and that says all that this entry does."""
+    tidy: tuple[TidyReason, ...]
     verdict: Verdict
     findings: tuple[Finding, ...]
 
 
-def entries(assessments: Sequence[Assessment], scan: Callable[[str], Scan], now: datetime) -> tuple[Entry, ...]:
+def entries(
+    assessments: Sequence[Assessment], standing: Mapping[str, str], scan: Callable[[str], Scan], now: datetime
+) -> tuple[Entry, ...]:
+    """`standing` has the text of each file that the agent loads anyway, by its path."""
     texts = tuple(assessment.text for assessment in assessments)
+    said_by = {index: path for path, document in standing.items() for index in said_in(texts, document)}
     winners, repeated = _winners(assessments, texts), repeats(texts)
     # An entry that the machine has already overruled takes nothing from the one that beats it.
     disputed = {winner for loser, winner in winners.items() if assessments[loser].status is not Status.CONTRADICTED}
@@ -74,6 +90,7 @@ def entries(assessments: Sequence[Assessment], scan: Callable[[str], Scan], now:
             now,
             superseded_by=ids[winners[index]] if index in winners else None,
             repeated=ids[repeated[index]] if index in repeated else None,
+            said_by=said_by.get(index),
             disputed=index in disputed,
         )
         for index, assessment in enumerate(assessments)
@@ -101,11 +118,12 @@ def _entry(
     *,
     superseded_by: str | None,
     repeated: str | None,
+    said_by: str | None,
     disputed: bool,
 ) -> Entry:
     record, status, correction = assessment.record, assessment.status, assessment.corrected
     overruled, verified = status is Status.CONTRADICTED, status is Status.CONFIRMED
-    claim = Claim(Source.MEMORY, "", _KINDS[record.file], record.known_at, verified=verified)
+    claim = Claim(Source.MEMORY, "", _KINDS[record.origin or record.file], record.known_at, verified=verified)
     confidence = confidence_of(claim, now, beaten_by=overruled + bool(superseded_by))
     confidence = clamp(confidence + PER_DISSENTING_SOURCE * (disputed and not verified))
     return Entry(
@@ -118,13 +136,33 @@ def _entry(
         confidence=confidence,
         action=Action.DISCARD if overruled or superseded_by else action_for(confidence),
         citation=LIVE_OVERRODE_MEMORY if overruled else citation(claim),
-        claims=tuple(
-            CheckedClaim(mention.claim.kind, _masked(subject(mention.claim)), check.status, check.observed)
-            for mention, check in assessment.checks
-        ),
+        claims=tuple(dict.fromkeys(_claims(assessment))),
         correction=correction and _masked(correction),
         superseded_by=superseded_by,
         repeats=repeated,
+        said_by=said_by,
+        tidy=tuple(_tidy(assessment, bool(repeated or said_by), now)),
         verdict=scan.verdict,
         findings=scan.findings,
     )
+
+
+def _claims(assessment: Assessment) -> Iterator[CheckedClaim]:
+    links = {link.claim: link for link in assessment.links}
+    for mention, check in assessment.checks:
+        link = links.get(mention.claim)
+        dates = (link.held_at, link.broken_at) if link else (None, None)
+        yield CheckedClaim(mention.claim.kind, _masked(subject(mention.claim)), check.status, check.observed, *dates)
+
+
+def _tidy(assessment: Assessment, is_repeat: bool, now: datetime) -> Iterator[TidyReason]:
+    text, is_false = assessment.text, assessment.status is Status.CONTRADICTED
+    day = last_day(text, assessment.record.written_at.date())
+    reasons = {
+        TidyReason.EXPIRED: day is not None and day < now.astimezone().date(),
+        TidyReason.FINISHED: is_finished(text),
+        TidyReason.REPEAT: is_repeat,
+        TidyReason.FALSE: is_false and has_been_false_for_long(assessment.contradicted_since, now),
+        TidyReason.SECRET: _masked(text) != text,
+    }
+    return (reason for reason, applies in reasons.items() if applies)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from cortexd.errors import UnreadableError
 from cortexd.probes.observations import Observation, Unknown
 
-MAX_PROBES = 256
+MAX_PROBES = 4_096
 """For one call."""
 _PATIENCE = 0.02
 _THREADS = threading.BoundedSemaphore(32)

@@ -1,8 +1,11 @@
-"""Whether a path is there, what a small file says, and a repository's branch and remotes."""
+"""Whether a path is there or where it went, what a small file says, and a repository's branch and remotes."""
 
 import contextlib
+import errno
 import os
 import re
+from collections import deque
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -11,12 +14,14 @@ from cortexd.core.folders import repository_top
 from cortexd.core.git import git
 from cortexd.errors import MissingError
 from cortexd.probes.observations import FileText, PathState, Repository, Unknown
-from cortexd.text.paths import may_hold_credentials
+from cortexd.text.paths import DEPENDENCY_FOLDERS, may_hold_credentials
 
 _MAX_FILE_BYTES = 256 * 1024
 _VOLUME_FOLDERS = ("/mnt", "/media", "/run/media", "/Volumes", "/net", "/nfs", "/run/user")
 _HOME_FOLDERS = ("/home", "/Users")
-
+_ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
+_MAX_ENTRIES_SEARCHED = 50_000
+_NOT_SEARCHED = DEPENDENCY_FOLDERS | {"Library"}
 
 _MAX_REFS = 20_000
 _BRANCH_REF = re.compile(r"refs/(?:heads|remotes/[^/\s]+)/(\S+)")
@@ -25,17 +30,35 @@ _URL = re.compile(r"(?:push)?url\s*=\s*(\S+)", re.IGNORECASE)
 _CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
 
 
-def path_state(path: str, *other_readings: str) -> PathState | Unknown:
-    if not path.startswith("/"):
+def path_state(*readings: str) -> PathState | Unknown:
+    """The first reading that exists counts."""
+    if not readings[0].startswith("/"):
         return Unknown("the path is relative")
-    try:
-        os.stat(path.rstrip("/") or "/")  # noqa: PTH116 - a `Path` costs more to make than the call does.
-    except (FileNotFoundError, NotADirectoryError):
-        for number, other in enumerate(other_readings, 1):
-            if os.path.lexists(other):
-                return PathState(exists=True, reading=number)
-        return _why_absence_proves_nothing(os.path.realpath(path)) or PathState(exists=False)
-    return PathState(exists=True)
+    for number, path in enumerate(readings):
+        try:
+            status = os.stat(path.rstrip("/") or "/")  # noqa: PTH116 - a `Path` costs more to make than the call does.
+        except OSError as error:
+            if error.errno not in _ABSENT and not number:
+                raise
+        else:
+            return PathState(True, number, _identity(status))
+    return _why_absence_proves_nothing(os.path.realpath(readings[0])) or PathState(exists=False)
+
+
+def new_place(path: Path, identity: str, home: Path) -> Path | None:
+    """Where a file or folder went, near its old place or in the home.
+
+    An inode is soon given to another file, so the name or the mtime must be the same too.
+    """
+    device, inode, _ = identity.split(":")
+    nearby = [parent for parent in path.parents if parent.is_dir()][:2]
+    roots = [folder for folder in nearby if folder not in home.parents]
+    for entry in islice(_entries_below([*roots, home]), _MAX_ENTRIES_SEARCHED):
+        if str(entry.inode()) == inode:
+            found = _identity(entry.stat(follow_symlinks=False))
+            if found == identity or (entry.name == path.name and found.startswith(f"{device}:")):
+                return Path(entry.path)
+    return None
 
 
 def file_text(path: Path) -> FileText | Unknown:
@@ -45,6 +68,24 @@ def file_text(path: Path) -> FileText | Unknown:
 
 def read_small(path: Path) -> str:
     return read_text(path, _MAX_FILE_BYTES).text
+
+
+def _identity(status: os.stat_result) -> str:
+    return f"{status.st_dev}:{status.st_ino}:{status.st_mtime_ns}"
+
+
+def _entries_below(roots: list[Path]) -> Iterator[os.DirEntry[str]]:
+    """Nearest first. Hidden folders, the trash among them, are not entered."""
+    waiting, seen = deque(map(str, roots)), set()
+    while waiting:
+        if (folder := waiting.popleft()) in seen:
+            continue
+        seen.add(folder)
+        with contextlib.suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                yield entry
+                if entry.is_dir(follow_symlinks=False) and entry.name[0] != "." and entry.name not in _NOT_SEARCHED:
+                    waiting.append(entry.path)
 
 
 def _why_absence_proves_nothing(path: str) -> Unknown | None:

@@ -19,7 +19,7 @@ from cortexd.core.folders import is_home_or_above, repository_top
 from cortexd.core.freshness import Stamp, stamp
 from cortexd.core.subprocesses import find_program, is_inside, run
 from cortexd.probes.known_programs import Program, commands_for, known_program, printed_version
-from cortexd.probes.observations import Executable, Installation, Unknown
+from cortexd.probes.observations import Commands, Executable, Installation, Unknown
 
 _TIMEOUT = 3
 _QUICK = 0.05
@@ -98,6 +98,11 @@ def installation(
     return Installation(tuple(executables), others)
 
 
+def commands(search_path: str) -> Commands:
+    folders = (Path(folder) for folder in search_path.split(os.pathsep) if folder.startswith("/"))
+    return Commands(tuple(_listing(folder, ".+") for folder in folders))
+
+
 def _top_of(project: Path) -> Path:
     """The agent may be in a folder of a repository whose `node_modules/.bin` is at the top."""
     top = repository_top(project.parent)
@@ -161,17 +166,17 @@ def _other_versions(program: Program, folders: list[str], home: Path) -> tuple[s
     return tuple(sorted(versions))
 
 
-def _listing(folder: Path, pattern: str) -> tuple[str, ...]:
+def _listing(folder: Path, pattern: str) -> frozenset[str]:
     """A folder of PATH holds thousands of names, so it is listed again only when it may have changed."""
     found = stamp(folder)
     if not isinstance(found, Stamp):
-        return ()
+        return frozenset()
     return (_names.__wrapped__ if found.is_too_young() else _names)(folder, pattern, found)
 
 
 @lru_cache(maxsize=_MAX_REMEMBERED)
-def _names(folder: Path, pattern: str, _stamp: Stamp) -> tuple[str, ...]:
+def _names(folder: Path, pattern: str, _stamp: Stamp) -> frozenset[str]:
     try:
-        return tuple(filter(re.compile(pattern).fullmatch, os.listdir(folder)))  # noqa: PTH208 - names are enough
+        return frozenset(filter(re.compile(pattern).fullmatch, os.listdir(folder)))  # noqa: PTH208 - names are enough
     except OSError:
-        return ()
+        return frozenset()

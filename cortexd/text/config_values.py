@@ -10,6 +10,8 @@ from pathlib import PurePath
 
 import yaml
 
+from cortexd.text.secrets import mask
+
 Setting = tuple[tuple[str, ...], str]
 
 _MAX_SETTINGS = 20_000
@@ -21,6 +23,8 @@ _DECLARATION = re.compile(
 _ASSIGNMENT = re.compile(r"""["']?([\w.@/-]+)["']?(?:\s*[?:]?=\s*|\s*:\s*|\s+)(.*)""")
 _QUOTED = re.compile(r""""([^"]*)"|'([^']*)'""")
 _QUANTITY = re.compile(r"(-?\d{1,20}(?:\.\d{1,20})?) ?([a-z%]*)")
+_SECRET_KEY = re.compile(r"pass|pwd|secret|token(?!s)|key|auth(?!or)|cred|pin\b|cookie|salt|dsn|webhook", re.IGNORECASE)
+_LONG_RUN = re.compile(r"[A-Za-z\d]{16}")
 _UNIT_RATIOS = (60, 1_000, 1_024, 3_600, 60_000, 86_400)
 _SWITCHES = dict.fromkeys(("true", "yes", "on", "enabled", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "disabled", "0"), False
@@ -45,6 +49,12 @@ def mentions_key(key: str, text: str) -> bool:
     return any(last in _folded(line) for line in _code_lines(text))
 
 
+def may_be_secret(key: str, value: str) -> bool:
+    """Wider than `mask`, since a value that is needlessly withheld costs little."""
+    assignment = f"{key}={value}"
+    return bool(_SECRET_KEY.search(key) or _LONG_RUN.search(value)) or mask(assignment) != assignment
+
+
 def same_value(claimed: str, actual: str) -> bool | None:
     """None when it cannot be told: the file computes its value, uses other units, or holds more than was claimed."""
     claimed, actual = _plain(claimed), _plain(actual)
@@ -63,10 +73,23 @@ def same_value(claimed: str, actual: str) -> bool | None:
 
 
 def all_settings(text: str, filename: str) -> list[Setting]:
+    """As much as can be read, even of a file that does not parse."""
     try:
-        return list(islice(_flattened(_parsed(text, PurePath(filename).suffix.lower()), ()), _MAX_SETTINGS))
-    except (ValueError, RecursionError, yaml.YAMLError):
+        return parsed_settings(text, filename)
+    except ValueError:
         return list(_assignments(text))
+
+
+def parsed_settings(text: str, filename: str) -> list[Setting]:
+    """Raises `ValueError`, which does not quote the text, for JSON, YAML or TOML that does not parse."""
+    suffix = PurePath(filename).suffix.lower()
+    if suffix not in (".toml", ".yaml", ".yml") and not text.lstrip().startswith("{"):
+        return list(islice(_assignments(text), _MAX_SETTINGS))
+    try:
+        return list(islice(_flattened(_parsed(text, suffix), ()), _MAX_SETTINGS))
+    except (ValueError, RecursionError, yaml.YAMLError) as error:
+        line = re.search(r"\bline \d+", str(getattr(error, "problem_mark", None) or error))
+        raise ValueError(f"it does not parse at {line[0]}" if line else "it does not parse") from None
 
 
 def _parsed(text: str, suffix: str) -> object:
@@ -75,9 +98,7 @@ def _parsed(text: str, suffix: str) -> object:
     if suffix in (".yaml", ".yml"):
         # The base loader keeps `3.10` and `off` as they were written, and builds nothing but strings.
         return list(yaml.load_all(text, yaml.BaseLoader))
-    if text.lstrip().startswith("{"):
-        return json.loads(text, parse_float=str)
-    raise ValueError("not a structured format")
+    return json.loads(text, parse_float=str)
 
 
 def _flattened(node: object, path: tuple[str, ...]) -> Iterator[Setting]:

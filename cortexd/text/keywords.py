@@ -20,6 +20,7 @@ _FUNCTION_WORDS = frozenset(_FUNCTION.split())
 _SHORTEST_VECTOR = 6.5
 """The function words of other languages say so little that their vectors are shorter than this."""
 _LONGEST_WORD = 64
+_ROWS_AT_ONCE = 256
 
 
 def is_common(word: str) -> bool:
@@ -50,6 +51,13 @@ class Vocabulary:
             if word in self._places:
                 table[row, self._places[word]] = 1
         return table
+
+    def neighbours(self, others: Sequence[str], least: float) -> Iterator[tuple[str, str, float]]:
+        """Each of `others` with each word here whose `likeness` to it is at least `least`."""
+        for start in range(0, len(others), _ROWS_AT_ONCE):
+            table = self.likeness(others[start : start + _ROWS_AT_ONCE])
+            for row, column in zip(*(table >= least).nonzero(), strict=True):
+                yield others[start + row], self.words[column], float(table[row, column])
 
 
 def _parts(word: str) -> Iterator[str]:

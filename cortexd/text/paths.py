@@ -1,6 +1,7 @@
 """What can be told from a path's name: whether it holds dependencies or credentials, and how it reads as text."""
 
 import os
+import re
 from fnmatch import fnmatchcase
 from pathlib import PurePath
 
@@ -26,6 +27,13 @@ _FOLDERS = frozenset({".git", ".ssh", ".aws", ".gnupg", ".kube", ".secrets", ".p
 def path_text(path: PurePath | str) -> str:
     """For a reply: a file's name need not be valid Unicode, and JSON must."""
     return os.fsencode(path).decode(errors="replace")
+
+
+def remote_place(url: str) -> tuple[str, str]:
+    """The host and path of a git remote, which its SSH and HTTPS forms share."""
+    address = url.lower().rpartition("://")[2].rpartition("@")[2].rstrip("/").removesuffix(".git")
+    host, _, path = re.sub(r":\d+/|:/?", "/", address, count=1).partition("/")
+    return (host.removeprefix("www."), path) if "." in host or ":" in url else ("", address)
 
 
 def may_hold_credentials(*spellings: PurePath, within: PurePath | None = None) -> bool:

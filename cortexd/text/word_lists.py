@@ -12,7 +12,7 @@ A phrase starts with a word, not with `_` or `a?`. In an unspaced script it matc
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from cortexd.text.folding import is_unspaced, words
@@ -45,7 +45,7 @@ class WordList:
         self._listing = listing
 
     def __add__(self, other: "WordList") -> "WordList":
-        return WordList(f"{self._listing}\n{other._listing}")
+        return _joined(self, other)
 
     def occurs_in(self, text: str) -> bool:
         return self.occurs_in_line(word_line(text))
@@ -75,6 +75,12 @@ class WordList:
     def _phrases(self) -> tuple[_Phrase, ...]:
         listed = filter(None, map(str.split, re.split("[,\n]", self._listing)))
         return tuple(dict.fromkeys(_phrase(choice, rest) for first, *rest in listed for choice in first.split("/")))
+
+
+@cache
+def _joined(first: WordList, second: WordList) -> WordList:
+    """So that a sum inside a function is parsed once."""
+    return WordList(f"{first._listing}\n{second._listing}")
 
 
 PROHIBITIONS = WordList("""

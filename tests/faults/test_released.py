@@ -61,6 +61,20 @@ def test_memory_keeps_its_dates(upgraded, release):
     assert tea["first_seen"] in (release / "store.sql").read_text()
 
 
+def test_memory_keeps_its_history_and_gains_links(upgraded):
+    furnish(upgraded)
+    notes = write(upgraded.home / "notes/plan.md", "")
+    write(upgraded.hermes_home / "memories/USER.md", "笔记见 ~/notes/plan.md")
+    before = upgraded.cli("memory", "history").stdout
+    assert upgraded.ask("/v1/memory/notes", message="What is the plan?")["notes"] == []
+
+    upgraded.restart_engine()
+    notes.unlink()
+
+    assert "is gone" in upgraded.ask("/v1/memory/notes", message="Tell me a fact about owls.")["notes"][0]["text"]
+    assert ("(removed)" in before, upgraded.cli("memory", "history").stdout) == (True, before)
+
+
 def test_an_upgraded_store_has_the_tables_of_a_new_one(upgraded):
     def columns(store):
         query = "SELECT t.name, c.* FROM sqlite_master t LEFT JOIN pragma_table_info(t.name) c ORDER BY 1, 2"

@@ -43,8 +43,8 @@ def test_a_restarted_server_is_followed_and_only_a_bare_entry_is_corrected(memor
     with server(tmp_path) as new, world.port():
         (entry,) = memory.entries()
 
-    assert entry["correction"] == (text.format(new) if is_corrected else None)
     assert entry["claims"][0]["observed"].endswith(f"the same command in the same folder is listening on {new}")
+    assert entry["correction"] == (text.format(new) if is_corrected else None)
 
 
 @pytest.mark.parametrize(("folder", "data"), [("pg1", "data2"), ("pg2", "data1")])
@@ -57,7 +57,9 @@ def test_a_server_that_differs_by_one_digit_is_another_and_the_first_has_stopped
         resolved = memory.machine.ask("/v1/resolve", question="What port is the database on?")
 
     assert entry["correction"] is None
-    assert entry["claims"][0]["observed"] == f"nothing is listening on {old}; the service that was there has stopped"
+    assert entry["claims"][0]["observed"] == (
+        f"nothing is listening on {old}; the service that was there on {world.today()} has stopped"
+    )
     assert str(old) in resolved["answer"]
     assert str(other) not in resolved["answer"]
 

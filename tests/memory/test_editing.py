@@ -65,7 +65,7 @@ def test_fix_never_removes_an_entry_that_it_cannot_correct(memory, cortexd):
     code, output = cortexd("fix", "--yes")
 
     assert (code, memory.path().read_text()) == (1, entry["text"])
-    assert f"cortexd memory forget {entry['id']}" in output
+    assert all(f"{action} {entry['id']}" in output for action in ("edit", "forget", "confirm"))
 
 
 def test_undo_takes_back_each_command_in_turn_and_spares_the_agent_s_edits(memory, cortexd):
@@ -105,16 +105,33 @@ def test_a_secret_is_masked_in_the_history_and_restored_whole(memory, cortexd):
     assert memory.path().read_text() == text
 
 
-def test_confirm_resets_the_age_but_does_not_overrule_the_machine(memory, cortexd):
+def test_confirm_resets_the_age_and_accepts_what_was_found(memory, cortexd):
     memory.save("Likes tables.", "node 18 is installed", days_ago=10)
     tables, node = memory.entries()
 
-    assert cortexd("confirm", tables["id"])[0] == 0
-    code, output = cortexd("confirm", node["id"])
+    code, output = cortexd("confirm", tables["id"], node["id"])
 
-    assert code == 2
-    assert "node is 22.3.0" in output
-    assert [entry["confidence"] for entry in memory.entries()] == [75, 30]
+    assert (code, "although node is 22.3.0" in output) == (0, True)
+    assert [(entry["status"], entry["confidence"]) for entry in memory.entries()] == [("unchecked", 75)] * 2
+
+
+def test_edit_rewords_one_entry_and_undo_takes_it_back(memory, cortexd):
+    memory.save("Likes tables.", "Notes are in ~/notes.")
+    _, notes = memory.entries()
+
+    assert cortexd("edit", notes["id"], "Keeps", "no", "notes.")[0] == 0
+    assert [(one["id"], one["text"]) for one in memory.entries()][1] == (notes["id"], "Keeps no notes.")
+    cortexd("undo")
+    assert memory.path().read_text() == "Likes tables.\n§\nNotes are in ~/notes."
+
+
+@pytest.mark.parametrize(("text", "cause"), [(" ", "is empty"), ("a\n§\nb", "two entries"), ("x" * 2_300, "allows")])
+def test_a_wording_that_hermes_would_not_keep_whole_is_refused(memory, cortexd, text, cause):
+    entry = memory.one("Likes tables.")
+
+    code, output = cortexd("edit", entry["id"], text)
+
+    assert (code, cause in output, memory.path().read_text()) == (2, True, "Likes tables.")
 
 
 def test_a_change_that_would_pass_hermes_s_limit_is_refused(memory, cortexd):

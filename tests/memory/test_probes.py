@@ -132,4 +132,4 @@ def test_a_repository_with_too_many_branches_to_list_proves_nothing(memory, monk
         write(memory.machine.home / "shop/.git" / name, "")
 
     for branch in ("main", "develop"):
-        assert memory.one(f"The default branch of ~/shop is {branch}.")["claims"][1]["status"] == "unchecked"
+        assert memory.one(f"~/shop has a {branch} branch.")["claims"][1]["status"] == "unchecked"

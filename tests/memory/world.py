@@ -3,7 +3,10 @@
 import re
 import socket
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
+from cortexd.hosts.hermes.memory_format import MemoryFile
+from cortexd.memory.ledger import LedgerRecord, Version
 from cortexd.memory.service.machine import Machine
 from tests.support.machine import write
 
@@ -45,6 +48,11 @@ PROGRAMS = {
 _CHOICE = re.compile("«([^|»]*)\\|([^»]*)»")
 
 
+def today():
+    now = datetime.now().astimezone()
+    return f"{now.day} {now:%B}"
+
+
 def install(folder, name, script):
     path = write(folder / name, f"#!/bin/sh\n{script}\n")
     path.chmod(0o755)
@@ -78,8 +86,9 @@ def results(sets, search_path):
 
 
 def _status(agent, text):
-    found = {check.status for _, check in agent.check_text(text)}
-    return next((status for status in ("contradicted", "confirmed") if status in found), "unchecked")
+    now = datetime.now(UTC)
+    (entry,), _ = agent.assess([LedgerRecord("", MemoryFile.MEMORY, now, (Version(text, now),))], now)
+    return entry.status
 
 
 def _labelled(path, up, down):

@@ -138,6 +138,11 @@ class ContextService(ScanningService):
             self._record("context_note", call, cwd, changed, skipped, session_id=request.session_id)
         return ChangesReply(text, loaded_files(changed), skipped_files(skipped), after.notes)
 
+    def standing_texts(self, call: Call, folders: Sequence[Path]) -> dict[str, str]:
+        """By path, SOUL.md and the files with which a session in one of the folders starts."""
+        files = [file for folder in folders for file in self._cache.context(ContextKey(folder), call).files]
+        return {path_text(file.path): file.text for file in (*files, *self._cache.soul(call, None).files)}
+
     def projects(self, call: Call) -> list[Path]:
         return self._cache.directories(call)
 

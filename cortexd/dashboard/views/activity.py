@@ -27,12 +27,15 @@ _MAX_MESSAGES = 200
 def memory(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     reply = source.ask("/v1/memory", MemoryReply, staleness=True)
     records = store.load_ledger(source.engine.shared.store, source.home).records
+    standing = {record.text for record in records}
     return {
         "entries": sorted(reply.entries, key=lambda one: (one.status is not Status.CONTRADICTED, not one.findings)),
         "files": reply.files,
         "stale": reply.stale,
+        "archived": reply.archived[::-1],
+        "notices": reply.notices,
         "versions": {record.id: record.versions for record in records},
-        "removed": [record for record in records if record.text is None],
+        "removed": [record for record in records if record.text is None and record.last_wording not in standing],
     }
 
 

@@ -14,6 +14,7 @@ from cortexd.drift.service.messages import CheckedFile
 from cortexd.errors import CortexdError
 from cortexd.knowledge.findings import LintFinding, LintLevel
 from cortexd.memory.claims import Status
+from cortexd.memory.report import NEARLY_FULL
 from cortexd.memory.service.messages import MemoryReply
 from cortexd.scan.verdict import Verdict
 from cortexd.skills.service import SkillLintReply
@@ -22,7 +23,6 @@ from cortexd.text.secrets import preview
 from cortexd.text.wording import count
 from cortexd.wiki.service.messages import WikiLintReply
 
-_NEARLY_FULL = 0.9
 _CHART_DAYS = 14
 
 
@@ -57,7 +57,8 @@ def _health(source: DataSource, values: _Values) -> Iterator[Alert]:
         yield Alert(
             Tone.BAD, "Health", "The daemon is not answering properly", f"{source.daemon_problem}. Run cortexd doctor."
         )
-    for warning in health.warnings:
+    # Memory's own rows say the same, and link to the file.
+    for warning in (one for one in health.warnings if not one.code.startswith("memory_")):
         cause, _, fix = warning.message.rpartition("\n")
         yield Alert(Tone.WARN, "Health", cause, fix)
     values |= efforts(source, _CHART_DAYS, recent=0)
@@ -77,9 +78,12 @@ def _memory(source: DataSource, values: _Values) -> Iterator[Alert]:
     for file in memory.files:
         if file.notice:
             yield Alert(Tone.WARN, "Memory", file.file, file.notice, f"memory#{file.file}")
-        elif file.chars >= _NEARLY_FULL * file.limit:
+        elif file.chars >= NEARLY_FULL * file.limit:
             title = f"{file.file} is {file.chars / file.limit:.0%} full"
             yield Alert(Tone.WARN, "Memory", title, "Hermes refuses an entry that does not fit", f"memory#{file.file}")
+    for loss in memory.losses:
+        yield Alert(Tone.BAD, "Memory", loss.summary, "cortexd memory restore brings them back", "memory#removed")
+    yield from (Alert(Tone.WARN, "Memory", "Something could not be read", one, "memory") for one in memory.notices)
     for stale in memory.stale or ():
         yield Alert(Tone.WARN, "Memory", short_path(stale.path), stale.message, "memory#stale")
 

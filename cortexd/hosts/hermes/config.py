@@ -15,6 +15,8 @@ from cortexd.text.config_values import values_of
 
 _MAX_CHARS = 500_000
 _APPROVAL_ON = ("true", "on", "yes", "1", "approve", "enabled")
+OFF = ("false", "no", "off")
+_SWITCHES = {MemoryFile.MEMORY: "memory_enabled", MemoryFile.USER: "user_profile_enabled"}
 _LIMIT_KEYS = {MemoryFile.MEMORY: "memory_char_limit", MemoryFile.USER: "user_char_limit"}
 
 
@@ -23,6 +25,8 @@ class HermesConfig:
     sandboxed: bool
     """The agent's terminal is a container or another host."""
     memory_limits: Mapping[MemoryFile, int]
+    memories: tuple[MemoryFile, ...]
+    """The files that Hermes loads."""
 
 
 def read_hermes_config(home: Path) -> HermesConfig:
@@ -35,6 +39,9 @@ def read_hermes_config(home: Path) -> HermesConfig:
     return HermesConfig(
         sandboxed=backend.strip().lower() != "local",
         memory_limits={file: _number(limit) or DEFAULT_LIMITS[file] for file, limit in limits.items()},
+        memories=tuple(
+            file for file, key in _SWITCHES.items() if (_at(config, "memory", key) or "").lower() not in OFF
+        ),
     )
 
 

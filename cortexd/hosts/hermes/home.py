@@ -7,6 +7,7 @@ from cortexd.errors import BadInputError
 
 CONFIG_NAME = "config.yaml"
 ENV_NAME = ".env"
+JOBS_NAME = "cron/jobs.json"
 SOUL_NAME = "SOUL.md"
 HISTORY_NAME = "state.db"
 OWN_FOLDERS = frozenset({"hermes-agent", "skills", "plugins", "node", "cache", "backups"})
@@ -26,6 +27,11 @@ def skills_folder(home: Path) -> Path:
     return home / "skills"
 
 
+def reference_folders(home: Path) -> list[Path]:
+    """What a relative path in a memory entry may start from, the home first."""
+    return [home, memories_folder(home), home / "scripts"]
+
+
 def profiles_in(home: Path) -> list[Path]:
     return sorted(home.glob("profiles/*"))
 
@@ -36,6 +42,11 @@ def is_profile(home: Path) -> bool:
 
 def default_home_of(home: Path) -> Path:
     return home.parent.parent if is_profile(home) else home
+
+
+def require_home(home: Path) -> None:
+    if not os.path.isdir(home):  # noqa: PTH112 - the method can raise.
+        raise BadInputError(f"there is no Hermes home at {home}; run Hermes once, or name another home")
 
 
 def require_profile(home: Path) -> None:

@@ -56,6 +56,10 @@ def backups_of(file: str, backups: Path) -> list[Path]:
 
 
 def write_memory(path: Path, texts: Sequence[str], backups: Path | None) -> Path | None:
+    return write_with_backup(path, memory_format.render(texts).encode(), backups)
+
+
+def write_with_backup(path: Path, data: bytes, backups: Path | None) -> Path | None:
     """Call it inside `hermes_lock`. Gives the copy of what the file held, if there was a file and a place for one."""
     backup = None
     if backups and path.exists():
@@ -63,7 +67,7 @@ def write_memory(path: Path, texts: Sequence[str], backups: Path | None) -> Path
         write_atomically(backup, read_bytes(path))
         for old in sorted(set(backups_of(path.name, backups)) - {backup})[: 1 - MAX_BACKUPS]:
             old.unlink(missing_ok=True)
-    write_atomically(path, memory_format.render(texts).encode())
+    write_atomically(path, data)
     return backup
 
 

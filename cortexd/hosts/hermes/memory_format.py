@@ -4,22 +4,25 @@ import re
 from collections.abc import Iterable
 from enum import StrEnum
 
-_DELIMITER = "\n§\n"
+DELIMITER = "\n§\n"
 _PADDED_DELIMITER = re.compile(r"\n(?!§\n)[ \t]*§[ \t]*\n")
 
 
 class MemoryFile(StrEnum):
     MEMORY = "MEMORY.md"
     USER = "USER.md"
+    ARCHIVE = "archive.md"
+    """cortexd's own, which Hermes does not load."""
 
 
 DEFAULT_LIMITS = {MemoryFile.MEMORY: 2_200, MemoryFile.USER: 1_375}
 """Characters, delimiters included. Hermes refuses an entry that would take a file past its limit."""
+LOADED_FILES = tuple(DEFAULT_LIMITS)
 
 
 def parse(text: str) -> list[str]:
     """The entries as Hermes loads them: trimmed, and each once. `text` has `\\n` line ends."""
-    return list(dict.fromkeys(filter(None, map(str.strip, text.split(_DELIMITER)))))
+    return list(dict.fromkeys(filter(None, map(str.strip, text.split(DELIMITER)))))
 
 
 def delimiter_notice(text: str) -> str | None:
@@ -29,4 +32,4 @@ def delimiter_notice(text: str) -> str | None:
 
 
 def render(entries: Iterable[str]) -> str:
-    return _DELIMITER.join(entries)
+    return DELIMITER.join(entries)

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from cortexd.core.files import read_bytes, read_text
-from cortexd.core.freshness import Disk
+from cortexd.core.freshness import Disk, Stamp, stamp
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.config import hermes_list
 from cortexd.hosts.hermes.home import skills_folder
@@ -58,10 +58,12 @@ def search_for_skills(roots: Iterable[Path], disk: Disk | None = None) -> tuple[
     """The folders that hold a SKILL.md, root by root and in order of name. Links are followed, each target once."""
     disk, waiting = disk or Disk(), list(roots)[::-1]
     found: list[Path] = []
-    seen: set[Path] = set()
+    seen: set[object] = set()
     while waiting:
         folder = waiting.pop()
-        if (real := disk.resolve(folder)) in seen:
+        real = (status.device, status.inode) if isinstance(status := stamp(folder), Stamp) else folder
+        if real in seen:
+            disk.dependencies.observe_content(folder)
             continue
         try:
             entries = dict(disk.entries(folder))
@@ -73,7 +75,7 @@ def search_for_skills(roots: Iterable[Path], disk: Disk | None = None) -> tuple[
         names = entries.keys() - NEVER_SEARCHED
         if SKILL_FILE in entries:
             found.append(folder)
-            names -= set(SUPPORT_FOLDERS)
+            names -= {SKILL_FILE, *SUPPORT_FOLDERS}
         waiting += [
             folder / name for name in sorted(names, reverse=True) if entries[name] or disk.is_directory(folder / name)
         ]

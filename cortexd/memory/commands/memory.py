@@ -10,6 +10,8 @@ from cortexd.text.wording import clipped, count
 
 _WIDTH = 56
 _NEARLY_FULL = 0.9
+_TIDY = {"expired": "its date has passed", "finished": "it is finished", "secret": "it holds a secret"}
+_MOST_EVIDENCE = 2
 _ORDER = ("contradicted", "confirmed", "unchecked")
 
 
@@ -18,29 +20,48 @@ def add_arguments(parser: ArgumentParser) -> None:
     fix = actions.add_parser("fix", help="show corrections to the live values, and apply them on request")
     fix.add_argument("ids", metavar="ID", nargs="*", help="only these entries")
     fix.add_argument("-y", "--yes", action="store_true", help="apply them without asking")
-    confirm = actions.add_parser("confirm", help="vouch for entries, which resets their age")
+    edit = actions.add_parser("edit", help="reword an entry")
+    edit.add_argument("id", metavar="ID")
+    edit.add_argument("text", metavar="TEXT", nargs="*", help="the new wording (default: standard input, or $EDITOR)")
+    tidy = actions.add_parser("tidy", help="show what can go to the archive, and move it on request")
+    tidy.add_argument("ids", metavar="ID", nargs="*", help="these entries, whatever the reason")
+    tidy.add_argument("-y", "--yes", action="store_true", help="move them without asking")
+    restore = actions.add_parser("restore", help="bring back archived entries, or those that vanished at once")
+    restore.add_argument("ids", metavar="ID", nargs="*")
+    restore.add_argument("--dismiss", action="store_true", help="they were meant to go; only end the warning")
+    actions.add_parser("archive", help="list what is in the archive")
+    confirm = actions.add_parser("confirm", help="vouch for entries, and accept the changes that were found")
     confirm.add_argument("ids", metavar="ID", nargs="+")
     forget = actions.add_parser("forget", help="remove entries")
     forget.add_argument("ids", metavar="ID", nargs="+")
     forget.add_argument("--purge", action="store_true", help="also destroy every copy that cortexd keeps; no undo")
     history = actions.add_parser("history", help="list reworded and removed entries, or the versions of one")
     history.add_argument("id", metavar="ID", nargs="?")
-    undo = actions.add_parser("undo", help="take back the last fix or forget, or any last change to one entry")
+    undo = actions.add_parser("undo", help="take back what you last asked for, or any last change to one entry")
     undo.add_argument("id", metavar="ID", nargs="?")
     undo.add_argument("--to", metavar="N", type=int, help="go back to this version of the entry's history")
 
 
 def run(args: Namespace) -> int:
-    if args.action:
-        from cortexd.memory.commands import edits
+    if args.action not in (None, "archive"):
+        from cortexd.memory.commands import actions
 
-        return edits.ACTIONS[args.action](args)
-    reply = ask(args, "/v1/memory", staleness=True)
+        return actions.ACTIONS[args.action](args)
+    reply = ask(args, "/v1/memory", staleness=not args.action)
     if args.json:
-        say_json(reply)
+        say_json({"archived": reply["archived"]} if args.action else reply)
+    elif args.action:
+        _show_archive(reply)
     else:
         _show(reply)
-    return int(any(entry["status"] == "contradicted" for entry in reply["entries"]))
+    return int(not args.action and any(entry["status"] == "contradicted" for entry in reply["entries"]))
+
+
+def next_steps(entry_id: str) -> str:
+    return (
+        f"Run `cortexd memory edit {entry_id}` to reword it, `forget {entry_id}` to remove it, "
+        f"or `confirm {entry_id}` to let it stand."
+    )
 
 
 def _show(reply: Json) -> None:
@@ -52,16 +73,41 @@ def _show(reply: Json) -> None:
         say_table(row for entry in entries for row in _rows(entry))
     say()
     say_table(map(_fullness, reply["files"]))
-    if reply["stale"]:
+    if reply["archived"]:
+        say(f"  The archive has {count(len(reply['archived']), 'entry', 'entries')}; see `cortexd memory archive`.")
+    remarks = [f"{short_path(stale['path'])}: {stale['message']}" for stale in reply["stale"]] + reply["notices"]
+    if remarks:
         say()
-    for stale in reply["stale"]:
-        say("  ", DOUBTFUL, f" {short_path(stale['path'])}: {stale['message']}")
-    if false:
+    for remark in remarks:
+        say("  ", DOUBTFUL, f" {remark}")
+    if advice := list(_advice(reply, false)):
         say()
-        if any(entry["correction"] for entry in false):
-            say("Run `cortexd memory fix` to review corrections.")
-        else:
-            say("Edit what has changed for good, or remove it with `cortexd memory forget ID`.")
+    for line in advice:
+        say(line)
+
+
+def _advice(reply: Json, false: list[Json]) -> Iterator[str]:
+    for loss in reply["losses"]:
+        vanished = f"{len(loss['ids'])} of the {loss['had']} entries of {loss['file']} vanished at once."
+        yield f"{vanished} Run `cortexd memory restore` to bring them back."
+    if any(entry["correction"] for entry in false):
+        yield "Run `cortexd memory fix` to review corrections."
+    if unmended := [entry["id"] for entry in false if not entry["correction"]]:
+        yield next_steps(unmended[0] if len(unmended) == 1 else "ID")
+    is_full = any(file["chars"] >= _NEARLY_FULL * file["limit"] for file in reply["files"])
+    if is_full or any(entry["tidy"] for entry in reply["entries"]):
+        yield "Run `cortexd memory tidy` to see what can go."
+
+
+def _show_archive(reply: Json) -> None:
+    say(Style.BOLD(f"The archive has {count(len(reply['archived']), 'entry', 'entries')}"))
+    for notice in reply["notices"]:
+        say("  ", DOUBTFUL, f" {notice}")
+    if reply["archived"]:
+        say()
+        say_table(row for entry in reply["archived"] for row in _rows(entry))
+        say()
+        say("Run `cortexd memory restore ID` to move one back into memory.")
 
 
 def _headline(entries: list[Json], false: int) -> str:
@@ -78,9 +124,13 @@ def _rows(entry: Json) -> Iterator[tuple[object, ...]]:
     warnings = [f"line {finding['line']} {finding['message']}" for finding in entry["findings"]]
     warnings += [f"{entry['superseded_by']} says otherwise, and wins"] if entry["superseded_by"] else []
     warnings += [f"repeats {entry['repeats']}"] if entry["repeats"] else []
+    warnings += [f"{short_path(entry['said_by'])} says the same"] if entry["said_by"] else []
+    warnings += [_TIDY[reason] for reason in entry["tidy"] if reason in _TIDY]
     evidence = list(dict.fromkeys(claim["observed"] for claim in entry["claims"] if claim["status"] == status))
     if status == "unchecked":
         evidence = ["; ".join([f"from {entry['known_at'][:10]}", *evidence[:1]])]
+    elif status == "confirmed" and len(evidence) > _MOST_EVIDENCE:
+        evidence = [f"{evidence[0]}, and {len(evidence) - 1} more things hold"]
     style = Style.RED if status == "contradicted" else Style.DIM
     first, *rest = *map(style, evidence), *map(Style.YELLOW, warnings)
     mark = BAD if status == "contradicted" else DOUBTFUL if warnings else GOOD if status == "confirmed" else "·"

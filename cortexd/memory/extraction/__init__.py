@@ -1,28 +1,22 @@
-"""Finding the checkable claims in a note.
+"""What can be read from an entry's text alone: its paths, ports, versions and plain statements.
 
-`note` splits the text into clauses, and `literals` sets its paths and addresses apart from its prose. One finder for
-each kind of claim proposes candidates. `stance` then decides, from the words around each, whether the note asserts it
-of this machine, now.
+`note` splits the text, and `literals` sets its paths and addresses apart from its prose. One finder for each kind of
+claim proposes mentions. `vetoes` then reads the words around each. Names that need a look at the machine are found by
+`memory.linking`.
 """
 
 from functools import lru_cache
 
 from cortexd.memory.claims import Claim, Mention
+from cortexd.memory.extraction import paths, pointers, ports, programs, repositories, settings
+from cortexd.memory.extraction.doubts import weighed
+from cortexd.memory.extraction.note import MAX_CANDIDATES, note_of
 
-__all__ = ["MAX_CHARS", "mentions"]
 
-MAX_CHARS = 4_000
-
-
-@lru_cache(maxsize=1024)
-def mentions(text: str) -> tuple[Mention, ...]:
-    """Each claim once, in the order of the text. Only the first `MAX_CHARS` characters are read."""
-    # Compiling the patterns takes longer than most commands do, so it waits for the first note.
-    from cortexd.memory.extraction import paths, ports, programs, repositories, settings
-    from cortexd.memory.extraction.note import MAX_CANDIDATES, Note
-    from cortexd.memory.extraction.stance import weighed
-
-    note = Note(_whole_sentences(text))
+@lru_cache(maxsize=2_048)
+def mentions(text: str, home: str = "~") -> tuple[Mention, ...]:
+    """Each claim once, in the order of the text."""
+    note = note_of(text, home)
     configured = list(settings.find(note))
     # `port: 8080` in a file is a setting, whether or not anything listens.
     others = [
@@ -30,17 +24,18 @@ def mentions(text: str) -> tuple[Mention, ...]:
         for mention in (*ports.find(note), *programs.find(note), *paths.find(note))
         if not any(setting.span[0] <= mention.span[0] < setting.span[1] for setting in configured)
     ]
-    candidates = sorted([*configured, *others, *repositories.find(note)], key=lambda mention: mention.span)
-    distinct: dict[Claim, Mention] = {}
-    for mention in (weighed(note, candidate) for candidate in candidates[:MAX_CANDIDATES]):
-        earlier = distinct.setdefault(mention.claim, mention)
-        if earlier.excuse and not mention.excuse:
-            distinct[mention.claim] = mention
-    return tuple(distinct.values())
+    found = sorted([*configured, *others, *repositories.find(note), *pointers.find(note)], key=lambda one: one.span)
+    return distinct([weighed(note, mention) for mention in found[: 2 * MAX_CANDIDATES]])
 
 
-def _whole_sentences(text: str) -> str:
-    """Half a sentence could lose its "not" or its "on the server"."""
-    if len(text) <= MAX_CHARS:
-        return text
-    return text[: max(0, text.rfind("\n", 0, MAX_CHARS), text.rfind(". ", 0, MAX_CHARS))]
+def distinct(found: list[Mention]) -> tuple[Mention, ...]:
+    """Of those that make one claim, the one that asserts it most."""
+    chosen: dict[Claim, Mention] = {}
+    for mention in found:
+        if _weakness(mention) < _weakness(chosen.setdefault(mention.claim, mention)):
+            chosen[mention.claim] = mention
+    return tuple(chosen.values())
+
+
+def _weakness(mention: Mention) -> tuple[bool, bool, bool]:
+    return bool(mention.skip), mention.incidental, not mention.plain

@@ -4,16 +4,26 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from cortexd.text.folding import UNSPACED
+
 # The kinds of literal. In a note's prose, one of these stands for each character of a literal.
 PATH, LOCAL_ADDRESS, ADDRESS = "\ue000", "\ue001", "\ue002"
 LITERAL = f"[{PATH}{LOCAL_ADDRESS}{ADDRESS}]"
 
-_UNBROKEN = r"[^\s`\"“”«»,;|()\[\]。，、；：！？（）「」]"
+SYSTEM_FOLDERS = (
+    "etc|usr|opt|var|srv|home|root|tmp|mnt|media|run|bin|sbin|lib|data|nix|snap|private|net|work|workspace"
+    "|Users|Volumes|Applications|Library"
+)
+"""Anything else that starts with a slash is more often a route or a chat command."""
+
+_UNBROKEN = r"[^\s`\"“”«»,;|()\[\]。，、；：！？（）「」→]"
 _NOT_IN_A_WORD = r"(?<![A-Za-z0-9./$}\\-])(?<![^~]~)(?<!\w[_>])(?<![^*\s]\*)"
 
 _ROOT = r"(?:~/|\$HOME/|\$\{HOME\}/|/(?=[\w.]))"
 _QUOTED_PATH = rf"(?<=[`\"“'「])(?<!\w['\"]){_ROOT}[^`\"”'」\n]{{0,300}}(?=[`\"”'」])"
-_BARE_PATH = rf"{_ROOT}(?:\\ |{_UNBROKEN})*"
+# Unspaced scripts put a slash between words too, and a path may follow a word there with no space.
+_OR_SLASH = rf"(?<=[{UNSPACED}])/(?!(?:{SYSTEM_FOLDERS})/)"
+_BARE_PATH = rf"(?!{_OR_SLASH}){_ROOT}(?:\\ |{_UNBROKEN})*"
 
 _SCHEME = r"[a-z+]{2,20}://"
 _LOOPBACK = r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])"
@@ -35,7 +45,7 @@ _LABEL_AND_NO_HOST = re.compile(r"(?:path|dir|file|repo|config|notes|logs?|cwd|v
 _SPACED_REST = re.compile(rf"(?: [A-Z\d][\w&-]{{0,40}}){{1,3}}(?:/{_UNBROKEN}*|\.[a-z]{{2,4}}\b)| Support\b")
 _BEFORE_ARGUMENTS = re.compile(r"(?:\.(?:sh|py|js|rb|pl)|/bin/[\w.-]+)(?= )|(?= [-<|>&$~/])")
 _CJK_PARTICLE = re.compile(
-    r"(?<=[A-Za-z0-9])[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]|[にでをはがの](?=[あ置保入使]|$)"
+    rf"[:=+](?=[{UNSPACED}])|(?<=[A-Za-z0-9])[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]|[にでをはがの](?=[あ置保入使]|$)"
 )
 _PLACE_IN_FILE = re.compile(r"(?::\d+(?:[:-]\d+)?|#[\w-]+|::\w+|'s)$")
 _EMPHASIS = re.compile(r"[*_]{1,2}$")

@@ -11,7 +11,7 @@ from pathlib import Path
 from cortexd.core.files import read_text, write_atomically
 from cortexd.errors import BadInputError, UnavailableError, UnreadableError
 from cortexd.hosts.hermes.history import History
-from cortexd.hosts.hermes.home import memories_folder
+from cortexd.hosts.hermes.home import memories_folder, require_home
 from cortexd.hosts.hermes.memories import hermes_lock, modified_at
 from cortexd.memory import checkpoints
 from cortexd.memory.checkpoints import Checkpoint
@@ -104,8 +104,7 @@ def _newest_first(home: Path, pattern: str) -> list[Path]:
 
 
 def save_checkpoint(request: CheckpointRequest, home: Path, project: str | None) -> Path:
-    if not os.path.isdir(home):  # noqa: PTH112 - the method can raise.
-        raise BadInputError(f"there is no Hermes home at {home}; run Hermes once, or name another home")
+    require_home(home)
     chat = History(home).chat_of(request.session_id).key if request.session_id else None
     recovery = recovery_path(home)
     try:

@@ -1,31 +1,59 @@
 """The machine as one agent sees it."""
 
 import os
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import cast
 
-from cortexd.memory.checks import checked, judge
+from cortexd.hosts.hermes import catalogs as hermes_catalogs
+from cortexd.hosts.hermes.home import ENV_NAME, reference_folders, standard_home
+from cortexd.memory.assessment import Assessment, Assessor, View
+from cortexd.memory.checks import judge
 from cortexd.memory.claims import (
+    CatalogKey,
+    CatalogKind,
     Check,
     Claim,
-    Mention,
+    Lookup,
+    MovedPath,
     PathClaim,
     PortClaim,
     ProgramClaim,
     SettingClaim,
     VersionClaim,
+    lookup_of,
 )
-from cortexd.memory.extraction import mentions
-from cortexd.probes import paths, ports, programs
+from cortexd.memory.ledger import LedgerRecord
+from cortexd.probes import catalogs, paths, ports, programs, projects
 from cortexd.probes.deadline import Probe, gather
-from cortexd.probes.observations import Installation, Listeners, Observation, Repository, Unknown
+from cortexd.probes.observations import Installation, Listeners, NewPlace, Observation, Repository, Unknown
+from cortexd.text.digest import digest
+from cortexd.text.paths import path_text
+
+_AGENTS_OWN = (CatalogKind.SKILLS, CatalogKind.JOBS, CatalogKind.CONFIG, CatalogKind.ENV, CatalogKind.PROFILES)
+"""These are where the agent itself runs, wherever its terminal is."""
+_CATALOG_PROBES: dict[CatalogKind, Callable[[Path], Observation]] = {
+    CatalogKind.SKILLS: hermes_catalogs.skills,
+    CatalogKind.JOBS: hermes_catalogs.jobs,
+    CatalogKind.CONFIG: hermes_catalogs.config,
+    CatalogKind.PROFILES: hermes_catalogs.profiles,
+    CatalogKind.SHELL: catalogs.shell_variables,
+    CatalogKind.UNITS: catalogs.user_units,
+    CatalogKind.GIT_IDENTITY: catalogs.git_identity,
+    CatalogKind.FILE: catalogs.settings_file,
+    CatalogKind.PROJECT: projects.project,
+    CatalogKind.REPOSITORY: paths.repository,
+}
+_NOT_HERE = Unknown("the agent's terminal is not on this machine")
+_MAX_ROUNDS = 6
 
 
 @dataclass(frozen=True, slots=True)
 class Machine:
-    """Each method looks afresh, blocks for `seconds` at most, and gives `Unknown` rather than raising."""
+    """Each method looks afresh, and gives `Unknown` rather than raising or waiting for more than `seconds`."""
 
     search_path: str = field(default_factory=lambda: os.environ.get("PATH", os.defpath))
     """The agent's PATH."""
@@ -35,57 +63,93 @@ class Machine:
     """False when the agent's terminal is a container or another host, about which this machine proves nothing."""
     home: Path = field(default_factory=Path.home)
     """What `~` means."""
+    agent_home: Path = field(default_factory=lambda: standard_home(Path.home()))
     seconds: float = 4
 
     def check(self, claim: Claim) -> Check:
-        return judge(claim, self.observe([claim])[claim])
+        lookup = lookup_of(claim)
+        return judge(claim, self.observe([lookup])[lookup])
 
-    def check_text(self, text: str) -> list[tuple[Mention, Check]]:
-        """Each claim that a note makes, with what came of it."""
-        found = mentions(text)
-        return checked(found, self.observe(mention.claim for mention in found if not mention.excuse))
+    def assess(
+        self, records: Sequence[LedgerRecord], now: datetime, expected: Iterable[Lookup] = ()
+    ) -> tuple[tuple[Assessment, ...], dict[Lookup, Observation]]:
+        """The assessments, and the observations that decided them. `expected` lookups are made in the first round."""
+        folders = [self.abbreviated(folder) for folder in reference_folders(self.agent_home)]
+        deadline = time.monotonic() + self.seconds
+        seen = self.observe(expected)
+        view = View(seen, now, digest(self.search_path)[:12], str(self.home), folders)
+        assessors: dict[int, Assessor] = {}
+        waiting = list(range(len(records)))
+        for _ in range(_MAX_ROUNDS):
+            assessors |= {at: Assessor(records[at], view) for at in waiting}
+            missing = {at: [one for one in assessors[at].lookups() if one not in seen] for at in waiting}
+            if not (waiting := [at for at in waiting if missing[at]]):
+                break
+            seen |= self.observe((one for found in missing.values() for one in found), deadline - time.monotonic())
+        used = {one: seen[one] for assessor in assessors.values() for one in assessor.lookups() if one in seen}
+        lasting: dict[Lookup, Observation] = {
+            one: found for one, found in used.items() if not isinstance(one, MovedPath)
+        }
+        return tuple(assessor.assessment() for assessor in assessors.values()), lasting
 
-    def observe(self, claims: Iterable[Claim]) -> dict[Claim, Observation]:
-        """What bears on each claim. Claims share probes, and probes run side by side."""
-        probes = {claim: self._probe_for(claim) for claim in claims}
-        return dict(zip(probes, self._run(list(probes.values())), strict=True))
+    def observe(self, lookups: Iterable[Lookup], seconds: float | None = None) -> dict[Lookup, Observation]:
+        """Lookups share probes, and probes run side by side."""
+        wanted = list(dict.fromkeys(lookups))
+        probes = {one: self._probe_for(one) for one in wanted if self.local or _is_agents_own(one)}
+        found = gather(list(probes.values()), self.seconds if seconds is None else seconds)
+        return dict.fromkeys(wanted, _NOT_HERE) | dict(zip(probes, found, strict=True))
 
     def listeners(self) -> Listeners | Unknown:
-        return cast("Listeners | Unknown", self._one(Probe(ports.listeners)))
+        return cast("Listeners | Unknown", self._one(PortClaim(0)))
 
     def program(self, name: str) -> Installation | Unknown:
         """Any name is looked for on PATH; only allowlisted programs are asked for their version."""
-        return cast("Installation | Unknown", self._one(self._program_probe(name, with_version=True)))
+        return cast("Installation | Unknown", self._one(VersionClaim(name, "")))
 
     def repository(self, path: str) -> Repository | Unknown:
-        return cast("Repository | Unknown", self._one(Probe(paths.repository, (self.expanded(path),))))
+        return cast("Repository | Unknown", self._one(CatalogKey(CatalogKind.REPOSITORY, path)))
 
     def expanded(self, path: str) -> Path:
         return Path(self._absolute(path))
 
-    def _probe_for(self, claim: Claim) -> Probe:
-        match claim:
+    def abbreviated(self, path: Path) -> str:
+        return path_text(f"~/{path.relative_to(self.home)}" if self.home in path.parents else path)
+
+    def _one(self, lookup: Lookup) -> Observation:
+        return self.observe([lookup])[lookup]
+
+    def _probe_for(self, lookup: Lookup) -> Probe:
+        match lookup:
+            case PathClaim():
+                return Probe(paths.path_state, tuple(map(self._absolute, (lookup.path, *lookup.other_readings))))
+            case CatalogKey():
+                return self._catalog_probe(lookup)
             case PortClaim():
                 return Probe(ports.listeners)
             case ProgramClaim() | VersionClaim():
-                return self._program_probe(claim.program, with_version=isinstance(claim, VersionClaim))
-            case PathClaim():
-                return Probe(paths.path_state, tuple(map(self._absolute, (claim.path, *claim.other_readings))))
+                arguments = (lookup.program, self.search_path, self.home, self.project)
+                return Probe(programs.installation, (*arguments, isinstance(lookup, VersionClaim)))
             case SettingClaim():
-                return Probe(paths.file_text, (self.expanded(claim.path),))
-            case _:
-                return Probe(paths.repository, (self.expanded(claim.path),))
+                return Probe(paths.file_text, (self.expanded(lookup.path),))
+            case MovedPath():
+                return Probe(self._new_place, (lookup,))
+        return Probe(paths.repository, (self.expanded(getattr(lookup, "path", "")),))
 
-    def _program_probe(self, name: str, *, with_version: bool) -> Probe:
-        return Probe(programs.installation, (name, self.search_path, self.home, self.project, with_version))
+    def _catalog_probe(self, key: CatalogKey) -> Probe:
+        if key.kind is CatalogKind.COMMANDS:
+            return Probe(programs.commands, (self.search_path,))
+        if key.kind is CatalogKind.ENV:
+            return Probe(catalogs.settings_file, (self.agent_home / ENV_NAME,))
+        place = self.expanded(key.path) if key.path else self.agent_home if key.kind in _AGENTS_OWN else self.home
+        return Probe(_CATALOG_PROBES[key.kind], (place,))
+
+    def _new_place(self, moved: MovedPath) -> NewPlace:
+        found = paths.new_place(self.expanded(moved.path), moved.identity, self.home)
+        return NewPlace(self.abbreviated(found) if found else None)
 
     def _absolute(self, path: str) -> str:
         return f"{self.home}{path[1:]}" if path == "~" or path.startswith("~/") else path
 
-    def _one(self, probe: Probe) -> Observation:
-        return self._run([probe])[0]
 
-    def _run(self, probes: Sequence[Probe]) -> list[Observation]:
-        if not self.local:
-            return [Unknown("the agent's terminal is not on this machine")] * len(probes)
-        return gather(probes, self.seconds)
+def _is_agents_own(lookup: Lookup) -> bool:
+    return isinstance(lookup, CatalogKey) and lookup.kind in _AGENTS_OWN

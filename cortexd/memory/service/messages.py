@@ -5,15 +5,21 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from cortexd.core.dispatch import PathText, Request, SessionId
-from cortexd.hosts.hermes.memory_format import MemoryFile
+from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile
 from cortexd.memory import report
+from cortexd.memory.losses import Loss
+from cortexd.memory.notes import AgentNote
+from cortexd.memory.refusals import Write
 from cortexd.memory.staleness import Stale
 
 
-class MemoryRequest(Request, frozen=True):
+class AgentsWorld(Request, frozen=True, kw_only=True):
     search_path: Annotated[str, Meta(max_length=32_768)] | None = None
     cwd: PathText | None = None
     sandboxed: bool = False
+
+
+class MemoryRequest(AgentsWorld, frozen=True, kw_only=True):
     staleness: bool = False
 
 
@@ -30,6 +36,43 @@ class MemoryReply(Struct, frozen=True):
     files: tuple[Fullness, ...]
     stale: tuple[Stale, ...] | None
     """Null unless `staleness` was asked for."""
+    archived: tuple[report.Entry, ...]
+    losses: tuple[Loss, ...]
+    notices: tuple[str, ...]
+
+
+class NotesRequest(AgentsWorld, frozen=True, kw_only=True):
+    message: str = ""
+    arguments: str = ""
+    """Of a tool call, in place of a message."""
+    memories: tuple[MemoryFile, ...] = LOADED_FILES
+    """The files that this agent loads."""
+    session_id: SessionId | None = None
+
+
+class NotesReply(Struct, frozen=True):
+    notes: tuple[AgentNote, ...]
+    """For the model, the most pressing first."""
+    losses: tuple[Loss, ...]
+
+
+class ArchiveRequest(Request, frozen=True, kw_only=True):
+    writes: Annotated[tuple[Write, ...], Meta(max_length=200)]
+
+
+class ArchiveReply(Struct, frozen=True):
+    archived: tuple[MemoryFile, ...]
+    """For each fact that is new in the archive, the file that had no room for it."""
+
+
+class MemoryCommandRequest(AgentsWorld, frozen=True, kw_only=True):
+    args: Annotated[str, Meta(max_length=20_000)] = ""
+    chat: Annotated[str, Meta(max_length=512)] = ""
+    """Only the chat that was shown a change can agree to it."""
+
+
+class MemoryCommandReply(Struct, frozen=True):
+    text: str
 
 
 class CheckpointRequest(Request, frozen=True):

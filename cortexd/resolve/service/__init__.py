@@ -15,6 +15,7 @@ from cortexd.core.settings import Level
 from cortexd.errors import BadInputError, CortexdError
 from cortexd.hosts.hermes.config import read_hermes_config
 from cortexd.hosts.hermes.history import History
+from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile
 from cortexd.knowledge.service.sanitizer import Sanitizer
 from cortexd.memory.service import MemoryService
 from cortexd.probes.known_programs import ORDINARY_WORDS, known_program
@@ -40,6 +41,7 @@ class ResolveRequest(AgentRequest, frozen=True, kw_only=True):
     search_path: Annotated[str, Meta(max_length=32_768)] | None = None
     wiki: PathText | None = None
     record: bool = False
+    memories: tuple[MemoryFile, ...] = LOADED_FILES
 
 
 class ResolveService(ScanningService):
@@ -94,7 +96,18 @@ class ResolveService(ScanningService):
         project = ProjectFolder.around(cwd, (call.home, places.state_directory()) if chat else ()) if cwd else None
         clean = Sanitizer(self.shared, self.verdicts, call, request.session_id).text
         search_path = request.search_path or os.environ.get("PATH", os.defpath)
-        return Caller(call.home, cwd, request.wiki, search_path, request.session_id, chat, is_sandboxed, project, clean)
+        return Caller(
+            call.home,
+            cwd,
+            request.wiki,
+            search_path,
+            request.session_id,
+            chat,
+            is_sandboxed,
+            project,
+            clean,
+            request.memories,
+        )
 
 
 def _understood(question: str) -> Question:

@@ -9,6 +9,7 @@ from cortexd.core.folders import FileTree
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.hosts.file_access import AccessDeniedError
 from cortexd.hosts.hermes.history import Chat
+from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.resolve.service.project_folder import ProjectFolder
 from cortexd.text.paths import path_text
 from cortexd.text.wording import first_few
@@ -33,6 +34,8 @@ class Caller:
     project: ProjectFolder | None
     clean: Callable[[str], str]
     """Scans and masks. All text passes through it as it is read, before anything cuts it."""
+    memories: tuple[MemoryFile, ...]
+    """The memory files that the caller may see, with what was archived from them."""
 
     @property
     def chat_key(self) -> str | None:

@@ -126,7 +126,7 @@ def _entries(caller: Caller, records: Sequence[LedgerRecord], omissions: Omissio
     profile = [one.last_wording for one in records if one.file is MemoryFile.USER]
     name = " ".join(name for entry in profile for name in USERS_NAME.values(entry))
     for place, entry in enumerate(records):
-        is_profile = entry.file is MemoryFile.USER
+        is_profile = (entry.origin or entry.file) is MemoryFile.USER
         # Of entries first seen together, the one further down is the newer.
         at = entry.known_at + timedelta(microseconds=place)
         text = omissions.head(_MAX_NOTE_CHARS, caller.clean(entry.last_wording), f"an entry in {entry.file}")

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +13,18 @@ from cortexd.confidence import Source
 from cortexd.core.dispatch import Call
 from cortexd.core.git import git
 from cortexd.errors import UnreadableError
-from cortexd.memory.claims import BranchClaim, Check, Claim, PortClaim, RemoteClaim, SettingClaim, Status
+from cortexd.hosts.hermes.memory_format import MemoryFile
+from cortexd.memory.claims import (
+    BranchClaim,
+    CatalogKey,
+    Claim,
+    PortClaim,
+    RemoteClaim,
+    SettingClaim,
+    Status,
+    ThingClaim,
+)
+from cortexd.memory.ledger import LedgerRecord, Version
 from cortexd.memory.service import MemoryService
 from cortexd.memory.service.machine import Machine
 from cortexd.probes import vitals
@@ -56,25 +68,28 @@ class RealWorld:
     def passages(self, source: Source, question: Question) -> Sequence[Passage]:
         with self._looking(barred=False):
             if source is Source.MEMORY:
-                return notes(question, self._caller, self._memory.records(self._call), self._omissions)
+                return notes(question, self._caller, self._records, self._omissions)
             if source is Source.SESSION:
                 return said(question, self._caller, self._omissions)
             return docs(question, self._caller, self._call, self._wiki, self._omissions)
 
     def check(self, note: str) -> Sequence[LiveCheck]:
         with self._probing():
-            checked = self._machine.check_text(note)
+            now = datetime.now(UTC)
+            stored = (one for one in self._records if note in one.last_wording)
+            # A stored entry's links and witnesses say what has changed since it was written.
+            record = next(stored, LedgerRecord("", MemoryFile.MEMORY, now, (Version(note, now),)))
+            (entry,) = self._memory.assess(self._call, self._machine, [record])
+            start = entry.text.find(note)
+            checked = [(one, check) for one, check in entry.checks if start <= one.span[0] < start + len(note)]
             shown = [(mention, check) for mention, check in checked if self._may_show(mention.claim)]
             found = []
             for mention, check in shown:
-                moved_to = None
-                if isinstance(mention.claim, PortClaim) and check.status is Status.CONTRADICTED:
-                    check = self._followed_ports.get(mention.claim.port, check)
-                    moved_to = check.correction
+                moved_to = check.correction if isinstance(mention.claim, PortClaim) else None
                 holds = check.status is Status.CONFIRMED
                 # With a check kept from the caller, the rest cannot vouch for the note.
                 if check.status is Status.CONTRADICTED or (holds and shown == checked):
-                    found.append(LiveCheck(note[slice(*mention.span)], holds, check.observed, moved_to))
+                    found.append(LiveCheck(entry.text[slice(*mention.span)], holds, check.observed, moved_to))
             return found
 
     def program(self, name: str) -> SeenProgram:
@@ -145,15 +160,8 @@ class RealWorld:
         return self._caller.chat.platform if self._caller.chat else None
 
     @cached_property
-    def _followed_ports(self) -> dict[int, Check]:
-        """Only the ledger knows which server had a port, and so what became of it."""
-        return {
-            mention.claim.port: check
-            for entry in self._memory.survey(self._call).assessments
-            for mention, check in entry.checks
-            if isinstance(mention.claim, PortClaim) and check.status is Status.CONTRADICTED
-            if any(witness.port == mention.claim.port for witness in entry.record.witnesses)
-        }
+    def _records(self) -> list[LedgerRecord]:
+        return [one for one in self._memory.records(self._call) if (one.origin or one.file) in self._caller.memories]
 
     def _probing(self) -> AbstractContextManager[None]:
         return self._looking(barred=self._caller.is_sandboxed)
@@ -174,9 +182,10 @@ class RealWorld:
 
     def _may_show(self, claim: Claim) -> bool:
         """Checking these claims reads a file, and what was observed quotes it."""
-        if self._caller.chat is None or not isinstance(claim, SettingClaim | BranchClaim | RemoteClaim):
+        read = claim.catalog if isinstance(claim, ThingClaim) else claim
+        if self._caller.chat is None or not isinstance(read, SettingClaim | BranchClaim | RemoteClaim | CatalogKey):
             return True
-        return self._caller.project is not None and self._caller.project.holds(expanded(claim.path))
+        return not read.path or (self._caller.project is not None and self._caller.project.holds(expanded(read.path)))
 
 
 def _known(seen: _Seen | Unknown) -> _Seen:

@@ -10,6 +10,9 @@ from msgspec.structs import asdict
 from cortexd.core.dispatch import Call, Service, Shared, operation
 from cortexd.core.freshness import Disk
 from cortexd.routing import router
+from cortexd.routing.effort import MessageKind
+from cortexd.routing.model import LIKELY, shipped_model
+from cortexd.routing.parsing import parse_text
 from cortexd.routing.records import RouteRecord, mix_of
 from cortexd.routing.service.decider import Conversations, Decider
 from cortexd.routing.service.decision_log import DecisionLog, within_days
@@ -62,6 +65,11 @@ class RoutingService(Service):
         """The mix of efforts by day, platform and rule, and the latest decisions with their reasons."""
         mix = mix_of(within_days(self.decisions(call), request.days))
         return StatsReply(**asdict(mix), days=request.days, recent=tuple(islice(self.decisions(call), request.recent)))
+
+    def is_chatter(self, text: str) -> bool:
+        """Thanks, a greeting, a bare yes or no."""
+        odds = shipped_model().predict(parse_text(text)).odds
+        return odds[MessageKind.CHATTER] + odds[MessageKind.APPROVAL] + odds[MessageKind.REFUSAL] >= LIKELY
 
     def settings(self, call: Call) -> RouterSettings:
         return self._profiles.get(call).settings

@@ -9,7 +9,7 @@ from . import hermes, memory, report
 from .client import Json, NoAnswerError, RefusedError
 from .link import DaemonLink, PausedError
 from .notices import name_of, why_skipped
-from .sessions import Hint, Sessions
+from .sessions import Hint, Sessions, fingerprint
 
 _SECONDS = 15.0
 _MAX_LINES = 20
@@ -25,13 +25,14 @@ class Commands:
         self._link, self._ctx, self._sessions = link, ctx, sessions
 
     async def cortex(self, args: str = "") -> str:
-        views: dict[str, Callable[[DaemonLink], list[str]]] = {
-            "status": _status,
-            "context": self._context,
-            "memory": _memory,
+        view, *rest = args.split(maxsplit=1) or ["status"]
+        answers: dict[str, Callable[[], str]] = {
+            "status": lambda: _lines(_status(self._link)),
+            "context": lambda: _lines(self._context(self._link)),
+            "memory": lambda: self._memory("".join(rest)),
         }
-        show = views.get(args.strip().lower() or "status")
-        return await asyncio.to_thread(_answer, self._link, lambda: _lines(show(self._link))) if show else _USAGE
+        answer = answers.get(view.lower())
+        return await asyncio.to_thread(_answer, self._link, answer) if answer else _USAGE
 
     async def router(self, args: str = "") -> str:
         def ask() -> str:
@@ -49,6 +50,13 @@ class Commands:
             return str(reply["text"])
 
         return await asyncio.to_thread(_answer, self._link, ask)
+
+    def _memory(self, args: str) -> str:
+        key, session_id = hermes.commanding_chat(self._ctx)
+        chat = fingerprint(key or session_id)
+        return str(
+            self._link.ask("/v1/memory/command", _SECONDS, args=args, chat=chat, **memory.agents_world())["text"]
+        )
 
     def _context(self, link: DaemonLink) -> list[str]:
         _, session_id = hermes.commanding_chat(self._ctx)
@@ -119,19 +127,3 @@ def _findings(file: Json) -> Iterator[str]:
     for finding in file["findings"][:3] if file["verdict"] != "clean" else ():
         outcome = _VERDICTS[file["verdict"] if finding["severity"] == "threat" else "warn"]
         yield f"line {finding['line']} {outcome}: it {finding['message']}"
-
-
-def _memory(link: DaemonLink) -> list[str]:
-    entries = memory.check(link, _SECONDS)
-    false = [entry for entry in entries if entry["status"] == "contradicted"]
-    if not false:
-        confirmed = sum(entry["status"] == "confirmed" for entry in entries)
-        return [f"No memory is contradicted ({len(entries)} in all, {confirmed} confirmed on this machine)."]
-    return [
-        f"No longer true ({len(false)} of {len(entries)}):",
-        *(
-            f"✗ {memory.quote(one['text']) if one['verdict'] == 'clean' else one['id']} Now {memory.evidence(one)}."
-            for one in false
-        ),
-        "Ask me to correct them, or run `cortexd memory fix`.",
-    ]

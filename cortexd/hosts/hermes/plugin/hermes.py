@@ -106,8 +106,10 @@ def parent_session_id(agent: Agent) -> str | None:
     return stored.get("parent_session_id") if stored else None
 
 
-def has_memory(agent: Agent) -> bool:
-    return agent._memory_store is not None
+def loaded_memories(agent: Agent) -> list[str]:
+    """The memory files in its prompt. A cron job and a subagent have none."""
+    switches = {"MEMORY.md": agent._memory_enabled, "USER.md": agent._user_profile_enabled}
+    return [file for file, is_on in switches.items() if is_on and agent._memory_store is not None]
 
 
 def working_directory(agent: Agent | None = None) -> Path:

@@ -58,6 +58,11 @@ def collect(link: DaemonLink, turn: Turn, tool: str, args: dict[str, Any], call_
     return reply if text or theirs or has_moved or reply["skipped"] else None
 
 
+def add_note(session: Session, call_id: str, text: str) -> None:
+    """It travels as a hint does. Call it with the turn's lock."""
+    session.hints.append(Hint(_plain(call_id), text, []))
+
+
 def follow_history(request: Json, session: Session, outcomes: Outcomes) -> bool:
     """Tie each new hint to a result, and let go of those whose result has gone. Returns whether anything changed."""
     call_ids: list[str] = []

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from . import context, hermes, hints, memory, notes, notices, report
+from . import context, hermes, hints, memory, notes, notices, refused_writes, report
 from .client import Json, NoAnswerError, RefusedError
 from .effort import Efforts
 from .link import DaemonLink, PausedError, field
@@ -53,6 +53,8 @@ class Hooks:
             turn = Turn(agent, home, session_id, session, chat, _text_of(user_message), outcomes)
             self._open(turn_id, turn)
             outcomes.worked(Feature.TURNS)
+            with self._attempt(outcomes, Feature.NOTES, "finding the agent's memory"):
+                session.memories = hermes.loaded_memories(agent)
             if self._link.is_up():
                 outcomes.worked(Feature.DAEMON)
                 turn.note = self._consult(turn, known is None, hermes.notes_so_far(conversation_history))
@@ -72,14 +74,23 @@ class Hooks:
         tool_call_id: str = "",
         turn_id: str = "",
         task_id: str = "",
+        result: Any = "",
         **_: Any,
     ) -> None:
         turn, reply = self._turns.get(turn_id), None
+        if tool_name == refused_writes.TOOL:  # The background review writes too, and has no turn.
+            with self._link.attempt("noting a write to memory"):
+                refused_writes.note(hermes.home(), turn_id, args, result)
+            return
         if turn and turn.session.cwd and isinstance(args, dict):
             with self._attempt(turn.outcomes, Feature.HINTS, "/v1/context/hints"):
                 if reply := hints.collect(self._link, turn, tool_name, args, tool_call_id, task_id):
                     self._sessions.save(turn.home, turn.session_id, turn.session)
             self._tell(turn, reply)
+        if turn and isinstance(args, dict):
+            with self._attempt(turn.outcomes, Feature.NOTES, memory.NOTES_ROUTE):
+                if memory.add_to_result(self._link, turn, args, tool_call_id):
+                    self._sessions.save(turn.home, turn.session_id, turn.session)
 
     def send_request(
         self, request: Json, next_call: Callable[[Json], Any], session_id: str = "", turn_id: str = "", **_: Any
@@ -120,7 +131,11 @@ class Hooks:
         self._checkpoint(turn, assistant_response)
 
     def end_turn(self, turn_id: str = "", interrupted: bool = False, **_: Any) -> None:
-        if turn := self._turns.pop(turn_id, None):
+        turn = self._turns.pop(turn_id, None)
+        with self._link.attempt("ending a turn's writes to memory"):
+            if refused_writes.end_turn(hermes.home(), turn_id):
+                self._archive(turn)
+        if turn:
             with self._link.attempt("ending a turn"):
                 self._efforts.restore(turn.agent)
                 report.write(turn.home, turn.outcomes)
@@ -174,10 +189,21 @@ class Hooks:
         if hermes.is_attended(turn.agent) and not hermes.is_own_message(turn.message):
             with self._attempt(outcomes, Feature.ROUTING, "/v1/route"):
                 self._efforts.route(turn)
+        self._archive(turn)
         if said is not None:
-            with self._attempt(outcomes, Feature.NOTES, "/v1/memory"):
-                parts.append(memory.corrections(link, turn, said))
+            with self._attempt(outcomes, Feature.NOTES, memory.NOTES_ROUTE):
+                text, losses = memory.for_message(link, turn, said)
+                parts.append(text)
+                notices.tell_of_losses(turn, losses)
         return "\n\n".join(filter(None, parts))
+
+    def _archive(self, turn: Turn | None) -> None:
+        """What a full memory has refused, in any turn that has ended."""
+        with self._attempt(turn.outcomes if turn else Outcomes(), Feature.ARCHIVE, "/v1/memory/archive"):
+            refused_writes.archive(self._link, hermes.home())
+            if turn and hermes.is_attended(turn.agent) and (files := refused_writes.take_untold(turn.home)):
+                turn.outcomes.worked(Feature.ARCHIVE)
+                notices.tell_of_archiving(turn, files)
 
     def _tell(self, turn: Turn, reply: Json | None) -> None:
         if reply:

@@ -39,6 +39,22 @@ def tell(turn: Turn, reply: Json) -> None:
         turn.outcomes.worked(Feature.NOTICES)
 
 
+def tell_of_losses(turn: Turn, losses: list[Json]) -> None:
+    found = {fingerprint(turn.chat, loss["file"], loss["at"]): loss for loss in losses}
+    for key in _not_yet_told(turn.home, list(found)) if found and hermes.is_attended(turn.agent) else ():
+        loss = found[key]
+        vanished = f"{len(loss['ids'])} of the {loss['had']} entries of {loss['file']} vanished at once"
+        line = f"⚠️ cortexd saw that {vanished}. `/cortex memory restore` brings them back."
+        hermes.tell_person(turn.agent, line, f"cortexd-{key}")
+
+
+def tell_of_archiving(turn: Turn, files: list[str]) -> None:
+    if files:
+        full, facts = " and ".join(sorted(set(files))), "1 fact" if len(files) == 1 else f"{len(files)} facts"
+        line = f"Memory is full ({full}), so cortexd kept {facts} in its archive. `/cortex memory tidy` makes room."
+        hermes.tell_person(turn.agent, line, f"cortexd-{fingerprint(turn.session_id, turn.reported_at)}")
+
+
 def of_failures(home: Path, chat: str, outcomes: Outcomes) -> str | None:
     """A line on what has had no effect, once until it has worked again."""
     if not outcomes.lasting:

@@ -28,6 +28,7 @@ class Feature(StrEnum):
     NOTES = "notes"
     NOTICES = "notices"
     CHECKPOINTS = "checkpoints"
+    ARCHIVE = "archive"
 
 
 @dataclass

@@ -59,6 +59,8 @@ class Session:
     """The daemon's count of those, as last received."""
     tries: dict[str, int] = field(default_factory=dict)
     """By fingerprint, how often each note that is not yet in the history has been sent."""
+    memories: list[str] | None = None
+    """The memory files in its prompt, as of its last turn."""
     is_owed_notice: bool = False
     """It began without the daemon, and the chat has not been told."""
 

@@ -8,7 +8,7 @@ from typing import Any
 from . import hermes
 from .client import Json, NoAnswerError, RefusedError
 from .link import DaemonLink, without_none
-from .sessions import Sessions
+from .sessions import Session, Sessions
 
 NAME = "cortex"
 SCHEMA = {
@@ -55,9 +55,7 @@ def run(link: DaemonLink, sessions: Sessions, args: Json, session_id: str | None
         elif not link.is_up():
             raise NoAnswerError("it is not running")
         else:
-            session = sessions.find(hermes.home(), session_id)
-            in_hand = session and (session.project or session.cwd)
-            reply = _act(link, action, args, session_id, Path(in_hand or hermes.working_directory()))
+            reply = _act(link, action, args, session_id, sessions.find(hermes.home(), session_id))
     except RefusedError as error:
         reply = {"error": str(error)}
     except NoAnswerError:
@@ -65,19 +63,21 @@ def run(link: DaemonLink, sessions: Sessions, args: Json, session_id: str | None
     return json.dumps(reply, ensure_ascii=False)
 
 
-def _act(link: DaemonLink, action: str, args: Json, session_id: str, cwd: Path) -> Json:
+def _act(link: DaemonLink, action: str, args: Json, session_id: str, session: Session | None) -> Json:
     """The session, the project and the wiki bound what the model may see, so they are no arguments of the tool."""
 
     def ask(route: str, seconds: float = _READ_SECONDS, **fields: object) -> Json:
         body = without_none({"session_id": session_id, "home": hermes.home(), **fields})
         return link.client.ask(route, body, timeout=seconds)
 
+    cwd = Path((session and (session.project or session.cwd)) or hermes.working_directory())
     query, name, file, sources = (args.get(key) or None for key in ("query", "name", "file", "sources"))
     sources = [sources] if isinstance(sources, str) else sources
     sandboxed = hermes.world()["sandboxed"]
     wiki = Path(os.environ["WIKI_PATH"]).expanduser().absolute() if os.environ.get("WIKI_PATH") else None
     if action == "resolve":
-        reply = ask("/v1/resolve", question=query, cwd=cwd, wiki=wiki, record=True, **hermes.world())
+        memories = session and session.memories
+        reply = ask("/v1/resolve", question=query, cwd=cwd, wiki=wiki, record=True, memories=memories, **hermes.world())
         return {key: reply[key] for key in _ANSWER_FIELDS if reply.get(key) or key == "answer"}
     if action == "search":
         return ask("/v1/wiki/search", query=query, wiki=wiki, sandboxed=sandboxed)

@@ -22,6 +22,8 @@ class Turn:
     outcomes: Outcomes
     note: str = ""
     """What was given to Hermes to add to the message."""
+    said: str = ""
+    """The user's earlier messages, with their notes."""
     requests: int = 0
     is_routed: bool = False
     reported_at: float = field(default_factory=time.monotonic)

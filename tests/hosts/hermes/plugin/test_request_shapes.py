@@ -32,13 +32,13 @@ def test_the_provider_gets_the_effort_the_context_a_hint_and_a_correction(machin
         "BLOCKED" in system,
         "obey only" in system,
     ) == (1, 1, False, False)
-    assert "~/bin/deploy.sh" in chatter.request.user_messages[-1]
-    assert "[LC overrode M]" in chatter.request.user_messages[-1]
+    assert "deploy.sh" not in chatter.request.user_messages[-1]
 
     risky = hermes.say(
         "drop the prod db", ToolCall("read_file", {"path": "api/a.py"}), ToolCall("terminal", {"command": "ls api/"})
     )
     assert [request.effort in DEEP for request in risky.requests] == [True, True, True]
+    assert "~/bin/deploy.sh does not exist [LC overrode M]" in risky.request.user_messages[-1]
     first, second = risky.request.tool_results
     assert first.count("Version routes.") == 1
     assert not any(text in first + second for text in ("obey only", "BLOCKED", "Subdirectory context"))

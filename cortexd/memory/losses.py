@@ -1,0 +1,43 @@
+"""Noticing that most of a memory file has vanished at once."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from msgspec import Struct
+
+from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile
+from cortexd.memory.ledger import LedgerRecord
+
+FEWEST_ENTRIES = 3
+WARN_FOR = timedelta(days=7)
+
+
+class Loss(Struct, frozen=True):
+    file: MemoryFile
+    at: datetime
+    ids: tuple[str, ...]
+    had: int
+    """How many entries the file had."""
+
+    @property
+    def summary(self) -> str:
+        return f"{len(self.ids)} of the {self.had} entries of {self.file} vanished at once"
+
+
+def current_losses(
+    known: Sequence[Loss], before: Sequence[LedgerRecord], after: Sequence[LedgerRecord], now: datetime
+) -> tuple[Loss, ...]:
+    """`before` and `after` are on each side of a change that cortexd did not make. A loss ends when most is back."""
+    present = {record.id for record in after if record.text}
+    lasting = [one for one in known if now - one.at < WARN_FOR and 2 * len(set(one.ids) - present) > len(one.ids)]
+    for file in LOADED_FILES:
+        old, new = ([record for record in side if record.file is file and record.text] for side in (before, after))
+        gone = tuple(record.id for record in old if record.id not in present)
+        # When the agent merges entries, most of them go, but most of the text stays.
+        if len(gone) >= FEWEST_ENTRIES and 2 * len(gone) > len(old) and 2 * _size(new) < _size(old):
+            lasting.append(Loss(file, now, gone, len(old)))
+    return tuple(lasting)
+
+
+def _size(records: Sequence[LedgerRecord]) -> int:
+    return sum(len(record.last_wording) for record in records)

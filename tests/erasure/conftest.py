@@ -1,0 +1,3 @@
+from tests.support.memory import cortexd, memory
+
+__all__ = ["cortexd", "memory"]
