@@ -248,7 +248,8 @@ def _is_not_placed(words: Wording, claim: Claim) -> bool:
     if is_denial(claim):
         return False
     if isinstance(claim, PathClaim):
-        is_placed = words.near_lead.ends(_PLACES) or _is_to_run(words) or len(words.near_lead.split()) <= 1
+        is_labelled = len(words.near_lead.split()) <= 1 and not known_program(words.near_lead.strip())
+        is_placed = words.near_lead.ends(_PLACES) or _is_to_run(words) or is_labelled
         return not is_placed or words.near_lead.has(_PRODUCES) or bool(_HAPPENED.match(words.near_tail))
     if isinstance(claim, PortClaim):
         is_here = words.is_local_address or words.clause_has(HERE)
@@ -323,7 +324,11 @@ DOUBTS = (
     Rule(
         "not placed",
         _is_not_placed,
-        matches=("The drafts reached «~/drafts».", "The project's venv has Python «3.9» installed."),
+        matches=(
+            "python «~/script.py» 报错",
+            "The drafts reached «~/drafts».",
+            "The project's venv has Python «3.9» installed.",
+        ),
         ignores=("Drafts: «~/drafts»", "The billing API is on port «8080».", "Python «3.9» is installed."),
     ),
 )
