@@ -57,3 +57,8 @@ def test_a_wheel_built_from_the_sdist_holds_the_data_files_and_the_contents_of_l
             assert paths, pattern
             assert [path for path in paths if wheel.read(str(path.relative_to(CHECKOUT))) != path.read_bytes()] == []
         assert "cortexd/share/systemd/cortexd.service" in wheel.namelist()
+        info = f"cortexd-{cortexd.__version__}.dist-info"
+        [expression] = re.findall("License-Expression: (.*)", wheel.read(f"{info}/METADATA").decode())
+        assert expression == "MIT AND Apache-2.0 AND CC-BY-SA-4.0"
+        for name in ("LICENSE", "NOTICE", "LICENSES/Apache-2.0.txt", "LICENSES/CC-BY-SA-4.0.txt"):
+            assert wheel.read(f"{info}/licenses/{name}") == (CHECKOUT / name).read_bytes()
