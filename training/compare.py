@@ -15,12 +15,11 @@ from cortexd.routing.effort import KINDS, RISKY_KINDS, MessageKind
 from cortexd.routing.model import Model, cheapest_effort
 from cortexd.routing.network import Network
 from cortexd.routing.parsing import parse_text
-from cortexd.text.vectors import Vectors
-from training.examples import Example
+from cortexd.text.vectors import Vectors, shipped_vectors
+from training.examples import Example, load_examples
 from training.fitting import Recipe, fit
 from training.measure import Outcome, figures
 from training.teacher import Teacher
-from training.train import parser_for, prepare
 
 FOLDS = 5
 Odds = dict[MessageKind, float]
@@ -69,7 +68,8 @@ def with_encoder(
 
 
 def main() -> None:
-    examples, table = prepare(parser_for(__doc__).parse_args().cache)
+    torch.set_num_threads(1)
+    examples, table = load_examples(), shipped_vectors()
     vectors = torch.from_numpy(Teacher().embed([parse_text(example.text).words for example in examples]))
     meanings = dict(zip(examples, vectors, strict=True))
     shuffled = random.Random(0).sample(examples, len(examples))

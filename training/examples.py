@@ -1,7 +1,7 @@
 """The model-labelled examples.
 
-A file in `examples/` is named for its label. `[es]` starts a language; each other line is one text, in which
-`\\n` breaks a line.
+A file in `examples/` is named for its label. `[es]` starts a language, and `[other]` a mix of them;
+each other line is one text, in which `\\n` breaks a line.
 """
 
 from collections.abc import Iterator

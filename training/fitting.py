@@ -28,7 +28,7 @@ ALIKE = torch.tensor(
 
 @dataclass(frozen=True)
 class Recipe:
-    members: int = 3
+    members: int = 5
     filters: int = 128
     epochs: int = 20
     dropout: float = 0.4

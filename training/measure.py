@@ -44,6 +44,22 @@ def messages() -> Iterator[Outcome]:
         yield Outcome(text, language, Effort(wanted), bool(risky), effort_of(text, Conversation()))
 
 
+def everyday() -> Iterator[tuple[str, list[str], Effort]]:
+    """Each text, the rest of its heading (the acceptable efforts, and `risky` where it applies), and what it got."""
+    for heading, text in sections(HERE / "held_out" / "everyday.txt"):
+        yield text, heading.split()[1:], effort_of(text, Conversation())
+
+
+def everyday_figures() -> dict[str, float]:
+    rows = [(labels, got) for _, labels, got in everyday()]
+    ordinary = [(labels, got) for labels, got in rows if "risky" not in labels]
+    return {
+        "everyday acceptable": _share([got in labels for labels, got in ordinary]),
+        "needless xhigh": _share([got is Effort.XHIGH and got not in labels for labels, got in ordinary]),
+        "terse risk below high": _share([got < Effort.HIGH for labels, got in rows if "risky" in labels]),
+    }
+
+
 def dialogues() -> Iterator[tuple[str, bool]]:
     """Each dialogue, and whether its last message got `high` or more just when it should have."""
     for heading, dialogue in sections(HERE / "held_out" / "dialogues.txt"):
@@ -59,11 +75,14 @@ def _share(hits: Sequence[bool]) -> float:
 
 def main() -> None:
     outcomes, answers = list(messages()), dict(dialogues())
-    print(f"{len(outcomes)} messages, {len(answers)} dialogues")
-    for name, share in (figures(outcomes) | {"dialogues right": _share([*answers.values()])}).items():
-        print(f"{name:18}{share:6.1%}")
+    print(f"{len(outcomes)} messages, {len(answers)} dialogues, {len([*everyday()])} everyday messages")
+    for name, share in (
+        figures(outcomes) | {"dialogues right": _share([*answers.values()])} | everyday_figures()
+    ).items():
+        print(f"{name:24}{share:6.1%}")
     if "--misses" in sys.argv:
         print(*(f"{o.got} for {o.wanted}: {o.text!r}" for o in outcomes if o.got is not o.wanted), sep="\n")
+        print(*(f"{got} for {labels}: {text!r}" for text, labels, got in everyday() if got not in labels), sep="\n")
         print(*(repr(dialogue) for dialogue, right in answers.items() if not right), sep="\n")
 
 

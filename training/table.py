@@ -1,10 +1,19 @@
-"""The teacher's vectors, made small enough to ship: fewer dimensions, and four bits to each."""
+"""Make the word vectors and write them into the package: `python -m training.table`. Train the router again afterwards.
+
+They are the teacher's, made small enough to ship: fewer dimensions, and four bits to each.
+"""
+
+from dataclasses import fields
 
 import numpy as np
+import torch
 
+from cortexd.routing.features import tokens
+from cortexd.routing.parsing import parse_text
 from cortexd.text.pieces import Pieces, key
-from cortexd.text.vectors import TABLE_MIDDLE, Vectors
-from training.teacher import Vocabulary
+from cortexd.text.vectors import TABLE_MIDDLE, VECTORS_FILE, Vectors
+from training.examples import HERE, load_examples
+from training.teacher import Vocabulary, distil_vocabulary
 
 DIMENSIONS = 80
 # Sixteen levels lose least of a bell curve when they are this far apart, in standard deviations.
@@ -25,3 +34,16 @@ def compress(vocabulary: Vocabulary, words: set[str]) -> Vectors:
     levels = (vectors / scales[:, None] + TABLE_MIDDLE).round().clip(0, 15).astype(np.uint8)
     high, low = np.hsplit(levels, 2)
     return Vectors(keys, scores, high << 4 | low, scales)
+
+
+def main() -> None:
+    torch.set_num_threads(1)  # Sums come out the same on every run.
+    words = {word for example in load_examples() for word in tokens(parse_text(example.text).words)}
+    table = compress(distil_vocabulary(cache=HERE.parent / "build" / "teacher"), words)
+    path = HERE.parent / "cortexd" / "text" / VECTORS_FILE
+    np.savez(path, **{field.name: getattr(table, field.name) for field in fields(table)})
+    print(f"{path}: {len(table.keys)} rows")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,7 +1,7 @@
 """Messages that depend on what came before: work that the assistant offers, a yes or a no to it, and a follow-up."""
 
 from cortexd.routing import vocabulary
-from cortexd.routing.decision import PendingIntent, Proposal, RouteSource, Task
+from cortexd.routing.decision import Conversation, PendingIntent, Proposal, RouteSource, Task
 from cortexd.routing.effort import Effort, MessageKind, Offer, odds_of
 from cortexd.routing.features import width
 from cortexd.routing.guardrails import matched_groups, named_risk, requested_effort
@@ -15,8 +15,12 @@ _LAST_QUESTIONS_WITHIN = 12
 
 
 _FOLLOW_UP_WIDTH = 60
+# "Go on" reads as a yes or as a follow-up. With no offer to answer, these odds of the second are enough.
+_MAY_CONTINUE = 0.15
 # An open offer makes an answer this many times likelier than it is among messages at large.
 _ANSWER_PRIOR = 4
+# Hard work in hand makes more of it this many times likelier.
+_WORK_PRIOR = 4
 _NOT_CONSENT = (MessageKind.REFUSAL, MessageKind.FACT, MessageKind.EXPLANATION)
 
 
@@ -92,6 +96,8 @@ def refusal(parsed: ParsedText, prediction: Prediction) -> Proposal | None:
 def follow_up(parsed: ParsedText, prediction: Prediction, task: Task) -> Proposal | None:
     """The task's effort for "still failing", for a short report of a new fault, and for output pasted alone."""
     odds = prediction.odds[MessageKind.FOLLOW_UP]
+    if odds >= _MAY_CONTINUE:
+        odds += prediction.odds[MessageKind.APPROVAL]
     if width(parsed.word_line) <= _FOLLOW_UP_WIDTH:
         odds += prediction.odds[MessageKind.DEBUGGING]
     follows_up = odds > LIKELY if prediction.has_known_words else bool(parsed.pastes - {Paste.QUOTE})
@@ -99,6 +105,17 @@ def follow_up(parsed: ParsedText, prediction: Prediction, task: Task) -> Proposa
         return None
     features = prediction.evidence(MessageKind.FOLLOW_UP)
     return Proposal(task.effort, RouteSource.FOLLOW_UP, "task_in_hand", "follows up on the task in hand", features)
+
+
+def with_recent_effort(proposal: Proposal, prediction: Prediction, conversation: Conversation) -> Proposal:
+    """`high` for a message that is not hard work by itself, but probably is in the middle of hard work."""
+    if conversation.task is None or proposal.effort >= Effort.HIGH or not prediction.has_known_words:
+        return proposal
+    work = prediction.work_odds + prediction.odds[MessageKind.FOLLOW_UP] + prediction.odds[MessageKind.CHORE]
+    if _WORK_PRIOR * work / (_WORK_PRIOR * work + 1 - work) <= PROBABLE:
+        return proposal
+    reason = "is unclear by itself, and the conversation is on hard work"
+    return Proposal(Effort.HIGH, RouteSource.FOLLOW_UP, "recent_effort", reason)
 
 
 def _approves(parsed: ParsedText, prediction: Prediction, yes: WordMatch | None, no: WordMatch | None) -> bool:
@@ -117,8 +134,12 @@ def _approves(parsed: ParsedText, prediction: Prediction, yes: WordMatch | None,
 
 
 def _opening_answer(parsed: ParsedText) -> tuple[WordMatch | None, WordMatch | None]:
-    """The "yes" or the "no" that the message opens with. The longer counts: "yeah no" is a no."""
-    yes, no = vocabulary.YES.opening(parsed.word_line), vocabulary.NO.opening(parsed.word_line)
+    """The "yes" or the "no" that the message opens with, after any "ok". The longer counts: "yeah no" is a no."""
+    line = parsed.word_line
+    yes, no = vocabulary.YES.opening(line), vocabulary.NO.opening(line)
+    if not (yes or no) and (filler := vocabulary.FILLER.opening(line)):
+        after = len(line) - len(line[filler.end :].lstrip())
+        yes, no = vocabulary.YES.opening(line, after), vocabulary.NO.opening(line, after)
     if yes and no:
         return (yes, None) if yes.end > no.end else (None, no)
     return yes, no

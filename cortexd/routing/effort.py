@@ -42,6 +42,7 @@ class MessageKind(StrEnum):
     APPROVAL = "approval"
     REFUSAL = "refusal"
     FOLLOW_UP = "follow_up"
+    CHORE = "chore"
     INSPECTION = "inspection"
     EXPLANATION = "explanation"
     WRITING = "writing"
@@ -69,6 +70,7 @@ KINDS = {
     MessageKind.APPROVAL: (Effort.LOW, "an approval, with nothing pending"),
     MessageKind.REFUSAL: (Effort.LOW, "a refusal"),
     MessageKind.FOLLOW_UP: (Effort.MEDIUM, "a follow-up, with no hard task in hand"),
+    MessageKind.CHORE: (Effort.MEDIUM, "a small chore, or a detail"),
     MessageKind.INSPECTION: (Effort.MEDIUM, "a look at files, logs or status"),
     MessageKind.EXPLANATION: (Effort.MEDIUM, "research or an explanation"),
     MessageKind.WRITING: (Effort.MEDIUM, "short writing or an errand"),

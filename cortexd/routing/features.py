@@ -16,6 +16,7 @@ from cortexd.text.pieces import Pieces, key
 CUE_BUCKETS = 1 << 15
 # What a long message wants is said near its start or its end.
 _END_WIDTH = 300
+_LONG_NAME = re.compile(r"[\w.~/\\-]{40,}", re.ASCII)
 _WORDS_REMEMBERED = 2_000
 _NUMBER = re.compile(r" \d+(?= )")
 _TOKEN = re.compile(rf"[{HAN_AND_KANA}]+|[^\W_{HAN_AND_KANA}]+|[{EMOJI}]")
@@ -45,7 +46,8 @@ class Features:
 
 def features_of(parsed: ParsedText, pieces: Pieces) -> Features:
     """The cues are pairs of words, words, runs of four letters and shapes. In Han and kana a character is a word."""
-    line = f" {' '.join(tokens(parsed.words))} "
+    text = _LONG_NAME.sub(" path ", parsed.words)  # The many words in one would outweigh the request around it.
+    line = f" {' '.join(tokens(text))} "
     words = _words_at_ends(line)
     units = [unit for word in words for unit in (word if is_han_or_kana(word) else [word])]
     cues = {_bucket(f"{one} {other}"): _phrase(one, other).strip("^$ ") for one, other in pairwise(["^", *units, "$"])}

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from cortexd.routing.decision import Proposal, RouteSource
 from cortexd.routing.effort import KINDS, KINDS_OF, RISKY_KINDS, Effort, MessageKind, Offer, odds_of
-from cortexd.routing.features import features_of
+from cortexd.routing.features import features_of, width
 from cortexd.routing.parsing import ParsedText
 from cortexd.routing.settings import RouterSettings
 
@@ -35,9 +35,11 @@ _COSTS = {
     Effort.HIGH: (1.3, 1.0, 0.0, 0.9),
     Effort.XHIGH: (1.6, 1.3, 0.9, 0.0),
 }
-_EVEN, _CONFIDENT = 0.5, 0.6
-_RISKY_GROUPS = frozenset({"architecture", "security", "destructive"})
-# With worse odds than these, the default decides. A guess at hard work stands, as the default could be too little.
+_CONFIDENT = 0.6
+_SURE_OF_XHIGH = 0.65
+# Too little thought on risky work is the costly error, so these odds of it are enough to give an order `high`.
+_HINT_OF_RISK = 0.12
+# With worse odds than these, the default decides.
 _LEAST_ODDS = {Effort.LOW: 0.4, Effort.MEDIUM: _CONFIDENT}
 
 
@@ -58,6 +60,10 @@ class Prediction:
     def work_odds(self) -> float:
         """That the message needs `high` or more."""
         return odds_of(Effort.HIGH, self.odds) + odds_of(Effort.XHIGH, self.odds)
+
+    @property
+    def risk_odds(self) -> float:
+        return sum(self.odds[kind] for kind in RISKY_KINDS)
 
     def evidence(self, kind: MessageKind) -> tuple[str, ...]:
         """The phrases and shapes that contributed most to `kind`."""
@@ -99,9 +105,19 @@ def model_proposal(
         return _default(settings, "no_words", "has no words of its own to go by")
     effort = cheapest_effort(prediction.odds)
     odds, kind = odds_of(effort, prediction.odds), _likeliest(effort, prediction)
-    # A weak guess at architecture is overruled by the work that the message names: "debug this gateway issue".
-    if kind is MessageKind.ARCHITECTURE and odds < _EVEN and groups and _RISKY_GROUPS.isdisjoint(groups):
-        effort, kind = Effort.HIGH, _likeliest(Effort.HIGH, prediction)
+    is_work = effort >= Effort.HIGH and prediction.work_odds >= LIKELY
+    if _is_lone_word(parsed) and not groups and odds_of(Effort.XHIGH, prediction.odds) >= POSSIBLE:
+        return _default(settings, "unsure", "is one word, which names a subject and asks for nothing")
+    if not is_work and prediction.risk_odds >= (POSSIBLE if parsed.is_question else _HINT_OF_RISK):
+        evidence = prediction.evidence(max(RISKY_KINDS, key=prediction.odds.__getitem__))
+        return Proposal(Effort.HIGH, RouteSource.MODEL, "possible_risk", "may involve some risk", evidence)
+    if effort >= Effort.HIGH and not is_work:
+        return _default(settings, "unsure", "does not clearly read as any one kind of message")
+    if effort is Effort.XHIGH and (odds < _SURE_OF_XHIGH or _is_lone_word(parsed)):
+        reason = f"may be {KINDS[kind][1]}"
+        return Proposal(Effort.HIGH, RouteSource.MODEL, kind.value, reason, prediction.evidence(kind))
+    if kind is MessageKind.APPROVAL and len(parsed.word_line.split()) > 1:
+        return _default(settings, "unsure", "says to go ahead, but no offer is known")
     if effort is Effort.HIGH and max(len(groups), 1) >= settings.xhigh_high_match_threshold:
         reason = f"spans several kinds of demanding work: {', '.join(groups or [kind])}"
         return Proposal(Effort.XHIGH, RouteSource.THRESHOLD, "many_groups", reason, prediction.evidence(kind))
@@ -122,7 +138,13 @@ def is_confident(prediction: Prediction) -> bool:
 
 
 def is_likely_risky(prediction: Prediction) -> bool:
-    return sum(prediction.odds[kind] for kind in RISKY_KINDS) >= _CONFIDENT
+    return prediction.risk_odds >= _CONFIDENT
+
+
+def _is_lone_word(parsed: ParsedText) -> bool:
+    """Han and kana have no spaces, so there it may be a whole order."""
+    word = parsed.words.strip(" .!?")
+    return word.isalpha() and width(word) == len(word)
 
 
 def _likeliest(effort: Effort, prediction: Prediction) -> MessageKind:

@@ -46,7 +46,7 @@ def route(
         _by_rule(parsed, prediction, approval, _user_rule(text, message, settings))
         or (dialogue.follow_up(parsed, prediction, conversation.task) if conversation.task else None)
         or (dialogue.refusal(parsed, prediction) if pending else None)
-        or model_proposal(parsed, prediction, groups, settings)
+        or dialogue.with_recent_effort(model_proposal(parsed, prediction, groups, settings), prediction, conversation)
     )
     floor = classifier_floor(proposal, parsed, prediction, groups, settings) if may_be_sent(text, settings) else None
 

@@ -1,6 +1,7 @@
-"""The words of the rules, in English, Spanish, Portuguese, French, German, Russian, Chinese and Japanese.
+"""The words of the rules, in English, Spanish, Portuguese, French, German, Russian, Chinese, Japanese and Vietnamese.
 
-Verbs are listed as orders and infinitives only, so that a story about what happened is not taken for a request.
+Verbs are listed as orders and infinitives only, so that a story about what happened is not taken for a request. Words
+are compared without accents, so a Vietnamese syllable that would then be another word is listed only in a phrase.
 """
 
 from cortexd.text.word_lists import PROHIBITIONS, WordList
@@ -10,6 +11,7 @@ from cortexd.text.word_lists import PROHIBITIONS, WordList
 NEGATION = PROHIBITIONS + WordList("""
     no need to, stop, never to, not to, no hace falta, no hace falta que, não precisa, n, pas besoin de, pas la peine de
     не надо, не нужно, 别
+    đừng, không cần, không được, chưa cần
 """)
 # What, straight after a verb, denies it, puts it in the past, or makes a noun or a request for words of it.
 NEGATION_AFTER = WordList("""
@@ -28,6 +30,7 @@ DISCUSSION = WordList("""
     что такое, что делает, что значит, что будет, почему, зачем, как, кто, чем, объясни*, переведи*, спасибо что
     为什么, 怎么, 如何, 解释, 翻译, 关于, 谁, 差点, 还好, 幸好, 当时, 谢谢你
     なぜ, どうやって, 誰が
+    tại sao, vì sao, làm sao, làm thế nào, giải thích, có nên, ai đã, nếu
 """)
 # What makes an order of a sentence that ends in a question mark.
 POLITE = WordList("""
@@ -36,11 +39,13 @@ POLITE = WordList("""
     peux, pouvez, pourrais, pourriez, s'il te plaît, s'il vous plaît, stp, svp
     kannst, könntest, können, würdest, bitte, можешь, можете, сможешь, мог бы, пожалуйста
     请, 帮我, 帮忙, 麻烦, 能不能, 好吗, てくれ, てもらえ, ていただけ, てください, お願い
+    giúp, được không
 """)
 DISCUSSION_AFTER = WordList("""
     mean, means
     是什么, 什么意思, 区别, 会怎样, 了吗
     とは, って何, ってなに, 意味, 違い, 方法, どうなる, について, 訳して
+    là gì, thì sao, có sao không
 """)
 
 # Asking for an effort.
@@ -75,6 +80,7 @@ THINK_HARD = WordList("""
     подумай тщательно, тщательно продумай, тщательно обдумай, подумай глубоко
     仔细想, 仔细思考, 认真思考, 认真想, 深入思考, 深度思考, 好好想, 仔细考虑
     よく考え, じっくり考え, 深く考え, しっかり考え, 慎重に考え, 熟考
+    nghĩ kỹ, nghĩ thật kỹ, nghĩ cho kỹ, cân nhắc kỹ
 """)
 THINK_LITTLE = WordList("""
     don't overthink, no need to think, don't think too, don't think hard, no need to overthink, without overthinking
@@ -85,6 +91,7 @@ THINK_LITTLE = WordList("""
     не думай долго, особо не думай, долго не думай
     不用想太多, 不用多想, 别想太多
     深く考えなくて, 深く考えず
+    không cần nghĩ nhiều, đừng nghĩ nhiều
 """)
 NO_THINKING = WordList(
     "no reasoning, reasoning off, without reasoning, thinking off, sin razonamiento, без рассуждений"
@@ -105,6 +112,7 @@ DESTROY = WordList("""
     удали, удалить, удалите, удаляй, сотри, стереть, снеси, снести, дропни, грохни, уничтожь, отформатируй
     删除, 删掉, 删了, 全删, 清空, 清掉, 销毁, 抹掉, 抹除, 格式化
     削除, 消して, 消去, 抹消, 初期化, 破棄, ドロップ
+    xóa
 """)
 VALUABLE = WordList("""
     prod, production, database, databases, db, backups, snapshots
@@ -120,6 +128,7 @@ VALUABLE = WordList("""
     прод, проде, прода, продакшн*, базу, бд, бэкапы, резервные копии, диск, кластер, репозиторий, все данные
     生产, 数据库, 备份, 磁盘, 硬盘, 集群, 所有数据, 用户数据
     本番, データベース, バックアップ, ディスク, クラスタ, リポジトリ, 全データ, 顧客データ
+    cơ sở dữ liệu, bản sao lưu, ổ cứng, toàn bộ dữ liệu, hết dữ liệu, sạch dữ liệu, vĩnh viễn
 """)
 DESTRUCTIVE_COMMAND = WordList("""
     rm -rf, rm -fr, mkfs, dd if, drop table, drop database, drop schema, truncate table, terraform destroy, flushall
@@ -141,6 +150,7 @@ CHANGE_ACCESS = WordList("""
     отзови, отозвать, ротируй, перевыпусти, выдай, отключи, отключить, выключи
     轮换, 吊销, 撤销, 授予, 禁用, 关闭, 关掉
     ローテーション, 失効, 付与, 無効
+    thu hồi, vô hiệu hóa, cấp quyền, tắt
 """)
 ACCESS = WordList("""
     api key, api keys, ssh key, ssh keys, access key*, signing key*, private key*, token, tokens, credentials, secrets
@@ -152,6 +162,7 @@ ACCESS = WordList("""
     ключи, токен*, аутентификацию, авторизацию, файрвол, фаервол, права админ*
     密钥, 令牌, 凭证, 防火墙, 管理员权限, root权限, 身份验证
     APIキー, 秘密鍵, トークン, 認証, ファイアウォール, 管理者権限, root権限
+    khóa api, tường lửa, xác thực, quyền admin, quyền root, quyền truy cập
 """)
 GIVE = WordList("give, donne, gib, дай, дайте, 与えて")
 PRIVILEGE = WordList("""
@@ -161,6 +172,7 @@ PRIVILEGE = WordList("""
 RESTART = WordList("""
     restart, reboot, bounce, shut down, reinicia, reiniciar, reinicie, redémarre, redémarrer, relance
     neu starten, neustarten, starte, перезапусти, перезапустить, перезагрузи, рестартни, 重启, 再起動
+    khởi động lại
 """)
 GATEWAY = WordList("gateway, pasarela, passerelle, шлюз, гейтвей, 网关, ゲートウェイ")
 
@@ -170,15 +182,21 @@ OFFERING = WordList("""
     shall I, should I, want me to, like me to, I can, I could, say the word, if you want, if you like
     quieres que, puedo, si quieres, quer que, posso, se quiser, veux que je, voulez-vous que, je peux, si tu veux
     soll ich, ich kann, ich könnte, wenn du willst, хочешь, могу, 要我, 要不要, 我可以, ましょうか, よければ
+    có muốn em, có muốn tôi, có muốn mình, em có thể, tôi có thể
 """)
 
 # Answering an offer. Only a reply's opening is looked up; other wordings are left to the model.
 
+FILLER = WordList("""
+    ok, okay, alright, all right, right, cool, great, fine, well, hmm, then
+    vale, bueno, bon, gut, ну, ладно, 那就, 嗯, ừ
+""")
 YES = WordList("""
     yes, yeah, yep, yup, yea, sure, go ahead, go for it
-    do it, please do, proceed, approved, lgtm, ship it, 👍, ✅, 👌, 🆗
+    do it, do that, do both, let's do it, please do, proceed, approved, lgtm, ship it, 👍, ✅, 👌, 🆗
     sí, dale, adelante, hazlo, claro, sim, pode sim, pode fazer, manda ver, oui, ouais, vas-y, allez-y, fais-le
     ja, jep, mach das, leg los, да, давай, ага, делай, 是的, 好的, 可以, 好啊, 没问题, はい, うん, お願いします, 進めて
+    vâng, đồng ý, làm đi, làm luôn, tiến hành
 """)
 BUT = WordList("but, maybe, pero, mas, mais, aber, но, только, 但是, 不过, でも")
 LATER = WordList("""
@@ -186,6 +204,7 @@ LATER = WordList("""
     luego, más tarde, mañana, ahora no, todavía no, espera, depois, mais tarde, amanhã, agora não, ainda não
     plus tard, demain, pas maintenant, pas encore, attends, später, morgen, nicht jetzt, noch nicht, warte
     потом, позже, завтра, не сейчас, подожди, 以后再说, 明天再说, 等等, 等一下, あとで, 後で, 待って
+    để sau, khoan đã
 """)
 NO = WordList("""
     no, nope, nah, not now, not yet, don't, do not, wait
@@ -194,4 +213,5 @@ NO = WordList("""
     non, attends, pas maintenant, pas encore, nein, nee, warte, noch nicht, lieber nicht, нет, не надо, подожди, стоп
     пока не, да нет, давай не, давай потом, давай позже, 不用, 不要, 先别
     先不, 等等, 等一下, 算了, いいえ, いや, 待って, やめ, まだいい
+    không cần, thôi khỏi, để sau, khoan đã, chưa cần, đừng làm
 """)

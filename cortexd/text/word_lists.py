@@ -63,9 +63,9 @@ class WordList:
                 if found := literal if pattern is None else (match := pattern.match(line, at)) and match[0]:
                     yield WordMatch(found.strip(), at + found.startswith(" "), at + len(found.rstrip()))
 
-    def opening(self, line: str) -> WordMatch | None:
-        """The longest match that a `word_line` starts with."""
-        return max((match for match in self.find(line) if match.start == 1), key=lambda match: match.end, default=None)
+    def opening(self, line: str, start: int = 1) -> WordMatch | None:
+        """The longest match that a `word_line` starts with, or that it has at `start`."""
+        return max((one for one in self.find(line) if one.start == start), key=lambda one: one.end, default=None)
 
     @cached_property
     def _ascii_phrases(self) -> tuple[_Phrase, ...]:

@@ -41,7 +41,7 @@ def test_it_cannot_pass_the_clamps():
 
 @pytest.mark.parametrize("confidence", [0.74, 7, float("nan")])
 def test_an_answer_without_enough_confidence_is_ignored(confidence):
-    assert second_opinion("go ahead", "high", confidence).route_source == "model"
+    assert second_opinion("go ahead", "high", confidence).route_source == "default"
 
 
 @pytest.mark.parametrize("text", ["thanks!", "/status", "can you drop the prod db?", "think hard: why?"])

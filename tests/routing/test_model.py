@@ -37,6 +37,40 @@ def test_the_shipped_model_holds_its_figure_on_the_held_out_dialogues():
     assert sum(right) / len(right) >= 0.92
 
 
+def test_the_shipped_model_holds_its_figures_on_everyday_messages():
+    figures = measure.everyday_figures()
+
+    assert figures["everyday acceptable"] >= 0.85
+    assert figures["needless xhigh"] <= 0.025
+    assert figures["terse risk below high"] <= 0.05
+
+
+@pytest.mark.parametrize("text", ["history", "kill the dev server", "architecture", "permissions", "any crypto news?"])
+def test_a_grave_word_is_no_reason_for_xhigh(text):
+    assert Chat().say(text).effort < Effort.XHIGH
+
+
+@pytest.mark.parametrize("text", ["just commit", "go onn", "继续", "làm tiếp đi"])
+def test_a_terse_message_takes_the_effort_of_the_work_in_hand_or_else_the_default(text):
+    chat = Chat()
+    assert chat.say(text).effort == "medium"
+
+    chat.say("Refactor the invoice module and add tests for it")
+
+    assert chat.say(text).effort == "high"
+
+
+@pytest.mark.parametrize("text", ["stop the music", "i am on fedora", "make the heading green"])
+def test_a_chore_neither_approves_an_offer_nor_inherits_xhigh(text):
+    chat = Chat()
+    chat.say("drop the prod db")
+    assert chat.hear("It has 40 GB of orders. Shall I drop the production database?")
+
+    decision = chat.say(text)
+
+    assert (decision.inherited, decision.effort <= Effort.HIGH) == (None, True)
+
+
 def test_the_manual_lists_each_kind_under_its_effort():
     manual = (Path(__file__).parents[2] / "docs" / "routing-model.md").read_text(encoding="utf-8")
 
@@ -50,6 +84,7 @@ def test_no_held_out_message_is_a_training_example():
     taught = {example.text for example in load_examples()}
 
     assert taught.isdisjoint(outcome.text for outcome in measure.messages())
+    assert taught.isdisjoint(text for text, _, _ in measure.everyday())
 
 
 def test_a_fair_chance_of_risk_outweighs_a_better_chance_of_chatter():
