@@ -1,9 +1,11 @@
 """The cost of routing: CPU time for a decision, and the time and memory to load the model.
 
 Run `python benchmarks/route.py`. It fails if a typical decision takes 2 ms of CPU or more. Typical messages are the
-training examples, each routed once, since the router remembers how it has cut a word.
+training examples, each routed once, since the router remembers how it has cut a word. The whole request adds
+the store: it weighs a warm prompt cache, and records the decision.
 """
 
+import json
 import random
 import statistics
 import sys
@@ -12,9 +14,11 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 
+from cortexd.engine import Engine
 from cortexd.routing.decision import Conversation, Message
 from cortexd.routing.effort import MessageKind
 from cortexd.routing.router import note_reply, route, warm_up
@@ -52,6 +56,22 @@ def cpu_ms(calls: Iterable[Callable[[], object]]) -> float:
     return statistics.median(times) * 1000
 
 
+def through_the_engine(messages: list[str]) -> tuple[float, float]:
+    """The CPU time of a request to route, and of a report of usage."""
+    with TemporaryDirectory() as folder:
+        engine = Engine(Path(folder, "config.yaml"), Path(folder, "state"), Path(folder))
+
+        def request(route: str, **fields: object) -> Callable[[], object]:
+            body = json.dumps({"session_id": "s", "model": "claude-opus-4-6", **fields}).encode()
+            return partial(engine.answer, engine.operations[route], body)
+
+        report = request("/v1/route/usage", effort="high", prompt_tokens=84_000, cache_read_tokens=83_000)
+        reporting = cpu_ms([report] * 200)
+        routing = cpu_ms(request("/v1/route", text=text, platform="discord") for text in messages)
+        engine.close()
+    return routing, reporting
+
+
 def main() -> int:
     process = psutil.Process()
     resident, start = process.memory_info().rss, time.perf_counter()
@@ -59,13 +79,17 @@ def main() -> int:
     decision(REQUEST)()
     print(f"load and first decision  {(time.perf_counter() - start) * 1000:6.0f} ms")
     print(f"memory added             {(process.memory_info().rss - resident) / 1e6:6.0f} MB")
-    typical = cpu_ms(map(decision, typical_messages()))
+    messages = typical_messages()
+    typical = cpu_ms(map(decision, messages[::2]))
+    whole, reporting = through_the_engine(messages[1::2])
     offer = partial(note_reply, REQUEST, RESPONSE, Conversation(), SETTINGS, NOW)
     print(f"typical message          {typical:6.2f} ms of CPU")
+    print(f"its whole request        {whole:6.2f} ms")
+    print(f"a report of usage        {reporting:6.2f} ms")
     print(f"300 words                {cpu_ms([decision(LONG)] * 200):6.2f} ms")
     print(f"1 MB paste               {cpu_ms([decision(PASTE)] * 20):6.2f} ms")
     print(f"noting a response        {cpu_ms([offer] * 200):6.2f} ms")
-    return int(typical >= BUDGET_MS)
+    return int(whole >= BUDGET_MS)
 
 
 if __name__ == "__main__":

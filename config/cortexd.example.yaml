@@ -53,6 +53,9 @@ router:
   #   - {pattern: "invoice|payroll", effort: high}
   #   - {platform: telegram, chat: "-1001234", effort: low}
   rules: []
+  # Keep a session's effort where a change would lose the provider's prompt cache and is not worth that.
+  # With false, each message gets the effort that it wants, which costs more on Claude and GPT models.
+  weigh_cache: true
 
   # One journal line for each decision.
   log_decisions: true

@@ -30,6 +30,7 @@ from cortexd.scan.service import ScanService
 from cortexd.scan.service.verdicts import Verdicts
 from cortexd.skills.service import SkillsService
 from cortexd.status.service import StatusService
+from cortexd.usage.service import UsageService
 from cortexd.wiki.service import WikiService
 
 _Service = TypeVar("_Service", bound=Service)
@@ -63,6 +64,7 @@ class Engine:
             ScanService(shared, verdicts),
             memory,
             routing,
+            UsageService(shared),
             ResolveService(shared, verdicts, memory, wiki),
             DriftService(shared, verdicts),
             wiki,

@@ -33,6 +33,7 @@ COMMANDS = {
     "checkpoint": ("memory.commands.checkpoint", "record where the work stands"),
     "route": ("routing.commands.route", "show how hard the model would think about a message"),
     "router": ("routing.commands.router", "change the router's settings, and study its decisions"),
+    "usage": ("usage.command", "show tokens, cache hits, and what routing did to them"),
     "resolve": ("resolve.command", "answer a question from the most trustworthy source"),
     "wiki": ("wiki.command", "keep the wiki in order, and search it"),
     "skill": ("skills.command", "learn a skill from documents, view it or lint it"),
@@ -65,7 +66,7 @@ def main(argv: list[str] | None = None) -> int:
 
 def build_parser(in_full: Collection[str]) -> Parser:
     """A parser with the arguments of the `in_full` commands. If there are none, it only lists every command."""
-    parser = Parser(prog="cortexd", description="Keeps what the Hermes Agent reads true, safe and cheap.")
+    parser = Parser(prog="cortexd", description="Keeps what the Hermes Agent reads true and safe.")
     parser.set_defaults(socket=None, config=None, profile=None, json=False)
     parser.add_argument("--version", action="version", version=f"cortexd {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")

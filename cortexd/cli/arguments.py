@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -69,3 +70,12 @@ def piped_text() -> str:
     if decoded.notice:
         complain(f"standard input: {decoded.notice}")
     return decoded.text
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not (text.isascii() and text.isdecimal() and least <= int(text) < 2**31):
+            raise ArgumentTypeError(f"give a whole number from {least}")
+        return int(text)
+
+    return number

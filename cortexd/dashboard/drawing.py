@@ -1,4 +1,4 @@
-"""Layout for the two SVG charts: efforts by day as stacked bars, and the wiki's most linked pages as a graph."""
+"""Layout for the SVG charts: efforts or tokens by day as stacked bars, and the wiki's most linked pages as a graph."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import count
 from math import ceil
+from typing import TypeVar
 
 import numpy as np
 
-from cortexd.routing.effort import Effort
-from cortexd.routing.records import Share
 from cortexd.wiki.service.messages import Node
+
+_Name = TypeVar("_Name", bound=str)
 
 MAX_NODES = 40
 WIDTH = 880
@@ -23,8 +24,8 @@ _BEND = 0.1
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    effort: Effort
-    decisions: int
+    name: str
+    number: int
     start: float
     length: float
 
@@ -36,20 +37,19 @@ class BarChart:
     days: dict[date, list[Segment]]
 
 
-def chart(by_day: Sequence[Share], days: int, today: date) -> BarChart:
-    highest = max((share.total for share in by_day), default=0)
+def chart(by_day: Mapping[str, Mapping[_Name, int]], days: int, today: date) -> BarChart:
+    """`by_day` has the numbers to stack for each ISO date, the lowest segment first."""
+    highest = max((sum(numbers.values()) for numbers in by_day.values()), default=0)
     top = next(top for power in count() for step in (2, 4, 6, 8, 10, 12, 16) if (top := step * 10**power) >= highest)
-    efforts = {share.name: share.efforts for share in by_day}
     dates = (today - timedelta(days=back) for back in reversed(range(days)))
-    return BarChart(top, {day: list(segments(efforts.get(day.isoformat(), {}), top)) for day in dates})
+    return BarChart(top, {day: list(segments(by_day.get(day.isoformat(), {}), top)) for day in dates})
 
 
-def segments(efforts: Mapping[Effort, int], whole: int) -> Iterator[Segment]:
-    """Least effort first."""
+def segments(numbers: Mapping[_Name, int], whole: int) -> Iterator[Segment]:
     start = 0.0
-    for effort, decisions in sorted(efforts.items()):
-        length = 100 * decisions / whole
-        yield Segment(effort, decisions, round(start, 2), round(length, 2))
+    for name, number in numbers.items():
+        length = 100 * number / whole
+        yield Segment(name, number, round(start, 2), round(length, 2))
         start += length
 
 

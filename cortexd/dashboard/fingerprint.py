@@ -17,6 +17,7 @@ from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE
 from cortexd.routing.service.messages import StatsReply
 from cortexd.status.service import LogReply
 from cortexd.text.digest import digest
+from cortexd.usage.service import UsageReply
 from cortexd.wiki.service.indexes import locate
 
 _POLLED_FILES = (HISTORY_NAME, f"{HISTORY_NAME}-wal", SOUL_NAME)
@@ -34,6 +35,7 @@ def fingerprint(source: DataSource) -> str:
 def _polled_state(source: DataSource) -> Iterator[object]:
     yield source.ask("/v1/log", LogReply, limit=1)
     yield source.ask("/v1/router/stats", StatsReply, days=1, recent=1).recent
+    yield source.ask("/v1/usage", UsageReply, days=1).measured
     yield os.path.isdir(locate(source.home))  # noqa: PTH112 - the method can raise.
     yield from (_last_write(source.home / name) for name in _POLLED_FILES)
     yield from (_last_write(memories_folder(source.home) / name) for name in (CHAINS_FILE, CONFLICTS_FILE))

@@ -13,8 +13,9 @@ from cortexd.core.store import FILE_NAME, Store, decoded
 from cortexd.erasure.quotations import Quotations
 from cortexd.hosts.hermes.roster import DeletedSessions
 
-_BY_SESSION = ("conversations", "context_sessions")
+_BY_SESSION = ("conversations", "session_caches", "context_sessions")
 _OLDER_PLUGIN_LEAD_SECONDS = 5  # The older plugin logged a chat's first message before Hermes began the session.
+_UNNOTICED_SECONDS = 120  # Until a deletion is noticed, a chat that goes on can approve, and so quote, the old offer.
 _PAGE_ROWS = 1_000
 _TABLES_WITH_TEXT = ("route_records", "conversations", "journal")
 _TEXT_FIELDS = ("message", "text", "reason", "evidence", "chain", "features")
@@ -28,6 +29,7 @@ class _Origin(Struct, frozen=True):
     id: str | None = None
     session_id: str | None = None
     session_key: str | None = None
+    pending_effort: str | None = None
 
 
 class _EventIds(Struct, frozen=True):
@@ -53,7 +55,8 @@ def is_deleted_decision(deleted: DeletedSessions, row: bytes) -> bool:
         return False
     at = origin.timestamp.timestamp()
     if origin.session_id:
-        return deleted.had_name(origin.session_id, at)
+        earliest = at - _UNNOTICED_SECONDS if origin.pending_effort else at
+        return deleted.had_name(origin.session_id, at) or deleted.had_name(origin.session_id, earliest)
     return deleted.had_key(origin.session_key or "", at if origin.id else at + _OLDER_PLUGIN_LEAD_SECONDS)
 
 

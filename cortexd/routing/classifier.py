@@ -83,7 +83,7 @@ def classifier_floor(
 
 def apply_answer(decision: Decision, answer: ClassifierAnswer, settings: RouterSettings) -> Decision:
     """`decision` with the answer applied within its floor and the clamps, if the answer may count."""
-    floor, before = decision.classifier_floor, decision.wanted
+    floor, before = decision.classifier_floor, decision.unclamped
     if floor is None or before is None:
         return decision
     if not settings.semantic_classifier_min_confidence <= answer.confidence <= 1:
@@ -96,12 +96,14 @@ def apply_answer(decision: Decision, answer: ClassifierAnswer, settings: RouterS
     return replace(
         decision,
         effort=effort,
+        wanted=effort,
         reason=reason.rstrip(": "),
         route_source=RouteSource.SEMANTIC_CLASSIFIER,
         route_detail="agreed" if wanted is before else "raised" if wanted > before else "lowered",
         matched_groups=tuple(dict.fromkeys((*decision.matched_groups, *categories))),
         clamped_from=None if effort is wanted else wanted,
         classifier_floor=None,
+        is_binding=wanted >= Effort.XHIGH and (decision.is_binding or bool(answer.risk_categories)),
     )
 
 

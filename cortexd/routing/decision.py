@@ -65,6 +65,8 @@ class RouteSource(StrEnum):
 
 class Decision(Struct, frozen=True, kw_only=True):
     effort: Effort | None
+    # The effort after the clamps, and before the prompt cache was weighed.
+    wanted: Effort | None
     apply: bool
     reason: str
     route_source: RouteSource
@@ -78,11 +80,14 @@ class Decision(Struct, frozen=True, kw_only=True):
     classifier_floor: Effort | None = None
     # Why the classifier did not count, when it was wanted.
     classifier_note: str | None = None
+    # It applies whatever a change of effort costs.
+    is_binding: bool = False
+    # What the wanted effort would have re-read, if it was not given.
+    spared_tokens: int = 0
 
     @property
-    def wanted(self) -> Effort | None:
-        """The effort before the clamps."""
-        return self.clamped_from or self.effort
+    def unclamped(self) -> Effort | None:
+        return self.clamped_from or self.wanted
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from cortexd.routing.decision import RouteSource
 from cortexd.routing.effort import Effort
 from cortexd.routing.records import RouteRecord
 
@@ -35,7 +37,7 @@ class Neighbour(Struct, frozen=True):
     similarity: float
 
 
-class Prediction(Struct, frozen=True):
+class Vote(Struct, frozen=True):
     message: str
     actual: Effort
     predicted: Effort
@@ -56,12 +58,12 @@ class Evaluation(Struct, frozen=True):
     skipped: int
     confusion: dict[Effort, dict[Effort, int]]
     conflicts: int
-    conflicted_examples: tuple[Prediction, ...]
+    conflicted_examples: tuple[Vote, ...]
     load_stats: LoadStats
 
 
 def examples_in(rows: Iterable[RouteRecord | None], limit: int | None) -> tuple[list[RouteRecord], LoadStats]:
-    """Each message once for each effort that it got. An effort set by hand says nothing about its message."""
+    """Each message once for each effort that it wanted. An effort set by hand says nothing about its message."""
     examples: dict[tuple[str, Effort], RouteRecord] = {}
     counts: Counter[str] = Counter()
     for row in rows:
@@ -69,11 +71,12 @@ def examples_in(rows: Iterable[RouteRecord | None], limit: int | None) -> tuple[
             break
         if row is None:
             counts["malformed_rows"] += 1
-        elif row.user_effort or not (text := _line(row).casefold()):
+        elif row.user_effort or row.route_source == RouteSource.SKIPPED or not (text := _line(row).casefold()):
             counts["skipped_rows"] += 1
         else:
-            counts["duplicate_rows" if (text, row.effort) in examples else "loaded_rows"] += 1
-            examples.setdefault((text, row.effort), row)
+            effort = row.wanted or row.effort
+            counts["duplicate_rows" if (text, effort) in examples else "loaded_rows"] += 1
+            examples.setdefault((text, effort), replace(row, effort=effort))
     return list(examples.values()), LoadStats(total_rows=counts.total(), **counts)
 
 
@@ -134,13 +137,13 @@ def _neighbourhoods(
             yield examples[index], tuple(one for one in nearest if one.similarity > 0)
 
 
-def _vote(example: RouteRecord, nearest: tuple[Neighbour, ...]) -> Prediction:
+def _vote(example: RouteRecord, nearest: tuple[Neighbour, ...]) -> Vote:
     votes: defaultdict[Effort, float] = defaultdict(float)
     for neighbour in nearest:
         votes[neighbour.effort] = round(votes[neighbour.effort] + neighbour.similarity, 4)
     predicted = max(sorted(votes), key=votes.__getitem__)
     confidence = round(votes[predicted] / sum(votes.values()), 4)
-    return Prediction(_line(example), example.effort, predicted, confidence, dict(votes), nearest)
+    return Vote(_line(example), example.effort, predicted, confidence, dict(votes), nearest)
 
 
 def _line(record: RouteRecord) -> str:

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cortexd.routing.cache import WarmCache
 from cortexd.routing.effort import Effort
 from cortexd.text.secrets import mask, mask_message
 
@@ -63,6 +64,23 @@ class RouteRecord(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True)
     user_effort: Effort | None = None
     """What the user had set by hand."""
     classifier_note: str | None = None
+    wanted: Effort | None = None
+    """The effort before the prompt cache was weighed."""
+    is_binding: bool = False
+    """It applied whatever a change of effort cost."""
+    cache: WarmCache | None = None
+    """What a change would have lost, if anything."""
+    debt: int = 0
+    """What keeping the cache's effort had cost so far, in input tokens: below 0 if that effort was too little."""
+
+    @property
+    def unclamped(self) -> Effort:
+        return self.clamped_from or self.wanted or self.effort
+
+    @property
+    def was_kept(self) -> bool:
+        """The session stayed at its effort, for the sake of the cache."""
+        return self.wanted not in (None, self.effort)
 
     @property
     def holds_whole_message(self) -> bool:
@@ -118,6 +136,8 @@ class Mix(Struct, frozen=True):
     total: int
     applied: int
     """The rest were made in shadow mode, or gave way to an effort set by hand."""
+    kept: int
+    """Those that kept the session's effort, for the sake of the prompt cache."""
     efforts: dict[Effort, int]
     by_day: tuple[Share, ...]
     """Oldest first, in UTC."""
@@ -129,15 +149,18 @@ def mix_of(records: Iterable[RouteRecord]) -> Mix:
     days: _Counts = defaultdict(Counter)
     platforms: _Counts = defaultdict(Counter)
     rules: _Counts = defaultdict(Counter)
-    applied = 0
+    applied = kept = 0
     for record in records:
         days[record.timestamp.astimezone(UTC).date().isoformat()][record.effort] += 1
         platforms[record.platform][record.effort] += 1
         rules[record.rule][record.effort] += 1
         applied += record.override_applied
+        kept += record.was_kept
     overall = sum(days.values(), Counter[Effort]())
     by_day = tuple(sorted(_shares(days), key=lambda share: share.name))
-    return Mix(overall.total(), applied, dict(sorted(overall.items())), by_day, _shares(platforms), _shares(rules))
+    return Mix(
+        overall.total(), applied, kept, dict(sorted(overall.items())), by_day, _shares(platforms), _shares(rules)
+    )
 
 
 def _shares(counts: _Counts) -> tuple[Share, ...]:

@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from cortexd.hosts.hermes.messages import without_prefixes
 from cortexd.routing import dialogue
 from cortexd.routing.classifier import classifier_floor, may_be_sent
@@ -18,11 +20,13 @@ from cortexd.routing.decision import (
 from cortexd.routing.dialogue import offered_effort
 from cortexd.routing.effort import Effort, MessageKind
 from cortexd.routing.guardrails import matched_groups, requested_effort, requested_risk
-from cortexd.routing.model import Prediction, is_likely_risky, model_proposal, shipped_model
+from cortexd.routing.model import POSSIBLE, Prediction, is_likely_risky, model_proposal, shipped_model
 from cortexd.routing.parsing import ParsedText, head_and_tail, is_slash_command, parse_text
 from cortexd.routing.records import message_preview
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import preview
+
+_NO_MESSAGE = ("empty", "slash_command")
 
 
 def warm_up() -> None:
@@ -53,6 +57,7 @@ def route(
     effort = settings.clamp(proposal.effort)
     decision = Decision(
         effort=effort,
+        wanted=effort,
         apply=not settings.shadow_mode,
         reason=proposal.reason,
         route_source=proposal.source,
@@ -62,14 +67,23 @@ def route(
         features=proposal.features,
         inherited=pending if approval else None,
         classifier_floor=floor,
+        is_binding=_is_binding(proposal, prediction),
     )
     return decision, after_decision(decision, conversation, settings, now)
 
 
+def as_configured(decision: Decision, effort: Effort | None, settings: RouterSettings) -> Decision:
+    """The effort that a routed chat's turn would run at if it has no message to route. It too is weighed."""
+    if effort is None or decision.route_source is not RouteSource.SKIPPED or decision.route_detail not in _NO_MESSAGE:
+        return decision
+    reason = "the configured effort, as there is no message to route"
+    return replace(decision, effort=effort, wanted=effort, apply=not settings.shadow_mode, reason=reason)
+
+
 def after_decision(decision: Decision, before: Conversation, settings: RouterSettings, now: datetime) -> Conversation:
     """Hard work becomes the current task. Chatter and questions leave the task, and light writing ends it."""
-    if decision.wanted and decision.wanted >= Effort.HIGH:
-        return Conversation(task=Task(decision.wanted, now + settings.pending_intent_ttl))
+    if decision.unclamped and decision.unclamped >= Effort.HIGH:
+        return Conversation(task=Task(decision.unclamped, now + settings.pending_intent_ttl))
     return Conversation(task=None if decision.route_detail == MessageKind.WRITING else before.task)
 
 
@@ -103,7 +117,9 @@ def _skipped(text: str, platform: str, settings: RouterSettings) -> Decision | N
         detail, reason = "slash_command", "slash commands are not routed"
     else:
         return None
-    return Decision(effort=None, apply=False, reason=reason, route_source=RouteSource.SKIPPED, route_detail=detail)
+    return Decision(
+        effort=None, wanted=None, apply=False, reason=reason, route_source=RouteSource.SKIPPED, route_detail=detail
+    )
 
 
 def _by_rule(
@@ -115,6 +131,14 @@ def _by_rule(
     if asked and (asked.effort >= Effort.HIGH or not (approves_risk or is_likely_risky(prediction))):
         return highest(asked, risk)
     return highest(approval, risk, user_rule)
+
+
+def _is_binding(proposal: Proposal, prediction: Prediction) -> bool:
+    """What the user asked for or ruled, and risky work, whether it is ordered or approved."""
+    if proposal.source in (RouteSource.EXPLICIT, RouteSource.GUARDRAIL, RouteSource.USER_RULE):
+        return True
+    is_risky = proposal.source is RouteSource.PENDING_INTENT or prediction.risk_odds >= POSSIBLE
+    return is_risky and proposal.effort >= Effort.XHIGH
 
 
 def _user_rule(text: str, message: Message, settings: RouterSettings) -> Proposal | None:

@@ -1,4 +1,4 @@
-"""The config's `router:` section. Its keys and defaults are those of the reasoning-router plugin, plus `rules`."""
+"""The config's `router:` section. Its keys and defaults are those of the reasoning-router plugin, plus two more."""
 
 from datetime import timedelta
 from functools import lru_cache
@@ -51,6 +51,7 @@ class RouterSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     shadow_mode: bool = False
     enabled_platforms: tuple[str, ...] | str = ("discord", "telegram", "buzz")
     rules: tuple[UserRule, ...] = ()
+    weigh_cache: bool = True
 
     log_decisions: bool = True
     decision_log: bool = False

@@ -1,18 +1,24 @@
-"""The router's tables: what it remembers of each session, and its most recent decisions."""
+"""The router's tables: what it remembers of each session and each model, and its most recent decisions."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-from msgspec import json
+from msgspec import Struct, json
 
 from cortexd.core.store import Store, decoded, keep_newest
+from cortexd.routing.cache import Behaviour, SessionCache
 from cortexd.routing.decision import Conversation
+from cortexd.routing.switching import Hold
 
 MAX_SESSIONS = 1_000
-
-
+MAX_MODELS = 500
 MAX_RECORDS = 20_000
 _PAGE = 200
+
+
+class CacheRecord(Struct, frozen=True):
+    session: SessionCache
+    hold: Hold | None
 
 
 def load_conversation(store: Store, home: Path, session_id: str) -> Conversation:
@@ -37,6 +43,38 @@ def save_conversation(store: Store, home: Path, session_id: str, conversation: C
             db.execute("INSERT INTO conversations (home, session_id, record) VALUES (?, ?, ?)", row)
         if is_new:
             keep_newest(db, "conversations", MAX_SESSIONS)
+
+
+def load_cache(store: Store, home: Path, session_id: str) -> CacheRecord | None:
+    with store.reading() as db:
+        query = "SELECT record FROM session_caches WHERE home = ? AND session_id = ?"
+        row = db.execute(query, (str(home), session_id)).fetchone()
+    return decoded(row[0], CacheRecord) if row else None
+
+
+def save_cache(store: Store, home: Path, session_id: str, record: CacheRecord) -> None:
+    with store.writing() as db:
+        key = (str(home), session_id)
+        is_new = not db.execute("DELETE FROM session_caches WHERE home = ? AND session_id = ?", key).rowcount
+        db.execute(
+            "INSERT INTO session_caches (home, session_id, record) VALUES (?, ?, ?)", (*key, json.encode(record))
+        )
+        if is_new:
+            keep_newest(db, "session_caches", MAX_SESSIONS)
+
+
+def load_behaviour(store: Store, home: Path, provider: str, model: str) -> Behaviour:
+    with store.reading() as db:
+        query = "SELECT record FROM cache_behaviours WHERE home = ? AND provider = ? AND model = ?"
+        row = db.execute(query, (str(home), provider, model)).fetchone()
+    return (row and decoded(row[0], Behaviour)) or Behaviour.guess(model)
+
+
+def save_behaviour(store: Store, home: Path, provider: str, model: str, behaviour: Behaviour) -> None:
+    with store.writing() as db:
+        query = "INSERT OR REPLACE INTO cache_behaviours (home, provider, model, record) VALUES (?, ?, ?, ?)"
+        db.execute(query, (str(home), provider, model, json.encode(behaviour)))
+        keep_newest(db, "cache_behaviours", MAX_MODELS)
 
 
 def append_record(store: Store, home: Path, record: bytes) -> None:

@@ -15,6 +15,7 @@ from cortexd.setup.services import Launch, Systemd, UserService, lingers
 class Plan:
     steps: list[Step] = field(default_factory=list)
     left_to_do: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 def plan_service(plan: Plan, service: UserService | None, launch: Launch, daemon_pid: int | None) -> None:

@@ -32,6 +32,10 @@ def age(seconds: float, largest_unit: str = "year") -> str:
     return count(whole // _SECONDS_IN[unit], unit)
 
 
+def period(days: int) -> str:
+    return "today" if days == 1 else f"in the last {days} days"
+
+
 def first_few(names: list[str] | tuple[str, ...], most: int, separator: str = ", ") -> str:
     """An ellipsis stands for the rest, so that a list is never taken for complete."""
     return separator.join([*names[:most], "…"] if len(names) > most else names)

@@ -6,6 +6,7 @@ import random
 import time
 from datetime import UTC, datetime, timedelta
 
+from tests.routing.cached_session import CLAUDE, GPT, THANKS, CachedSession
 from tests.support.machine import write
 
 MEMORY = (
@@ -62,6 +63,7 @@ def furnish(machine):
     _memory(machine)
     _wiki(machine)
     _decisions(machine)
+    _usage(machine)
     write(machine.hermes_home / "SOUL.md", "You are a careful assistant. Answer plainly.\n")
     skill = machine.hermes_home / "skills/ops/release"
     body = "# Releasing\n\n1. Tag the commit.\n2. Follow [the checklist](references/checklist.md).\n"
@@ -127,3 +129,16 @@ def _decisions(machine):
     write(machine.hermes_home / "audit.jsonl", "\n".join(rows) + "\n")
     for number, text in enumerate(MESSAGES):
         machine.ask("/v1/route", text=text, platform="discord", session_id=f"chat-{number}")
+
+
+def _usage(machine):
+    """A short session on each of the last twelve days. The last keeps its effort."""
+    chance, parts = random.Random(7), {"total": 1_000, "context": 60, "memory": 9, "notes": 1}
+    for days in range(12, 0, -1):
+        session = CachedSession(
+            machine, GPT if days % 4 == 0 else CLAUDE, chance.randint(20, 120) * 1_000, prompt_chars=parts
+        )
+        session.now = datetime.now(UTC) - timedelta(days=days)
+        for effort in ("medium", "high", "high", "high"):
+            session.call(effort, output=chance.randint(500, 5_000))
+    session.turn(THANKS)

@@ -15,7 +15,6 @@ from cortexd.dashboard.display import safe_html
 from cortexd.dashboard.drawing import MAX_NODES, chart, draw
 from cortexd.dashboard.markdown import render_markdown
 from cortexd.routing.effort import Effort
-from cortexd.routing.records import Share
 from cortexd.wiki.layout import FileKind
 from cortexd.wiki.service.messages import Node
 
@@ -59,10 +58,10 @@ def test_a_hidden_character_is_named(hidden):
     assert safe_html(f"a{hidden}b").striptags() == f"a<U+{ord(hidden):04X}>b"
 
 
-def test_the_chart_has_every_day_and_stacks_the_least_effort_first():
-    drawn = chart([Share("2030-01-02", 35, {Effort.HIGH: 5, Effort.LOW: 30})], 3, date(2030, 1, 3))
+def test_the_chart_has_every_day_and_stacks_its_numbers_in_order():
+    drawn = chart({"2030-01-02": {Effort.LOW: 30, Effort.HIGH: 5}}, 3, date(2030, 1, 3))
 
-    bars = [[(one.effort, one.start, one.length) for one in bar] for bar in drawn.days.values()]
+    bars = [[(one.name, one.start, one.length) for one in bar] for bar in drawn.days.values()]
     assert (drawn.top, bars) == (40, [[], [("low", 0, 75), ("high", 75, 12.5)], []])
 
 

@@ -39,6 +39,7 @@ def turn(profile, session_id, word, key=None):
     shutil.rmtree(profile.home / word)
     Sessions().save(profile.home, session_id, Session(session_id, edits=[text]))
     profile.route(text, session_id=session_id, session_key=key)
+    profile.ask("/v1/route/usage", session_id=session_id, model="m", prompt_tokens=9_000, cache_read_tokens=0)
     profile.ask("/v1/resolve", session_id=session_id, question=f"Where is the {word} file?", record=True)
     exchange = {"user_message": text, "assistant_response": f"Want me to fix the {word} job and run the tests?"}
     assert profile.ask("/v1/route/reply", session_id=session_id, **exchange)["pending"]
@@ -183,6 +184,18 @@ def test_a_live_chat_that_goes_on_under_its_deleted_id_loses_what_it_said_before
     profile.route("walrus", session_id="ana-1", session_key=ANA)
 
     assert "walrus" in profile.command("recent")
+    assert not copies(machine, "quokka")
+
+
+def test_an_approval_that_quotes_the_deleted_sessions_offer_goes_with_it(machine, profile, hermes):
+    hermes.session("other", "Hello")
+    chat(hermes, profile, "ana-1", "quokka", ANA)
+    hermes.call("delete_session", session_id="ana-1")
+    hermes.session("ana-1", "Hello again", key=ANA)
+    profile.route("yes", session_id="ana-1", session_key=ANA)
+
+    profile.command("recent")
+
     assert not copies(machine, "quokka")
 
 

@@ -17,6 +17,7 @@ from cortexd.memory.service.checkpoints import read_checkpoints
 from cortexd.resolve.answer import records
 from cortexd.routing.store import load_conversation
 from tests.faults.release import DISPUTE, HINT, RELEASED, ROOT, SUSPECT, command_lines, furnish
+from tests.routing.cached_session import CachedSession
 from tests.support.machine import write
 
 
@@ -51,6 +52,16 @@ def test_trust_sessions_and_decisions_are_kept(upgraded):
     assert SUSPECT in upgraded.ask("/v1/context", cwd=project)["prompt"]
     assert upgraded.ask("/v1/router/stats")["recent"][0]["message_preview"] == "Debug the failing build"
     assert load_conversation(upgraded.engine.shared.store, upgraded.hermes_home, "s").pending
+
+
+def test_an_old_session_gains_a_cache_and_its_old_decisions_replay(upgraded):
+    session = CachedSession(upgraded)
+
+    session.call("high")
+
+    assert session.route("thanks!")["reason"].startswith("wanted low; kept high")
+    assert upgraded.ask("/v1/usage")["measured"]["calls"] == 1
+    assert json.loads(upgraded.cli("router", "replay", "--json").stdout)["before"] == {"high": 2}
 
 
 def test_memory_keeps_its_dates(upgraded, release):

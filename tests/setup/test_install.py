@@ -87,6 +87,20 @@ def test_shadow_keeps_the_router_from_changing_anything(machine):
     assert machine.ask("/v1/route", text="drop the prod db", platform="discord", session_id="s")["apply"] is False
 
 
+def test_it_says_how_to_route_terminal_sessions_until_they_are(machine):
+    machine.hermes_home.mkdir()
+    command = "router platforms discord,telegram,buzz,cli"
+
+    assert (
+        f"Terminal sessions are not routed. To route them too, run `cortexd {command}`"
+        in machine.cli("install", "--no-service").stdout
+    )
+    machine.cli(*command.split())
+
+    assert "Terminal" not in machine.cli("install", "--no-service").stdout
+    assert machine.ask("/v1/route", text="thanks", platform="cli", session_id="s")["effort"] == "low"
+
+
 def test_a_broken_hermes_config_stops_it_before_any_change(machine):
     write(machine.hermes_home / "config.yaml", "model: x\nplugins: [")
 

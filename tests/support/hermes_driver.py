@@ -57,7 +57,7 @@ def move_hooks_to_threads(share_agent):
 
 def finish_background_work():
     for thread in threading.enumerate():
-        if thread.name in ("bg-review", "cortexd-checkpoint"):
+        if thread.name in ("bg-review", "cortexd-checkpoint", "cortexd-usage"):
             thread.join()
 
 

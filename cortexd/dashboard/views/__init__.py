@@ -23,6 +23,7 @@ SECTIONS = (
     View("memory", "Memory", activity.memory),
     View("context", "Context", context.projects),
     View("routing", "Routing", activity.routing),
+    View("usage", "Usage", activity.usage),
     View("wiki", "Wiki", wiki.wiki),
     View("skills", "Skills", skills.skills),
     View("sessions", "Sessions", activity.sessions),

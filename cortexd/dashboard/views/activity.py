@@ -1,4 +1,4 @@
-"""The pages for the agent's activity: memory, routing, sessions and recorded chains."""
+"""The pages for the agent's activity: memory, routing, usage, sessions and recorded chains."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -18,6 +18,9 @@ from cortexd.memory.service.messages import MemoryReply
 from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE, ChainRecord, newest_first
 from cortexd.routing.service.messages import StatsReply
 from cortexd.text.secrets import mask
+from cortexd.usage import wording as usage_wording
+from cortexd.usage.service import UsageReply
+from cortexd.usage.totals import Measured
 
 _PERIODS = {"7": 7, "30": 30, "90": 90}
 _RECENT_DECISIONS = 50
@@ -46,7 +49,19 @@ def routing(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
 
 def efforts(source: DataSource, days: int, recent: int) -> dict[str, object]:
     stats = source.ask("/v1/router/stats", StatsReply, days=days, recent=recent)
-    return {"stats": stats, "chart": chart(stats.by_day, days, datetime.now(UTC).date())}
+    by_day = {share.name: share.efforts for share in stats.by_day}
+    return {"stats": stats, "chart": chart(by_day, days, datetime.now(UTC).date())}
+
+
+def usage(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
+    reply = source.ask("/v1/usage", UsageReply, days=_PERIODS.get(query.get("days", ""), 30))
+    return {
+        "usage": reply,
+        "chart": chart({day.name: _stacked(day) for day in reply.by_day}, reply.days, datetime.now(UTC).date()),
+        "legend": _stacked(reply.measured),
+        "periods": _PERIODS.values(),
+        "wording": usage_wording,
+    }
 
 
 def sessions(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
@@ -66,6 +81,11 @@ def session(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
 def chains(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     folder = memories_folder(source.home)
     return {"chains": _newest_first(folder / CHAINS_FILE), "conflicts": _newest_first(folder / CONFLICTS_FILE)}
+
+
+def _stacked(tokens: Measured) -> dict[str, int]:
+    read = tokens.cache_read_tokens
+    return {"cached": read, "uncached": tokens.prompt_tokens - read, "output": tokens.output_tokens}
 
 
 def _newest_first(path: Path) -> list[ChainRecord]:

@@ -13,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--platform", metavar="NAME", help="where it is sent (default: the first that is enabled)")
     parser.add_argument("--chat", metavar="ID", help="the chat, for your own rules")
     parser.add_argument("--session", metavar="ID", help="take this session's pending offer into account")
+    parser.add_argument("--model", metavar="NAME", help="with --session, weigh that session's prompt cache too")
 
 
 def run(args: Namespace) -> int:
@@ -20,7 +21,14 @@ def run(args: Namespace) -> int:
     if not text.strip():
         raise BadInputError('the message is empty; try: cortexd route "Debug the failing build"')
     reply = ask(
-        args, "/v1/route", text=text, platform=args.platform, session_id=args.session, chat_id=args.chat, dry_run=True
+        args,
+        "/v1/route",
+        text=text,
+        platform=args.platform,
+        session_id=args.session,
+        chat_id=args.chat,
+        model=args.model,
+        dry_run=True,
     )
     if args.json:
         say_json(reply)

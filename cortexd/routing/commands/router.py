@@ -1,15 +1,15 @@
 """`cortexd router`: the subcommands of `/reasoning-router`, and three analyses of past decisions."""
 
-from argparse import REMAINDER, ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterator
+from argparse import REMAINDER, ArgumentParser, Namespace
+from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from cortexd.cli.arguments import Parser, absolute
+from cortexd.cli.arguments import Parser, absolute, at_least
 from cortexd.cli.asking import ask, local_engine
 from cortexd.cli.output import Style, complain, say, say_json, say_table
 from cortexd.errors import BadInputError
-from cortexd.text.wording import count
+from cortexd.text.wording import count, period
 
 if TYPE_CHECKING:
     from cortexd.routing.evaluation import Embedder, Evaluation
@@ -22,7 +22,7 @@ _ANALYSES = {
     "replay": "what other settings would have done to past decisions",
     "eval": "how consistently like messages got like efforts",
 }
-_CHAT_SUBCOMMANDS = "status on off min max default threshold pending platforms shadow log recent test"
+_CHAT_SUBCOMMANDS = "status on off min max default threshold pending platforms shadow cache log recent test"
 SUBCOMMANDS = (*_CHAT_SUBCOMMANDS.split(), *_ANALYSES)
 
 
@@ -64,7 +64,7 @@ def run(args: Namespace) -> int:
 
 def _add_stats_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "days", nargs="?", type=_at_least(1), default=30, metavar="DAYS", help="how far back (default: 30)"
+        "days", nargs="?", type=at_least(1), default=30, metavar="DAYS", help="how far back (default: 30)"
     )
 
 
@@ -73,16 +73,18 @@ def _run_stats(args: Namespace) -> int:
     if args.json:
         say_json(reply)
         return 0
-    total, period = reply["total"], "today" if args.days == 1 else f"in the last {args.days} days"
+    total = reply["total"]
     if not total:
-        say(f"No decision was recorded {period}.")
+        say(f"No decision was recorded {period(args.days)}.")
         if reply["recent"]:
             say(f"The last was on {reply['recent'][0]['timestamp'][:10]}; for more days: cortexd router stats 365")
         return 0
     shares = ", ".join(f"{effort} {number / total:.0%}" for effort, number in reply["efforts"].items())
-    say(Style.BOLD(f"{count(total, 'decision')} {period}"), f": {shares}")
+    say(Style.BOLD(f"{count(total, 'decision')} {period(args.days)}"), f": {shares}")
     if reply["applied"] < total:
         say(f"{total - reply['applied']:,} not applied: in shadow mode, or under an effort set by hand")
+    if reply["kept"]:
+        say(f"{reply['kept']:,} kept the session's effort for the prompt cache; `cortexd usage` shows what that spared")
     efforts = list(reply["efforts"])
     for title, field in (("day (UTC)", "by_day"), ("platform", "by_platform"), ("rule", "by_rule")):
         say()
@@ -107,7 +109,7 @@ def _add_replay_arguments(parser: ArgumentParser) -> None:
         "settings", nargs="*", metavar="KEY=VALUE", help="settings to try, such as max=high; nothing is saved"
     )
     _add_source_arguments(parser, limit=2_000)
-    parser.add_argument("--show", type=_at_least(0), default=15, metavar="N", help="changes to list (default: 15)")
+    parser.add_argument("--show", type=at_least(0), default=15, metavar="N", help="changes to list (default: 15)")
 
 
 def _run_replay(args: Namespace) -> int:
@@ -165,12 +167,17 @@ def _show_replay(result: "Replay", args: Namespace) -> None:
             (
                 f"{one.before or 'unrouted'} → {one.after or 'unrouted'}{' ~' if one.basis == 'preview' else ''}",
                 preview(one.message_preview, 50),
-                Style.DIM(preview(one.reason, 60)),
+                Style.DIM(preview(one.reason, 72)),
             )
             for one in result.changes[: args.show]
         )
         if len(result.changes) > args.show:
             say(Style.DIM(f"  and {len(result.changes) - args.show:,} more; --show N lists them"))
+    if result.reread_before or result.reread_after:
+        say(
+            f"Changes of effort would re-read about {result.reread_after:,} cached tokens,"
+            f" against {result.reread_before:,} {'as set now' if args.settings else 'as recorded'}."
+        )
     for basis, number in result.bases.items():
         if basis in _REPLAY_LIMITS:
             say(f"{number:,} {_REPLAY_LIMITS[basis]}")
@@ -184,9 +191,9 @@ def _add_eval_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model", metavar="NAME", help="for minilm: a Hugging Face name, or a folder with its ONNX export"
     )
-    parser.add_argument("--top-k", type=_at_least(1), default=3, metavar="K", help="neighbours that vote (default: 3)")
+    parser.add_argument("--top-k", type=at_least(1), default=3, metavar="K", help="neighbours that vote (default: 3)")
     parser.add_argument(
-        "--conflict-limit", type=_at_least(0), default=12, metavar="N", help="conflicts to list (default: 12)"
+        "--conflict-limit", type=at_least(0), default=12, metavar="N", help="conflicts to list (default: 12)"
     )
     parser.add_argument("--output", choices=("text", "json"), default="text", help="the report's form")
 
@@ -257,7 +264,7 @@ def _add_source_arguments(parser: ArgumentParser, limit: int | None) -> None:
         "--input", type=absolute, metavar="FILE", help="a JSONL audit (default: all of this profile's decisions)"
     )
     parser.add_argument(
-        "--limit", type=_at_least(1), default=limit, metavar="N", help=f"the newest N (default: {limit or 'all'})"
+        "--limit", type=at_least(1), default=limit, metavar="N", help=f"the newest N (default: {limit or 'all'})"
     )
 
 
@@ -270,12 +277,3 @@ def _chosen_rows(args: Namespace) -> "Iterator[RouteRecord | None]":
         return rows_of(args.input)
     engine = local_engine(args)
     return engine.service(RoutingService).decisions(engine.call())
-
-
-def _at_least(least: int) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        if not (text.isascii() and text.isdecimal() and least <= int(text) < 2**31):
-            raise ArgumentTypeError(f"give a whole number from {least}")
-        return int(text)
-
-    return number

@@ -14,6 +14,7 @@ from cortexd.routing.effort import MessageKind
 from cortexd.routing.model import LIKELY, shipped_model
 from cortexd.routing.parsing import parse_text
 from cortexd.routing.records import RouteRecord, mix_of
+from cortexd.routing.service.caches import Caches
 from cortexd.routing.service.decider import Conversations, Decider
 from cortexd.routing.service.decision_log import DecisionLog, within_days
 from cortexd.routing.service.messages import (
@@ -37,7 +38,7 @@ class RoutingService(Service):
         super().__init__(shared)
         self._profiles, self._sessions = Profiles(shared), Conversations(shared.store)
         self._log = DecisionLog(shared, erase_deleted)
-        self._decider = Decider(self._profiles, self._sessions, self._log, shared.health)
+        self._decider = Decider(self._profiles, self._sessions, Caches(shared.store), self._log, shared.health)
 
     @operation("/v1/route")
     def route(self, request: RouteRequest, call: Call) -> RouteReply:

@@ -1,9 +1,9 @@
-"""From a request to a decision: the rules, then the user's own choice or the classifier, then the record."""
+"""From a request to a decision: the rules, the user's own choice or the classifier, the cache, and the record."""
 
 import os
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -14,15 +14,16 @@ from msgspec.structs import replace
 from cortexd.core.dispatch import Call
 from cortexd.core.health import Health
 from cortexd.core.locks import Locks
-from cortexd.core.store import Store
+from cortexd.core.store import Store, StoreError
 from cortexd.hosts.hermes.messages import without_prefixes
 from cortexd.routing import router
 from cortexd.routing.decision import Conversation, Decision, Message, PendingIntent, RouteSource
 from cortexd.routing.effort import Effort
 from cortexd.routing.records import RouteRecord, message_preview
+from cortexd.routing.service.caches import Caches, Weighed
 from cortexd.routing.service.classifier import Classifier, ClassifierQuery
 from cortexd.routing.service.decision_log import DecisionLog
-from cortexd.routing.service.messages import RouteReply, RouteRequest
+from cortexd.routing.service.messages import RouteReply, RouteRequest, model_name
 from cortexd.routing.service.profiles import Profiles
 from cortexd.routing.settings import RouterSettings
 from cortexd.routing.store import load_conversation, load_conversations, save_conversation
@@ -61,12 +62,14 @@ class Conversations:
 
 
 class Decider:
-    def __init__(self, profiles: Profiles, sessions: Conversations, log: DecisionLog, health: Health) -> None:
-        self._profiles, self._sessions, self._log = profiles, sessions, log
+    def __init__(
+        self, profiles: Profiles, sessions: Conversations, caches: Caches, log: DecisionLog, health: Health
+    ) -> None:
+        self._profiles, self._sessions, self._caches, self._log = profiles, sessions, caches, log
         self._classifier = Classifier(health)
 
     def decide(self, request: RouteRequest, call: Call) -> RouteReply:
-        began, now = time.monotonic(), datetime.now(UTC)
+        began, now = time.monotonic(), request.at or datetime.now(UTC)
         settings = self._profiles.get(call).settings
         platform = next(iter(settings.platforms), "cli") if request.platform is None else request.platform
         message = Message(request.text, platform, None if request.chat_id is None else str(request.chat_id))
@@ -87,16 +90,34 @@ class Decider:
                 # The session was unlocked meanwhile; keep what a later message stored.
                 if not request.dry_run and session.conversation == after:
                     session.conversation = router.after_decision(decision, before, settings, now)
-        reply = _reply(decision)
-        if decision.effort and not request.dry_run:
-            self._log.write(call.home, settings, _record(request, call, settings, decision, decision.effort, reply.id))
+        weighed = self._weigh(request, call, decision, settings, now)
+        reply = _reply(weighed.decision)
+        if reply.effort and not request.dry_run:
+            self._log.write(call.home, settings, _record(request, call, settings, weighed, reply.effort, reply.id))
         return reply
+
+    def _weigh(
+        self, request: RouteRequest, call: Call, decision: Decision, settings: RouterSettings, now: datetime
+    ) -> Weighed:
+        """A message that is not routed stays so, unless its session's effort is kept."""
+        wish = decision if request.user_effort else router.as_configured(decision, request.configured_effort, settings)
+        if wish.effort and request.session_id and request.model:
+            with suppress(StoreError):  # The engine would try the request again, and find its offer used up.
+                model = model_name(request.model)
+                weighed = self._caches.weigh(call.home, request.session_id, model, wish, settings, now)
+                if not request.dry_run:
+                    self._caches.note_decision(call.home, request.session_id, weighed)
+                if decision.effort or weighed.decision.spared_tokens:
+                    return weighed
+        return Weighed(decision)
 
 
 def _set_by_hand(decision: Decision, effort: Effort) -> Decision:
     return replace(
         decision,
         effort=effort,
+        wanted=effort,
+        is_binding=True,
         apply=False,
         reason=f"set by hand with /reasoning; the router would have chosen {decision.effort}",
         route_source=RouteSource.EXPLICIT,
@@ -113,8 +134,9 @@ def _reply(decision: Decision) -> RouteReply:
 
 
 def _record(
-    request: RouteRequest, call: Call, settings: RouterSettings, decision: Decision, effort: Effort, reply_id: str
+    request: RouteRequest, call: Call, settings: RouterSettings, weighed: Weighed, effort: Effort, reply_id: str
 ) -> RouteRecord:
+    decision = weighed.decision
     offer = decision.inherited
     return RouteRecord(
         timestamp=datetime.now(UTC),
@@ -141,6 +163,10 @@ def _record(
         features=decision.features,
         user_effort=request.user_effort,
         classifier_note=decision.classifier_note,
+        wanted=decision.wanted,
+        is_binding=decision.is_binding,
+        cache=weighed.cache,
+        debt=round(weighed.debt),
     )
 
 

@@ -22,7 +22,7 @@ from cortexd.routing.store import append_record, newest_records
 
 # A system journal has more readers than the user's own files have, so it gets no message.
 _JOURNAL_FIELDS = (
-    *("id", "config_revision", "session_key", "platform", "effort", "override_applied", "route_source"),
+    *("id", "config_revision", "session_key", "platform", "effort", "wanted", "override_applied", "route_source"),
     *("route_detail", "matched_groups", "clamped_from", "features", "classifier_note"),
 )
 

@@ -1,6 +1,6 @@
 """The requests and replies of the routing routes."""
 
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -9,12 +9,25 @@ from cortexd.core.dispatch import Request, SessionId
 from cortexd.routing.decision import RouteSource
 from cortexd.routing.effort import Effort
 from cortexd.routing.records import Mix, RouteRecord
+from cortexd.text.secrets import preview
 
 MAX_DAYS = 3_650
+
+ModelName = Annotated[str, Meta(min_length=1, max_length=512)]
 
 _FROM_A_CHAT = "With either of session_key and session_id, the caller is a chat, and sees only its own messages"
 _Name = Annotated[str, Meta(max_length=512)]
 _Deadline = Annotated[float, Meta(gt=0, description="How long the caller will wait, which caps the classifier's time")]
+
+
+def model_name(name: str) -> str:
+    """A model's or a provider's name as it is kept."""
+    return preview(name, 120)
+
+
+def check_time(at: datetime | None) -> None:
+    if at and abs(at - datetime.now(UTC)) > timedelta(days=MAX_DAYS):
+        raise ValueError(f'"at" is more than {MAX_DAYS:,} days from now')
 
 
 class RouteRequest(Request, frozen=True, kw_only=True):
@@ -28,8 +41,12 @@ class RouteRequest(Request, frozen=True, kw_only=True):
     thread_id: _Name | int | None = None
     deadline_seconds: _Deadline | None = None
     user_effort: Annotated[Effort, Meta(description="What the user set by hand, which wins")] | None = None
+    model: Annotated[ModelName, Meta(description="Without it, the prompt cache is not weighed")] | None = None
+    configured_effort: Annotated[Effort, Meta(description="What a message that is not routed would get")] | None = None
+    at: Annotated[datetime, Meta(tz=True, description="The message's time; the default is now")] | None = None
 
     def __post_init__(self) -> None:
+        check_time(self.at)
         for name in ("platform", "session_id"):
             if getattr(self, name) is None and not self.dry_run:
                 raise ValueError(f'the field "{name}" is missing; add it, or set "dry_run"')
@@ -38,6 +55,8 @@ class RouteRequest(Request, frozen=True, kw_only=True):
 class RouteReply(Struct, frozen=True, kw_only=True):
     id: str
     effort: Effort | None
+    wanted: Effort | None
+    """The effort before the prompt cache was weighed."""
     apply: bool
     reason: str
     route_source: RouteSource

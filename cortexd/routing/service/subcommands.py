@@ -97,6 +97,9 @@ class Subcommands:
             return "Shadow mode is on: decisions are logged, and Hermes's effort is left alone."
         return "Shadow mode is off."
 
+    def cache(self, value: str) -> str:
+        return wording.cache(self._save("weigh_cache", _switch("cache", value)))
+
     def audit(self, value: str) -> str:
         settings = self._save("decision_log", _switch("log", value))
         path = audit_path(self.call.home, settings)
@@ -176,6 +179,7 @@ _SUBCOMMANDS = (
         "platforms", "[NAME,...|all]", "where to route", Subcommands.platforms, ("platform", "enabled-platforms")
     ),
     _Subcommand("shadow", "on|off", "decide and log, but change nothing", Subcommands.shadow, ("shadow-mode",)),
+    _Subcommand("cache", "on|off", "keep the effort where a change would lose the prompt cache", Subcommands.cache),
     _Subcommand("log", "on|off", "the JSONL audit", Subcommands.audit, ("decision-log", "jsonl")),
     _Subcommand("recent", "[N]", f"the last decisions, up to {_MAX_RECENT}", Subcommands.recent, ("tail", "decisions")),
     _Subcommand("stats", "[DAYS]", "the mix of efforts", Subcommands.stats),

@@ -13,7 +13,7 @@ from cortexd.routing.service.messages import RouteReply
 from cortexd.routing.service.profiles import STANDALONE, RouterProfile
 from cortexd.routing.settings import RouterSettings
 from cortexd.text.secrets import mask, preview
-from cortexd.text.wording import printable
+from cortexd.text.wording import period, printable
 
 _MAX_LINES = 7
 
@@ -39,6 +39,12 @@ def platforms(settings: RouterSettings) -> str:
     return f"Platforms: {', '.join(settings.platforms) or 'none'}"
 
 
+def cache(settings: RouterSettings) -> str:
+    if settings.weigh_cache:
+        return "Prompt cache: weighed, so the effort changes only when that is worth re-reading the conversation"
+    return "Prompt cache: not weighed, so each message gets the effort that it wants"
+
+
 def status(profile: RouterProfile, home: Path, waiting: int) -> str:
     settings = profile.settings
     classifier = f"{settings.semantic_classifier_model} at `{mask(settings.semantic_classifier_url)}`"
@@ -46,6 +52,7 @@ def status(profile: RouterProfile, home: Path, waiting: int) -> str:
         headline(settings),
         bounds(settings),
         platforms(settings),
+        cache(settings),
         f"Threshold for xhigh: {settings.xhigh_high_match_threshold} kinds of demanding work",
         _pending_state(settings, waiting),
         f"Your own rules: {len(settings.rules)}",
@@ -84,14 +91,16 @@ def verdict(reply: RouteReply) -> str:
 def recent(records: Sequence[RouteRecord]) -> str:
     lines = (
         f"- {one.timestamp.astimezone(UTC):%Y-%m-%d %H:%M} {one.effort}{' (shadow)' if one.shadow_mode else ''}"
-        f" {quoted(one.message_preview, 60)} {preview(one.reason, 100)}"
+        f" {quoted(one.message_preview, 60)} {preview(one.reason, 130)}"
         for one in records
     )
     return "\n".join(["Recent decisions, newest last (UTC):", *lines])
 
 
 def mix(mix: Mix, days: int) -> str:
-    lines = [f"Decisions {_period(days)}: {mix.total:,} ({_efforts(mix.efforts)})"]
+    lines = [f"Decisions {period(days)}: {mix.total:,} ({_efforts(mix.efforts)})"]
+    if mix.kept:
+        lines.append(f"Kept the session's effort for the prompt cache: {mix.kept:,}")
     for title, shares in (("day", mix.by_day[::-1]), ("platform", mix.by_platform), ("rule", mix.by_rule)):
         lines += [f"By {title}:", *(f"- {quoted(one.name)} {_efforts(one.efforts)}" for one in shares[:_MAX_LINES])]
         if len(shares) > _MAX_LINES:
@@ -102,17 +111,13 @@ def mix(mix: Mix, days: int) -> str:
 def nothing_recorded(settings: RouterSettings, days: int | None = None) -> str:
     if not (settings.log_decisions or settings.decision_log):
         return "No decisions are kept, because log_decisions and decision_log are both off."
-    return f"No decision has been recorded {_period(days) if days else 'yet'}."
+    return f"No decision has been recorded {period(days) if days else 'yet'}."
 
 
 def _pending_state(settings: RouterSettings, waiting: int) -> str:
     if not settings.pending_intent_enabled:
         return "Pending intent: off"
     return f"Pending intent: on, for {settings.pending_intent_ttl.total_seconds() / 60:.0f} min; {waiting} waiting"
-
-
-def _period(days: int) -> str:
-    return "today" if days == 1 else f"in the last {days} days"
 
 
 def _efforts(counts: Mapping[Effort, int]) -> str:

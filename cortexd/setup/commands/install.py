@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,9 +11,10 @@ from cortexd.cli.arguments import config_path, hermes_home, socket_path
 from cortexd.cli.asking import ask_daemon, local_engine
 from cortexd.cli.output import GOOD, Style, say, say_json, short_path
 from cortexd.client import NotRunningError
-from cortexd.errors import BadInputError, CortexdError
+from cortexd.errors import BadConfigError, BadInputError, CortexdError
 
 if TYPE_CHECKING:
+    from cortexd.hosts.hermes.installer import Profile
     from cortexd.setup.plans import Plan
 
 
@@ -27,10 +29,12 @@ def carry_out(plan: "Plan", args: Namespace, conclusion: str) -> int:
             say("  ", "-" if args.dry_run else GOOD, f" {step.verb} {subject}")
     if args.json:
         steps = [f"{step.verb} {step.subject}" for step in plan.steps]
-        say_json({"dry_run": args.dry_run, "steps": steps, "left_to_do": plan.left_to_do})
+        say_json({"dry_run": args.dry_run, "steps": steps, "left_to_do": plan.left_to_do, "notes": plan.notes})
         return 0
     if not args.dry_run:
         say(*([] if plan.steps else ["Nothing needed to change. "]), Style.BOLD(conclusion))
+    for note in plan.notes:
+        say(note)
     if plan.left_to_do:
         say()
         say(Style.BOLD("Left to do:"))
@@ -71,7 +75,22 @@ def run(args: Namespace) -> int:
     if args.shadow:
         router = f"cortexd{chosen.option} router"
         plan.left_to_do.append(f"Read `{router} recent`. When you agree with it, run `{router} shadow off`.")
+    plan.notes += _terminal_note(args, chosen)
     return carry_out(plan, args, "cortexd is installed. `cortexd doctor` checks it.")
+
+
+def _terminal_note(args: Namespace, profile: "Profile") -> list[str]:
+    from cortexd.config import load_config
+    from cortexd.core.freshness import Disk
+    from cortexd.routing.service.profiles import profile_of, read_overrides
+
+    settings = load_config(config_path(args)).value.router
+    with suppress(BadConfigError):  # `doctor` reports it.
+        settings = profile_of(settings, read_overrides(profile.home, Disk())).settings
+    if not settings.enabled or settings.covers("cli"):
+        return []
+    command = f"cortexd{profile.option} router platforms {','.join((*settings.platforms, 'cli'))}"
+    return [f"Terminal sessions are not routed. To route them too, run `{command}`."]
 
 
 def _daemon_pid(args: Namespace) -> int | None:

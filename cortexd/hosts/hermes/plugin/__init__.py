@@ -21,6 +21,7 @@ def register(ctx: Any) -> None:
     hooks, commands = Hooks(link, ctx, sessions), Commands(link, ctx, sessions)
     ctx.register_hook("pre_gateway_dispatch", hooks.note_gateway)
     ctx.register_hook("pre_llm_call", hooks.begin_turn)
+    ctx.register_hook("post_api_request", hooks.after_call)
     ctx.register_hook("post_tool_call", hooks.after_tool)
     ctx.register_hook("transform_llm_output", hooks.before_reply)
     ctx.register_hook("post_llm_call", hooks.after_reply)
@@ -28,6 +29,6 @@ def register(ctx: Any) -> None:
     # Not `llm_request`, whose results do not chain: another plugin's would replace ours.
     ctx.register_middleware("llm_execution", hooks.send_request)
     ctx.register_tool(tool.NAME, "cortexd", tool.SCHEMA, partial(tool.run, link, sessions), emoji="🧭")
-    ctx.register_command("cortex", commands.cortex, "cortexd's view", "[status|context|memory]")
+    ctx.register_command("cortex", commands.cortex, "cortexd's view", "[status|context|memory|usage]")
     ctx.register_command("reasoning-router", commands.router, "How hard the model thinks", "[status|…]")
     ctx.register_skill("knowledge", Path(__file__).with_name("knowledge-skill.md"), "Write wiki pages and skills")

@@ -13,7 +13,7 @@ from .sessions import Hint, Sessions, fingerprint
 
 _SECONDS = 15.0
 _MAX_LINES = 20
-_USAGE = "Usage: /cortex [status|context|memory]"
+_USAGE = "Usage: /cortex [status|context|memory|usage]"
 _ABSENT = "cortexd is not answering, so Hermes is working without it. Run `cortexd doctor` on its machine."
 _NO_CHAT = "(unknown chat)"
 """Matches no one. With neither a key nor a session, the daemon would answer as it does the owner."""
@@ -30,6 +30,7 @@ class Commands:
             "status": lambda: _lines(_status(self._link)),
             "context": lambda: _lines(self._context(self._link)),
             "memory": lambda: self._memory("".join(rest)),
+            "usage": lambda: _lines(_tokens(self._link)),
         }
         answer = answers.get(view.lower())
         return await asyncio.to_thread(_answer, self._link, answer) if answer else _USAGE
@@ -118,8 +119,12 @@ def _status(link: DaemonLink) -> list[str]:
         f"cortexd {health['version']} is running.",
         *warnings,
         *(f"⚠️ {name} failed when last tried; run `cortexd doctor`." for name, cause in failures.items() if cause),
-        "More: /cortex context, /cortex memory, /reasoning-router",
+        "More: /cortex context, /cortex memory, /cortex usage, /reasoning-router",
     ]
+
+
+def _tokens(link: DaemonLink) -> list[str]:
+    return list(link.ask("/v1/usage", _SECONDS, home=hermes.home())["summary"])
 
 
 def _findings(file: Json) -> Iterator[str]:

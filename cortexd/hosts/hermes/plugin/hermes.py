@@ -112,6 +112,12 @@ def loaded_memories(agent: Agent) -> list[str]:
     return [file for file, is_on in switches.items() if is_on and agent._memory_store is not None]
 
 
+def memory_blocks(agent: Agent) -> tuple[str, ...]:
+    """MEMORY.md and USER.md as the session's prompt has them."""
+    store = agent._memory_store
+    return tuple(filter(None, map(store.format_for_system_prompt, ("memory", "user")))) if store else ()
+
+
 def working_directory(agent: Agent | None = None) -> Path:
     if agent and _has_strayed(agent):
         return Path.home().resolve()

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from . import context, hermes, hints, memory, notes, notices, refused_writes, report
+from . import context, hermes, hints, memory, notes, notices, refused_writes, report, usage
 from .client import Json, NoAnswerError, RefusedError
 from .effort import Efforts
 from .link import DaemonLink, PausedError, field
@@ -23,6 +23,7 @@ class Hooks:
     def __init__(self, link: DaemonLink, ctx: Any, sessions: Sessions) -> None:
         self._link, self._sessions = link, sessions
         self._efforts = Efforts(link, ctx)
+        self._calls = usage.Calls(self._report_usage)
         self._turns: dict[str, Turn] = {}
         self._without_effect: dict[str, Outcomes] = {}
         """By session id, the turns that could not begin."""
@@ -44,9 +45,11 @@ class Hooks:
         outcomes, turn = Outcomes(), None
         with self._attempt(outcomes, Feature.TURNS, "starting a turn"):
             if hermes.is_side_task():
+                with self._link.attempt("giving a side task its session's effort"):
+                    self._efforts.pass_on(hermes.calling_agent())
                 return None
             agent, home = hermes.calling_agent(), hermes.home()
-            self._efforts.restore(agent)  # A turn that ends in an error never reaches `end_turn`.
+            self._efforts.forget(agent)
             known = self._sessions.find(home, session_id, reread=True)
             session = known or self._new_session(agent, home, session_id, parent_session_id)
             chat = hermes.chat_value("KEY") or agent.platform or ""
@@ -93,7 +96,13 @@ class Hooks:
                     self._sessions.save(turn.home, turn.session_id, turn.session)
 
     def send_request(
-        self, request: Json, next_call: Callable[[Json], Any], session_id: str = "", turn_id: str = "", **_: Any
+        self,
+        request: Json,
+        next_call: Callable[[Json], Any],
+        session_id: str = "",
+        turn_id: str = "",
+        api_request_id: str = "",
+        **_: Any,
     ) -> Any:
         """Asks the daemon nothing, so the bytes are the same with and without it."""
         turn = self._turns.get(turn_id)
@@ -102,7 +111,13 @@ class Hooks:
         if turn:
             with self._link.attempt("reporting"):
                 self._inspect(turn, request)
+        with self._attempt(turn.outcomes if turn else Outcomes(), Feature.USAGE, "noting a request"):
+            self._calls.note_request(api_request_id, request, self._session_of(session_id, turn), turn)
         return next_call(request)
+
+    def after_call(self, api_request_id: str = "", **response: Any) -> None:
+        with self._link.attempt("noting a call's usage"):
+            self._calls.note_response(api_request_id, response)
 
     def before_reply(self, response_text: str = "", session_id: str = "", platform: str = "", **_: Any) -> str | None:
         """Says what had no effect. The reply itself carries that only when there is no other way to the chat."""
@@ -186,7 +201,7 @@ class Hooks:
                 parts += notes.edits(session, field(reply, "text", str), said)
                 outcomes.worked(Feature.NOTES)
         self._tell(turn, reply if session.context else None)
-        if hermes.is_attended(turn.agent) and not hermes.is_own_message(turn.message):
+        if hermes.is_attended(turn.agent):
             with self._attempt(outcomes, Feature.ROUTING, "/v1/route"):
                 self._efforts.route(turn)
         self._archive(turn)
@@ -222,9 +237,19 @@ class Hooks:
             # Beside the turn, so that the reply does not wait. Not a daemon thread: `hermes -q` exits at once.
             threading.Thread(target=write, name="cortexd-checkpoint", daemon=False).start()
 
+    def _report_usage(self, call: usage.FinishedCall) -> None:
+        outcomes = Outcomes()
+        with self._attempt(outcomes, Feature.USAGE, usage.ROUTE):
+            self._link.ask(usage.ROUTE, **call.fields())
+            outcomes.worked(Feature.USAGE)
+        report.write(call.sent.home, outcomes)
+
+    def _session_of(self, session_id: str, turn: Turn | None) -> Session | None:
+        return turn.session if turn else self._sessions.find(hermes.home(), session_id)
+
     def _rewritten(self, request: Json, session_id: str, turn: Turn | None) -> Json:
         # The background review has no turn, and needs the same bytes so that it shares the provider's cache.
-        session = turn.session if turn else self._sessions.find(hermes.home(), session_id)
+        session = self._session_of(session_id, turn)
         if session is None:
             return request
         outcomes = turn.outcomes if turn else Outcomes()

@@ -25,6 +25,7 @@ class Feature(StrEnum):
     CONTEXT = "context"
     HINTS = "hints"
     ROUTING = "routing"
+    USAGE = "usage"
     NOTES = "notes"
     NOTICES = "notices"
     CHECKPOINTS = "checkpoints"

@@ -1,9 +1,9 @@
-"""Rewriting the system text and the tool results of a request, in each of the providers' shapes.
+"""Reading and rewriting the texts of a request, in each of the providers' shapes.
 
 What is changed is copied, never mutated: the lists belong to Hermes's history.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .client import Json
@@ -20,6 +20,27 @@ def rewrite_system(request: Json, rewrite: Callable[[list[str]], list[str]]) -> 
     if first.get("role") not in _SYSTEM_ROLES:
         return request
     return request | {"messages": [first | {"content": _rewritten(first["content"], rewrite)}, *rest]}
+
+
+def system_texts(request: Json) -> list[str]:
+    found: list[str] = []
+
+    def note(texts: list[str]) -> list[str]:
+        found.extend(texts)
+        return texts
+
+    rewrite_system(request, note)
+    return found
+
+
+def user_texts(request: Json) -> list[str]:
+    """What the user's messages say, without the tool results that some shapes put in them."""
+    items = request.get("input") or request.get("messages") or ()
+    contents = (item.get("content") for item in items if isinstance(item, dict) and item.get("role") == "user")
+    blocks: Iterator[Json] = (
+        block for content in contents for block in (content if isinstance(content, list) else [{"text": content}])
+    )
+    return [block["text"] for block in blocks if _is_text(block)]
 
 
 def rewrite_tool_results(request: Json, rewrite: Callable[[str, list[str]], list[str]]) -> Json:
