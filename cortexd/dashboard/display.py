@@ -37,6 +37,12 @@ def link(address: str, **query: object) -> Markup:
     return escape(f"{address}?{urlencode(query, errors='replace')}")
 
 
+def link_to_place(address: str, line: int | None = None, heading: str = "", **query: object) -> Markup:
+    """The view marks that line or heading as `#place`, so the browser scrolls to it with no script."""
+    place = {"line": line} if line else {"heading": heading} if heading else {}
+    return link(address, **query, **place) + ("#place" if place else "")
+
+
 def short_path(path: str | PurePath, inside: str | PurePath | None = None) -> str:
     full = PurePath(path)
     if inside and PurePath(inside) in full.parents:
@@ -75,7 +81,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals |= {"link": link}
+_TEMPLATES.globals |= {"link": link, "link_to_place": link_to_place}
 _TEMPLATES.filters |= {
     "ago": _ago,
     "clock": lambda moment: f"{moment.astimezone():%H:%M}",

@@ -35,6 +35,7 @@ def fingerprint(source: DataSource) -> str:
 def _polled_state(source: DataSource) -> Iterator[object]:
     yield source.ask("/v1/log", LogReply, limit=1)
     yield source.ask("/v1/router/stats", StatsReply, days=1, recent=1).recent
+    yield source.router_settings()
     yield source.ask("/v1/usage", UsageReply, days=1).measured
     yield os.path.isdir(locate(source.home))  # noqa: PTH112 - the method can raise.
     yield from (_last_write(source.home / name) for name in _POLLED_FILES)

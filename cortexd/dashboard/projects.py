@@ -6,6 +6,7 @@ whose journal stores nothing.
 
 import os
 import time
+from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -26,8 +27,9 @@ from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
 
 MAX_PROJECTS = 24
+_FOLDERS_FOLLOWED = 200
 _REPORT_SECONDS = 50
-"""How long a report is reused. Dead references depend on every file name in the project, and those are not watched."""
+"""How long a report is reused. It depends on every name in the project, and only the top folders are followed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,21 +68,20 @@ def as_checked(file: ServedFile) -> CheckedFile:
 
 class Projects:
     def __init__(self, engine: Engine) -> None:
-        engine.shared.journal.store = None
         self._engine = engine
         self._snapshots: dict[Path, ProjectSnapshot] = {}
         self._changes = 0
 
     def among(self, names: Iterable[str]) -> list[Path]:
-        """The named directories that still exist, preceded by the current directory if it has context files."""
+        """The named directories that still exist, preceded by the current directory if `check` finds a file there."""
+        here = None
         with suppress(OSError):
-            if discover(self._project(Path.cwd(), Disk())).files:
-                names = (str(Path.cwd()), *names)
+            report = self.recent_snapshot(here := Path.cwd()).report
+            names = (str(here), *names) if report.files or report.skipped else names
         found = dict.fromkeys(Path(os.path.realpath(name)) for name in dict.fromkeys(names) if os.path.isdir(name))  # noqa: PTH112
         known = list(found)[:MAX_PROJECTS]
-        self._snapshots = {
-            directory: snapshot for directory, snapshot in dict(self._snapshots).items() if directory in known
-        }
+        # The current directory's is kept either way, so that its first file is noticed.
+        self._snapshots = {one: snapshot for one, snapshot in dict(self._snapshots).items() if one in (*known, here)}
         return known
 
     def recent_snapshot(self, directory: Path) -> ProjectSnapshot:
@@ -96,6 +97,7 @@ class Projects:
         if is_home_or_above(project.root):
             report = CheckReport(path_text(project.root), tuple(map(as_checked, context.files)), (), ())
         else:
+            _depend_on_folders(project.with_new_budget())
             report = self._engine.service(DriftService).check(directory, call)
         for file in report.files:
             disk.depend_on(Path(file.path))
@@ -120,3 +122,12 @@ class Projects:
         call = self._engine.call()
         settings = with_hermes_limits(call.revision.config.section(ContextSettings), call.home)
         return open_project(directory, disk, self._engine.verdicts, call.revision, settings)
+
+
+def _depend_on_folders(project: Project) -> None:
+    """List the folders nearest the root, so that a file which appears or goes in one counts as a change."""
+    waiting, listed = deque([project.root]), 0
+    while waiting and listed < _FOLDERS_FOLLOWED:
+        folder, listed = waiting.popleft(), listed + 1
+        if folder == project.root or not (folder.name == ".git" or project.holds_dependencies(folder)):
+            waiting += (folder / name for name in project.listing(folder).subdirectories)

@@ -109,13 +109,18 @@ async def _run(source: DataSource, listener: socket.socket, announce: Callable[[
 
 def _create_app(source: DataSource, access: _AccessControl) -> web.Application:
     async def page(view: View, request: web.Request) -> web.Response:
+        await source.has_started.wait()
         status, html = await asyncio.to_thread(_render_view, source, view, dict(request.query))
         return web.Response(
             status=status, body=html.encode(errors="replace"), content_type="text/html", charset="utf-8"
         )
 
     async def show_fingerprint(_: web.Request) -> web.Response:
+        await source.has_started.wait()
         return web.Response(text=await asyncio.to_thread(fingerprint, source))
+
+    async def show_connection(_: web.Request) -> web.Response:
+        return web.Response(text=render("connection", {"source": source}), content_type="text/html")
 
     async def static(content: bytes, kind: str, _: web.Request) -> web.Response:
         return web.Response(body=content, content_type=kind, charset="utf-8")
@@ -123,6 +128,7 @@ def _create_app(source: DataSource, access: _AccessControl) -> web.Application:
     app = web.Application(middlewares=[access.guard])
     app.on_response_prepare.append(_add_headers)
     app.router.add_get(f"{access.root}fingerprint", show_fingerprint)
+    app.router.add_get(f"{access.root}connection", show_connection)
     for view in VIEWS:
         app.router.add_get(access.root + view.address, partial(page, view))
     for name, kind in _STATIC.items():

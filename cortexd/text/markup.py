@@ -35,6 +35,7 @@ _MENTION = re.compile(r"`([^`\n]{1,300}\.md)`(?!\])")
 _BETWEEN_SOURCES = re.compile(r"[,;] ?(?=raw/)")
 _ATX = re.compile(r" {0,3}(#{1,6})(?: |\t|$)")
 _BLOCK_ID = re.compile(r"\^[A-Za-z0-9-]{1,64}$", re.MULTILINE)
+_REPEATED_HEADING = re.compile(r"(.+)-([0-9]{1,4})")  # As GitHub numbers them: `usage-1`.
 _HTML_TAG, _HEADING_ID = r"</?[a-z][^<>\n]{0,200}+>", r"\{#[\w-]{1,99}\}"
 _NOT_SHOWN = re.compile(f"{_HTML_TAG}|{_HEADING_ID}| {_BLOCK_ID.pattern}")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -122,8 +123,18 @@ class Markup:
 
     def anchors(self) -> set[str]:
         """What may follow `#` in a link to this text, in the form that `anchor` gives."""
-        named = (*_BLOCK_ID.findall(self.outside_code), *given_anchors(self.outside_code))
-        return {anchor(name) for name in (*(heading.title for heading in self.headings()), *named)}
+        return {name for name, _ in self._anchor_lines()}
+
+    def line_of(self, heading: str) -> int:
+        """Where a link to `heading` leads, or 0. In `Setup#Linux` the first part says which of several is meant."""
+        anchors = sorted(self._anchor_lines(), key=lambda pair: pair[1])
+        whole, line = [at for name, at in anchors if name == anchor(heading)], 0
+        for part in () if whole else heading.split("#"):
+            lines = [at for name, at in anchors if name == anchor(part)]
+            if not lines and (repeat := _REPEATED_HEADING.fullmatch(part)):
+                lines = [at for name, at in anchors if name == anchor(repeat[1])][int(repeat[2]) :]
+            line = next((at for at in lines if at > line), next(iter(lines), line))
+        return whole[0] if whole else line
 
     def links(self) -> list[Link]:
         prose = _MATH.sub(_without_markup, _CODE_SPAN.sub(_without_markup, self.outside_code))
@@ -140,6 +151,14 @@ class Markup:
     def first_paragraph(self) -> str:
         block = next((block for block in self.blocks if block.kind is BlockKind.PARAGRAPH), None)
         return plain(" ".join(line.lstrip(">-*+ ") for line in self.lines[block.start : block.end])) if block else ""
+
+    def _anchor_lines(self) -> Iterator[tuple[str, int]]:
+        yield from ((anchor(heading.title), heading.line) for heading in self.headings())
+        for pattern in (_BLOCK_ID, _GIVEN_ANCHOR):
+            line, counted = self._first_line, 0
+            for found in pattern.finditer(self.outside_code):
+                line, counted = line + self.outside_code.count("\n", counted, found.start()), found.start()
+                yield anchor(found[found.lastindex or 0]), line
 
     def _heading(self, block: Block) -> Heading | None:
         first, last = self.lines[block.start], self.lines[block.end - 1].strip()

@@ -15,8 +15,14 @@ def browser():
 
 
 @pytest.fixture
-def dashboard(machine):
-    with Dashboard(machine) as running:
+def cwd():
+    """Where the command starts. A test may replace it."""
+    return
+
+
+@pytest.fixture
+def dashboard(machine, cwd):
+    with Dashboard(machine, cwd=cwd) as running:
         yield running
 
 

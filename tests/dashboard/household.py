@@ -3,7 +3,9 @@
 import json
 import os
 import random
+import sqlite3
 import time
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from tests.routing.cached_session import CLAUDE, GPT, THANKS, CachedSession
@@ -56,6 +58,16 @@ MESSAGES = (
 
 def remember(machine, *entries, file="MEMORY.md"):
     return write(machine.hermes_home / "memories" / file, "\n§\n".join(entries))
+
+
+def record_sessions(machine, text, starts=(1e9,)):
+    with closing(sqlite3.connect(write(machine.hermes_home / "state.db", ""))) as db, db:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("CREATE TABLE sessions (id, source, started_at)")
+        db.execute("CREATE TABLE messages (id INTEGER PRIMARY KEY, session_id, role, content, timestamp)")
+        for number, start in enumerate(starts, 1):
+            db.execute("INSERT INTO sessions VALUES (?, 'cli', ?)", (f"s{number}", start))
+            db.execute("INSERT INTO messages VALUES (?, ?, 'user', ?, ?)", (number, f"s{number}", text, start))
 
 
 def furnish(machine):

@@ -47,7 +47,8 @@ class Dashboard:
 
     def __exit__(self, *_):
         if self.process.returncode is None:
-            assert self.stop() == (0, "")
+            outcome = self.stop()
+            assert outcome == (0, ""), outcome[1]
 
     def stop(self):
         """The exit code, and what it wrote to standard error."""
@@ -72,3 +73,14 @@ class Dashboard:
 
     def address(self, view):
         return f"http://127.0.0.1:{self.port}{self.root}{view}"
+
+
+def go(page, *names):
+    for name in names:
+        page.get_by_role("link", name=name).first.click()
+        page.wait_for_load_state()
+    return page.locator("main")
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

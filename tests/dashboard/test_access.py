@@ -2,13 +2,11 @@
 
 import html
 import re
-import sqlite3
-from contextlib import closing
 
 import psutil
 import pytest
 
-from tests.dashboard.household import furnish, remember
+from tests.dashboard.household import furnish, record_sessions, remember
 from tests.dashboard.running import Dashboard
 from tests.support.machine import eventually, write
 
@@ -28,15 +26,6 @@ def crawl(dashboard):
             links = map(html.unescape, re.findall(r'href="(?:\./)?([^"#]*)', answer.text))
             waiting += [link for link in links if "://" not in link and not _MORE_OF_THE_SAME.search(link)]
     return pages
-
-
-def record_session(machine, text):
-    with closing(sqlite3.connect(write(machine.hermes_home / "state.db", ""))) as db, db:
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("CREATE TABLE sessions (id, source, started_at)")
-        db.execute("CREATE TABLE messages (id INTEGER PRIMARY KEY, session_id, role, content, timestamp)")
-        db.execute("INSERT INTO sessions VALUES ('s1', 'cli', 1e9)")
-        db.execute("INSERT INTO messages VALUES (1, 's1', 'user', ?, 1e9)", (text,))
 
 
 def test_only_a_token_holder_gets_in_on_loopback_and_only_to_read(dashboard):
@@ -95,14 +84,14 @@ def test_no_request_reaches_beyond_the_views(machine, dashboard):
         assert (answer.status, "not for the page" in answer.text) == (200, False), view
 
 
-def test_a_page_that_may_hold_credentials_is_in_no_graph_or_backlink(machine, dashboard):
+def test_a_page_that_may_hold_credentials_is_named_only_by_its_path(machine, dashboard):
     write(machine.home / "wiki/open.md", "# Open\n\nSee [[other]].")
     write(machine.home / "wiki/other.md", "# Other")
     write(machine.home / "wiki/passwords.md", "# Hidden title\n\nSee [[other]].")
 
     for view in ("graph", "page?path=other.md"):
         text = dashboard.get(view).text
-        assert ("Open" in text, "Hidden title" in text) == (True, False), view
+        assert ("Open" in text, "passwords.md" in text, "Hidden title" in text) == (True, True, False), view
 
 
 def test_secrets_are_masked_in_every_view(machine, dashboard):
@@ -119,7 +108,7 @@ def test_secrets_are_masked_in_every_view(machine, dashboard):
     write(machine.hermes_home / "skills/deploy/SKILL.md", f"---\nname: deploy\ndescription: {KEY}\n---\n{text}")
     write(machine.hermes_home / "skills/deploy/scripts/run.sh", text)
     write(machine.hermes_home / "memories/chains.md", f"## Chain\n\n### Question\n{text}")
-    record_session(machine, text)
+    record_sessions(machine, text)
 
     pages = crawl(dashboard) | {"search": dashboard.get("wiki?q=deploy").text}
 
@@ -133,7 +122,7 @@ def test_secrets_are_masked_in_every_view(machine, dashboard):
 @pytest.mark.parametrize("with_daemon", [False, True])
 def test_looking_changes_no_file_logs_nothing_and_sets_off_no_update(machine, unstarted, with_daemon):
     furnish(machine)
-    record_session(machine, "hello")
+    record_sessions(machine, "hello")
     (machine.hermes_home / "SOUL.md").unlink()
     if with_daemon:
         unstarted.start()

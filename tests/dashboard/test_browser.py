@@ -1,10 +1,12 @@
 """The dashboard in a real Chromium."""
 
 import re
+from datetime import datetime
 
 from playwright.sync_api import expect
 
-from tests.dashboard.household import AGENTS, MEMORY, furnish, remember
+from tests.dashboard.household import AGENTS, MEMORY, furnish, record_sessions, remember
+from tests.dashboard.running import fits, go
 from tests.support.hermes_db import HermesDatabase
 from tests.support.machine import write
 
@@ -20,17 +22,6 @@ EMPTY_STATES = {
     "Chains": "cortexd resolve --record",
 }
 MARKUP = """<img src=x onerror="document.title='run'"><script>document.title='run'</script> <b>bold</b> {{ 7 * 7 }}"""
-
-
-def go(page, *names):
-    for name in names:
-        page.get_by_role("link", name=name).first.click()
-        page.wait_for_load_state()
-    return page.locator("main")
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_each_view_shows_its_subject_on_a_phone(machine, page):
@@ -159,3 +150,43 @@ def test_a_session_appears_as_hermes_writes_it(machine, page, hermes_python):
         expect(main.locator(".text")).to_have_text(
             ["Plan the spring grafting", "Start with the rootstock.", "And after that?"]
         )
+
+
+def test_a_days_total_is_whole_on_both_sides_of_a_page_break(machine, page):
+    noon = datetime(2026, 3, 4, 12).timestamp()  # noqa: DTZ001 - days are local.
+    record_sessions(machine, "hello", [*(noon + number for number in range(130)), noon - 86_400])
+
+    main = go(page, "Sessions")
+    expect(main.locator("section > header .muted")).to_have_text(["130 sessions, 100 on this page"])
+    go(page, "Next")
+    expect(main.locator("section > header .muted")).to_have_text(["130 sessions, 30 on this page", "1 session"])
+    expect(main.get_by_role("link", name="Next")).to_have_count(0)
+
+
+def test_a_withheld_page_is_counted_found_and_said_to_be_withheld(machine, page):
+    write(machine.home / "wiki/concepts/secrets.md", "# Hidden title\n\nThe vault rotates on Mondays.\n")
+    write(machine.home / "wiki/concepts/pears.md", "# Pears\n")
+
+    main = go(page, "Wiki")
+    expect(main.locator("#pages h2")).to_contain_text("2 pages")
+    expect(main.locator("#pages li")).to_contain_text(["Pears", "concepts/secrets.md withheld"])
+    page.get_by_role("searchbox").fill("vault")
+    page.keyboard.press("Enter")
+    expect(main.locator("#hits")).to_contain_text("concepts/secrets.md withheld")
+    expect(main).not_to_contain_text(re.compile("Nothing matches|Hidden title|Mondays"))
+
+
+def test_a_bound_that_changed_a_decision_and_a_router_that_is_off_are_said(machine, page):
+    machine.save_config("router: {min: medium, max: high}")
+    for text in ("thanks!", "drop the prod db"):
+        machine.ask("/v1/route", text=text, platform="discord", session_id=text)
+
+    main = go(page, "Routing")
+    expect(main.locator("#recent .badge")).to_have_text(["capped by max, from xhigh", "raised by min, from low"])
+    expect(main).not_to_contain_text("switched off")
+
+    machine.cli("router", "off")
+    expect(main).to_contain_text("The router is switched off")
+    expect(go(page, "Overview")).to_contain_text("The router is switched off")
+    machine.cli(*page.locator("#router code").inner_text().split()[1:])
+    expect(main).not_to_contain_text("switched off")

@@ -25,14 +25,15 @@ PIECES = (
 )
 ALLOWED_TAG = re.compile(
     r"</?(?:p|h[2-6]|[uo]l|li|em|strong|s|code|pre|blockquote|hr|br|table|thead|tbody|tr|th|td|a|span|summary|details)>"
-    r'|<ol start="\d+">|<span class="[\w-]+">|<details id="front-matter">'
+    r'|<ol start="\d+">|<span class="[\w-]+">|<details id="front-matter"(?: open)?>'
     r'|<a class="external" rel="noreferrer" href="https://[^"<>]*" title="[^"<>]*">'
 )
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=40))
-def test_markdown_yields_only_harmless_tags(pieces):
-    rest = ALLOWED_TAG.sub("", str(render_markdown("".join(pieces), lambda _: None)))
+@given(st.lists(st.sampled_from(PIECES), max_size=40), st.integers(0, 6))
+def test_markdown_yields_only_harmless_tags(pieces, line):
+    html = str(render_markdown("".join(pieces), lambda _: None, line=line))
+    rest = ALLOWED_TAG.sub("", html.replace(' id="place"', "", 1))
 
     assert not set(rest) & set("<>\u202e")
 
@@ -41,7 +42,8 @@ def test_a_link_leads_to_a_view_only_where_its_target_is_known():
     known = {"Soil pH": Markup("page?path=soil"), "../soil pH.md": Markup("page?path=soil")}
 
     html = render_markdown(
-        "[[Soil pH#Lime|acidity]] [soil](../soil%20pH.md) [[Gone]] [up](/etc/hosts) `[[Soil pH]]`", known.get
+        "[[Soil pH#Lime|acidity]] [soil](../soil%20pH.md) [[Gone]] [up](/etc/hosts) `[[Soil pH]]`",
+        lambda link: known.get(link.target),
     )
 
     assert re.findall(r'<a href="(.*?)">(.*?)<', html) == [("page?path=soil", "acidity"), ("page?path=soil", "soil")]

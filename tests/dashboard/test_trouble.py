@@ -2,10 +2,12 @@
 
 import signal
 
-from cortexd.dashboard import source
+from playwright.sync_api import expect
+
 from cortexd.dashboard.source import DataSource
 from cortexd.dashboard.views.overview import overview
 from tests.dashboard.household import remember
+from tests.dashboard.running import go
 from tests.support.machine import write
 
 
@@ -21,17 +23,23 @@ def test_a_broken_file_is_named_and_the_rest_is_still_shown(machine, dashboard):
     assert "Likes pears." in dashboard.get("memory").text
 
 
-def test_a_daemon_that_hangs_is_reported_and_done_without(machine, daemon, monkeypatch):
-    monkeypatch.setattr(source, "_TIMEOUT_SECONDS", 0.2)
+def test_a_daemon_that_hangs_is_reported_done_without_and_taken_back(machine, daemon, page):
     remember(machine, "Likes pears.")
+    main, status = go(page, "Memory"), page.locator(".while-live")
+    expect(status).to_have_text("Live")
+
     daemon.process.send_signal(signal.SIGSTOP)
     try:
-        values = overview(DataSource(machine.socket, machine.config, machine.state, machine.hermes_home), {})
+        expect(status).to_have_text("The daemon is not answering properly", timeout=10_000)
+        remember(machine, "Written while it hangs.")
+        expect(main).to_contain_text("Written while it hangs.")
+        expect(go(page, "Overview")).to_contain_text("it gave no answer in 4 seconds")
+        expect(main).not_to_contain_text("is not running")
     finally:
         daemon.process.send_signal(signal.SIGCONT)
 
-    assert values["items"][0].title == "The daemon is not answering properly"
-    assert [entry.text for entry in values["memory"].entries] == ["Likes pears."]
+    expect(status).to_have_text("Live")
+    expect(main).to_contain_text("Nothing needs attention")
 
 
 def test_the_home_directory_is_not_searched_as_if_it_were_a_project(machine, monkeypatch):

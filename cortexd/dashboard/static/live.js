@@ -49,9 +49,12 @@ function patchChildren(parent, wanted) {
   dropUntil(null);
 }
 
+async function fetchDocument(address) {
+  return new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
+}
+
 async function redraw() {
-  const response = await fetch(location.href);
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = await fetchDocument(location.href);
   if (!fresh.body.dataset.fingerprint) return;
   const focused = document.activeElement;
   document.title = fresh.title;
@@ -59,35 +62,43 @@ async function redraw() {
   if (focused !== document.activeElement) focused?.focus({ preventScroll: true });
 }
 
+// The target may be a closed section, or inside one.
 function openTarget() {
-  document.querySelector("details:target")?.setAttribute("open", "");
+  const target = document.querySelector(":target");
+  const closed = [...document.querySelectorAll("details:not([open])")].filter((one) => one.contains(target));
+  for (const section of closed) section.open = true;
+  if (closed.length) target.scrollIntoView();
 }
 
-async function follow() {
-  let drawnAt = Date.now();
-  let pause = PAUSE_MS;
+// `step` may return how long to pause. It fails once the command has ended.
+async function repeat(step) {
+  let pause;
   for (;;) {
-    await new Promise((resume) => setTimeout(resume, pause));
-    if (document.hidden) continue;
-    const started = performance.now();
-    let isLive = false;
-    try {
-      const response = await fetch("fingerprint");
-      const isOld = (await response.text()) !== document.body.dataset.fingerprint || Date.now() - drawnAt > REDRAW_MS;
-      if (response.ok && isOld) {
-        await redraw();
-        drawnAt = Date.now();
-      }
-      isLive = response.ok;
-    } catch {
-      // The command has ended, and the page says so.
-    }
-    document.documentElement.classList.toggle("stopped", !isLive);
-    // A view that is slow to draw is drawn less often.
-    pause = Math.min(Math.max(PAUSE_MS, 2 * (performance.now() - started)), 10 * PAUSE_MS);
+    await new Promise((resume) => setTimeout(resume, pause ?? PAUSE_MS));
+    if (!document.hidden) pause = await step().catch(() => PAUSE_MS);
   }
+}
+
+let drawnAt = Date.now();
+
+async function followChanges() {
+  const fingerprint = await (await fetch("fingerprint")).text();
+  if (fingerprint === document.body.dataset.fingerprint && Date.now() - drawnAt < REDRAW_MS) return PAUSE_MS;
+  const started = Date.now();
+  await redraw();
+  drawnAt = Date.now();
+  // A view that is slow to draw is drawn less often.
+  return Math.min(Math.max(PAUSE_MS, 2 * (drawnAt - started)), 10 * PAUSE_MS);
+}
+
+// Apart from the rest, which may be waiting for the very daemon that this reports on.
+async function followConnection() {
+  const fresh = await fetchDocument("connection").then((page) => page.getElementById("connection"), () => null);
+  if (fresh) patch(document.getElementById("connection"), fresh);
+  document.documentElement.classList.toggle("stopped", !fresh);
 }
 
 addEventListener("hashchange", openTarget);
 addEventListener("load", openTarget);
-follow();
+repeat(followChanges);
+repeat(followConnection);

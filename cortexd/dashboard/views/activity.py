@@ -1,5 +1,6 @@
 """The pages for the agent's activity: memory, routing, usage, sessions and recorded chains."""
 
+from collections import Counter
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from itertools import groupby
@@ -8,7 +9,7 @@ from pathlib import Path
 from cortexd.core.files import read_text
 from cortexd.dashboard.drawing import chart, segments
 from cortexd.dashboard.source import DataSource
-from cortexd.dashboard.views.parts import PAGE_SIZE, offset, page_links
+from cortexd.dashboard.views.parts import PAGE_SIZE, number_in, page_links
 from cortexd.errors import BadInputError, MissingError, UnreadableError
 from cortexd.hosts.hermes.history import History
 from cortexd.hosts.hermes.home import memories_folder
@@ -16,6 +17,7 @@ from cortexd.memory import store
 from cortexd.memory.claims import Status
 from cortexd.memory.service.messages import MemoryReply
 from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE, ChainRecord, newest_first
+from cortexd.routing.service import wording as routing_wording
 from cortexd.routing.service.messages import StatsReply
 from cortexd.text.secrets import mask
 from cortexd.usage import wording as usage_wording
@@ -44,13 +46,17 @@ def memory(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
 
 def routing(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     days = _PERIODS.get(query.get("days", ""), 30)
-    return {**efforts(source, days, _RECENT_DECISIONS), "periods": _PERIODS.values(), "segments": segments}
+    return efforts(source, days, _RECENT_DECISIONS) | {
+        "periods": _PERIODS.values(),
+        "segments": segments,
+        "wording": routing_wording,
+    }
 
 
 def efforts(source: DataSource, days: int, recent: int) -> dict[str, object]:
     stats = source.ask("/v1/router/stats", StatsReply, days=days, recent=recent)
     by_day = {share.name: share.efforts for share in stats.by_day}
-    return {"stats": stats, "chart": chart(by_day, days, datetime.now(UTC).date())}
+    return {"stats": stats, "chart": chart(by_day, days, datetime.now(UTC).date()), "router": source.router_settings()}
 
 
 def usage(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
@@ -65,10 +71,14 @@ def usage(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
 
 
 def sessions(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
-    start = offset(query)
-    found = History(source.home).sessions(PAGE_SIZE + 1, start)
-    days = groupby(found[:PAGE_SIZE], key=lambda one: one.started.astimezone().date())
-    return {"days": {day: list(group) for day, group in days}, "page_links": page_links(start, len(found) > PAGE_SIZE)}
+    history, start = History(source.home), number_in(query, "from")
+    totals = Counter(started.astimezone().date() for started in history.session_starts())
+    days = groupby(history.sessions(PAGE_SIZE, start), key=lambda one: one.started.astimezone().date())
+    return {
+        "days": {day: list(group) for day, group in days},
+        "totals": totals,
+        "page_links": page_links(start, totals.total() > start + PAGE_SIZE),
+    }
 
 
 def session(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """Each project's context: what loads, its share of the budget, and findings on their lines."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from cortexd.context.settings import ContextSettings
 from cortexd.core.files import read_text
 from cortexd.dashboard.projects import ProjectSnapshot, as_checked, project_id
 from cortexd.dashboard.source import DataSource
-from cortexd.dashboard.views.parts import Annotation, Tone
+from cortexd.dashboard.views.parts import Annotation, Tone, number_in
 from cortexd.drift.service.messages import CheckedFile
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.scan.outcomes import Outcome
@@ -34,11 +35,12 @@ class NumberedLine:
     number: int
     text: str
     notes: Sequence[Annotation]
+    is_place: bool
 
 
 @dataclass(frozen=True, slots=True)
 class LineGroup:
-    """Consecutive lines that are all near a finding or all far from one. Far ones are folded."""
+    """Consecutive lines that are all near a finding or the marked line, or all far from those. Far ones are folded."""
 
     lines: Sequence[NumberedLine]
     left_out: int
@@ -52,6 +54,7 @@ class FileView:
     loaded: ServedFile | None
     notes: Sequence[Annotation]
     groups: Sequence[LineGroup]
+    holds_place: bool
 
 
 def projects(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
@@ -61,7 +64,7 @@ def projects(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
         "projects": [
             (snapshot, [note for file in snapshot.report.files for note in notes_on(file)]) for snapshot in snapshots
         ],
-        "soul": [_listing(as_checked(file), file) for file in soul.files],
+        "soul": [_listing(as_checked(file), file, query) for file in soul.files],
         "skipped": soul.skipped,
         "max_chars": source.engine.call().revision.config.section(ContextSettings).max_chars,
     }
@@ -73,11 +76,12 @@ def project(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
         raise BadInputError("there is no such project; it may have been moved or deleted")
     snapshot = source.projects.snapshot(directory)
     loading, others = _files(snapshot)
+    listed = _listings(loading, query), _listings([(file, None) for file in others], query)
     return {
         "snapshot": snapshot,
-        "loading": [_listing(file, loaded) for file, loaded in loading[:_MAX_FILES]],
-        "others": [_listing(file, None) for file in others[:_MAX_FILES]],
-        "unlisted": len(loading[_MAX_FILES:]) + len(others[_MAX_FILES:]),
+        "loading": listed[0],
+        "others": listed[1],
+        "unlisted": len(loading) + len(others) - sum(map(len, listed)),
         "skipped": {
             skip.path: skip.reason for skip in (*snapshot.report.skipped, *skipped_files(snapshot.context.skipped))
         },
@@ -107,27 +111,46 @@ def _files(snapshot: ProjectSnapshot) -> tuple[list[tuple[CheckedFile, ServedFil
     return loading, sorted(checked.values(), key=lambda file: not any(notes_on(file)))
 
 
-def _listing(file: CheckedFile, loaded: ServedFile | None) -> FileView:
+def _listings(files: Sequence[tuple[CheckedFile, ServedFile | None]], query: Mapping[str, str]) -> list[FileView]:
+    """The first few, and the one that the link names."""
+    return [
+        _listing(file, loaded, query)
+        for position, (file, loaded) in enumerate(files)
+        if position < _MAX_FILES or file_id(file.path) == query.get("file")
+    ]
+
+
+def _listing(file: CheckedFile, loaded: ServedFile | None, query: Mapping[str, str]) -> FileView:
     notes = list(notes_on(file))
+    place = number_in(query, "line") if file_id(file.path) == query.get("file") else 0
     try:
         lines = _masked_lines(read_text(loaded.path if loaded else Path(file.path)).text)
     except UnreadableError as error:
         lines, notes = {1: ""}, [Annotation(Tone.WARN, f"It cannot be shown, because {error}")]
-    return FileView(file_id(file.path), file.path, loaded, notes, list(_line_groups(lines, notes[:_MAX_NOTES])))
+    shown = [note for position, note in enumerate(notes) if position < _MAX_NOTES or note.line == place]
+    return FileView(file_id(file.path), file.path, loaded, notes, list(_line_groups(lines, shown, place)), bool(place))
 
 
-def _line_groups(lines: Mapping[int, str], notes: Sequence[Annotation]) -> Iterator[LineGroup]:
-    by_line = defaultdict(list)
+def _line_groups(lines: Mapping[int, str], notes: Sequence[Annotation], place: int) -> Iterator[LineGroup]:
+    present = list(lines)
+
+    def nearest(line: int) -> int:
+        """A masked key's lines are one, and a file may have shrunk since a link was made."""
+        return present[max(bisect(present, line) - 1, 0)]
+
+    by_line, place = defaultdict(list), place and nearest(place)
     for note in notes:
-        by_line[next((number for number in range(note.line, 0, -1) if number in lines), 1)].append(note)
-    near = {number + step for number in by_line for step in range(-_LINES_AROUND, _LINES_AROUND + 1)}
+        by_line[nearest(note.line)].append(note)
+    marked = {*by_line, place} - {0}
+    near = {number + step for number in marked for step in range(-_LINES_AROUND, _LINES_AROUND + 1)}
     for is_near, group in groupby(lines, key=near.__contains__):
         numbers = list(group)
         kept = [number for number in numbers if is_near or number <= _FIRST_LINES]
         shown = [
-            NumberedLine(number, shortened(lines[number], _LONGEST_LINE), by_line.get(number, ())) for number in kept
+            NumberedLine(number, shortened(lines[number], _LONGEST_LINE), by_line.get(number, ()), number == place)
+            for number in kept
         ]
-        is_folded = bool(notes) and not is_near and len(numbers) > _SHORTEST_FOLD
+        is_folded = bool(marked) and not is_near and len(numbers) > _SHORTEST_FOLD
         yield LineGroup(shown, len(numbers) - len(kept), is_folded)
 
 

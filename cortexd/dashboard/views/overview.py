@@ -117,7 +117,13 @@ def _about_file(file: CheckedFile, address: str) -> Iterator[Alert]:
         worst = min(notes, key=lambda note: note.tone is not Tone.BAD)
         detail = worst.text + (f" (and {count(len(notes) - 1, 'more finding')})" if notes[1:] else "")
         title = f"{short_path(file.path)}, line {worst.line}"
-        yield Alert(worst.tone, "Context", title, detail, f"{address}#{file_id(file.path)}")
+        yield Alert(
+            worst.tone,
+            "Context",
+            title,
+            detail,
+            f"{address}{'&' if '?' in address else '?'}file={file_id(file.path)}&line={worst.line}#place",
+        )
 
 
 def _wiki(source: DataSource, values: _Values) -> Iterator[Alert]:

@@ -1,8 +1,11 @@
-"""What several pages share: annotations and pagination."""
+"""What several pages share: annotations, places and pagination."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+
+from cortexd.text.front_matter import first_line_of, split_front_matter
+from cortexd.text.markup import Markup
 
 PAGE_SIZE = 100
 
@@ -22,9 +25,18 @@ class Annotation:
     line: int = 1
 
 
-def offset(query: Mapping[str, str]) -> int:
-    text = query.get("from", "")
+def number_in(query: Mapping[str, str], name: str) -> int:
+    """0 if it is missing, or is no number."""
+    text = query.get(name, "")
     return int(text) if text.isascii() and text.isdecimal() and len(text) < 10 else 0
+
+
+def line_in(text: str, query: Mapping[str, str]) -> int:
+    """The line that a link from `link_to_place` names, or 0."""
+    if not (heading := query.get("heading", "")):
+        return number_in(query, "line")
+    body = split_front_matter(text)[1]
+    return Markup(body, first_line_of(body, text)).line_of(heading)
 
 
 def page_links(start: int, has_more: bool) -> dict[str, int]:

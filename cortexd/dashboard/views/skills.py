@@ -1,24 +1,37 @@
 """The pages that list skills and show one file of a skill."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from markupsafe import Markup
 
-from cortexd.dashboard.display import link, safe_html
-from cortexd.dashboard.markdown import MAX_CHARS, render_markdown
+from cortexd.dashboard.display import link, link_to_place
+from cortexd.dashboard.markdown import render_markdown, render_plain
 from cortexd.dashboard.source import DataSource
+from cortexd.dashboard.views.parts import line_in
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes.skill_format import SKILL_FILE
 from cortexd.skills.service import SkillEntry, SkillLintReply, SkillsReply, SkillViewReply
 from cortexd.text.digest import digest
-from cortexd.text.secrets import mask
+from cortexd.text.markup import Link
 
 
 def skills(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
     found = sorted(source.ask("/v1/skills", SkillsReply).skills, key=lambda one: (not one.learned, one.name))
-    return {"skills": {_id(one): one for one in found}, "lint": source.ask("/v1/skills/lint", SkillLintReply)}
+    return {
+        "skills": {_id(one): one for one in found},
+        "lint": source.ask("/v1/skills/lint", SkillLintReply),
+        "address_of": lambda finding: skill_address(found, finding.path, finding.line),
+    }
+
+
+def skill_address(skills: Sequence[SkillEntry], path: str, line: int | None) -> Markup | None:
+    """Of a line in a skill's file."""
+    for entry in sorted(skills, key=lambda one: one.path, reverse=True):  # A nested skill comes before its parent.
+        if path.startswith(f"{entry.path}/"):
+            return link_to_place("skill", line, id=_id(entry), file=path.removeprefix(f"{entry.path}/"))
+    return None
 
 
 def skill(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
@@ -32,13 +45,13 @@ def skill(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
         raise BadInputError(f"the skill {entry.name} has no such file")
     text = source.ask("/v1/skills/view", SkillViewReply, name=name, file=file).text
 
-    def locate(target: str) -> Markup | None:
-        return files.get(posixpath.normpath(posixpath.join(posixpath.dirname(file), target))) or files.get(target)
+    def locate(written: Link) -> Markup | None:
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(file), written.target)) if written.target else file
+        target = next((one for one in (beside, written.target) if one in files), None)
+        return link_to_place("skill", heading=written.heading, id=_id(entry), file=target) if target else None
 
-    if file.endswith(".md"):
-        body = render_markdown(text, locate, entry.name)
-    else:
-        body = Markup("<pre>{}{}</pre>").format(safe_html(mask(text)[:MAX_CHARS]), "…" * (len(text) > MAX_CHARS))
+    line = line_in(text, query)
+    body = render_markdown(text, locate, entry.name, line) if file.endswith(".md") else render_plain(text, line)
     return {"skill": entry, "file": file, "files": files, "body": body}
 
 

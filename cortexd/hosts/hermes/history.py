@@ -27,6 +27,7 @@ _UNLIMITED = -1
 _LONGEST_MESSAGE = 16_000
 _MAX_ANCESTORS = 50
 _MAX_EXCHANGES = 999
+_SAID = "FROM messages m WHERE m.session_id = s.id AND m.role IN ('user', 'assistant') AND m.content != ''"
 _NEEDED_COLUMNS = frozenset({"id", "session_id", "role", "content", "timestamp"})
 _IS_CONVERSATION = "m.role IN ('user', 'assistant', 'tool')"
 # Read as a blob, so that a multi-part message does not end at its leading NUL. It is cut only after parsing.
@@ -119,11 +120,10 @@ class History:
             return []
         with self._reading() as db:
             title = "title" if "title" in _columns(db, "sessions") else "NULL"
-            said = "FROM messages m WHERE m.session_id = s.id AND m.role IN ('user', 'assistant') AND m.content != ''"
             query = f"""
-                SELECT id, source, {title}, (SELECT {_CONTENT} {said} AND m.role = 'user' ORDER BY m.id LIMIT 1),
-                    started_at, (SELECT count(*) {said})
-                FROM sessions s WHERE EXISTS (SELECT 1 {said}) ORDER BY started_at DESC LIMIT ? OFFSET ?
+                SELECT id, source, {title}, (SELECT {_CONTENT} {_SAID} AND m.role = 'user' ORDER BY m.id LIMIT 1),
+                    started_at, (SELECT count(*) {_SAID})
+                FROM sessions s WHERE EXISTS (SELECT 1 {_SAID}) ORDER BY started_at DESC LIMIT ? OFFSET ?
             """
             return [
                 PastSession(
@@ -131,6 +131,14 @@ class History:
                 )
                 for name, platform, title, opening, started, messages in db.execute(query, (limit, offset))
             ]
+
+    def session_starts(self) -> list[datetime]:
+        """When each of the sessions that `sessions` lists began."""
+        if not self._exists():
+            return []
+        with self._reading() as db:
+            query = f"SELECT started_at FROM sessions s WHERE EXISTS (SELECT 1 {_SAID})"
+            return [_time(started) for (started,) in db.execute(query)]
 
     def latest_session(self, among: Sequence[str] | None = None) -> str | None:
         """The session with the newest message, among those given or all."""
