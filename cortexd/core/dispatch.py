@@ -5,6 +5,7 @@ import threading
 import typing
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -22,6 +23,9 @@ from cortexd.text.wording import printable
 
 _Handler = TypeVar("_Handler", bound=Callable[..., Struct])
 _directory_locks = Locks()
+_parsed_path = lru_cache(maxsize=256)(
+    Path
+)  # The same few recur, and a `Path` keeps its text and hash once it has them.
 
 PathText = Annotated[str, Meta(min_length=1, max_length=4_096, description="An absolute path")]
 SessionId = Annotated[str, Meta(min_length=1, max_length=512)]
@@ -114,7 +118,7 @@ def absolute_path(text: str, name: str) -> Path:
     """Validate the request field `name` as an absolute path."""
     if not text.startswith("/") or "\0" in text:
         raise BadInputError(f"{name} is {_quoted(text)}; give an absolute path")
-    return Path(text)
+    return _parsed_path(text)
 
 
 def existing_directory(text: str, name: str) -> Path:

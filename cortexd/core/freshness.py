@@ -11,7 +11,8 @@ import os
 import time
 from collections.abc import Callable, Hashable, Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from stat import S_ISLNK
+from typing import Any, NamedTuple, TypeVar
 
 from cortexd.core.files import read_text, unreadable
 from cortexd.errors import UnreadableError
@@ -51,16 +52,32 @@ def stamp(path: Path) -> Stamp | int | None:
 
 def _real_path(path: Path) -> str:
     try:
+        if _has_no_links(written := str(path)):
+            return written
         return os.path.realpath(path)
     except (OSError, RecursionError):  # A link vanished while it was followed, or the chain is absurdly long.
         return str(path)
+
+
+def _has_no_links(path: str) -> bool:
+    """Whether it is certainly a real path already. Most are, and this takes a third of the time that resolving does."""
+    if not path.startswith("/") or path.startswith("//") or "/.." in path:
+        return False
+    while path:
+        try:
+            if S_ISLNK(os.lstat(path).st_mode):
+                return False
+        except OSError:
+            return False
+        path = path.rpartition("/")[0]
+    return True
 
 
 class Dependencies:
     """The checks that a cached result depends on, each with the value that it returned."""
 
     def __init__(self) -> None:
-        self._checks: dict[tuple[object, Hashable], tuple[Callable[[], object], object]] = {}
+        self._checks: dict[tuple[Callable[[Any], object], Hashable], object] = {}
         self._provable = True
         self.paths: set[Path] = set()
         """The files and directories whose content mattered, present or not."""
@@ -70,8 +87,7 @@ class Dependencies:
 
     def observe(self, probe: Callable[[_Subject], _Result], subject: _Subject) -> _Result:
         result = probe(subject)
-        _, first = self._checks.setdefault((probe, subject), (lambda: probe(subject), result))
-        self._provable &= first == result
+        self._provable &= self._checks.setdefault((probe, subject), result) == result
         return result
 
     def observe_content(self, path: Path) -> None:
@@ -86,7 +102,7 @@ class Dependencies:
 
     def have_changed(self) -> bool:
         """True only if a change is certain."""
-        return any(check() != result for check, result in self._checks.values())
+        return any(probe(subject) != result for (probe, subject), result in self._checks.items())
 
     def are_unchanged(self) -> bool:
         """True only if that is certain. For a file too young to tell, this and `have_changed` are both false."""

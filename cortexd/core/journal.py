@@ -1,10 +1,12 @@
 """The journal: one event for each decision, verdict change, reload and fault. Secrets are masked here, once."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
+from itertools import islice
 from pathlib import PurePath
 from typing import Any
 
@@ -17,6 +19,9 @@ from cortexd.text.secrets import mask
 MAX_EVENTS = 10_000
 _MAX_VALUE_CHARS = 4_000
 _MAX_LIST_ITEMS = 50
+
+_TEXTS, _NUMBERS, _SEQUENCES, _MAPPINGS = (str, PurePath), (int, float), (list, tuple), (dict, Mapping)
+_DECISION_ID = re.compile("[0-9a-f]{12}")
 
 _mask_cached = lru_cache(maxsize=1_024)(mask)
 
@@ -68,21 +73,21 @@ class Journal:
 
 
 def _clean(value: object) -> object:
-    match value:
-        case None | bool() | int() | float():
-            return value
-        case str() | PurePath():
-            return _clean_text(str(value))
-        case Mapping():
-            return {_clean_text(str(key)): _clean(item) for key, item in list(value.items())[:_MAX_LIST_ITEMS]}
-        case list() | tuple():
-            return [_clean(item) for item in value[:_MAX_LIST_ITEMS]]
-        case _:
-            return _clean(msgspec.to_builtins(value, enc_hook=str))
+    if isinstance(value, _TEXTS):
+        return _clean_text(str(value))
+    if value is None or isinstance(value, _NUMBERS):
+        return value
+    if isinstance(value, _SEQUENCES):
+        return [_clean(item) for item in value[:_MAX_LIST_ITEMS]]
+    if isinstance(value, _MAPPINGS):
+        return {_clean_text(str(key)): _clean(item) for key, item in islice(value.items(), _MAX_LIST_ITEMS)}
+    return _clean(msgspec.to_builtins(value, enc_hook=str))
 
 
 def _clean_text(text: str) -> str:
-    # The same few paths and words recur in every event.
+    # The same few paths and words recur in every event. An id is always new, and never a secret.
+    if _DECISION_ID.fullmatch(text):
+        return text
     return _mask_cached(text) if len(text) < 300 else mask(text[: _MAX_VALUE_CHARS * 2])[:_MAX_VALUE_CHARS]
 
 

@@ -7,8 +7,7 @@ and callers in between are refused at once. A key that hangs all day therefore c
 
 import threading
 import time
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
@@ -27,6 +26,28 @@ class _Lock:
         return time.monotonic() - self.since
 
 
+class _Holding:
+    """A `with` block on one key. A request enters several, and `contextmanager` would take twice as long."""
+
+    __slots__ = ("_current", "_key", "_lock")
+
+    def __init__(self, current: Callable[[Hashable], _Lock], key: Hashable) -> None:
+        self._current, self._key = current, key
+
+    def __enter__(self) -> None:
+        lock = self._current(self._key)
+        while not (
+            lock.held.acquire(blocking=False) or lock.held.acquire(timeout=max(TAKEOVER_SECONDS - lock.age(), 0))
+        ):
+            lock = self._current(self._key)
+        self._lock, lock.since = lock, time.monotonic()
+
+    def __exit__(self, *_: object) -> None:
+        lock = self._lock
+        lock.since, lock.takeovers = time.monotonic(), 0
+        lock.held.release()
+
+
 class Locks:
     """A key's lock exists only while it is held or awaited, so the table needs no size limit."""
 
@@ -34,17 +55,8 @@ class Locks:
         self._guard = threading.Lock()
         self._locks: WeakValueDictionary[Hashable, _Lock] = WeakValueDictionary()
 
-    @contextmanager
-    def __getitem__(self, key: Hashable) -> Iterator[None]:
-        lock = self._current(key)
-        while not lock.held.acquire(timeout=max(TAKEOVER_SECONDS - lock.age(), 0)):
-            lock = self._current(key)
-        lock.since = time.monotonic()
-        try:
-            yield
-        finally:
-            lock.since, lock.takeovers = time.monotonic(), 0
-            lock.held.release()
+    def __getitem__(self, key: Hashable) -> "_Holding":
+        return _Holding(self._current, key)
 
     def held_for(self, key: Hashable) -> float:
         """Seconds for which the key has been held, counted from the first holder if it was taken over."""

@@ -1,4 +1,4 @@
-"""The HTTP API: its routes, the owner check, body limits and error replies. Nothing here blocks the event loop."""
+"""The HTTP API: its routes, the owner check, body limits and error replies. The work is left to `Workers`."""
 
 import asyncio
 import os
@@ -114,10 +114,15 @@ class _BodyReader:
 def _handler(engine: Engine, operation: Operation, bodies: _BodyReader) -> Handler:
     workers = Workers(operation.route)
 
-    async def handle(request: web.Request) -> web.Response:
-        async with bodies.read(request) as body:
-            reply = await workers.run(partial(engine.answer, operation, body if operation.method == "POST" else b""))
+    async def answer(body: bytes | bytearray) -> web.Response:
+        reply = await workers.run(partial(engine.answer, operation, body if operation.method == "POST" else b""))
         return web.Response(body=reply, content_type="application/json")
+
+    async def handle(request: web.Request) -> web.Response:
+        if request.content.is_eof() and (request.content_length or 0) <= _SMALL_BODY_BYTES:  # It is all here already.
+            return await answer(request.content.read_nowait())
+        async with bodies.read(request) as body:
+            return await answer(body)
 
     return handle
 

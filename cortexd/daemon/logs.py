@@ -33,6 +33,7 @@ _MAX_BACKLOG = 10_000
 _FLUSH_SECONDS = 2
 _LINGER_SECONDS = 0.02  # So that the request that caused a line gets its reply first.
 _REPEAT_SECONDS = 60
+_LEVELS = tuple(Level)
 
 
 class Logs(logging.Handler):
@@ -55,7 +56,7 @@ class Logs(logging.Handler):
         logging.getLogger().addHandler(self)
 
     def listen(self, event: Event) -> None:
-        if list(Level).index(event.level) >= list(Level).index(self.threshold()):
+        if _LEVELS.index(event.level) >= _LEVELS.index(self.threshold()):
             try:
                 self._backlog.put_nowait(event)
             except Full:

@@ -1,5 +1,6 @@
 """`/metrics`. Labels come from fixed sets, never from users' text, except a bounded number of models' names."""
 
+from functools import cache
 from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
@@ -16,12 +17,13 @@ class Metrics:
     def __init__(self) -> None:
         registry = self._registry = CollectorRegistry()
         ProcessCollector(registry=registry)
-        self._requests = Counter("cortexd_requests", "Requests answered", ["route", "status"], registry=registry)
-        self._seconds = Histogram(
-            "cortexd_request_seconds", "Time to answer", ["route"], buckets=_BUCKETS, registry=registry
-        )
-        self._events = Counter("cortexd_events", "Journal events", ["event"], registry=registry)
-        self._efforts = Counter("cortexd_routed", "Messages routed", ["effort"], registry=registry)
+        requests = Counter("cortexd_requests", "Requests answered", ["route", "status"], registry=registry)
+        seconds = Histogram("cortexd_request_seconds", "Time to answer", ["route"], buckets=_BUCKETS, registry=registry)
+        events = Counter("cortexd_events", "Journal events", ["event"], registry=registry)
+        efforts = Counter("cortexd_routed", "Messages routed", ["effort"], registry=registry)
+        # Every request counts in these, and looking up labels takes longer than counting.
+        self._requests, self._seconds = cache(requests.labels), cache(seconds.labels)
+        self._events, self._efforts = cache(events.labels), cache(efforts.labels)
         self._models: set[str] = set()
         self._calls, self._tokens = (
             Counter("cortexd_model_calls", "Model calls reported", ["model", "effort"], registry=registry),
@@ -41,15 +43,15 @@ class Metrics:
         self._warnings = Gauge("cortexd_warnings", "Health warnings now raised", registry=registry)
 
     def listen(self, event: Event) -> None:
-        self._events.labels(event.event).inc()
+        self._events(event.event).inc()
         if event.event == "route" and (effort := event.fields.get("effort")):
-            self._efforts.labels(effort).inc()
+            self._efforts(effort).inc()
         elif event.event == "usage":
             self._count_call(event.fields)
 
     def count_request(self, route: str, status: int, seconds: float) -> None:
-        self._requests.labels(route, status).inc()
-        self._seconds.labels(route).observe(seconds)
+        self._requests(route, status).inc()
+        self._seconds(route).observe(seconds)
 
     def render(self, engine: Engine) -> bytes:
         self._revision.set(engine.shared.revisions.latest.number)

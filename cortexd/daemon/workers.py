@@ -4,8 +4,8 @@ import asyncio
 import threading
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
-from queue import SimpleQueue
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
 
 from cortexd.errors import UnavailableError
 
@@ -14,6 +14,8 @@ MAX_THREADS = 128
 MAX_WAITING = 512
 DEADLINE_SECONDS = 60
 _SLOW_SECONDS = 1
+_BRIEF_SECONDS = 0.004
+"""The longest that the event loop stands still for a result. Being woken for one costs more than most requests do."""
 
 
 @dataclass(eq=False, slots=True)
@@ -21,6 +23,27 @@ class _Job:
     work: Callable[[], bytes]
     result: asyncio.Future[bytes]
     slow_timer: asyncio.TimerHandle | None = None
+    handover: "_Handover | None" = None
+
+
+@dataclass(slots=True)
+class _Handover:
+    """Passes an outcome straight to the event loop while it waits. The first to take `_settled` decides if it does."""
+
+    _outcomes: SimpleQueue[bytes | Exception] = field(default_factory=SimpleQueue)
+    _settled: threading.Lock = field(default_factory=threading.Lock)
+
+    def give(self, outcome: bytes | Exception) -> bool:
+        """False if the loop has stopped waiting."""
+        if is_awaited := self._settled.acquire(blocking=False):
+            self._outcomes.put(outcome)
+        return is_awaited
+
+    def take(self) -> bytes | Exception | None:
+        try:
+            return self._outcomes.get(timeout=_BRIEF_SECONDS)
+        except Empty:
+            return None if self._settled.acquire(blocking=False) else self._outcomes.get()
 
 
 class Workers:
@@ -43,8 +66,11 @@ class Workers:
         if len(self._waiting) >= MAX_WAITING:
             raise UnavailableError(f"{MAX_WAITING} requests are already waiting for {self._route}; try again shortly")
         job = _Job(work, asyncio.get_running_loop().create_future())
-        self._waiting.append(job)
-        self._start_waiting()
+        if self._busy or not self._threads:
+            self._waiting.append(job)
+            self._start_waiting()
+        elif (reply := self._run_alone(job)) is not None:
+            return reply
         try:
             async with asyncio.timeout(DEADLINE_SECONDS):
                 return await job.result
@@ -53,13 +79,27 @@ class Workers:
                 f"{self._route} did not finish within {DEADLINE_SECONDS} s; a file system may be hanging"
             ) from None
 
+    def _run_alone(self, job: _Job) -> bytes | None:
+        """Start the route's only job, and give its reply if that comes at once."""
+        job.handover = _Handover()
+        self._started.put(job)
+        outcome = job.handover.take()
+        if isinstance(outcome, Exception):
+            raise outcome
+        if outcome is None:
+            self._count_as_running(job)
+        return outcome
+
+    def _count_as_running(self, job: _Job) -> None:
+        self._busy += 1
+        self._quick.add(job)
+        job.slow_timer = job.result.get_loop().call_later(_SLOW_SECONDS, self._release_slot, job)
+
     def _start_waiting(self) -> None:
         while self._waiting and len(self._quick) < MAX_AT_ONCE and (self._busy < self._threads or self._add_thread()):
             job = self._waiting.popleft()
             if not job.result.cancelled():
-                self._busy += 1
-                self._quick.add(job)
-                job.slow_timer = job.result.get_loop().call_later(_SLOW_SECONDS, self._release_slot, job)
+                self._count_as_running(job)
                 self._started.put(job)
 
     def _add_thread(self) -> bool:
@@ -89,6 +129,8 @@ class Workers:
             outcome = job.work()
         except Exception as error:  # noqa: BLE001 - raised again on the loop.
             outcome = error
+        if job.handover and job.handover.give(outcome):
+            return True
         try:
             job.result.get_loop().call_soon_threadsafe(self._finish, job, outcome)
         except RuntimeError:  # The loop has closed.

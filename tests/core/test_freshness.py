@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 from cortexd.core.freshness import Disk, stamp
 from tests.support.machine import eventually, write
 
@@ -22,3 +25,13 @@ def test_a_folder_swapped_for_a_link_is_a_change_though_the_file_is_the_same(mac
     path.parent.symlink_to(path.parent.rename(machine.home / "elsewhere"))
 
     assert not disk.dependencies.are_unchanged()
+
+
+def test_a_path_resolves_as_the_system_resolves_it(machine):
+    root = machine.folder({"real/file": ""})
+    (root / "link").symlink_to("real")
+    (root / "real/alias").symlink_to("file")
+    names = ("real/file", "link/file", "real/alias", "link/../real", "real/../link", "link/absent", "real/file/below")
+
+    for path in (*(root / name for name in names), Path(f"/{root}"), Path("/"), Path("relative")):
+        assert Disk().resolve(path) == Path(os.path.realpath(path))

@@ -1,6 +1,7 @@
 """The context routes: what loads at the start, what a tool call adds, and what has changed since."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -69,7 +70,7 @@ class ContextService(ScanningService):
                 self._save(call, request.session_id, earlier, session)
         self._record("context", call, cwd, files, skipped, session_id=request.session_id, kind=context.kind)
         soul_file = next((replace(SoulFile.of(file), text=file.text) for file in soul.files), None)
-        whole = digest(f"{context.prompt}\0{soul_file.text if soul_file else ''}")
+        whole = _digest_of_both(context.prompt, soul_file.text if soul_file else "")
         return ContextReply(
             context.kind, context.prompt, loaded_files(context.files), skipped_files(skipped), soul_file, whole
         )
@@ -181,6 +182,11 @@ class ContextService(ScanningService):
             skipped=[{"path": skip.path, "reason": skip.reason} for skip in skipped],
             **more,
         )
+
+
+@lru_cache(maxsize=8)
+def _digest_of_both(prompt: str, soul: str) -> str:
+    return digest(f"{prompt}\0{soul}")
 
 
 def _max_chars(request: ContextRequest, call: Call) -> int | None:
