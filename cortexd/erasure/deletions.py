@@ -91,11 +91,12 @@ class Deletions:
 
     def track_session(self, home: Path, session_id: str) -> None:
         """Put a session on the roster before any copy is made, since it may be deleted before the next sweep."""
-        key, history = (home, session_id), History(home, _LOOKUP_SECONDS)
+        key = (home, session_id)
         with self._lock:
             dependencies, forgotten = self._tracked.get(key), self._forgotten.get(key)
         if dependencies is not None and dependencies.are_unchanged():
             return
+        history = History(home, _LOOKUP_SECONDS)
         dependencies = history.dependencies()
         with suppress(CortexdError, OSError):
             if (snapshot := history.snapshot_of(session_id)) and (snapshot.sessions or forgotten):

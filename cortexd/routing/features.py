@@ -4,7 +4,7 @@ Training and routing share this module, so a change here needs a retrained model
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -49,27 +49,36 @@ def features_of(parsed: ParsedText, pieces: Pieces) -> Features:
     text = _LONG_NAME.sub(" path ", parsed.words)  # The many words in one would outweigh the request around it.
     line = f" {' '.join(tokens(text))} "
     words = _words_at_ends(line)
-    units = [unit for word in words for unit in (word if is_han_or_kana(word) else [word])]
-    cues = {_bucket(f"{one} {other}"): _phrase(one, other).strip("^$ ") for one, other in pairwise(["^", *units, "$"])}
+    has_han = not line.isascii() and _HAN_OR_KANA.search(line) is not None
+    units = [unit for word in words for unit in (word if is_han_or_kana(word) else [word])] if has_han else words
+    pairs = list(pairwise(["^", *units, "$"]))
+    cues = {
+        bucket: phrase.strip("^$ ")
+        for bucket, phrase in zip(_buckets(map(" ".join, pairs)), _phrases(pairs, has_han=has_han), strict=True)
+    }
     for unit in units:
         cues |= _spelling(unit)
-    cues |= {_bucket(shape): shape for shape in _shapes(parsed)}
     length = 1 << min(width(line).bit_length() - 1, 8)
-    cues[_bucket(f"<length {length}+>")] = "<short>" if length < 64 else "<long>"
+    shapes = {shape: shape for shape in _shapes(parsed)} | {
+        f"<length {length}+>": "<short>" if length < 64 else "<long>"
+    }
+    cues.update(zip(_buckets(shapes), shapes.values(), strict=True))
     cut = [piece for word in words for piece in pieces.cut(word)]
     names = [name for name, _ in cut]
-    windows = map(_phrase, names[:1] + names, names, names[1:] + names[-1:])
+    windows = _phrases(zip(names[:1] + names, names, names[1:] + names[-1:], strict=False), has_han=has_han)
     return Features(rows=[row for _, row in cut], cues=list(cues), names=[*windows, *cues.values()])
 
 
-def _bucket(cue: str) -> int:
-    return key(cue) % CUE_BUCKETS
+def _buckets(cues: Iterable[str]) -> list[int]:
+    return [key(cue) % CUE_BUCKETS for cue in cues]
 
 
-def _phrase(*names: str) -> str:
-    words = dict.fromkeys(names)
-    phrase = " ".join(words)
-    return phrase if phrase.isascii() or not all(map(is_han_or_kana, words)) else "".join(words)
+def _phrases(groups: Iterable[tuple[str, ...]], *, has_han: bool) -> Iterable[str]:
+    """Each group of names as it is written, without repeats."""
+    distinct = map(dict.fromkeys, groups)
+    if not has_han:
+        return map(" ".join, distinct)
+    return [("" if all(map(is_han_or_kana, names)) else " ").join(names) for names in distinct]
 
 
 def _words_at_ends(line: str) -> list[str]:
@@ -83,8 +92,8 @@ def _words_at_ends(line: str) -> list[str]:
 @lru_cache(_WORDS_REMEMBERED)
 def _spelling(word: str) -> dict[int, str]:
     padded = f"<{word}>"
-    runs = (f"#{padded[at : at + 4]}" for at in range(len(padded) - 3))
-    return dict.fromkeys(map(_bucket, (word, *runs)), word)
+    runs = [f"#{padded[at : at + 4]}" for at in range(len(padded) - 3)]
+    return dict.fromkeys(_buckets([word, *runs]), word)
 
 
 def _shapes(parsed: ParsedText) -> Iterator[str]:

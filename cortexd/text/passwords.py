@@ -94,7 +94,7 @@ _compiled = cache(re.compile)
 
 def typed_passwords(text: str) -> Iterator[Span]:
     """Where they stand. Spans may overlap."""
-    for found in _CUE.finditer(text):
+    for found in re2.finditer(ANY_CUE, text):
         start, end = found.span()
         before, after = text[max(start - _WINDOW, 0) : start], text[end : end + _WINDOW]
         read = _READERS[found.lastindex - 1]
@@ -344,4 +344,5 @@ _CUES: dict[str, _Reader] = {
     _LOGIN: _after_login,
 }
 _READERS = tuple(_CUES.values())
-_CUE = re2.compile("(?i)" + "|".join(f"({cue})" for cue in _CUES))
+ANY_CUE = "(?i)" + "|".join(f"({cue})" for cue in _CUES)
+"""A text that does not match this holds no typed password."""

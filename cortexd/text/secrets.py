@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import re2
 
-from cortexd.text.passwords import Span, is_talk, is_unlike_a_word, typed_passwords
+from cortexd.text.passwords import ANY_CUE, Span, is_talk, is_unlike_a_word, typed_passwords
 from cortexd.text.wording import clipped
 
 MASK = "[masked]"
@@ -45,15 +46,14 @@ _LABELLED = (
     r"(\bbearer[ \t]+|\bauthorization:[ \t]*basic[ \t]+)([A-Za-z0-9._~+/=-]{16,})",
     r"(://[^\s:/@]*:)([^\s@/$]+)@",
 )
-_TOKEN = re2.compile("|".join(_VENDOR_TOKENS))
-_LABELLED_SECRET = re2.compile("(?i)" + "|".join(_LABELLED))
-_ANY_SECRET = re2.compile(f"{_TOKEN.pattern}|(?:{_LABELLED_SECRET.pattern})".encode())
+_TOKEN = "|".join(_VENDOR_TOKENS)
+_LABELLED_SECRET = "(?i)" + "|".join(_LABELLED)
 
 
 def mask(text: str) -> str:
     """`text` with each key, token and password replaced. Mask first and shorten afterwards."""
     text = text.encode(errors="replace").decode()
-    return _replaced(text, _spans(text))
+    return _replaced(text, spans) if (spans := _spans(text)) else text
 
 
 def mask_message(text: str, answering: str = "") -> str:
@@ -61,7 +61,7 @@ def mask_message(text: str, answering: str = "") -> str:
     if _is_a_password_alone(text):
         return MASK
     text = text.encode(errors="replace").decode()
-    spans = list(_spans(text))
+    spans = _spans(text)
     known = [answering.strip()] if _is_a_password_alone(answering) else secrets_in(answering)
     known += [text[start:end] for start, end in spans[:_MAX_ECHOES]]
     # Where a password of plain letters ends is a guess, so its first word counts too.
@@ -89,12 +89,25 @@ def _is_a_password_alone(text: str) -> bool:
     return is_one_word and word not in (word.lower(), word.upper()) and is_unlike_a_word(word)
 
 
-def _spans(text: str) -> Iterator[Span]:
+@cache
+def _suspects() -> re2.Set:
+    patterns = re2.Set.SearchSet()
+    # RE2 reports running out of memory as no match. One pattern that always matches tells the two apart.
+    for pattern in ("^", ANY_CUE, _TOKEN, _LABELLED_SECRET):
+        patterns.Add(pattern.encode())
+    patterns.Compile()
+    return patterns
+
+
+def _spans(text: str) -> list[Span]:
+    """Most texts hold no secret, and one pass over their bytes is the quickest proof."""
+    return [] if not text or _suspects().Match(text.encode()) == [0] else list(_find_spans(text))
+
+
+def _find_spans(text: str) -> Iterator[Span]:
     yield from typed_passwords(text)
-    if not _ANY_SECRET.search(text.encode()):  # Most texts hold none, and one search of bytes is the quickest proof.
-        return
     for pattern in (_TOKEN, _LABELLED_SECRET):
-        for found in pattern.finditer(text):
+        for found in re2.finditer(pattern, text):
             start, end = found.span(found.lastindex)
             # "Password: stored in Vault".
             if not (is_talk(text[start:end]) and text[start - 1] == " "):

@@ -38,6 +38,12 @@ class _Phrase(NamedTuple):
     """None if the literal is all of it."""
 
 
+_Entry = tuple[int, str, _Phrase]
+"""A phrase, after its place in the listing and its literal."""
+_Index = tuple[dict[str, list[_Entry]], list[_Entry]]
+"""The phrases that start with a whole word, by that word, and the others."""
+
+
 class WordList:
     """The listing is parsed on first use, so a list costs nothing to import."""
 
@@ -52,24 +58,31 @@ class WordList:
 
     def occurs_in_line(self, line: str) -> bool:
         """`line` is a `word_line`, or a part of one."""
-        return any(self.find(line))
+        return bool(present := self._present(line)) and any(_matches(present, line))
 
     def find(self, line: str) -> Iterator[WordMatch]:
         """Every match in a `word_line`, in the order of the listing. Matches may overlap."""
-        phrases = self._ascii_phrases if line.isascii() else self._phrases
-        for literal, pattern in [phrase for phrase in phrases if phrase[0] in line]:
-            at = -1
-            while (at := line.find(literal, at + 1)) >= 0:
-                if found := literal if pattern is None else (match := pattern.match(line, at)) and match[0]:
-                    yield WordMatch(found.strip(), at + found.startswith(" "), at + len(found.rstrip()))
+        return _matches(self._present(line), line)
 
     def opening(self, line: str, start: int = 1) -> WordMatch | None:
         """The longest match that a `word_line` starts with, or that it has at `start`."""
         return max((one for one in self.find(line) if one.start == start), key=lambda one: one.end, default=None)
 
+    def _present(self, line: str) -> list[_Phrase]:
+        """The phrases whose literal is in the line, in the order of the listing."""
+        by_word, others = self._ascii_index if line.isascii() else self._index
+        found = [entry for entry in others if entry[1] in line]
+        for word in by_word.keys() & line.split():
+            found += [entry for entry in by_word[word] if entry[1] in line]
+        return [phrase for _, _, phrase in sorted(found)] if found else []
+
     @cached_property
-    def _ascii_phrases(self) -> tuple[_Phrase, ...]:
-        return tuple(phrase for phrase in self._phrases if phrase.literal.isascii())
+    def _index(self) -> _Index:
+        return _index_of(self._phrases)
+
+    @cached_property
+    def _ascii_index(self) -> _Index:
+        return self._index[0], [entry for entry in self._index[1] if entry[1].isascii()]
 
     @cached_property
     def _phrases(self) -> tuple[_Phrase, ...]:
@@ -98,6 +111,24 @@ NEGATIONS = PROHIBITIONS + WordList("""
 """Words that negate, in English, Spanish, Portuguese, French, German, Italian, Dutch, Polish, Russian, Chinese,
 Japanese, Korean and Thai. Those of Japanese and Korean follow what they negate. Words that are common with another
 meaning are left out: "non" (non-empty), 不 (不同), 别 (特别) and 未 (未来)."""
+
+
+def _index_of(phrases: tuple[_Phrase, ...]) -> _Index:
+    by_word: dict[str, list[_Entry]] = {}
+    others: list[_Entry] = []
+    for number, phrase in enumerate(phrases):
+        word, space, _ = phrase.literal[1:].partition(" ")
+        is_whole = space and phrase.literal.startswith(" ")
+        (by_word.setdefault(word, []) if is_whole else others).append((number, phrase.literal, phrase))
+    return by_word, others
+
+
+def _matches(phrases: list[_Phrase], line: str) -> Iterator[WordMatch]:
+    for literal, pattern in phrases:
+        at = -1
+        while (at := line.find(literal, at + 1)) >= 0:
+            if found := literal if pattern is None else (match := pattern.match(line, at)) and match[0]:
+                yield WordMatch(found.strip(), at + found.startswith(" "), at + len(found.rstrip()))
 
 
 def _phrase(first: str, rest: list[str]) -> _Phrase:
