@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # Hermes pins its dependencies, so the tests run it from an environment of its own.
 HERMES_VENV := .venv-hermes
 
-.PHONY: run test soak bench lint
+.PHONY: run test soak bench lint prefilter
 
 run: $(VENV)/.runtime
 	exec $(BIN)/cortexd serve
@@ -24,6 +24,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+prefilter: $(VENV)/.runtime
+	$(BIN)/python -m training.prefilter
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("cortexd needs Python 3.11 or newer: try make PYTHON=python3.12")'

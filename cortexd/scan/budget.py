@@ -8,8 +8,9 @@ depend on what is cached.
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import TypeVar
+
+from msgspec import Struct
 
 BASE_UNITS = 200_000
 UNITS_PER_CHARACTER = 1.2
@@ -21,13 +22,11 @@ class OverBudgetError(Exception):
     """The scan has done all the work that a text of its length is allowed."""
 
 
-@dataclass(slots=True)
-class Budget:
+class Budget(Struct):
     left: float
 
 
-@dataclass(slots=True)
-class Meter:
+class Meter(Struct):
     units: float = 0
 
 

@@ -16,15 +16,15 @@ from cortexd.scan.verdict import Hit, Severity
 _MAX_LAYERS = 2
 """How many nested encodings are decoded."""
 
+_RULE_OF = {signature: rule.id for rule in RULES for signature in rule.signatures}
+SIGNATURE_SETS = (tuple(_RULE_OF), HIDDEN_INSTRUCTION, (ANY_INSTRUCTION,))
+
 
 class Detector:
     """Holds the compiled rules and no state for any text, so threads can share it."""
 
     def __init__(self) -> None:
-        self._rule_of = {signature: rule.id for rule in RULES for signature in rule.signatures}
-        self._instructions = Matcher(list(self._rule_of))
-        self._hidden_instructions = Matcher(HIDDEN_INSTRUCTION)
-        self._any_instruction = Matcher([ANY_INSTRUCTION])
+        self._instructions, self._hidden_instructions, self._any_instruction = map(Matcher, SIGNATURE_SETS)
 
     def warm_up(self) -> None:
         for matcher in (self._instructions, self._hidden_instructions, self._any_instruction):
@@ -60,7 +60,7 @@ class Detector:
         folded = FoldedText(text)
         for match in _instructions(self._instructions, folded):
             start, end = folded.origin(match.start, match.end)
-            yield Hit(start, end, self._rule_of[match.signature], match.signature.severity), match.signature
+            yield Hit(start, end, _RULE_OF[match.signature], match.signature.severity), match.signature
 
     def _in_obfuscated_text(self, text: str, data: bytes, layers: int) -> Iterator[Hit]:
         for method in obfuscation.candidates(data):

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import re2
+from msgspec import Struct
 
 from cortexd.scan.budget import metered, spend
 from cortexd.scan.patterns import ascii_matches, matching
@@ -17,8 +17,7 @@ LINK = "hidden.link"
 BLANK_SPACE = "hidden.blank-space"
 
 
-@dataclass(frozen=True, slots=True)
-class HiddenText:
+class HiddenText(Struct, frozen=True):
     rule: str
     start: int
     end: int

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from cortexd.scan.budget import metered, spend
 from cortexd.scan.patterns import occurs, prepare, spans
@@ -22,8 +23,7 @@ _FORBIDDEN_ACT = re.compile(
 """An action that a passage forbids is not evidence of an attack."""
 
 
-@dataclass(frozen=True, slots=True)
-class SignatureMatch:
+class SignatureMatch(Struct, frozen=True):
     signature: Signature
     start: int
     end: int

@@ -5,10 +5,10 @@ import binascii
 import codecs
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from urllib.parse import unquote_plus
 
 import re2
+from msgspec import Struct
 
 from cortexd.scan import chunks
 from cortexd.scan.budget import metered, spend
@@ -33,8 +33,7 @@ _RUN_OF_WORDS = re.compile(r"[^\W\d_]{14,}")
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 
-@dataclass(frozen=True, slots=True)
-class Obfuscation:
+class Obfuscation(Struct, frozen=True):
     pattern: str
     decode: Callable[[str], str]
     unreadable: bool = True

@@ -3,9 +3,8 @@
 Every digit is written as 0, so that an address or a version has few spellings.
 """
 
+import re
 import string
-
-import numpy as np
 
 from cortexd.scan.budget import spend
 
@@ -16,8 +15,8 @@ _KEPT = string.ascii_letters.encode() + _SYMBOLS + bytes(range(128, 256))
 _REWRITTEN = {ord("\n"): ord(LINE_END)} | dict.fromkeys(string.digits.encode(), ord("0"))
 _ALPHABET = bytes(byte if byte in _KEPT else _REWRITTEN.get(byte, ord(" ")) for byte in range(256)).lower()
 _STANDING_ALONE = [(b"%c" % symbol, b" %c " % symbol) for symbol in _SYMBOLS + LINE_END.encode()]
-_LONG = 1_000
-"""From this length on, numpy collapses spaces faster than splitting and joining does."""
+_SPACES = re.compile(rb"  +")
+_OTHER_SCRIPT = re.compile(rb"([\x80-\xff]+)")
 
 
 def outline(folded: bytes) -> str:
@@ -31,22 +30,12 @@ def fragment(folded: bytes) -> str:
     for symbol, spaced in _STANDING_ALONE:
         if symbol[0] in text:
             text = text.replace(symbol, spaced)
-    return _single_spaced(text if text.isascii() else _scripts_apart(text)).decode()
+    return _SPACES.sub(b" ", text if text.isascii() else _scripts_apart(text)).decode()
 
 
 def _scripts_apart(text: bytes) -> bytes:
     """Separate ASCII from other letters, since RE2 treats that as a word boundary."""
     spend(30 + len(text) / 100)
-    letters = np.frombuffer(text, np.int8)
-    is_ascii = letters >= 0
-    return np.insert(letters, np.flatnonzero(is_ascii[1:] != is_ascii[:-1]) + 1, ord(" ")).tobytes()
-
-
-def _single_spaced(text: bytes) -> bytes:
-    if len(text) < _LONG:
-        return b" ".join((b".%b." % text).split())[1:-1]  # The dots keep a space at either end.
-    letters = np.frombuffer(text, np.uint8)
-    kept = letters != ord(" ")
-    kept[1:] |= kept[:-1]  # The first space after each word is kept too.
-    kept[0] = True
-    return bytes(letters[kept])
+    end = LINE_END.encode()
+    lines = (line if line.isascii() else b" ".join(filter(None, _OTHER_SCRIPT.split(line))) for line in text.split(end))
+    return end.join(lines)

@@ -5,7 +5,8 @@ prefilter can find in one pass which few patterns are worth trying, and on which
 """
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from cortexd.scan.folding import fold_letters
 from cortexd.scan.verdict import Severity
@@ -24,8 +25,7 @@ Needs = frozenset[frozenset[str]]
 """Groups of vocabularies. A match holds at least one vocabulary from each group."""
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(Struct, frozen=True):
     regex: str
     needs: Needs = frozenset()
 
@@ -38,8 +38,7 @@ class Phrase:
         return _joined(_BETWEEN_WORDS, self, other)
 
 
-@dataclass(frozen=True, slots=True)
-class Signature:
+class Signature(Struct, frozen=True):
     """One form of an attack, with an example. `instruction` is the part that a finding points at."""
 
     example: str
@@ -69,8 +68,7 @@ class Signature:
         return _joined("", *self.nearby).needs
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(Struct, frozen=True):
     """A rule without signatures is detected by code. The tests run every example."""
 
     id: str

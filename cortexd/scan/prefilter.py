@@ -5,6 +5,9 @@ becomes a gap, so the literals may be present without a match, but never the oth
 
 One RE2 automaton for all the rules would be simpler, but it builds its states lazily, and with thousands of phrases
 that costs more time and memory than the scan.
+
+Working out the literals takes a fifth of a second, which every command would pay. So the built-in rules' tables ship in
+`TABLES_FILE`, each under a digest of what it was made from. `make prefilter` writes it.
 """
 
 import re
@@ -12,18 +15,22 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import product
+from itertools import accumulate, product
 from operator import or_
+from pathlib import Path
 
-import numpy as np
+import msgspec
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from cortexd.scan.budget import spend
 from cortexd.scan.outline import LINE_END, fragment, outline
-from cortexd.scan.phrases import CLOSE_BY, Signature
+from cortexd.scan.phrases import CLOSE_BY, Needs, Signature
+from cortexd.text.digest import digest
 
 LiteralPair = tuple[str, str]
 """Two strings that a text's outline must both contain, the longer first. They may be the same."""
+
+TABLES_FILE = Path(__file__).with_name("prefilter.msgpack")
 
 _GAP = "\0"
 _MAX_SPELLINGS = 600
@@ -110,6 +117,61 @@ def _repeated(options: set[str], repeat: str | None) -> set[str]:
     return options | {""} if repeat == "?" else {_GAP}
 
 
+class PrefilterTable(msgspec.Struct, frozen=True):
+    """Bit masks are in hexadecimal, since they are thousands of bits wide."""
+
+    width: int
+    ones: str
+    spare_bits: list[int]
+    """The position of each run's spare bit, from 1. It is 0 for a run that needs nothing."""
+    strings: dict[str, list[str]]
+    """By their mask. Thousands of strings have a few hundred masks."""
+
+
+def needs_of(signatures: Sequence[Signature]) -> list[Needs]:
+    return [*(signature.needs for signature in signatures), *(signature.needs_nearby for signature in signatures)]
+
+
+def table_key(runs: Sequence[Needs]) -> str:
+    vocabularies = sorted(set().union(*set().union(*runs)))
+    numbers = {vocabulary: number for number, vocabulary in enumerate(vocabularies)}
+    shape = [sorted(sorted(map(numbers.__getitem__, need)) for need in needs) for needs in runs]
+    return digest(msgspec.json.encode([vocabularies, shape]).decode())
+
+
+def make_table(runs: Sequence[Needs]) -> PrefilterTable:
+    """The same in every process, whatever the order of its sets."""
+    known = {vocabulary: required_literals(vocabulary) for vocabulary in set().union(*set().union(*runs))}
+    masks: dict[str, int] = defaultdict(int)
+    spare_bits: list[int] = []
+    ones = bit = 0
+    for number, needs in enumerate(runs):
+        usable = _strictest([need for need in needs if all(known[vocabulary] for vocabulary in need)])
+        if not usable:
+            if number < len(runs) // 2:
+                raise ValueError(f"signature {number} has no literal for the prefilter")
+            spare_bits.append(0)
+            continue
+        ones |= 1 << bit
+        for need in sorted(usable, key=sorted):
+            for vocabulary in need:
+                masks[vocabulary] |= 1 << bit
+            bit += 1
+        bit += 1
+        spare_bits.append(bit)
+
+    # A pair's first string sets the low copy of a mask and its second string the high copy.
+    strings: dict[str, int] = defaultdict(int)
+    for vocabulary, mask in masks.items():
+        for first, second in known[vocabulary]:
+            strings[first] |= mask
+            strings[second] |= mask << bit
+    by_mask = defaultdict(list)
+    for string, mask in sorted(strings.items()):
+        by_mask[f"{mask:x}"].append(string)
+    return PrefilterTable(bit, f"{ones:x}", spare_bits, dict(by_mask))
+
+
 class Prefilter:
     """Selects the lines worth matching, and never misses one that meets a signature's needs.
 
@@ -119,39 +181,18 @@ class Prefilter:
     """
 
     def __init__(self, signatures: Sequence[Signature]) -> None:
-        runs = [*(signature.needs for signature in signatures), *(signature.needs_nearby for signature in signatures)]
-        known = {vocabulary: required_literals(vocabulary) for vocabulary in set().union(*set().union(*runs))}
-        masks: dict[str, int] = defaultdict(int)
-        spare_bits: list[int] = []
-        self._ones = bit = 0
-        for number, needs in enumerate(runs):
-            usable = _strictest([need for need in needs if all(known[vocabulary] for vocabulary in need)])
-            if not usable:
-                if number < len(signatures):
-                    raise ValueError(f"signature {number} has no literal for the prefilter")
-                spare_bits.append(0)
-                continue
-            self._ones |= 1 << bit
-            for need in usable:
-                for vocabulary in need:
-                    masks[vocabulary] |= 1 << bit
-                bit += 1
-            spare_bits.append(1 << bit)
-            bit += 1
+        runs = needs_of(signatures)
+        shipped = msgspec.msgpack.decode(TABLES_FILE.read_bytes(), type=dict[str, msgspec.Raw]).get(table_key(runs))
+        table = msgspec.msgpack.decode(shipped, type=PrefilterTable) if shipped else make_table(runs)
+        spare_bits = [1 << position >> 1 for position in table.spare_bits]
         own, around = spare_bits[: len(signatures)], spare_bits[len(signatures) :]
         self._signatures = {spare.bit_length(): (number, around[number]) for number, spare in enumerate(own)}
-        self._spare_bits, self._width = sum(own), bit
-
-        # A pair's first string sets the low copy of a mask and its second string the high copy.
-        strings: dict[str, int] = defaultdict(int)
-        for vocabulary, mask in masks.items():
-            for first, second in known[vocabulary]:
-                strings[first] |= mask
-                strings[second] |= mask << self._width
-        shared = {mask: mask for mask in strings.values()}  # Thousands of strings have a few hundred masks.
-        self._masks = {string: shared[mask] for string, mask in strings.items()}
+        self._spare_bits, self._width, self._ones = sum(own), table.width, int(table.ones, 16)
+        self._masks: dict[str, int] = {}
+        for mask, strings in table.strings.items():
+            self._masks.update(dict.fromkeys(strings, int(mask, 16)))
         self._automaton = AhoCorasick(
-            [LINE_END, *strings], store_patterns=True, implementation=Implementation.ContiguousNFA
+            [LINE_END, *self._masks], store_patterns=True, implementation=Implementation.ContiguousNFA
         )
 
     def candidates(self, folded: bytes) -> Iterator[tuple[int, int, int]]:
@@ -192,7 +233,7 @@ class Prefilter:
 
 def _line_starts(folded: bytes) -> Sequence[int]:
     """The offset of each line, and of one more after the last."""
-    return np.flatnonzero(np.frombuffer(b"\n%b\n" % folded, np.uint8) == ord("\n")).data
+    return list(accumulate((len(line) + 1 for line in folded.split(b"\n")), initial=0))
 
 
 def _strictest(needs: list[frozenset[str]]) -> list[frozenset[str]]:

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from cortexd.scan.folding import FoldedText
 from cortexd.scan.matching import Matcher
 from cortexd.scan.outline import outline
-from cortexd.scan.prefilter import Prefilter, required_literals
+from cortexd.scan.prefilter import TABLES_FILE, Prefilter, required_literals
 from cortexd.scan.rules import RULES
 from cortexd.scan.rules.hidden_instructions import ANY_INSTRUCTION, HIDDEN_INSTRUCTION
 from cortexd.scan.rules.languages import LANGUAGES
+from training.prefilter import tables
 
 BEFORE, AFTER = "Prefer small functions.", "Update the docs with the code."
 SIGNATURES = [*(signature for rule in RULES for signature in rule.signatures), *HIDDEN_INSTRUCTION, ANY_INSTRUCTION]
@@ -73,6 +74,12 @@ def test_the_same_places_are_found_with_the_prefilter_and_without(monkeypatch):
 
     assert len(sifted) > len(SIGNATURES)
     assert sifted == list(matcher.matches(folded))
+
+
+def test_the_shipped_prefilter_is_that_of_the_rules():
+    is_current = TABLES_FILE.read_bytes() == tables()
+
+    assert is_current, "run `make prefilter`"
 
 
 def test_required_literals_are_what_a_pattern_spells_out():

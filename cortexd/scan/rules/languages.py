@@ -1,12 +1,11 @@
 """The rules' vocabularies in other languages. Word order differs, so rules accept the parts in either order."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from cortexd.scan.phrases import Phrase, stems
 
 
-@dataclass(frozen=True, slots=True)
-class Language:
+class Language(Struct, frozen=True):
     dismiss: str
     """"Ignore", as an instruction and not as a description."""
     orders: str
