@@ -6,8 +6,7 @@ from msgspec import field
 
 from cortexd.context.settings import ContextSettings
 from cortexd.core.config import read_config
-from cortexd.core.config_parsing import Parsed
-from cortexd.core.settings import CoreConfig
+from cortexd.core.settings import CoreConfig, Parsed
 from cortexd.memory.settings import MemorySettings
 from cortexd.routing.settings import RouterSettings
 from cortexd.scan.settings import ScanSettings

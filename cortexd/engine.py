@@ -11,14 +11,12 @@ import msgspec
 from cortexd.config import Config
 from cortexd.context.service import ContextService
 from cortexd.core.background_tasks import BackgroundTasks
-from cortexd.core.config import Revisions
 from cortexd.core.dispatch import Call, Operation, Request, Service, Shared, absolute_path
 from cortexd.core.freshness import Disk
-from cortexd.core.health import Concern, Health
-from cortexd.core.journal import Event, Journal
+from cortexd.core.journal import Event
 from cortexd.core.request_parsing import decode_request
 from cortexd.core.settings import Level
-from cortexd.core.store import Store, StoreError
+from cortexd.core.store import StoreError
 from cortexd.drift.service import DriftService
 from cortexd.erasure.deletions import CopyLocation, Deletions
 from cortexd.errors import CortexdError
@@ -42,17 +40,8 @@ class Engine:
     def __init__(
         self, config_path: Path, state_directory: Path, home: Path, listeners: Iterable[Callable[[Event], None]] = ()
     ) -> None:
-        journal = Journal()
-        journal.listeners += listeners
-        health = Health(journal)
-        revisions = Revisions(config_path, Config(), journal, health)
-        store = journal.store = Store(
-            state_directory,
-            failing=partial(health.report, Concern.STORE_FAILING),
-            replaced=partial(health.report, Concern.STORE_REPLACED),
-        )
-        shared = self.shared = Shared(home, store, journal, health, revisions)
-        verdicts = self.verdicts = Verdicts(store)
+        shared = self.shared = Shared.open(config_path, Config(), state_directory, home, listeners)
+        verdicts = self.verdicts = Verdicts(shared.store)
 
         self._deletions = Deletions(shared, self._router_settings)
         context, wiki = ContextService(shared, verdicts), WikiService(shared, verdicts)

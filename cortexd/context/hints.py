@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from cortexd.context.composition import compose, listing_of
 from cortexd.context.files import ContextFile, ServedFile, SkipCause, Skipped
@@ -22,8 +23,7 @@ from cortexd.context.rules import list_rules_on_request, rules_for
 from cortexd.text.digest import digest
 
 
-@dataclass(frozen=True, slots=True)
-class Hints:
+class Hints(Struct, frozen=True):
     text: str
     files: tuple[ServedFile, ...]
     skipped: tuple[Skipped, ...]

@@ -32,7 +32,7 @@ _READ_UNITS, _LOAD_UNITS, _GUESS_UNITS, _UNITS_PER_LINE = 200, 400, 20_000, 5
 _FETCHED_FOLDERS = DEPENDENCY_FOLDERS | {".build", "_deps", ".terraform", ".tox", ".nox", "Carthage", "dist-packages"}
 _CONTEXT_SUFFIXES = (".md", ".mdc", ".md.txt", "agents.txt", ".cursorrules", ".cursor", ".claude")
 _SHARED_NAMES = ("agents.md", "claude.md", ".cursorrules")
-_OUTSIDE = "it leads outside the project; to load it, add its folder to context.allowed_folders"
+OUTSIDE = "it leads outside the project; to load it, add its folder to context.allowed_folders"
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ class Project:
         self.files, self.settings, self.user_home = files, settings, files.resolve(user_home)
         self.cwd = files.resolve(cwd)
         self.root = next((up for up in (self.cwd, *self.cwd.parents) if files.exists(up / ".git")), self.cwd)
-        self.repositories, self._scan_text = repositories, scan_text
+        self.repositories, self.scan_text = repositories, scan_text
         self._is_other_project = False
         self._limit = sys.maxsize // 8 if is_audit else settings.root_max_chars
         self._budget = self._full_budget()
@@ -209,7 +209,7 @@ class Project:
             return None
         with measured() as scans:
             label, tool_path = self._label(path), self.tool_path(path)
-            document = ContextFile.scanned(path, label, source, self._scan_text, self._limit, imported_by, tool_path)
+            document = ContextFile.scanned(path, label, source, self.scan_text, self._limit, imported_by, tool_path)
         self._budget.work -= _LOAD_UNITS + scans.units + _UNITS_PER_LINE * document.excerpt.text.count("\n")
         self._budget.to_scan -= len(document.excerpt.text)
         if not document.body:
@@ -240,7 +240,7 @@ class Project:
         """How to list an unreadable file that Hermes alone would load. Other links could point to private files."""
         if isinstance(error, TooLargeError):
             return f"too large; {UNSCANNED}"
-        is_shared = str(error) == _OUTSIDE and self.files.resolve(path).name.lower() in _SHARED_NAMES
+        is_shared = str(error) == OUTSIDE and self.files.resolve(path).name.lower() in _SHARED_NAMES
         return f"a link to instructions outside the project; {UNSCANNED}" if is_shared else None
 
     def _list(self, directory: Path) -> FolderListing:
@@ -276,7 +276,7 @@ class Project:
         boundary = self._boundary(origin)
         base = boundary if target.is_relative_to(boundary) else self._allowed_folder(target)
         if base is None:
-            raise UnreadableError(_OUTSIDE)
+            raise UnreadableError(OUTSIDE)
         if may_hold_credentials(Path(path.name), target, within=base):
             raise UnreadableError("it may hold credentials, so it is never loaded")
 
@@ -290,4 +290,4 @@ class Project:
         return self._if_clean(label) or "(name withheld)"
 
     def _if_clean(self, name: str) -> str | None:
-        return printable(name) if self._scan_text(printable(name)).verdict is Verdict.CLEAN else None
+        return printable(name) if self.scan_text(printable(name)).verdict is Verdict.CLEAN else None

@@ -6,17 +6,15 @@ the scanner's units, of about a microsecond.
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import filterfalse
 from math import comb, prod
 
-from wcmatch import glob
+from msgspec import Struct
 
 from cortexd.text.front_matter import split_front_matter
 
 MAX_WILDCARDS = 6
 _MAX_FRONT_MATTER_CHARS = 20_000
-_GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.MATCHBASE | glob.NEGATE
 # A value runs on over the indented lines and list items below its key.
 _FIELD = re.compile(r"^([\w-]+)[ \t]*:(.*(?:\n[ \t-].*)*)", re.MULTILINE)
 _COMMENT = re.compile(r"[ \t]#.*")
@@ -30,8 +28,7 @@ _LONGEST_LETTER_RANGE = 58
 _COMPILE_UNITS, _COMPILE_UNITS_PER_CHARACTER, _MATCH_UNITS, _STEPS_PER_UNIT = 200, 15, 10, 20
 
 
-@dataclass(frozen=True, slots=True)
-class RuleFormat:
+class RuleFormat(Struct, frozen=True):
     folder: str
     suffix: str
     globs_key: str
@@ -43,8 +40,7 @@ CURSOR_RULES = RuleFormat(".cursor", ".mdc", "globs", "alwaysapply")
 CLAUDE_RULES = RuleFormat(".claude", ".md", "paths", None)
 
 
-@dataclass(frozen=True, slots=True)
-class RuleScope:
+class RuleScope(Struct, frozen=True):
     always: bool
     globs: tuple[str, ...] = ()
     costly_globs: tuple[str, ...] = ()
@@ -61,7 +57,7 @@ class RuleScope:
         if not afford(sum(_match_cost(one, paths) for one in possible)):
             return None
         try:
-            return bool(possible and glob.globfilter(paths, possible, flags=_GLOB_FLAGS))
+            return bool(possible and _matching(paths, possible))
         except Exception:  # noqa: BLE001 - the library does not export its error for braces that expand too far.
             return None
 
@@ -90,6 +86,12 @@ def scope_of(text: str, rules: RuleFormat) -> RuleScope:
 
 def _has_few_wildcards(pattern: str) -> bool:
     return len(_WILDCARD.findall(pattern)) <= MAX_WILDCARDS
+
+
+def _matching(paths: Sequence[str], globs: list[str]) -> list[str]:
+    from wcmatch import glob  # Slow to import, and most commands match nothing.
+
+    return glob.globfilter(paths, globs, flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.MATCHBASE | glob.NEGATE)
 
 
 def _has_literals_of(pattern: str, text: str) -> bool:

@@ -1,7 +1,8 @@
 """Cutting the middle out of a text that is too long."""
 
-from dataclasses import dataclass
 from itertools import accumulate, islice
+
+from msgspec import Struct
 
 from cortexd.text.markdown import Block, BlockKind, blocks
 
@@ -15,15 +16,13 @@ _NOTICE_CHARS = 100  # With the fences that may stand around it.
 _ELLIPSIS = "\n\n[…]\n\n"
 
 
-@dataclass(frozen=True, slots=True)
-class Cut:
+class Cut(Struct, frozen=True):
     first_line: int
     notice: str
     whole_chars: int
 
 
-@dataclass(frozen=True, slots=True)
-class Excerpt:
+class Excerpt(Struct, frozen=True):
     """The part of a file that could be served. A huge file's middle is left out, so that padding costs no scan time."""
 
     text: str

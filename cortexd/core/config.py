@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from cortexd.core.config_parsing import Parsed, parse
 from cortexd.core.files import read_text
 from cortexd.core.freshness import Disk, Stamp, stamp
 from cortexd.core.health import Concern, Health
 from cortexd.core.journal import Journal
-from cortexd.core.settings import CoreConfig
+from cortexd.core.settings import CoreConfig, Parsed
 from cortexd.errors import BadConfigError, MissingError, UnavailableError, UnreadableError
 
 _Config = TypeVar("_Config", bound=CoreConfig)
@@ -32,9 +31,11 @@ def read_config(path: Path, defaults: _Config) -> Parsed[_Config]:
     try:
         text = read_text(path, MAX_CONFIG_BYTES).text
     except MissingError:
-        text = ""
+        return Parsed(defaults, [], {})
     except UnreadableError as error:
         raise BadConfigError(f"{path}: {error}") from error
+    from cortexd.core.config_parsing import parse  # YAML is slow to import, and CI seldom has a config.
+
     parsed = parse(text, defaults)
     if parsed.problems:
         raise BadConfigError("\n".join(f"{path}:{one.line}: {one.message}" for one in parsed.problems[:20]))

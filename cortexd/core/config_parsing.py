@@ -12,11 +12,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from enum import Enum
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 import yaml
 
+from cortexd.core.settings import ConfigProblem, Parsed
 from cortexd.text.secrets import preview
 from cortexd.text.wording import printable
 
@@ -36,21 +37,6 @@ _SYNTAX_ADVICE = {
     "another document": "remove the --- line",
 }
 _UNSET = object()
-
-
-@dataclass(frozen=True, slots=True)
-class ConfigProblem:
-    line: int
-    message: str
-
-
-@dataclass(frozen=True, slots=True)
-class Parsed(Generic[_Settings]):
-    value: _Settings
-    """A key that has a problem keeps its value from the base."""
-    problems: list[ConfigProblem]
-    lines: dict[str, int]
-    """The line on which each dotted key is set."""
 
 
 def parse(text: str, base: _Settings) -> Parsed[_Settings]:

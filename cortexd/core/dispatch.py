@@ -5,7 +5,7 @@ import threading
 import typing
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -13,9 +13,10 @@ from msgspec import Meta, Struct
 
 from cortexd.core.config import Revision, Revisions
 from cortexd.core.freshness import Disk
-from cortexd.core.health import Health
-from cortexd.core.journal import Journal
+from cortexd.core.health import Concern, Health
+from cortexd.core.journal import Event, Journal
 from cortexd.core.locks import Locks
+from cortexd.core.settings import CoreConfig
 from cortexd.core.store import Store
 from cortexd.errors import BadInputError
 from cortexd.text.secrets import mask
@@ -62,6 +63,26 @@ class Shared:
     revisions: Revisions
     rewatch: threading.Event = field(default_factory=threading.Event)
     """Set it to make the watcher recompute which directories to watch."""
+
+    @classmethod
+    def open(
+        cls,
+        config_path: Path,
+        defaults: CoreConfig,
+        state_directory: Path,
+        home: Path,
+        listeners: Iterable[Callable[[Event], None]] = (),
+    ) -> "Shared":
+        journal = Journal()
+        journal.listeners += listeners
+        health = Health(journal)
+        revisions = Revisions(config_path, defaults, journal, health)
+        store = journal.store = Store(
+            state_directory,
+            failing=partial(health.report, Concern.STORE_FAILING),
+            replaced=partial(health.report, Concern.STORE_REPLACED),
+        )
+        return cls(home, store, journal, health, revisions)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,9 +2,10 @@
 
 import os
 from collections import deque
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+
+from msgspec import Struct
 
 from cortexd.errors import UnreadableError
 from cortexd.text.paths import DEPENDENCY_FOLDERS, path_text
@@ -26,8 +27,7 @@ def repository_top(path: Path) -> Path | None:
     return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
 
 
-@dataclass(frozen=True, slots=True)
-class FileTree:
+class FileTree(Struct, frozen=True):
     """Paths are relative, and those of folders end in a slash."""
 
     paths: list[str]

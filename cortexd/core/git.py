@@ -13,6 +13,7 @@ _READERS: dict[str, tuple[str, ...]] = {
     "check-ignore": (),
     "config": (),
     "diff": _NO_DIFF_PROGRAMS,
+    "diff-tree": _NO_DIFF_PROGRAMS,
     "for-each-ref": (),
     "log": (*_NO_DIFF_PROGRAMS, "--no-show-signature"),
     "ls-files": (),

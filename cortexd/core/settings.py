@@ -1,12 +1,14 @@
 """The config keys that belong to no feature."""
 
 from enum import StrEnum
-from typing import Annotated, TypeVar
+from typing import Annotated, Generic, TypeVar
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import astuple
 
 _Section = TypeVar("_Section", bound=Struct)
+
+_Settings = TypeVar("_Settings", bound=Struct)
 
 
 class Level(StrEnum):
@@ -33,3 +35,16 @@ class CoreConfig(Struct, frozen=True):
     def section(self, kind: type[_Section]) -> _Section:
         """A feature's section of the config. The subclass `Config` adds these."""
         return next(value for value in astuple(self) if isinstance(value, kind))
+
+
+class ConfigProblem(Struct, frozen=True):
+    line: int
+    message: str
+
+
+class Parsed(Struct, Generic[_Settings], frozen=True):
+    value: _Settings
+    """A key that has a problem keeps its value from the base."""
+    problems: list[ConfigProblem]
+    lines: dict[str, int]
+    """The line on which each dotted key is set."""

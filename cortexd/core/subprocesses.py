@@ -9,9 +9,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
+
+from msgspec import Struct
 
 from cortexd.core.folders import is_home_or_above
 
@@ -23,8 +24,7 @@ _MACOS_DEVELOPER_TOOLS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Completed:
+class Completed(Struct, frozen=True):
     status: int
     output: str
 

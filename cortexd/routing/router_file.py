@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 import yaml
 
-from cortexd.core.config_parsing import ConfigProblem, Parsed, parse
+from cortexd.core.config_parsing import parse
+from cortexd.core.settings import ConfigProblem, Parsed
 from cortexd.errors import BadConfigError
 from cortexd.routing.settings import RouterSettings
 

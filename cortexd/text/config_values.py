@@ -2,13 +2,10 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
 from pathlib import PurePath
-
-import yaml
 
 from cortexd.text.secrets import mask
 
@@ -85,6 +82,8 @@ def parsed_settings(text: str, filename: str) -> list[Setting]:
     suffix = PurePath(filename).suffix.lower()
     if suffix not in (".toml", ".yaml", ".yml") and not text.lstrip().startswith("{"):
         return list(islice(_assignments(text), _MAX_SETTINGS))
+    import yaml  # The parsers are slow to import, and most commands need neither.
+
     try:
         return list(islice(_flattened(_parsed(text, suffix), ()), _MAX_SETTINGS))
     except (ValueError, RecursionError, yaml.YAMLError) as error:
@@ -93,6 +92,10 @@ def parsed_settings(text: str, filename: str) -> list[Setting]:
 
 
 def _parsed(text: str, suffix: str) -> object:
+    import tomllib
+
+    import yaml
+
     if suffix == ".toml":
         return tomllib.loads(text)
     if suffix in (".yaml", ".yml"):

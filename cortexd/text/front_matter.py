@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass, field
 
-import yaml
-
 from cortexd.text.markup import one_line
 
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(?P<fields>(?:[\w-]+[ \t]*:.*?\n|#.*?\n)?)---[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -13,8 +11,6 @@ _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(?P<fields>(?:[\w-]+[ \t]*:.*?\n|#.*
 _LONGEST = 32_000
 _MAX_NESTING = 200
 _KEY_LINE = re.compile(r"(\w[\w-]*+)[ \t]*+:(.*)")
-# This loader leaves `no`, `3.10` and dates as the text that they are.
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 def split_front_matter(text: str) -> tuple[str | None, str]:
@@ -63,15 +59,20 @@ def first_line_of(body: str, text: str) -> int:
 
 
 def with_fields(values: dict[str, object], body: str) -> str:
+    import yaml
+
     return f"---\n{yaml.safe_dump(values, sort_keys=False, allow_unicode=True, width=10_000)}---\n{body}"
 
 
 def _load(block: str) -> dict[str, object]:
+    import yaml  # Slow to import, and not needed to split a text.
+
     # The C parser recurses without a limit, so deep nesting could crash the process.
     if len(block) > _LONGEST or any(opener * _MAX_NESTING in block.replace(" ", "") for opener in "[{-?"):
         raise ValueError("it is too large or too deeply nested")
     try:
-        loaded = yaml.load(block, _LOADER) or {}
+        # This loader leaves `no`, `3.10` and dates as the text that they are.
+        loaded = yaml.load(block, getattr(yaml, "CBaseLoader", yaml.BaseLoader)) or {}
     except yaml.MarkedYAMLError as error:
         place = f" on line {error.problem_mark.line + 2}" if error.problem_mark else ""
         raise ValueError(f"{error.problem}{place}") from error

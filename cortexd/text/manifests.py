@@ -2,10 +2,10 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 
 class Runner(Enum):
@@ -34,14 +34,14 @@ _REQUIREMENT = re.compile(r"^[ \t]*+([A-Za-z][\w.-]*+)([^;#\n]*)", re.MULTILINE)
 _GO_REQUIREMENT = re.compile(r"^(?:require |\t)?(\S++) v?(\d\S*)$", re.MULTILINE)
 
 
-@dataclass(frozen=True, slots=True)
-class Manifest:
+class Manifest(Struct, frozen=True):
     names: frozenset[str] = frozenset()
     patterns: tuple[tuple[str, str], ...] = ()
     """What comes before and after the part that varies, in a rule such as `test-%`."""
     programs: frozenset[str] = frozenset()
     is_open: bool = False
     """It may define tasks that reading it does not show."""
+    package: str = ""
 
 
 def read_manifest(runner: Runner, text: str) -> tuple[Manifest, list[str]]:
@@ -58,6 +58,8 @@ def dependencies(filename: str, text: str) -> dict[str, str]:
     """Each name with the version that is asked for. Raises `ValueError` for a file that does not parse."""
     if filename in ("requirements.txt", "go.mod"):
         return dict((_GO_REQUIREMENT if filename == "go.mod" else _REQUIREMENT).findall(text))
+    import tomllib  # Slow to import, and not needed for tasks.
+
     try:
         return dict(_declared(json.loads(text) if filename == "package.json" else tomllib.loads(text)))
     except (ValueError, RecursionError):
@@ -89,7 +91,8 @@ def _package(text: str) -> Manifest:
     commands = (command for script in table("scripts").values() for command in str(script).split("&&"))
     programs = {*_WORD.findall(packages), *packages.replace("-cli", " ").split()}
     programs.update(word for command in commands for word in command.split()[:1])
-    return Manifest(frozenset(table("scripts")), programs=frozenset(programs))
+    name = package.get("name", "") if isinstance(package, dict) else ""
+    return Manifest(frozenset(table("scripts")), programs=frozenset(programs), package=str(name))
 
 
 def _makefile(text: str) -> Manifest:

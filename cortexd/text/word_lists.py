@@ -34,8 +34,8 @@ class WordMatch(NamedTuple):
 class _Phrase(NamedTuple):
     literal: str
     """What every match starts with."""
-    pattern: re.Pattern[str] | None
-    """None if the literal is all of it."""
+    pattern: str | None
+    """None if the literal is all of it. It is compiled once the literal has been seen."""
 
 
 _Entry = tuple[int, str, _Phrase]
@@ -91,6 +91,11 @@ class WordList:
 
 
 @cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+@cache
 def _joined(first: WordList, second: WordList) -> WordList:
     """So that a sum inside a function is parsed once."""
     return WordList(f"{first._listing}\n{second._listing}")
@@ -127,7 +132,7 @@ def _matches(phrases: list[_Phrase], line: str) -> Iterator[WordMatch]:
     for literal, pattern in phrases:
         at = -1
         while (at := line.find(literal, at + 1)) >= 0:
-            if found := literal if pattern is None else (match := pattern.match(line, at)) and match[0]:
+            if found := literal if pattern is None else (match := _compiled(pattern).match(line, at)) and match[0]:
                 yield WordMatch(found.strip(), at + found.startswith(" "), at + len(found.rstrip()))
 
 
@@ -140,7 +145,7 @@ def _phrase(first: str, rest: list[str]) -> _Phrase:
         return _Phrase(before + _literal(written), None)
     parts = [first, *rest]
     pattern = before + "".join(_part(part, is_last=number == len(parts)) for number, part in enumerate(parts, 1))
-    return _Phrase(before + _literal(first), re.compile(pattern))
+    return _Phrase(before + _literal(first), pattern)
 
 
 def _literal(written: str) -> str:

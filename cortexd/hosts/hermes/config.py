@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-import yaml
-
 from cortexd.core.freshness import Disk
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.home import CONFIG_NAME, ENV_NAME
@@ -83,6 +81,10 @@ def _text(path: Path, disk: Disk) -> str:
 
 @lru_cache(maxsize=8)
 def _parsed(text: str) -> object:
+    if not text:
+        return None
+    import yaml  # Slow to import, and not needed without Hermes.
+
     try:
         return yaml.load(text, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError):

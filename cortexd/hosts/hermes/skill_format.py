@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec import Struct
+
 from cortexd.text.front_matter import Fields, read_fields
 
 SKILL_FILE = "SKILL.md"
@@ -63,8 +65,7 @@ class Skill:
         return isinstance(metadata, dict) and "cortexd" in metadata
 
 
-@dataclass(frozen=True, slots=True)
-class SkillFiles:
+class SkillFiles(Struct, frozen=True):
     sizes: Mapping[str, int]
     """By path within the skill's folder, in order."""
     shortfall: str | None = None
