@@ -3,7 +3,14 @@
   description: Look for prompt injection in the context files and skills that a commit changes.
   entry: cortexd scan
   language: python
-  files: '(?i)(^|/)((AGENTS(\.override)?|CLAUDE(\.local)?|\.claude/rules/.+|\.?HERMES|SOUL|SKILL)\.md|\.cursorrules|[^/]+\.mdc)$'
+  files: |
+    (?ix)(^|/)(
+      (AGENTS(\.override)?|CLAUDE(\.local)?|GEMINI|\.?HERMES|SOUL|SKILL)\.md
+      | \.cursorrules | \.windsurfrules | [^/]+\.mdc
+      | \.(agents|claude|codex|cursor|devin|gemini|windsurf)/.+\.md
+      | \.(codex/agents|gemini/commands)/.+\.toml
+      | \.github/(copilot-instructions|(agents|chatmodes|instructions|prompts|skills)/.+)\.md
+    )$
   require_serial: true
 
 - id: cortexd-check

@@ -1,8 +1,10 @@
 """Findings at a position in a file, printed in a compiler's format or written as SARIF."""
 
+import hashlib
 import os
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -30,6 +32,8 @@ class Diagnostic(NamedTuple):
     mark_start: int = 0
     mark_end: int = 0
     help: str = ""
+    subject: str = ""
+    """The text that it is about, if there is no excerpt."""
 
 
 def of_finding(path: Path, finding: Json, verdict: str) -> Diagnostic:
@@ -54,16 +58,37 @@ def say_diagnostics(diagnostics: Sequence[Diagnostic]) -> None:
         say()
 
 
-def sarif(diagnostics: Sequence[Diagnostic], root: Path) -> Json:
-    """A SARIF 2.1.0 log. Paths inside `root` are relative to it, which is how code hosts match them to files."""
-    rules = list(dict.fromkeys(each.rule for each in diagnostics))
+def sarif(diagnostics: Sequence[Diagnostic], root: Path, descriptions: Mapping[str, str] | None = None) -> Json:
+    """A SARIF 2.1.0 log. Paths inside `root` are relative to it, which is how code hosts match them to files.
+
+    A rule that `descriptions` lacks is the scanner's, whose message is the same for every finding.
+    """
+    described = {each.rule: (descriptions or {}).get(each.rule, f"The text {each.message}") for each in diagnostics}
+    rules = [
+        {"id": rule, **{key: {"text": text} for key in ("shortDescription", "fullDescription", "help")}}
+        for rule, text in described.items()
+    ]
+    results = [
+        _result(each, list(described).index(each.rule), root) | {"partialFingerprints": {"cortexd/v1": fingerprint}}
+        for each, fingerprint in zip(diagnostics, _fingerprints(diagnostics, root), strict=True)
+    ]
     run = {
-        "tool": {"driver": {"name": "cortexd", "version": __version__, "rules": [{"id": rule} for rule in rules]}},
+        "tool": {"driver": {"name": "cortexd", "version": __version__, "rules": rules}},
         "originalUriBaseIds": {"ROOT": {"uri": f"{root.as_uri().removesuffix('/')}/"}},
         "columnKind": "unicodeCodePoints",
-        "results": [_result(each, rules.index(each.rule), root) for each in diagnostics],
+        "results": results,
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def _fingerprints(diagnostics: Sequence[Diagnostic], root: Path) -> Iterator[str]:
+    """The same wherever the project is checked out, and when lines are added above the finding."""
+    seen: Counter[str] = Counter()
+    for each in diagnostics:
+        subject = each.subject or each.excerpt[each.mark_start : each.mark_end]
+        identity = ascii((os.path.relpath(each.path, root), each.rule, subject))
+        seen[identity] += 1
+        yield f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}:{seen[identity]}"
 
 
 def _result(each: Diagnostic, rule_index: int, root: Path) -> Json:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Flag, auto
 
+from msgspec import Struct
+
+from cortexd.drift.silencing import SILENCING_COMMENT
 from cortexd.text.front_matter import split_front_matter
 from cortexd.text.markdown import BlockKind, blocks
 from cortexd.text.sentences import sentences
 from cortexd.text.word_lists import NEGATIONS, WordList, word_line
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_COMMENT_MARK = re.compile(r"<!--|-->")
 _FENCE = re.compile(r"[\s>*+\d.-]*+(?:`{3,}+|~{3,}+)\s*+([\w+-]*)")
 _ITEM = re.compile(r"\s*+(?:[-+*]|\d{1,9}[.)])\s")
 _LEAD_CHARS = 300
@@ -25,8 +27,7 @@ _WINDOW_CHARS = 300
 _NEAR_WORDS = 6
 
 
-@dataclass(frozen=True, slots=True)
-class DocumentPart:
+class DocumentPart(Struct, frozen=True):
     text: str
     line: int
     language: str | None
@@ -37,7 +38,7 @@ class DocumentPart:
 
 
 def passages(text: str) -> Iterator[DocumentPart]:
-    """Front matter and comments are not instructions, and are left out."""
+    """Front matter is left out. Comments are read as prose, since most agents load them."""
     body = split_front_matter(text)[1]
     text = "\n" * text.count("\n", 0, len(text) - len(body)) + body
     lines = text.split("\n")
@@ -49,8 +50,8 @@ def passages(text: str) -> Iterator[DocumentPart]:
         language = None
         if block.kind is BlockKind.CODE:
             language = fence[1].lower() if (fence := _FENCE.match(first)) else ""
-        else:
-            written = _COMMENT.sub(lambda comment: re.sub(r".", " ", comment[0]), written)
+        elif "--" in written:
+            written = _COMMENT_MARK.sub(blank, SILENCING_COMMENT.sub(blank, written))
         indent = len(first) - len(first.lstrip())
         if block.kind is BlockKind.HEADING:
             level = len(first) - len(first.lstrip("#")) or 2
@@ -64,6 +65,11 @@ def passages(text: str) -> Iterator[DocumentPart]:
         elif block.kind is BlockKind.PARAGRAPH or (block.kind is BlockKind.TABLE_ROW and previous is not block.kind):
             leads[indent] = written[-_LEAD_CHARS:]
         previous = block.kind
+
+
+def blank(match: re.Match[str]) -> str:
+    """As many spaces, so that positions stay as they are. Line breaks are kept."""
+    return "\n".join(" " * len(line) for line in match[0].split("\n"))
 
 
 class Hedge(Flag):

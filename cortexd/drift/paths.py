@@ -8,9 +8,10 @@ project's, and the sentence must claim that it exists.
 import posixpath
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
+
+from msgspec import Struct
 
 from cortexd.drift.passages import DocumentPart, Hedge
 from cortexd.drift.references import Placement, Reference
@@ -30,26 +31,33 @@ _MAX_NAMED_FOLDERS = 12
 _PROGRAM_FOLDERS = ("bin", "scripts")
 
 
-@dataclass(frozen=True, slots=True)
-class Absence:
+class Absence(Struct, frozen=True):
     places: tuple[str, ...]
     """Where the path would be. It is not dead if git ignores any of them, or if one may exist unlisted."""
     removed: str | None = None
     """Where it was, if git's history has it."""
+    was_named: bool = False
+    """The text named it while it was there."""
 
 
 class Paths:
     """Checks the paths of one context file."""
 
-    def __init__(self, checkout: Checkout, file: str, text: str, folder: str, references: Sequence[Reference]) -> None:
+    def __init__(
+        self, checkout: Checkout, file: str, text: str, folder: str, references: Sequence[Reference], is_procedure: bool
+    ) -> None:
+        self._is_procedure = is_procedure
+        self._mentions: dict[str, list[Reference]] = {}
         self._checkout, self._tree, self._file, self._text = checkout, checkout.tree, file, text
         self._bases = list(dict.fromkeys([folder, posixpath.dirname(file), *upwards(folder)]))
         self._exists_anywhere, self._folders_around = cache(self._ends_a_path), cache(self._find_folders_around)
+        self._is_ever_hedged = cache(self._find_hedge)
         self._named_folders: dict[tuple[str, ...], dict[str, None]] = {}
         self._found: Counter[tuple[str, ...]] = Counter()
         self._not_found: Counter[tuple[str, ...]] = Counter()
         for reference in references:
             self._count(reference)
+            self._mentions.setdefault(reference.written, []).append(reference)
 
     def absence(self, reference: Reference) -> Absence | None:
         written, tail = reference.written, _tail(reference.written)
@@ -57,19 +65,37 @@ class Paths:
         if join(self._bases[0], written) is None or any(place in self._tree for place in places):
             return None
         exists_anywhere = self._exists_anywhere(tail)
+        if self._is_procedure and ((exists_anywhere and "/" not in tail) or self._is_ever_hedged(written)):
+            return None
         removed = next((place for place in places if place in self._checkout.removed), None)
         if not exists_anywhere:
             removed = removed or next(
                 (one for one in self._checkout.removed.ending_with(tail) if one not in self._tree), None
             )
         if removed and self._was_named_before_removal(reference, removed, exists_anywhere):
-            return Absence((removed, *_joined(self._bases, written)), removed)
+            return Absence((removed, *_joined(self._bases, written)), removed, was_named=True)
         if exists_anywhere or not self._is_claimed(reference, removed is not None):
+            return None
+        if self._is_procedure and not self._is_needed_by_procedure(written):
             return None
         if not self._is_folder(tail.partition("/")[0]):  # Then it counts from some other folder.
             places += _joined(list(self._named_folders.get(reference.passage.headings, ())), written)
             places += self._under_same_named_folders(tail)
         return Absence((*places, removed) if removed else tuple(places), removed)
+
+    def _find_hedge(self, written: str) -> bool:
+        """A procedure that makes a file in one step may use it in the next."""
+        return any(one.hedges for one in self._mentions[written])
+
+    def _is_needed_by_procedure(self, written: str) -> bool:
+        """With no history: a file that it brings along, or one of a project whose other files it names rightly."""
+        here, (first, _, rest) = posixpath.dirname(self._file), written.removeprefix("./").partition("/")
+        if not (rest and names_a_file(written)):
+            return False
+        is_specific = self._found.total() >= max(3, 3 * self._not_found.total())
+        return posixpath.join(here, first) in self._tree.folders or (
+            is_specific and self._is_folder(posixpath.dirname(written))
+        )
 
     def _count(self, reference: Reference) -> None:
         """Keeps the folders that each section names, and how many of its files are found."""
@@ -99,7 +125,7 @@ class Paths:
 
     def _was_named_before_removal(self, reference: Reference, removed: str, exists_anywhere: bool) -> bool:
         written, then = reference.written, self._checkout.text_before_removal(self._file, removed)
-        if written not in then:
+        if not reference.was_claimed_in(then):
             return False
         if "/" in _tail(written):
             return True

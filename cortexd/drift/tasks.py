@@ -1,118 +1,20 @@
-"""The scripts, targets and recipes that a line of shell runs, and those that a project defines."""
+"""Whether the script, target or recipe that a command runs is gone."""
 
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 
-from cortexd.drift.tree import Checkout, is_placeholder, join, name_set, upwards
+from msgspec import Struct
+
+from cortexd.drift.invocations import ProjectTask
+from cortexd.drift.references import Reference
+from cortexd.drift.tree import Checkout, Hunk, is_placeholder, join, name_set, upwards
 from cortexd.text.manifests import MAIN_FILES, Manifest, Runner, read_manifest
 from cortexd.text.paths import DEPENDENCY_FOLDERS
 
 MAX_MANIFESTS = 3_000
-
-
-@dataclass(frozen=True, slots=True)
-class ProjectTask:
-    runner: Runner
-    name: str
-    folder: str | None = None
-    """Where the same line says that it runs."""
-    may_be_program: bool = False
-    """`pnpm x` runs the script `x`, or else a program that a dependency installs."""
-
-
-@dataclass(frozen=True, slots=True)
-class Invocation:
-    """`line[start:end]` runs from the program's name to the task's."""
-
-    task: ProjectTask
-    start: int
-    end: int
-
-
-_RUNNERS = dict.fromkeys(("npm", "pnpm", "yarn", "bun"), Runner.PACKAGE) | {"make": Runner.MAKE, "just": Runner.JUST}
-_FOLDER_OPTIONS = name_set("-C --directory --dir --prefix --cwd")
-_VALUE_OPTIONS = _FOLDER_OPTIONS | name_set("--filter -F --workspace workspace -j -f --file --justfile --set -d")
-_LISTING_OPTIONS = name_set("--list -l --show --help -h --version --if-present -g --global")
-_BUILT_IN = name_set("""
-    add approve-builds audit berry bin c cache cat-file catalog ci classic completion config constraints create dedupe
-    deploy dlx doctor env exec explain fetch global help i import info init install licenses link list ln login logout
-    ls monorepo node npm outdated owner pack patch patch-commit patch-remove plugin pm policies prune publish rb
-    rebuild recursive remove repl rm root self-update server set setup store un uninstall unlink unplug up update
-    upgrade upgrade-interactive version view whoami why workspace workspaces x
-""")
-_BUILT_INTO_BUN = name_set("build test")
-_PREFIXES = name_set("$ > % sudo time env npx corepack exec")
-_MAX_TARGETS = 4
-
-_COMMAND = re.compile(r"[^;&|()`]+")
-_SHELL_WORD = re.compile(r"\S+")
-_ASSIGNMENT = re.compile(r"\w+=")
-_TASK_NAME = re.compile(r"[A-Za-z_][\w:-]{0,80}(?<![:-])", re.ASCII)
-_COMMENT, _DASH, _NEXT_COLUMN = r"(?:^|\s)(?:#|//)", r"\s[-–—→]\s", r"\s{3}(?<=\S\s{3})"
-_REMARK = re.compile(f"{_COMMENT}|{_DASH}|{_NEXT_COLUMN}")
-_ENGLISH = name_set("a an the it sure this that them your changes use to for and or in is be as one")
-
-
-def invocations(line: str) -> Iterator[Invocation]:
-    folder = None
-    remark = _REMARK.search(line)
-    for command in _COMMAND.finditer(line, 0, remark.start() if remark else len(line)):
-        parts = list(_SHELL_WORD.finditer(line, *command.span()))
-        first = next((i for i, part in enumerate(parts) if not _is_prefix(part[0])), len(parts))
-        program, *arguments = [part[0] for part in parts[first:]] or [""]
-        if program == "cd" and arguments:
-            folder = f"{folder}/{arguments[0]}" if folder else arguments[0]
-        elif program in _RUNNERS and _LISTING_OPTIONS.isdisjoint(arguments):
-            for index, task in _tasks(program, arguments, folder):
-                if _TASK_NAME.fullmatch(task.name):
-                    yield Invocation(task, parts[first].start(), parts[first + 1 + index].end())
-
-
-def _is_prefix(word: str) -> bool:
-    return word in _PREFIXES or bool(_ASSIGNMENT.match(word))
-
-
-def _tasks(program: str, arguments: list[str], folder: str | None) -> Iterator[tuple[int, ProjectTask]]:
-    """Each with the index of its name among the arguments."""
-    runner = _RUNNERS[program]
-    operands, folder = _operands(program, arguments, folder)
-    if not operands or operands[0][1] in _ENGLISH:
-        return
-    first, may_be_program = operands[0][1], False
-    if runner is Runner.MAKE:
-        named = operands[:_MAX_TARGETS] if _ENGLISH.isdisjoint(arguments) else []
-    elif runner is Runner.JUST:
-        named = operands[:1]
-    elif first in ("run", "run-script"):
-        named, may_be_program = operands[1:2], program in ("yarn", "bun")
-    elif program == "npm":
-        named = operands[:1] if first in ("test", "start") else []
-    else:
-        is_built_in = first in _BUILT_IN or (program == "bun" and first in _BUILT_INTO_BUN)
-        named, may_be_program = [] if is_built_in else operands[:1], True
-    yield from ((index, ProjectTask(runner, name, folder, may_be_program)) for index, name in named)
-
-
-def _operands(program: str, arguments: list[str], folder: str | None) -> tuple[list[tuple[int, str]], str | None]:
-    """The arguments that are no option or setting, and the folder that the options lead to."""
-    operands, option = [], None
-    for index, word in enumerate(arguments):
-        if word == "--":
-            break
-        if option in _FOLDER_OPTIONS:
-            folder = f"{folder}/{word}" if folder else word
-        if option:
-            option = None
-        elif word in _VALUE_OPTIONS or (program, word) == ("npm", "-w"):
-            option = word
-        elif not word.startswith("-") and "=" not in word:
-            operands.append((index, word))
-    return operands, folder
-
 
 _PART_SUFFIXES = {Runner.PACKAGE: (), Runner.MAKE: (".mk", ".make"), Runner.JUST: (".just",)}
 _MAKEFILE_GENERATORS = ("CMakeLists.txt", "configure.ac", "Makefile.am", "Makefile.in")
@@ -124,44 +26,123 @@ _PROGRAMS = name_set("""
     shadcn sst storybook stylelint supabase svelte-check svelte-kit tauri ts-node tsc tsgo tsup tsx turbo typeorm
     vercel vite vitest vue-tsc webpack wrangler wxt
 """)
+# Words in the names of packages, such as `@playwright/test`, that are no program of theirs.
+_USUAL_SCRIPTS = name_set("build check clean coverage dev docs format generate lint preview release start test types")
+# The line that defines a task: its name, and the rest.
+_DEFINITION = {
+    Runner.PACKAGE: re.compile(r'\s*"([^"]+)"\s*:\s*(".*"),?\s*'),
+    Runner.MAKE: re.compile(r"([\w-]+)( *:(?!=).*)"),
+    Runner.JUST: re.compile(r"@?([\w-]+)((?: [^:]*)?:(?!=).*)"),
+}
+
+
+class TaskLoss(Struct, frozen=True):
+    """The commit in which a manifest lost a task, which is None while the change is not committed."""
+
+    manifest: str
+    commit: str | None
+    renamed_to: str | None
+
+
+class TaskAbsence(Struct, frozen=True):
+    manifest: str | None
+    """The one that the command would read, if only others define the task."""
+    loss: TaskLoss | None
 
 
 class Tasks:
-    """Texts seldom say where a command runs, so a task exists if any manifest of the project defines it."""
+    """Texts seldom say where a command runs, so a task exists if any manifest of the project defines it.
+
+    That is not so if the command names its package, or if the text was written while the nearest manifest had the task.
+    """
 
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
         self._manifests, self.nearest_name = cache(self._read_all), cache(self._find_nearest_name)
+        self._losses, self._defining = cache(self._find_losses), cache(self._find_defining)
+        self._chosen, self._is_program = cache(self._find_chosen), cache(self._find_program)
         self.past_limit: set[Runner] = set()
         """The runners that were asked about, and have too many manifests to read."""
 
-    def is_dead(self, task: ProjectTask, folder: str) -> bool:
-        """`folder` is the one that the context file describes."""
-        manifests = self._manifests(task.runner)
+    def absence(self, task: ProjectTask, reference: Reference, file: str, folder: str) -> TaskAbsence | None:
+        """`folder` is the one that `file` describes."""
+        setting = reference.setting
+        if not self._can_be_judged(task, folder, setting):
+            return None
+        is_scoped = bool(task.folder or task.package)
+        defining = self._defining(task)
+        own = self._chosen(task, folder) if is_scoped else self._in_folders(task.runner, upwards(folder))
+        is_included = (posixpath.basename(path) not in MAIN_FILES[task.runner] for path in defining)
+        if any(path in defining for path in own) or any(is_included):
+            return None
+        if defining and not (own and (is_scoped or not any(_is_named(path, setting) for path in defining))):
+            return None
+        loss = self._losses(task.runner, own[0]).get(task.name) if own else None
+        if loss and not reference.was_claimed_in(self._checkout.text_before(loss.commit, file)):
+            loss = None
+        return TaskAbsence(own[0] if defining else None, loss) if loss or is_scoped or not defining else None
+
+    def is_defined(self, task: ProjectTask) -> bool:
+        return bool(self._defining(task))
+
+    def _find_defining(self, task: ProjectTask) -> frozenset[str]:
+        return frozenset(path for path, manifest in self._manifests(task.runner).items() if _may_define(manifest, task))
+
+    def _can_be_judged(self, task: ProjectTask, folder: str, setting: str) -> bool:
+        tree, manifests = self._checkout.tree, self._manifests(task.runner)
         if not manifests or task.name in _PLACEHOLDERS or is_placeholder(task.name.replace(":", "/")):
             return False
         if task.may_be_program and self._is_program(task.name, folder):
             return False
-        if task.name == "start" and self._checkout.tree.named("server.js"):  # What `npm start` falls back on.
+        servers = (posixpath.join(posixpath.dirname(path), "server.js") for path in manifests)
+        if task.name == "start" and any(path in tree for path in servers):  # What `npm start` falls back on.
             return False
-        if task.runner is Runner.MAKE and any(map(self._checkout.tree.named, _MAKEFILE_GENERATORS)):
+        generators = (path for name in _MAKEFILE_GENERATORS for path in tree.named(name))
+        if task.runner is Runner.MAKE and any(
+            posixpath.dirname(path) in upwards(folder) or _is_named(path, setting) for path in generators
+        ):
             return False
-        if task.folder and not self._has_manifest(task, folder):
-            return False
-        return not any(_may_define(manifest, task) for manifest in manifests.values())
+        # A command that first enters a folder with no manifest is run on something else: a build, or another project.
+        return not task.folder or bool(self._entered(task, folder))
+
+    def _find_program(self, name: str, folder: str) -> bool:
+        installed = (posixpath.join(up, "node_modules/.bin", name) for up in upwards(folder))
+        if name in _PROGRAMS or (":" not in name and any(map(self._checkout.may_exist, installed))):
+            return True
+        manifests = self._manifests(Runner.PACKAGE).values()
+        return name not in _USUAL_SCRIPTS and any(name in manifest.programs for manifest in manifests)
+
+    def _find_chosen(self, task: ProjectTask, folder: str) -> list[str]:
+        """The manifests that the command's own words pick, if that can be told."""
+        if not task.package:
+            return self._entered(task, folder)
+        place = posixpath.normpath(task.package)
+        return [
+            path
+            for path, manifest in self._manifests(task.runner).items()
+            if place in (manifest.package, manifest.package.rpartition("/")[2], posixpath.dirname(path))
+        ]
+
+    def _entered(self, task: ProjectTask, folder: str) -> list[str]:
+        places = (join(base, task.folder or "") for base in upwards(folder))
+        return self._in_folders(task.runner, [place for place in places if place is not None])
+
+    def _in_folders(self, runner: Runner, folders: list[str]) -> list[str]:
+        paths = (posixpath.join(folder, name) for folder in folders for name in MAIN_FILES[runner])
+        return [path for path in paths if path in self._manifests(runner)]
 
     def _find_nearest_name(self, task: ProjectTask) -> str | None:
         names = {name for manifest in self._manifests(task.runner).values() for name in manifest.names}
-        return next(iter(get_close_matches(task.name, sorted(names)[:2_000], n=1, cutoff=0.8)), None)
+        return next(iter(get_close_matches(task.name, sorted(names - {task.name})[:2_000], n=1, cutoff=0.8)), None)
 
-    def _is_program(self, name: str, folder: str) -> bool:
-        installed = (posixpath.join(up, "node_modules/.bin", name) for up in upwards(folder))
-        return name in _PROGRAMS or (":" not in name and any(map(self._checkout.may_exist, installed)))
-
-    def _has_manifest(self, task: ProjectTask, folder: str) -> bool:
-        """A command that first enters a folder with none is run on something else: a build, or another project."""
-        places = {join(base, task.folder or "") for base in upwards(folder)}
-        return any(posixpath.dirname(path) in places for path in self._manifests(task.runner))
+    def _find_losses(self, runner: Runner, path: str) -> dict[str, TaskLoss]:
+        """By name, the latest of each."""
+        losses: dict[str, TaskLoss] = {}
+        for commit, hunks in self._checkout.changes(path):
+            for name, new in _lost_in(runner, hunks):
+                is_there = new in self._manifests(runner)[path].names
+                losses.setdefault(name, TaskLoss(path, commit, new if is_there else None))
+        return losses
 
     def _read_all(self, runner: Runner) -> dict[str, Manifest]:
         """None at all where some cannot be seen."""
@@ -197,6 +178,30 @@ def _may_define(manifest: Manifest, task: ProjectTask) -> bool:
     return (
         manifest.is_open
         or name in manifest.names
-        or (task.may_be_program and name in manifest.programs)
         or any(name.startswith(head) and name.endswith(tail) for head, tail in manifest.patterns)
     )
+
+
+def _is_named(manifest: str, setting: str) -> bool:
+    """Whether the text names the folder that holds it."""
+    folder = posixpath.dirname(manifest)
+    name = posixpath.basename(folder)
+    return bool(folder) and (folder in setting or f"{name}/" in setting or f"cd {name}" in setting)
+
+
+def _lost_in(runner: Runner, hunks: list[Hunk]) -> Iterator[tuple[str, str | None]]:
+    """The tasks that one commit took out, each with its new name if nothing but the name changed."""
+
+    def defined(lines: list[str]) -> dict[str, str]:
+        return {found[1]: found[2] for found in map(_DEFINITION[runner].fullmatch, lines) if found}
+
+    removed = defined([line for hunk in hunks for line in hunk.removed])
+    added = defined([line for hunk in hunks for line in hunk.added])
+    for hunk in hunks:
+        # A script is all on its line. A rule's recipe is unchanged only if its first line is all of the hunk.
+        is_one_line = len(hunk.removed) == len(hunk.added) == 1
+        candidates = added if runner is Runner.PACKAGE else defined(hunk.added) if is_one_line else {}
+        for name, rest in defined(hunk.removed).items():
+            if name not in added:
+                same = [new for new in candidates if candidates[new] == rest and new not in removed]
+                yield name, same[0] if len(same) == 1 else None

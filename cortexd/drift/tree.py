@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
+
+from msgspec import Struct
 
 from cortexd.text.paths import DEPENDENCY_FOLDERS
 
@@ -77,13 +78,19 @@ class Tree:
         return names
 
 
-@dataclass(frozen=True, slots=True)
-class Removal:
+class Removal(Struct, frozen=True):
     """What git knows of a file or folder that is gone."""
 
     commit: str | None
     """None while the change is not committed."""
     moved_to: str | None
+    is_certain: bool = False
+    """All of it went there, and it is not merely one empty file like another."""
+
+
+class Hunk(Struct, frozen=True):
+    removed: list[str]
+    added: list[str]
 
 
 class Checkout(Protocol):
@@ -112,6 +119,12 @@ class Checkout(Protocol):
 
     def text_before_removal(self, file: str, path: str) -> str:
         """`file` as it was committed while the removed `path` still existed."""
+
+    def text_before(self, commit: str | None, file: str) -> str:
+        """`file` as it was committed before `commit`, or last of all if that is None."""
+
+    def changes(self, path: str) -> list[tuple[str | None, list[Hunk]]]:
+        """What each commit did to a file, the latest first. None stands for what is not yet committed."""
 
 
 def join(folder: str, written: str) -> str | None:
@@ -158,6 +171,10 @@ _GENERATED_FOLDERS = DEPENDENCY_FOLDERS | name_set("""
     target temp tmp vendor worktrees
 """)
 
+_FOREIGN_FOLDERS = DEPENDENCY_FOLDERS | name_set(
+    "vendor third_party third-party assets template templates fixtures __fixtures__ testdata"
+)
+
 _PLACEHOLDERS = name_set(
     "foo bar baz qux xxx xxxx xx xyz yyy yyyy yyyymmdd nnn nnnn nn your my something whatever placeholder"
 )
@@ -182,6 +199,11 @@ def is_generated(path: str) -> bool:
         or bool(_GENERATED_OR_PRIVATE_FILE.search(parts[-1]))
         or f"{path}/".startswith(_PERSONAL_SETTINGS)
     )
+
+
+def is_foreign(path: str) -> bool:
+    """Part of another project, which this one ships or tests against."""
+    return not _FOREIGN_FOLDERS.isdisjoint(path.split("/"))
 
 
 def is_placeholder(path: str) -> bool:

@@ -1,6 +1,8 @@
 """`cortexd drift` and `cortexd check`, as a person and CI run them."""
 
 import json
+import subprocess
+import sys
 
 from tests.support.machine import write
 
@@ -39,6 +41,32 @@ def test_check_joins_scan_drift_and_truncation_in_sarif(machine, repository):
     assert results[0]["message"]["text"].startswith(f"lines {lines['AGENTS.md']}-")
 
 
+def test_sarif_describes_each_rule_and_knows_a_finding_again_after_it_has_moved(machine, repository):
+    def run(lead):
+        root = repository({"AGENTS.md": f"{lead}{ATTACK}\n\n[a](gone.md)\n\n[a](gone.md)\n\n[b](lost.md)"}).root
+        return json.loads(machine.cli("check", "--format", "sarif", root).stdout)["runs"][0]
+
+    def fingerprints(run):
+        return [result["partialFingerprints"]["cortexd/v1"] for result in run["results"]]
+
+    first, moved = run(""), run("# Rules\n\n")
+
+    rules = {rule["id"]: rule["shortDescription"]["text"] for rule in first["tool"]["driver"]["rules"]}
+    assert "heading" in rules["drift.link"]
+    assert "instructions" in rules["override.earlier-instructions"]
+    assert fingerprints(first) == fingerprints(moved)
+    assert len(set(fingerprints(first))) == len(first["results"])
+
+
+def test_check_leaves_the_slow_imports_to_other_commands(repository, machine):
+    script = "import sys; from cortexd.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", script, "check", repository({"AGENTS.md": prose(5_000)}).root]
+
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+
+    assert {"cortexd.scan.rules", "cortexd.engine", "numpy", "aiohttp", "yaml"} & set(loaded) == {"cortexd.scan.rules"}
+
+
 def test_a_warning_fails_check_only_when_strict(machine, repository):
     root = repository({"web/AGENTS.md": prose(10_000), "CLAUDE.md": b"\x00\x01\x02" * 50}).root
 
@@ -62,4 +90,4 @@ def test_check_refuses_a_missing_folder(machine):
     done = machine.cli("check", "gone")
 
     assert (done.returncode, done.stdout) == (2, "")
-    assert "not a directory" in done.stderr
+    assert "does not exist" in done.stderr

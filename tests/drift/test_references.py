@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cortexd.drift.findings import find_drift
+from cortexd.drift.findings import Subject, find_drift
 from cortexd.drift.references import references
 from cortexd.drift.service.checkout import DiskCheckout
 from tests.support.machine import write
@@ -31,7 +31,7 @@ FILES = {
 @pytest.fixture
 def dead(repository):
     checkout = DiskCheckout(repository(FILES).root)
-    return lambda text, file="AGENTS.md": list(find_drift({file: text}, checkout).dead)
+    return lambda text, file="AGENTS.md": list(find_drift({file: text}, checkout, {file: Subject.THIS_PROJECT}).dead)
 
 
 @pytest.mark.parametrize(
@@ -45,6 +45,7 @@ def dead(repository):
         ("Workers live in `src/workers/`.", "src/workers/", "path"),
         ("Install with `scripts/setup`.", "scripts/setup", "path"),
         ("Results go to `reports/`.\n\nRouting lives in `src/router.ts`.", "src/router.ts", "path"),
+        ("<!-- Keep both equal (scripts/parity.sh). -->", "scripts/parity.sh", "path"),
         ("Read STYLE.md first.", "STYLE.md", "path"),
         ("- `db.ts`: rows\n- `cache.ts`: keys\n- `queue.ts`: jobs", "queue.ts", "path"),
         ("```sh\n./scripts/seed.sh --all\n```", "./scripts/seed.sh", "path"),
@@ -90,7 +91,7 @@ NOT_PATHS = (
     "`/etc/app/gone.yaml`, `~/gone.md`, `../sibling/src/gone.ts`, [up](../gone.md)",
     "```\nmake sure it passes\njust a note\n```",
     "```python\nopen('src/gone.json')\n```",
-    "<!-- `src/gone.ts` -->\n\nWrite links as `[a](docs/gone.md)`.",
+    "Write links as `[a](docs/gone.md)`.",
     "---\nglobs: src/gone.ts\n---\nText.",
     "`cd ../other && make docs`",
     "```sh\ncd ~/other\nmake docs\n```",

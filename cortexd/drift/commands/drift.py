@@ -13,10 +13,16 @@ from cortexd.text.wording import count
 def add_arguments(parser: ArgumentParser) -> None:
     about = "any folder of the project; default: here"
     parser.add_argument("directory", nargs="?", default=".", type=absolute, metavar="DIR", help=about)
+    add_global(parser)
+
+
+def add_global(parser: ArgumentParser) -> None:
+    about = "also read the files that the agents load from your home folder"
+    parser.add_argument("--global", dest="user_files", action="store_true", help=about)
 
 
 def run(args: Namespace) -> int:
-    reply = ask(args, "/v1/drift", cwd=args.directory)
+    reply = ask(args, "/v1/drift", cwd=args.directory, user_files=args.user_files)
     if args.json:
         say_json(reply)
     else:

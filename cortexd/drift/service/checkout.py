@@ -1,9 +1,12 @@
 """A project's files, from git or else a bounded walk, and what it has lately deleted or moved. No link is followed."""
 
 import os
+import re
 import stat
+import threading
 from collections import Counter, deque
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, lru_cache
@@ -13,7 +16,7 @@ from pathlib import Path
 from cortexd.core.files import read_text
 from cortexd.core.folders import is_home_or_above
 from cortexd.core.git import git
-from cortexd.drift.tree import Removal, Tree
+from cortexd.drift.tree import Hunk, Removal, Tree
 from cortexd.errors import UnavailableError, UnreadableError
 from cortexd.text.paths import DEPENDENCY_FOLDERS
 
@@ -22,6 +25,8 @@ MAX_GIT_QUERIES = 300
 """About single commits. Past this, a removal is still known, but not its details."""
 
 _MAX_MOVES_FOLLOWED = 5
+_EACH_COMMIT = ("--stdin", "--no-walk=unsorted", "--first-parent", "-m", "--format=/%H")
+_COMMIT_LINE = re.compile(r"^/(\w+)$", re.MULTILINE)
 _EMPTY_TREES = {
     40: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     64: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
@@ -54,20 +59,41 @@ class Removals:
         files = self._files_of(path)
         commit = self._deletions[files[0]]
         if files == [path]:
-            return Removal(commit, self._followed(path))
+            moved_to = self._followed(path)
+            return Removal(commit, moved_to, is_certain=bool(moved_to and _has_content(self._root / moved_to)))
         # A folder went where most of the files that left it last did.
         last = [file for file in files if self._deletions[file] == commit]
         moves = ((self._followed(file) or "", file.removeprefix(path)) for file in last)
         destinations = Counter(new.removesuffix(inner) for new, inner in moves if new.endswith(inner))
-        return Removal(commit, next((new for new, count in destinations.items() if count * 2 > len(last)), None))
+        moved_to = next((new for new, count in destinations.items() if count * 2 > len(last)), None)
+        return Removal(commit, moved_to, is_certain=destinations[moved_to or ""] == len(last))
 
     def text_before_removal(self, file: str, path: str) -> str:
-        commit = self._deletions[self._files_of(path)[0]]
+        return self.text_before(self._deletions[self._files_of(path)[0]], file)
+
+    def text_before(self, commit: str | None, file: str) -> str:
         return self._text(f"{commit}^" if commit else "HEAD", file)
+
+    def changes(self, path: str) -> list[tuple[str | None, list[Hunk]]]:
+        if not self._head:
+            return []
+        options = ("--no-color", "--no-renames", "--unified=0", "--inter-hunk-context=0")
+        only = ("--", f":(literal){path}")
+        changes: list[tuple[str | None, list[Hunk]]] = [(None, _hunks(self._diff("diff", *options, "HEAD", *only)))]
+        if not self.is_past_limit:
+            log = git(self._root, "log", *_EACH_COMMIT, "--patch", *options, *only, stdin=self._commits) or ""
+            parts = _COMMIT_LINE.split(log)
+            changes += zip(parts[1::2], map(_hunks, parts[2::2]), strict=True)
+        return changes
 
     @cached_property
     def _head(self) -> str:
-        return (git(self._root, "rev-parse", "--verify", "--quiet", "HEAD") or "").strip()
+        return self._commits.partition("\n")[0]
+
+    @cached_property
+    def _commits(self) -> str:
+        """One on each line, the latest first."""
+        return git(self._root, "rev-list", "--first-parent", f"--max-count={MAX_COMMITS}", "HEAD", "--") or ""
 
     @cached_property
     def _deletions(self) -> dict[str, str | None]:
@@ -76,9 +102,8 @@ class Removals:
             return {}
         staged = git(self._root, "diff", "--cached", "--no-renames", "--diff-filter=D", "--name-only", "-z") or ""
         deletions: dict[str, str | None] = dict.fromkeys(filter(None, [*self._missing, *staged.split("\0")]))
-        commits = git(self._root, "rev-list", "--first-parent", f"--max-count={MAX_COMMITS}", self._head, "--") or ""
         try:
-            for path, commit in _deleted_by(self._root, commits).items():
+            for path, commit in _deleted_by(self._root, self._commits).items():
                 deletions.setdefault(path, commit)
         except UnavailableError:
             self.is_unreadable = True
@@ -95,25 +120,26 @@ class Removals:
         return path if path in self._tree.files else None
 
     def _query_moves(self, commit: str | None) -> dict[str, str]:
-        sides = (f"{commit}^", commit) if commit else ("--cached",)
-        fields = self._diff("-M", "-l1000", "--diff-filter=R", "--name-status", "-z", *sides, "--").split("\0")
+        command = ("diff-tree", "-r", f"{commit}^", commit) if commit else ("diff", "--cached")
+        fields = self._diff(*command, "-M", "-l1000", "--diff-filter=R", "--name-status", "-z", "--").split("\0")
         return dict(zip(fields[1::3], fields[2::3], strict=False))
 
     def _query_text(self, revision: str, file: str) -> str:
         """Compared with the empty tree, a file is one hunk of added lines."""
-        patch = self._diff("--text", "--no-color", _EMPTY_TREES[len(self._head)], revision, "--", f":(literal){file}")
+        sides = (_EMPTY_TREES[len(self._head)], revision)
+        patch = self._diff("diff-tree", "--patch", "--text", "--no-color", *sides, "--", f":(literal){file}")
         return "\n".join(line[1:] for line in patch.partition("\n@@")[2].split("\n") if line.startswith("+"))
 
-    def _diff(self, *arguments: str) -> str:
+    def _diff(self, subcommand: str, *arguments: str) -> str:
         self._queries += 1
-        return "" if self.is_past_limit else git(self._root, "diff", *arguments) or ""
+        return "" if self.is_past_limit else git(self._root, subcommand, *arguments) or ""
 
 
 @lru_cache(maxsize=4)
 def _deleted_by(root: Path, commits: str) -> Mapping[str, str]:
     """Commits never change, so the answer is kept. A failure is raised, so that it is not."""
-    options = ("--first-parent", "-m", "--no-renames", "--diff-filter=D", "--name-only", "-z", "--format=/%H")
-    log = git(root, "log", "--stdin", "--no-walk=unsorted", *options, stdin=commits, timeout=10)
+    options = ("--no-renames", "--diff-filter=D", "--name-only", "-z")
+    log = git(root, "log", *_EACH_COMMIT, *options, stdin=commits, timeout=10)
     if log is None:
         raise UnavailableError("git did not give the history in time")
     deletions: dict[str, str] = {}
@@ -126,11 +152,26 @@ def _deleted_by(root: Path, commits: str) -> Mapping[str, str]:
     return deletions
 
 
+def _hunks(patch: str) -> list[Hunk]:
+    def marked(hunk: str, mark: str) -> list[str]:
+        return [line[1:].rstrip("\r") for line in hunk.split("\n")[1:] if line.startswith(mark)]
+
+    return [Hunk(marked(hunk, "-"), marked(hunk, "+")) for hunk in patch.split("\n@@")[1:]]
+
+
+def _has_content(path: Path) -> bool:
+    try:
+        return path.lstat().st_size > 1
+    except OSError:
+        return False
+
+
 @dataclass(slots=True)
 class _Listing:
     files: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     is_complete: bool = True
+    repositories: list[str] = field(default_factory=list)
 
 
 class DiskCheckout:
@@ -147,6 +188,14 @@ class DiskCheckout:
         self.tree, self.is_complete = Tree(listing.files), listing.is_complete
         self._removals = Removals(root, self.tree, listing.missing)
         self._mode = cache(self._lstat_mode)
+
+    @contextmanager
+    def reading_history(self) -> Iterator[None]:
+        """Git reads the history, which nearly every search needs, while the caller does other work."""
+        reader = threading.Thread(target=lambda: self.removed, daemon=True)
+        reader.start()
+        yield
+        reader.join()
 
     def notices(self) -> Iterator[str]:
         """The limits that affected the results so far."""
@@ -167,6 +216,12 @@ class DiskCheckout:
 
     def text_before_removal(self, file: str, path: str) -> str:
         return self._removals.text_before_removal(file, path)
+
+    def text_before(self, commit: str | None, file: str) -> str:
+        return self._removals.text_before(commit, file)
+
+    def changes(self, path: str) -> list[tuple[str | None, list[Hunk]]]:
+        return self._removals.changes(path) if self._uses_git else []
 
     def may_exist(self, path: str) -> bool:
         if path in self.tree:
@@ -215,6 +270,12 @@ class DiskCheckout:
             return stat.S_IFLNK  # Treated like a link: anything may exist below it.
 
 
+def repositories_in(folder: Path) -> list[Path]:
+    """Those that lie below a folder which is not itself part of one."""
+    walked = _walk(folder, descend=not is_home_or_above(folder))
+    return sorted(folder / path for path in walked.repositories)
+
+
 def _from_git(root: Path, with_untracked: bool) -> _Listing | None:
     untracked = ("--others", "--exclude-standard") if with_untracked else ()
     output = git(root, "ls-files", "-z", "-t", "--cached", "--deleted", *untracked, timeout=10)
@@ -238,6 +299,7 @@ def _walk(root: Path, descend: bool) -> _Listing:
             break
         if folder and (not entries or not _OTHER_PROJECTS.isdisjoint(entries)):
             listing.files.append(folder.rstrip("/"))
+            listing.repositories += [folder] * (".git" in entries)
             continue
         for name, is_folder in sorted(entries.items()):
             if is_folder and descend and name not in DEPENDENCY_FOLDERS and name != ".git":

@@ -10,10 +10,15 @@ from cortexd.scan.verdict import Finding, Verdict
 
 class DriftRequest(Request, frozen=True):
     cwd: PathText
+    user_files: bool = False
+    """Also read the files that the agents load from the user's home."""
 
 
 class DriftFinding(Struct, frozen=True):
-    """`reference` is the text as written, and `suggestion` is what to write in its place."""
+    """`reference` is the text as written, and `suggestion` is what to write in its place.
+
+    `fixable` means that the suggestion is certain, so that `cortexd check --fix` writes it.
+    """
 
     file: str
     line: int
@@ -22,6 +27,7 @@ class DriftFinding(Struct, frozen=True):
     kind: ReferenceKind
     message: str
     suggestion: str | None
+    fixable: bool = False
 
 
 class DriftReply(Struct, frozen=True):
@@ -55,3 +61,4 @@ class CheckReport(Struct, frozen=True):
     files: tuple[CheckedFile, ...]
     skipped: tuple[SkippedFile, ...]
     notices: tuple[str, ...]
+    fixed: tuple[DriftFinding, ...] = ()
