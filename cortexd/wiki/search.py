@@ -1,16 +1,12 @@
-"""From a text to what the full-text index holds, and from a question to what it is asked.
-
-SQLite splits words at spaces, which Chinese, Japanese and Thai do not write, and Korean joins particles to its words.
-A run in those scripts is indexed as its overlapping pairs of characters, so a word of any length is a phrase of pairs.
-"""
+"""What a search of the wiki asks for, and the line that it shows of a hit."""
 
 import re
 from dataclasses import dataclass
 
+from cortexd.search.tokens import UNSPACED_RUN, pairs, phrase
 from cortexd.text.folding import UNSPACED, fold, normalize
 from cortexd.text.markup import plain
 
-_RUN = re.compile(f"[{UNSPACED}]+")
 _PIECE = re.compile(f'"[^"]+"|[{UNSPACED}]+|[^\\s"{UNSPACED}]+')
 _WORD = re.compile(r"[^\W_]+")
 _MAX_TERMS = 32
@@ -36,12 +32,12 @@ class Query:
         telling = [piece for piece in pieces if piece.lower().strip("?!.,") not in _FILLER]
         return cls(tuple(dict.fromkeys(piece.strip('"') for piece in telling or pieces))[:_MAX_TERMS])
 
-    def every_term(self) -> str:
-        return " AND ".join(map(_phrase, self.terms))
+    def every_term(self) -> list[str]:
+        return [*map(phrase, self.terms)]
 
     def any_term(self) -> str:
         """Looser: any word or its beginning, and any pair of an unspaced run."""
-        return " OR ".join(_phrase(part, as_prefix=len(part) >= _SHORTEST_PREFIX) for part in self._parts())
+        return " OR ".join(phrase(part, as_prefix=len(part) >= _SHORTEST_PREFIX) for part in self._parts())
 
     def excerpt(self, body: str) -> tuple[int, str]:
         """The line that holds most of the query, counted from 0, and the part of it around the first match."""
@@ -59,23 +55,8 @@ class Query:
         return best, f"{'…' if start else ''}{shown[:_EXCERPT_CHARS]}{'…' if shown[_EXCERPT_CHARS:] else ''}"
 
     def _parts(self) -> list[str]:
-        parts = (_pairs(term) or [term] if _RUN.fullmatch(term) else [term] for term in self.terms)
+        parts = (pairs(term) or [term] if UNSPACED_RUN.fullmatch(term) else [term] for term in self.terms)
         return list(dict.fromkeys(part for group in parts for part in group))[: 2 * _MAX_TERMS]
-
-
-def searchable(text: str) -> str:
-    """A run's last character is added by itself, so that every character begins some token."""
-    return _RUN.sub(lambda run: f" {' '.join([*_pairs(run[0]), run[0][-1]])} ", normalize(text))
-
-
-def _pairs(run: str) -> list[str]:
-    return [run[start : start + 2] for start in range(len(run) - 1)]
-
-
-def _phrase(term: str, as_prefix: bool = False) -> str:
-    # Where the term ends, the text's run may go on, and then its last character is the start of a pair.
-    is_open = as_prefix or bool(_RUN.match(term[-1]))
-    return f'"{searchable(term).replace(chr(0), " ")}"{"*" if is_open else ""}'
 
 
 def _needle(word: str) -> str:

@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from cortexd.engine import Engine
-from cortexd.wiki import store
+from cortexd.search import store
 from cortexd.wiki.service import WikiService, index, listing
 from cortexd.wiki.service.listing import stamp_of
 from tests.support.knowledge import page
@@ -141,7 +141,7 @@ def test_the_index_is_only_derived_data(wiki, machine, damage):
     (file,) = (machine.state / "wiki").glob("*.db")
     if damage == "table dropped":
         with closing(sqlite3.connect(file)) as db:
-            db.execute("DROP TABLE words")
+            db.execute("DROP TABLE passages")
     else:
         machine.restart_engine()
         shutil.rmtree(file.parent)

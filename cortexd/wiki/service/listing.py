@@ -2,18 +2,13 @@
 
 import os
 import stat
-import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cortexd.core.freshness import Stamp
 from cortexd.errors import BadInputError
+from cortexd.search.service import UNPROVEN, stamp_text
 
 MAX_FILES = 100_000
-UNPROVEN = ""
-"""The stamp of a file that must be read again, whatever its next stamp is."""
-
-_RECENT_NS = 3_000_000_000
 
 
 @dataclass(slots=True)
@@ -31,11 +26,11 @@ def list_tree(root: Path, start: str = "") -> WikiListing:
         if (status := _status(root, path)) is None:
             continue
         if not stat.S_ISDIR(status.st_mode):
-            listing.files[path] = _stamp(status)
+            listing.files[path] = stamp_text(status)
             continue
         try:
             waiting += _list_folder(root, path, listing)
-            listing.folders[path] = _stamp(status)
+            listing.folders[path] = stamp_text(status)
         except OSError as error:
             if not path:
                 raise BadInputError(f"the wiki at {root} cannot be read: {error.strerror}") from error
@@ -45,7 +40,7 @@ def list_tree(root: Path, start: str = "") -> WikiListing:
 
 def stamp_of(root: Path, path: str) -> str | None:
     status = _status(root, path)
-    return status and _stamp(status)
+    return status and stamp_text(status)
 
 
 def is_wanted(name: str) -> bool:
@@ -67,7 +62,7 @@ def _list_folder(root: Path, path: str, listing: WikiListing) -> list[str]:
                     folders.append(prefix + entry.name)
                     continue
                 try:
-                    listing.files[prefix + entry.name] = _stamp(entry.stat(follow_symlinks=False))
+                    listing.files[prefix + entry.name] = stamp_text(entry.stat(follow_symlinks=False))
                 except FileNotFoundError:
                     continue
                 if len(listing.files) + len(listing.folders) > MAX_FILES:
@@ -82,12 +77,3 @@ def _status(root: Path, path: str) -> os.stat_result | None:
         return os.lstat(f"{root}/{path}")
     except OSError:
         return None
-
-
-def _stamp(status: os.stat_result) -> str:
-    """The fields of a `Stamp`, as text and without the device, whose number may change between boots."""
-    if time.time_ns() - status.st_ctime_ns < _RECENT_NS:
-        stamp = Stamp(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        if stamp.is_too_young():
-            return UNPROVEN
-    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.knowledge.service.sanitizer import Sanitizer
+from cortexd.search.ranking import terms_of
 from cortexd.text.front_matter import first_line_of, split_front_matter
 from cortexd.text.markup import Link, LinkStyle
 from cortexd.text.paths import may_hold_credentials, path_text
@@ -19,10 +20,11 @@ from cortexd.wiki.search import Query
 from cortexd.wiki.service.index import WikiIndex
 from cortexd.wiki.service.messages import Node, PageLink, PageReply, SearchHit
 from cortexd.wiki.service.writing import read_file
-from cortexd.wiki.store import IndexTables
+from cortexd.wiki.store import WikiTables
 
 _SPARE_MATCHES = 5
 """Extra matches, to replace any that turn out to be withheld."""
+_PASSAGES_PER_MATCH = 5
 _AT_THE_ROOT = unread_page("")
 
 
@@ -43,12 +45,15 @@ class Match(NamedTuple):
 def search(
     index: WikiIndex, query: Query, limit: int, sanitizer: Sanitizer, for_model: bool
 ) -> tuple[list[Match], bool]:
-    """The matches, best first, and whether they contain only some of the terms."""
+    """The matches, best first, and whether they contain only some of the terms, or words of like meaning."""
 
-    def ranked(tables: IndexTables) -> tuple[list[Page], bool]:
+    def ranked(tables: WikiTables) -> tuple[list[Page], bool]:
         if pages := tables.matching(query.every_term(), limit + _SPARE_MATCHES):
             return pages, False
-        return tables.matching(query.any_term(), limit + _SPARE_MATCHES), True
+        if pages := tables.matching([query.any_term()], limit + _SPARE_MATCHES):
+            return pages, True
+        alike = tables.shortlist(terms_of(" ".join(query.terms)), _PASSAGES_PER_MATCH * limit)
+        return tables.at([*dict.fromkeys(hit.path for hit in alike.hits)]), True
 
     def matches(pages: list[Page]) -> Iterator[Match]:
         for page in pages:
@@ -97,7 +102,7 @@ def _read(root: Path, page: Page, sanitize: Callable[[str], str]) -> Match:
     return Match(page if text == original else parse_page(page.path, text), text)
 
 
-def _page_with_links(name: str, tables: IndexTables) -> tuple[Page, str, list[PageLink], list[Page]]:
+def _page_with_links(name: str, tables: WikiTables) -> tuple[Page, str, list[PageLink], list[Page]]:
     """The page, the anchor in it, its links and its backlinks. Only the files that could be involved are loaded."""
     page, place = _find(name, tables)
     graph = Graph(tables.named({*page.names, *(link_key(link.target) for link in page.links)}))
@@ -107,7 +112,7 @@ def _page_with_links(name: str, tables: IndexTables) -> tuple[Page, str, list[Pa
     return page, place, links, [other for other in others if page in graph.targets(other)]
 
 
-def _find(name: str, tables: IndexTables) -> tuple[Page, str]:
+def _find(name: str, tables: WikiTables) -> tuple[Page, str]:
     """`name` is anything that a link could hold. A file's own name may contain `#`."""
     written = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0]
     for target, _, place in ((written, "", ""), written.rpartition("#")):
