@@ -13,7 +13,7 @@ from cortexd.errors import CortexdError
 from cortexd.hosts.hermes.home import HISTORY_NAME, SOUL_NAME, memories_folder
 from cortexd.hosts.hermes.skill_format import SKILL_FILE
 from cortexd.hosts.hermes.skills import skill_folders, skill_roots
-from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE
+from cortexd.resolve.records import CHAINS_FILE, CONFLICTS_FILE
 from cortexd.routing.service.messages import StatsReply
 from cortexd.status.service import LogReply
 from cortexd.text.digest import digest

@@ -33,7 +33,7 @@ from cortexd.hosts.hermes.memories import hermes_lock
 from cortexd.hosts.hermes.plugin.sessions import record_path
 from cortexd.hosts.hermes.roster import MAX_HOMES, DeletedSessions, RosterEntry, Rosters, SessionSnapshot
 from cortexd.memory.service.checkpoints import erase_checkpoints
-from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE, ChainRecord, newest_first
+from cortexd.resolve.records import CHAINS_FILE, CONFLICTS_FILE, ChainRecord, newest_first
 from cortexd.routing.service import audit
 from cortexd.routing.service.decision_log import audit_path
 from cortexd.routing.settings import RouterSettings

@@ -29,7 +29,7 @@ from cortexd.memory.service.checkpoints import read_checkpoints, recovery_path
 from cortexd.memory.service.editing import Editor
 from cortexd.memory.service.files import read_entries
 from cortexd.memory.store import load_ledger, swap_ledger
-from cortexd.resolve.answer import records as chains
+from cortexd.resolve import records as chains
 from cortexd.routing.service import audit
 
 

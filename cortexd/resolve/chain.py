@@ -10,7 +10,6 @@ import msgspec
 from cortexd import confidence
 from cortexd.confidence import Source, Topic
 from cortexd.resolve.answer.conclusion import admitted, conclude
-from cortexd.resolve.answer.resolution import Ending, Hop, Resolution, unanswered
 from cortexd.resolve.evidence.clues import Clue
 from cortexd.resolve.evidence.live import CHECKS
 from cortexd.resolve.evidence.passages import Passage
@@ -20,6 +19,7 @@ from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import DETAILS, INSTALLATION
 from cortexd.resolve.relevance import clues
 from cortexd.resolve.relevance.candidate import Candidate
+from cortexd.resolve.resolution import Ending, Hop, Resolution, unanswered
 from cortexd.text.secrets import preview
 
 _MAX_CLUES = 12

@@ -14,7 +14,7 @@ from cortexd.core.store import Store
 from cortexd.daemon import openapi
 from cortexd.hosts.hermes.plugin.sessions import Sessions
 from cortexd.memory.service.checkpoints import read_checkpoints
-from cortexd.resolve.answer import records
+from cortexd.resolve import records
 from cortexd.routing.store import load_conversation
 from tests.faults.release import DISPUTE, HINT, RELEASED, ROOT, SUSPECT, command_lines, furnish
 from tests.routing.cached_session import CachedSession

@@ -2,7 +2,7 @@ import fcntl
 import re
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from cortexd.resolve.answer.records import MAX_CHARS, appended
+from cortexd.resolve.records import MAX_CHARS, appended
 
 NOTE = "Chose Caddy because it renews certificates."
 STAMP = r"\d{4}-\d\d-\d\d \d\d:\d\d UTC"

@@ -16,7 +16,7 @@ from cortexd.hosts.hermes.home import memories_folder
 from cortexd.memory import store
 from cortexd.memory.claims import Status
 from cortexd.memory.service.messages import MemoryReply
-from cortexd.resolve.answer.records import CHAINS_FILE, CONFLICTS_FILE, ChainRecord, newest_first
+from cortexd.resolve.records import CHAINS_FILE, CONFLICTS_FILE, ChainRecord, newest_first
 from cortexd.routing.service import wording as routing_wording
 from cortexd.routing.service.messages import StatsReply
 from cortexd.text.secrets import mask

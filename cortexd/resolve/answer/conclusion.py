@@ -8,13 +8,13 @@ import msgspec
 
 from cortexd.confidence import Claim, Source, Topic
 from cortexd.resolve.answer import summary
-from cortexd.resolve.answer.resolution import Ending, Resolution, answered, as_lead, unanswered
 from cortexd.resolve.conflicts import judge
-from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import terms
 from cortexd.resolve.evidence.clues import ON_PATH, Bearing, Clue, observation
 from cortexd.resolve.matrix import Situation
+from cortexd.resolve.phrases import Phrases
 from cortexd.resolve.question import Question
+from cortexd.resolve.resolution import Ending, Resolution, answered, as_lead, unanswered
 
 _SHARED_WORDING = 0.8
 # What the docs say of these is worth passing on, though it is not the state of anything.

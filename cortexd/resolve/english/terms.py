@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import snowballstemmer
 
 from cortexd.resolve.english import vocabulary
-from cortexd.resolve.english.phrases import words
+from cortexd.resolve.phrases import words
 
 _STOP_WORDS = frozenset(vocabulary.STOP_WORDS.split())
 _COMPOUND = re.compile(rf"\b(?:{'|'.join(vocabulary.COMPOUNDS)})\b")

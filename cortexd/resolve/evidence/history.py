@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from cortexd.confidence import Claim, Source
 from cortexd.hosts.hermes.messages import HistoryMessage
-from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import terms
 from cortexd.resolve.evidence.passages import LONGEST, Passage, sentence_texts, split_prose
 from cortexd.resolve.matrix import Situation
+from cortexd.resolve.phrases import Phrases
 from cortexd.resolve.question import Question
 from cortexd.text.secrets import preview
 

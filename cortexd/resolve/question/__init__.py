@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import covered_by, is_kind, term
 from cortexd.resolve.matrix import MATRIX, MatrixRow, Situation
+from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question.answer_types import INSTRUCTIONS, REASON, RETROSPECTIVE, AnswerType
 
 _ASKS_WHY_NOT = Phrases("""

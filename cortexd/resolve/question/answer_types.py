@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import re2
 
-from cortexd.resolve.english.phrases import Phrases
+from cortexd.resolve.phrases import Phrases
 
 _NEVER = Phrases("^ $")
 _ANYTHING = Phrases("_")

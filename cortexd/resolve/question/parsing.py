@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from cortexd.resolve.english import vocabulary
-from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import content_words, is_generic, is_listed
 from cortexd.resolve.matrix import NARRATIVE, Situation
+from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question import Question, answer_types
 from cortexd.resolve.question.answer_types import DETAILS, AnswerType
-from cortexd.resolve.question.situations import ASKING_WORDS, CUES, WEAK_CUES
+from cortexd.resolve.situations import ASKING_WORDS, CUES, WEAK_CUES
 
 _MAX_SUBJECT_WORDS = 12
 _PUNCTUATION = "\"'`“”‘’()[]<>,;:!?"

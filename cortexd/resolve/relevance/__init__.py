@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from cortexd.confidence import Claim, Source, SourceKind
-from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import covered_by, terms
 from cortexd.resolve.evidence.clues import WHOLE_SUBJECT, Clue
 from cortexd.resolve.evidence.passages import Passage
 from cortexd.resolve.matrix import NARRATIVE, Situation
+from cortexd.resolve.phrases import Phrases
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import RETROSPECTIVE
 from cortexd.resolve.relevance.candidate import Candidate

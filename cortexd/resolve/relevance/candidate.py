@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import covered_by, is_kind, term, things_of_kind
 from cortexd.resolve.evidence.passages import Passage, sentence_texts
+from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import AMOUNT
 

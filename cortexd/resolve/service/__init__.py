@@ -19,11 +19,11 @@ from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile
 from cortexd.knowledge.service.sanitizer import Sanitizer
 from cortexd.memory.service import MemoryService
 from cortexd.probes.known_programs import ORDINARY_WORDS, known_program
-from cortexd.resolve.answer import records
-from cortexd.resolve.answer.resolution import Resolution, from_claims
+from cortexd.resolve import records
 from cortexd.resolve.chain import follow
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.parsing import understand
+from cortexd.resolve.resolution import Resolution, from_claims
 from cortexd.resolve.service.caller import Caller, Omissions
 from cortexd.resolve.service.project_folder import ProjectFolder
 from cortexd.resolve.service.recording import record, recorded_chains

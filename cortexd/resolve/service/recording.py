@@ -9,8 +9,8 @@ from cortexd.core.files import read_text, write_atomically
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.hosts.hermes.home import memories_folder
 from cortexd.hosts.hermes.memories import hermes_lock
-from cortexd.resolve.answer import records
-from cortexd.resolve.answer.resolution import Resolution
+from cortexd.resolve import records
+from cortexd.resolve.resolution import Resolution
 
 
 def record(question: str, resolution: Resolution, scope: str, home: Path, now: datetime) -> None:

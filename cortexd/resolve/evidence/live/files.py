@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.english.terms import key_terms, terms
 from cortexd.resolve.evidence.clues import Clue, observation
 from cortexd.resolve.evidence.live.settings import matching, setting
 from cortexd.resolve.evidence.world import File, Missing, World
+from cortexd.resolve.phrases import Phrases
 from cortexd.resolve.question import Question
 
 _MAX_FILES = 3

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import term, terms, things_of_kind
+from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import AMOUNT, ATTEMPT, CAUSE, DURATION, INSTRUCTIONS, PLACE, REASON, TIME
 from cortexd.resolve.relevance.candidate import Candidate

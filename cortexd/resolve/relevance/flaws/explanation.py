@@ -3,9 +3,9 @@
 import re
 
 from cortexd.confidence import Source
-from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import content_words, terms
 from cortexd.resolve.evidence.passages import sentence_texts
+from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question.answer_types import INSTRUCTIONS
 from cortexd.resolve.relevance.candidate import Candidate
 

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from cortexd.confidence import SourceKind
-from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import covered_by, terms
 from cortexd.resolve.matrix import NARRATIVE, Situation
+from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question.answer_types import ATTEMPT
 from cortexd.resolve.relevance.candidate import Candidate
 

@@ -2,7 +2,7 @@
 
 import re
 
-from cortexd.resolve.english.phrases import Phrases
+from cortexd.resolve.phrases import Phrases
 from cortexd.resolve.question.answer_types import REASON, RETROSPECTIVE
 from cortexd.resolve.relevance.candidate import Candidate
 

@@ -3,8 +3,8 @@
 from itertools import permutations
 
 from cortexd.confidence import Source, SourceKind
-from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.matrix import NARRATIVE, Situation
+from cortexd.resolve.phrases import Phrases
 from cortexd.resolve.question.answer_types import DETAILS, INSTRUCTIONS, RETROSPECTIVE
 from cortexd.resolve.relevance.candidate import Candidate
 

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 from cortexd.confidence import Source
 from cortexd.resolve.english import vocabulary
-from cortexd.resolve.english.phrases import Phrases, words
 from cortexd.resolve.english.terms import covered_by, is_generic, is_listed, term, terms
 from cortexd.resolve.matrix import NARRATIVE, Situation
+from cortexd.resolve.phrases import Phrases, words
 from cortexd.resolve.question import Question
 from cortexd.resolve.question.answer_types import ATTEMPT, PORT, RETROSPECTIVE
-from cortexd.resolve.question.situations import ASKING_WORDS
 from cortexd.resolve.relevance.candidate import Candidate
+from cortexd.resolve.situations import ASKING_WORDS
 
 _ARTICLES = ("the", "a", "an", "our", "my")
 _CAPITALISED_MID_SENTENCE = r"(?<=[\w,] )[A-Z][a-z]\w*"

@@ -3,8 +3,8 @@
 `FILE`, `PROGRAM` and `NUMBER` stand for a file's name, a known program and a number.
 """
 
-from cortexd.resolve.english.phrases import Phrases
 from cortexd.resolve.matrix import Situation
+from cortexd.resolve.phrases import Phrases
 
 _WE = "we/i/you"
 _THEY = "user/he/she/they"

@@ -11,8 +11,8 @@ from datetime import UTC, datetime
 import msgspec
 
 from cortexd.confidence import SYMBOLS, Source
-from cortexd.resolve.answer.resolution import LEAD_CONFIDENCE, Resolution, as_lead
 from cortexd.resolve.question import Question
+from cortexd.resolve.resolution import LEAD_CONFIDENCE, Resolution, as_lead
 from cortexd.text.digest import digest
 from cortexd.text.wording import printable
 
