@@ -34,7 +34,7 @@ COMMANDS = {
     "route": ("routing.commands.route", "show how hard the model would think about a message"),
     "router": ("routing.commands.router", "change the router's settings, and study its decisions"),
     "usage": ("usage.command", "show tokens, cache hits, and what routing did to them"),
-    "resolve": ("resolve.command", "answer a question from the most trustworthy source"),
+    "resolve": ("resolve.command", "find the best evidence on a question, and which source to believe"),
     "wiki": ("wiki.command", "keep the wiki in order, and search it"),
     "skill": ("skills.command", "learn a skill from documents, view it or lint it"),
     "dashboard": ("dashboard.command", "see it all in a browser"),

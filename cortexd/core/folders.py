@@ -50,15 +50,15 @@ def tree(root: Path) -> FileTree:
         if len(names) == room:
             unfinished.append(folder or "./")
         paths += [folder + name for name in names]
-        waiting += [folder + name for name in names if _is_own_folder(name)]
+        waiting += [folder + name for name in names if is_own_folder(name)]
     return FileTree(paths, [*unfinished, *waiting])
 
 
 def layout(folder: Path) -> str:
     """A summary of the top level: source folders, each with a few names if there are few folders, and then the rest."""
     names = [name for name in names_in(folder) if name != ".git/"]
-    folders = [*filter(_is_own_folder, names)]
-    rest = sorted((name for name in names if not _is_own_folder(name)), key=_is_own, reverse=True)
+    folders = [*filter(is_own_folder, names)]
+    rest = sorted((name for name in names if not is_own_folder(name)), key=_is_own, reverse=True)
     if len(folders) > _MAX_PREVIEWS:
         lines = [first_few(folders, _MAX_SHOWN)]
     else:
@@ -87,7 +87,8 @@ def _preview(folder: Path) -> str:
     return first_few([name for name in names if _is_own(name)] or names, 3) or "empty"
 
 
-def _is_own_folder(name: str) -> bool:
+def is_own_folder(name: str) -> bool:
+    """Whether a name from `names_in` is a folder that is neither hidden nor generated."""
     return name.endswith("/") and _is_own(name)
 
 

@@ -34,6 +34,8 @@ class Situation(StrEnum):
 
 NARRATIVE = (Situation.PROGRESS, Situation.JUST_DONE, Situation.LAST_SESSION, Situation.MEANING)
 """These ask what was said or done lately, so the latest account answers them, whatever it is about."""
+LIVE_ONLY = (Situation.INSTALLED, Situation.VERSION, Situation.HEALTH, Situation.REPOSITORY, Situation.FILE_CONTENTS)
+"""Once a check has accounted for such a question, docs have nothing to add."""
 
 
 @dataclass(frozen=True, slots=True)

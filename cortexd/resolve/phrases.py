@@ -9,9 +9,8 @@ from functools import cached_property
 
 import re2
 
-from cortexd.text.folding import fold
+from cortexd.text.folding import fold, words
 
-_WORD = re.compile(r"[^\W_]+")
 _ENDINGS = {"n't": " not", "'re": " are", "'ve": " have", "'ll": " will", "'d": " did", "'m": " am", "'s": ""}
 _TAKES_IS = ("what", "where", "when", "who", "how", "why", "that", "there")
 _CONTRACTIONS = {
@@ -35,9 +34,9 @@ _CHAT_SPELLINGS = {
 }
 
 
-def words(text: str) -> list[str]:
+def spelt_out(text: str) -> list[str]:
     """In lower case, without accents or punctuation, and with contractions spelt out."""
-    found = _WORD.findall(_CONTRACTION.sub(lambda short: _CONTRACTIONS.get(short[0]) or _ENDINGS[short[0]], fold(text)))
+    found = words(_CONTRACTION.sub(lambda short: _CONTRACTIONS.get(short[0]) or _ENDINGS[short[0]], fold(text)))
     return " ".join(_CHAT_SPELLINGS.get(word, word) for word in found).split()
 
 
@@ -46,7 +45,7 @@ class Phrases:
         self._listing = listing
 
     def occur_in(self, text: str) -> bool:
-        return self.occur_among(words(text))
+        return self.occur_among(spelt_out(text))
 
     def occur_among(self, said: list[str]) -> bool:
         return self._pattern.search(f" {' '.join(said)} ".encode(errors="replace")) is not None

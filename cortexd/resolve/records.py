@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from cortexd.confidence import SYMBOLS, Source
-from cortexd.resolve.question import Question
+from cortexd.resolve.question import Question, stems
 from cortexd.resolve.resolution import LEAD_CONFIDENCE, Resolution, as_lead
 from cortexd.text.digest import digest
 from cortexd.text.wording import printable
@@ -139,7 +139,7 @@ def _firm_answer(record: ChainRecord) -> str | None:
 
 
 def _gist(question: Question) -> object:
-    return question.situation, question.terms, question.answer_type, question.files
+    return question.situation, stems(" ".join(question.subject)), question.files
 
 
 def _record(title: str, scope: str, sections: dict[str, list[str]]) -> str:

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from cortexd.confidence import Action, Claim, Source, Topic, action_for, citation
 from cortexd.resolve.conflicts import Conflict, Judgement, judge
-from cortexd.resolve.evidence.clues import Bearing
 from cortexd.resolve.matrix import Situation
 from cortexd.resolve.question import Question
 
@@ -31,6 +30,30 @@ _ADVICE = {
     Action.VERIFY: "Verify it with a live check before acting on it.",
     Action.DISCARD: "Do not rely on it. Check it directly, or ask the user.",
 }
+
+
+class Bearing(StrEnum):
+    """How evidence bears on the question: it answers it, points toward an answer, or is background."""
+
+    ANSWER = "answer"
+    LEAD = "lead"
+    NOTE = "note"
+
+
+class Candidate(Struct, frozen=True, kw_only=True):
+    """A passage or a live check. `warning` says what speaks against it, and `matched` has the words that matched."""
+
+    text: str
+    source: Source
+    citation: str
+    confidence: int
+    where: str
+    line: int | None
+    section: str | None
+    at: datetime | None
+    age_days: int | None
+    warning: str | None
+    matched: tuple[str, ...]
 
 
 class Hop(Struct, frozen=True):
@@ -58,6 +81,7 @@ class Resolution(Struct, frozen=True, kw_only=True):
     confidence: int = 0
     action: Action = Action.DISCARD
     citation: str | None = None
+    candidates: tuple[Candidate, ...] = ()
     chain: tuple[Hop, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     terminated_by: Ending = Ending.EXHAUSTED
@@ -84,8 +108,18 @@ class Resolution(Struct, frozen=True, kw_only=True):
                 for side in (conflict.winner, conflict.loser)
             )
             conflicts.append(replace(conflict, winner=winner, loser=loser))
+        candidates = [
+            replace(
+                one,
+                text=clean(one.text) if one.source is Source.LIVE else one.text,  # A passage was scanned with its file.
+                citation=clean(one.citation),
+                where=clean(one.where),
+                warning=each(one.warning),
+            )
+            for one in self.candidates
+        ]
         texts = {name: each(getattr(self, name)) for name in ("answer", "citation", "next_step", "recorded")}
-        return replace(self, chain=tuple(chain), conflicts=tuple(conflicts), **texts)
+        return replace(self, chain=tuple(chain), conflicts=tuple(conflicts), candidates=tuple(candidates), **texts)
 
 
 def unanswered(question: Question) -> Resolution:

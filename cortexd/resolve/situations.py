@@ -22,6 +22,8 @@ _SECRET = "secret*/token*/key/keys/password*/credential*/FILE"
 _REPLY = "reply/replies/respond/response*/answer*/output/tone/address/greet/talk/speak/communicate/explanations"
 
 _CUES = (
+    (Situation.PREFERENCES, "how do i like/prefer/want"),
+    (Situation.HOW_IT_WORKS, "^ how do/can i"),
     (Situation.TRUST, f"""
         trust/believe/rely/verify/recheck/confirm/validate ... {_NOTE}/remember/saved/stored/noted
         double check ... {_NOTE}
@@ -58,7 +60,8 @@ _CUES = (
         {_SESSION} end/ended/interrupted/cut/stopped, {_SESSION} recovery, recovery file/note/notes
         {_WE} ... last time, last time {_WE}, ended/end/stop*/finish*/wrap*/doing/working ... yesterday
         doing/working/middle ... before ... restart*/crash*/disconnect*/break/reset/interrupt*/stopped/signed
-        doing/working/stop*/end* ... last night, when {_WE} last spoke/talked/worked/stopped, last time $
+        what were/was/have/had {_WE} been? working/doing on? again/lately/recently/last/before? $
+        doing/working/stop*/end*/wrap* ... last night, when {_WE} last spoke/talked/worked/stopped, last time $
     """),
     (Situation.JUST_DONE, f"""
         did/have/was/were/had {_WE}/it/that? just, {_WE} have? just did/done/ran/made/said/*ed, just happened/now
@@ -86,7 +89,8 @@ _CUES = (
         what got/is/was/has/have been/we/i/you? already? done/finished/completed/shipped
         what did we finish/complete/get
         what is/are still/up? left/next/remaining/pending/outstanding/open $, left/remains/remaining/still to do/be
-        what remains, we/i still? need/have to do, next step/steps/task/tasks/up, todo/todos, to do list
+        what remains, we/i still? need/have to do today/now/next? $
+        next step/steps/task/tasks/up, todo/todos, to do list
         do/work/tackle on? next, blocked/blocker*
         blocking us/me, tasks/items/work ... outstanding/remaining/left/open/pending/done/finished/completed
         how far ... along/got/get/are, status of/update, where do we/things stand, where are we
@@ -216,91 +220,62 @@ _WEAK_CUES = (
 CUES = tuple((situation, Phrases(listing)) for situation, listing in _CUES)
 WEAK_CUES = tuple((situation, Phrases(listing)) for situation, listing in _WEAK_CUES)
 
-# The words that put a situation's question, as opposed to saying what it is about.
+LIGHT_WORDS = """
+    project repo repository codebase current currently actually exactly already still now right moment today anyway
+    know tell show remind confirm wonder like way thing anything something here many not no ok okay hey hi thanks yet
+    ever even quick quickly question sure idea assume see ugh um
+"""
+"""They say nothing about the subject of any question."""
+
 ASKING_WORDS = {
     Situation.FILE_CONTENTS: """
-        file contain content inside hold set value setting config configuration configured read open print cat display
-        allow according pull day dump view line exist enabled disabled turned defined specified listed written disk
-        version pinned
+        file contain content inside hold say set value setting configured read print exist look cat
     """,
     Situation.JUST_DONE: """
-        last previous latest recent recently moment minute second sec ago back earlier command step action exchange turn
-        message recap summarise summarize change edit touch finish talk discuss couple two three conversation session
-        chat reply output tool repeat wrap complete
+        last previous latest recent minute second ago back earlier command step exchange turn message recap summarise
+        summarize change edit finish talk discuss few conversation session chat reply output tool run done happen say
     """,
     Situation.DECISION: """
-        reason rationale justification motivation choose pick select opt adopt settle decide decision agree choice lead
-        led drove convince push prompt persuade logic idea story behind approach end instead rather against stick switch
-        move away drop reject ditch abandon stop left leave prefer favour favor originally argument case tradeoff trade
-        point place first option rule based built deal forget forgot
+        reason rationale justification motivation choose pick select opt adopt settle decide decision agree choice made
+        behind approach end instead rather use go going went come switch
     """,
-    Situation.HOW_IT_WORKS: """
-        explain describe procedure step instruction usage syntax documentation docs readme manual guide wiki tutorial
-        process command option flag argument walk mean purpose tool library according supposed recommended proper
-        correct version require support minimum handle exactly locally skill behave internally hood logic
-        principle mechanism concept understand
-    """,
+    Situation.HOW_IT_WORKS: "explain describe work use step walk mean need want make",
     Situation.INSTALLED: """
-        install preinstalled available present path box machine system computer laptop host exist missing set setup
-        binary executable dependency tool program package library command cli call around locally local environment
-        ready usable yes copy module grab download lack import
+        installed available availability present missing path box machine system computer laptop host exist binary check
+        cli tool program around copy handy
     """,
     Situation.PROGRESS: """
-        progress far accomplish achieve finish complete ship morning afternoon evening day week left next remain pending
-        outstanding open todo list task item step tackle blocked blocker status update stand standup catch checkpoint
-        achievement bring speed agenda backlog knock summary summarise summarize recap along wait change latest last
-        rundown plan
+        progress far done accomplish finish complete morning afternoon day week left next remain pending outstanding
+        todo list task step blocked blocker status update stand catch checkpoint summary recap wait work need last
+        latest
     """,
-    Situation.PREFERENCES: """
-        prefer preference favourite favorite dislike hate feel expect mind user rather avoid include pet peeve usual
-        usually normally typically general generally write written present show phrase choice personal habit like
-    """,
+    Situation.PREFERENCES: "prefer preference favourite favorite user want use",
     Situation.ALREADY_TRIED: """
-        try attempt experiment trial evaluate explore test consider investigate previous previously earlier past prior
-        shot whirl spin road path route approach idea rule dead end first fail benchmark switch move fix last outcome
-        result tempted
+        try attempt experiment test consider previous previously earlier approach idea give shot go
     """,
-    Situation.SECURITY: """
-        security secure insecure concern safe unsafe safely dangerous risky risk policy rule issue problem worry aware
-        ok okay allowed permitted fine acceptable handle supposed privacy guideline implication note consideration known
-        careful watch found find wise protect
-    """,
-    Situation.VERSION: """
-        version release build install toolchain compiler interpreter runtime machine box system computer laptop host
-        number old new newer older recent least date active locally local exact path default cli client binary
-    """,
+    Situation.SECURITY: "concern issue",
+    Situation.VERSION: "version installed machine box system computer laptop host number running locally path check",
     Situation.LAST_SESSION: """
-        last previous prior earlier yesterday recent session conversation chat leave left stop end finish pick resume
-        interrupt cut recovery file note time wrap middle restart crash disconnect break reset sign log night spoke talk
-        state recap summarise summarize close cleanly catch point flight pause quit carry ending conclude task
-        unfinished continue
+        last previous earlier yesterday recent recently lately session conversation chat leave left stop end finish pick
+        resume interrupt recovery time night recap work continue happen state
     """,
     Situation.HEALTH: """
-        system machine box host computer laptop stack environment health healthy unhealthy ok okay fine alright good bad
-        normal normally smoothly stable operational green shape order status disk space usage full free available memory
-        ram cpu load pressure left average wrong broken amiss problem issue hold overloaded struggling low overall fire
-        uptime outage sanity trouble server service properly decent failing enough
+        system machine box host computer laptop health healthy fine alright good status disk space usage full free
+        available memory ram cpu load left average check look
     """,
     Situation.STRUCTURE: """
-        structure layout laid organised organized organisation organization arranged hierarchy tree map shape file
-        folder directory dir subdirectory module list top level inside exist ls tour overview source code workspace main
-        contain root live lay land outline subfolder package
+        structure layout laid organised organized arranged tree file folder directory dir list top level inside ls look
     """,
-    Situation.MEANING: """
-        user mean meant intend intent intention driving hint refer exact own word wording ask request imply try real
-        actual true interpret misread misunderstand understand message last latest earlier original originally
-        instruction correctly behind remark comment
-    """,
+    Situation.MEANING: "user mean meant intend intent exact word wording ask request say message last earlier want",
     Situation.TRUST: """
-        trust believe rely verify recheck confirm validate double memory note entry remembered saved stored true valid
-        accurate correct reliable trustworthy stale outdated obsolete wrong hold apply stand case date match good claim
-        reality fact old say
+        trust believe rely verify check memory note entry remember saved true valid accurate correct reliable stale
+        outdated hold date say
     """,
-    Situation.SERVICE: """
-        port listen localhost bound bind alive reachable respond healthy online serve start free open busy taken reach
-        number process expose locally local connect available machine box hit occupied tcp live hosted
+    Situation.SERVICE: "port listen localhost bound running use free open taken number process locally machine check",
+    Situation.REPOSITORY: """
+        git branch checked checkout status url remote origin last latest commit uncommitted change clean dirty
     """,
-    Situation.REPOSITORY: "git checked status url last latest recent newest tree copy point change name",
-    Situation.DIAGNOSIS: "wrong cause root diagnose return stop broke broken fail error problem sudden suddenly throw",
-    Situation.FACT: "",
+    Situation.DIAGNOSIS: "wrong cause root diagnose return keep stop broke broken problem work",
+    Situation.FACT: "use go",
 }
+"""The words that put a situation's question, as opposed to saying what it is about."""

@@ -1,5 +1,6 @@
 """Cutting a document into passages that can be read by themselves."""
 
+import re
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
@@ -13,6 +14,7 @@ LONGEST = 800
 _SHORTEST_SECTION = 300
 """A shorter one shares its passage with the next."""
 _LONGEST_HEADING = 120
+_NEXT_SECTION = re.compile(r"\n\n#{1,6} ")
 
 
 class Passage(Struct, frozen=True):
@@ -62,6 +64,14 @@ def split(text: str, title: str = "", start: int = 0) -> list[Passage]:
     if run:
         close(run)
     return found
+
+
+def with_sequel(passage: Passage, text: str) -> str:
+    """Its text, with as many of the next lines of its section as still fit. `text` is its document."""
+    start = text.find(passage.text)
+    end, limit = start + len(passage.text), start + LONGEST
+    sequel = text[end:] if len(text) <= limit else text[end:limit].rpartition("\n")[0]
+    return passage.text + _NEXT_SECTION.split(sequel, maxsplit=1)[0]
 
 
 def _introduces(unit: _Unit, text: str) -> bool:

@@ -6,6 +6,7 @@ affect another's ranking, and so that the file can be deleted at any time.
 
 import os
 import sqlite3
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -16,11 +17,9 @@ from msgspec import json, structs
 
 from cortexd import __version__
 from cortexd.search.passages import Passage
-from cortexd.search.ranking import Term, vocabulary_of, widened
-from cortexd.search.tokens import phrase, searchable
+from cortexd.search.terms import Lexicon, Term
+from cortexd.search.tokens import inner_words, phrase, searchable, spoken_words
 from cortexd.text.digest import digest
-from cortexd.text.folding import words
-from cortexd.text.keywords import Vocabulary
 
 if TYPE_CHECKING:
     import numpy as np
@@ -34,14 +33,15 @@ FILE_BITS = 16
 
 _FORMAT = 2
 _BUSY_SECONDS = 30
-_HEADING_BONUS = 0.4
+_HEADING_WEIGHT = 1.4
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, content TEXT NOT NULL,
     weight REAL NOT NULL, passages INTEGER NOT NULL
 );
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5 (
-    title, headings, body, passage UNINDEXED, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
+    title, headings, body, inner_words, passage UNINDEXED,
+    tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 );
 -- Each file's words without stemming, since a stem has no vector.
 CREATE VIRTUAL TABLE IF NOT EXISTS spellings USING fts5 (words, detail = none, columnsize = 0, tokenize = ascii);
@@ -70,14 +70,14 @@ class IndexedFile:
     """Masked, or a secret could be guessed by searching for longer and longer prefixes."""
 
 
-class Hit(NamedTuple):
+class IndexHit(NamedTuple):
     path: str
     weight: float
     passage: Passage
 
 
 class Shortlist(NamedTuple):
-    hits: list[Hit]
+    hits: list[IndexHit]
     terms: list[Term]
     """Widened and counted in this index."""
     total: int
@@ -87,7 +87,7 @@ class Shortlist(NamedTuple):
 class _Overview(NamedTuple):
     """What every search needs of the whole index. The arrays go by file id."""
 
-    vocabulary: Vocabulary
+    lexicon: Lexicon
     paths: dict[int, str]
     weights: "NDArray[np.float64]"
     starts: "NDArray[np.int64]"
@@ -107,6 +107,7 @@ class IndexTables:
             file.touch(mode=0o600)
             _remove_least_used(file)
         self._db = sqlite3.connect(file or ":memory:", _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        weakref.finalize(self, self._db.close)  # A connection is in a cycle, and would wait for the collector.
         self._overview: tuple[int, _Overview] | None = None
         try:
             self._db.executescript(f"""
@@ -147,10 +148,10 @@ class IndexTables:
         values = (found.path, stamp, content, found.weight, len(passages))
         file = self._db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid or 0
         self._db.executemany(
-            "INSERT INTO passages (rowid, title, headings, body, passage) VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO passages (rowid, title, headings, body, inner_words, passage) VALUES (?, ?, ?, ?, ?, ?)",
             ((file << FILE_BITS | place, *_columns(passage)) for place, passage in enumerate(passages)),
         )
-        spellings = set(words(" ".join(passage.text for passage in passages)))
+        spellings = set(spoken_words(" ".join(passage.text for passage in passages)))
         self._db.execute("INSERT INTO spellings (rowid, words) VALUES (?, ?)", (file, " ".join(spellings)))
         return file
 
@@ -181,25 +182,24 @@ class IndexTables:
                 rowids[found] = rows
                 return found
 
-            for term in widened(terms, overview.vocabulary):
+            for term in map(overview.lexicon.widened, terms):
                 worths = np.zeros(overview.total)
                 for word, worth in sorted(term.spellings.items(), key=lambda pair: pair[1]):
                     worths[places(phrase(word))] = worth
                 counted.append(replace(term, passages=float(worths.sum())))
-                worths[places(f"{{title headings}}: ({' OR '.join(map(phrase, term.spellings))})")] *= (
-                    1 + _HEADING_BONUS
-                )
+                any_spelling = " OR ".join(map(phrase, term.spellings))
+                worths[places(f"{{title headings}}: ({any_spelling})")] *= _HEADING_WEIGHT
                 scores += worths * counted[-1].weight(overview.total)
             scores *= overview.weights[rowids >> FILE_BITS]
             matching = np.flatnonzero(scores)
             best = rowids[matching[np.argsort(-scores[matching], kind="stable")[:limit]]]
             return Shortlist([self._hit(int(rowid), overview) for rowid in best], counted, overview.total)
 
-    def _hit(self, rowid: int, overview: _Overview) -> Hit:
+    def _hit(self, rowid: int, overview: _Overview) -> IndexHit:
         body, stored = self._db.execute("SELECT body, passage FROM passages WHERE rowid = ?", (rowid,)).fetchone()
         passage, file = _decode(stored), rowid >> FILE_BITS
         whole = structs.replace(passage, text=passage.text or body)
-        return Hit(overview.paths[file], float(overview.weights[file]), whole)
+        return IndexHit(overview.paths[file], float(overview.weights[file]), whole)
 
     def _current_overview(self) -> _Overview:
         import numpy as np
@@ -211,18 +211,18 @@ class IndexTables:
             weights, starts, total = np.zeros(size), np.zeros(size, np.int64), 0
             for file, _, weight, passages in files:
                 weights[file], starts[file], total = weight, total, total + passages
-            vocabulary = vocabulary_of(word for (word,) in self._db.execute("SELECT term FROM vocabulary"))
+            lexicon = Lexicon(word for (word,) in self._db.execute("SELECT term FROM vocabulary"))
             paths = {file: path for file, path, *_ in files}
-            self._overview = writes, _Overview(vocabulary, paths, weights, starts, total)
+            self._overview = writes, _Overview(lexicon, paths, weights, starts, total)
         return self._overview[1]
 
 
-def _columns(passage: Passage) -> tuple[str, str, str, bytes]:
+def _columns(passage: Passage) -> tuple[str, str, str, str, bytes]:
     """The text is stored a second time only where the searchable form differs."""
     body, opening = searchable(passage.text), passage.text.partition("\n")[0]
     headings = " ".join([*passage.headings, opening if opening.startswith("#") else ""])
     stored = structs.replace(passage, text="") if body == passage.text else passage
-    return searchable(passage.title), searchable(headings), body, json.encode(stored)
+    return searchable(passage.title), searchable(headings), body, inner_words(passage.text), json.encode(stored)
 
 
 def _remove_least_used(in_use: Path) -> None:

@@ -10,6 +10,9 @@ from functools import lru_cache
 from cortexd.text.folding import UNSPACED, normalize, words
 
 UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_ADDRESS = re.compile(r"\]\([^)\s]*+\)|https?://\S++")
+_CAMEL_CASE = re.compile(r"\b[A-Z]*+[a-z]++[A-Z]\w*+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _PLURAL = re.compile(r"(?<=..[^su])s$")
 _ENDING = re.compile(r"(?:(?<=.{5})(?:ation|ment)|(?<=...[st])ion|(?<=...)(?:ing|(?<!e)ed)|(?<=^us)(?:ing|ed))$")
 _UNSTABLE_END = re.compile(r"(?<=..)e$|(?<=.([b-df-hj-np-tv-z]))\1$")
@@ -44,6 +47,12 @@ def stem(word: str) -> str:
     return _UNSTABLE_END.sub("", _ENDING.sub("", _PLURAL.sub("", _IRREGULAR.get(word, word))))
 
 
-def stem_line(text: str) -> str:
-    """The stems of `text`, each between spaces."""
-    return f" {' '.join(map(stem, words(text)))} "
+def inner_words(text: str) -> str:
+    """The parts of each name such as `autoFetch`, which SQLite takes for one word."""
+    return _HUMP.sub(" ", " ".join(_CAMEL_CASE.findall(text)))
+
+
+def spoken_words(text: str) -> list[str]:
+    """Folded, with the `inner_words` and without links' addresses, which repeat the words of other pages."""
+    text = _ADDRESS.sub(" ", text)
+    return words(f"{text} {inner_words(text)}")

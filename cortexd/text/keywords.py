@@ -17,8 +17,9 @@ _FUNCTION = """
     under up us very via was we were what whats when where which while who whom whose why will with would you your
 """
 _FUNCTION_WORDS = frozenset(_FUNCTION.split())
-_SHORTEST_VECTOR = 6.5
-"""The function words of other languages say so little that their vectors are shorter than this."""
+_FULL_LENGTH = 8
+"""Of a vector. The less a word says, the shorter its vector is."""
+_LEAST_SIGNIFICANCE = 6.5 / _FULL_LENGTH
 _LONGEST_WORD = 64
 _ROWS_AT_ONCE = 256
 
@@ -29,9 +30,23 @@ def is_common(word: str) -> bool:
 
 
 def keywords(text: str) -> list[str]:
-    """Folded, each once, in order. A run of Han or kana is cut into its words."""
+    """The `content_words`, without what may be the function words of other languages."""
+    return [word for word in content_words(text) if significance(word) > _LEAST_SIGNIFICANCE]
+
+
+def content_words(text: str) -> list[str]:
+    """Folded, each once, in order, without English function words. A run of Han or kana is cut into its words."""
     found = (part for word in words(text) for part in _parts(word))
-    return [word for word in dict.fromkeys(found) if _has_meaning(word)]
+    return [word for word in dict.fromkeys(found) if word not in _FUNCTION_WORDS and word[0].isalnum()]
+
+
+@lru_cache(maxsize=4_096)
+def significance(word: str) -> float:
+    """From 0 to 1. It is low for the function words of other languages, and for some abbreviations and vague words."""
+    if word.isdigit() or not is_common(word):
+        return 1
+    (vector,) = _vectors().rows([_vectors().pieces.cut(word)[0][1]])
+    return min(float(vector @ vector) ** 0.5 / _FULL_LENGTH, 1)
 
 
 class Vocabulary:
@@ -66,16 +81,6 @@ def _parts(word: str) -> Iterator[str]:
         return
     for start in range(0, len(word), _LONGEST_WORD):
         yield from (piece for piece, _ in _vectors().pieces.cut(word[start : start + _LONGEST_WORD]))
-
-
-@lru_cache(maxsize=4_096)
-def _has_meaning(word: str) -> bool:
-    if word in _FUNCTION_WORDS or not word[0].isalnum():
-        return False
-    if word.isdigit() or not is_common(word):
-        return True
-    (vector,) = _vectors().rows([_vectors().pieces.cut(word)[0][1]])
-    return bool(vector @ vector > _SHORTEST_VECTOR**2)
 
 
 def _vectors() -> "Vectors":

@@ -16,7 +16,7 @@ from cortexd.knowledge import html
 from cortexd.memory import checkpoints, extraction
 from cortexd.probes import known_programs
 from cortexd.probes.ports import parse_netstat
-from cortexd.resolve.question.parsing import understand
+from cortexd.resolve.question import understand
 from cortexd.resolve.service import ResolveRequest
 from cortexd.routing import classifier, records, router_file
 from cortexd.routing.decision import Conversation, Message

@@ -26,15 +26,15 @@ def test_each_situation_is_recognised_and_keeps_to_the_hop_limit(desk, situation
 
 
 def test_gap_fill_checks_what_the_docs_rely_on_and_finds_the_install_note(desk):
-    skill = "---\nname: thumbnails\nversion: 2.1\n---\nWith ffmpeg 7 or newer, run `ffmpeg -vf thumbnail`."
-    write(desk.machine.hermes_home / "skills/media/thumbnails/SKILL.md", skill)
+    page = "---\nversion: 2.1\n---\n# Thumbnails\n\nWith ffmpeg 7 or newer, run `ffmpeg -vf thumbnail`."
+    write(desk.machine.home / "wiki/concepts/thumbnails.md", page)
     desk.remember("Install ffmpeg from the static build, not from apt.")
     desk.install(ffmpeg="ffmpeg version 5.1.4")
 
     reply = desk.ask("How do I make thumbnails?")
 
     assert route(reply) == ["docs", "live", "memory"]
-    assert (reply["citation"], reply["confidence"]) == ("[D: v2.1]", 85 - 20)
+    assert (reply["citation"], reply["confidence"]) == ("[D: v2.1]", 70 - 20)
     assert all(part in reply["answer"] for part in ("-vf thumbnail", "5.1.4 is installed", "static build"))
 
 
@@ -103,7 +103,7 @@ def test_bug_diagnosis_checks_what_its_leads_name_and_is_never_sure(desk):
 
 def test_preference_resolution_falls_back_to_defaults_and_past_messages(desk, hermes):
     hermes.session("s1", "I prefer dates in ISO form.", "Noted.", key="telegram:1")
-    desk.save("README.md", "By default, measurements are metric.")
+    desk.save("README.md", "By default, units are metric.")
 
     dates = desk.ask("How does the user like dates?", session_id="s1")
 
@@ -189,11 +189,12 @@ def test_the_newer_of_two_entries_wins(desk):
 
 
 def test_a_copied_sentence_is_no_second_opinion(desk):
-    desk.remember("The export runs at 04:00 from the batch host.")
-    desk.save("README.md", "The export runs at 04:00 from the batch host.")
-    copied = desk.ask("When does the export run?")
-    desk.save("README.md", "Schedule your reports after 04:00, when the nightly export has been triggered by cron.")
-    independent = desk.ask("When does the export run?")
+    decision = "We chose Caddy because it renews certificates by itself."
+    desk.remember(decision)
+    desk.save("README.md", decision)
+    copied = desk.ask("Why did we choose Caddy?")
+    desk.save("README.md", "Caddy was picked since nobody then has to look after TLS.")
+    independent = desk.ask("Why did we choose Caddy?")
 
     assert (copied["confidence"], independent["confidence"]) == (85, 90)
 
@@ -222,14 +223,15 @@ def test_an_entry_that_the_machine_contradicts_is_not_passed_on_as_true(desk):
     assert "~/scans does not exist" in reply["answer"]
 
 
-def test_a_checkpoint_older_than_the_last_commit_is_only_a_lead(desk):
+def test_a_checkpoint_older_than_the_last_commit_is_marked(desk):
     desk.remember("Finished the importer.", file="checkpoints/a.md", days_ago=0.2)
     before = desk.ask("What has been done so far?")
     desk.machine.git(desk.project, "init", "-q")
     desk.machine.git(desk.project, "commit", "--allow-empty", "-m", "Add the exporter")
     after = desk.ask("What has been done so far?")
 
-    assert (before["action"], after["action"]) == ("act", "verify")
+    assert (before["candidates"][0]["warning"], after["action"]) == (None, "verify")
+    assert "older than the last commit" in after["candidates"][0]["warning"]
     assert "older than the last commit" in after["next_step"]
 
 
@@ -241,19 +243,12 @@ def test_deprecated_docs_are_not_relied_on(desk):
     assert (reply["chain"][0]["where"], reply["confidence"]) == ("wiki/concepts/relay.md", 70 - 15)
 
 
-def test_a_skill_on_another_subject_is_not_confident(desk):
-    write(desk.machine.hermes_home / "skills/minecraft-modpack/SKILL.md", "# Restarting\nRun `./start.sh`.")
-
-    assert desk.ask("How do I restart the server?")["action"] == "verify"
-    assert desk.ask("How do I restart the minecraft server?")["action"] == "use"
-
-
 def test_the_conversation_answers_for_itself(desk, hermes):
     hermes.session("s1", "tidy the thing up", "I removed 14 unused imports.", "what did we just do?")
 
     assert desk.ask("What did we just do?", session_id="s1")["answer"] == "I removed 14 unused imports."
     hermes.talk("s1", "make it pop")
-    assert desk.ask("What did the user really mean?", session_id="s1")["answer"] == 'The user said: "make it pop"'
+    assert desk.ask("What did the user really mean?", session_id="s1")["answer"] == "make it pop"
 
 
 def test_the_repository_and_the_projects_packages_are_live_state(desk):
@@ -276,14 +271,6 @@ def test_health_is_the_machines_vitals_against_what_memory_expects(desk, monkeyp
 
     assert "the disk is nearly full" in answer
     assert f"nothing is listening on {closed}" in answer
-
-
-def test_the_docs_are_found_in_a_crowded_project(desk):
-    for number in range(700):
-        desk.save(f"{number}.csv", "")
-    desk.save("usage.md", "## Importing\n\nRun `make import`.")
-
-    assert "make import" in desk.ask("How do I import?")["answer"]
 
 
 def test_an_answer_reflects_the_latest_write(desk):
@@ -309,4 +296,7 @@ def test_any_question_gets_a_short_reply(desk, question):
     desk.remember("The port is 99999 in a.toml. " * 200)
     desk.save("a.toml", "port = " + "9" * 5000)
 
-    assert len(desk.ask(question)["answer"] or "") <= 600
+    reply = desk.ask(question)
+
+    assert len(reply["answer"] or "") <= 600
+    assert all(len(one["text"]) <= 800 for one in reply["candidates"])

@@ -10,11 +10,22 @@ def test_the_answer_comes_first_and_then_its_chain(desk):
 
     done = desk.machine.cli("resolve", "which", "node", "is", "this?", env={"PATH": str(desk.search_path)})
 
-    answer, standing, _, *chain = done.stdout.splitlines()
+    (answer, standing), note, chain = (part.splitlines() for part in done.stdout.split("\n\n"))
+    assert note[0].startswith("MEMORY.md:1  [LC overrode M]")
     assert (done.returncode, answer.startswith("node 22.1.0 is installed")) == (0, True)
     assert standing == "[LC overrode M] 95%: act on it"
     assert [line.split()[0] for line in chain] == ["✓", "!", "✗", "-"]
     assert "recorded earlier" in chain[-1]
+
+
+def test_passages_are_shown_with_their_place_and_their_matches_marked(desk):
+    desk.save("docs/kiln.md", "# Firing\n\nOpen the vent.\nThen light the kiln.")
+
+    lines = desk.machine.cli("resolve", "how do I light the kiln?", cwd=desk.project).stdout.splitlines()
+
+    assert lines[:2] == ["The best evidence is in docs/kiln.md:1.", "[D] 60%: verify it first"]
+    assert lines[3].startswith("docs/kiln.md:1  [D] 60%")
+    assert lines[5:7] == ["    Open the vent.", "  ▌ Then light the kiln."]
 
 
 def test_the_callers_wiki_is_the_one_that_is_read(desk):

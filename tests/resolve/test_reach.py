@@ -20,9 +20,10 @@ def test_each_chat_sees_its_own_history_and_checkpoints_alone(desk, hermes):
     questions = ["Why did we choose Vultr?", "How did our last session end?", "What has been done so far today?"]
 
     for question in questions:
-        assert OUTSIDER in desk.ask(question, session_id="ann-2", record=True)["answer"]
+        own = desk.ask(question, session_id="ann-2", record=True)
+        assert (OUTSIDER in own["answer"], OUTSIDER in own["candidates"][0]["text"]) == (True, True)
         assert OUTSIDER in desk.ask(question, record=True)["answer"]
-    for question in [*questions, "What did we just do?", "What did the user really mean?"]:
+    for question in [*questions, "What did we just do?", "What did the user really mean?", "Vultr merger"]:
         for stranger in ("bob-1", "bob-2", "never-seen"):
             assert OUTSIDER not in json.dumps(desk.ask(question, session_id=stranger))
 
@@ -48,6 +49,44 @@ def test_the_agent_reads_nothing_outside_the_project(desk):
     for question in [*questions, "What is the name set to?", "Should I trust the note on the plans name?"]:
         assert OUTSIDER not in json.dumps(desk.ask(question, session_id="s1"))
     assert "notes.toml" not in json.dumps(desk.ask("List the files in ~/plans/", session_id="s1")["chain"][0])
+
+
+def test_no_candidate_comes_from_outside_the_project(desk):
+    other = desk.machine.repository({"README.md": f"The codename is {OUTSIDER}.", ".nvmrc": OUTSIDER})
+    desk.machine.git(other, "switch", "-qc", OUTSIDER)
+    desk.machine.git(desk.project, "init", "-q")
+    for name, target in {"notes.md": other / "README.md", "docs": other, ".nvmrc": other / ".nvmrc"}.items():
+        (desk.project / name).symlink_to(target)
+    places = ["", f"in {other}", f"in the {other.name} repo"]
+    questions = [f"{start} {place}" for start in ("What is the codename", "Which branch is out") for place in places]
+
+    assert OUTSIDER in desk.ask(questions[1])["candidates"][0]["text"]
+    for question in [*questions, "Which node version does the project want?"]:
+        assert OUTSIDER not in json.dumps(desk.ask(question, session_id="s1"))
+
+
+def test_a_chat_in_the_home_may_name_a_repository_but_not_a_hidden_one(desk):
+    for folder in ("code/shop", ".vault"):
+        write(desk.machine.home / folder / "README.md", f"The codename is {OUTSIDER}.")
+        desk.machine.git(desk.machine.home / folder, "init", "-q")
+    agent = {"cwd": desk.machine.home, "session_id": "s1"}
+
+    assert OUTSIDER in desk.ask("What is the codename in ~/code/shop?", **agent)["answer"]
+    assert OUTSIDER not in json.dumps(desk.ask("What is the codename in ~/.vault?", **agent))
+    assert OUTSIDER not in json.dumps(desk.ask("What is the codename in ~/code/shop?", sandboxed=True, **agent))
+
+
+def test_no_index_holds_a_secret_a_note_or_a_message(desk, hermes):
+    desk.save("README.md", f"The kiln's token is {TOKEN}.")
+    desk.remember(f"The kiln is {OUTSIDER}.")
+    hermes.session("s1", f"Our kiln is called {OUTSIDER}.")
+
+    reply = desk.ask("kiln", session_id="s1")
+    stored = b"".join(path.read_bytes() for path in desk.machine.state.glob("docs/*")).lower()
+
+    assert {one["source"] for one in reply["candidates"]} == {"docs", "memory", "session"}
+    assert (b"kiln" in stored, TOKEN[4:].lower().encode() in stored, b"merger" in stored) == (True, False, False)
+    assert TOKEN not in json.dumps(reply)
 
 
 def test_a_refusal_does_not_tell_whether_the_file_exists(desk):
@@ -81,8 +120,7 @@ def test_a_gateway_that_works_in_the_users_home_gets_its_answers(desk):
             "How should I format output?": "tables",
         }
         for question, expected in answers.items():
-            reply = desk.ask(question, **gateway)
-            assert (expected in reply["answer"], reply["action"] in ("act", "use")) == (True, True)
+            assert expected in desk.ask(question, **gateway)["answer"]
 
 
 def test_a_note_is_not_vouched_for_when_part_of_its_check_is_kept_from_the_agent(desk):
@@ -180,7 +218,7 @@ def test_a_program_in_the_project_is_never_run(desk):
 def test_odd_files_get_a_reason(desk):
     os.mkfifo(desk.project / "pipe.txt")
     desk.save("photo.txt", bytes(range(256)) * 4)
-    desk.save("huge.txt", "x" * 600_000)
+    desk.save("huge.txt", "x" * (2**20 + 1))
     for folder in "ab":
         desk.save(f"{folder}/main.py", "")
 

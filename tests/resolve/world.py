@@ -33,6 +33,11 @@ class Asked:
         return self.is_answerable and self.expected.lower() in (offered or "").lower()
 
     @property
+    def is_found(self):
+        texts = [self.reply["answer"] or "", *(one["text"] for one in self.reply["candidates"])]
+        return self.is_answerable and any(self.expected.lower() in text.lower() for text in texts)
+
+    @property
     def is_confident(self):
         return self.reply["action"] in ("act", "use")
 

@@ -3,7 +3,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cortexd.errors import BadInputError
-from cortexd.wiki.service import WikiService
 from tests.support.knowledge import ATTACK, KEY, page
 from tests.support.machine import write
 
@@ -150,11 +149,17 @@ def test_the_agent_gets_no_flagged_text_and_no_secret(wiki):
 def test_the_resolver_gets_scanned_pages_with_their_doubts(wiki, machine):
     wiki.write({"a.md": page(f"Walrus facts.\n\n{ATTACK}", contested="true"), "secrets.md": "walrus"})
 
-    (document,) = machine.engine.service(WikiService).documents("what about the walrus?", machine.engine.call())
+    (candidate,) = machine.ask("/v1/resolve", question="what about the walrus?", wiki=wiki.root)["candidates"]
 
-    assert "Walrus facts." in document.text
-    assert ATTACK not in document.text
-    assert document.doubt
+    assert "Walrus facts." in candidate["text"]
+    assert ATTACK not in candidate["text"]
+    assert "contested" in candidate["warning"]
+
+
+def test_a_search_with_no_word_in_common_goes_by_meaning(wiki):
+    wiki.write({"a.md": page("The computer is in the cellar."), "b.md": page("Walrus facts.")})
+
+    assert wiki.found("电脑") == ["a.md"]
 
 
 @pytest.mark.parametrize("name", ["../outside", "link", "linked/outside", "secrets", ".hidden", "/etc/hostname"])

@@ -20,24 +20,29 @@ from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.home import HISTORY_NAME
 from cortexd.hosts.hermes.messages import HistoryMessage
 from cortexd.hosts.hermes.roster import RosterEntry, SessionSnapshot, chat_digest
+from cortexd.text.folding import is_unspaced
 
 MAX_SESSIONS = 500
 _SECONDS = 1.5
 _UNLIMITED = -1
 _LONGEST_MESSAGE = 16_000
+_LONGEST_MATCH = 100_000
+_INDEXED_CHARS = 8_192
+_MAX_UNINDEXED = _MAX_RANKED = 2_000
+_NEARBY_WORDS = 15
 _MAX_ANCESTORS = 50
 _MAX_EXCHANGES = 999
 _SAID = "FROM messages m WHERE m.session_id = s.id AND m.role IN ('user', 'assistant') AND m.content != ''"
 _NEEDED_COLUMNS = frozenset({"id", "session_id", "role", "content", "timestamp"})
+_IS_SPOKEN = "m.role IN ('user', 'assistant') AND m.content != ''"
 _IS_CONVERSATION = "m.role IN ('user', 'assistant', 'tool')"
 # Read as a blob, so that a multi-part message does not end at its leading NUL. It is cut only after parsing.
 _CONTENT = "CAST(m.content AS BLOB)"
-_SHORTENED_FIELDS = f"""
-    m.id, m.role, m.timestamp,
-    substr({_CONTENT}, 1, CASE WHEN m.content < ' ' THEN {2**20} ELSE {_LONGEST_MESSAGE} END), NULL
-"""
+_INDEXED_MESSAGES = "messages_fts f CROSS JOIN messages m ON m.id = f.rowid"
+_BEST_FIRST, _NEWEST_FIRST = "bm25(messages_fts), m.id DESC", "f.rowid DESC"
 _PARTS_PREFIX = "\0json:"
 _SUMMARY_PREFIXES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY")
+_TERMINALS = ("cli", "tui")
 _SUBAGENT_SOURCES = ("subagent", "tool")
 
 _EntryOf = Callable[[str], RosterEntry | None]
@@ -147,24 +152,71 @@ class History:
 
     def recent(self, session_id: str, limit: int) -> list[HistoryMessage]:
         """The session's last user and assistant messages that have text, oldest first."""
-        return self._messages([session_id], "m.role IN ('user', 'assistant') AND m.content != ''", (), limit)[::-1]
+        return self._messages([session_id], _IS_SPOKEN, (), limit)[::-1]
+
+    def terminal_sessions(self) -> frozenset[str]:
+        """The newest sessions held in the owner's terminal, where no session key joins them into a chat."""
+        with suppress(UnreadableError):
+            if self._exists():
+                with self._reading() as db:
+                    keyless = "session_key IS NULL" if "session_key" in _columns(db, "sessions") else "1"
+                    query = f"SELECT id FROM sessions WHERE source IN (?, ?) AND {keyless} ORDER BY rowid DESC LIMIT ?"
+                    return frozenset(found for (found,) in db.execute(query, (*_TERMINALS, MAX_SESSIONS)))
+        return frozenset()
 
     def search(
-        self, words: Sequence[Sequence[str]], sessions: Sequence[str] | None, limit: int
+        self, words: Sequence[Sequence[str]], sessions: Sequence[str] | None, limit: int, stressed: Sequence[str] = ()
     ) -> list[HistoryMessage]:
-        """The newest messages that hold one prefix from each group, in the given sessions or all."""
-        groups = [" OR ".join(f'"{prefix.replace(chr(34), "")}"*' for prefix in group) for group in words]
-        query = " AND ".join(f"({group})" for group in groups)
-        matches = "m.id IN (SELECT rowid FROM messages_fts WHERE messages_fts MATCH ?)"
-        return (
-            self._messages(sessions, f"{_IS_CONVERSATION} AND m.content != '' AND {matches}", (query,), limit)
-            if query
-            else []
-        )
+        """Messages that match groups of prefixes, in the given sessions or all, newest first.
+
+        Up to `limit` come from each of several lists, so that no kind crowds out another. Of those with every group:
+        the newest, the oldest and the best; and if these are few, the best with any. Then the same three lists of
+        those with a `stressed` phrase near the first prefix of every group.
+        """
+        if not (words and self._exists()):
+            return []
+        groups = [f"({' OR '.join(map(_phrase, group))})" for group in words]
+        every, numbers = " AND ".join(groups), set[int]()
+
+        def matching(query: str, order: str, most: int = limit, roles: str = _IS_SPOKEN) -> list[int]:
+            matches = f"messages_fts MATCH ? AND {roles}"
+            rows = self._select("m.id", sessions, matches, (query,), most, _INDEXED_MESSAGES, order)
+            return [number for (number,) in rows]
+
+        def best(query: str) -> list[int]:
+            """Ranking reads every match, so it is kept to the newest of them."""
+            newest = matching(query, _NEWEST_FIRST, _MAX_RANKED)
+            return newest and matching(query, _BEST_FIRST, roles=f"{_IS_SPOKEN} AND f.rowid >= {newest[-1]}")
+
+        def add_each_list(query: str, roles: str) -> None:
+            numbers.update(matching(query, _NEWEST_FIRST, roles=roles), matching(query, "f.rowid"), best(query))
+
+        add_each_list(every, _IS_CONVERSATION)
+        if len(numbers) < limit and groups[1:]:
+            numbers.update(best(" OR ".join(groups)))
+        if stressed:
+            subject = " ".join(_phrase(group[0]) for group in words)
+            add_each_list(" OR ".join(f'NEAR("{one}" {subject}, {_NEARBY_WORDS})' for one in stressed), _IS_SPOKEN)
+        numbers |= self._unindexed(words, sessions, limit)
+        chosen = f"m.id IN ({', '.join(map(str, numbers))})"
+        return self._messages(sessions, chosen, (), len(numbers), longest=_LONGEST_MATCH)
 
     def transcript(self, session_id: str) -> list[HistoryMessage]:
         """All of the session, uncut and oldest first. Each tool call follows its message, with the role `call`."""
-        return self._messages([session_id], _IS_CONVERSATION, (), _UNLIMITED, whole=True)[::-1]
+        return self._messages([session_id], _IS_CONVERSATION, (), _UNLIMITED, longest=None)[::-1]
+
+    def _unindexed(self, words: Sequence[Sequence[str]], sessions: Sequence[str] | None, limit: int) -> set[int]:
+        """Among the newest messages, the matches that Hermes's index cannot find.
+
+        It takes a run of Chinese or Japanese for one word, and newer versions index only the start of a tool's result.
+        """
+        unspaced = [group[0] for group in words if is_unspaced(group[0])]
+        wanted, has = unspaced or [group[0] for group in words], "instr(lower(m.content), ?)"
+        is_long = f"m.role = 'tool' AND length(m.content) > {_INDEXED_CHARS}"
+        matches = " OR ".join([has] * len(wanted)) if unspaced else " AND ".join([is_long, *[has] * len(wanted)])
+        newest = self._select("m.id", sessions, "1", (), _MAX_UNINDEXED)
+        condition = f"m.id >= {min(newest, default=(0,))[0]} AND {_IS_CONVERSATION} AND ({matches})"
+        return {number for (number,) in self._select("m.id", sessions, condition, wanted, limit)}
 
     def _snapshot(
         self,
@@ -210,10 +262,16 @@ class History:
         return Chat(key or lineage[-1], tuple(dict.fromkeys([*lineage, *same_key])), platform)
 
     def _messages(
-        self, sessions: Sequence[str] | None, condition: str, values: Sequence[str], limit: int, *, whole: bool = False
+        self,
+        sessions: Sequence[str] | None,
+        condition: str,
+        values: Sequence[str],
+        limit: int,
+        longest: int | None = _LONGEST_MESSAGE,
     ) -> list[HistoryMessage]:
-        """Newest first."""
-        fields = f"m.id, m.role, m.timestamp, {_CONTENT}, {{tool_calls}}" if whole else _SHORTENED_FIELDS
+        """Newest first. With no `longest`, they are uncut and come with their tool calls."""
+        shortened = f"substr({_CONTENT}, 1, CASE WHEN m.content < ' ' THEN {2**20} ELSE {longest} END), NULL"
+        fields = f"m.id, m.role, m.timestamp, {shortened if longest else f'{_CONTENT}, {{tool_calls}}'}"
         rows = self._select(fields, sessions, condition, values, limit)
         asked = self._select("m.id", sessions, "m.role = 'user'", (), _MAX_EXCHANGES) if rows else []
         messages = []
@@ -221,14 +279,21 @@ class History:
             at, exchanges_ago = _time(timestamp), sum(later > number for (later,) in asked)
             messages += [HistoryMessage("call", call, at, exchanges_ago) for call in reversed(_calls(calls))]
             if text := _text(content or b""):
-                messages.append(HistoryMessage(role, text if whole else text[:_LONGEST_MESSAGE], at, exchanges_ago))
+                messages.append(HistoryMessage(role, text[:longest], at, exchanges_ago))
         return messages
 
     def _exists(self) -> bool:
         return os.path.isfile(self._path)  # noqa: PTH113 - the method can raise.
 
     def _select(
-        self, fields: str, sessions: Sequence[str] | None, condition: str, values: Sequence[str], limit: int
+        self,
+        fields: str,
+        sessions: Sequence[str] | None,
+        condition: str,
+        values: Sequence[str],
+        limit: int,
+        table: str = "messages m",
+        order: str = "m.id DESC",
     ) -> list[sqlite3.Row]:
         if not self._exists():
             return []
@@ -245,9 +310,12 @@ class History:
             if "tool_name" in present:
                 conditions.append("coalesce(m.tool_name, '') NOT LIKE 'cortex%'")
             if sessions is not None:
-                conditions.append(f"m.session_id IN ({', '.join('?' * len(sessions))})")
+                among = f"session_id IN ({', '.join('?' * len(sessions))})"
+                # The index alone then gives the order. Otherwise every message of a long chat is read and sorted.
+                is_ordered = table == "messages m" and limit != _UNLIMITED
+                conditions.append(f"m.id IN (SELECT id FROM messages WHERE {among})" if is_ordered else f"m.{among}")
             fields = fields.format(tool_calls="m.tool_calls" if "tool_calls" in present else "NULL")
-            query = f"SELECT {fields} FROM messages m WHERE {' AND '.join(conditions)} ORDER BY m.id DESC LIMIT ?"
+            query = f"SELECT {fields} FROM {table} WHERE {' AND '.join(conditions)} ORDER BY {order} LIMIT ?"
             return db.execute(query, (*values, *(sessions or ()), limit)).fetchall()
 
     @contextmanager
@@ -264,6 +332,11 @@ class History:
 
 def _columns(db: sqlite3.Connection, table: str) -> set[str]:
     return {name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))}
+
+
+def _phrase(prefix: str) -> str:
+    """A short one must be the whole word."""
+    return f'"{prefix.replace(chr(34), "")}"{"*" * (len(prefix) > 3)}'
 
 
 def _entry(

@@ -1,9 +1,11 @@
 """Scanning and masking the text that the wiki and the skills return to the agent."""
 
+import threading
 from dataclasses import dataclass
 from typing import TypeVar
 
 import msgspec
+from cachetools import LRUCache, cached
 
 from cortexd.core.dispatch import Call, Shared
 from cortexd.hosts.hermes.config import read_hermes_config
@@ -15,6 +17,10 @@ from cortexd.text.secrets import mask
 _Reply = TypeVar("_Reply", bound=msgspec.Struct)
 
 _AGENT_LIST_ITEMS = 50
+_SHORTEST_DOCUMENT, _MASKED_CHARS = 4_000, 1_500_000
+
+# One question after another is answered from the same few long files.
+_mask_document = cached(LRUCache[object, str](_MASKED_CHARS, getsizeof=len), lock=threading.Lock())(mask)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +38,8 @@ class Sanitizer:
 
     def text(self, text: str) -> str:
         """The text as a model may see it. Pass a whole file, and cut afterwards."""
-        return mask(self.verdicts.scan(text, self.call.revision).text)
+        scanned = self.verdicts.scan(text, self.call.revision).text
+        return _mask_document(scanned) if len(scanned) > _SHORTEST_DOCUMENT else mask(scanned)
 
     def for_caller(self, text: str) -> str:
         """Sanitized for the agent, and unchanged for the owner."""

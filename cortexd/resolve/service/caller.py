@@ -1,22 +1,13 @@
-"""Who is asking, so what they may be shown, and what the searches for them left out."""
+"""Who is asking, and so what they may be shown."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
-from cortexd.core.folders import FileTree
-from cortexd.errors import MissingError, UnreadableError
-from cortexd.hosts.file_access import AccessDeniedError
+from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.history import Chat
-from cortexd.hosts.hermes.memory_format import MemoryFile
+from cortexd.memory.ledger import LedgerRecord
 from cortexd.resolve.service.project_folder import ProjectFolder
-from cortexd.text.paths import path_text
-from cortexd.text.wording import first_few
-
-_Thing = TypeVar("_Thing")
-
-_MAX_SAID = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +24,9 @@ class Caller:
     """The agent's terminal is a container or another host, about which this machine proves nothing."""
     project: ProjectFolder | None
     clean: Callable[[str], str]
-    """Scans and masks. All text passes through it as it is read, before anything cuts it."""
-    memories: tuple[MemoryFile, ...]
-    """The memory files that the caller may see, with what was archived from them."""
+    """Scans and masks. A text passes through it whole, before any part is served."""
+    records: Callable[[], list[LedgerRecord]]
+    """The memory entries that the caller may see, archived ones included."""
 
     @property
     def chat_key(self) -> str | None:
@@ -56,40 +47,3 @@ class Caller:
         if self.project is None:
             raise UnreadableError("a home is not a project" if self.cwd else "no project was given as cwd")
         return self.project
-
-
-class Omissions:
-    def __init__(self) -> None:
-        self._reasons: list[str] = []
-
-    def add(self, reason: str) -> None:
-        if reason not in self._reasons:
-            self._reasons.append(reason)
-
-    def first(self, most: int, things: Sequence[_Thing], called: str) -> Sequence[_Thing]:
-        if len(things) > most:
-            self.add(f"only {most:,} {called} were read")
-        return things[:most]
-
-    def head(self, most: int, text: str, where: str) -> str:
-        return text[: len(self.first(most, text, f"characters of {where}"))]
-
-    def read(self, path: Path, where: str, read: Callable[[Path], str]) -> str:
-        """Empty when it cannot be read. A file that is not the caller's to read is not even named."""
-        try:
-            return read(path)
-        except (AccessDeniedError, MissingError):
-            return ""
-        except UnreadableError as reason:
-            self.add(f"{where} was not read ({reason})")
-            return ""
-
-    def paths_in(self, tree: FileTree) -> list[str]:
-        if tree.unfinished:
-            self.add(f"not every name was read in {path_text(first_few(tree.unfinished, 3))}")
-        return tree.paths
-
-    @property
-    def remark(self) -> str:
-        said = first_few(self._reasons, _MAX_SAID, separator="; ")
-        return said and f"The search was cut short: {said}."

@@ -26,6 +26,7 @@ UNPROVEN = ""
 """The stamp of a file that must be read again, whatever its next stamp is."""
 
 _RECENT_NS = 3_000_000_000
+_GRACE_SECONDS = 1
 _FILES_PER_TRANSACTION = 200
 _CHARS_PER_TRANSACTION = 4_000_000
 
@@ -104,9 +105,13 @@ class FileIndex(ABC, Generic[_Tables]):
                     break
         return changed
 
-    def _using_tables(self, work: Callable[[_Tables], _Answer]) -> _Answer:
+    def _using_tables(self, work: Callable[[_Tables], _Answer], deadline: float = math.inf) -> _Answer:
         """An index file that fails is deleted and rebuilt. If that fails too, the index is kept in memory."""
-        with self._lock:
+        if not self._lock.acquire(
+            timeout=min(max(deadline - time.monotonic(), 0) + _GRACE_SECONDS, threading.TIMEOUT_MAX)
+        ):
+            raise UnavailableError("its index is not complete; ask again shortly")
+        try:
             for file in (self._file, self._file, None):
                 try:
                     return work(self._opened(file))
@@ -116,6 +121,8 @@ class FileIndex(ABC, Generic[_Tables]):
                 except BaseException:
                     self._outside_writes = None  # The transaction was undone, so the stamps are ahead of the tables.
                     raise
+        finally:
+            self._lock.release()
         raise UnavailableError(f"the search index cannot be built ({failure}); it needs SQLite with FTS5")
 
     def _opened(self, file: Path | None) -> _Tables:

@@ -34,13 +34,11 @@ from cortexd.wiki.service.messages import (
     PagesReply,
     SearchReply,
     SearchRequest,
-    WikiDocument,
     WikiLintReply,
     WikiRequest,
 )
 
 _CONTENT = (FileKind.PAGE, FileKind.SOURCE)
-_MAX_DOCUMENTS = 3
 
 
 class WikiService(ScanningService):
@@ -55,7 +53,7 @@ class WikiService(ScanningService):
         root, query = locate(call.home, request.wiki), Query.parse(request.query)
         if not (index := self._indexes.at(root)):
             return SearchReply(path_text(root), exists=False)
-        matches, partial = reading.search(index, query, request.limit, sanitizer, for_model=bool(request.session_id))
+        matches, partial = reading.search(index, query, request.limit, sanitizer)
         return sanitizer.reply(
             SearchReply(path_text(root), True, tuple(match.hit(query) for match in matches), partial)
         )
@@ -142,13 +140,9 @@ class WikiService(ScanningService):
             path_text(index.root), new.text != old, new.added, new.removed, backup.name if backup else None
         )
 
-    def documents(self, question: str, call: Call, wiki: str | None = None) -> list[WikiDocument]:
-        """For the resolver: the files most relevant to a question, as a model may see them."""
-        if not (index := self._indexes.at(locate(call.home, wiki))):
-            return []
-        sanitizer = Sanitizer(self.shared, self.verdicts, call, None)
-        matches, _ = reading.search(index, Query.parse(question), _MAX_DOCUMENTS, sanitizer, for_model=True)
-        return [WikiDocument(page.path, page.title, text, page.doubt) for page, text in matches]
+    def index(self, call: Call, wiki: str | None) -> WikiIndex | None:
+        """For the resolver. None when there is no wiki."""
+        return self._indexes.at(locate(call.home, wiki))
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
         self._indexes.refresh(call, changed)

@@ -14,9 +14,9 @@ from cortexd.core.files import read_text
 from cortexd.core.freshness import Disk
 from cortexd.errors import UnreadableError
 from cortexd.search.passages import Passage, split
-from cortexd.search.ranking import Term
 from cortexd.search.service import UNPROVEN, FileIndex, Update
 from cortexd.search.store import Shortlist, index_file
+from cortexd.search.terms import Term
 from cortexd.text.front_matter import split_front_matter
 from cortexd.text.secrets import mask
 from cortexd.wiki.layout import FileKind, is_log, kind_of
@@ -65,7 +65,7 @@ class WikiIndex(FileIndex[WikiTables]):
             waiting = self._revalidate(tables, deadline)
             return tables.shortlist(terms, limit), waiting
 
-        return self._using_tables(fresh_shortlist)
+        return self._using_tables(fresh_shortlist, deadline)
 
     def refresh(self) -> None:
         self.query(lambda _: None)

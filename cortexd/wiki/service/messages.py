@@ -132,12 +132,3 @@ class IndexReply(Struct, frozen=True):
     added: tuple[str, ...]
     removed: tuple[str, ...]
     backup: str | None
-
-
-class WikiDocument(Struct, frozen=True):
-    """For the resolver. Its text is scanned and masked."""
-
-    path: str
-    title: str
-    text: str
-    doubt: str | None

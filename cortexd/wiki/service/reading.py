@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.knowledge.service.sanitizer import Sanitizer
-from cortexd.search.ranking import terms_of
+from cortexd.search.terms import terms_of
 from cortexd.text.front_matter import first_line_of, split_front_matter
 from cortexd.text.markup import Link, LinkStyle
 from cortexd.text.paths import may_hold_credentials, path_text
@@ -42,9 +42,7 @@ class Match(NamedTuple):
         )
 
 
-def search(
-    index: WikiIndex, query: Query, limit: int, sanitizer: Sanitizer, for_model: bool
-) -> tuple[list[Match], bool]:
+def search(index: WikiIndex, query: Query, limit: int, sanitizer: Sanitizer) -> tuple[list[Match], bool]:
     """The matches, best first, and whether they contain only some of the terms, or words of like meaning."""
 
     def ranked(tables: WikiTables) -> tuple[list[Page], bool]:
@@ -57,7 +55,7 @@ def search(
 
     def matches(pages: list[Page]) -> Iterator[Match]:
         for page in pages:
-            if not (for_model and may_hold_credentials(PurePosixPath(page.path))):
+            if not (sanitizer.session_id and may_hold_credentials(PurePosixPath(page.path))):
                 with suppress(UnreadableError):
                     yield _read(index.root, page, sanitizer.text)
 

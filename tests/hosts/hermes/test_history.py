@@ -48,7 +48,8 @@ def test_search_uses_prefixes_and_treats_words_as_words(hermes, history):
     hermes.session("s1", "the backups are encrypted", 'NEAR "quoted" OR not')
     hermes.session("s2", "backups run nightly")
 
-    assert texts(history.search([["backup"], ["encrypt", "cipher"]], None, 9)) == ["the backups are encrypted"]
+    assert texts(history.search([["backup"], ["encrypt", "cipher"]], None, 1)) == ["the backups are encrypted"]
+    assert texts(history.search([["nightly"], ["weekly"]], None, 9)) == ["backups run nightly"]
     assert texts(history.search([["backup"]], ["s2"], 9)) == ["backups run nightly"]
     assert texts(history.search([["NEAR"], ['"quoted'], ["OR"]], None, 9)) == ['NEAR "quoted" OR not']
     assert history.search([["backup"]], [], 9) == []

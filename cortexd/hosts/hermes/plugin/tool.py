@@ -14,7 +14,7 @@ NAME = "cortex"
 SCHEMA = {
     "name": NAME,
     "description": (
-        "resolve: a cited answer to `query` from live checks, history, memory and docs. "
+        "resolve: cited evidence on `query` from live checks, history, memory and docs. "
         "search: the wiki. view: wiki page or skill `name` (part `file`). "
         "add: `sources` to the wiki. learn: skill `name` from `sources`. "
         'Before add or learn, read skill_view("cortexd:knowledge").'
@@ -41,6 +41,10 @@ _NEEDS = {
 }
 _READ_SECONDS, _WRITE_SECONDS = 15, 60
 _ANSWER_FIELDS = ("answer", "confidence", "action", "citation", "conflicts", "next_step", "recorded")
+_CANDIDATE_FIELDS = ("citation", "confidence", "section", "age_days", "warning")
+_LEAST_SHOWN_BYTES = 300
+_EVIDENCE_BYTES = 4_000
+"""About 1,000 tokens. A character of Chinese is three bytes, and about as costly as that much English."""
 
 
 def run(link: DaemonLink, sessions: Sessions, args: Json, session_id: str | None = None, **_: Any) -> str:
@@ -78,7 +82,7 @@ def _act(link: DaemonLink, action: str, args: Json, session_id: str, session: Se
     if action == "resolve":
         memories = session and session.memories
         reply = ask("/v1/resolve", question=query, cwd=cwd, wiki=wiki, record=True, memories=memories, **hermes.world())
-        return {key: reply[key] for key in _ANSWER_FIELDS if reply.get(key) or key == "answer"}
+        return _evidence(reply)
     if action == "search":
         return ask("/v1/wiki/search", query=query, wiki=wiki, sandboxed=sandboxed)
     if action == "add":
@@ -102,3 +106,29 @@ def _act(link: DaemonLink, action: str, args: Json, session_id: str, session: Se
             return ask("/v1/skills/view", name=name)
         except RefusedError as no_skill:
             return {"error": f"{no_page} Also: {no_skill}"}
+
+
+def _evidence(reply: Json) -> Json:
+    """The answer and the candidates, with nothing said twice. The last candidates are shortened to fit."""
+    shown = {key: reply[key] for key in _ANSWER_FIELDS if reply.get(key) or key == "answer"}
+    if "conflicts" in shown:
+        shown["conflicts"] = [
+            f"{one['loser']['citation']} {one['loser']['value'][:80]}: {one['ruling']}"
+            for one in reply["conflicts"][:3]
+        ]
+    candidates, texts = [], []
+    for one in reply["candidates"]:
+        place = f"{one['where']}:{one['line']}" if one["line"] else one["where"]
+        candidates.append({"where": place} | {key: one[key] for key in _CANDIDATE_FIELDS if one[key]})
+        texts.append(one["text"])
+    if candidates and reply["answer"] and texts[0] in reply["answer"]:
+        texts[0] = "(the answer)"
+    elif candidates and reply["answer"] and reply["answer"].strip("… ") in texts[0]:
+        shown["answer"], texts[0] = texts[0], "(the answer)"
+    room = _EVIDENCE_BYTES - len(json.dumps([shown, candidates], ensure_ascii=False).encode(errors="replace"))
+    for place, (candidate, text) in enumerate(zip(candidates, texts, strict=True)):
+        data = text.encode(errors="replace")
+        share = max(room - _LEAST_SHOWN_BYTES * (len(texts) - place - 1), _LEAST_SHOWN_BYTES)
+        candidate["text"] = text if len(data) <= share else f"{data[:share].decode(errors='ignore')} …"
+        room -= min(len(data), share)
+    return shown | ({"candidates": candidates} if candidates else {})

@@ -42,6 +42,23 @@ def test_when_the_server_moves_the_model_is_told_what_was_observed(machine, daem
         assert f"port {old}" in hermes.say("/cortex memory").chat[0]
 
 
+def test_the_agent_gets_five_candidates_in_about_a_thousand_tokens(machine, daemon, hermes):
+    pages = {
+        f"docs/{word}.md": f"The kiln is {word}. " + " ".join(f"{word}{number}窑" for number in range(70))
+        for word in ("red", "hot", "old", "wide", "new", "slow")
+    }
+    hermes.configure(machine.repository(pages)).install_plugin().start()
+
+    (result,) = hermes.say(
+        "Kiln?", ToolCall("cortex", {"action": "resolve", "query": "kiln"}), "Yes."
+    ).request.tool_results
+
+    reply = json.loads(result)
+    assert 3_000 < len(result.encode()) < 4_200
+    assert [one["where"][-5:] for one in reply["candidates"]] == [".md:1"] * 5
+    assert result.count("The kiln is") == 5
+
+
 def test_the_agent_can_resolve_a_question_and_each_turn_leaves_a_checkpoint(machine, daemon, hermes):
     write(hermes.home / "memories/MEMORY.md", "We chose SQLite because it needs no server.")
     hermes.configure(machine.repository()).install_plugin().start()

@@ -1,1 +1,0 @@
-"""Step 5: the reply, and its record."""

@@ -1,1 +1,0 @@
-"""How words are compared. Every step uses it."""

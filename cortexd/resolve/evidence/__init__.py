@@ -1,1 +1,0 @@
-"""Step 2: what each source says. Memory, history and docs give passages, and live checks give clues."""
