@@ -29,7 +29,7 @@ def test_a_finding_leads_to_its_line(machine, page):
 
 def test_a_search_hit_leads_to_its_passage(machine, page):
     passages = {
-        "quince": "A quince ripens late.",
+        "quince": f"{PRIVATE_KEY}\n\n{FILLER}A quince ripens late.",
         "medlar": "- An apple.\n- A medlar.\n- A pear.",
         "damson": "| Fruit |\n|---|\n| A damson |\n| A pear |",
         "sloe": "```\n" + "pear\n" * 80 + "A sloe\n```",

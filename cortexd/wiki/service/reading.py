@@ -33,13 +33,24 @@ class Match(NamedTuple):
 
     page: Page
     text: str
+    original: str
 
     def hit(self, query: Query) -> SearchHit:
         body = split_front_matter(self.text)[1]
         line, excerpt = query.excerpt(body)
-        return SearchHit(
-            self.page.path, self.page.kind, self.page.title, first_line_of(body, self.text) + line, excerpt
-        )
+        line = self._line_in_file(first_line_of(body, self.text) + line)
+        return SearchHit(self.page.path, self.page.kind, self.page.title, line, excerpt)
+
+    def _line_in_file(self, line: int) -> int:
+        """A masked key or a removed block is one line where the file has several."""
+        shown, written = self.text.split("\n"), self.original.split("\n")
+        in_file = set(written)
+        for position in reversed(range(line)):  # From the nearest line that is in both, counting its repeats.
+            text = shown[position]
+            if text.strip() and text in in_file:
+                places = [number for number, other in enumerate(written) if other == text]
+                return places[min(shown[:position].count(text), len(places) - 1)] + line - position
+        return line
 
 
 def search(index: WikiIndex, query: Query, limit: int, sanitizer: Sanitizer) -> tuple[list[Match], bool]:
@@ -97,7 +108,7 @@ def node(page: Page) -> Node:
 def _read(root: Path, page: Page, sanitize: Callable[[str], str]) -> Match:
     original = read_file(root, page.path)
     text = sanitize(original)
-    return Match(page if text == original else parse_page(page.path, text), text)
+    return Match(page if text == original else parse_page(page.path, text), text, original)
 
 
 def _page_with_links(name: str, tables: WikiTables) -> tuple[Page, str, list[PageLink], list[Page]]:
