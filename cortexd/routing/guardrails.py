@@ -107,8 +107,14 @@ def _follows(terms: WordList, sentence: ParsedText, hit: WordMatch) -> bool:
     return not begins_clause and any(not before[earlier.end :].strip() for earlier in terms.find(before))
 
 
+# One look at a whole message, since few have any of this. The four words cover `_NAMED_EFFORT`.
+_ANY_EFFORT = sum((phrases for _, phrases in _PHRASES), WordList("reasoning, thinking, effort, xhigh"))
+
+
 def requested_effort(parsed: ParsedText) -> Proposal | None:
     """The highest, if it asks for several."""
+    if not _ANY_EFFORT.occurs_in_line(parsed.word_line):
+        return None
     requests = [
         Proposal(effort, RouteSource.EXPLICIT, effort.value, f"asks for {effort} effort", (hit.text,))
         for sentence in parsed.sentences
@@ -190,6 +196,7 @@ GUARDRAILS = (
         ignores=("when did the gateway restart?", "restart the song"),
     ),
 )
+_ANY_ACTION = sum((rule.action for rule in GUARDRAILS), WordList(""))
 
 
 def requested_risk(parsed: ParsedText) -> Proposal | None:
@@ -203,6 +210,8 @@ def requested_risk(parsed: ParsedText) -> Proposal | None:
 
 def named_risk(parsed: ParsedText) -> Proposal | None:
     """The first guardrail that an order or an offer triggers. A paste counts only where the text says to run it."""
+    if not parsed.pasted and not _ANY_ACTION.occurs_in_line(parsed.word_line):
+        return None
     for rule in GUARDRAILS:
         for sentence, hits in _occurrences(rule, parsed):
             if is_requested(sentence, hits[0]):

@@ -218,16 +218,16 @@ class Prefilter:
 
     def _masks_by_line(self, folded: bytes) -> list[int]:
         """The bits that the literals in each line set."""
-        masks, met, mask_of = [], 0, self._masks
+        masks, met = [], 0
         spend(6 + len(folded) / 25)
         strings = self._automaton.find_matches_as_strings(outline(folded), overlapping=True)
         spend(len(strings) / 6)
-        for string in strings:
-            if string == LINE_END:
+        for mask in map(self._masks.get, strings):
+            if mask is None:  # The end of a line.
                 masks.append(met)
                 met = 0
             else:
-                met |= mask_of[string]
+                met = met | mask if met else mask
         return masks
 
 
