@@ -14,7 +14,7 @@ from cortexd import __version__
 from cortexd.core.settings import Level
 from cortexd.daemon.api import create_app
 from cortexd.daemon.events import EventStream
-from cortexd.daemon.heap import share_one_heap
+from cortexd.daemon.heap import settle, share_one_heap
 from cortexd.daemon.listener import ListeningSocket
 from cortexd.daemon.logs import Logs
 from cortexd.daemon.metrics import Metrics
@@ -68,6 +68,7 @@ async def _run(listener: ListeningSocket, config: Path, state: Path, home: Path,
     engine = Engine(config, state, home, listeners=(logs.listen, events.listen, metrics.listen))
     logs.threshold = lambda: engine.shared.revisions.latest.config.log_level
     engine.warm_up()
+    settle()
     journal, watcher = engine.shared.journal, Watcher(engine)
     events.on_subscribers_changed = watcher.set_has_subscribers
     runner = web.AppRunner(

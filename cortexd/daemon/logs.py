@@ -16,9 +16,7 @@ from pathlib import Path
 from queue import Full, Queue
 from typing import Any
 
-import structlog
 from cachetools import TTLCache
-from structlog.typing import EventDict, Processor, WrappedLogger
 
 from cortexd.core.journal import Event
 from cortexd.core.settings import Level
@@ -45,8 +43,7 @@ class Logs(logging.Handler):
     def __init__(self, file: Path | None) -> None:
         super().__init__(logging.WARNING)
         self.threshold: Callable[[], Level] = lambda: Level.INFO
-        renderer, write = _destination(file)
-        self._logger = structlog.wrap_logger(_Writer(write), [renderer], structlog.BoundLogger).bind()
+        self._render, self._write = _destination(file)
         self._backlog: Queue[Event | None] = Queue(_MAX_BACKLOG)
         self._dropped = 0
         self._recent_warnings: TTLCache[object, bool] = TTLCache(100, _REPEAT_SECONDS)
@@ -84,7 +81,7 @@ class Logs(logging.Handler):
                 dropped, self._dropped = self._dropped, 0
                 self.fault(f"{dropped} events were lost while the log was not read", Level.WARNING, code="log_stalled")
             with suppress(OSError):  # A full disk or a closed pipe; `cortexd log` still has the event.
-                getattr(self._logger, event.level)(**event.flat() | {"timestamp": event.timestamp.isoformat()})
+                self._write(self._render(event.flat() | {"timestamp": event.timestamp.isoformat()}))
 
     def _next_event(self) -> Event | None:
         was_idle = self._backlog.empty()
@@ -94,13 +91,8 @@ class Logs(logging.Handler):
         return event
 
 
-class _Writer:
-    def __init__(self, write: Callable[[Any], None]) -> None:
-        self.info = self.warning = self.error = write
-
-
-def _destination(file: Path | None) -> tuple[Processor, Callable[[Any], None]]:
-    as_json = structlog.processors.JSONRenderer(json.dumps)
+def _destination(file: Path | None) -> tuple[Callable[[dict[str, Any]], Any], Callable[[Any], None]]:
+    as_json = json.JSONEncoder(default=repr).encode
     if file:
         return as_json, _rotating(file)
     if systemd.is_standard_error():
@@ -113,13 +105,16 @@ def _to_standard_error(line: str) -> None:
     os.write(sys.stderr.fileno(), f"{line}\n".encode())
 
 
-def _readable() -> Processor:
-    console = structlog.dev.ConsoleRenderer(colors=not os.environ.get("NO_COLOR"), pad_event_to=0)
+def _readable() -> Callable[[dict[str, Any]], str]:
+    from structlog.dev import ConsoleRenderer  # It takes megabytes, and a service has no terminal.
 
-    def render(logger: WrappedLogger, level: str, entry: EventDict) -> str:
+    console = ConsoleRenderer(colors=not os.environ.get("NO_COLOR"), pad_event_to=0)
+
+    def render(entry: dict[str, Any]) -> str:
         clock = datetime.fromisoformat(entry["timestamp"]).astimezone().strftime("%H:%M:%S")
         message = printable(entry["message"].replace("\n", " "))
-        return console(logger, level, {"timestamp": clock, "level": level, "event": f"{entry['event']:<16} {message}"})
+        level = entry["level"]
+        return console(None, level, {"timestamp": clock, "level": level, "event": f"{entry['event']:<16} {message}"})
 
     return render
 

@@ -7,9 +7,9 @@ import struct
 import sys
 import time
 from contextlib import suppress
+from typing import Any
 
 import msgspec
-from structlog.typing import EventDict, WrappedLogger
 
 from cortexd.text.wording import printable
 
@@ -23,10 +23,10 @@ def is_standard_error() -> bool:
     return os.environ.get("JOURNAL_STREAM") == f"{status.st_dev}:{status.st_ino}"
 
 
-def render(_: WrappedLogger, level: str, entry: EventDict) -> bytes:
+def render(entry: dict[str, Any]) -> bytes:
     fields = {
         "MESSAGE": printable(entry.pop("message")),
-        "PRIORITY": _PRIORITIES[level],
+        "PRIORITY": _PRIORITIES[entry["level"]],
         "SYSLOG_IDENTIFIER": "cortexd",
     }
     fields |= {

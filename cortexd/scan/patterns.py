@@ -9,12 +9,12 @@ import re2
 from cortexd.scan.budget import metered, spend
 
 _MAX_MEMORY = 4 << 20
-_MAX_KEPT = 48
+_MAX_KEPT = 24
 """Enough for a project's own files. Each takes about 150 KB, and a millisecond to compile again."""
 
 _BOUNDED_GAP = re.compile(r"\{0,(\d\d+)\}\?")
 _prepared: dict[tuple[str, ...], re2.Set] = {}
-"""An automaton grows as it is used, so these are replaced when the others are dropped."""
+"""An automaton grows as it is used, so these go when the others are dropped."""
 
 
 def matching(patterns: tuple[str, ...], text: bytes) -> list[str]:
@@ -53,7 +53,7 @@ def ascii_matches(regex: str, text: str) -> Iterator["re2._Match"]:
 def drop_surplus_patterns() -> None:
     """Forgets the compiled patterns if a large scan has left many."""
     if _set.cache_info().currsize > _MAX_KEPT:
-        _prepared.update({patterns: _new_set(patterns) for patterns in list(_prepared)})
+        _prepared.clear()
         _set.cache_clear()
         _compiled.cache_clear()
         re2.purge()

@@ -41,7 +41,7 @@ def _direction(rows: Sequence[int]) -> Floats:
     return total / max(float(total @ total) ** 0.5, 1)
 
 
-@lru_cache(maxsize=30_000)
+@lru_cache(maxsize=4_096)
 def _row(word: str) -> int:
     """-1 for a word that has no vector, or says nothing."""
     pieces = shipped_vectors().pieces

@@ -163,7 +163,7 @@ def words_of(text: str) -> list[str]:
     return _bag(text).words
 
 
-@lru_cache(maxsize=1_024)
+@lru_cache(maxsize=320)
 def _bag(text: str) -> _Bag:
     found = spoken_words(text)
     stems = [*map(stem, found)]

@@ -112,6 +112,7 @@ class IndexTables:
         try:
             self._db.executescript(f"""
                 PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+                PRAGMA cache_size = -256;
                 PRAGMA journal_size_limit = {2**22}; BEGIN IMMEDIATE; {_SCHEMA} {self.MORE_SCHEMA} COMMIT;
             """)
         except sqlite3.Error:

@@ -37,7 +37,7 @@ def phrase(term: str, as_prefix: bool = False) -> str:
     return f'"{searchable(term).replace(chr(0), " ")}"{"*" if is_open else ""}'
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4_096)
 def stem(word: str) -> str:
     """A folded word without its English ending, so that `retries`, `retried` and `retrying` are one."""
     if not (word.isascii() and word.isalpha()):

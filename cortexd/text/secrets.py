@@ -11,6 +11,9 @@ from cortexd.text.wording import clipped
 
 MASK = "[masked]"
 _MAX_ECHOES = 16
+_SHORT = 500
+_MAX_MEMORY = 3 << 20
+"""For each pattern. RE2 would keep megabytes of states for the counted characters of a token."""
 
 # In pasted JSON or an address, a key may follow the last letter of an escape.
 _START = r"\b|\\[nrt]|%[0-9A-Fa-f]{2}"
@@ -52,7 +55,7 @@ _LABELLED_SECRET = "(?i)" + "|".join(_LABELLED)
 
 def mask(text: str) -> str:
     """`text` with each key, token and password replaced. Mask first and shorten afterwards."""
-    text = text.encode(errors="replace").decode()
+    text = _without_surrogates(text)
     return _replaced(text, spans) if (spans := _spans(text)) else text
 
 
@@ -60,7 +63,7 @@ def mask_message(text: str, answering: str = "") -> str:
     """As `mask`, for a chat: a message may be a password alone, and may repeat one from the message that it answers."""
     if _is_a_password_alone(text):
         return MASK
-    text = text.encode(errors="replace").decode()
+    text = _without_surrogates(text)
     spans = _spans(text)
     known = [answering.strip()] if _is_a_password_alone(answering) else secrets_in(answering)
     known += [text[start:end] for start, end in spans[:_MAX_ECHOES]]
@@ -74,7 +77,7 @@ def mask_message(text: str, answering: str = "") -> str:
 
 
 def secrets_in(text: str) -> list[str]:
-    text = text.encode(errors="replace").decode()
+    text = _without_surrogates(text)
     return [text[start:end] for start, end in _spans(text)]
 
 
@@ -89,9 +92,26 @@ def _is_a_password_alone(text: str) -> bool:
     return is_one_word and word not in (word.lower(), word.upper()) and is_unlike_a_word(word)
 
 
+def _without_surrogates(text: str) -> str:
+    """The same object if it has none, so that a cache of masked texts does not hold each one twice."""
+    return text if text.isascii() or (valid := text.encode(errors="replace").decode()) == text else valid
+
+
+def _options() -> re2.Options:
+    options = re2.Options()
+    options.max_mem = _MAX_MEMORY
+    options.log_errors = False
+    return options
+
+
+@cache
+def _compiled(pattern: str) -> "re2._Regexp":
+    return re2.compile(pattern, _options())
+
+
 @cache
 def _suspects() -> re2.Set:
-    patterns = re2.Set.SearchSet()
+    patterns = re2.Set.SearchSet(_options())
     # RE2 reports running out of memory as no match. One pattern that always matches tells the two apart.
     for pattern in ("^", ANY_CUE, _TOKEN, _LABELLED_SECRET):
         patterns.Add(pattern.encode())
@@ -100,14 +120,15 @@ def _suspects() -> re2.Set:
 
 
 def _spans(text: str) -> list[Span]:
-    """Most texts hold no secret, and one pass over their bytes is the quickest proof."""
-    return [] if not text or _suspects().Match(text.encode()) == [0] else list(_find_spans(text))
+    """Most short texts hold no secret, and one pass is the quickest proof. Most long ones have some cue."""
+    is_clear = not text or (len(text) <= _SHORT and _suspects().Match(text.encode()) == [0])
+    return [] if is_clear else list(_find_spans(text))
 
 
 def _find_spans(text: str) -> Iterator[Span]:
     yield from typed_passwords(text)
     for pattern in (_TOKEN, _LABELLED_SECRET):
-        for found in re2.finditer(pattern, text):
+        for found in _compiled(pattern).finditer(text):
             start, end = found.span(found.lastindex)
             # "Password: stored in Vault".
             if not (is_talk(text[start:end]) and text[start - 1] == " "):

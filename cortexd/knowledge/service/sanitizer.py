@@ -17,7 +17,7 @@ from cortexd.text.secrets import mask
 _Reply = TypeVar("_Reply", bound=msgspec.Struct)
 
 _AGENT_LIST_ITEMS = 50
-_SHORTEST_DOCUMENT, _MASKED_CHARS = 4_000, 1_500_000
+_SHORTEST_DOCUMENT, _MASKED_CHARS = 4_000, 500_000
 
 # One question after another is answered from the same few long files.
 _mask_document = cached(LRUCache[object, str](_MASKED_CHARS, getsizeof=len), lock=threading.Lock())(mask)
