@@ -4,12 +4,14 @@ BIN := $(VENV)/bin
 # Hermes pins its dependencies, so the tests run it from an environment of its own.
 HERMES_VENV := .venv-hermes
 
+AGENTS := .agents
+
 .PHONY: run test soak bench lint prefilter
 
 run: $(VENV)/.runtime
 	exec $(BIN)/cortexd serve
 
-test: $(VENV)/.dev $(HERMES_VENV)/.installed
+test: $(VENV)/.dev $(HERMES_VENV)/.installed $(AGENTS)/.installed
 	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n auto
 
 # The fault tests at full length, which takes about 25 minutes.
@@ -43,4 +45,8 @@ $(VENV)/.dev: pyproject.toml | $(BIN)/python
 $(HERMES_VENV)/.installed: | $(BIN)/python
 	$(PYTHON) -m venv $(HERMES_VENV)
 	$(HERMES_VENV)/bin/pip install --quiet --disable-pip-version-check 'hermes-agent[anthropic]==0.19.0'
+	@touch $@
+
+$(AGENTS)/.installed:
+	npm install --silent --no-audit --no-fund --prefix $(AGENTS) @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
 	@touch $@

@@ -18,8 +18,10 @@ from cortexd.core.request_parsing import decode_request
 from cortexd.core.settings import Level
 from cortexd.core.store import StoreError
 from cortexd.drift.service import DriftService
+from cortexd.drift.service.notes import DriftNotesService
 from cortexd.erasure.deletions import CopyLocation, Deletions
 from cortexd.errors import CortexdError
+from cortexd.hooks.service import HookService
 from cortexd.memory.service import MemoryService
 from cortexd.resolve.service import ResolveService
 from cortexd.routing.service import RoutingService
@@ -47,6 +49,8 @@ class Engine:
         context, wiki = ContextService(shared, verdicts), WikiService(shared, verdicts)
         routing = RoutingService(shared, self._deletions.before_showing_decisions)
         memory = MemoryService(shared, verdicts, context, routing.is_chatter)
+        drift = DriftService(shared, verdicts)
+        drift_notes = DriftNotesService(shared, verdicts, drift)
         self._services = [
             StatusService(shared, context),
             context,
@@ -55,7 +59,9 @@ class Engine:
             routing,
             UsageService(shared),
             ResolveService(shared, verdicts, memory, wiki),
-            DriftService(shared, verdicts),
+            drift,
+            drift_notes,
+            HookService(shared, verdicts, context, memory, drift_notes),
             wiki,
             SkillsService(shared, verdicts),
         ]

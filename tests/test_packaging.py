@@ -31,7 +31,7 @@ def test_a_user_installs_exactly_the_libraries_that_the_source_imports():
     providers = packages_distributions()
     imported = {name_of(name) for module in outside for name in providers[module]}
 
-    assert imported == set(map(name_of, [*project["dependencies"], *extras["minilm"], *extras["pdf"]]))
+    assert imported == set(map(name_of, [*project["dependencies"], *extras["mcp"], *extras["minilm"], *extras["pdf"]]))
 
 
 def test_the_plugins_manifest_has_the_packages_version():

@@ -7,6 +7,7 @@ it imports nothing heavy at its top: with the daemon running, start-up is most o
 import os
 import sys
 from collections.abc import Collection
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -22,14 +23,14 @@ COMMANDS = {
     "status": ("status.commands.status", "show what is running and watched"),
     "doctor": ("setup.commands.doctor", "find what is wrong, and its fix"),
     "log": ("status.commands.log", "show recent decisions and faults"),
-    "install": ("setup.commands.install", "set up the user service and the Hermes plugin"),
-    "uninstall": ("setup.commands.uninstall", "remove the service and the plugin, and keep your data"),
+    "install": ("setup.commands.install", "set up the user service, and the Hermes plugin or another agent's hooks"),
+    "uninstall": ("setup.commands.uninstall", "remove the service, the plugin and the hooks, and keep your data"),
     "context": ("context.command", "show which context files load, which do not, and why"),
     "scan": ("scan.commands.scan", "look for prompt injection in files"),
     "trust": ("scan.commands.trust", "accept a flagged file as it is now"),
     "drift": ("drift.commands.drift", "find what context files name that no longer exists"),
     "check": ("drift.commands.check", "scan, drift and truncation together, for CI"),
-    "memory": ("memory.commands.memory", "check what Hermes remembers, and correct it"),
+    "memory": ("memory.commands.memory", "check what an agent remembers, and correct it"),
     "checkpoint": ("memory.commands.checkpoint", "record where the work stands"),
     "route": ("routing.commands.route", "show how hard the model would think about a message"),
     "router": ("routing.commands.router", "change the router's settings, and study its decisions"),
@@ -37,6 +38,8 @@ COMMANDS = {
     "resolve": ("resolve.command", "find the best evidence on a question, and which source to believe"),
     "wiki": ("wiki.command", "keep the wiki in order, and search it"),
     "skill": ("skills.command", "learn a skill from documents, view it or lint it"),
+    "hook": ("hooks.command", "what the hooks of Claude Code and Codex run"),
+    "mcp": ("mcp.command", "an MCP server on standard input and output"),
     "dashboard": ("dashboard.command", "see it all in a browser"),
     "config": ("cli.config", "check the config, or show the values in use"),
     "completion": ("cli.completion", "print a completion script for your shell"),
@@ -47,6 +50,11 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    if _is_hook(argv):
+        with suppress(BaseException):  # To an agent, any other exit code is an error, and 2 stops the user's message.
+            _run(argv)
+        _flush_or_discard_output()
+        return 0
     try:
         code = _run(argv)
         sys.stdout.flush()
@@ -76,6 +84,11 @@ def build_parser(in_full: Collection[str]) -> Parser:
         if in_full:
             import_module(f"cortexd.{module}").add_arguments(command)
     return parser
+
+
+def _is_hook(argv: list[str]) -> bool:
+    """Without the parser, which exits on a bad argument."""
+    return next((word for word in argv if word in COMMANDS), None) == "hook"
 
 
 def _run(argv: list[str]) -> int:

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from cortexd import places
 from cortexd.cli.output import complain
 from cortexd.errors import BadInputError
+from cortexd.hosts.agents import AGENT_NAMES, Agent, home_of
 from cortexd.text.wording import printable
 
 
@@ -33,6 +34,18 @@ class Parser(ArgumentParser):
 
 def add_strict(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
+
+
+def add_agent(parser: ArgumentParser, what: str) -> None:
+    parser.add_argument("--agent", choices=AGENT_NAMES, default=SUPPRESS, help=f"{what} (default: hermes)")
+
+
+def agent_of(args: Namespace) -> Agent:
+    return Agent(getattr(args, "agent", Agent.HERMES))
+
+
+def agent_home(args: Namespace) -> Path:
+    return hermes_home(args) if agent_of(args) is Agent.HERMES else home_of(agent_of(args))
 
 
 def absolute(text: str) -> Path:

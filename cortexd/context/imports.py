@@ -25,10 +25,10 @@ _WORD = re.compile(r"(?:\\ |[^\s，。、；：！？（）「」])+")
 _AFTER_A_PATH = ".,;:!?)]}>*_\"'”’»|"
 
 
-def imports_of(project: Project, importer: ContextFile) -> Iterator[Path]:
+def imports_of(project: Project, importer: ContextFile, text: str | None = None) -> Iterator[Path]:
     """A mention is an import if it names an existing file. Alone on its line, it is one even if the file is missing."""
-    # The scanned text is used, so an import inside a redacted block is not followed.
-    text, folder = importer.body, project.files.resolve(importer.path).parent
+    # Unless another is given, the scanned text is used, so an import inside a redacted block is not followed.
+    text, folder = text or importer.body, project.files.resolve(importer.path).parent
 
     def path_of(written: str) -> Path:
         return Path(os.path.normpath(project.expand(written.replace("\\ ", " "), folder)))

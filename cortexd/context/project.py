@@ -217,6 +217,17 @@ class Project:
             return None
         return document
 
+    def load_anywhere(self, path: Path, imported_by: Path | None) -> ContextFile | None:
+        """For a file that an agent loads by itself, wherever it leads. Nothing of it may be served."""
+        real = self.files.resolve(path)
+        if may_hold_credentials(Path(path.name), real, within=real.parent.parent):
+            self.skip(path, SkipCause.REFUSED, "it may hold credentials. cortexd does not read it, but the agent may")
+            return None
+        document = self.load(real, imported_by, origin=real)
+        if skip := self._skipped.pop(real, None):
+            self._skipped[path] = replace(skip, path=path, listed=None)
+        return document and replace(document, path=path, label=self._label(path))
+
     def tool_path(self, path: Path) -> str | None:
         """The path for the model's tools, or None if the scan flags it. A stranger may have chosen a folder's name."""
         return self._if_clean(str(path))

@@ -19,7 +19,10 @@ _MAX_DESCRIPTION_CHARS = 300
 def rule_paths(project: Project, directory: Path, rules: RuleFormat) -> list[Path]:
     if not project.has_settings_folder(directory, rules.folder):
         return []
-    top = directory / rules.folder / "rules"
+    return rules_below(project, directory / rules.folder / "rules", rules)
+
+
+def rules_below(project: Project, top: Path, rules: RuleFormat) -> list[Path]:
     if project.files.is_directory(top) and not project.afford(_FOLDER_UNITS):
         project.leave_out(top, USED_UP)
         return []

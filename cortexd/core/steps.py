@@ -3,7 +3,7 @@
 import shlex
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -29,6 +29,13 @@ class Step:
             raise BadInputError(
                 f"cannot {self.verb} {self.subject}: {error.strerror}; mend that and run this again"
             ) from error
+
+
+@dataclass
+class Plan:
+    steps: list[Step] = field(default_factory=list)
+    left_to_do: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 def write(path: Path, content: bytes) -> Iterator[Step]:

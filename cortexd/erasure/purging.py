@@ -4,10 +4,10 @@ The ledger's record goes last, so that a purge which fails part of the way can b
 """
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -18,16 +18,16 @@ from cortexd.core.store import StoreError
 from cortexd.erasure.quotations import Quotations
 from cortexd.erasure.rows import delete_damaged, is_quoting_decision, purge_rows
 from cortexd.errors import BadInputError, MissingError, UnavailableError, UnreadableError
-from cortexd.hosts.hermes import memory_format
+from cortexd.hosts.formats import ARCHIVE
 from cortexd.hosts.hermes.home import memories_folder
-from cortexd.hosts.hermes.memories import backups_of, hermes_lock, memory_path
-from cortexd.hosts.hermes.memory_format import MemoryFile
-from cortexd.memory import archive, changes, checkpoints
+from cortexd.hosts.hermes.memories import hermes_lock
+from cortexd.memory import changes, checkpoints
 from cortexd.memory.changes import Change
 from cortexd.memory.ledger import ChangeCause, LedgerRecord, purged, untracked
 from cortexd.memory.service.checkpoints import read_checkpoints, recovery_path
 from cortexd.memory.service.editing import Editor
-from cortexd.memory.service.files import read_entries
+from cortexd.memory.service.files import backed_up_file, backups_of, read_entries, without_entries
+from cortexd.memory.service.plans import with_pointers
 from cortexd.memory.store import load_ledger, swap_ledger
 from cortexd.resolve import records as chains
 from cortexd.routing.service import audit
@@ -62,23 +62,25 @@ class Purger:
             raise UnavailableError(f"the purge is not complete: {self.audit}: {error}") from error
 
     def _purge(self, ids: Sequence[str]) -> Purged:
-        store, home = self.editor.shared.store, self.editor.call.home
+        store, folder = self.editor.shared.store, self.editor.folder
         survey = self.editor.survey()
         tracked = [*survey.after.records, *survey.files.untracked]
         records = [*tracked, *backed_up_only(self.editor, tracked)]
         wanted = _with_archived_copies(records, [changes.find(records, one) for one in ids])
+        removals = with_pointers(survey, [Change.of(one, None) for one in wanted if one.text])
+        wanted = list(dict.fromkeys([*wanted, *(changes.find(records, one.id) for one in removals if one.id)]))
         others = purged(records, wanted)
         wordings = [text for record in wanted for text in record.wordings]
         quotations = Quotations(wordings, (record.text for record in others if record.text))
 
-        self.editor.apply([Change.of(one, None) for one in wanted if one.text], ChangeCause.FORGET, back_up=False)
+        self.editor.apply(removals, ChangeCause.FORGET, back_up=False)
         rewritten = [*self._backups(wanted, others), *self._checkpoints(quotations), *self._chains(quotations)]
         quotes = partial(is_quoting_decision, quotations=quotations)
         if any(map(quotes, audit.newest_first(self.audit))):
             audit.remove_lines(self.audit, quotes)
             rewritten.append(self.audit)
         deleted = delete_damaged(store, [one.id for one in wanted], quotations)
-        rows = purge_rows(store, {(str(memory_path(home, one.file)), one.id) for one in wanted}, quotations)
+        rows = purge_rows(store, {(str(folder.path / one.file), one.id) for one in wanted}, quotations)
         self._drop(wanted)
 
         gone = tuple(one.id for one in wanted if one.id)
@@ -90,11 +92,11 @@ class Purger:
             tuple(map(str, deleted)),
             rows,
             tuple(one.id for one in others if any(map(alike.occur_in, one.wordings))),
-            tuple(map(str, _quoting(memories_folder(home), quotations))),
+            tuple(map(str, _quoting(folder.path, survey.files.contents, quotations))),
         )
 
     def _drop(self, wanted: Sequence[LedgerRecord]) -> None:
-        store, home = self.editor.shared.store, self.editor.call.home
+        store, home = self.editor.shared.store, self.editor.folder.key
         with store.writing(must_last=True):
             ledger = load_ledger(store, home)
             swap_ledger(store, home, ledger, replace(ledger, records=purged(ledger.records, wanted)))
@@ -109,11 +111,11 @@ class Purger:
             raise
 
     def _backups(self, wanted: Sequence[LedgerRecord], others: Sequence[LedgerRecord]) -> Iterator[Path]:
-        for file in MemoryFile:
-            texts = {text for one in wanted if one.file is file for text in one.wordings}
-            texts -= {one.text for one in others if one.file is file}
+        for file in {one.file for one in wanted}:
+            texts = {text for one in wanted if one.file == file for text in one.wordings}
+            texts -= {one.text for one in others if one.file == file}
             for path in backups_of(file, self.editor.backups) if texts else ():
-                if _rewrite(path, partial(_without_entries, file=file, unwanted=texts)):
+                if _rewrite(path, partial(without_entries, self.editor.folder, file, unwanted=list(texts))):
                     yield path
 
     def _checkpoints(self, quotations: Quotations) -> Iterator[Path]:
@@ -136,28 +138,21 @@ class Purger:
 def backed_up_only(editor: Editor, records: Sequence[LedgerRecord]) -> list[LedgerRecord]:
     """Entries that the ledger has let go, or lost, and that a backup still holds."""
     now = datetime.now(UTC)
-    copies = ((file, read_entries(path, file, now)) for file in MemoryFile for path in backups_of(file, editor.backups))
+    backups = {path: backed_up_file(path) for path in sorted(editor.backups.glob("*.md.*"))}
+    copies = ((file, read_entries(editor.folder, file, now, path)) for path, file in backups.items())
     return untracked(records, ((file, text, one.modified) for file, one in copies for text in one.entries or ()))
 
 
 def _with_archived_copies(records: Sequence[LedgerRecord], wanted: Sequence[LedgerRecord]) -> list[LedgerRecord]:
     """An entry that went to the archive, or came from it, has a record on each side."""
-    archived = {text for one in wanted if one.file is MemoryFile.ARCHIVE for text in one.wordings}
+    archived = {text for one in wanted if one.file == ARCHIVE for text in one.wordings}
     wordings = {text for one in wanted for text in one.wordings}
     copies = (
         one
         for one in records
-        if (one.file is MemoryFile.ARCHIVE and one.last_wording in wordings)
-        or (not one.text and one.last_wording in archived)
+        if (one.file == ARCHIVE and one.last_wording in wordings) or (not one.text and one.last_wording in archived)
     )
     return list(dict.fromkeys([*wanted, *copies]))
-
-
-def _without_entries(text: str, file: MemoryFile, unwanted: set[str]) -> str:
-    if file is MemoryFile.ARCHIVE:
-        return reduce(lambda kept, entry: archive.with_text_replaced(kept, entry, None), unwanted, text)
-    held = memory_format.parse(text)
-    return text if unwanted.isdisjoint(held) else memory_format.render(one for one in held if one not in unwanted)
 
 
 def _rewrite(path: Path, edit: Callable[[str], str]) -> bool:
@@ -178,11 +173,11 @@ def _rewrite(path: Path, edit: Callable[[str], str]) -> bool:
     return True
 
 
-def _quoting(folder: Path, quotations: Quotations) -> Iterator[Path]:
+def _quoting(folder: Path, memory_files: Collection[str], quotations: Quotations) -> Iterator[Path]:
     """The memory files are left out, since their entries are reported by id."""
     for path in sorted(folder.rglob("*")):
         try:
-            if path.name not in tuple(MemoryFile) and quotations.occur_in(read_text(path).text):
+            if path.name not in memory_files and quotations.occur_in(read_text(path).text):
                 yield path
         except UnreadableError:
             continue

@@ -12,21 +12,23 @@ from datetime import UTC, date, datetime
 from functools import lru_cache
 from itertools import pairwise
 
-from cortexd.hosts.hermes.memory_format import DELIMITER, LOADED_FILES, MemoryFile
+from cortexd.hosts.hermes.memory_format import DELIMITER
 from cortexd.memory.claims import Span
+from cortexd.text.paragraphs import paragraphs
 
 _TITLE = "# Memory archive"
-_HEADING = re.compile(rf"^## (\d{{4}}-\d\d-\d\d), from ({'|'.join(map(re.escape, LOADED_FILES))})\b.*\n", re.MULTILINE)
+USUAL_ORIGIN = "MEMORY.md"
+"""Of what a person has written there."""
+_HEADING = re.compile(r"^## (\d{4}-\d\d-\d\d), from ([^/:\0\n]+?\.md)\b.*\n", re.MULTILINE)
 _LIKE_A_HEADING = re.compile(r"^(?=\\*## \d{4}-\d\d-\d\d, from )", re.MULTILINE)
 _ESCAPE = re.compile(r"^\\(?=\\*## \d{4}-\d\d-\d\d, from )", re.MULTILINE)
-_PARAGRAPH = re.compile(r"^(?!#)(?:[-*+] +)?(\S.*(?:\n(?![-*+] |#)[ \t]*\S.*)*)", re.MULTILINE)
 _SEPARATOR = re.compile(r"^§(?:\n|\Z)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
 class Archived:
     text: str
-    origin: MemoryFile
+    origin: str
     """Only a chat that loads this file may see it."""
     words: Span
     whole: Span
@@ -41,7 +43,7 @@ def parse(archive: str) -> tuple[Archived, ...]:
     return tuple(entry for start, end in pairwise(cuts) for entry in _entries(archive, start, end))
 
 
-def with_entry(archive: str, text: str, origin: MemoryFile, reason: str, day: date) -> str:
+def with_entry(archive: str, text: str, origin: str, reason: str, day: date) -> str:
     if any(entry.text == text for entry in parse(archive)):
         return archive
     before = archive.rstrip() or _TITLE
@@ -67,11 +69,8 @@ def _entries(archive: str, start: int, end: int) -> Iterator[Archived]:
     separator = _SEPARATOR.search(archive, start, end)
     last = separator.start() if separator else end
     headings = list(_HEADING.finditer(archive, start, last))
-    for found in _PARAGRAPH.finditer(archive, start, headings[0].start() if headings else last):
-        text = found[1].rstrip()
-        yield Archived(
-            text, MemoryFile.MEMORY, (found.start(1), found.start(1) + len(text)), (found.start(), found.end() + 1)
-        )
+    for found in paragraphs(archive, start, headings[0].start() if headings else last):
+        yield Archived(found.text, USUAL_ORIGIN, found.words, found.whole)
     # A second heading starts an entry too, so that a separator which was deleted mixes no two memories.
     for heading, following in zip(headings, [*headings[1:], None], strict=False):
         body = archive[heading.end() : following.start() if following else last]
@@ -81,9 +80,7 @@ def _entries(archive: str, start: int, end: int) -> Iterator[Archived]:
                 max(heading.start() - archive.endswith("\n\n", 0, heading.start()), start),
                 following.start() if following else end,
             )
-            yield Archived(
-                _ESCAPE.sub("", text), MemoryFile(heading[2]), (first, first + len(text)), whole, _day(heading[1])
-            )
+            yield Archived(_ESCAPE.sub("", text), heading[2], (first, first + len(text)), whole, _day(heading[1]))
 
 
 def _day(written: str) -> datetime | None:

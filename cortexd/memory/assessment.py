@@ -43,7 +43,9 @@ class View:
     world: str
     home: str
     folders: Sequence[str]
-    """The agent's home, then its other folders."""
+    """What a relative path may start from. The first may be a repository."""
+    project: str | None
+    """The one that every entry is about."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,9 @@ class Assessor:
 
     def __init__(self, record: LedgerRecord, view: View) -> None:
         self._record, self._view = record, view
-        named, self._catalogs = named_in(record.last_wording, view.seen, view.home, view.folders, record.salt)
+        named, self._catalogs = named_in(
+            record.last_wording, view.seen, view.home, view.folders, view.project, record.salt
+        )
         self._links = [link for link in record.links if link.world in ("", view.world)]
         # What never held is checked only for as long as the entry is read as stating it.
         claims = {mention.claim for mention in named if mention.plain}
@@ -142,7 +146,9 @@ class Assessor:
         was_prose = isinstance(claim, SettingClaim) and not claim.exact_key and check.status is Status.UNCHECKED
         if mention.incidental or was_prose:
             return None, None
-        if check.status is Status.CONTRADICTED and mention.plain:
+        seen = self._view.seen.get(lookup_of(claim))
+        may_be_elsewhere = isinstance(seen, Catalog) and seen.has_others and check.state == "gone"
+        if check.status is Status.CONTRADICTED and mention.plain and not may_be_elsewhere:
             since = now if self._record.links else self._record.contradicted_since or now
             return structs.replace(link, broken_at=since), self._with_server(mention, check, None)
         return None, unchecked(check.observed)

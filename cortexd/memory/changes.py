@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from cortexd.errors import BadInputError
-from cortexd.hosts.hermes.memory_format import MemoryFile, parse, render
+from cortexd.hosts.formats import MemoryFormat
+from cortexd.memory.archive import USUAL_ORIGIN
 from cortexd.memory.ledger import ChangeCause, LedgerRecord
 from cortexd.text.secrets import MASK
 
@@ -13,14 +14,14 @@ from cortexd.text.secrets import MASK
 @dataclass(frozen=True, slots=True)
 class Change:
     id: str
-    file: MemoryFile
+    file: str
     old: str | None
     """None brings a removed entry back."""
     new: str | None
     """None removes the entry."""
     archive_as: str | None = None
     """Why a removed entry goes to the archive, if it does."""
-    origin: MemoryFile | None = None
+    origin: str | None = None
     """Of an entry of the archive."""
 
     @classmethod
@@ -79,58 +80,43 @@ def restoring(record: LedgerRecord, number: int) -> Change:
 
 def rewording(record: LedgerRecord, text: str) -> Change:
     """`text` is as a person typed it."""
-    entries = parse(text.replace("\r\n", "\n"))
-    if not entries:
+    wording = text.replace("\r\n", "\n").strip()
+    if not wording:
         raise BadInputError(
             f"the new wording is empty, so nothing was written; `cortexd memory forget {record.id}` removes it"
         )
-    if len(entries) > 1:
-        raise BadInputError("a line that is only § would make it two entries, so nothing was written; remove that line")
-    if MASK in entries[0] and MASK not in record.last_wording:
+    if MASK in wording and MASK not in record.last_wording:
         raise BadInputError(f"{MASK} stands for a secret, which would be lost, so nothing was written; leave it out")
-    if entries[0] == record.text:
+    if wording == record.text:
         raise BadInputError(f"{record.id} already says that, so nothing was written")
-    return Change.of(record, entries[0])
+    return Change.of(record, wording)
 
 
 def unarchiving(records: Sequence[LedgerRecord], archived: LedgerRecord) -> Change:
     """Back into the file that it was meant for, under the id that it had there, if it had one."""
-    file = archived.origin or MemoryFile.MEMORY
-    former = (one.id for one in records if one.file is file and not one.text and one.last_wording == archived.text)
+    file = archived.origin or USUAL_ORIGIN
+    former = (one.id for one in records if one.file == file and not one.text and one.last_wording == archived.text)
     return Change(next(former, archived.id), file, None, archived.text)
 
 
-def size_after(entries: Sequence[str], changes: Sequence[Change]) -> int:
-    return len(render(_changed(entries, changes)))
+def edited(form: MemoryFormat, text: str, changes: Sequence[Change]) -> str | None:
+    return form.edited(changes[0].file, text, [(change.old, change.new) for change in changes])
 
 
-def applied(entries: Sequence[str], changes: Sequence[Change], limit: int) -> list[str]:
-    """The file's entries afterwards. Refuses anything that Hermes's memory tool would not go on accepting."""
-    for change in changes:
-        require_unchanged(change, entries)
-    result = _changed(entries, changes)
-    size, name = len(render(result)), changes[0].file
-    if size > max(limit, len(render(entries))):
+def applied(form: MemoryFormat, text: str, changes: Sequence[Change], limit: int | None) -> str | None:
+    """The file's text afterwards. A file may stay past its limit, but not grow there."""
+    file, result = changes[0].file, edited(form, text, changes)
+    if limit and (after := form.room(file, result or "", limit)).share > max(1, form.room(file, text, limit).share):
         raise BadInputError(
-            f"{name} would hold {size:,} characters, and Hermes allows {limit:,}, so nothing was written; "
-            "make room with `cortexd memory tidy` or `cortexd memory forget ID`"
+            f"{file} would be {after.share:.0%} full ({after.chars:,} of {limit:,} characters), so nothing was "
+            "written; make room with `cortexd memory tidy` or `cortexd memory forget ID`"
         )
-    if parse(render(result)) != result:
-        raise BadInputError(f"an entry of {name} begins or ends with a line that is only §; remove that line by hand")
     return result
 
 
 def require_unchanged(change: Change, entries: Sequence[str]) -> None:
     if change.old is not None and change.old not in entries:
         raise BadInputError(f"{change.id} has just been changed by something else, so nothing was written; look again")
-
-
-def _changed(entries: Sequence[str], changes: Sequence[Change]) -> list[str]:
-    result = list(entries)
-    for change in changes:
-        position = result.index(change.old) if change.old and change.old in result else len(result)
-        result[position : position + 1] = [] if change.new is None or change.new in result[:position] else [change.new]
-    return list(dict.fromkeys(result))
 
 
 def recorded(
@@ -141,7 +127,7 @@ def recorded(
     standing = {(record.file, record.text) for record in records if record.id not in wanted}
     result = []
     for record in records:
-        if (change := wanted.get(record.id)) and change.file is record.file:
+        if (change := wanted.get(record.id)) and change.file == record.file:
             record = record.changed(None if (change.file, change.new) in standing else change.new, at, cause)
             standing.add((change.file, change.new))
         result.append(record)

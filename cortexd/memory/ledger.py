@@ -13,7 +13,7 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cortexd.hosts.hermes.memory_format import MemoryFile
+from cortexd.hosts.formats import ARCHIVE
 from cortexd.memory.links import Link, carried
 from cortexd.text.digest import digest
 
@@ -60,7 +60,7 @@ class Witness(Struct, frozen=True):
 
 class LedgerRecord(Struct, frozen=True, omit_defaults=True):
     id: str
-    file: MemoryFile
+    file: str
     first_seen: datetime
     versions: tuple[Version, ...]
     """Oldest first."""
@@ -70,7 +70,7 @@ class LedgerRecord(Struct, frozen=True, omit_defaults=True):
     witnesses: tuple[Witness, ...] = ()
     links: tuple[Link, ...] = ()
     """Of its last wording."""
-    origin: MemoryFile | None = None
+    origin: str | None = None
     """For an archived entry, the file that it was meant for."""
 
     @property
@@ -123,10 +123,10 @@ class LedgerRecord(Struct, frozen=True, omit_defaults=True):
 
 
 def reconcile(
-    records: Sequence[LedgerRecord], file: MemoryFile, texts: Sequence[str], modified: datetime
+    records: Sequence[LedgerRecord], file: str, texts: Sequence[str], modified: datetime
 ) -> tuple[LedgerRecord, ...]:
     """The records once `file` is seen to hold `texts`: its entries in their order, then all the others."""
-    own = [record for record in records if record.file is file]
+    own = [record for record in records if record.file == file]
     if [record.text for record in own if record.text] == list(texts):
         return tuple(records)
     known = {record.last_wording: record for record in sorted(own, key=lambda record: record.text is not None)}
@@ -134,26 +134,24 @@ def reconcile(
     kept = {record.id for record in found.values()}
     gone = [record for record in own if record.id not in kept]
     recent = [record for record in gone if record.text or _has_just_gone(record, modified)]
-    if file is MemoryFile.ARCHIVE:  # Its entries come and go one at a time, and many are alike.
+    if file == ARCHIVE:  # Its entries come and go one at a time, and many are alike.
         recent = [record for record in recent if record.text]
     for text, record in _rewordings([text for text in texts if text not in found], recent):
         found[text] = (record if record.text else _without_removal(record)).changed(text, modified, ChangeCause.EDIT)
         gone.remove(record)
     taken = {record.id for record in records}
-    elsewhere = {record.last_wording: record for record in records if record.file is not file}
+    elsewhere = {record.last_wording: record for record in records if record.file != file}
     for text in texts:
         if text not in found:
             found[text] = _new_record(_new_id(text, taken), file, text, modified, elsewhere.get(text))
             taken.add(found[text].id)
     removed = [_removed(record, modified) if record.text else record for record in gone]
-    others = [record for record in records if record.file is not file]
+    others = [record for record in records if record.file != file]
     in_order = [*(found[text] for text in texts), *_worth_keeping(removed, modified), *others]
     return tuple(sorted(in_order, key=lambda record: record.file))
 
 
-def untracked(
-    records: Sequence[LedgerRecord], copies: Iterable[tuple[MemoryFile, str, datetime]]
-) -> list[LedgerRecord]:
+def untracked(records: Sequence[LedgerRecord], copies: Iterable[tuple[str, str, datetime]]) -> list[LedgerRecord]:
     """A removed record for each text among `copies` that no record has. It gets the id that it had, if that is free."""
     known = {(record.file, text) for record in records for text in record.wordings}
     taken, found = {record.id for record in records}, []
@@ -178,9 +176,9 @@ def purged(records: Sequence[LedgerRecord], unwanted: Sequence[LedgerRecord]) ->
     return tuple(result)
 
 
-def _new_record(new_id: str, file: MemoryFile, text: str, at: datetime, copied: LedgerRecord | None) -> LedgerRecord:
+def _new_record(new_id: str, file: str, text: str, at: datetime, copied: LedgerRecord | None) -> LedgerRecord:
     """An entry that moves between memory and the archive keeps its age and its links."""
-    if copied and MemoryFile.ARCHIVE in (file, copied.file):
+    if copied and ARCHIVE in (file, copied.file):
         written = next(version.at for version in copied.versions if version.text == text)
         return replace(copied, id=new_id, file=file, versions=(Version(text, written),), origin=None)
     return LedgerRecord(new_id, file, at, (Version(text, at),))

@@ -25,9 +25,11 @@ class AgentNote(Struct, frozen=True):
 
 
 def of_stale(entry: Assessment) -> AgentNote:
-    """The agent has the entry in its prompt, so its first words are enough."""
+    """The agent has the entry in its prompt, or can open its file, so its first words are enough."""
     quoted, gist = preview(entry.text, _QUOTED_CHARS), _objections(entry)
-    return AgentNote(f'[cortexd] Memory "{quoted}" no longer holds: {gist} {LIVE_OVERRODE_MEMORY}.', gist)
+    return AgentNote(
+        f'[cortexd] "{quoted}" in {entry.record.file} no longer holds: {gist} {LIVE_OVERRODE_MEMORY}.', gist
+    )
 
 
 def of_stale_in_call(entry: Assessment) -> AgentNote:
@@ -36,8 +38,8 @@ def of_stale_in_call(entry: Assessment) -> AgentNote:
     return AgentNote(f"[cortexd] A memory no longer holds: {gist} {LIVE_OVERRODE_MEMORY}.", gist)
 
 
-def of_the_rest(number: int) -> AgentNote:
-    text = f"[cortexd] {number} more memories no longer hold. The user can see them with /cortex memory."
+def of_the_rest(number: int, command: str) -> AgentNote:
+    text = f"[cortexd] {number} more memories no longer hold. The user can see them with {command}."
     return AgentNote(text, text)
 
 

@@ -21,6 +21,7 @@ from cortexd.confidence import (
 from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory.assessment import Assessment
 from cortexd.memory.claims import Status, subject
+from cortexd.memory.ledger import LedgerRecord
 from cortexd.memory.relations import disagreements
 from cortexd.memory.repeats import repeats, said_in
 from cortexd.memory.tidy import TidyReason, has_been_false_for_long, is_finished, last_day
@@ -31,7 +32,6 @@ from cortexd.text import secrets
 NEARLY_FULL = 0.9
 
 _masked = lru_cache(maxsize=4_096)(secrets.mask)
-_KINDS = {MemoryFile.MEMORY: SourceKind.MEMORY, MemoryFile.USER: SourceKind.USER}
 _STANDING = {Status.CONTRADICTED: 0, Status.UNCHECKED: 1, Status.CONFIRMED: 2}
 
 
@@ -50,7 +50,7 @@ class Entry(Struct, frozen=True):
     """Secrets are masked throughout. Unless `verdict` is `clean`, its words are for the person and not the model."""
 
     id: str
-    file: MemoryFile
+    file: str
     text: str
     first_seen: datetime
     known_at: datetime
@@ -74,10 +74,15 @@ class Entry(Struct, frozen=True):
 
 
 def entries(
-    assessments: Sequence[Assessment], standing: Mapping[str, str], scan: Callable[[str], Scan], now: datetime
+    assessments: Sequence[Assessment],
+    standing: Mapping[str, str],
+    scan: Callable[[str], Scan],
+    now: datetime,
+    is_pointer: Callable[[LedgerRecord], bool] = lambda _: False,
 ) -> tuple[Entry, ...]:
     """`standing` has the text of each file that the agent loads anyway, by its path."""
-    texts = tuple(assessment.text for assessment in assessments)
+    # A line of an index is meant to repeat its topic.
+    texts = tuple("" if is_pointer(one.record) else one.text for one in assessments)
     said_by = {index: path for path, document in standing.items() for index in said_in(texts, document)}
     winners, repeated = _winners(assessments, texts), repeats(texts)
     # An entry that the machine has already overruled takes nothing from the one that beats it.
@@ -123,7 +128,8 @@ def _entry(
 ) -> Entry:
     record, status, correction = assessment.record, assessment.status, assessment.corrected
     overruled, verified = status is Status.CONTRADICTED, status is Status.CONFIRMED
-    claim = Claim(Source.MEMORY, "", _KINDS[record.origin or record.file], record.known_at, verified=verified)
+    kind = SourceKind.USER if (record.origin or record.file) == MemoryFile.USER else SourceKind.MEMORY
+    claim = Claim(Source.MEMORY, "", kind, record.known_at, verified=verified)
     confidence = confidence_of(claim, now, beaten_by=overruled + bool(superseded_by))
     confidence = clamp(confidence + PER_DISSENTING_SOURCE * (disputed and not verified))
     return Entry(

@@ -142,6 +142,8 @@ class Catalog:
     things: tuple[Thing, ...] = ()
     is_complete: bool = True
     """False when there may be more, so that an absence proves nothing."""
+    has_others: bool = False
+    """There are more elsewhere, so only a thing that was once seen here can be missed."""
 
     def find(self, name: str) -> Thing | None:
         return self._by_name.get(name)

@@ -9,6 +9,7 @@ from enum import Enum
 class Outcome(Enum):
     TRUSTED = "trusted, though it", "this is loaded, because the file is trusted"
     LOADED = "loaded, though it", "this is loaded; make sure that it is not meant as an order"
+    FLAGGED = "flagged: it", "the agent loads this by itself, so cortexd cannot remove it"
     CLEANED = "invisible characters removed: it", "the invisible characters are removed, and the rest is loaded"
     REMOVED = "removed: it", "this block is not loaded"
     BLOCKED = "file blocked: it", "none of this file is loaded"

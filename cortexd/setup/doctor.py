@@ -3,7 +3,8 @@
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from cortexd import __version__
@@ -11,15 +12,15 @@ from cortexd.client import Client, NoAnswerError, NotRunningError, RefusedError
 from cortexd.config import load_config
 from cortexd.core.steps import DoctorCheck, failed, passed, warned
 from cortexd.errors import BadConfigError
-from cortexd.hosts.hermes.checks import check_hermes
-from cortexd.hosts.hermes.installer import Profile
-from cortexd.setup.services import Systemd, UserService, lingers
+from cortexd.hosts.protocol import Host
+from cortexd.setup.services import Launch, Systemd, UserService, lingers
+from cortexd.text.wording import age
 
 _WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
 _ENOUGH_WATCHES = 8_192  # Editors and sync tools draw on the same allowance.
 
 
-def examine(socket: Path, config: Path, service: UserService | None, profiles: list[Profile]) -> Iterator[DoctorCheck]:
+def examine(socket: Path, config: Path, service: UserService | None, hosts: list[Host]) -> Iterator[DoctorCheck]:
     service = service if service and service.is_reachable() else None
     installed = service if service and all(path.exists() for path in service.paths) else None
     yield from _check_daemon(socket, installed)
@@ -27,7 +28,9 @@ def examine(socket: Path, config: Path, service: UserService | None, profiles: l
     yield from _check_service(service, is_installed=installed is not None)
     yield _check_config(config)
     yield from _check_watch_limit()
-    yield from check_hermes(profiles, socket)
+    for host in hosts:
+        yield from host.checks(Launch.from_this_shell(socket, config).program, socket)
+        yield from _check_hooks_ran(host, socket)
 
 
 def _check_daemon(socket: Path, service: UserService | None) -> Iterator[DoctorCheck]:
@@ -51,6 +54,14 @@ def _check_daemon(socket: Path, service: UserService | None) -> Iterator[DoctorC
         cause, _, fix = warning["message"].rpartition("\n")
         if warning["code"] != "config_invalid":  # The config has a check of its own.
             yield warned("daemon", cause, fix)
+
+
+def _check_hooks_ran(host: Host, socket: Path) -> Iterator[DoctorCheck]:
+    with suppress(NoAnswerError, RefusedError), closing(Client(socket)) as client:
+        events = client.ask("/v1/log", {"event": "hook", "limit": 1_000}, timeout=5)["events"]
+        if times := [one["timestamp"] for one in events if one["fields"].get("agent") == host.agent]:
+            seconds = (datetime.now(UTC) - max(map(datetime.fromisoformat, times))).total_seconds()
+            yield passed(host.agent, f"a hook last reported {age(seconds, largest_unit='day')} ago")
 
 
 def _check_socket(socket: Path) -> Iterator[DoctorCheck]:

@@ -15,6 +15,7 @@ from cortexd.core import steps
 from cortexd.core.packaged_files import packaged_text
 from cortexd.core.steps import Step
 from cortexd.errors import BadInputError
+from cortexd.hosts.agents import HOME_VARIABLES
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,11 @@ class Launch:
     argv: tuple[str, ...]
     environment: dict[str, str]
     socket: Path
+
+    @property
+    def program(self) -> tuple[str, ...]:
+        """What runs cortexd."""
+        return self.argv[:-1]
 
     @classmethod
     def from_this_shell(cls, socket: Path, config: Path) -> Self:
@@ -35,7 +41,7 @@ class Launch:
             "CORTEXD_SOCKET": str(socket),
             "CORTEXD_CONFIG": str(config),
             "CORTEXD_STATE_DIR": str(places.state_directory()),
-            **{name: os.environ[name] for name in ("HERMES_HOME", "WIKI_PATH") if os.environ.get(name)},
+            **{name: os.environ[name] for name in (*HOME_VARIABLES.values(), "WIKI_PATH") if os.environ.get(name)},
         }
         return cls((*program, "serve"), environment, socket)
 

@@ -37,7 +37,7 @@ def test_earlier_wordings_and_backups_go_and_the_other_entries_keep_their_undo(m
     assert [one.read_text() for one in memory.machine.state.glob("backups/*/*")] == ["Likes tea.\n§\nHas a cat."]
     assert cortexd("undo", entry["id"])[0] == 2
     assert cortexd("undo")[0] == 0
-    assert memory.path().read_text() == "Has a cat.\n§\nLikes tea."
+    assert memory.path().read_text() == "Likes tea.\n§\nHas a cat."
 
 
 def test_what_quotes_it_goes_while_the_daemon_runs(memory, daemon):
@@ -56,7 +56,7 @@ def test_what_quotes_it_goes_while_the_daemon_runs(memory, daemon):
 
     done = machine.cli("memory", "forget", "--purge", entry["id"])
 
-    assert (done.returncode, "Hermes's own history" in done.stdout) == (0, True)
+    assert (done.returncode, "agent's own history" in done.stdout) == (0, True)
     assert [one["text"] for one in (daemon.ask("/v1/memory"))["entries"]] == ["The editor is Helix."]
     assert holding(machine) == []
     assert "Helix" in memory.path("chains.md").read_text()

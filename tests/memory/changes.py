@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
 
+from cortexd.hosts.hermes.host import Hermes
 from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory.ledger import LedgerRecord, Version
 from cortexd.memory.service.machine import Machine
@@ -39,7 +40,7 @@ class _Case:
         self.home, self.row, self._ports = home, row, ports
         self._sockets = {name: self._bound(0) for name in ("PORT_A", "PORT_B")}
         self._values = {"HOME": home} | {name: one.getsockname()[1] for name, one in self._sockets.items()}
-        self._machine = Machine(str(home / "programs"), home=home, agent_home=home / ".hermes")
+        self._machine = Machine(str(home / "programs"), home=home, memory=Hermes(home / ".hermes").memory(None))
 
     def statuses(self):
         now = datetime.now(UTC)

@@ -10,6 +10,7 @@ from cortexd.hosts.hermes import memories
 from cortexd.memory.changes import Change
 from cortexd.memory.ledger import ChangeCause
 from cortexd.memory.service import MemoryService
+from cortexd.memory.service.files import MAX_BACKUPS
 from tests.memory import world
 from tests.support.machine import eventually, write
 
@@ -125,7 +126,9 @@ def test_edit_rewords_one_entry_and_undo_takes_it_back(memory, cortexd):
     assert memory.path().read_text() == "Likes tables.\n§\nNotes are in ~/notes."
 
 
-@pytest.mark.parametrize(("text", "cause"), [(" ", "is empty"), ("a\n§\nb", "two entries"), ("x" * 2_300, "allows")])
+@pytest.mark.parametrize(
+    ("text", "cause"), [(" ", "is empty"), ("a\n§\nb", "two entries"), ("x" * 2_300, "of 2,200 characters")]
+)
 def test_a_wording_that_hermes_would_not_keep_whole_is_refused(memory, cortexd, text, cause):
     entry = memory.one("Likes tables.")
 
@@ -142,7 +145,7 @@ def test_a_change_that_would_pass_hermes_s_limit_is_refused(memory, cortexd):
     code, output = cortexd("undo")
 
     assert (code, memory.path().read_text()) == (2, "Has a cat.")
-    assert "Hermes allows 20" in output
+    assert "130% full (26 of 20 characters)" in output
 
 
 def test_a_fix_that_makes_two_entries_equal_leaves_one_and_can_be_undone(memory, cortexd):
@@ -151,7 +154,7 @@ def test_a_fix_that_makes_two_entries_equal_leaves_one_and_can_be_undone(memory,
     cortexd("fix", "--yes")
     assert memory.path().read_text() == "node 22 is installed"
     cortexd("undo")
-    assert memory.path().read_text() == "node 22 is installed\n§\nnode 18 is installed"
+    assert memory.path().read_text() == "node 18 is installed\n§\nnode 22 is installed"
 
 
 @pytest.mark.parametrize("args", [("forget", "zzzz"), ("undo",), ("undo", "--to", "1"), ("history", "zzzz")])
@@ -225,7 +228,7 @@ def test_fixes_and_hermes_s_own_tool_writing_at_once_lose_nothing(memory, editor
         *(f"Fact {n}." for n in range(count)),
     ]
     assert not list(memory.path().parent.glob("*.bak.*"))
-    assert len(list(machine.state.glob("backups/*/*"))) == memories.MAX_BACKUPS
+    assert len(list(machine.state.glob("backups/*/*"))) == MAX_BACKUPS
 
 
 def test_a_file_whose_encoding_is_a_guess_is_not_rewritten(memory, cortexd):

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from cortexd.core.freshness import stamp
-from cortexd.hosts.hermes.memories import read_memory
 from cortexd.memory.service import MemoryService, surveys
+from cortexd.memory.service.files import read_entries
 from tests.memory import world
 from tests.support.machine import eventually, write
 
@@ -312,7 +312,7 @@ def test_the_timer_reads_no_entry_until_a_file_or_the_machine_changes(memory, mo
     memory.save("Notes are in ~/notes.")
     eventually(lambda: not stamp(memory.path()).is_too_young())
     memory.report()
-    monkeypatch.setattr(surveys, "read_memory", lambda path, now: reads.append(path) or read_memory(path, now))
+    monkeypatch.setattr(surveys, "read_entries", lambda *what: reads.append(what) or read_entries(*what))
 
     def announced():
         engine.service(MemoryService).refresh(engine.call(), None)

@@ -6,6 +6,7 @@ import threading
 from collections import defaultdict, deque
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from uuid import uuid4
 
 
 @dataclass
@@ -99,7 +100,7 @@ class Provider:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        stream = _STREAMS.get(self.path.rsplit("/", 1)[-1])
+        stream = _STREAMS.get(self.path.partition("?")[0].rsplit("/", 1)[-1])
         if not stream:
             self.send_error(404)
             return
@@ -146,18 +147,19 @@ def _responses(answer, used):
     }
     return [
         {"type": "response.output_item.done", "output_index": 0, "item": item},
-        {"type": "response.completed", "response": {"status": "completed", "output": [item], "usage": usage}},
+        {
+            "type": "response.completed",
+            "response": {"id": "r", "status": "completed", "output": [item], "usage": usage},
+        },
     ]
 
 
 def _anthropic_messages(answer, used):
     if isinstance(answer, str):
-        block, reason = {"type": "text", "text": answer}, "end_turn"
+        block, delta, reason = {"type": "text", "text": ""}, {"type": "text_delta", "text": answer}, "end_turn"
     else:
-        block, reason = (
-            {"type": "tool_use", "id": answer.id, "name": answer.name, "input": answer.arguments},
-            "tool_use",
-        )
+        block, reason = {"type": "tool_use", "id": answer.id, "name": answer.name, "input": {}}, "tool_use"
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(answer.arguments)}
     usage = {"input_tokens": 10, "output_tokens": 10}
     if used:
         usage = {
@@ -167,8 +169,12 @@ def _anthropic_messages(answer, used):
             "output_tokens": used["output_tokens"],
         }
     return [
-        {"type": "message_start", "message": {"role": "assistant", "content": [], "usage": usage}},
+        {
+            "type": "message_start",
+            "message": {"id": f"msg_{uuid4().hex}", "role": "assistant", "content": [], "usage": usage},
+        },
         {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},
         {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage},
         {"type": "message_stop"},

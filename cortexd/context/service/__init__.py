@@ -1,6 +1,6 @@
 """The context routes: what loads at the start, what a tool call adds, and what has changed since."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from cortexd.context.files import ServedFile, Skipped
 from cortexd.context.hints import find_hints, reload_hints
 from cortexd.context.ownership import Ownership
 from cortexd.context.project import Project
+from cortexd.context.self_loaded import discover_self_loaded
 from cortexd.context.service.cache import ChangeAnnouncer, ContextCache, ContextKey
 from cortexd.context.service.messages import (
     ChangesReply,
@@ -25,13 +26,16 @@ from cortexd.context.service.messages import (
     loaded_files,
     skipped_files,
 )
-from cortexd.context.service.projects import listed_projects, raise_limit, with_hermes_limits
+from cortexd.context.service.projects import listed_projects, open_project, raise_limit, with_hermes_limits
 from cortexd.context.settings import ContextSettings
 from cortexd.context.store import ContextSession, GivenFile, directory_in_hand
 from cortexd.context.touches import touches
 from cortexd.core.dispatch import Call, Shared, absolute_path, existing_directory, operation
 from cortexd.core.freshness import Disk
 from cortexd.core.locks import Locks
+from cortexd.hosts.formats import Loading
+from cortexd.hosts.protocol import Host
+from cortexd.hosts.registry import requested_host
 from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
@@ -51,6 +55,10 @@ class ContextService(ScanningService):
     def context(self, request: ContextRequest, call: Call) -> ContextReply:
         """The project context and SOUL.md that a session starts with."""
         cwd = existing_directory(request.cwd, "cwd")
+        if loading := requested_host(request.agent, request.agent_home, call).loading(cwd):
+            found = self.self_loaded(call, cwd, loading)
+            whole = digest("\0".join(file.digest for file in found.files))
+            return ContextReply(None, "", loaded_files(found.files), skipped_files(found.skipped), None, whole)
         if request.dry_run:
             cwd = Path(directory_in_hand(self.shared.store, call.home, request.session_id, request.cwd) or cwd)
         max_chars = _max_chars(request, call)
@@ -139,10 +147,40 @@ class ContextService(ScanningService):
             self._record("context_note", call, cwd, changed, skipped, session_id=request.session_id)
         return ChangesReply(text, loaded_files(changed), skipped_files(skipped), after.notes)
 
-    def standing_texts(self, call: Call, folders: Sequence[Path]) -> dict[str, str]:
-        """By path, SOUL.md and the files with which a session in one of the folders starts."""
-        files = [file for folder in folders for file in self._cache.context(ContextKey(folder), call).files]
-        return {path_text(file.path): file.text for file in (*files, *self._cache.soul(call, None).files)}
+    def standing_texts(self, call: Call, host: Host, folders: Sequence[Path]) -> dict[str, str]:
+        """By path, the files with which a session in one of the folders starts."""
+        keys = [ContextKey(folder, loading=host.loading(folder)) for folder in folders]
+        files = [file for key in keys for file in self._cache.context(key, call).files]
+        soul = () if host.loading(host.home) else self._cache.soul(call, None).files
+        return {path_text(file.path): file.text for file in (*files, *soul)}
+
+    def self_loaded(self, call: Call, cwd: Path, loading: Loading) -> Context:
+        return self._cache.context(ContextKey(cwd, loading=loading), call)
+
+    def self_loaded_after(
+        self, call: Call, cwd: Path, loading: Loading, touched: Sequence[Path]
+    ) -> tuple[ServedFile, ...]:
+        project = self._cache.project(ContextKey(cwd), call.revision, Disk())
+        return discover_self_loaded(project, loading, touched).files if touched else ()
+
+    def touched(self, call: Call, shell: Path, arguments: Mapping[str, str]) -> list[Path]:
+        """A patch may come as a command."""
+        project = self._cache.project(ContextKey(shell), call.revision, Disk())
+        is_patch = arguments.get("command", "").startswith("*** Begin Patch")
+        return touches(project, {"patch": arguments["command"]} if is_patch else arguments, shell, None, None).paths
+
+    def hints_for(
+        self, call: Call, cwd: Path, touched: list[Path], have: Mapping[Path, str], max_chars: int
+    ) -> tuple[ServedFile, ...]:
+        """For a session that keeps its own record."""
+        settings = call.revision.config.section(ContextSettings)
+        limit = min(settings.hint_max_chars, max_chars)
+        settings = replace(settings, max_chars=limit, hint_max_chars=limit)
+        project = open_project(cwd, Disk(), self.verdicts, call.revision, settings)
+        return find_hints(_ownership(project, call), touched, have).files
+
+    def follow(self, cwd: Path, host: Host) -> None:
+        self._cache.follow(ContextKey(cwd, loading=host.loading(cwd)))
 
     def projects(self, call: Call) -> list[Path]:
         return self._cache.directories(call)

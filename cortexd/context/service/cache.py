@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from cortexd.context.discovery import DEFAULT_SOUL, Context, Soul, discover
 from cortexd.context.files import ServedFile
 from cortexd.context.project import Project
+from cortexd.context.self_loaded import discover_self_loaded
 from cortexd.context.service.projects import folders_matching, listed_projects, open_project, open_soul, raise_limit
 from cortexd.context.settings import AgentsMode, ContextSettings
 from cortexd.core.config import Revision
@@ -22,6 +23,7 @@ from cortexd.core.freshness import Disk
 from cortexd.core.health import Concern
 from cortexd.core.journal import Journal
 from cortexd.core.precomputed import Precomputed
+from cortexd.hosts.formats import Loading
 from cortexd.hosts.hermes.home import SOUL_NAME
 from cortexd.scan.service.verdicts import Verdicts, announce_verdict
 from cortexd.scan.verdict import Verdict
@@ -73,6 +75,8 @@ class ContextKey:
     directory: Path
     agents_md: AgentsMode | None = None
     max_chars: int | None = None
+    loading: Loading | None = None
+    """For an agent that loads its files by itself."""
 
 
 class ContextCache:
@@ -130,7 +134,8 @@ class ContextCache:
         return [*self._souls.disks(), *self._contexts.disks()]
 
     def _discover(self, key: ContextKey, revision: Revision, disk: Disk) -> Context:
-        return discover(self.project(key, revision, disk))
+        project = self.project(key, revision, disk)
+        return discover_self_loaded(project, key.loading) if key.loading else discover(project)
 
     def _load_soul(self, key: ContextKey, revision: Revision, disk: Disk) -> Soul:
         return open_soul(key.directory, disk, self._verdicts, revision, key.max_chars)

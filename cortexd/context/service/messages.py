@@ -9,6 +9,7 @@ from cortexd.context.files import ServedFile, SkipCause, Skipped
 from cortexd.context.kinds import ContextKind
 from cortexd.context.settings import AgentsMode, MaxChars
 from cortexd.core.dispatch import PathText, Request, SessionId
+from cortexd.hosts.agents import Agent
 from cortexd.scan.verdict import Finding, Verdict
 from cortexd.text.paths import path_text
 
@@ -22,6 +23,9 @@ class ContextRequest(Request, frozen=True):
     session_id: SessionId | None = None
     dry_run: bool = False
     """Only look: nothing is written or remembered, and the limits are those that the plugin would ask for."""
+    agent: Agent = Agent.HERMES
+    """Another agent loads its files by itself, so the reply only describes them, and has no `prompt`."""
+    agent_home: PathText | None = None
 
 
 class HintsRequest(Request, frozen=True):

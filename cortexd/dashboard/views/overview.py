@@ -78,8 +78,8 @@ def _memory(source: DataSource, values: _Values) -> Iterator[Alert]:
     for file in memory.files:
         if file.notice:
             yield Alert(Tone.WARN, "Memory", file.file, file.notice, f"memory#{file.file}")
-        elif file.chars >= NEARLY_FULL * file.limit:
-            title = f"{file.file} is {file.chars / file.limit:.0%} full"
+        elif file.share >= NEARLY_FULL:
+            title = f"{file.file} is {file.share:.0%} full"
             yield Alert(Tone.WARN, "Memory", title, "Hermes refuses an entry that does not fit", f"memory#{file.file}")
     for loss in memory.losses:
         yield Alert(Tone.BAD, "Memory", loss.summary, "cortexd memory restore brings them back", "memory#removed")

@@ -32,20 +32,15 @@ _FIXES: dict[str, str] = {
 }
 
 
-def check_hermes(profiles: list[Profile], socket: Path) -> Iterator[DoctorCheck]:
-    for profile in profiles:
-        yield from _check_plugin(profile, socket)
-    routes = {profile: _ModelRoute(profile.home) for profile in profiles if profile.home.is_dir()}
-    models = [route.model for route in routes.values() if route.is_openrouter and route.model]
-    gets_effort = _openrouter_gets_effort(models)
-    for profile, route in routes.items():
-        reason = route.why_effort_is_ignored(gets_effort)
-        name = f"model {profile.name}".strip()
-        yield (
-            warned(name, reason, _NO_EFFORT_FIX)
-            if reason
-            else passed(name, f"{route.model or 'the default'} is not known to ignore effort")
-        )
+def check_hermes(profile: Profile, socket: Path) -> Iterator[DoctorCheck]:
+    yield from _check_plugin(profile, socket)
+    if profile.home.is_dir():
+        route, name = _ModelRoute(profile.home), f"model {profile.name}".strip()
+        gets_effort = _openrouter_gets_effort([route.model] if route.is_openrouter and route.model else [])
+        if reason := route.why_effort_is_ignored(gets_effort):
+            yield warned(name, reason, _NO_EFFORT_FIX)
+        else:
+            yield passed(name, f"{route.model or 'the default'} is not known to ignore effort")
 
 
 class _ModelRoute:

@@ -27,17 +27,17 @@ def skills_folder(home: Path) -> Path:
     return home / "skills"
 
 
-def reference_folders(home: Path) -> list[Path]:
-    """What a relative path in a memory entry may start from, the home first."""
-    return [home, memories_folder(home), home / "scripts"]
-
-
 def profiles_in(home: Path) -> list[Path]:
     return sorted(home.glob("profiles/*"))
 
 
 def is_profile(home: Path) -> bool:
     return home.parent.name == "profiles"
+
+
+def profile_option(home: Path) -> str:
+    """The flag that selects it, for both cortexd and Hermes."""
+    return f" --profile {home.name}" if is_profile(home) else ""
 
 
 def default_home_of(home: Path) -> Path:

@@ -14,7 +14,7 @@ from cortexd.core.files import read_bytes, read_text, write_atomically
 from cortexd.core.steps import Step
 from cortexd.errors import BadInputError, MissingError, UnreadableError
 from cortexd.hosts.hermes import plugin_list
-from cortexd.hosts.hermes.home import CONFIG_NAME, is_profile, profiles_in
+from cortexd.hosts.hermes.home import CONFIG_NAME, is_profile, profile_option, profiles_in
 from cortexd.hosts.hermes.plugin.link import INSTALL_RECORD
 
 PLUGIN_NAME = "cortexd"
@@ -43,8 +43,7 @@ class Profile:
 
     @property
     def option(self) -> str:
-        """The flag that selects this profile, for both cortexd and Hermes."""
-        return f" --profile {self.name}" if self.name else ""
+        return profile_option(self.home)
 
     def has_plugin(self) -> bool:
         return (self.folder / _MANIFEST).exists()

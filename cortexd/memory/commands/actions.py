@@ -13,16 +13,17 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from cortexd.cli.arguments import piped_text
+from cortexd.cli.arguments import agent_home, agent_of, piped_text
 from cortexd.cli.asking import local_engine
 from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, confirm, say, say_json, say_table, short_path
 from cortexd.core.files import read_text
 from cortexd.erasure.purging import Purger, backed_up_only
 from cortexd.errors import BadInputError
-from cortexd.hosts.hermes.home import ENV_NAME
+from cortexd.hosts.registry import host_for
 from cortexd.memory import changes
 from cortexd.memory.changes import Change
-from cortexd.memory.commands.memory import next_steps
+from cortexd.memory.claims import CatalogKind
+from cortexd.memory.commands.memory import addressed, next_steps
 from cortexd.memory.ledger import ChangeCause, LedgerRecord
 from cortexd.memory.service import MemoryService, plans
 from cortexd.memory.service.editing import Editor
@@ -34,7 +35,7 @@ from cortexd.text.wording import count
 
 _BEYOND_A_PURGE = """\
 cortexd cannot reach these:
-  Hermes's own history and logs, and the prompt of a session that is still running
+  The agent's own history and logs, and the prompt of a session that is still running
   The system journal or a --log-file, in which cortexd 0.1.0 quoted entries
   Wiki pages, skills, your own backups, and messages that say the same in other words
 If it was a secret, change it."""
@@ -54,7 +55,7 @@ def _fix(args: Namespace) -> int:
     for entry_id, objection in plan.left.items():
         say(BAD, f" {entry_id}  ", Style.BOLD(objection))
         _say_difference(*[changes.find(survey.after.records, entry_id).text] * 2)
-        say(f"    No correction is sure to be true. {next_steps(entry_id)}")
+        say(f"    No correction is sure to be true. {addressed(args, next_steps(entry_id))}")
         say()
     accepted = []
     for change in plan.changes:
@@ -64,7 +65,7 @@ def _fix(args: Namespace) -> int:
             accepted.append(change)
         say()
     if accepted:
-        _apply(editor, replace(plan, changes=accepted))
+        _apply(args, editor, replace(plan, changes=accepted))
     elif plan.changes:
         say("Nothing was changed.", "" if sys.stdin.isatty() else " Add --yes to apply the corrections.")
     return int(bool(plan.left) or len(accepted) < len(plan.changes))
@@ -78,25 +79,30 @@ def _tidy(args: Namespace) -> int:
     room = plan.room_gained(survey)
     if args.json:
         backups = plan.apply(editor) if args.yes else []
-        gained = {file: before - after for file, (before, after) in room.items()}
+        gained = {file: before.chars - after.chars for file, (before, after) in room.items()}
         more = {"applied": args.yes, "reasons": plan.reasons, "room_gained": gained, "secrets": list(plan.left)}
         say_json(_as_json(plan.changes, backups) | more)
         return 0
-    total = sum(before - after for before, after in room.values())
+    total = sum(before.chars - after.chars for before, after in room.values())
     found = f"{count(len(plan.changes), 'entry', 'entries')} can go to the archive, which frees {total:,} characters"
     say(Style.BOLD(found if plan.changes else "Nothing is expired, finished, repeated or long false"))
     say()
     say_table((one.id, preview(one.old or "", 60), Style.DIM(plan.reasons[one.id])) for one in plan.changes)
     for file, (before, after) in room.items():
-        limit = survey.config.memory_limits[file]
-        say(f"  {file} would go from {before / limit:.0%} to {after / limit:.0%} full.")
+        say(f"  {file} would go from {before.share:.0%} to {after.share:.0%} full.")
     for entry_id, why in plan.left.items():
-        say(DOUBTFUL, f" {entry_id}: {why}. It belongs in {short_path(editor.call.home / ENV_NAME)}.")
-        say(f"    Put it there, run `cortexd memory forget --purge {entry_id}`, and keep only its name in memory.")
+        own = editor.folder.catalogs().get(CatalogKind.ENV)
+        say(DOUBTFUL, f" {entry_id}: {why}. It belongs in {short_path(own[0]) if own else 'the environment'}.")
+        say(
+            addressed(
+                args,
+                f"    Put it there, run `cortexd memory forget --purge {entry_id}`, and keep only its name in memory.",
+            )
+        )
     if not plan.changes:
-        say("`cortexd memory tidy ID` moves any entry to the archive, where the agent still finds it.")
+        say(addressed(args, "`cortexd memory tidy ID` moves any entry to the archive, where the agent still finds it."))
     elif args.yes or confirm("Move them?"):
-        _apply(editor, plan)
+        _apply(args, editor, plan)
     else:
         say("Nothing was changed.", "" if sys.stdin.isatty() else " Add --yes to move them.")
     return 0
@@ -143,7 +149,12 @@ def _restore(args: Namespace) -> int:
     if args.json:
         say_json({"dismissed": len(survey.after.losses)})
     else:
-        say(GOOD, " No entry was restored, and the warning is gone. `cortexd memory history` still has them.")
+        say(
+            GOOD,
+            addressed(
+                args, " No entry was restored, and the warning is gone. `cortexd memory history` still has them."
+            ),
+        )
     return 0
 
 
@@ -159,7 +170,10 @@ def _purge(args: Namespace) -> int:
         for path in paths:
             say(Style.DIM(f"  {verb} {short_path(path)}"))
     for other in done.other_entries:
-        say(DOUBTFUL, f" Entry {other} has some of the same words; see `cortexd memory history {other}`")
+        say(
+            DOUBTFUL,
+            addressed(args, f" Entry {other} has some of the same words; see `cortexd memory history {other}`"),
+        )
     for path in done.other_files:
         say(DOUBTFUL, f" {short_path(path)} quotes it, and was left because cortexd did not write that text")
     say()
@@ -197,7 +211,7 @@ def _history(args: Namespace) -> int:
         )
         say()
     say(
-        "`cortexd memory undo ID [--to N]` brings a wording back."
+        addressed(args, "`cortexd memory undo ID [--to N]` brings a wording back.")
         if shown
         else "No entry has been reworded or removed."
     )
@@ -218,7 +232,9 @@ ACTIONS: dict[str, Callable[[Namespace], int]] = {
 
 def _editor(args: Namespace) -> Editor:
     engine = local_engine(args)
-    return engine.service(MemoryService).editor(engine.call())
+    return engine.service(MemoryService).editor(
+        engine.call(), host_for(agent_of(args), agent_home(args)).memory(Path.cwd())
+    )
 
 
 def _in_text_editor(text: str) -> str:
@@ -244,12 +260,12 @@ def _show_and_apply(args: Namespace, editor: Editor, plan: Plan) -> int:
         say(Style.BOLD(change.id), f"  {change.file}")
         _say_difference(change.old, change.new)
     say()
-    _say_done(plan, backups)
+    _say_done(args, plan, backups)
     return 0
 
 
-def _apply(editor: Editor, plan: Plan) -> None:
-    _say_done(plan, plan.apply(editor))
+def _apply(args: Namespace, editor: Editor, plan: Plan) -> None:
+    _say_done(args, plan, plan.apply(editor))
 
 
 def _say_difference(old: str | None, new: str | None) -> None:
@@ -259,9 +275,9 @@ def _say_difference(old: str | None, new: str | None) -> None:
             say("  ", style(line))
 
 
-def _say_done(plan: Plan, backups: Sequence[Path]) -> None:
+def _say_done(args: Namespace, plan: Plan, backups: Sequence[Path]) -> None:
     way_back = "" if plan.cause in (ChangeCause.UNDO, ChangeCause.RESTORE) else " `cortexd memory undo` takes it back."
-    say(GOOD, f" {plan.outcome}", way_back)
+    say(GOOD, f" {plan.outcome}", addressed(args, way_back))
     for backup in backups:
         say(Style.DIM(f"  The file as it was: {short_path(str(backup))}"))
 

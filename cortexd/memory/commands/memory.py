@@ -1,11 +1,16 @@
-"""`cortexd memory`: what Hermes remembers, and whether it is still true."""
+"""`cortexd memory`: what an agent remembers, and whether it is still true."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from pathlib import Path
 
+from cortexd.cli.arguments import add_agent, agent_home, agent_of
 from cortexd.cli.asking import ask
 from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, say, say_json, say_table, short_path
 from cortexd.client import Json
+from cortexd.errors import BadInputError
+from cortexd.hosts.agents import Agent
 from cortexd.text.wording import clipped, count
 
 _WIDTH = 56
@@ -40,20 +45,29 @@ def add_arguments(parser: ArgumentParser) -> None:
     undo = actions.add_parser("undo", help="take back what you last asked for, or any last change to one entry")
     undo.add_argument("id", metavar="ID", nargs="?")
     undo.add_argument("--to", metavar="N", type=int, help="go back to this version of the entry's history")
+    for one in (parser, *actions.choices.values()):
+        add_agent(one, "whose memory; Claude Code's is that of the project you are in")
 
 
 def run(args: Namespace) -> int:
     if args.action not in (None, "archive"):
         from cortexd.memory.commands import actions
 
-        return actions.ACTIONS[args.action](args)
-    reply = ask(args, "/v1/memory", staleness=not args.action)
+        try:
+            return actions.ACTIONS[args.action](args)
+        except BadInputError as error:
+            raise BadInputError(addressed(args, str(error))) from error
+    # Hermes's memory is judged where its plugin last was.
+    where = {} if agent_of(args) is Agent.HERMES else {"cwd": Path.cwd(), "search_path": os.environ.get("PATH")}
+    reply = ask(
+        args, "/v1/memory", staleness=not args.action, agent=agent_of(args), agent_home=agent_home(args), **where
+    )
     if args.json:
         say_json({"archived": reply["archived"]} if args.action else reply)
     elif args.action:
-        _show_archive(reply)
+        _show_archive(args, reply)
     else:
-        _show(reply)
+        _show(args, reply)
     return int(not args.action and any(entry["status"] == "contradicted" for entry in reply["entries"]))
 
 
@@ -64,7 +78,14 @@ def next_steps(entry_id: str) -> str:
     )
 
 
-def _show(reply: Json) -> None:
+def addressed(args: Namespace, advice: str) -> str:
+    """With the option that selects this memory in each command."""
+    option = f" --profile {args.profile}" if args.profile else ""
+    option = option if agent_of(args) is Agent.HERMES else f" --agent {agent_of(args)}"
+    return advice.replace("`cortexd memory", f"`cortexd memory{option}")
+
+
+def _show(args: Namespace, reply: Json) -> None:
     entries = sorted(reply["entries"], key=lambda entry: _ORDER.index(entry["status"]))
     false = [entry for entry in entries if entry["status"] == "contradicted"]
     say(Style.BOLD(_headline(entries, len(false))))
@@ -74,7 +95,12 @@ def _show(reply: Json) -> None:
     say()
     say_table(map(_fullness, reply["files"]))
     if reply["archived"]:
-        say(f"  The archive has {count(len(reply['archived']), 'entry', 'entries')}; see `cortexd memory archive`.")
+        say(
+            addressed(
+                args,
+                f"  The archive has {count(len(reply['archived']), 'entry', 'entries')}; see `cortexd memory archive`.",
+            )
+        )
     remarks = [f"{short_path(stale['path'])}: {stale['message']}" for stale in reply["stale"]] + reply["notices"]
     if remarks:
         say()
@@ -83,7 +109,7 @@ def _show(reply: Json) -> None:
     if advice := list(_advice(reply, false)):
         say()
     for line in advice:
-        say(line)
+        say(addressed(args, line))
 
 
 def _advice(reply: Json, false: list[Json]) -> Iterator[str]:
@@ -94,12 +120,12 @@ def _advice(reply: Json, false: list[Json]) -> Iterator[str]:
         yield "Run `cortexd memory fix` to review corrections."
     if unmended := [entry["id"] for entry in false if not entry["correction"]]:
         yield next_steps(unmended[0] if len(unmended) == 1 else "ID")
-    is_full = any(file["chars"] >= _NEARLY_FULL * file["limit"] for file in reply["files"])
+    is_full = any(file["share"] >= _NEARLY_FULL for file in reply["files"])
     if is_full or any(entry["tidy"] for entry in reply["entries"]):
         yield "Run `cortexd memory tidy` to see what can go."
 
 
-def _show_archive(reply: Json) -> None:
+def _show_archive(args: Namespace, reply: Json) -> None:
     say(Style.BOLD(f"The archive has {count(len(reply['archived']), 'entry', 'entries')}"))
     for notice in reply["notices"]:
         say("  ", DOUBTFUL, f" {notice}")
@@ -107,7 +133,7 @@ def _show_archive(reply: Json) -> None:
         say()
         say_table(row for entry in reply["archived"] for row in _rows(entry))
         say()
-        say("Run `cortexd memory restore ID` to move one back into memory.")
+        say(addressed(args, "Run `cortexd memory restore ID` to move one back into memory."))
 
 
 def _headline(entries: list[Json], false: int) -> str:
@@ -139,7 +165,7 @@ def _rows(entry: Json) -> Iterator[tuple[object, ...]]:
 
 
 def _fullness(file: Json) -> tuple[object, ...]:
-    share = file["chars"] / file["limit"]
+    share = file["share"]
     size = f"{share:.0%} full ({file['chars']:,} of {file['limit']:,} characters)"
     return (
         short_path(file["path"]),

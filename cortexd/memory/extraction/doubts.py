@@ -6,6 +6,7 @@ so the rules ask for a plain shape: wording that nobody foresaw gives a miss, an
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from cortexd.memory.claims import (
     Claim,
@@ -334,6 +335,7 @@ DOUBTS = (
 )
 
 
+@lru_cache(maxsize=4_096)
 def weighed(note: Note, mention: Mention) -> Mention:
     """With the first veto that applies, and no longer plain if there is any doubt."""
     words, claim = note.around(mention.span), mention.claim

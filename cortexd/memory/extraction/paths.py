@@ -41,6 +41,7 @@ _SEGMENT = rf"(?:{_LETTER}|[.@+-])++|(?<=/)[{UNSPACED}]++(?=/)"
 _RELATIVE = re.compile(rf"(?<![<>{{}}*$%/\\.@+-])(?<!{_LETTER})(?:{_SEGMENT})(?:/(?:{_SEGMENT}))*+/?")
 _UNSPACED_RUN = re.compile(rf"[{UNSPACED}]{{1,8}}")
 _WORDS_BEFORE = re.compile(rf"(?<!{_LETTER})(?:{_LETTER}+ ){{1,3}}$")
+_LINK_AT_START = re.compile(r"^[-*+ ]*\[[^\]\n]*\]\(<?\Z", re.MULTILINE)
 _MARKDOWN_LINK = re.compile(r"\]\(<?([^()<>#:\n]{1,300}?)(?:#[^()\s]*)?>?(?: \"[^\"\n]*\")?\)")
 
 
@@ -93,6 +94,11 @@ def find_relative(note: Note, folders: Sequence[str]) -> Iterator[Mention]:
                 incidental=not _FILE_NAME.search(written),
                 transient=bool(_TRANSIENT.search(written)),
             )
+
+
+def is_index_line(note: Note, mention: Mention) -> bool:
+    """A link that starts its line is there to be followed, whatever its title and summary say."""
+    return bool(_LINK_AT_START.search(note.text, 0, mention.span[0]))
 
 
 def absolute(written: str) -> str:

@@ -13,7 +13,7 @@ from cortexd.memory.claims import CatalogKey, CatalogKind, Lookup, Mention, Path
 from cortexd.memory.extraction import distinct, mentions
 from cortexd.memory.extraction.doubts import weighed
 from cortexd.memory.extraction.note import MAX_CANDIDATES, Note, note_of
-from cortexd.memory.extraction.paths import find_relative, is_file_name, is_settings_file
+from cortexd.memory.extraction.paths import find_relative, is_file_name, is_index_line, is_settings_file
 from cortexd.memory.linking.absences import missing_from_file, missing_from_lists
 from cortexd.memory.linking.machine import programs_in, repository_parts_in
 from cortexd.memory.linking.things import is_called_by_kind, things_in
@@ -29,18 +29,23 @@ _MAX_PLACES = 4
 
 
 def named_in(
-    text: str, seen: Mapping[Lookup, Observation], home: str, folders: Sequence[str], salt: str
-) -> tuple[tuple[Mention, ...], list[CatalogKey]]:
-    """The entry's mentions as far as `seen` shows them, and the catalogs that bear on it.
+    text: str, seen: Mapping[Lookup, Observation], home: str, folders: Sequence[str], project: str | None, salt: str
+) -> tuple[tuple[Mention, ...], list[Lookup]]:
+    """The entry's mentions as far as `seen` shows them, and the other lookups that bear on it.
 
     `folders` are the agent's own, from which a relative path may start. `salt` is for the hashes of secrets.
     """
     note, stated = note_of(text, home), mentions(text, home)
     standing = _matches(note, STANDING, seen, salt)
     bases = [*_folders_named(stated, seen), *_skill_folders(standing, seen), *folders, "~"]
-    relative = [weighed(note, _placed(one, stated, seen)) for one in find_relative(note, list(dict.fromkeys(bases)))]
+    relative, tops = [], []
+    for mention in _relative_paths(note, tuple(dict.fromkeys(bases))):
+        tops += [top] if (top := _top_folder(mention, stated, project, seen)) else []
+        mention = replace(mention, plain=True) if top and found_path(top, seen.get(top)) else mention
+        relative.append(mention if is_index_line(note, mention) else weighed(note, mention))
     # The agent's home may be a repository, to which it backs itself up.
     catalogs = [*_catalogs_named([*stated, *relative], seen), CatalogKey(CatalogKind.REPOSITORY, folders[0])]
+    catalogs += [CatalogKey(CatalogKind.PROJECT, project)] if project else []
     found = _without_namesakes(note, [*_matches(note, catalogs, seen, salt), *standing])
     absent = [*missing_from_lists(note, found), *_missing_variables(note, [*stated, *relative], seen)]
     found += [weighed(note, one) for one in absent if not any(one.span == other.span for other in found)]
@@ -50,12 +55,17 @@ def named_in(
         one for one in stated if not (isinstance(one.claim, ThingClaim) and (one.span, one.claim.kind) in places)
     )
     found = [one for one in found if not any(_states(other, one) for other in stated)]
-    return distinct(sorted([*stated, *relative, *found], key=lambda one: one.span)), [*STANDING, *catalogs]
+    return distinct(sorted([*stated, *relative, *found], key=lambda one: one.span)), [*STANDING, *catalogs, *tops]
 
 
 def found_path(claim: PathClaim, seen: Observation | None) -> str | None:
     """The reading that exists."""
     return (claim.path, *claim.other_readings)[seen.reading] if isinstance(seen, PathState) and seen.exists else None
+
+
+@lru_cache(maxsize=1_024)
+def _relative_paths(note: Note, bases: tuple[str, ...]) -> tuple[Mention, ...]:
+    return tuple(find_relative(note, bases))
 
 
 def _matches(note: Note, keys: Sequence[CatalogKey], seen: Mapping[Lookup, Observation], salt: str) -> list[Mention]:
@@ -90,11 +100,14 @@ def _folders_named(found: Sequence[Mention], seen: Mapping[Lookup, Observation])
     return list(dict.fromkeys(folders))[:_MAX_PLACES]
 
 
-def _placed(mention: Mention, stated: Sequence[Mention], seen: Mapping[Lookup, Observation]) -> Mention:
-    """`docs/api.md` plainly starts from the one folder that the entry names, if that is here."""
-    written, named = getattr(mention.claim, "relative", ""), list(_paths(stated, seen))
-    has_one_folder = len(named) == 1 and named[0][1] and not is_file_name(named[0][0])
-    return replace(mention, plain=True) if has_one_folder and "/" in written and is_file_name(written) else mention
+def _top_folder(
+    mention: Mention, stated: Sequence[Mention], project: str | None, seen: Mapping[Lookup, Observation]
+) -> PathClaim | None:
+    """`docs/api.md` plainly starts from the one folder that the entry is about, if that has a `docs`."""
+    written = getattr(mention.claim, "relative", "").removeprefix("./")
+    named = [path for path, _ in _paths(stated, seen)] or ([project] if project else [])
+    is_certain = "/" in written and is_file_name(written) and len(named) == 1
+    return PathClaim(f"{named[0]}/{written.partition('/')[0]}") if is_certain else None
 
 
 def _skill_folders(found: Sequence[Mention], seen: Mapping[Lookup, Observation]) -> list[str]:

@@ -14,10 +14,11 @@ from cortexd.context.store import directory_in_hand
 from cortexd.core.dispatch import Call, Shared, absolute_path, operation
 from cortexd.core.freshness import Disk
 from cortexd.core.locks import Locks
-from cortexd.errors import BadInputError
+from cortexd.hosts.agents import Agent
+from cortexd.hosts.formats import ARCHIVE, Room
 from cortexd.hosts.hermes.home import require_home
-from cortexd.hosts.hermes.memories import memory_path
-from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile, render
+from cortexd.hosts.protocol import MemoryFolder
+from cortexd.hosts.registry import host_for, requested_host
 from cortexd.memory import notes, refusals, report
 from cortexd.memory.assessment import Assessment
 from cortexd.memory.extraction.note import MAX_CHARS
@@ -52,7 +53,7 @@ from cortexd.scan.verdict import Scan, Verdict
 from cortexd.text.paths import path_text
 from cortexd.text.wording import count
 
-MAX_WATCHED_HOMES = 16
+MAX_WATCHED = 16
 _TIMER_BUDGET = 0.005
 """Seconds of CPU for each tick of the timer, on average."""
 
@@ -65,59 +66,60 @@ class MemoryService(ScanningService):
         self._context, self._is_chatter = context, is_chatter
         self._surveying = Locks()
         self._lock = threading.Lock()
-        self._watches: LRUCache[Path, Watch] = LRUCache(MAX_WATCHED_HOMES)
+        self._watches: LRUCache[MemoryFolder, Watch] = LRUCache(MAX_WATCHED)
+        self._to_follow: list[MemoryFolder] = []
         self._pending = PendingChanges()
 
     @operation("/v1/memory")
     def memory(self, request: MemoryRequest, call: Call) -> MemoryReply:
         """Each memory entry, checked against the machine as it is now."""
-        found = self.survey(call, _surroundings(request), with_archive=True)
+        surroundings = _surroundings(request)
+        host = requested_host(request.agent, request.agent_home, call)
+        folder = host.memory(Path(request.cwd) if request.cwd else None)
+        found = self.survey(call, folder, surroundings, with_archive=True)
         return MemoryReply(
             entries=self.entries(call, found),
-            files=tuple(_fullness(found, call.home, file) for file in LOADED_FILES),
-            stale=stale_sources(call.home, found.machine) if request.staleness else None,
+            files=tuple(_fullness(found, file, room) for file, room in found.files.rooms().items()),
+            stale=stale_sources(host.home, found.machine) if request.staleness else None,
             archived=report.entries(found.archived, {}, partial(self._scan, call), found.at),
             losses=found.after.losses,
-            notices=tuple(map(path_text, found.notices)),
+            notices=tuple(map(path_text, found.notices())),
         )
 
     @operation("/v1/memory/notes")
     def notes(self, request: NotesRequest, call: Call) -> NotesReply:
         """What the agent should be told of its memory, with a message or a tool call."""
-        with self._lock:
-            watch = self._watches.get(call.home)
-        if request.arguments and watch and not notes.names_a_link(watch.survey.assessments, request.arguments):
+        folder = _own(call)
+        if request.arguments and not self.may_bear_on(folder, request.arguments):
             return NotesReply((), ())
-        found = self.survey(call, _surroundings(request))
-        teller = Teller(self.shared.store, found, request.memories, request.session_id, partial(self._is_clean, call))
+        teller = self.teller(
+            call, self.survey(call, folder, _surroundings(request)), request.session_id, request.memories
+        )
         if request.arguments:
             return NotesReply(teller.for_call(request.arguments), ())
-        return NotesReply(teller.for_message(request.message, self._is_chatter), found.after.losses)
+        return NotesReply(teller.for_message(request.message, may_remind=True), teller.survey.after.losses)
 
     @operation("/v1/memory/archive")
     def archive(self, request: ArchiveRequest, call: Call) -> ArchiveReply:
         """Keep the facts that a full memory refused in one turn, unless a retry saved them."""
-        if any(write.file is MemoryFile.ARCHIVE for write in request.writes):
-            raise BadInputError(f"file must be one of {', '.join(LOADED_FILES)}")
         require_home(call.home)
-        contents = read_files(self.shared.store, call.home).contents
+        folder = _own(call)
+        contents = read_files(self.shared.store, folder).contents
         lost = refusals.lost(request.writes, [text for one in contents.values() for text in one.entries or ()])
         self.editor(call).archive([(write.text, write.file, "it was full") for write in lost])
         if lost:
             message = f"archived {count(len(lost), 'write')} that a full memory refused"
-            self.shared.journal.decision(
-                "memory", message, call.revision.number, path=memory_path(call.home, MemoryFile.ARCHIVE)
-            )
-            self.survey(call)
+            self.shared.journal.decision("memory", message, call.revision.number, path=folder.path / ARCHIVE)
+            self.survey(call, folder)
         return ArchiveReply(tuple(write.file for write in lost))
 
     @operation("/v1/memory/command")
     def command(self, request: MemoryCommandRequest, call: Call) -> MemoryCommandReply:
         """Run a subcommand of /cortex memory, and give its answer as text."""
-        found = self.survey(call, _surroundings(request), with_archive=True)
+        found = self.survey(call, _own(call), _surroundings(request), with_archive=True)
         entries, is_clean = partial(self.entries, call, found), partial(self._is_clean, call)
         chat = (call.home, request.chat)
-        command = ChatCommand(self.editor(call), found, entries, is_clean, found.config.memories, self._pending, chat)
+        command = ChatCommand(self.editor(call), found, entries, is_clean, self._pending, chat)
         return MemoryCommandReply(command.run(request.args))
 
     @operation("/v1/checkpoint")
@@ -136,53 +138,83 @@ class MemoryService(ScanningService):
             self.shared.journal.record("memory", f"a checkpoint was saved as {path}", path=path)
         return CheckpointReply(path_text(path), path_text(recovery_path(call.home)))
 
-    def survey(self, call: Call, surroundings: AgentEnvironment | None = None, *, with_archive: bool = False) -> Survey:
-        """One at a time for each home, so that each change is announced once and in order."""
-        with self._surveying[call.home]:
+    def survey(
+        self,
+        call: Call,
+        folder: MemoryFolder,
+        surroundings: AgentEnvironment | None = None,
+        *,
+        with_archive: bool = False,
+    ) -> Survey:
+        """One at a time for each memory, so that each change is announced once and in order."""
+        with self._surveying[folder.key]:
             with self._lock:
-                previous = self._watches.get(call.home)
+                previous = self._watches.get(folder)
             last = previous.survey if previous else None
-            found = survey(self.shared.store, call.home, surroundings, last, with_archive=with_archive)
-            report_health(self.shared, call.home, found)
-            if previous and (previous.survey.assessments, found.before) == (found.assessments, found.after):
+            found = survey(self.shared.store, folder, surroundings, last, with_archive=with_archive)
+            report_health(self.shared, found)
+            is_same = last and (last.assessments, last.files.layout) == (found.assessments, found.files.layout)
+            if previous and is_same and found.before == found.after:
                 previous.survey = found
                 return found
             watch = Watch(found, previous)
             with self._lock:
-                followed = set(self._watches)
-                self._watches[call.home] = watch
-                dropped = followed - set(self._watches)
-            for home in dropped:
-                report_health(self.shared, home, None)
+                followed = dict(self._watches)
+                self._watches[folder] = watch
+                dropped = [one for other, one in followed.items() if other not in self._watches]
+            for one in dropped:
+                report_health(self.shared, one.survey, is_followed=False)
             if previous is None or previous.disk.directories != watch.disk.directories:
                 self.shared.rewatch.set()
             announce(self.shared, call, found, is_first=previous is None)
         return found
 
+    def may_bear_on(self, folder: MemoryFolder, arguments: str) -> bool:
+        """False if a tool call names nothing that is linked, and so needs no survey."""
+        with self._lock:
+            watch = self._watches.get(folder)
+        return not watch or notes.names_a_link(watch.survey.assessments, arguments)
+
+    def teller(
+        self, call: Call, found: Survey, session_id: str | None = None, memories: Sequence[str] | None = None
+    ) -> Teller:
+        seen = found.files.layout.in_use if memories is None else memories
+        return Teller(self.shared.store, found, seen, session_id, partial(self._is_clean, call), self._is_chatter)
+
     def entries(self, call: Call, found: Survey, cwd: Path | None = None) -> tuple[report.Entry, ...]:
         """`cwd` is a project whose context files count as loaded, besides the agent's own."""
-        project = found.after.surroundings.project
-        folders = [folder for folder in (Path(project) if project else None, cwd) if folder and folder.is_dir()]
-        standing = self._context.standing_texts(call, folders) if found.assessments else {}
-        return report.entries(found.assessments, standing, partial(self._scan, call), found.at)
+        folder, project = found.folder, found.after.surroundings.project
+        places = [one for one in (Path(project) if project else folder.project, cwd) if one and one.is_dir()]
+        standing = self._context.standing_texts(call, folder.host, places) if found.assessments else {}
+
+        def is_pointer(record: LedgerRecord) -> bool:
+            return record.file == found.files.layout.files[0] and bool(folder.format.pointers(record.last_wording))
+
+        return report.entries(found.assessments, standing, partial(self._scan, call), found.at, is_pointer)
 
     def records(self, call: Call) -> list[LedgerRecord]:
         """The entries as they stand, the archive's included, with their dates and without any live check."""
-        files = read_files(self.shared.store, call.home)
-        return [*files.present(*MemoryFile), *files.untracked]
+        files = read_files(self.shared.store, _own(call))
+        return [*files.present(*files.contents), *files.untracked]
 
     def assess(self, call: Call, machine: Machine, records: Sequence[LedgerRecord]) -> tuple[Assessment, ...]:
         """In another caller's world. Nothing is stored."""
-        return replace(machine, agent_home=call.home).assess(records, datetime.now(UTC))[0]
+        return replace(machine, memory=_own(call)).assess(records, datetime.now(UTC))[0]
 
-    def editor(self, call: Call) -> Editor:
-        return Editor(self.shared, call)
+    def editor(self, call: Call, folder: MemoryFolder | None = None) -> Editor:
+        return Editor(self.shared, call, folder or _own(call))
+
+    def follow(self, folders: Iterable[MemoryFolder]) -> None:
+        """Have the watcher take them up."""
+        with self._lock:
+            self._to_follow += folders
 
     def refresh(self, call: Call, changed: set[Path] | None) -> None:
         with self._lock:
-            watches = {call.home: None} | dict(self._watches)
-        for home, watch in watches.items():
-            check = partial(self.survey, replace(call, home=home))
+            watches = dict.fromkeys([*self._to_follow, _own(call)]) | dict(self._watches)
+            self._to_follow = []
+        for folder, watch in watches.items():
+            check = partial(self.survey, call, folder)
             if watch and changed is None:
                 watch.tick(check, _TIMER_BUDGET / len(watches))
             elif watch is None or watch.is_touched_by(changed or set()):
@@ -199,6 +231,10 @@ class MemoryService(ScanningService):
         return self._scan(call, text).verdict is Verdict.CLEAN
 
 
+def _own(call: Call) -> MemoryFolder:
+    return host_for(Agent.HERMES, call.home).memory(None)
+
+
 def _surroundings(request: AgentsWorld) -> AgentEnvironment | None:
     """None when the request says nothing of them, so that those last given count."""
     project = str(absolute_path(request.cwd, "cwd")) if request.cwd else None
@@ -206,12 +242,13 @@ def _surroundings(request: AgentsWorld) -> AgentEnvironment | None:
     return None if given == AgentEnvironment() else given
 
 
-def _fullness(found: Survey, home: Path, file: MemoryFile) -> Fullness:
+def _fullness(found: Survey, file: str, room: Room) -> Fullness:
     contents = found.files.contents[file]
-    texts, notices = contents.entries or (), [contents.notice] if contents.notice else []
+    texts, notices = contents.entries or (), [one for one in (contents.notice, room.notice) if one]
     if len(texts) > MAX_ENTRIES:
         notices.append(f"only the first {MAX_ENTRIES} of its {len(texts)} entries are checked")
     if long := sum(len(text) > MAX_CHARS for text in texts):
         notices.append(f"only the first {MAX_CHARS:,} characters of {count(long, 'entry', 'entries')} are checked")
-    path, limit = path_text(memory_path(home, file)), found.config.memory_limits[file]
-    return Fullness(file, path, len(render(texts)), limit, "; ".join(notices) or None)
+    return Fullness(
+        file, path_text(found.folder.path / file), room.chars, room.limit, room.share, "; ".join(notices) or None
+    )

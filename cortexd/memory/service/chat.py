@@ -12,7 +12,7 @@ from pathlib import Path
 from cachetools import TTLCache
 
 from cortexd.errors import BadInputError
-from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile, render
+from cortexd.hosts.formats import ARCHIVE
 from cortexd.memory import changes
 from cortexd.memory.ledger import ChangeCause, LedgerRecord
 from cortexd.memory.report import NEARLY_FULL, Entry
@@ -58,7 +58,6 @@ class ChatCommand:
     survey: Survey
     entries: Callable[[], Sequence[Entry]]
     is_clean: Callable[[str], bool]
-    visible: Sequence[MemoryFile]
     pending: PendingChanges
     chat: tuple[Path, str]
 
@@ -68,8 +67,8 @@ class ChatCommand:
         ids = [one for one in text.replace(",", " ").split() if one not in ("--yes", "-y")]
         views: dict[str, Callable[[], Iterator[str]]] = {
             "show": self._show,
-            "list": partial(self._list, *LOADED_FILES),
-            "archive": partial(self._list, MemoryFile.ARCHIVE),
+            "list": partial(self._list, *self.survey.files.layout.files),
+            "archive": partial(self._list, ARCHIVE),
         }
         try:
             if action in views:
@@ -130,22 +129,22 @@ class ChatCommand:
         if unmended := next((one.record.id for one in false if not one.corrected), None):
             yield _next_steps(unmended)
         yield from self._room()
-        yield from (f"⚠️ {notice}" for notice in self.survey.notices)
+        yield from (f"⚠️ {notice}" for notice in self.survey.notices())
         yield f"More: `{_COMMAND} help`"
 
     def _room(self) -> Iterator[str]:
-        for file in filter(self.visible.__contains__, LOADED_FILES):
-            contents, limit = self.survey.files.contents[file], self.survey.config.memory_limits[file]
-            size = len(render(contents.entries or ()))
-            advice = f" `{_COMMAND} tidy` makes room." if size >= NEARLY_FULL * limit else ""
-            yield f"{file} is {size / limit:.0%} full ({size:,} of {limit:,} characters).{advice}"
-            yield from [f"⚠️ {file}: {contents.notice}"] * bool(contents.notice)
+        files = self.survey.files
+        for file, room in files.rooms().items():
+            if file in files.layout.in_use:
+                advice = f" `{_COMMAND} tidy` makes room." if room.share >= NEARLY_FULL else ""
+                yield f"{file} is {room.share:.0%} full ({room.chars:,} of {room.limit:,} characters).{advice}"
+                yield from (f"⚠️ {file}: {one}" for one in (files.contents[file].notice, room.notice) if one)
         for loss in self.survey.after.losses:
             yield f"⚠️ {loss.summary}. `{_COMMAND} restore` brings them back."
-        if archived := sum(entry.origin in self.visible for entry in self.survey.files.archive):
+        if archived := sum(entry.origin in self.survey.files.layout.in_use for entry in self.survey.files.archive):
             yield f"The archive has {count(archived, 'entry', 'entries')}."
 
-    def _list(self, *files: MemoryFile) -> Iterator[str]:
+    def _list(self, *files: str) -> Iterator[str]:
         records = list(filter(self._may_see, self.survey.files.present(*files)))
         most = 4 * _MAX_LISTED
         yield from (f"{one.id} {self._quoted(one.last_wording)}" for one in records[-most:])
@@ -207,14 +206,14 @@ class ChatCommand:
             )
             return
         for file, (before, after) in plan.room_gained(self.survey).items() if plan.cause is ChangeCause.TIDY else ():
-            yield f"Moving these to the archive frees {before - after:,} characters of {file}."
+            yield f"Moving these to the archive frees {before.chars - after.chars:,} characters of {file}."
         if plan.overflow:
             yield f"{len(plan.overflow)} more would not fit, and would go to the archive."
         self.pending.put(self.chat, partial(_apply, plan))
         yield f"Nothing has changed yet. Send `{_COMMAND} yes` to do this."
 
     def _may_see(self, record: LedgerRecord) -> bool:
-        return (record.origin or record.file) in self.visible
+        return (record.origin or record.file) in self.survey.files.layout.in_use
 
     def _quoted(self, text: str, chars: int = _SHORT) -> str:
         """As code, so that it cannot become a link or a mention."""

@@ -12,9 +12,10 @@ from cortexd.core.files import read_text, write_atomically
 from cortexd.errors import BadInputError, UnavailableError, UnreadableError
 from cortexd.hosts.hermes.history import History
 from cortexd.hosts.hermes.home import memories_folder, require_home
-from cortexd.hosts.hermes.memories import hermes_lock, modified_at
+from cortexd.hosts.hermes.memories import hermes_lock
 from cortexd.memory import checkpoints
 from cortexd.memory.checkpoints import Checkpoint
+from cortexd.memory.service.files import modified_at
 from cortexd.memory.service.messages import CheckpointRequest
 from cortexd.text.digest import digest
 

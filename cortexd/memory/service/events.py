@@ -3,14 +3,9 @@
 A system journal has other readers and cannot be purged, so an event names an entry by its id and never quotes it.
 """
 
-from pathlib import Path
-
 from cortexd.core.dispatch import Call, Shared
 from cortexd.core.health import Concern
 from cortexd.core.settings import Level
-from cortexd.hosts.hermes.home import is_profile
-from cortexd.hosts.hermes.memories import memory_path
-from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile, render
 from cortexd.memory.claims import Check, Claim, PathClaim, PortClaim, ProgramClaim, Status, VersionClaim
 from cortexd.memory.report import NEARLY_FULL
 from cortexd.memory.service.surveys import Survey
@@ -20,10 +15,9 @@ from cortexd.probes.known_programs import known_program
 
 def announce(shared: Shared, call: Call, survey: Survey, *, is_first: bool) -> None:
     journal = shared.journal
-    for file in MemoryFile:
+    for file in survey.files.contents:
         if not is_first and _texts(survey.before, file) != _texts(survey.after, file):
-            path = memory_path(call.home, file)
-            journal.record("file_changed", f"{path} changed", path=path)
+            journal.record("file_changed", f"{survey.folder.path / file} changed", path=survey.folder.path / file)
     earlier = {record.id: record for record in survey.before.records}
     for assessment in survey.assessments:
         record, status, before = assessment.record, assessment.status, earlier.get(assessment.record.id)
@@ -33,26 +27,24 @@ def announce(shared: Shared, call: Call, survey: Survey, *, is_first: bool) -> N
         checks = [] if status is Status.UNCHECKED else assessment.checks
         found = (_evidence(mention.claim, check) for mention, check in checks if check.status is status)
         evidence = list(dict.fromkeys(found))
-        about = {"path": memory_path(call.home, record.file), "entry": record.id, "evidence": evidence}
+        about = {"path": survey.folder.path / record.file, "entry": record.id, "evidence": evidence}
         decision = journal.decision("memory", f"{record.id} is {status}", call.revision.number, status=status, **about)
         if status is Status.CONTRADICTED:
             message = f"{record.id} is no longer true: {evidence[0]}"
             journal.record("entry_contradicted", message, Level.WARNING, id=decision, **about)
 
 
-def report_health(shared: Shared, home: Path, survey: Survey | None) -> None:
-    """With no survey, the home is no longer followed, and its warnings are cleared."""
-    for file in LOADED_FILES:
-        path, full, lost = memory_path(home, file), None, None
-        profile = f" (add `--profile {home.name}` to commands)" if is_profile(home) else ""
-        if survey:
-            size, limit = len(render(survey.files.contents[file].entries or ())), survey.config.memory_limits[file]
-            full = f"{path} is at least {NEARLY_FULL:.0%} full{profile}" if size >= NEARLY_FULL * limit else None
-            for loss in survey.after.losses:
-                if loss.file is file:
-                    lost = f"{loss.summary}, in {path.parent}{profile}"
-        shared.health.report(Concern.MEMORY_FULL, full, str(path))
-        shared.health.report(Concern.MEMORY_LOST, lost, str(path))
+def report_health(shared: Shared, survey: Survey, *, is_followed: bool = True) -> None:
+    """The warnings of a memory that is no longer followed are cleared."""
+    folder = survey.folder
+    where = f" in {folder.project}" if folder.project else ""
+    how = f" (add `{folder.host.option.strip()}` to commands{where})" if folder.host.option else ""
+    for file, room in survey.files.rooms().items():
+        full = f"{folder.path / file} is at least {NEARLY_FULL:.0%} full{how}"
+        is_full = is_followed and room.share >= NEARLY_FULL
+        shared.health.report(Concern.MEMORY_FULL, full if is_full else None, str(folder.path / file))
+    lost = "; ".join(loss.summary for loss in survey.after.losses if is_followed)
+    shared.health.report(Concern.MEMORY_LOST, f"{lost}, in {folder.path}{how}" if lost else None, str(folder.path))
 
 
 def _evidence(claim: Claim, check: Check) -> str:
@@ -70,5 +62,5 @@ def _evidence(claim: Claim, check: Check) -> str:
     return f"a {kind} that it names is {'' if holds else 'not '}as it says"
 
 
-def _texts(ledger: Ledger, file: MemoryFile) -> list[str]:
-    return [record.text for record in ledger.records if record.text and record.file is file]
+def _texts(ledger: Ledger, file: str) -> list[str]:
+    return [record.text for record in ledger.records if record.text and record.file == file]

@@ -1,45 +1,93 @@
-"""Reading memory and its archive alike, and writing the archive."""
+"""Reading and writing the files of a memory folder, the archive included."""
 
-from collections.abc import Callable
-from datetime import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
-from cortexd.core.files import MAX_FILE_BYTES, read_text
+from cortexd.core.files import MAX_FILE_BYTES, read_bytes, read_text, write_atomically
 from cortexd.errors import BadInputError, MissingError, UnreadableError
-from cortexd.hosts.hermes.memories import Contents, memory_path, modified_at, read_memory, write_with_backup
-from cortexd.hosts.hermes.memory_format import MemoryFile
+from cortexd.hosts.formats import ARCHIVE
+from cortexd.hosts.protocol import MemoryFolder
 from cortexd.memory import archive
-from cortexd.memory.archive import Archived
+
+MAX_BACKUPS = 20
+MAX_BYTES = 2**20
 
 
-def read_entries(path: Path, file: MemoryFile, now: datetime) -> Contents:
-    return read_archive(path, now)[0] if file is MemoryFile.ARCHIVE else read_memory(path, now)
+@dataclass(frozen=True, slots=True)
+class Contents:
+    text: str
+    entries: tuple[str, ...] | None
+    """None when the file is there but cannot be read."""
+    modified: datetime
+    notice: str | None = None
+    """With one, the file is not written: its encoding was guessed, or it cannot be read."""
 
 
-def read_archive(path: Path, now: datetime) -> tuple[Contents, tuple[Archived, ...]]:
+def read_entries(folder: MemoryFolder, file: str, now: datetime, backup: Path | None = None) -> Contents:
+    path = backup or folder.path / file
     try:
-        decoded = read_text(path)
+        decoded = read_text(path, MAX_FILE_BYTES if file == ARCHIVE else MAX_BYTES)
     except MissingError:
-        return Contents((), now), ()
+        return Contents("", (), now)
     except UnreadableError as error:
-        return Contents(None, now, str(error)), ()
-    entries = archive.parse(decoded.text)
-    texts = tuple(dict.fromkeys(entry.text for entry in entries))
-    return Contents(texts, modified_at(path, now), decoded.notice, bool(decoded.notice)), entries
+        return Contents("", None, now, str(error))
+    return Contents(decoded.text, entries_in(folder, file, decoded.text), modified_at(path, now), decoded.notice)
 
 
-def rewrite_archive(home: Path, edit: Callable[[str], str], backups: Path | None = None) -> Path | None:
-    """Call it inside the archive's `hermes_lock`. Gives the backup, if one was made."""
-    path, text = memory_path(home, MemoryFile.ARCHIVE), ""
+def entries_in(folder: MemoryFolder, file: str, text: str) -> tuple[str, ...]:
+    found = (entry.text for entry in archive.parse(text)) if file == ARCHIVE else folder.format.entries(file, text)
+    return tuple(dict.fromkeys(found))
+
+
+def without_entries(folder: MemoryFolder, file: str, text: str, unwanted: Sequence[str]) -> str:
+    for entry in set(unwanted).intersection(entries_in(folder, file, text)):
+        is_archive = file == ARCHIVE
+        text = (
+            archive.with_text_replaced(text, entry, None)
+            if is_archive
+            else folder.format.edited(file, text, [(entry, None)]) or ""
+        )
+    return text
+
+
+def read_to_change(folder: MemoryFolder, file: str, now: datetime) -> Contents:
+    """Call it with the file's lock."""
+    contents = read_entries(folder, file, now)
+    if contents.notice:
+        raise BadInputError(f"{folder.path / file} was not changed, because {contents.notice}")
+    return contents
+
+
+def modified_at(path: Path, now: datetime) -> datetime:
     try:
-        decoded = read_text(path)
-        text, problem = decoded.text, decoded.notice
-    except UnreadableError as error:
-        problem = None if isinstance(error, MissingError) else str(error)
-    if problem:
-        raise BadInputError(f"{path} was not changed, because {problem}")
-    if (edited := edit(text)) == text:
-        return None
-    if len(data := edited.encode(errors="replace")) > MAX_FILE_BYTES:
+        return datetime.fromtimestamp(min(max(path.stat().st_mtime, 0), now.timestamp()), UTC)
+    except OSError:
+        return now
+
+
+def backups_of(file: str, backups: Path) -> list[Path]:
+    """Oldest first."""
+    return sorted(path for path in backups.glob("*") if backed_up_file(path) == file)
+
+
+def backed_up_file(backup: Path) -> str:
+    return backup.name.rsplit(".", 2)[0]
+
+
+def write_with_backup(path: Path, text: str | None, backups: Path | None) -> Path | None:
+    """None deletes the file. Gives the copy of what it held, if there was a file and a place for one."""
+    data, backup = (text or "").encode(errors="replace"), None
+    if len(data) > MAX_FILE_BYTES:
         raise BadInputError(f"{path} was not changed, because it is full; move some of it to another file")
-    return write_with_backup(path, data, backups)
+    if backups and path.exists():
+        backup = backups / f"{path.name}.{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}"
+        write_atomically(backup, read_bytes(path))
+        for old in sorted(set(backups_of(path.name, backups)) - {backup})[: 1 - MAX_BACKUPS]:
+            old.unlink(missing_ok=True)
+    if text is None:
+        path.unlink(missing_ok=True)
+    else:
+        write_atomically(path, data)
+    return backup

@@ -5,11 +5,13 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import cast
 
-from cortexd.hosts.hermes import catalogs as hermes_catalogs
-from cortexd.hosts.hermes.home import ENV_NAME, reference_folders, standard_home
+from cortexd.hosts.agents import Agent
+from cortexd.hosts.protocol import MemoryFolder
+from cortexd.hosts.registry import host_for
 from cortexd.memory.assessment import Assessment, Assessor, View
 from cortexd.memory.checks import judge
 from cortexd.memory.claims import (
@@ -29,17 +31,13 @@ from cortexd.memory.claims import (
 from cortexd.memory.ledger import LedgerRecord
 from cortexd.probes import catalogs, paths, ports, programs, projects
 from cortexd.probes.deadline import Probe, gather
-from cortexd.probes.observations import Installation, Listeners, NewPlace, Observation, Repository, Unknown
+from cortexd.probes.observations import Catalog, Installation, Listeners, NewPlace, Observation, Repository, Unknown
 from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
 
 _AGENTS_OWN = (CatalogKind.SKILLS, CatalogKind.JOBS, CatalogKind.CONFIG, CatalogKind.ENV, CatalogKind.PROFILES)
 """These are where the agent itself runs, wherever its terminal is."""
 _CATALOG_PROBES: dict[CatalogKind, Callable[[Path], Observation]] = {
-    CatalogKind.SKILLS: hermes_catalogs.skills,
-    CatalogKind.JOBS: hermes_catalogs.jobs,
-    CatalogKind.CONFIG: hermes_catalogs.config,
-    CatalogKind.PROFILES: hermes_catalogs.profiles,
     CatalogKind.SHELL: catalogs.shell_variables,
     CatalogKind.UNITS: catalogs.user_units,
     CatalogKind.GIT_IDENTITY: catalogs.git_identity,
@@ -63,7 +61,8 @@ class Machine:
     """False when the agent's terminal is a container or another host, about which this machine proves nothing."""
     home: Path = field(default_factory=Path.home)
     """What `~` means."""
-    agent_home: Path = field(default_factory=lambda: standard_home(Path.home()))
+    memory: MemoryFolder = field(default_factory=lambda: host_for(Agent.HERMES).memory(None))
+    """It gives the agent's own folders and set-up."""
     seconds: float = 4
 
     def check(self, claim: Claim) -> Check:
@@ -74,10 +73,11 @@ class Machine:
         self, records: Sequence[LedgerRecord], now: datetime, expected: Iterable[Lookup] = ()
     ) -> tuple[tuple[Assessment, ...], dict[Lookup, Observation]]:
         """The assessments, and the observations that decided them. `expected` lookups are made in the first round."""
-        folders = [self.abbreviated(folder) for folder in reference_folders(self.agent_home)]
+        folders = [self.abbreviated(folder) for folder in self.memory.reference_folders()]
+        project = self.abbreviated(self.memory.project) if self.memory.project else None
         deadline = time.monotonic() + self.seconds
         seen = self.observe(expected)
-        view = View(seen, now, digest(self.search_path)[:12], str(self.home), folders)
+        view = View(seen, now, digest(self.search_path)[:12], str(self.home), folders, project)
         assessors: dict[int, Assessor] = {}
         waiting = list(range(len(records)))
         for _ in range(_MAX_ROUNDS):
@@ -138,10 +138,9 @@ class Machine:
     def _catalog_probe(self, key: CatalogKey) -> Probe:
         if key.kind is CatalogKind.COMMANDS:
             return Probe(programs.commands, (self.search_path,))
-        if key.kind is CatalogKind.ENV:
-            return Probe(catalogs.settings_file, (self.agent_home / ENV_NAME,))
-        place = self.expanded(key.path) if key.path else self.agent_home if key.kind in _AGENTS_OWN else self.home
-        return Probe(_CATALOG_PROBES[key.kind], (place,))
+        if key.kind in _AGENTS_OWN:
+            return own[1] if (own := self.memory.catalogs().get(key.kind)) else Probe(_unknown_to_the_host)
+        return Probe(_CATALOG_PROBES[key.kind], (self.expanded(key.path) if key.path else self.home,))
 
     def _new_place(self, moved: MovedPath) -> NewPlace:
         found = paths.new_place(self.expanded(moved.path), moved.identity, self.home)
@@ -149,6 +148,11 @@ class Machine:
 
     def _absolute(self, path: str) -> str:
         return f"{self.home}{path[1:]}" if path == "~" or path.startswith("~/") else path
+
+
+@cache
+def _unknown_to_the_host() -> Catalog:
+    return Catalog(has_others=True)
 
 
 def _is_agents_own(lookup: Lookup) -> bool:

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from cortexd.core.dispatch import PathText, Request, SessionId
+from cortexd.hosts.agents import Agent
 from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile
 from cortexd.memory import report
 from cortexd.memory.losses import Loss
@@ -21,13 +22,18 @@ class AgentsWorld(Request, frozen=True, kw_only=True):
 
 class MemoryRequest(AgentsWorld, frozen=True, kw_only=True):
     staleness: bool = False
+    agent: Agent = Agent.HERMES
+    agent_home: PathText | None = None
+    """For an agent other than Hermes, if its folder is not where the daemon's environment has it."""
 
 
 class Fullness(Struct, frozen=True):
-    file: MemoryFile
+    file: str
     path: str
     chars: int
     limit: int
+    share: float
+    """Of its limit, or of its limit on lines if that is nearer."""
     notice: str | None
 
 

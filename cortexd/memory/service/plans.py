@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cortexd.errors import BadInputError
-from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile
+from cortexd.hosts.formats import ARCHIVE, Room
 from cortexd.memory import changes
 from cortexd.memory.assessment import Assessment
 from cortexd.memory.changes import Change
@@ -54,14 +54,13 @@ class Plan:
         overflow = f" {len(self.overflow)} more did not fit, and went to the archive." if self.overflow else ""
         return f"{_DONE.get(self.cause, 'Restored')} {count(len(self.changes), 'entry', 'entries')}.{overflow}"
 
-    def room_gained(self, survey: Survey) -> dict[MemoryFile, tuple[int, int]]:
-        """The characters of each file that changes, before and after."""
-        sizes = {}
-        for file in LOADED_FILES:
-            if own := [change for change in self.changes if change.file is file]:
-                entries = survey.files.contents[file].entries or ()
-                sizes[file] = (changes.size_after(entries, ()), changes.size_after(entries, own))
-        return sizes
+    def room_gained(self, survey: Survey) -> dict[str, tuple[Room, Room]]:
+        """For each file that has a limit and changes, before and after."""
+        return {
+            file: (before, _room_after(survey, own))
+            for file, before in survey.files.rooms().items()
+            if (own := [change for change in self.changes if change.file == file])
+        }
 
 
 def fix(survey: Survey, ids: Sequence[str]) -> Plan:
@@ -82,7 +81,17 @@ def edit(survey: Survey, entry_id: str, text: str) -> Plan:
 
 
 def forget(survey: Survey, ids: Sequence[str]) -> Plan:
-    return Plan(ChangeCause.FORGET, [Change.of(one, None) for one in changes.present(survey.after.records, ids)])
+    removals = [Change.of(one, None) for one in changes.present(survey.after.records, ids)]
+    return Plan(ChangeCause.FORGET, with_pointers(survey, removals))
+
+
+def with_pointers(survey: Survey, removals: Sequence[Change]) -> list[Change]:
+    """When a topic file goes, so do the lines of the index that point to nothing else."""
+    files, going = survey.files, {change.id for change in removals}
+    emptied = {one.file for one in removals if all(record.id in going for record in files.present(one.file))}
+    lines = (record for record in files.present(files.layout.files[0]) if record.id not in going)
+    dead = (one for one in lines if (to := survey.folder.format.pointers(one.last_wording)) and emptied.issuperset(to))
+    return [*removals, *(Change.of(record, None) for record in dead)]
 
 
 def undo(survey: Survey, entry_id: str | None, version: int | None = None) -> Plan:
@@ -102,10 +111,13 @@ def tidy(survey: Survey, entries: Sequence[Entry], ids: Sequence[str]) -> Plan:
     secrets = [one.id for one in entries if TidyReason.SECRET in one.tidy and one.id in (chosen or [one.id])]
     going = [one for one in entries if (one.id in chosen if chosen else one.tidy) and one.id not in secrets]
     reasons = {entry.id: "; ".join(_why(entry, reason) for reason in entry.tidy) or "you asked" for entry in going}
+    records = survey.after.records
+    moves = [Change.of(changes.find(records, one.id), None, ", ".join(one.tidy) or "tidied") for one in going]
+    moves = with_pointers(survey, moves)
     return Plan(
         ChangeCause.TIDY,
-        [Change.of(changes.find(survey.after.records, one.id), None, ", ".join(one.tidy) or "tidied") for one in going],
-        reasons,
+        moves,
+        {change.id: reasons.get(change.id, "its topic goes") for change in moves},
         dict.fromkeys(secrets, "it holds a secret, which is sent to the model in every session"),
     )
 
@@ -115,12 +127,10 @@ def restore(survey: Survey, ids: Sequence[str]) -> Plan:
     records = survey.after.records
     if ids:
         found = list(dict.fromkeys(changes.find(records, one) for one in ids))
-        if loaded := [one.id for one in found if one.text and one.file in LOADED_FILES]:
+        if loaded := [one.id for one in found if one.text and one.file != ARCHIVE]:
             raise BadInputError(f"{loaded[0]} is in memory already")
-        return Plan(
-            ChangeCause.RESTORE,
-            [changes.unarchiving(records, one) if one.text else Change.of(one, one.last_wording) for one in found],
-        )
+        back = [changes.unarchiving(records, one) if one.text else Change.of(one, one.last_wording) for one in found]
+        return Plan(ChangeCause.RESTORE, _with_former_pointers(survey, back))
     lost = dict.fromkeys(one for loss in survey.after.losses for one in loss.ids)
     if not lost:
         raise BadInputError("no entries have vanished at once; give the id of an archived or removed entry")
@@ -128,13 +138,30 @@ def restore(survey: Survey, ids: Sequence[str]) -> Plan:
     overflow = []
     for record in (one for wanted in lost for one in records if one.id == wanted and not one.text):
         change = Change.of(record, record.last_wording)
-        own = [one for one in (*returning, change) if one.file is record.file]
-        size = changes.size_after(survey.files.contents[record.file].entries or (), own)
-        if size <= survey.config.memory_limits[record.file]:
+        own = [one for one in (*returning, change) if one.file == record.file]
+        if record.file not in survey.files.layout.limits or _room_after(survey, own).share <= 1:
             returning.append(change)
         else:
             overflow.append(record)
     return Plan(ChangeCause.RESTORE, returning, overflow=overflow)
+
+
+def _with_former_pointers(survey: Survey, back: Sequence[Change]) -> list[Change]:
+    index, pointers = survey.files.layout.files[0], survey.folder.format.pointers
+    missing = {change.file for change in back} - {
+        *survey.files.layout.files,
+        *(pointers(survey.files.contents[index].text) or ()),
+    }
+    removed = (one for one in survey.after.records if one.file == index and not one.text)
+    last = {to[0]: one for one in reversed(list(removed)) if (to := pointers(one.last_wording)) and to[0] in missing}
+    ids = {change.id for change in back}
+    return [*back, *(Change.of(one, one.last_wording) for one in last.values() if one.id not in ids)]
+
+
+def _room_after(survey: Survey, own: Sequence[Change]) -> Room:
+    form, file = survey.folder.format, own[0].file
+    text = changes.edited(form, survey.files.contents[file].text, own)
+    return form.room(file, text or "", survey.files.layout.limits[file])
 
 
 def objection(entry: Assessment) -> str:

@@ -1,7 +1,7 @@
-"""One check of a home's memory: reading its files, bringing the ledger up to date, and judging each entry."""
+"""One check of a memory folder: reading its files, bringing the ledger up to date, and judging each entry."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -9,25 +9,23 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from cortexd.core.freshness import Dependencies
+from cortexd.core.freshness import Dependencies, Disk
 from cortexd.core.store import Store, StoreError
-from cortexd.hosts.hermes.config import HermesConfig, read_hermes_config
-from cortexd.hosts.hermes.home import CONFIG_NAME, ENV_NAME, JOBS_NAME
-from cortexd.hosts.hermes.memories import Contents, memory_path, read_memory
-from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile
+from cortexd.hosts.formats import ARCHIVE, Room
+from cortexd.hosts.protocol import MemoryFolder, MemoryLayout
+from cortexd.memory import archive
 from cortexd.memory.archive import Archived
 from cortexd.memory.assessment import Assessment
 from cortexd.memory.claims import CatalogKey, CatalogKind, Lookup, PortClaim, VersionClaim
-from cortexd.memory.ledger import LedgerRecord, Version, reconcile
+from cortexd.memory.ledger import KEEP_REMOVED, LedgerRecord, Version, reconcile
 from cortexd.memory.losses import current_losses
-from cortexd.memory.service.files import read_archive
+from cortexd.memory.service.files import Contents, read_entries
 from cortexd.memory.service.machine import Machine
 from cortexd.memory.store import AgentEnvironment, Ledger, load_ledger, swap_ledger
 from cortexd.probes.observations import Observation, Unknown
 
 MAX_ENTRIES = 400
 """For each file: the first of memory, and the last of the archive. Hermes's default limit allows a few dozen."""
-_SOURCES = {CatalogKind.JOBS: JOBS_NAME, CatalogKind.CONFIG: CONFIG_NAME, CatalogKind.ENV: ENV_NAME}
 _ATTEMPTS = 5
 _GOOD_FOR = timedelta(minutes=15)
 """After this even an unchanged memory is surveyed again, to keep the dates in its ledger current."""
@@ -35,23 +33,45 @@ _GOOD_FOR = timedelta(minutes=15)
 
 @dataclass(frozen=True, slots=True)
 class MemoryFiles:
-    contents: Mapping[MemoryFile, Contents]
-    archive: tuple[Archived, ...]
+    folder: MemoryFolder
+    layout: MemoryLayout
+    contents: Mapping[str, Contents]
     records: tuple[LedgerRecord, ...]
     """The ledger's, brought into line with the files."""
 
-    def present(self, *files: MemoryFile) -> list[LedgerRecord]:
-        return [one for one in self.records if one.text and one.file in files and self.contents[one.file].entries]
+    @property
+    def archive(self) -> tuple[Archived, ...]:
+        return archive.parse(self.contents[ARCHIVE].text)
+
+    def present(self, *files: str) -> list[LedgerRecord]:
+        readable = {file for file in files if self.contents[file].entries}
+        return [one for one in self.records if one.text and one.file in readable]
 
     @property
     def untracked(self) -> list[LedgerRecord]:
         """The archive's oldest entries, past `MAX_ENTRIES`. They are still found, but have no id or history."""
-        tracked = {record.text for record in self.present(MemoryFile.ARCHIVE)}
+        tracked = {record.text for record in self.present(ARCHIVE)}
         return [
-            LedgerRecord("", MemoryFile.ARCHIVE, at, (Version(entry.text, at),), origin=entry.origin)
+            LedgerRecord("", ARCHIVE, at, (Version(entry.text, at),), origin=entry.origin)
             for entry in self.archive
-            if entry.text not in tracked and (at := entry.at or self.contents[MemoryFile.ARCHIVE].modified)
+            if entry.text not in tracked and (at := entry.at or self.contents[ARCHIVE].modified)
         ]
+
+    def rooms(self) -> dict[str, Room]:
+        """Of the files that have a limit."""
+        room = self.folder.format.room
+        return {file: room(file, self.contents[file].text, limit) for file, limit in self.layout.limits.items()}
+
+    def orphans(self) -> list[str]:
+        """The topic files that the agent has no way to find, through the first file or a topic that it leads to."""
+        pointers, (index, *topics) = self.folder.format.pointers, self.layout.files
+        if pointers("") is None or self.contents[index].entries is None:
+            return []
+        reached = [index]
+        for file in reached:
+            named = dict.fromkeys(pointers(self.contents[file].text) or ())
+            reached += [one for one in named if one in topics and one not in reached]
+        return [topic for topic in topics if topic not in reached and self.contents[topic].entries]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +80,6 @@ class Survey:
     before: Ledger
     after: Ledger
     files: MemoryFiles
-    config: HermesConfig
     machine: Machine
     seen: Mapping[Lookup, Observation]
     """For `assessments` alone, so that the archive costs the timer nothing."""
@@ -68,21 +87,22 @@ class Survey:
     archived: tuple[Assessment, ...]
     """All of the archive if that was asked for, and else only what is new in it."""
     sources: Dependencies
-    """The memory files, and Hermes's settings."""
+    """The memory files, and the agent's settings."""
 
     @property
-    def notices(self) -> list[str]:
-        """What could not be read, apart from memory itself."""
-        archive = self.files.contents[MemoryFile.ARCHIVE].notice
-        found = {name: self.seen.get(CatalogKey(kind)) for kind, name in _SOURCES.items()}
-        return [
-            *([f"{memory_path(self.machine.agent_home, MemoryFile.ARCHIVE)}: {archive}"] if archive else []),
-            *(
-                f"{self.machine.agent_home / name}: {one.reason}, so cortexd cannot tell what has changed in it"
-                for name, one in found.items()
-                if isinstance(one, Unknown)
-            ),
-        ]
+    def folder(self) -> MemoryFolder:
+        return self.files.folder
+
+    def notices(self) -> Iterator[str]:
+        """What could not be read or found. A file with a limit has a notice of its own."""
+        for file, contents in self.files.contents.items():
+            if contents.notice and file not in self.files.layout.limits:
+                yield f"{self.folder.path / file}: {contents.notice}"
+        for kind, (path, _) in self.folder.catalogs().items():
+            if isinstance(seen := self.seen.get(CatalogKey(CatalogKind(kind))), Unknown):
+                yield f"{path}: {seen.reason}, so cortexd cannot tell what has changed in it"
+        for file in self.files.orphans():
+            yield f"{self.folder.path / file}: nothing points to it, so the agent may never open it"
 
     def still_holds(self, *, files_only: bool = False) -> bool:
         """Whether another survey would find the same. The probes run, but neither the ledger nor an entry is read."""
@@ -94,7 +114,7 @@ class Survey:
 
 def survey(
     store: Store,
-    home: Path,
+    folder: MemoryFolder,
     surroundings: AgentEnvironment | None = None,
     last: Survey | None = None,
     *,
@@ -105,68 +125,73 @@ def survey(
     The ledger is loaded before the files are read, so a survey that an edit overtakes is noticed and made again.
     """
     for _ in range(_ATTEMPTS):
-        result = _survey_once(_load(store, home), home, surroundings, last, with_archive)
+        result = _survey_once(_load(store, folder), folder, surroundings, last, with_archive)
         try:
-            if result.after == result.before or swap_ledger(store, home, result.before, result.after):
+            if result.after == result.before or swap_ledger(store, folder.key, result.before, result.after):
                 break
         except StoreError:  # The store reports its own failure, and the answer is good without it.
             break
     return result
 
 
-def read_files(store: Store, home: Path) -> MemoryFiles:
-    return _read(_load(store, home), home, datetime.now(UTC))
+def read_files(store: Store, folder: MemoryFolder) -> MemoryFiles:
+    return _read(_load(store, folder), folder, Disk(), datetime.now(UTC))
 
 
-def reconciled(records: tuple[LedgerRecord, ...], file: MemoryFile, contents: Contents) -> tuple[LedgerRecord, ...]:
+def reconciled(records: tuple[LedgerRecord, ...], file: str, contents: Contents) -> tuple[LedgerRecord, ...]:
     """A file that cannot be read says nothing about its entries."""
     if contents.entries is None:
         return records
-    tracked = contents.entries[-MAX_ENTRIES:] if file is MemoryFile.ARCHIVE else contents.entries[:MAX_ENTRIES]
+    tracked = contents.entries[-MAX_ENTRIES:] if file == ARCHIVE else contents.entries[:MAX_ENTRIES]
     return reconcile(records, file, tracked, contents.modified)
 
 
 def _survey_once(
-    ledger: Ledger, home: Path, surroundings: AgentEnvironment | None, last: Survey | None, with_archive: bool
+    ledger: Ledger, folder: MemoryFolder, surroundings: AgentEnvironment | None, last: Survey | None, with_archive: bool
 ) -> Survey:
-    sources = Dependencies()
-    for path in (home / CONFIG_NAME, home / ENV_NAME, *(memory_path(home, file) for file in MemoryFile)):
-        sources.observe_content(path)
-    now, config = datetime.now(UTC), read_hermes_config(home)
-    surroundings = surroundings or ledger.surroundings
-    files, machine = _read(ledger, home, now), _machine(surroundings, config, home)
-    assessments, seen = machine.assess(files.present(*LOADED_FILES), now, last.seen if last else ())
+    now, disk, surroundings = datetime.now(UTC), Disk(), surroundings or ledger.surroundings
+    files = _read(ledger, folder, disk, now)
+    machine = _machine(surroundings, files)
+    assessments, seen = machine.assess(files.present(*files.layout.files), now, last.seen if last else ())
     known = {(record.id, record.text) for record in ledger.records}
-    due = [one for one in files.present(MemoryFile.ARCHIVE) if with_archive or (one.id, one.text) not in known]
+    due = [one for one in files.present(ARCHIVE) if with_archive or (one.id, one.text) not in known]
     archived, _ = machine.assess(due, now)
     assessed = {one.record.id: one.record for one in (*assessments, *archived)}
     records = tuple(assessed.get(record.id, record) for record in files.records)
-    after = Ledger(records, surroundings, current_losses(ledger.losses, ledger.records, records, now))
-    return Survey(now, ledger, after, files, config, machine, seen, assessments, archived, sources)
+    losses = current_losses(ledger.losses, ledger.records, records, files.layout.limits, now)
+    # A project that has no memory yet takes no row, which would push out one that has.
+    after = Ledger(records, surroundings, losses) if records or ledger.records or not folder.project else ledger
+    return Survey(now, ledger, after, files, machine, seen, assessments, archived, disk.dependencies)
 
 
-def _read(ledger: Ledger, home: Path, now: datetime) -> MemoryFiles:
-    contents = {file: read_memory(memory_path(home, file), now) for file in LOADED_FILES}
-    contents[MemoryFile.ARCHIVE], archive = read_archive(memory_path(home, MemoryFile.ARCHIVE), now)
-    records = ledger.records
+def _read(ledger: Ledger, folder: MemoryFolder, disk: Disk, now: datetime) -> MemoryFiles:
+    layout, contents = folder.layout(disk), {}
+    for file in dict.fromkeys((*layout.files, ARCHIVE, *(record.file for record in ledger.records))):
+        disk.dependencies.observe_content(folder.path / file)
+        contents[file] = read_entries(folder, file, now)
+    records = tuple(one for one in ledger.records if one.file in layout.files or not _is_long_gone(one, now))
     for file, found in contents.items():
         records = reconciled(records, file, found)
-    origins = {entry.text: entry.origin for entry in archive}
+    origins = {entry.text: entry.origin for entry in archive.parse(contents[ARCHIVE].text)}
     records = tuple(
-        replace(one, origin=origins[one.text]) if one.file is MemoryFile.ARCHIVE and one.text in origins else one
+        replace(one, origin=origins[one.text]) if one.file == ARCHIVE and one.text in origins else one
         for one in records
     )
-    return MemoryFiles(contents, archive, records)
+    return MemoryFiles(folder, layout, contents, records)
 
 
-def _machine(surroundings: AgentEnvironment, config: HermesConfig, home: Path) -> Machine:
+def _is_long_gone(record: LedgerRecord, now: datetime) -> bool:
+    return record.text is None and now - record.versions[-1].at > KEEP_REMOVED
+
+
+def _machine(surroundings: AgentEnvironment, files: MemoryFiles) -> Machine:
     """This process's own PATH may lead into the project that it was started in, as under direnv."""
-    folder = surroundings.project or (None if surroundings.search_path else _working_directory())
+    project = surroundings.project or (None if surroundings.search_path else _working_directory())
     return Machine(
         search_path=surroundings.search_path or os.environ.get("PATH", os.defpath),
-        project=Path(folder) if folder else None,
-        local=not (config.sandboxed or surroundings.sandboxed),
-        agent_home=home,
+        project=Path(project) if project else files.folder.project,
+        local=not (files.layout.sandboxed or surroundings.sandboxed),
+        memory=files.folder,
     )
 
 
@@ -176,7 +201,7 @@ def _working_directory() -> Path | None:
     return None
 
 
-def _load(store: Store, home: Path) -> Ledger:
+def _load(store: Store, folder: MemoryFolder) -> Ledger:
     with suppress(StoreError):
-        return load_ledger(store, home)
+        return load_ledger(store, folder.key)
     return Ledger()

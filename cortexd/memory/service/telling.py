@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from cortexd.core.store import Store
-from cortexd.hosts.hermes.memory_format import MemoryFile
+from cortexd.hosts.formats import ARCHIVE
 from cortexd.memory import notes
 from cortexd.memory.assessment import Assessment
 from cortexd.memory.notes import AgentNote
@@ -19,40 +19,49 @@ MAX_RECALLED = 2
 class Teller:
     store: Store
     survey: Survey
-    memories: Sequence[MemoryFile]
+    memories: Sequence[str]
     """Those that the chat may see."""
     session_id: str | None
     is_clean: Callable[[str], bool]
+    is_chatter: Callable[[str], bool]
 
     def for_call(self, arguments: str) -> tuple[AgentNote, ...]:
         return tuple(self._lines(notes.borne_on_by_call(self._entries(), arguments), notes.of_stale_in_call))
 
-    def for_message(self, message: str, is_chatter: Callable[[str], bool]) -> tuple[AgentNote, ...]:
+    def for_message(self, message: str, *, may_remind: bool) -> tuple[AgentNote, ...]:
         entries, stale = self._entries(), []
-        false = [entry for entry in entries if entry.objections]
-        if false and message.strip() and not is_chatter(message):
-            stale = self._lines(notes.borne_on_by_message(entries, message), notes.of_stale) or self._reminder(false)
+        if any(entry.objections for entry in entries) and message.strip() and not self.is_chatter(message):
+            stale = self._lines(notes.borne_on_by_message(entries, message), notes.of_stale)
+            stale = stale or (self._reminder() if may_remind else [])
         return (*self._recalled(message), *stale)
+
+    def of_all(self, command: str) -> list[AgentNote]:
+        """The latest changes, and the `command` that shows the rest."""
+        false = [entry for entry in self._entries() if entry.objections]
+        latest = sorted(false, key=lambda entry: entry.contradicted_since or self.survey.at, reverse=True)
+        lines = self._lines(latest, notes.of_stale)
+        rest = len(lines) - notes.MAX_AT_ONCE
+        return [*lines[: notes.MAX_AT_ONCE], notes.of_the_rest(rest, command)] if rest > 1 else lines
 
     def _entries(self) -> list[Assessment]:
         return [entry for entry in self.survey.assessments if entry.record.file in self.memories]
 
-    def _reminder(self, false: Sequence[Assessment]) -> list[AgentNote]:
-        """Of the latest changes."""
-        latest = sorted(false, key=lambda entry: entry.contradicted_since or self.survey.at, reverse=True)
-        lines = self._lines(latest, notes.of_stale)
-        if not (lines and claim_reminder(self.store, self.survey.machine.agent_home, self.session_id, self.survey.at)):
-            return []
-        rest = len(lines) - notes.MAX_AT_ONCE
-        return [*lines[: notes.MAX_AT_ONCE], notes.of_the_rest(rest)] if rest > 1 else lines
+    def _reminder(self) -> list[AgentNote]:
+        lines = self.of_all("/cortex memory")
+        return (
+            lines
+            if lines and claim_reminder(self.store, self.survey.folder.key, self.session_id, self.survey.at)
+            else []
+        )
 
     def _recalled(self, message: str) -> list[AgentNote]:
         files = self.survey.files
+        hidden = set(files.layout.files) - set(self.memories)
         loaded = {entry.text for entry in self.survey.assessments}
         archived = [
             record
-            for record in (*files.untracked, *files.present(MemoryFile.ARCHIVE))
-            if record.origin in self.memories and record.text not in loaded
+            for record in (*files.untracked, *files.present(ARCHIVE))
+            if record.origin not in hidden and record.text not in loaded
         ]
         if not archived:
             return []
@@ -62,4 +71,5 @@ class Teller:
 
     def _lines(self, entries: Iterable[Assessment], line: Callable[[Assessment], AgentNote]) -> list[AgentNote]:
         """Neither a flagged entry's words nor a flagged name may reach the model by this road."""
-        return [line(one) for one in entries if self.is_clean(one.text) and self.is_clean("; ".join(one.objections))]
+        clean = (one for one in entries if self.is_clean(one.text))
+        return [line(one) for one in clean if self.is_clean(f"{one.record.file}: {'; '.join(one.objections)}")]

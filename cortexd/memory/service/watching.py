@@ -35,6 +35,8 @@ class Watch:
         self._read.update(self._places.values())
         self.disk = Disk()
         self.disk.directories = {path.parent: True for path in (*sorted(self._read), *self._existed)}
+        self._folder = survey.folder.path if survey.folder.path in self._read else None
+        """Its listing matters, so a new file in it does."""
         self._leading_there = {parent for path in (*self._read, *self._existed) for parent in path.parents}
 
     def tick(self, check: Callable[[], object], budget: float) -> None:
@@ -54,7 +56,7 @@ class Watch:
         return any(
             os.path.lexists(path) != self._existed[path]
             if path in self._existed and path not in self._read
-            else path in self._read or path in self._leading_there
+            else path in self._read or path in self._leading_there or path.parent == self._folder
             for path in changed
         )
 
@@ -68,7 +70,9 @@ class Watch:
     def _near(self, written: str) -> Iterator[Path]:
         """Folders outside the home are often busy (`/var/log`) or on mounts that can hang. The timer covers them."""
         machine = self.survey.machine
-        if not {machine.home, machine.agent_home}.isdisjoint((path := machine.expanded(written)).parents):
+        if not {machine.home, *machine.memory.reference_folders()}.isdisjoint(
+            (path := machine.expanded(written)).parents
+        ):
             yield path
 
 

@@ -10,8 +10,8 @@ from pathlib import Path, PurePosixPath
 from cortexd.confidence import Claim, Source, SourceKind
 from cortexd.core.files import read_text
 from cortexd.errors import CortexdError
-from cortexd.hosts.hermes.memories import modified_at
 from cortexd.hosts.hermes.skills import read_part
+from cortexd.memory.service.files import modified_at
 from cortexd.resolve.evidence import Evidence
 from cortexd.resolve.question import Question, stems
 from cortexd.resolve.service.caller import Caller

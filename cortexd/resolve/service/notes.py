@@ -13,7 +13,7 @@ from cortexd.core.files import read_text
 from cortexd.core.git import last_commit_time
 from cortexd.errors import UnreadableError
 from cortexd.hosts.hermes.history import History
-from cortexd.hosts.hermes.memories import memory_path
+from cortexd.hosts.hermes.home import memories_folder
 from cortexd.hosts.hermes.memory_format import MemoryFile
 from cortexd.memory import claims
 from cortexd.memory.assessment import Assessment
@@ -47,7 +47,7 @@ class Notes:
 
     def entries(self) -> Iterator[SourceText]:
         for place, record in enumerate(self.caller.records()):
-            kind = SourceKind.USER if (record.origin or record.file) is MemoryFile.USER else SourceKind.MEMORY
+            kind = SourceKind.USER if (record.origin or record.file) == MemoryFile.USER else SourceKind.MEMORY
             # Of entries first seen together, the one further down is the newer.
             claim = Claim(Source.MEMORY, "", kind, record.known_at + timedelta(microseconds=place))
             document = SourceText.of(record.last_wording, claim, record.file, line=1)
@@ -90,7 +90,7 @@ class Notes:
         )
 
     def _described_entry(self, record: LedgerRecord, found: Evidence, _text: str) -> Evidence:
-        line = _start_line(memory_path(self.caller.home, record.file), record.last_wording, found)
+        line = _start_line(memories_folder(self.caller.home) / record.file, record.last_wording, found)
         found = replace(found, line=line, checks=self.checks(record))
         if is_about_another_project(record.last_wording, self.question, self.caller):
             return _demoted(replace(found, is_background=True), ANOTHER_PROJECT, _ANOTHER_PROJECTS_WEIGHT)

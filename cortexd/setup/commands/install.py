@@ -12,10 +12,12 @@ from cortexd.cli.asking import ask_daemon, local_engine
 from cortexd.cli.output import GOOD, Style, say, say_json, short_path
 from cortexd.client import NotRunningError
 from cortexd.errors import BadConfigError, BadInputError, CortexdError
+from cortexd.hosts.agents import AGENT_NAMES, TITLES, Agent
 
 if TYPE_CHECKING:
+    from cortexd.core.steps import Plan
     from cortexd.hosts.hermes.installer import Profile
-    from cortexd.setup.plans import Plan
+    from cortexd.setup.services import Launch
 
 
 def carry_out(plan: "Plan", args: Namespace, conclusion: str) -> int:
@@ -43,40 +45,59 @@ def carry_out(plan: "Plan", args: Namespace, conclusion: str) -> int:
     return 0
 
 
+def add_agents(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument("--agent", action="append", choices=AGENT_NAMES, help=f"may be repeated (default: {default})")
+
+
 def add_arguments(parser: ArgumentParser) -> None:
+    add_agents(parser, "hermes, unless you name others")
     parser.add_argument("--all-profiles", action="store_true", help="install the plugin in every Hermes profile")
-    parser.add_argument("--no-service", action="store_true", help="install the plugin alone")
+    parser.add_argument("--no-service", action="store_true", help="install the plugin or the hooks alone")
     parser.add_argument("--shadow", action="store_true", help="let the router log its decisions and apply none")
     parser.add_argument("--dry-run", action="store_true", help="show what would be done")
 
 
 def run(args: Namespace) -> int:
     from cortexd.config import load_config
-    from cortexd.core.steps import Step
-    from cortexd.hosts.hermes.installer import Profile, active_profile, all_profiles
-    from cortexd.setup.plans import Plan, plan_plugin, plan_service
+    from cortexd.core.steps import Plan
+    from cortexd.hosts.registry import hooked_hosts
+    from cortexd.setup.plans import plan_service
     from cortexd.setup.services import Launch, service_for_this_system
 
     load_config(config_path(args))  # The service would only fail on it, out of sight.
+    plan, launch, pid = Plan(), Launch.from_this_shell(socket_path(args), config_path(args)), _daemon_pid(args)
+    if Agent.HERMES in (args.agent or [Agent.HERMES]):
+        _plan_for_hermes(plan, args, launch)
+    for host in hooked_hosts():
+        if host.agent in (args.agent or ()):
+            host.plan_install(plan, launch.program, launch.socket)
+        elif host.home.is_dir() and not host.is_installed():
+            plan.notes.append(f"{TITLES[host.agent]} is here too. To serve it, run `cortexd install{host.option}`.")
+    if not args.no_service:
+        plan_service(plan, service_for_this_system(), launch, pid)
+    elif pid is None:
+        plan.left_to_do.append("Start the daemon: `cortexd serve`.")
+    return carry_out(plan, args, "cortexd is installed. `cortexd doctor` checks it.")
+
+
+def _plan_for_hermes(plan: "Plan", args: Namespace, launch: "Launch") -> None:
+    from cortexd.core.steps import Step
+    from cortexd.hosts.hermes.host import Hermes
+    from cortexd.hosts.hermes.installer import Profile, active_profile, all_profiles
+
     chosen = Profile(hermes_home(args)) if args.profile else active_profile()
     if args.profile and not chosen.home.is_dir():
         raise BadInputError(f'there is no Hermes profile "{args.profile}"; `hermes profile list` shows them')
-    plan, launch, pid = Plan(), Launch.from_this_shell(socket_path(args), config_path(args)), _daemon_pid(args)
     for profile in (all_profiles() if args.all_profiles else None) or [chosen]:
         if args.shadow and profile.home.is_dir():
             plan.steps.append(
                 Step("put the router in shadow mode for", profile.home, partial(_shadow, args, profile.home))
             )
-        plan_plugin(plan, profile, launch)
-    if not args.no_service:
-        plan_service(plan, service_for_this_system(), launch, pid)
-    elif pid is None:
-        plan.left_to_do.append("Start the daemon: `cortexd serve`.")
+        Hermes(profile.home).plan_install(plan, launch.program, launch.socket)
     if args.shadow:
         router = f"cortexd{chosen.option} router"
         plan.left_to_do.append(f"Read `{router} recent`. When you agree with it, run `{router} shadow off`.")
     plan.notes += _terminal_note(args, chosen)
-    return carry_out(plan, args, "cortexd is installed. `cortexd doctor` checks it.")
 
 
 def _terminal_note(args: Namespace, profile: "Profile") -> list[str]:

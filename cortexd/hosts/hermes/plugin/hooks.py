@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from . import context, hermes, hints, memory, notes, notices, refused_writes, report, usage
+from . import context, drift, hermes, hints, memory, notes, notices, refused_writes, report, usage
 from .client import Json, NoAnswerError, RefusedError
 from .effort import Efforts
 from .link import DaemonLink, PausedError, field
@@ -87,9 +87,12 @@ class Hooks:
             return
         if turn and turn.session.cwd and isinstance(args, dict):
             with self._attempt(turn.outcomes, Feature.HINTS, "/v1/context/hints"):
-                if reply := hints.collect(self._link, turn, tool_name, args, tool_call_id, task_id):
-                    self._sessions.save(turn.home, turn.session_id, turn.session)
+                reply = hints.collect(self._link, turn, tool_name, args, tool_call_id, task_id)
             self._tell(turn, reply)
+            if reply:
+                with self._attempt(turn.outcomes, Feature.NOTES, drift.ROUTE):
+                    drift.add_to_hint(self._link, turn, reply, tool_call_id)
+                self._sessions.save(turn.home, turn.session_id, turn.session)
         if turn and isinstance(args, dict):
             with self._attempt(turn.outcomes, Feature.NOTES, memory.NOTES_ROUTE):
                 if memory.add_to_result(self._link, turn, args, tool_call_id):
@@ -205,6 +208,9 @@ class Hooks:
             with self._attempt(outcomes, Feature.ROUTING, "/v1/route"):
                 self._efforts.route(turn)
         self._archive(turn)
+        with self._attempt(outcomes, Feature.NOTES, drift.ROUTE):
+            drift.note_files(turn, reply)
+            parts += [] if said is None else [drift.for_message(link, turn, said)]
         if said is not None:
             with self._attempt(outcomes, Feature.NOTES, memory.NOTES_ROUTE):
                 text, losses = memory.for_message(link, turn, said)

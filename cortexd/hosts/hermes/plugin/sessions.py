@@ -59,6 +59,9 @@ class Session:
     """The daemon's count of those, as last received."""
     tries: dict[str, int] = field(default_factory=dict)
     """By fingerprint, how often each note that is not yet in the history has been sent."""
+    unchecked: list[str] = field(default_factory=list)
+    """The loaded files that have not been searched for dead references."""
+    drift_notes: list[str] = field(default_factory=list)
     memories: list[str] | None = None
     """The memory files in its prompt, as of its last turn."""
     is_owed_notice: bool = False

@@ -82,7 +82,7 @@ def _act(link: DaemonLink, action: str, args: Json, session_id: str, session: Se
     if action == "resolve":
         memories = session and session.memories
         reply = ask("/v1/resolve", question=query, cwd=cwd, wiki=wiki, record=True, memories=memories, **hermes.world())
-        return _evidence(reply)
+        return evidence(reply)
     if action == "search":
         return ask("/v1/wiki/search", query=query, wiki=wiki, sandboxed=sandboxed)
     if action == "add":
@@ -108,7 +108,7 @@ def _act(link: DaemonLink, action: str, args: Json, session_id: str, session: Se
             return {"error": f"{no_page} Also: {no_skill}"}
 
 
-def _evidence(reply: Json) -> Json:
+def evidence(reply: Json) -> Json:
     """The answer and the candidates, with nothing said twice. The last candidates are shortened to fit."""
     shown = {key: reply[key] for key in _ANSWER_FIELDS if reply.get(key) or key == "answer"}
     if "conflicts" in shown:

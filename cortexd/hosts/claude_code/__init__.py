@@ -1,0 +1,1 @@
+"""Claude Code: its settings, instruction files and memory."""

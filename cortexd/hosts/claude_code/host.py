@@ -1,0 +1,141 @@
+"""Claude Code as a `Host`."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from cortexd.core.files import read_text, take_lock
+from cortexd.core.folders import repository_top
+from cortexd.core.freshness import Disk
+from cortexd.core.steps import DoctorCheck, Plan, failed
+from cortexd.errors import BadInputError, UnreadableError
+from cortexd.hosts.agents import TITLES, Agent
+from cortexd.hosts.formats import ARCHIVE, Loading
+from cortexd.hosts.hook_settings import HookSettings, SettingsFile
+from cortexd.hosts.markdown_memory import MarkdownMemory
+from cortexd.hosts.protocol import MemoryLayout
+from cortexd.hosts.skill_catalog import skills_in
+from cortexd.probes.catalogs import settings_file
+from cortexd.probes.deadline import Probe
+
+INDEX = "MEMORY.md"
+MAX_TOPICS = 400
+_INDEX_LINES, _INDEX_BYTES = 200, 25_000
+_IMPORT_DEPTH = 4
+_LONGEST_FOLDER_NAME = 200
+_LOCK_SECONDS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class ClaudeCode:
+    home: Path
+    agent = Agent.CLAUDE_CODE
+    option = f" --agent {agent}"
+
+    def memory(self, cwd: Path | None) -> "ClaudeMemory":
+        if cwd is None:
+            raise BadInputError("Claude Code has a memory for each project; give one as cwd")
+        real = Path(os.path.realpath(cwd))
+        project = repository_top(real) or real
+        # Claude Code does not let a repository's shared settings move it.
+        files = (project / ".claude/settings.local.json", self.home / "settings.json")
+        moved = (SettingsFile(path).values().get("autoMemoryDirectory") for path in files)
+        chosen = next((one for one in moved if isinstance(one, str) and one.startswith(("/", "~/"))), None)
+        main = _main_checkout(project)
+        return ClaudeMemory(Path(chosen).expanduser() if chosen else self._project_folder(main) / "memory", self, main)
+
+    def loading(self, cwd: Path) -> Loading:
+        project = repository_top(cwd) or cwd
+        files = (self.home / "settings.json", *(project / f".claude/settings{one}.json" for one in ("", ".local")))
+        lists = (SettingsFile(path).values().get("claudeMdExcludes") for path in files)
+        return Loading(
+            TITLES[self.agent],
+            own=(self.home / "CLAUDE.md",),
+            names=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+            other_names=("AGENTS.md", ".claude/AGENTS.md"),
+            above_the_project=True,
+            own_rules=self.home / "rules",
+            import_depth=_IMPORT_DEPTH,
+            excluded=tuple(str(glob) for listed in lists if isinstance(listed, list) for glob in listed),
+        )
+
+    def is_installed(self) -> bool:
+        return self._settings.is_installed()
+
+    def plan_install(self, plan: Plan, program: Sequence[str], socket: Path) -> None:
+        self._settings.plan_install(plan, program, socket)
+
+    def plan_removal(self, plan: Plan) -> None:
+        self._settings.plan_removal(plan)
+
+    def checks(self, program: Sequence[str], socket: Path) -> Iterator[DoctorCheck]:
+        yield from self._settings.checks(program, socket)
+        if self._settings.hooks.values().get("disableAllHooks"):
+            yield failed(
+                self.agent, "all hooks are turned off", f"Remove disableAllHooks from {self.home}/settings.json."
+            )
+
+    @property
+    def _settings(self) -> HookSettings:
+        is_moved = bool(os.environ.get("CLAUDE_CONFIG_DIR")) or self.home != Path.home() / ".claude"
+        state = (self.home if is_moved else Path.home()) / ".claude.json"
+        return HookSettings(self.agent, SettingsFile(self.home / "settings.json"), SettingsFile(state), "mcpServers")
+
+    def _project_folder(self, project: Path) -> Path:
+        """Claude Code counts in UTF-16, and ends a long name with a hash of its own."""
+        name = re.sub(r"[^A-Za-z0-9]", lambda found: "-" * (1 + (ord(found[0]) > 0xFFFF)), str(project))
+        projects = self.home / "projects"
+        shortened = projects.glob(f"{name[:_LONGEST_FOLDER_NAME]}-*") if len(name) > _LONGEST_FOLDER_NAME else ()
+        return min(shortened, default=projects / name[:_LONGEST_FOLDER_NAME])
+
+
+@dataclass(frozen=True, slots=True)
+class ClaudeMemory:
+    path: Path
+    host: ClaudeCode
+    project: Path
+    format = MarkdownMemory((INDEX,), _INDEX_LINES)
+
+    @property
+    def key(self) -> Path:
+        return self.path
+
+    def layout(self, disk: Disk) -> MemoryLayout:
+        names = []
+        with suppress(UnreadableError):
+            names = sorted(name for name, _ in disk.entries(self.path) if name.endswith(".md"))
+        files = (INDEX, *[name for name in names if name not in (INDEX, ARCHIVE)][:MAX_TOPICS])
+        return MemoryLayout(files, {INDEX: _INDEX_BYTES}, files)
+
+    def reference_folders(self) -> list[Path]:
+        return [self.project, self.path]
+
+    def catalogs(self) -> Mapping[str, tuple[Path, Probe]]:
+        skills, settings = self.host.home / "skills", self.host.home / "settings.json"
+        return {
+            "skills": (skills, Probe(skills_in, (skills, self.project / ".claude/skills"))),
+            "config": (settings, Probe(settings_file, (settings,))),
+        }
+
+    @contextmanager
+    def lock(self, path: Path) -> Iterator[None]:
+        """Claude Code takes none, so this only keeps two cortexd commands apart."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(self.path, os.O_RDONLY)
+        try:
+            if path.name == ARCHIVE:  # It is changed while another file is held, and those are checked by their text.
+                take_lock(descriptor, self.path, _LOCK_SECONDS)
+            yield
+        finally:
+            os.close(descriptor)
+
+
+def _main_checkout(top: Path) -> Path:
+    """All worktrees of a repository share one memory."""
+    with suppress(UnreadableError):
+        if found := re.match(r"gitdir: (.+)/\.git/worktrees/[^/\n]+$", read_text(top / ".git", 4_096).text):
+            return Path(os.path.realpath(top / found[1]))
+    return top

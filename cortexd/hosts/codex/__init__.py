@@ -1,0 +1,1 @@
+"""Codex: its settings, instruction files and memory."""

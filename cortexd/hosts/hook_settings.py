@@ -1,0 +1,187 @@
+"""Adding cortexd's hooks and MCP server to an agent's settings, and taking them out. All else in a file is kept."""
+
+import json
+import re
+import shlex
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from cortexd import places
+from cortexd.core.files import read_bytes, write_atomically
+from cortexd.core.steps import DoctorCheck, Plan, Step, failed, passed, warned
+from cortexd.errors import BadInputError, MissingError, UnreadableError
+from cortexd.hosts.agents import TITLES, Agent
+
+Table = MutableMapping[str, Any]
+
+SERVER_NAME = "cortexd"
+_EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse")
+_TIMEOUT_SECONDS = 10
+_MAX_BYTES = 256 * 2**20
+"""Claude Code keeps the state of every project in the file that lists its MCP servers."""
+_OUR_HOOK = re.compile(r"""\bcortexd['"]? hook\b""")
+_NO_SDK = "The MCP server needs the `mcp` extra: install cortexd with `[mcp]`, and run this again."
+
+
+@dataclass(frozen=True, slots=True)
+class SettingsFile:
+    """JSON, or TOML with its comments."""
+
+    path: Path
+
+    def read(self) -> Table:
+        return self._parsed(self._bytes())
+
+    def values(self) -> Table:
+        """Empty if it cannot be read. The agent says so itself."""
+        try:
+            return self.read()
+        except BadInputError:
+            return {}
+
+    def edit(self, verb: str, change: Callable[[Table], None]) -> Iterator[Step]:
+        if self._edited(self._bytes(), change) is not None:
+            yield Step(verb, self.path, partial(self._save, change))
+
+    def _save(self, change: Callable[[Table], None]) -> None:
+        """It is read again, since a running agent writes to it."""
+        before = self._bytes()
+        if (after := self._edited(before, change)) is not None:
+            if before:
+                write_atomically(self.path.with_name(f"{self.path.name}.before-cortexd"), before)
+            write_atomically(self.path, after)
+
+    def _edited(self, before: bytes, change: Callable[[Table], None]) -> bytes | None:
+        settings = self._parsed(before)
+        original = deepcopy(settings)
+        try:
+            change(settings)
+        except (AttributeError, TypeError):
+            raise BadInputError(f"{self.path}: its hooks or servers have an unknown shape, so it was left") from None
+        if settings == original:
+            return None
+        if self.path.suffix == ".toml":
+            import tomlkit
+
+            text = tomlkit.dumps(settings)
+        else:
+            indent = found[1].decode() if (found := re.search(rb'\n([ \t]+)"', before)) else "  "
+            text = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
+        line_end = "\r\n" if b"\r\n" in before else "\n"
+        return re.sub(r"\r?\n", line_end, text).encode(errors="backslashreplace")
+
+    def _parsed(self, data: bytes) -> Table:
+        try:
+            text = data.decode("utf-8-sig")
+            if self.path.suffix == ".toml":
+                import tomlkit
+
+                return tomlkit.parse(text)
+            if isinstance(settings := json.loads(text if text.strip() else "{}"), dict):
+                return settings
+            line, cause = 1, "it is not a JSON object"
+        except UnicodeDecodeError as error:
+            line, cause = data.count(b"\n", 0, error.start) + 1, "it is not UTF-8"
+        except (ValueError, RecursionError) as error:
+            line, cause = getattr(error, "lineno", None) or getattr(error, "line", 1), getattr(error, "msg", str(error))
+        raise BadInputError(f"{self.path}:{line}: {cause}\nNothing was changed. Mend it, and run this again.")
+
+    def _bytes(self) -> bytes:
+        try:
+            return read_bytes(self.path, _MAX_BYTES)
+        except MissingError:
+            return b""
+        except UnreadableError as error:
+            raise BadInputError(f"{self.path}: {error}") from error
+
+
+@dataclass(frozen=True, slots=True)
+class HookSettings:
+    agent: Agent
+    hooks: SettingsFile
+    servers: SettingsFile
+    servers_key: str
+
+    def is_installed(self) -> bool:
+        return bool(_OUR_HOOK.search(json.dumps(self.hooks.values().get("hooks"))))
+
+    def plan_install(self, plan: Plan, program: Sequence[str], socket: Path) -> bool:
+        """Returns whether the hooks change."""
+        hooks, server = self._missing(program, socket)
+        plan.steps += [*hooks, *server]
+        plan.left_to_do += [_NO_SDK] * (not find_spec("mcp") and _NO_SDK not in plan.left_to_do)
+        plan.left_to_do += [f"Start a new session of {TITLES[self.agent]}."] * bool(hooks or server)
+        return bool(hooks)
+
+    def plan_removal(self, plan: Plan) -> None:
+        """A file that does not mention cortexd need not parse."""
+        for file, verb, change in (
+            (self.hooks, "remove the hooks from", partial(_set_hooks, None)),
+            (self.servers, "remove the MCP server from", partial(_set_server, self.servers_key, None)),
+        ):
+            if file.path.is_file() and SERVER_NAME.encode() in read_bytes(file.path, _MAX_BYTES):
+                plan.steps += file.edit(verb, change)
+
+    def checks(self, program: Sequence[str], socket: Path) -> Iterator[DoctorCheck]:
+        name, install = self.agent.value, f"Run `cortexd install --agent {self.agent}`."
+        try:
+            hooks, server = self._missing(program, socket)
+        except BadInputError as error:
+            yield failed(name, str(error).partition("\n")[0], "Mend it.")
+            return
+        if hooks:
+            yield failed(name, f"{self.hooks.path} lacks cortexd's hooks, or has another install's", install)
+        else:
+            yield passed(name, f"the hooks are in {self.hooks.path}")
+        if server or not find_spec("mcp"):
+            yield warned(name, "the MCP server is not set up", install if server else _NO_SDK)
+
+    def _missing(self, program: Sequence[str], socket: Path) -> tuple[list[Step], list[Step]]:
+        # An agent may not pass its environment on, so the socket is always named.
+        options = ["--agent", self.agent.value, "--socket", str(socket)]
+        hook = {"type": "command", "command": shlex.join([*program, "hook", *options]), "timeout": _TIMEOUT_SECONDS}
+        state = {"CORTEXD_STATE_DIR": str(places.state_directory())}
+        server = {"command": program[0], "args": [*program[1:], "mcp", *options], "env": state}
+        add_server = partial(_set_server, self.servers_key, server)
+        return (
+            list(self.hooks.edit("add the hooks to", partial(_set_hooks, hook))),
+            list(self.servers.edit("add the MCP server to", add_server)) if find_spec("mcp") else [],
+        )
+
+
+def _set_hooks(hook: Table | None, settings: Table) -> None:
+    """Ours go last, and stay where they are. Codex knows an approved hook by its position."""
+    events = settings.setdefault("hooks", {}) if hook else settings.get("hooks", {})
+    for event in _EVENTS if hook else list(events):
+        groups = events.setdefault(event, [])
+        holders = [group for group in groups if any(map(_is_ours, group.get("hooks", ())))]
+        for group in holders:
+            group["hooks"] = [one for old in group["hooks"] if (one := hook if _is_ours(old) else old)]
+            groups[:] = [one for one in groups if one is not group or group["hooks"]]
+        if hook and not holders:
+            groups.append({"hooks": [hook]})
+        if holders and not groups:
+            del events[event]
+            if not events:
+                del settings["hooks"]
+
+
+def _is_ours(hook: Table) -> bool:
+    return bool(_OUR_HOOK.search(str(hook.get("command", ""))))
+
+
+def _set_server(key: str, server: Table | None, settings: Table) -> None:
+    if server:
+        servers = settings.setdefault(key, {})
+        if SERVER_NAME not in servers:
+            servers[SERVER_NAME] = server
+        for name, value in server.items():  # What the user has added to it stays.
+            if servers[SERVER_NAME].get(name) != value and name != "env":
+                servers[SERVER_NAME][name] = value
+    elif settings.get(key, {}).pop(SERVER_NAME, None) is not None and not settings.get(key):
+        settings.pop(key, None)
