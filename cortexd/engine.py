@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
+from cortexd.attention.service import AttentionService, Features
 from cortexd.config import Config
 from cortexd.context.service import ContextService
 from cortexd.core.background_tasks import BackgroundTasks
@@ -19,6 +20,7 @@ from cortexd.core.settings import Level
 from cortexd.core.store import StoreError
 from cortexd.drift.service import DriftService
 from cortexd.drift.service.notes import DriftNotesService
+from cortexd.drift.service.reports import Reports
 from cortexd.erasure.deletions import CopyLocation, Deletions
 from cortexd.errors import CortexdError
 from cortexd.hooks.service import HookService
@@ -50,7 +52,8 @@ class Engine:
         routing = RoutingService(shared, self._deletions.before_showing_decisions)
         memory = MemoryService(shared, verdicts, context, routing.is_chatter)
         drift = DriftService(shared, verdicts)
-        drift_notes = DriftNotesService(shared, verdicts, drift)
+        reports, skills = Reports(drift), SkillsService(shared, verdicts)
+        drift_notes = DriftNotesService(shared, verdicts, reports)
         self._services = [
             StatusService(shared, context),
             context,
@@ -63,7 +66,8 @@ class Engine:
             drift_notes,
             HookService(shared, verdicts, context, memory, drift_notes),
             wiki,
-            SkillsService(shared, verdicts),
+            skills,
+            AttentionService(shared, verdicts, Features(context, memory, reports, wiki, skills)),
         ]
         self.operations = {one.route: one for service in self._services for one in service.operations()}
         self._background_tasks = BackgroundTasks[Service](catch_up=partial(self._refresh, None))

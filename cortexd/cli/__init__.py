@@ -6,44 +6,59 @@ it imports nothing heavy at its top: with the daemon running, start-up is most o
 
 import os
 import sys
+from argparse import SUPPRESS, RawDescriptionHelpFormatter
 from collections.abc import Collection
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 from cortexd import __version__
-from cortexd.cli.arguments import Parser
+from cortexd.cli.arguments import Parser, hermes_home
 from cortexd.cli.output import complain
 from cortexd.errors import BadInputError, CortexdError
 from cortexd.text.wording import printable
 
-# Each command's module, and its summary.
-COMMANDS = {
-    "serve": ("daemon.command", "run the daemon in the foreground"),
-    "status": ("status.commands.status", "show what is running and watched"),
-    "doctor": ("setup.commands.doctor", "find what is wrong, and its fix"),
-    "log": ("status.commands.log", "show recent decisions and faults"),
-    "install": ("setup.commands.install", "set up the user service, and the Hermes plugin or another agent's hooks"),
-    "uninstall": ("setup.commands.uninstall", "remove the service, the plugin and the hooks, and keep your data"),
-    "context": ("context.command", "show which context files load, which do not, and why"),
-    "scan": ("scan.commands.scan", "look for prompt injection in files"),
-    "trust": ("scan.commands.trust", "accept a flagged file as it is now"),
-    "drift": ("drift.commands.drift", "find what context files name that no longer exists"),
-    "check": ("drift.commands.check", "scan, drift and truncation together, for CI"),
-    "memory": ("memory.commands.memory", "check what an agent remembers, and correct it"),
-    "checkpoint": ("memory.commands.checkpoint", "record where the work stands"),
-    "route": ("routing.commands.route", "show how hard the model would think about a message"),
-    "router": ("routing.commands.router", "change the router's settings, and study its decisions"),
-    "usage": ("usage.command", "show tokens, cache hits, and what routing did to them"),
-    "resolve": ("resolve.command", "find the best evidence on a question, and which source to believe"),
-    "wiki": ("wiki.command", "keep the wiki in order, and search it"),
-    "skill": ("skills.command", "learn a skill from documents, view it or lint it"),
-    "hook": ("hooks.command", "what the hooks of Claude Code and Codex run"),
-    "mcp": ("mcp.command", "an MCP server on standard input and output"),
-    "dashboard": ("dashboard.command", "see it all in a browser"),
-    "config": ("cli.config", "check the config, or show the values in use"),
-    "completion": ("cli.completion", "print a completion script for your shell"),
+# By job: each command's module, and its summary.
+_JOBS = {
+    "what agents read": {
+        "check": ("drift.commands.check", "scan, drift and truncation together, for CI"),
+        "context": ("context.command", "show which context files load, which do not, and why"),
+        "scan": ("scan.commands.scan", "look for prompt injection in files"),
+        "drift": ("drift.commands.drift", "find what context files name that no longer exists"),
+        "trust": ("scan.commands.trust", "accept a flagged file as it is now"),
+    },
+    "what they know": {
+        "memory": ("memory.commands.memory", "check what an agent remembers, and correct it"),
+        "resolve": ("resolve.command", "find the best evidence on a question, and which source to believe"),
+        "checkpoint": ("memory.commands.checkpoint", "record where the work stands"),
+        "wiki": ("wiki.command", "keep the wiki in order, and search it"),
+        "skill": ("skills.command", "learn a skill from documents, view it or lint it"),
+    },
+    "effort and cost": {
+        "usage": ("usage.command", "show tokens, cache hits, and what routing did to them"),
+        "route": ("routing.commands.route", "show how hard the model would think about a message"),
+        "router": ("routing.commands.router", "change the router's settings, and study its decisions"),
+    },
+    "looking on": {
+        "dashboard": ("dashboard.command", "see it all in a browser"),
+        "status": ("status.commands.status", "show what is running and watched"),
+        "log": ("status.commands.log", "show recent decisions and faults"),
+    },
+    "setting up": {
+        "install": ("setup.commands.install", "set up the service, and an agent's plugin or hooks"),
+        "doctor": ("setup.commands.doctor", "find what is wrong with the set-up, and its fix"),
+        "config": ("cli.config", "check the config, or show the values in use"),
+        "completion": ("cli.completion", "print a completion script for your shell"),
+        "uninstall": ("setup.commands.uninstall", "remove all that install added, and keep your data"),
+    },
+    "run by the service and by agents": {
+        "serve": ("daemon.command", "run the daemon in the foreground"),
+        "hook": ("hooks.command", "what the hooks of Claude Code and Codex run"),
+        "mcp": ("mcp.command", "an MCP server on standard input and output"),
+    },
 }
+COMMANDS = {name: command for commands in _JOBS.values() for name, command in commands.items()}
+_DESCRIPTION = "Keeps what your agents read true and safe.\nWith no command, it lists what needs attention."
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -74,16 +89,28 @@ def main(argv: list[str] | None = None) -> int:
 
 def build_parser(in_full: Collection[str]) -> Parser:
     """A parser with the arguments of the `in_full` commands. If there are none, it only lists every command."""
-    parser = Parser(prog="cortexd", description="Keeps what the Hermes Agent reads true and safe.")
+    parser = Parser(prog="cortexd", usage="cortexd [COMMAND] [options]", formatter_class=RawDescriptionHelpFormatter)
+    parser.description = f"{_DESCRIPTION}\n\n{_commands_by_job()}"
     parser.set_defaults(socket=None, config=None, profile=None, json=False)
+    parser.add_argument("--all", action="store_true", help="with no command: print every row")
     parser.add_argument("--version", action="version", version=f"cortexd {__version__}")
-    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
+    # Completion reads the subparsers' help, which --help has by job instead.
+    is_listed = None if len(in_full) > 1 else SUPPRESS
+    commands = parser.add_subparsers(prog="cortexd", dest="command", metavar="COMMAND", help=is_listed)
     for name in in_full or COMMANDS:
         module, summary = COMMANDS[name]
         command = commands.add_parser(name, help=summary, description=summary)
         if in_full:
             import_module(f"cortexd.{module}").add_arguments(command)
     return parser
+
+
+def _commands_by_job() -> str:
+    width = max(map(len, COMMANDS)) + 2
+    return "\n\n".join(
+        "\n".join([f"{job}:", *(f"  {name:<{width}}{summary}" for name, (_, summary) in commands.items())])
+        for job, commands in _JOBS.items()
+    )
 
 
 def _is_hook(argv: list[str]) -> bool:
@@ -95,10 +122,9 @@ def _run(argv: list[str]) -> int:
     _, words = Parser(add_help=False).parse_known_args(argv)
     parser = build_parser(COMMANDS.keys() & words[:1])
     args = parser.parse_args(argv)
-    if args.command is None:
-        parser.print_help()
-        return 0
-    return int(import_module(f"cortexd.{COMMANDS[args.command][0]}").run(args))
+    hermes_home(args)  # A profile that does not exist is refused here, for every command.
+    module = COMMANDS[args.command][0] if args.command else "attention.command"
+    return int(import_module(f"cortexd.{module}").run(args))
 
 
 def _report(error: CortexdError, argv: list[str]) -> None:

@@ -63,9 +63,12 @@ def config_path(args: Namespace) -> Path:
 def hermes_home(args: Namespace) -> Path:
     if args.profile is None:
         return places.hermes_home()
+    home = places.profile_home(args.profile)
     if not re.fullmatch(r"\w[\w.-]*", args.profile):
         raise BadInputError(f'"{args.profile}" is not a profile name; `hermes profile list` shows them')
-    return places.profile_home(args.profile)
+    if args.profile != "default" and not os.path.isdir(home):  # noqa: PTH112 - the method can raise.
+        raise BadInputError(f'there is no Hermes profile "{args.profile}"; `hermes profile list` shows them')
+    return home
 
 
 def piped_text() -> str:

@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,15 +22,15 @@ _ERRORS = {kind.status: kind for kind in (BadInputError, BadConfigError, Unavail
 
 def ask(args: Namespace, route: str, /, **fields: object) -> Json:
     """POST to a route. Fields that are None are left out, and `home` is added."""
-    body = {name: value for name, value in fields.items() if value is not None}
-    body["home"] = hermes_home(args)  # The daemon's own may be another profile's.
     if args.config is None:  # The daemon would answer under its own config.
-        try:
-            return ask_daemon(args, route, body)
-        except NotRunningError:
-            pass
+        with suppress(NotRunningError):
+            return ask_daemon(args, route, _body(args, fields))
+    return ask_locally(args, route, **fields)
+
+
+def ask_locally(args: Namespace, route: str, /, **fields: object) -> Json:
     engine = local_engine(args)
-    request = json.dumps(body, ensure_ascii=False, default=str).encode(errors="replace")
+    request = json.dumps(_body(args, fields), ensure_ascii=False, default=str).encode(errors="replace")
     return dict(json.loads(engine.answer(engine.operations[route], request)))
 
 
@@ -50,6 +51,11 @@ def ask_daemon(args: Namespace, route: str, body: Json | None = None, timeout: f
 
 def local_engine(args: Namespace) -> "Engine":
     return _engine(config_path(args), places.state_directory(), hermes_home(args))
+
+
+def _body(args: Namespace, fields: Json) -> Json:
+    """The daemon's own home may be another profile's."""
+    return {name: value for name, value in fields.items() if value is not None} | {"home": hermes_home(args)}
 
 
 def _require_this_version(health: Json) -> None:

@@ -20,3 +20,7 @@ _FOLDERS = {Agent.HERMES: ".hermes", Agent.CLAUDE_CODE: ".claude", Agent.CODEX: 
 def home_of(agent: Agent) -> Path:
     """As this process's environment has it."""
     return Path(os.environ.get(HOME_VARIABLES[agent]) or Path.home() / _FOLDERS[agent]).expanduser().absolute()
+
+
+def title_of(agent: Agent, home: Path) -> str:
+    return f"{TITLES[agent]} ({home.name})" if home.parent.name == "profiles" else TITLES[agent]

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 from collections.abc import Callable, Iterator, MutableMapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
@@ -140,6 +141,16 @@ class HookSettings:
             yield passed(name, f"the hooks are in {self.hooks.path}")
         if server or not find_spec("mcp"):
             yield warned(name, "the MCP server is not set up", install if server else _NO_SDK)
+
+    def effect(self) -> Iterator[DoctorCheck]:
+        """The hooks name cortexd by its path, which a new Python or another installer changes."""
+        with suppress(AttributeError, TypeError, ValueError):  # `checks` reports settings of an unknown shape.
+            groups = (group for groups in self.hooks.values().get("hooks", {}).values() for group in groups)
+            commands = (one["command"] for group in groups for one in group.get("hooks", ()) if _is_ours(one))
+            for program in {shlex.split(command)[0] for command in commands}:
+                if Path(program).is_absolute() and not Path(program).exists():
+                    fix = f"Run `cortexd install --agent {self.agent}`."
+                    yield failed(self.agent, f"its hooks run {program}, which is gone", fix)
 
     def _missing(self, program: Sequence[str], socket: Path) -> tuple[list[Step], list[Step]]:
         # An agent may not pass its environment on, so the socket is always named.

@@ -45,6 +45,9 @@ class MemoryFolder(Protocol):
     @property
     def format(self) -> MemoryFormat: ...
 
+    @property
+    def is_read_only(self) -> bool: ...
+
     def layout(self, disk: Disk) -> MemoryLayout: ...
 
     def reference_folders(self) -> list[Path]:
@@ -73,6 +76,9 @@ class Host(Protocol):
     def loading(self, cwd: Path) -> Loading | None:
         """How it loads its instructions. None if cortexd composes them in its place."""
 
+    def projects(self) -> list[Path]:
+        """The folders that it has worked in, the latest first. Some may be gone."""
+
     def is_installed(self) -> bool: ...
 
     def plan_install(self, plan: Plan, program: Sequence[str], socket: Path) -> None:
@@ -80,4 +86,8 @@ class Host(Protocol):
 
     def plan_removal(self, plan: Plan) -> None: ...
 
-    def checks(self, program: Sequence[str], socket: Path) -> Iterator[DoctorCheck]: ...
+    def checks(self, program: Sequence[str], socket: Path) -> Iterator[DoctorCheck]:
+        """All of them, for `doctor`."""
+
+    def effect(self) -> Iterator[DoctorCheck]:
+        """The quick checks of whether cortexd has any, once it is installed."""

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -33,6 +35,12 @@ NEARLY_FULL = 0.9
 
 _masked = lru_cache(maxsize=4_096)(secrets.mask)
 _STANDING = {Status.CONTRADICTED: 0, Status.UNCHECKED: 1, Status.CONFIRMED: 2}
+
+
+class Notice(NamedTuple):
+    path: Path
+    cause: str
+    remedy: str
 
 
 class CheckedClaim(Struct, frozen=True):

@@ -1,7 +1,6 @@
 """The routes for health, status, config reload and the journal."""
 
 import os
-from contextlib import suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
@@ -98,6 +97,5 @@ class StatusService(Service):
 
 
 def _reports(homes: list[Path]) -> dict[str, PluginReport]:
-    with suppress(OSError):
-        homes = [*homes, *profiles_in(homes[0])]
+    homes = [*homes, *profiles_in(homes[0])]
     return {path_text(home): report for home in dict.fromkeys(homes) if (report := read_report(home))}

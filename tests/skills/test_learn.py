@@ -243,7 +243,7 @@ def test_a_name_under_which_hermes_would_never_find_the_skill_is_refused(machine
 def test_a_mistyped_profile_is_not_created(machine):
     refusal = machine.cli("skill", "learn", write(machine.home / "a.md", "Text."), "--name", "a", "--profile", "wrok")
 
-    assert (refusal.returncode, "no profile" in refusal.stderr) == (2, True)
+    assert (refusal.returncode, "no Hermes profile" in refusal.stderr) == (2, True)
     assert not machine.hermes_home.exists()
 
 

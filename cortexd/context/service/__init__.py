@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cortexd.context import store
 from cortexd.context.changes import describe_changes
-from cortexd.context.discovery import Context, Soul
+from cortexd.context.discovery import Context, Soul, discover
 from cortexd.context.files import ServedFile, Skipped
 from cortexd.context.hints import find_hints, reload_hints
 from cortexd.context.ownership import Ownership
@@ -26,7 +26,7 @@ from cortexd.context.service.messages import (
     loaded_files,
     skipped_files,
 )
-from cortexd.context.service.projects import listed_projects, open_project, raise_limit, with_hermes_limits
+from cortexd.context.service.projects import listed_projects, open_project, open_soul, raise_limit, with_hermes_limits
 from cortexd.context.settings import ContextSettings
 from cortexd.context.store import ContextSession, GivenFile, directory_in_hand
 from cortexd.context.touches import touches
@@ -153,6 +153,16 @@ class ContextService(ScanningService):
         files = [file for key in keys for file in self._cache.context(key, call).files]
         soul = () if host.loading(host.home) else self._cache.soul(call, None).files
         return {path_text(file.path): file.text for file in (*files, *soul)}
+
+    def at_start(self, call: Call, host: Host | None, cwd: Path) -> Context:
+        """What a session of `host` would start with, or the project's part alone. Nothing is kept or watched."""
+        settings = with_hermes_limits(call.revision.config.section(ContextSettings), host.home if host else call.home)
+        project = open_project(cwd, Disk(), self.verdicts, call.revision, settings)
+        if host and (loading := host.loading(cwd)):
+            return discover_self_loaded(project, loading)
+        context = discover(project)
+        soul = open_soul(host.home, Disk(), self.verdicts, call.revision, settings.max_chars) if host else Soul()
+        return Context(context.kind, "", (*context.files, *soul.files), (*context.skipped, *soul.skipped))
 
     def self_loaded(self, call: Call, cwd: Path, loading: Loading) -> Context:
         return self._cache.context(ContextKey(cwd, loading=loading), call)

@@ -1,34 +1,25 @@
 """What a model may be told of a project's instruction files: never their flagged text, nor a flagged name."""
 
 import os
-import re
-import threading
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from cachetools import LRUCache
 from msgspec import Meta, Struct
 
 from cortexd.core.dispatch import Call, PathText, Request, Shared, absolute_path, existing_directory, operation
 from cortexd.core.folders import is_home_or_above, repository_top
-from cortexd.core.freshness import Dependencies, Disk
-from cortexd.core.locks import Locks
-from cortexd.drift.service import DriftService
-from cortexd.drift.service.messages import DriftFinding, DriftRequest
-from cortexd.errors import BadInputError, UnreadableError
+from cortexd.drift.references import ReferenceKind
+from cortexd.drift.service.messages import DriftFinding
+from cortexd.drift.service.reports import Reports, is_a_project
+from cortexd.errors import BadInputError
 from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.scan.verdict import Verdict
-from cortexd.text.paths import DEPENDENCY_FOLDERS
 from cortexd.text.wording import clipped, first_few, printable
 
-MAX_FOLDERS = 5_000
-_MAX_PROJECTS, _MAX_KEPT = 4, 16
+_MAX_PROJECTS = 4
 _NAMED_IN_A_NOTE, _MOST_LISTED = 4, 20
-_NOT_ENTERED = DEPENDENCY_FOLDERS | {".git", "target", "dist", "build"}
-_MAY_BE_READ = re.compile(r"(?i)\.(?:mdc?|mk|just|toml)$|^(?:package\.json|(?:gnu)?makefile|\.?justfile|\.gitignore)$")
 
 
 class DriftNotesRequest(Request, frozen=True):
@@ -58,12 +49,9 @@ class ProblemsReply(Struct, frozen=True):
 
 
 class DriftNotesService(ScanningService):
-    """Sessions start often, so a project's findings are kept while its folders and manifests are unchanged."""
-
-    def __init__(self, shared: Shared, verdicts: Verdicts, drift: DriftService) -> None:
+    def __init__(self, shared: Shared, verdicts: Verdicts, reports: Reports) -> None:
         super().__init__(shared, verdicts)
-        self._drift, self._finding, self._lock = drift, Locks(), threading.Lock()
-        self._kept: LRUCache[tuple[Path, int], tuple[Dependencies, tuple[DriftFinding, ...]]] = LRUCache(_MAX_KEPT)
+        self._reports = reports
 
     @operation("/v1/drift/notes")
     def notes(self, request: DriftNotesRequest, call: Call) -> DriftNotesReply:
@@ -75,12 +63,12 @@ class DriftNotesService(ScanningService):
     def problems(self, request: ProblemsRequest, call: Call) -> ProblemsReply:
         """What `cortexd check` finds in a project, as a model may see it."""
         cwd = existing_directory(request.cwd, "cwd")
-        if not _is_a_project(repository_top(cwd) or cwd):
+        if not is_a_project(root := repository_top(cwd) or cwd):
             raise BadInputError("cwd is not in a project; give a project's folder")
-        report, found = self._drift.check(cwd, call), []
+        report, found = self._reports.of(root, call), []
         for file in report.files:
             flagged = [f"line {one.line} {one.message}" for one in file.findings if file.verdict is not Verdict.CLEAN]
-            dead = [f"line {one.line}: {_named(one)}" for one in file.drift[:_MOST_LISTED]]
+            dead = [f"line {one.line}: {_named(one)}: {one.message}" for one in file.drift[:_MOST_LISTED]]
             name, cut = os.path.relpath(file.path, report.root), file.cut and f"from line {file.cut.line}"
             if flagged or dead or cut:
                 name = name if self._is_clean(name, call) else "(name withheld)"
@@ -93,9 +81,14 @@ class DriftNotesService(ScanningService):
         for path in paths:
             top = repository_top(path.parent)
             by_project[top if top and not is_home_or_above(top) else path.parent].add(os.path.realpath(path))
-        projects = [root for root in by_project if _is_a_project(root)][-_MAX_PROJECTS:]
+        projects = [root for root in by_project if is_a_project(root)][-_MAX_PROJECTS:]
         return [
-            one for root in projects for one in self._of(root, call) if os.path.realpath(one.file) in by_project[root]
+            finding
+            for root in projects
+            for file in self._reports.of(root, call).files
+            if os.path.realpath(file.path) in by_project[root]
+            for finding in file.drift
+            if finding.kind is not ReferenceKind.LOCKFILE  # Such a command names nothing that is gone.
         ]
 
     def lines(self, call: Call, findings: Iterable[DriftFinding]) -> Iterator[str]:
@@ -113,39 +106,7 @@ class DriftNotesService(ScanningService):
     def _is_clean(self, text: str, call: Call) -> bool:
         return self.verdicts.scan(text, call.revision).verdict is Verdict.CLEAN
 
-    def _of(self, root: Path, call: Call) -> tuple[DriftFinding, ...]:
-        key = (root, call.revision.number)
-        with self._finding[root]:
-            with self._lock:
-                kept = self._kept.get(key)
-            if not (kept and kept[0].are_unchanged()):
-                kept = (_dependencies(root), self._drift.drift(DriftRequest(str(root)), call).findings)
-                with self._lock:
-                    self._kept[key] = kept
-            return kept[1]
-
 
 def _named(finding: DriftFinding) -> str:
     new_place = f" (now `{clipped(finding.suggestion, 120)}`)" if finding.suggestion else ""
     return f"`{clipped(finding.reference, 120)}`{new_place}"
-
-
-def _is_a_project(folder: Path) -> bool:
-    """A hidden folder outside any repository is an agent's own, whose files are about every project."""
-    is_own = any(part.startswith(".") for part in folder.parts[-2:]) and not (folder / ".git").exists()
-    return folder.is_dir() and not (is_own or is_home_or_above(folder))
-
-
-def _dependencies(root: Path) -> Dependencies:
-    disk, waiting, entered = Disk(), deque([root]), 0
-    for name in ("index", "logs/HEAD"):
-        disk.dependencies.observe_content(root / ".git" / name)
-    while waiting and (entered := entered + 1) <= MAX_FOLDERS:
-        folder = waiting.popleft()
-        with suppress(UnreadableError):
-            for name, is_folder in disk.entries(folder):
-                if is_folder and name not in _NOT_ENTERED:
-                    waiting.append(folder / name)
-                elif _MAY_BE_READ.search(name):
-                    disk.dependencies.observe_content(folder / name)
-    return disk.dependencies

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cortexd.core.files import read_text, take_lock
 from cortexd.core.folders import repository_top
-from cortexd.core.freshness import Disk
+from cortexd.core.freshness import Disk, Stamp, stamp
 from cortexd.core.steps import DoctorCheck, Plan, failed
 from cortexd.errors import BadInputError, UnreadableError
 from cortexd.hosts.agents import TITLES, Agent
@@ -62,6 +62,16 @@ class ClaudeCode:
             excluded=tuple(str(glob) for listed in lists if isinstance(listed, list) for glob in listed),
         )
 
+    def projects(self) -> list[Path]:
+        listed = self._settings.servers.values().get("projects")
+        folders = [Path(name) for name in listed if name.startswith("/")] if isinstance(listed, dict) else []
+
+        def last_used(folder: Path) -> int:
+            found = stamp(self._project_folder(folder))
+            return found.mtime_ns if isinstance(found, Stamp) else 0
+
+        return sorted(folders, key=last_used, reverse=True)
+
     def is_installed(self) -> bool:
         return self._settings.is_installed()
 
@@ -73,6 +83,10 @@ class ClaudeCode:
 
     def checks(self, program: Sequence[str], socket: Path) -> Iterator[DoctorCheck]:
         yield from self._settings.checks(program, socket)
+        yield from self.effect()
+
+    def effect(self) -> Iterator[DoctorCheck]:
+        yield from self._settings.effect()
         if self._settings.hooks.values().get("disableAllHooks"):
             yield failed(
                 self.agent, "all hooks are turned off", f"Remove disableAllHooks from {self.home}/settings.json."
@@ -97,6 +111,7 @@ class ClaudeMemory:
     path: Path
     host: ClaudeCode
     project: Path
+    is_read_only = False
     format = MarkdownMemory((INDEX,), _INDEX_LINES)
 
     @property

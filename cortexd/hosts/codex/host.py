@@ -44,6 +44,11 @@ class Codex:
             loads_subfolders=False,
         )
 
+    def projects(self) -> list[Path]:
+        """Those whose trust it has asked about."""
+        listed = self._settings.servers.values().get("projects")
+        return [Path(name) for name in listed if name.startswith("/")][::-1] if isinstance(listed, dict) else []
+
     def is_installed(self) -> bool:
         return self._settings.is_installed()
 
@@ -56,6 +61,10 @@ class Codex:
 
     def checks(self, program: Sequence[str], socket: Path) -> Iterator[DoctorCheck]:
         yield from self._settings.checks(program, socket)
+        yield from self.effect()
+
+    def effect(self) -> Iterator[DoctorCheck]:
+        yield from self._settings.effect()
         if self.is_installed() and not self._has_approvals():
             yield warned(self.agent, "its hooks have not been approved", _APPROVE)
 
@@ -79,6 +88,7 @@ class Codex:
 class CodexMemory:
     host: Codex
     project = None
+    is_read_only = True
     format = MarkdownMemory(_MEMORY_FILES)
 
     @property

@@ -33,7 +33,7 @@ _FIXES: dict[str, str] = {
 
 
 def check_hermes(profile: Profile, socket: Path) -> Iterator[DoctorCheck]:
-    yield from _check_plugin(profile, socket)
+    yield from check_plugin(profile, socket)
     if profile.home.is_dir():
         route, name = _ModelRoute(profile.home), f"model {profile.name}".strip()
         gets_effort = _openrouter_gets_effort([route.model] if route.is_openrouter and route.model else [])
@@ -60,7 +60,8 @@ class _ModelRoute:
         return None
 
 
-def _check_plugin(profile: Profile, socket: Path) -> Iterator[DoctorCheck]:
+def check_plugin(profile: Profile, socket: Path | None) -> Iterator[DoctorCheck]:
+    """With no `socket`, the one that it was installed for will do."""
     name, install = f"plugin {profile.name}".strip(), f"Run `cortexd install{profile.option}`"
     if not profile.home.is_dir():
         yield warned(name, f"there is no Hermes home at {profile.home}", f"{install} once Hermes is set up.")

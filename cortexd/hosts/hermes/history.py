@@ -145,6 +145,16 @@ class History:
             query = f"SELECT started_at FROM sessions s WHERE EXISTS (SELECT 1 {_SAID})"
             return [_time(started) for (started,) in db.execute(query)]
 
+    def directories(self) -> list[Path]:
+        """Where the latest sessions ran, the latest first."""
+        if not self._exists():
+            return []
+        with self._reading() as db:
+            if "cwd" not in _columns(db, "sessions"):
+                return []
+            rows = db.execute("SELECT CAST(cwd AS BLOB) FROM sessions ORDER BY rowid DESC LIMIT ?", (MAX_SESSIONS,))
+            return list(dict.fromkeys(Path(os.fsdecode(cwd)) for (cwd,) in rows if cwd and cwd.startswith(b"/")))
+
     def latest_session(self, among: Sequence[str] | None = None) -> str | None:
         """The session with the newest message, among those given or all."""
         rows = self._select("m.session_id", among, "m.role = 'user'", (), 1)

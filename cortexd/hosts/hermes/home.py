@@ -28,7 +28,7 @@ def skills_folder(home: Path) -> Path:
 
 
 def profiles_in(home: Path) -> list[Path]:
-    return sorted(home.glob("profiles/*"))
+    return sorted(home.glob("profiles/*")) if os.path.isdir(home) else []  # noqa: PTH112 - the method can raise.
 
 
 def is_profile(home: Path) -> bool:

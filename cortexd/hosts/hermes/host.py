@@ -7,10 +7,11 @@ from pathlib import Path
 
 from cortexd.core.freshness import Disk
 from cortexd.core.steps import DoctorCheck, Plan
-from cortexd.errors import BadInputError
+from cortexd.errors import BadInputError, UnreadableError
 from cortexd.hosts.agents import Agent
 from cortexd.hosts.hermes import catalogs
 from cortexd.hosts.hermes.config import read_hermes_config
+from cortexd.hosts.hermes.history import History
 from cortexd.hosts.hermes.home import CONFIG_NAME, ENV_NAME, JOBS_NAME, memories_folder, profile_option, skills_folder
 from cortexd.hosts.hermes.memories import hermes_lock
 from cortexd.hosts.hermes.memory_format import LOADED_FILES, HermesFormat
@@ -35,6 +36,12 @@ class Hermes:
 
     def loading(self, cwd: Path) -> None:
         return None
+
+    def projects(self) -> list[Path]:
+        try:
+            return History(self.home).directories()
+        except UnreadableError:
+            return []
 
     def is_installed(self) -> bool:
         from cortexd.hosts.hermes.installer import Profile
@@ -71,6 +78,12 @@ class Hermes:
 
         return check_hermes(Profile(self.home), socket)
 
+    def effect(self) -> Iterator[DoctorCheck]:
+        from cortexd.hosts.hermes.checks import check_plugin
+        from cortexd.hosts.hermes.installer import Profile
+
+        return check_plugin(Profile(self.home), None)
+
     @property
     def _restart(self) -> str:
         return f"Restart Hermes: `hermes{self.option} gateway restart`, and any open terminal session."
@@ -80,6 +93,7 @@ class Hermes:
 class HermesMemory:
     host: Hermes
     project = None
+    is_read_only = False
     format = HermesFormat()
 
     @property

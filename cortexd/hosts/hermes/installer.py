@@ -51,9 +51,9 @@ class Profile:
     def installed_at(self) -> datetime:
         return datetime.fromtimestamp((self.folder / _MANIFEST).stat().st_mtime, UTC)
 
-    def plugin_is_current(self, socket: Path) -> bool:
-        files = _plugin_files(socket)
-        if socket == places.socket_path() and not (self.folder / INSTALL_RECORD).exists():
+    def plugin_is_current(self, socket: Path | None) -> bool:
+        files = _plugin_files(socket or places.socket_path())
+        if socket is None or (socket == places.socket_path() and not (self.folder / INSTALL_RECORD).exists()):
             del files[INSTALL_RECORD]  # `hermes plugins install` writes none, so the plugin uses the default.
         return self._holds(files)
 

@@ -89,7 +89,8 @@ _EXAMPLE = WordList(f"""
     例/如 {A_COLON}, 比如, 例えば
 """)
 PLAN = WordList(f"""
-    plan/plans/planning to/is, planned, todo {A_COLON}, to do {A_COLON}, idea/goal/next/later/future/backlog {A_COLON}
+    plan/plans/planning to, plan is to/that/for, planned, todo {A_COLON}, to do {A_COLON}
+    idea/goal/next/later/future/backlog {A_COLON}
     someday, one day, pending, aim, eventually, going to, about to, intend*, hope*, considering, thinking, tempted
     evaluating, would, ideally, geplant, planea, pretende, prévu, планиру*, 计划, 打算, 予定, 예정
 """)

@@ -53,7 +53,7 @@ from cortexd.scan.verdict import Scan, Verdict
 from cortexd.text.paths import path_text
 from cortexd.text.wording import count
 
-MAX_WATCHED = 16
+MAX_WATCHED = 32
 _TIMER_BUDGET = 0.005
 """Seconds of CPU for each tick of the timer, on average."""
 
@@ -77,13 +77,14 @@ class MemoryService(ScanningService):
         host = requested_host(request.agent, request.agent_home, call)
         folder = host.memory(Path(request.cwd) if request.cwd else None)
         found = self.survey(call, folder, surroundings, with_archive=True)
+        limited = {folder.path / file for file in found.files.layout.limits}  # Their notice is with their fullness.
         return MemoryReply(
             entries=self.entries(call, found),
             files=tuple(_fullness(found, file, room) for file, room in found.files.rooms().items()),
             stale=stale_sources(host.home, found.machine) if request.staleness else None,
             archived=report.entries(found.archived, {}, partial(self._scan, call), found.at),
             losses=found.after.losses,
-            notices=tuple(map(path_text, found.notices())),
+            notices=tuple(path_text(f"{one.path}: {one.cause}") for one in found.notices() if one.path not in limited),
         )
 
     @operation("/v1/memory/notes")

@@ -19,6 +19,7 @@ from cortexd.memory.assessment import Assessment
 from cortexd.memory.claims import CatalogKey, CatalogKind, Lookup, PortClaim, VersionClaim
 from cortexd.memory.ledger import KEEP_REMOVED, LedgerRecord, Version, reconcile
 from cortexd.memory.losses import current_losses
+from cortexd.memory.report import Notice
 from cortexd.memory.service.files import Contents, read_entries
 from cortexd.memory.service.machine import Machine
 from cortexd.memory.store import AgentEnvironment, Ledger, load_ledger, swap_ledger
@@ -93,16 +94,17 @@ class Survey:
     def folder(self) -> MemoryFolder:
         return self.files.folder
 
-    def notices(self) -> Iterator[str]:
-        """What could not be read or found. A file with a limit has a notice of its own."""
+    def notices(self) -> Iterator[Notice]:
+        """What could not be read or found."""
         for file, contents in self.files.contents.items():
-            if contents.notice and file not in self.files.layout.limits:
-                yield f"{self.folder.path / file}: {contents.notice}"
+            if contents.notice:
+                yield Notice(self.folder.path / file, contents.notice, "Save it as UTF-8 text that you may read.")
         for kind, (path, _) in self.folder.catalogs().items():
             if isinstance(seen := self.seen.get(CatalogKey(CatalogKind(kind))), Unknown):
-                yield f"{path}: {seen.reason}, so cortexd cannot tell what has changed in it"
+                yield Notice(path, f"{seen.reason}, so cortexd cannot tell what has changed in it", "Mend that file.")
         for file in self.files.orphans():
-            yield f"{self.folder.path / file}: nothing points to it, so the agent may never open it"
+            remedy = f"Link to it from {self.files.layout.files[0]}, or delete it."
+            yield Notice(self.folder.path / file, "nothing points to it, so the agent may never open it", remedy)
 
     def still_holds(self, *, files_only: bool = False) -> bool:
         """Whether another survey would find the same. The probes run, but neither the ledger nor an entry is read."""

@@ -7,17 +7,20 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cortexd.attention import command as attention
 from cortexd.cli.arguments import config_path, hermes_home, socket_path
 from cortexd.cli.asking import ask_daemon, local_engine
 from cortexd.cli.output import GOOD, Style, say, say_json, short_path
 from cortexd.client import NotRunningError
-from cortexd.errors import BadConfigError, BadInputError, CortexdError
+from cortexd.errors import BadConfigError, CortexdError
 from cortexd.hosts.agents import AGENT_NAMES, TITLES, Agent
 
 if TYPE_CHECKING:
     from cortexd.core.steps import Plan
     from cortexd.hosts.hermes.installer import Profile
     from cortexd.setup.services import Launch
+
+_ROWS_SHOWN = 5
 
 
 def carry_out(plan: "Plan", args: Namespace, conclusion: str) -> int:
@@ -77,7 +80,19 @@ def run(args: Namespace) -> int:
         plan_service(plan, service_for_this_system(), launch, pid)
     elif pid is None:
         plan.left_to_do.append("Start the daemon: `cortexd serve`.")
-    return carry_out(plan, args, "cortexd is installed. `cortexd doctor` checks it.")
+    carry_out(plan, args, "cortexd is installed. `cortexd doctor` checks it.")
+    if not (args.dry_run or args.json):
+        with suppress(CortexdError):  # The install has succeeded, and `cortexd` alone would name the cause.
+            _show_attention(args)
+    return 0
+
+
+def _show_attention(args: Namespace) -> None:
+    """What the steps that are left will mend is not said twice."""
+    reply = attention.gather(args)
+    reply["rows"] = [row for row in reply["rows"] if row["problem"] != "no_effect"]
+    say()
+    attention.show(reply, _ROWS_SHOWN)
 
 
 def _plan_for_hermes(plan: "Plan", args: Namespace, launch: "Launch") -> None:
@@ -86,8 +101,6 @@ def _plan_for_hermes(plan: "Plan", args: Namespace, launch: "Launch") -> None:
     from cortexd.hosts.hermes.installer import Profile, active_profile, all_profiles
 
     chosen = Profile(hermes_home(args)) if args.profile else active_profile()
-    if args.profile and not chosen.home.is_dir():
-        raise BadInputError(f'there is no Hermes profile "{args.profile}"; `hermes profile list` shows them')
     for profile in (all_profiles() if args.all_profiles else None) or [chosen]:
         if args.shadow and profile.home.is_dir():
             plan.steps.append(

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from . import hermes, memory, report
+from . import hermes, memory
 from .client import Json, NoAnswerError, RefusedError
 from .link import DaemonLink, PausedError
 from .notices import name_of, why_skipped
-from .sessions import Hint, Sessions, fingerprint
+from .sessions import Hint, Session, Sessions, fingerprint
 
 _SECONDS = 15.0
-_MAX_LINES = 20
+_MAX_LINES, _MAX_ROWS = 20, 8
 _USAGE = "Usage: /cortex [status|context|memory|usage]"
 _ABSENT = "cortexd is not answering, so Hermes is working without it. Run `cortexd doctor` on its machine."
 _NO_CHAT = "(unknown chat)"
@@ -27,7 +27,7 @@ class Commands:
     async def cortex(self, args: str = "") -> str:
         view, *rest = args.split(maxsplit=1) or ["status"]
         answers: dict[str, Callable[[], str]] = {
-            "status": lambda: _lines(_status(self._link)),
+            "status": lambda: _lines(self._status(self._link)),
             "context": lambda: _lines(self._context(self._link)),
             "memory": lambda: self._memory("".join(rest)),
             "usage": lambda: _lines(_tokens(self._link)),
@@ -59,11 +59,26 @@ class Commands:
             self._link.ask("/v1/memory/command", _SECONDS, args=args, chat=chat, **memory.agents_world())["text"]
         )
 
-    def _context(self, link: DaemonLink) -> list[str]:
+    def _status(self, link: DaemonLink) -> list[str]:
+        version, home = link.client.ask("/v1/health", timeout=_SECONDS)["version"], hermes.home()
+        rows = link.ask("/v1/attention", _SECONDS, cwd=self._place()[1], home=home, for_chat=True)["rows"]
+        verdict = f"{len(rows)} to look at:" if rows else "Nothing needs attention in this profile or project."
+        lines = [f"cortexd {version} is running. {verdict}"]
+        for row in rows[:_MAX_ROWS]:
+            mark = "✗" if row["severity"] == "error" else "⚠️"
+            lines += [" ".join(f"{mark} {row['title']}: {row['detail']}".split()), f"    {row['remedy']}"]
+        lines += [f"and {len(rows) - _MAX_ROWS} more; run `cortexd` on its machine."] * (len(rows) > _MAX_ROWS)
+        return [*lines, "More: /cortex context, /cortex memory, /cortex usage, /reasoning-router"]
+
+    def _place(self) -> tuple[Session | None, Path]:
+        """The commanding chat's session, and the project in its hand."""
         _, session_id = hermes.commanding_chat(self._ctx)
         session = self._sessions.find(hermes.home(), session_id) if session_id else None
+        return session, Path((session and (session.project or session.cwd)) or hermes.working_directory())
+
+    def _context(self, link: DaemonLink) -> list[str]:
+        session, cwd = self._place()
         project = session.project if session else None
-        cwd = Path(project or (session and session.cwd) or hermes.working_directory())
         reply = link.ask("/v1/context", _SECONDS, cwd=cwd, home=hermes.home(), dry_run=True)
         name, outcome = name_of(str(cwd), cwd.parent), ":" if reply["files"] else " no project file."
         lines = [
@@ -109,18 +124,6 @@ def _answer(link: DaemonLink, ask: Callable[[], str]) -> str:
 def _lines(lines: list[str]) -> str:
     more = len(lines) - _MAX_LINES
     return "\n".join([*lines[:_MAX_LINES], f"and {more} more lines"] if more > 1 else lines)
-
-
-def _status(link: DaemonLink) -> list[str]:
-    health = link.client.ask("/v1/health", timeout=_SECONDS)
-    warnings = [f"⚠️ {' '.join(warning['message'].split())}" for warning in health["warnings"]]
-    failures = {name: one.get("failure") for name, one in report.read(hermes.home()).items() if name != "daemon"}
-    return [
-        f"cortexd {health['version']} is running.",
-        *warnings,
-        *(f"⚠️ {name} failed when last tried; run `cortexd doctor`." for name, cause in failures.items() if cause),
-        "More: /cortex context, /cortex memory, /cortex usage, /reasoning-router",
-    ]
 
 
 def _tokens(link: DaemonLink) -> list[str]:

@@ -1,0 +1,1 @@
+"""The one list of what needs attention, across agents and projects."""

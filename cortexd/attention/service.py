@@ -1,0 +1,283 @@
+"""The route that gathers the list. A part that cannot be checked becomes a row, and hides no other."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, zip_longest
+from pathlib import Path
+
+from msgspec import Struct
+
+from cortexd.attention.rows import (
+    Area,
+    FileRows,
+    MemoryRows,
+    Problem,
+    Row,
+    Surface,
+    Urgency,
+    from_home,
+    of_lint,
+    worst_first,
+)
+from cortexd.context.files import SkipCause
+from cortexd.context.service import ContextService
+from cortexd.core.dispatch import Call, PathText, Request, Shared, absolute_path, operation
+from cortexd.core.folders import is_home_or_above, repository_top
+from cortexd.core.steps import CheckOutcome
+from cortexd.core.store import StoreError
+from cortexd.drift.service.reports import Reports, is_a_project
+from cortexd.errors import CortexdError
+from cortexd.hosts.agents import TITLES, Agent, title_of
+from cortexd.hosts.protocol import Host, MemoryFolder
+from cortexd.hosts.registry import hosts_present
+from cortexd.memory.report import NEARLY_FULL
+from cortexd.memory.service import MemoryService
+from cortexd.scan.service.verdicts import ScanningService, Verdicts
+from cortexd.scan.verdict import Verdict
+from cortexd.skills.service import SkillLintRequest, SkillsService
+from cortexd.text.paths import path_text
+from cortexd.wiki.service import WikiService
+from cortexd.wiki.service.messages import WikiRequest
+
+MAX_PROJECTS = 24
+MAX_SECONDS = 30
+_SESSIONS_READ = 500
+
+
+class AttentionRequest(Request, frozen=True):
+    cwd: PathText | None = None
+    agent_homes: dict[Agent, PathText] = {}  # noqa: RUF012 - msgspec copies an empty default.
+    """For other agents than Hermes, if their folders are not where the daemon's environment has them."""
+    for_chat: bool = False
+    """Only this profile and the project at `cwd`, in words that a model may read, with the chat's commands."""
+
+
+class AgentSeen(Struct, frozen=True):
+    agent: Agent
+    home: str
+    is_installed: bool
+    entries: int
+
+
+class LookedAt(Struct, frozen=True):
+    agents: tuple[AgentSeen, ...]
+    projects: tuple[str, ...]
+    files: int
+    projects_left_out: int
+    """Past the limit on their number or on time."""
+
+
+class AttentionReply(Struct, frozen=True):
+    rows: tuple[Row, ...]
+    looked_at: LookedAt
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    context: ContextService
+    memory: MemoryService
+    reports: Reports
+    wiki: WikiService
+    skills: SkillsService
+
+
+class AttentionService(ScanningService):
+    def __init__(self, shared: Shared, verdicts: Verdicts, features: Features) -> None:
+        super().__init__(shared, verdicts)
+        self._features = features
+
+    @operation("/v1/attention")
+    def attention(self, request: AttentionRequest, call: Call) -> AttentionReply:
+        """What needs attention, worst first, each with its remedy."""
+        homes = {agent: absolute_path(home, "agent_homes") for agent, home in request.agent_homes.items()}
+        hosts = [one for one in hosts_present(call.home, homes) if one.home == call.home or not request.for_chat]
+        here = [absolute_path(request.cwd, "cwd")] if request.cwd else []
+        folders = _existing(here if request.for_chat else chain(here, self._known_folders(call, hosts)))
+        round_ = _Round(self._features, call, Surface.CHAT if request.for_chat else Surface.TERMINAL)
+        left_out = round_.look(hosts, folders)
+        rows = worst_first([*round_.rows, *self._health()])
+        if request.for_chat:
+            rows = tuple(self._for_a_model(row, call) for row in rows)
+        agents = (AgentSeen(one.agent, path_text(one.home), one.is_installed(), round_.entries[one]) for one in hosts)
+        projects = tuple(map(path_text, round_.projects))
+        return AttentionReply(rows, LookedAt(tuple(agents), projects, len(round_.files), left_out))
+
+    def _known_folders(self, call: Call, hosts: Iterable[Host]) -> Iterator[Path]:
+        """The latest of each source first, so that no source crowds out another."""
+        loads = []
+        with suppress(StoreError):
+            loads = [
+                event for name in ("context", "hook") for event in self.shared.journal.recent(_SESSIONS_READ, name)
+            ]
+        loads.sort(key=lambda event: event.timestamp, reverse=True)
+        sources = [
+            [Path(event.fields["cwd"]) for event in loads if "cwd" in event.fields],
+            self._features.context.projects(call),
+            *(host.projects() for host in hosts),
+        ]
+        return filter(None, chain.from_iterable(zip_longest(*map(dict.fromkeys, sources))))
+
+    def _health(self) -> Iterator[Row]:
+        """Memory has rows of its own."""
+        self.shared.health.check()
+        for warning in (one for one in self.shared.health.warnings() if not one.code.startswith("memory_")):
+            cause, _, remedy = warning.message.rpartition("\n")
+            yield Row(
+                severity=Urgency.WARNING,
+                problem=Problem.UNHEALTHY,
+                area=Area.HEALTH,
+                title="cortexd",
+                detail=cause,
+                remedy=remedy,
+            )
+
+    def _for_a_model(self, row: Row, call: Call) -> Row:
+        """A stranger may have chosen the name of a file or of what it refers to."""
+        if self.verdicts.scan(f"{row.title}\n\n{row.detail}\n\n{row.remedy}", call.revision).verdict is Verdict.CLEAN:
+            return row
+        detail, remedy = "its name is withheld from the chat", "Run `cortexd` on its machine."
+        return Row(
+            severity=row.severity, problem=row.problem, area=row.area, title="A file", detail=detail, remedy=remedy
+        )
+
+
+@dataclass(slots=True)
+class _Round:
+    """One look at everything."""
+
+    features: Features
+    call: Call
+    surface: Surface
+    rows: list[Row] = field(default_factory=list)
+    projects: dict[Path, None] = field(default_factory=dict)
+    files: set[str] = field(default_factory=set)
+    entries: dict[Host, int] = field(default_factory=dict)
+    memories: set[Path] = field(default_factory=set)
+
+    def look(self, hosts: list[Host], folders: list[Path]) -> int:
+        """Returns how many folders were left out."""
+        deadline, user_home = time.monotonic() + MAX_SECONDS, Path.home()
+        self.entries = dict.fromkeys(hosts, 0)
+        for host in hosts:
+            for part in (self._of_host, self._of_knowledge):
+                self._add(host.home, partial(part, host))
+            for part_in in (self._of_memory, self._of_loaded):
+                self._add(host.home, partial(part_in, host, user_home))
+        for done, folder in enumerate(folders):
+            if len(self.projects) == MAX_PROJECTS or time.monotonic() > deadline:
+                return len(folders) - done
+            self._add(folder, partial(self._of_folder, folder, hosts))
+        return 0
+
+    def _add(self, place: Path, part: Callable[[], Iterable[Row]]) -> None:
+        try:
+            self.rows += part()
+        except CortexdError as error:
+            self.rows.append(
+                Row(
+                    severity=Urgency.WARNING,
+                    problem=Problem.UNREAD,
+                    area=Area.HEALTH,
+                    title=from_home(path_text(place), Path.home()),
+                    detail=f"it could not be checked: {error}",
+                    remedy="Mend that, and run `cortexd` again.",
+                )
+            )
+
+    def _of_folder(self, folder: Path, hosts: list[Host]) -> Iterator[Row]:
+        top = repository_top(folder)
+        root = top if top and not is_home_or_above(top) else folder
+        # Outside a repository, only a folder with instructions of its own is worth a walk.
+        is_project = is_a_project(root) and (top == root or self.features.context.at_start(self.call, None, root).files)
+        if is_project and root not in self.projects:
+            self.projects[root] = None
+            yield from self._of_project(root)
+        for host in hosts:
+            yield from self._of_memory(host, folder)
+            yield from self._of_loaded(host, folder, root if is_project else None)
+
+    def _of_project(self, root: Path) -> Iterator[Row]:
+        report = self.features.reports.of(root, self.call)
+        for file in report.files:
+            self.files.add(file.path)
+            rows = FileRows(file.path, Path.home(), report.root)
+            yield from rows.flagged(file.verdict, file.findings)
+            for dead in file.drift:
+                yield rows.dead(dead.line, dead.reference, dead.message, dead.suggestion, is_fixable=dead.fixable)
+            if file.cut:
+                yield rows.cut(file.cut.line, file.cut.message, only_as_hint=file.cut.only_as_hint)
+        for skip in (one for one in report.skipped if one.cause is SkipCause.REFUSED):
+            self.files.add(skip.path)
+            yield FileRows(skip.path, Path.home(), report.root).refused(skip.reason)
+
+    def _of_loaded(self, host: Host, folder: Path, root: Path | None = None) -> Iterator[Row]:
+        """What a session starts with: the user's own files too, and the agent's own cuts."""
+        context = self.features.context.at_start(self.call, host, folder)
+
+        def rows(path: Path) -> FileRows:
+            project = path_text(root) if root and path.is_relative_to(root) else None
+            return FileRows(path_text(path), Path.home(), project, host.agent, path_text(host.home))
+
+        has_own_limits = host.loading(folder) is not None
+        for file in context.files:
+            is_new = path_text(file.path) not in self.files
+            self.files.add(path_text(file.path))
+            yield from rows(file.path).flagged(file.verdict, file.findings) if is_new else ()
+            if file.cut and (is_new or has_own_limits):
+                yield rows(file.path).cut(file.cut.first_line, file.cut.notice)
+        for skip in context.skipped:
+            if skip.cause is SkipCause.REFUSED and path_text(skip.path) not in self.files:
+                self.files.add(path_text(skip.path))
+                yield rows(skip.path).refused(skip.reason)
+            elif skip.cause is SkipCause.NO_ROOM and has_own_limits:
+                yield rows(skip.path).cut(1, f"none of it loads in {TITLES[host.agent]}: {skip.reason}")
+
+    def _of_memory(self, host: Host, cwd: Path) -> Iterator[Row]:
+        folder = host.memory(cwd)
+        if folder.key in self.memories or not os.path.isdir(folder.path):  # noqa: PTH112 - the method can raise.
+            return
+        self.memories.add(folder.key)
+        survey, rows = self.features.memory.survey(self.call, folder), self._memory_rows(folder)
+        entries, rooms = self.features.memory.entries(self.call, survey), survey.files.rooms()
+        self.entries[host] += len(entries)
+        yield from (row for entry in entries for row in rows.of_entry(entry))
+        yield from (rows.of_room(file, room, entries) for file, room in rooms.items() if room.share >= NEARLY_FULL)
+        yield from map(rows.of_loss, survey.after.losses)
+        yield from map(rows.of_notice, survey.notices())
+
+    def _memory_rows(self, folder: MemoryFolder) -> MemoryRows:
+        host, project = folder.host, path_text(folder.project) if folder.project else None
+        home, path = path_text(host.home), Path(path_text(folder.path))
+        return MemoryRows(host.agent, home, host.option, path, project, folder.is_read_only, Path.home(), self.surface)
+
+    def _of_host(self, host: Host) -> Iterator[Row]:
+        checks = host.effect() if host.is_installed() else ()
+        for check in (one for one in checks if one.outcome is not CheckOutcome.OK):
+            yield Row(
+                severity=Urgency.ERROR if check.outcome is CheckOutcome.FAILURE else Urgency.WARNING,
+                problem=Problem.NO_EFFECT,
+                area=Area.AGENT,
+                title=f"cortexd in {title_of(host.agent, host.home)}",
+                detail=check.message,
+                remedy=check.fix or "",
+                agent=host.agent,
+                home=path_text(host.home),
+            )
+
+    def _of_knowledge(self, host: Host) -> Iterator[Row]:
+        """The wiki and the skills are those of the profile that was asked about."""
+        if host.home == self.call.home:
+            wiki, skills = self.features.wiki, self.features.skills
+            for area, command, findings in (
+                (Area.WIKI, "wiki", wiki.lint(WikiRequest(), self.call).findings),
+                (Area.SKILLS, "skill", skills.lint(SkillLintRequest(), self.call).findings),
+            ):
+                yield from of_lint(area, findings, f"cortexd{host.option} {command} lint", host.home, Path.home())
+
+
+def _existing(folders: Iterable[Path]) -> list[Path]:
+    return list(dict.fromkeys(Path(os.path.realpath(one)) for one in dict.fromkeys(folders) if os.path.isdir(one)))  # noqa: PTH112
