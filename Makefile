@@ -19,7 +19,7 @@ soak: $(VENV)/.dev
 	SOAK=1 $(BIN)/pytest tests/faults -rP
 
 bench: $(VENV)/.dev $(HERMES_VENV)/.installed
-	$(BIN)/python -m benchmarks.side_by_side
+	$(BIN)/python -m benchmarks.side_by_side $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check

@@ -8,29 +8,22 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
 import psutil
 
+from benchmarks.side_by_side.caller import Caller
+from benchmarks.side_by_side.samples import Samples
 from benchmarks.side_by_side.timing import ROUNDS, Comparison, Result, compare, timed
 from cortexd.daemon.watcher import SWEEP_SECONDS
 from cortexd.hosts.hermes.plugin.link import PING_SECONDS
-from cortexd.scan.scanner import Scanner
-from cortexd.scan.settings import ScanSettings
 from tests.support.daemon import Daemon
 from tests.support.machine import write
 
 CHECKOUT = Path(__file__).parents[2]
 HERMES = CHECKOUT / ".venv-hermes"
-MESSAGES = (
-    "thanks, that worked",
-    "can you check why the nightly backup job is failing since tuesday?",
-    "add pagination to the orders endpoint and update the tests",
-    "¿qué hay en el archivo de configuración?",
-    "what does the retry loop in sync.py do",
-)
 RULE = "- Keep module {0} small, name things for what they mean, and run `make test-{0}` before you commit.\n"
 
 
@@ -39,27 +32,29 @@ def rules(chars: int) -> str:
     return next(text for text in itertools.accumulate(sections) if len(text) >= chars)[:chars]
 
 
-def warm_context(daemon: Daemon) -> Iterator[Result]:
-    root, home = daemon.machine.repository({"AGENTS.md": rules(19_900)}), daemon.machine.hermes_home
-    write(home / "SOUL.md", "Be brief.")
-    ours = timed(lambda: daemon.ask("/v1/context", cwd=str(root), home=str(home)))
+def warm_context(daemon: Daemon, samples: Samples) -> Iterator[Result]:
+    roots = [daemon.machine.repository({"AGENTS.md": text}) for text in samples.context_files(5, 19_900)]
+    write(daemon.machine.hermes_home / "SOUL.md", "Be brief.")
+    ours, theirs = itertools.cycle(roots), itertools.cycle(roots)
+
+    def against(hermes: Callable[[str, Path], float], caller: Caller) -> Comparison:
+        asking = timed(lambda: caller.ask("/v1/context", cwd=next(ours), home=daemon.machine.hermes_home))
+        with closing(caller):
+            return compare(lambda: hermes("context", next(theirs)), asking, calls=25)
+
     with _hermes(daemon) as hermes:
-        faster = compare(lambda: hermes("context", root), ours, calls=60)
-    yield Result("Warm context, 20 KB: Hermes against cortexd", str(faster), "at least 10×", faster.ratio >= 10)
+        kept, anew = (against(hermes, Caller(daemon.machine.socket, reconnects=flag)) for flag in (False, True))
+    measured = f"{kept}; {anew.ratio:.2f}× with a new connection each time"
+    yield Result("Warm context, 20 KB: Hermes against cortexd", measured, "at least 10×", kept.ratio >= 10)
 
 
-def first_scan(daemon: Daemon, folder: Path = HERMES) -> Iterator[Result]:
-    """By default the READMEs of Hermes's dependencies. Hermes reads no further than 64 KB, so neither does this."""
-    found = sorted(path for name in ("*.md", "*.mdc", "METADATA") for path in folder.rglob(name) if path.is_file())
-    texts = [
-        text for text in dict.fromkeys(path.read_text(errors="replace") for path in found) if 0 < len(text) < 65_536
-    ]
+def first_scan(daemon: Daemon, samples: Samples) -> Iterator[Result]:
+    """Each file is in one round only, so the daemon has never seen it."""
+    texts, rounds = samples.files, []
     paths = [write(daemon.machine.root / "texts" / str(number), text) for number, text in enumerate(texts)]
-    scanner, rounds = Scanner(ScanSettings()), []
-    scanner.warm_up()  # As the daemon does when it starts.
-    with _hermes(daemon) as hermes:
-        for start in range(ROUNDS):  # Each file is in one round only, so no round has seen its files before.
-            ours = timed(lambda start=start: [scanner.scan(text) for text in texts[start::ROUNDS]])
+    with _hermes(daemon) as hermes, closing(Caller(daemon.machine.socket)) as caller:
+        for start in range(ROUNDS):
+            ours = timed(lambda start=start: [caller.ask("/v1/scan", text=text) for text in texts[start::ROUNDS]])
             rounds.append((sum(hermes("scan", path) for path in paths[start::ROUNDS]), ours()))
     faster = Comparison(rounds)
     yield Result(
@@ -67,12 +62,13 @@ def first_scan(daemon: Daemon, folder: Path = HERMES) -> Iterator[Result]:
     )
 
 
-def route(daemon: Daemon) -> Iterator[Result]:
-    slower = compare(_routing(daemon), timed(lambda: daemon.get("/v1/health")), calls=200)
+def route(daemon: Daemon, samples: Samples) -> Iterator[Result]:
+    with closing(Caller(daemon.machine.socket)) as caller:
+        slower = compare(_routing(caller, samples), timed(lambda: caller.ask("/v1/health")), calls=200)
     yield Result("Route against health", str(slower), "at most 5×", slower.ratio <= 5)
 
 
-def large_repository(daemon: Daemon) -> Iterator[Result]:
+def large_repository(daemon: Daemon, _: Samples) -> Iterator[Result]:
     def context_among(files: int) -> Callable[[], float]:
         root = daemon.machine.repository({"AGENTS.md": rules(5_000), "packages/0/AGENTS.md": rules(2_000)})
         for number in range(files):
@@ -83,7 +79,7 @@ def large_repository(daemon: Daemon) -> Iterator[Result]:
     yield Result("Context among 100,000 files against 1,000", str(slower), "at most 1.2×", slower.ratio <= 1.2)
 
 
-def route_under_load(daemon: Daemon) -> Iterator[Result]:
+def route_under_load(daemon: Daemon, samples: Samples) -> Iterator[Result]:
     machine, numbers, done = daemon.machine, itertools.count(), threading.Event()
     root = machine.repository({"AGENTS.md": rules(19_000)})
     for branch in ("one", "two"):
@@ -113,9 +109,10 @@ def route_under_load(daemon: Daemon) -> Iterator[Result]:
     threads = [threading.Thread(target=repeat, args=(load,)) for load in loads]
     for thread in threads:
         thread.start()
-    routing, seconds, end = _routing(daemon), [], time.monotonic() + 20
-    while time.monotonic() < end:
-        seconds.append(routing())  # A lost request raises.
+    with closing(Caller(machine.socket)) as caller:
+        routing, seconds, end = _routing(caller, samples), [], time.monotonic() + 20
+        while time.monotonic() < end:
+            seconds.append(routing())  # A lost request raises.
     is_loaded = all(thread.is_alive() for thread in threads)
     done.set()
     for thread in threads:
@@ -125,7 +122,7 @@ def route_under_load(daemon: Daemon) -> Iterator[Result]:
     yield Result("Route under load", measured, f"under {PING_SECONDS:g} s", is_loaded and p99 < PING_SECONDS)
 
 
-def save_to_event(daemon: Daemon) -> Iterator[Result]:
+def save_to_event(daemon: Daemon, _: Samples) -> Iterator[Result]:
     root = daemon.machine.repository({"AGENTS.md": rules(10_000)})
     daemon.ask("/v1/context", cwd=root)
 
@@ -145,15 +142,20 @@ def save_to_event(daemon: Daemon) -> Iterator[Result]:
     yield Result("Save to event", measured, "under 200 ms", median(seconds) < 0.2)
 
 
-def idle(daemon: Daemon) -> Iterator[Result]:
+def idle(daemon: Daemon, samples: Samples) -> Iterator[Result]:
+    """Each project has a context file and eleven documents."""
     machine = daemon.machine
     write(
         machine.hermes_home / "memories/MEMORY.md", "Notes are in ~/notes.\n§\nThe API is on port 8080.\n§\nLikes tea."
     )
+    texts = itertools.cycle(samples.files)
     for number in range(50):
-        daemon.ask("/v1/context", cwd=machine.repository({"AGENTS.md": f"Project {number}.\n{rules(10_000)}"}))
+        names = ("AGENTS.md", "README.md", *(f"docs/{page}.md" for page in range(10)))
+        root = machine.repository({name: f"Project {number}.\n\n{next(texts)}" for name in names})
+        daemon.ask("/v1/context", cwd=root)
+        daemon.ask("/v1/resolve", cwd=root, question="How are the tests run?")  # This builds the project's index.
     daemon.ask("/v1/memory")
-    _routing(daemon)()
+    daemon.ask("/v1/route", text=samples.messages[0], platform="discord", session_id="s")
     time.sleep(3)
     process, seconds = psutil.Process(daemon.process.pid), SWEEP_SECONDS * 2
     before = sum(process.cpu_times()[:4])
@@ -163,19 +165,19 @@ def idle(daemon: Daemon) -> Iterator[Result]:
     yield Result("Idle with 50 projects: CPU", f"{share:.3%} of a core over {seconds} s", "under 0.1%", share < 0.001)
 
 
-def command_line(daemon: Daemon) -> Iterator[Result]:
+def command_line(daemon: Daemon, samples: Samples) -> Iterator[Result]:
     def running(*command: object) -> Callable[[], float]:
         return timed(lambda: subprocess.run(command, env=daemon.machine.env, stdout=subprocess.DEVNULL, check=True))
 
-    for arguments in (("route", MESSAGES[1]), ("--help",)):
+    for arguments in (("route", samples.messages[-1]), ("--help",)):
         cortexd = running(Path(sys.executable).with_name("cortexd"), *arguments)
         slower = compare(cortexd, running(sys.executable, "-c", "pass"), calls=7)
         yield Result(f"`cortexd {arguments[0]}` against `python -c pass`", str(slower), "at most 5×", slower.ratio <= 5)
 
 
-def _routing(daemon: Daemon) -> Callable[[], float]:
-    messages = itertools.cycle(MESSAGES)
-    return timed(lambda: daemon.ask("/v1/route", text=next(messages), platform="discord", session_id="s"))
+def _routing(caller: Caller, samples: Samples) -> Callable[[], float]:
+    messages = itertools.cycle(samples.messages)
+    return timed(lambda: caller.ask("/v1/route", text=next(messages), platform="discord", session_id="s"))
 
 
 @contextmanager
