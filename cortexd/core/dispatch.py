@@ -34,6 +34,7 @@ SessionId = Annotated[str, Meta(min_length=1, max_length=512)]
 
 class Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     home: PathText | None = None
+    """The Hermes home to answer for. The default is the daemon's."""
 
 
 class AgentRequest(Request, frozen=True, kw_only=True):

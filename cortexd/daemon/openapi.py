@@ -1,8 +1,14 @@
 """The OpenAPI document, derived from the operations' types."""
 
-from collections.abc import Collection
+import ast
+import inspect
+import sys
+from collections.abc import Collection, Iterator
+from functools import cache
+from itertools import pairwise
+from typing import get_args
 
-from msgspec import json
+from msgspec import Struct, json, structs
 
 from cortexd import __version__
 from cortexd.core.dispatch import Operation
@@ -18,6 +24,11 @@ _UNTYPED = {
 def document(operations: Collection[Operation]) -> bytes:
     types = list(dict.fromkeys([api.Problem, *(kind for one in operations for kind in (one.request, one.reply))]))
     references, components = json.schema_components(types, ref_template="#/components/schemas/{name}")
+    for struct in {struct for kind in types for struct in _structs_in(kind)}:
+        properties = components.get(struct.__name__, {}).get("properties", {})
+        for name, meaning in _field_docstrings(struct).items():
+            if name in properties:
+                properties[name]["description"] = meaning
     schemas = dict(zip(types, references, strict=True))
     refusal = {"description": "A problem", **_content(api.CONTENT_TYPE, schemas[api.Problem])}
 
@@ -42,3 +53,29 @@ def document(operations: Collection[Operation]) -> bytes:
 
 def _content(media_type: str, schema: object) -> dict[str, object]:
     return {"content": {media_type: {"schema": schema}}}
+
+
+def _structs_in(kind: object) -> Iterator[type[Struct]]:
+    inner = get_args(kind)
+    if not inner and isinstance(kind, type) and issubclass(kind, Struct):
+        yield kind
+        inner = tuple(field.type for field in structs.fields(kind))
+    for one in inner:
+        yield from _structs_in(one)
+
+
+@cache
+def _field_docstrings(struct: type[Struct]) -> dict[str, str]:
+    """Python keeps no docstring of a field, so they are read from the source."""
+    found = {}
+    for base in (one for one in reversed(struct.__mro__) if one.__module__.startswith("cortexd.")):
+        for field, after in pairwise(_class_bodies(base.__module__)[base.__name__]):
+            match field, after:
+                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
+                    found[name] = inspect.cleandoc(text)
+    return found
+
+
+def _class_bodies(module: str) -> dict[str, list[ast.stmt]]:
+    tree = ast.parse(inspect.getsource(sys.modules[module]))
+    return {node.name: node.body for node in tree.body if isinstance(node, ast.ClassDef)}

@@ -48,6 +48,7 @@ class CheckedClaim(Struct, frozen=True):
     subject: str
     status: Status
     observed: str
+    """The evidence, or why there is none."""
     held_at: datetime | None
     """For a link: when it was last seen to hold, to the hour."""
     broken_at: datetime | None

@@ -53,6 +53,7 @@ class Candidate(Struct, frozen=True, kw_only=True):
     at: datetime | None
     age_days: int | None
     warning: str | None
+    """What speaks against it."""
     matched: tuple[str, ...]
 
 
@@ -82,11 +83,14 @@ class Resolution(Struct, frozen=True, kw_only=True):
     action: Action = Action.DISCARD
     citation: str | None = None
     candidates: tuple[Candidate, ...] = ()
+    """Up to five, best first."""
     chain: tuple[Hop, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     terminated_by: Ending = Ending.EXHAUSTED
     next_step: str | None = None
+    """What to check or ask when the answer is missing or unsure, and what a search left out."""
     recorded: str | None = None
+    """What an earlier chain concluded about this question, in the same chat and project."""
 
     def also_saying(self, remark: str) -> "Resolution":
         return replace(self, next_step=f"{self.next_step or ''} {remark}".strip() or None)

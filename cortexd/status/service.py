@@ -49,6 +49,7 @@ class ReloadReply(Struct, frozen=True):
 class LogRequest(Request, frozen=True):
     limit: Annotated[int, Meta(ge=1, le=10_000)] = 20
     event: str | None = None
+    """Only events of this name."""
 
 
 class LogReply(Struct, frozen=True):

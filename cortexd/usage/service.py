@@ -45,7 +45,9 @@ class CallRequest(Request, frozen=True, kw_only=True):
     provider: ModelName | None = None
     effort: Effort | None = None
     prompt_tokens: Annotated[_Tokens, Meta(description="All input, whether cached or not")] | None = None
+    """All of the input, cached or not. Without it, the report changes nothing."""
     cache_read_tokens: _Tokens | None = None
+    """Without it, the call is counted and teaches the router nothing."""
     cache_write_tokens: _Tokens | None = None
     output_tokens: _Tokens | None = None
     at: Annotated[datetime, Meta(tz=True, description="When the call began; the default is now")] | None = None

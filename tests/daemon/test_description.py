@@ -34,3 +34,10 @@ async def test_metrics_count_requests_without_quoting_them(daemon):
     }
     assert (counts["/v1/scan", "200"], counts["unknown", "404"]) == (1, 1)
     assert "private-words" not in text
+
+
+def test_a_fields_docstring_is_its_description(daemon):
+    request = daemon.get("/v1/openapi.json")["components"]["schemas"]["MemoryRequest"]["properties"]
+
+    assert request["staleness"]["description"] == "Also look at checkpoints and skills."
+    assert request["home"]["description"].startswith("The Hermes home")

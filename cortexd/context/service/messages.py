@@ -21,6 +21,7 @@ class ContextRequest(Request, frozen=True):
     min_chars: int | None = None
     """Raises the limit towards this, if it is lower."""
     session_id: SessionId | None = None
+    """What is loaded is remembered for this session's hints and notes."""
     dry_run: bool = False
     """Only look: nothing is written or remembered, and the limits are those that the plugin would ask for."""
     agent: Agent = Agent.HERMES
@@ -31,6 +32,7 @@ class ContextRequest(Request, frozen=True):
 class HintsRequest(Request, frozen=True):
     session_id: SessionId
     cwd: PathText
+    """Where the session started."""
     tool: str
     args: dict[str, Any] = field(default_factory=dict)
     forget: tuple[PathText, ...] = ()
@@ -40,8 +42,11 @@ class HintsRequest(Request, frozen=True):
     shell: PathText | None = None
     """Where the call left the shell. Without it, `cd` is followed."""
     min_chars: int | None = None
+    """Raises the limit towards this, if it is lower."""
     install_tree: PathText | None = None
+    """Hermes's own code, which gives no hints."""
     sandboxed: bool = False
+    """The agent's terminal is a container or another host."""
 
 
 class ChangesRequest(Request, frozen=True):
@@ -84,9 +89,11 @@ class ContextReply(Struct, frozen=True):
     kind: ContextKind | None
     prompt: str
     files: tuple[LoadedFile, ...]
+    """In load order."""
     skipped: tuple[SkippedFile, ...]
     soul: SoulFile | None
     digest: str
+    """Of the prompt and `SOUL.md` together."""
 
 
 class AdditionReply(Struct, frozen=True):

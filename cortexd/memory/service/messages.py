@@ -16,12 +16,16 @@ from cortexd.memory.staleness import Stale
 
 class AgentsWorld(Request, frozen=True, kw_only=True):
     search_path: Annotated[str, Meta(max_length=32_768)] | None = None
+    """The agent's PATH. A request with none of these three fields uses those last sent."""
     cwd: PathText | None = None
+    """The project, from which no program is run."""
     sandboxed: bool = False
+    """The agent's terminal is elsewhere, whatever its config says."""
 
 
 class MemoryRequest(AgentsWorld, frozen=True, kw_only=True):
     staleness: bool = False
+    """Also look at checkpoints and skills."""
     agent: Agent = Agent.HERMES
     agent_home: PathText | None = None
     """For an agent other than Hermes, if its folder is not where the daemon's environment has it."""
@@ -39,12 +43,15 @@ class Fullness(Struct, frozen=True):
 
 class MemoryReply(Struct, frozen=True):
     entries: tuple[report.Entry, ...]
+    """In file order."""
     files: tuple[Fullness, ...]
     stale: tuple[Stale, ...] | None
     """Null unless `staleness` was asked for."""
     archived: tuple[report.Entry, ...]
+    """Oldest first."""
     losses: tuple[Loss, ...]
     notices: tuple[str, ...]
+    """What could not be read or found."""
 
 
 class NotesRequest(AgentsWorld, frozen=True, kw_only=True):
@@ -64,6 +71,7 @@ class NotesReply(Struct, frozen=True):
 
 class ArchiveRequest(Request, frozen=True, kw_only=True):
     writes: Annotated[tuple[Write, ...], Meta(max_length=200)]
+    """One turn's, in order."""
 
 
 class ArchiveReply(Struct, frozen=True):
@@ -83,6 +91,7 @@ class MemoryCommandReply(Struct, frozen=True):
 
 class CheckpointRequest(Request, frozen=True):
     note: str | None = None
+    """Give this, or a `session_id` with its last exchange."""
     session_id: SessionId | None = None
     user_message: str | None = None
     assistant_response: str | None = None

@@ -45,12 +45,16 @@ from cortexd.wiki.service import WikiService
 class ResolveRequest(AgentRequest, frozen=True, kw_only=True):
     question: Annotated[str, Meta(min_length=1, max_length=2_000)]
     claims: Annotated[tuple[Claim, ...], Meta(max_length=100)] | None = None
+    """With this field, even empty, nothing is gathered. Equal values agree."""
     topic: Topic | None = None
+    """For the conflict rules, in place of the situation's."""
     cwd: PathText | None = None
     search_path: Annotated[str, Meta(max_length=32_768)] | None = None
     wiki: PathText | None = None
     record: bool = False
+    """Add the chain to `chains.md`, and any conflict to `conflicts.md`."""
     memories: tuple[MemoryFile, ...] = LOADED_FILES
+    """The memory files that the caller may see, with what was archived from them."""
 
 
 class ResolveService(ScanningService):

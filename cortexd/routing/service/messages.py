@@ -35,15 +35,21 @@ class RouteRequest(Request, frozen=True, kw_only=True):
     platform: Annotated[_Name, Meta(description="A dry run may leave it out, for the first enabled")] | None = None
     session_id: Annotated[SessionId, Meta(description="A dry run may leave it out, for a new session")] | None = None
     dry_run: bool = False
+    """Nothing is recorded or used up, and `platform` and `session_id` may be left out."""
     session_key: _Name | None = None
     user_id: _Name | int | None = None
     chat_id: _Name | int | None = None
     thread_id: _Name | int | None = None
     deadline_seconds: _Deadline | None = None
+    """Caps the classifier's time."""
     user_effort: Annotated[Effort, Meta(description="What the user set by hand, which wins")] | None = None
+    """An effort set by hand, which the reply repeats with `apply` false."""
     model: Annotated[ModelName, Meta(description="Without it, the prompt cache is not weighed")] | None = None
+    """The cache is weighed only with it."""
     configured_effort: Annotated[Effort, Meta(description="What a message that is not routed would get")] | None = None
+    """What an empty message or a slash command would run at."""
     at: Annotated[datetime, Meta(tz=True, description="The message's time; the default is now")] | None = None
+    """The default is now."""
 
     def __post_init__(self) -> None:
         check_time(self.at)
@@ -55,6 +61,7 @@ class RouteRequest(Request, frozen=True, kw_only=True):
 class RouteReply(Struct, frozen=True, kw_only=True):
     id: str
     effort: Effort | None
+    """Null if the message is not routed."""
     wanted: Effort | None
     """The effort before the prompt cache was weighed."""
     apply: bool
@@ -87,6 +94,7 @@ class CommandRequest(Request, frozen=True):
     args: str = ""
     deadline_seconds: _Deadline | None = None
     session_key: Annotated[_Name, Meta(description=_FROM_A_CHAT)] | None = None
+    """With this or `session_id`, it covers that chat alone. With neither, the caller is the owner."""
     session_id: Annotated[SessionId, Meta(description=_FROM_A_CHAT)] | None = None
 
 

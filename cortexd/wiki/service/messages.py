@@ -28,6 +28,7 @@ class SearchRequest(_AgentWikiRequest, frozen=True):
 
 class PageRequest(_AgentWikiRequest, frozen=True):
     name: _Text
+    """A path, a file's name, an alias or a title. `#Heading` gives that section, and `#L120` starts there."""
 
 
 class AddRequest(_AgentWikiRequest, frozen=True):
