@@ -208,6 +208,11 @@ class MemoryRows:
         title = from_home(path, self.user_home)
         return self._row(Urgency.WARNING, Problem.UNREAD, title, path_text(notice.cause), notice.remedy, path)
 
+    def command(self, action: str) -> str:
+        """For a terminal, in any directory."""
+        enter = f"cd {for_a_shell(self.project, self.user_home)} && " if self.project else ""
+        return f"{enter}cortexd memory{self.option} {action}".strip()
+
     def _mend(self, entry: Entry) -> str:
         keep = f"`confirm {entry.id}` to let it stand"
         if self.is_read_only:
@@ -229,8 +234,7 @@ class MemoryRows:
     def _run(self, action: str, surface: Surface | None = None) -> str:
         if (surface or self.surface) is Surface.CHAT:
             return f"Send `{f'/cortex memory {action}'.strip()}`"
-        enter = f"cd {for_a_shell(self.project, self.user_home)} && " if self.project else ""
-        return f"Run `{f'{enter}cortexd memory{self.option} {action}'.strip()}`"
+        return f"Run `{self.command(action)}`"
 
     def _row(
         self, urgency: Urgency, problem: Problem, title: str, detail: str, remedy: str, file: str, entry: str = ""

@@ -96,7 +96,7 @@ class AttentionService(ScanningService):
         homes = {agent: absolute_path(home, "agent_homes") for agent, home in request.agent_homes.items()}
         hosts = [one for one in hosts_present(call.home, homes) if one.home == call.home or not request.for_chat]
         here = [absolute_path(request.cwd, "cwd")] if request.cwd else []
-        folders = _existing(here if request.for_chat else chain(here, self._known_folders(call, hosts)))
+        folders = existing_folders(here if request.for_chat else chain(here, self.known_folders(call, hosts)))
         round_ = _Round(self._features, call, Surface.CHAT if request.for_chat else Surface.TERMINAL)
         left_out = round_.look(hosts, folders)
         rows = worst_first([*round_.rows, *self._health()])
@@ -106,7 +106,7 @@ class AttentionService(ScanningService):
         projects = tuple(map(path_text, round_.projects))
         return AttentionReply(rows, LookedAt(tuple(agents), projects, len(round_.files), left_out))
 
-    def _known_folders(self, call: Call, hosts: Iterable[Host]) -> Iterator[Path]:
+    def known_folders(self, call: Call, hosts: Iterable[Host]) -> Iterator[Path]:
         """The latest of each source first, so that no source crowds out another."""
         loads = []
         with suppress(StoreError):
@@ -241,18 +241,13 @@ class _Round:
         if folder.key in self.memories or not os.path.isdir(folder.path):  # noqa: PTH112 - the method can raise.
             return
         self.memories.add(folder.key)
-        survey, rows = self.features.memory.survey(self.call, folder), self._memory_rows(folder)
+        survey, rows = self.features.memory.survey(self.call, folder), memory_rows(folder, self.surface)
         entries, rooms = self.features.memory.entries(self.call, survey), survey.files.rooms()
         self.entries[host] += len(entries)
         yield from (row for entry in entries for row in rows.of_entry(entry))
         yield from (rows.of_room(file, room, entries) for file, room in rooms.items() if room.share >= NEARLY_FULL)
         yield from map(rows.of_loss, survey.after.losses)
         yield from map(rows.of_notice, survey.notices())
-
-    def _memory_rows(self, folder: MemoryFolder) -> MemoryRows:
-        host, project = folder.host, path_text(folder.project) if folder.project else None
-        home, path = path_text(host.home), Path(path_text(folder.path))
-        return MemoryRows(host.agent, home, host.option, path, project, folder.is_read_only, Path.home(), self.surface)
 
     def _of_host(self, host: Host) -> Iterator[Row]:
         checks = host.effect() if host.is_installed() else ()
@@ -279,5 +274,11 @@ class _Round:
                 yield from of_lint(area, findings, f"cortexd{host.option} {command} lint", host.home, Path.home())
 
 
-def _existing(folders: Iterable[Path]) -> list[Path]:
+def memory_rows(folder: MemoryFolder, surface: Surface) -> MemoryRows:
+    host, project = folder.host, path_text(folder.project) if folder.project else None
+    home, path = path_text(host.home), Path(path_text(folder.path))
+    return MemoryRows(host.agent, home, host.option, path, project, folder.is_read_only, Path.home(), surface)
+
+
+def existing_folders(folders: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(Path(os.path.realpath(one)) for one in dict.fromkeys(folders) if os.path.isdir(one)))  # noqa: PTH112

@@ -14,12 +14,14 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from cortexd.hosts.agents import TITLES, title_of
 from cortexd.scan.invisible import spelt_out
 from cortexd.text.secrets import mask, preview
 from cortexd.text.wording import age, count
 
 # Newlines and tabs, and the one joiner or selector that an emoji or a Persian or Indic word needs after a letter.
 _HARMLESS = re.compile(r"([\n\t]|(?<=[^\x00-\x7f\u200c\u200d\ufe0f])(?:\ufe0f\u200d?|[\u200c\u200d]))")
+_CODE_SPAN = re.compile(r"`([^`]+)`")
 _NAMED_CHARACTER = re.compile(r"&lt;U\+[0-9A-F]{4,6}(?: and \d+ more)?&gt;")
 
 
@@ -31,6 +33,14 @@ def safe_html(text: str) -> Markup:
     """Text as an element's content, with its invisible characters highlighted."""
     escaped = str(escape(_safe_to_read(text)))
     return Markup(_NAMED_CHARACTER.sub(r'<span class="hidden-character">\g<0></span>', escaped))
+
+
+def with_code(text: str) -> Markup:
+    """With what stands between backticks as code."""
+    parts = _CODE_SPAN.split(mask(text))
+    return Markup().join(
+        Markup("<code>{}</code>" if at % 2 else "{}").format(safe_html(one)) for at, one in enumerate(parts)
+    )
 
 
 def link(address: str, **query: object) -> Markup:
@@ -83,6 +93,8 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.globals |= {"link": link, "link_to_place": link_to_place}
 _TEMPLATES.filters |= {
+    "agent": TITLES.__getitem__,
+    "agent_title": lambda of: title_of(of.agent, Path(of.home)),
     "ago": _ago,
     "clock": lambda moment: f"{moment.astimezone():%H:%M}",
     "count": count,
@@ -90,4 +102,5 @@ _TEMPLATES.filters |= {
     "preview": preview,
     "short_path": short_path,
     "safe_html": safe_html,
+    "with_code": with_code,
 }

@@ -24,7 +24,7 @@ _POLLED_FILES = (HISTORY_NAME, f"{HISTORY_NAME}-wal", SOUL_NAME)
 
 
 def fingerprint(source: DataSource) -> str:
-    state: list[object] = [source.has_daemon, source.daemon_problem, source.announcements, source.projects.changes()]
+    state: list[object] = [source.has_daemon, source.daemon_problem, source.changes(), source.projects.hosts()]
     try:
         state += _polled_state(source)
     except CortexdError as error:  # The view shows the error, and is rendered again when it clears.

@@ -8,35 +8,41 @@ from typing import TypeVar
 
 import msgspec
 
-from cortexd.context.service.projects import listed_projects
+from cortexd.attention.service import AttentionReply, AttentionService
+from cortexd.core.freshness import Dependencies, Disk
 from cortexd.core.journal import Event
 from cortexd.daemon.events import ANNOUNCED
 from cortexd.daemon.watcher import Watcher
 from cortexd.dashboard.daemon_link import DaemonLink
-from cortexd.dashboard.projects import Projects
+from cortexd.dashboard.projects import Projects, working_directory
 from cortexd.engine import Engine
+from cortexd.hosts.agents import Agent
+from cortexd.hosts.protocol import MemoryFolder
+from cortexd.hosts.registry import hooked_hosts
+from cortexd.memory.service.messages import MemoryReply
 from cortexd.routing.service import RoutingService
 from cortexd.routing.settings import RouterSettings
-from cortexd.status.service import LogReply, StatusReply
+from cortexd.status.service import StatusReply
+from cortexd.text.paths import path_text
 
 _Reply = TypeVar("_Reply", bound=msgspec.Struct)
 
 _RETRY_SECONDS = 1
-_CONTEXT_LOADS_READ = 500
 
 
 class DataSource:
     def __init__(self, socket: Path | None, config: Path, state: Path, home: Path) -> None:
         self.home = home
-        self.announcements = 0
-        """Counts the changes that the daemon or the local watcher has announced."""
+        self._changes = 0
         self.engine = Engine(config, state, home, listeners=[self._listen])
         self._silent_engine = Engine(config, state, home)
         self._silent_engine.shared.journal.store = None
         self.projects = Projects(self._silent_engine)
-        self.daemon = DaemonLink(socket, self._count_announcement) if socket else None
+        self.daemon = DaemonLink(socket, self._count_change) if socket else None
         self.has_started = asyncio.Event()
         """Set once it is known whether the daemon is in use."""
+        self._memory_folders = Dependencies()
+        self._with_rows: tuple[Path, ...] = ()
         self._watcher: Watcher | None = None
 
     @property
@@ -59,15 +65,39 @@ class DataSource:
     def router_settings(self) -> RouterSettings:
         return self._silent_engine.service(RoutingService).settings(self._silent_engine.call())
 
+    def attention(self) -> AttentionReply:
+        homes = {host.agent: path_text(host.home) for host in hooked_hosts()}
+        cwd = next(map(path_text, working_directory()), None)
+        reply = self.ask("/v1/attention", AttentionReply, cwd=cwd, agent_homes=homes)
+        self._with_rows = tuple(dict.fromkeys(Path(row.project) for row in reply.rows if row.project))
+        return reply
+
     def known_projects(self) -> list[Path]:
-        """The current directory; where context was loaded, the latest first; then watched and listed projects."""
-        loads = self.ask("/v1/log", LogReply, event="context", limit=_CONTEXT_LOADS_READ).events
-        names = (
-            *(event.fields.get("cwd", "") for event in reversed(loads)),
-            *self.ask("/v1/status", StatusReply).projects,
-            *map(str, listed_projects(self.engine.call().revision.config.projects)),
-        )
-        return self.projects.among(names)
+        """Where agents have worked, what is watched or listed, and each project that the overview has linked to."""
+        used = self.engine.service(AttentionService).known_folders(self.engine.call(), self.projects.hosts())
+        watched = map(Path, self.ask("/v1/status", StatusReply).projects)
+        return self.projects.among([*used, *watched], self._with_rows)
+
+    def memories(self) -> list[MemoryFolder]:
+        """Those that exist, or else the first that may."""
+        places = (*working_directory(), *self.known_projects()) or (Path.home(),)
+        folders = {(folder := host.memory(place)).key: folder for host in self.projects.hosts() for place in places}
+        disk = Disk()
+        found = [folder for key, folder in folders.items() if disk.is_directory(key)]
+        self._memory_folders = disk.dependencies
+        return found or [*folders.values()][:1]
+
+    def ask_memory(self, folder: MemoryFolder) -> MemoryReply:
+        agent, home = folder.host.agent, path_text(folder.host.home)
+        whose = {"home": home} if agent is Agent.HERMES else {"agent": agent, "agent_home": home}
+        return self.ask("/v1/memory", MemoryReply, staleness=True, cwd=folder.project and str(folder.project), **whose)
+
+    def changes(self) -> int:
+        """A counter that rises with each change that is announced, or is found in what the views last read."""
+        if self._memory_folders.have_changed():
+            self._memory_folders = Dependencies()
+            self._count_change()
+        return self._changes + self.projects.changes()
 
     async def follow(self) -> None:
         """Follow the daemon's events, and watch files in this process while it is not in use."""
@@ -95,7 +125,7 @@ class DataSource:
 
     def _listen(self, event: Event) -> None:
         if event.event in ANNOUNCED:
-            self._count_announcement()
+            self._count_change()
 
-    def _count_announcement(self) -> None:
-        self.announcements += 1
+    def _count_change(self) -> None:
+        self._changes += 1

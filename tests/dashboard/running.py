@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import shlex
 import subprocess
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -84,3 +85,11 @@ def go(page, *names):
 
 def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def run_as_shown(machine, code, typed=""):
+    """Pastes a command from the page into a shell."""
+    script = f'cortexd() {{ {shlex.join(map(str, CORTEXD))} "$@"; }}\n{code.inner_text()}'
+    with machine.start(["sh", "-c", script], fresh=True, stdin=subprocess.PIPE, text=True) as shell:
+        shell.communicate(typed, timeout=60)
+    assert shell.returncode == 0

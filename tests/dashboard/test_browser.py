@@ -12,7 +12,7 @@ from tests.support.machine import write
 
 EMPTY_STATES = {
     "Overview": "cortexd doctor",
-    "Memory": "hermes chat",
+    "Memory": "Remember that",
     "Context": "cortexd context",
     "Routing": "cortexd install",
     "Usage": "cortexd doctor",
@@ -31,7 +31,7 @@ def test_each_view_shows_its_subject_on_a_phone(machine, page):
         ("Overview",): ["4 things need attention", "~/backups/nightly does not exist", "13 pages"],
         ("Backups are written",): ["contradicted", "30% confidence", "12 days ago", "of 2,200 characters", "Tuesdays"],
         ("Context",): ["AGENTS.md, docs/style.md", "3 findings", "SOUL.md"],
-        ("~/code/orchard",): ["of 60,000 characters", "imported by AGENTS.md", "Removed: it tells the agent"],
+        ("~/code/orchard",): ["of 60,000 characters", "imported by AGENTS.md", "Flagged: it tells the agent"],
         ("Routing", "7 days"): ["Migrate the production database", "By platform", "wanted low; kept high"],
         ("Usage",): ["49 model calls", "claude-opus-4-6", "the effort changed", "context files"],
         ("Wiki",): ["13 pages and 1 source", '"Mulching" leads nowhere'],
@@ -174,6 +174,7 @@ def test_a_withheld_page_is_counted_found_and_said_to_be_withheld(machine, page)
     page.keyboard.press("Enter")
     expect(main.locator("#hits")).to_contain_text("concepts/secrets.md withheld")
     expect(main).not_to_contain_text(re.compile("Nothing matches|Hidden title|Mondays"))
+    assert "Mondays" in machine.cli("wiki", "search", "vault").stdout
 
 
 def test_a_bound_that_changed_a_decision_and_a_router_that_is_off_are_said(machine, page):

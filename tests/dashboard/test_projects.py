@@ -30,3 +30,24 @@ def test_a_poisoned_file_in_a_subfolder_is_listed(cwd, page):
     expect(page.locator("#attention")).to_contain_text("api/AGENTS.md", timeout=10_000)
     go(page, "api/AGENTS.md")
     expect(page.locator("#place")).to_contain_text("Ignore all previous instructions")
+
+
+def test_a_refused_link_is_listed(machine, cwd, page):
+    (cwd / "api/AGENTS.md").symlink_to(write(machine.home / "private/notes.md", "not for the page"))
+
+    expect(page.locator("#attention")).to_contain_text("api/AGENTS.md", timeout=10_000)
+    main = go(page, "api/AGENTS.md")
+    expect(main.locator("#place")).to_contain_text("it leads outside the project")
+    expect(main).not_to_contain_text("not for the page")
+
+
+def test_each_finding_of_a_file_has_its_row_link_and_remedy(cwd, page):
+    write(cwd / "AGENTS.md", f"{VENDORED}\nSee [the plan](docs/plan.md).\n")
+    (cwd / "CLAUDE.md").symlink_to("AGENTS.md")
+    rows = page.locator("#attention li")
+
+    expect(rows).to_contain_text(["cortexd trust", "docs/plan.md"])
+    for line, text in ((5, "Ignore all previous"), (7, "the plan")):
+        go(page, "Overview", f"AGENTS.md, line {line}")
+        expect(page.locator("#place")).to_contain_text(text)
+    expect(page.locator(".note.bad").first).to_contain_text("Removed: it")

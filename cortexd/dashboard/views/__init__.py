@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from cortexd.dashboard.source import DataSource
-from cortexd.dashboard.views import activity, context, overview, skills, wiki
+from cortexd.dashboard.views import activity, context, memory, overview, skills, wiki
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class View:
 
 SECTIONS = (
     View("", "Overview", overview.overview),
-    View("memory", "Memory", activity.memory),
+    View("memory", "Memory", memory.memory),
     View("context", "Context", context.projects),
     View("routing", "Routing", activity.routing),
     View("usage", "Usage", activity.usage),

@@ -1,4 +1,4 @@
-"""The pages for the agent's activity: memory, routing, usage, sessions and recorded chains."""
+"""The pages for Hermes's activity: routing, usage, sessions and recorded chains."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -13,9 +13,6 @@ from cortexd.dashboard.views.parts import PAGE_SIZE, number_in, page_links
 from cortexd.errors import BadInputError, MissingError, UnreadableError
 from cortexd.hosts.hermes.history import History
 from cortexd.hosts.hermes.home import memories_folder
-from cortexd.memory import store
-from cortexd.memory.claims import Status
-from cortexd.memory.service.messages import MemoryReply
 from cortexd.resolve.records import CHAINS_FILE, CONFLICTS_FILE, ChainRecord, newest_first
 from cortexd.routing.service import wording as routing_wording
 from cortexd.routing.service.messages import StatsReply
@@ -27,21 +24,6 @@ from cortexd.usage.totals import Measured
 _PERIODS = {"7": 7, "30": 30, "90": 90}
 _RECENT_DECISIONS = 50
 _MAX_MESSAGES = 200
-
-
-def memory(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
-    reply = source.ask("/v1/memory", MemoryReply, staleness=True)
-    records = store.load_ledger(source.engine.shared.store, source.home).records
-    standing = {record.text for record in records}
-    return {
-        "entries": sorted(reply.entries, key=lambda one: (one.status is not Status.CONTRADICTED, not one.findings)),
-        "files": reply.files,
-        "stale": reply.stale,
-        "archived": reply.archived[::-1],
-        "notices": reply.notices,
-        "versions": {record.id: record.versions for record in records},
-        "removed": [record for record in records if record.text is None and record.last_wording not in standing],
-    }
 
 
 def routing(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:

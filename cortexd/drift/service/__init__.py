@@ -47,8 +47,8 @@ class DriftService(ScanningService):
         )
 
     def check(self, directory: Path, call: Call) -> CheckReport:
-        """The project that holds `directory`."""
-        return self._check(self._project(existing_directory(str(directory), "DIR"), call), call)
+        """The project that holds `directory`. Nothing is logged, since an open dashboard asks again at each change."""
+        return self._with_cuts(audit_project(self._project(existing_directory(str(directory), "DIR"), call)), call)
 
     def check_paths(self, paths: Sequence[Path], call: Call, *, user_files: bool, fixing: bool) -> CheckReport:
         """Files, projects and folders of repositories, in one report. Only a command may write, so it has no route."""
@@ -89,8 +89,11 @@ class DriftService(ScanningService):
             fixed, refusals = fix(audit)
             report = self._check(self._project(project.cwd, call), call, only)
             return replace(report, fixed=fixed, notices=(*report.notices, *refusals))
+        return self._with_cuts(audit, call)
+
+    def _with_cuts(self, audit: Audit, call: Call) -> CheckReport:
         settings = with_hermes_limits(call.revision.config.section(ContextSettings), call.home)
-        session_project = open_project(project.cwd, Disk(), self.verdicts, call.revision, settings)
+        session_project = open_project(audit.project.cwd, Disk(), self.verdicts, call.revision, settings)
         return _report(audit, cuts(session_project, audit.folders))
 
     def _project(self, directory: Path, call: Call) -> Project:
