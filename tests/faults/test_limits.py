@@ -1,7 +1,7 @@
 """Each limit is documented, and input past it is refused by a daemon that could not afford to try."""
 
-import importlib
 import json
+import pkgutil
 import re
 import resource
 import sys
@@ -15,10 +15,38 @@ from cortexd.daemon.api import MAX_BODY_BYTES
 from tests.support.machine import write
 
 PAGE = Path(__file__).parents[2] / "docs/limits.md"
-ROW = re.compile(
-    r"^\| (?P<what>[^|]+) \| (?P<figure>[\d,]+) ?(?P<unit>[KM]iB)?[^|]* \|[^|]+\| `(?P<name>[\w.]+)` \|$", re.MULTILINE
-)
-UNITS = {None: 1, "KiB": 2**10, "MiB": 2**20}
+# For each row of the page, in order, the constant behind each of its figures.
+CONSTANTS = """
+    daemon.api.MAX_BODY_BYTES daemon.workers.DEADLINE_SECONDS
+    daemon.workers.MAX_WAITING
+    daemon.events.MAX_SUBSCRIBERS daemon.events._MAX_BACKLOG
+    core.files.MAX_FILE_BYTES
+    context.truncation.MAX_SCANNED_WHOLE
+    context.project.MAX_CHARS_SCANNED context.project.MAX_WORK
+    scan.budget.BASE_UNITS
+    context.composition.MAX_IMPORT_DEPTH context.composition.MAX_IMPORTS
+    context.discovery.MAX_TREE_DIRECTORIES context.discovery.MAX_TREE_FILES
+    context.rules.MAX_RULES
+    context.changes.MAX_NOTE_CHARS
+    core.config.MAX_CONFIG_BYTES
+    memory.service.files.MAX_BYTES memory.service.surveys.MAX_ENTRIES
+    memory.extraction.note.MAX_CHARS
+    hosts.claude_code.host.MAX_TOPICS
+    attention.service.MAX_PROJECTS attention.service.MAX_SECONDS
+    drift.service.reports.MAX_FOLDERS
+    hosts.hermes.skills.MAX_FOLDERS hosts.hermes.skills.MAX_FILES_EACH
+    resolve.service.indexes.MAX_FILES resolve.service.indexes.MAX_TEXT_BYTES resolve.service.indexes.MAX_FILE_BYTES
+    search.store.MAX_INDEXES search.store.MAX_BYTES
+    wiki.service.listing.MAX_FILES
+    knowledge.service.formats.MAX_TEXT_BYTES knowledge.service.formats.MAX_BOOK_BYTES
+    daemon.watcher.MAX_WATCHES daemon.watcher.MAX_WATCHES_EACH
+    context.store.MAX_SESSIONS
+    core.journal.MAX_EVENTS routing.store.MAX_RECORDS
+    memory.service.files.MAX_BACKUPS
+    memory.service.checkpoints.MAX_KEPT
+    routing.service.audit.MAX_BYTES daemon.logs.MAX_FILE_BYTES
+"""
+UNITS = {"": 1, "KiB": 2**10, "MiB": 2**20}
 SPARE_MEMORY = 400 * 2**20
 
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 30))
@@ -27,14 +55,12 @@ BOMBS = [f"{ALIASES}tags: *a29\nrules: *a29\nport: *a29\n", MERGES, "a: " + "[b,
 
 
 def test_the_page_gives_the_figures_that_the_code_has():
-    text = PAGE.read_text()
-    rows = list(ROW.finditer(text))
+    rows = PAGE.read_text().partition("|---|---|---|\n")[2].partition("\n\n")[0].splitlines()
 
-    assert len(rows) == text.count("` |\n") - 1 > 30  # All but the heading.
-    for row in rows:
-        module, _, constant = row["name"].rpartition(".")
-        in_code = getattr(importlib.import_module(f"cortexd.{module}"), constant)
-        assert int(row["figure"].replace(",", "")) * UNITS[row["unit"]] == in_code, row["what"]
+    for row, names in zip(rows, CONSTANTS.strip().splitlines(), strict=True):
+        figures = re.findall(r"(\d[\d,]*) ?([KM]iB)?", row.split("|")[2])
+        in_code = [pkgutil.resolve_name(f"cortexd.{name}") for name in names.split()]
+        assert [int(figure.replace(",", "")) * UNITS[unit] for figure, unit in figures] == in_code, row
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets a limit on another process")

@@ -24,8 +24,14 @@ def test_the_matrix_in_the_docs_is_the_one_in_use():
     assert table("Situations") == [[", ".join(situations), *cells] for cells, situations in alike.items()]
 
 
+def items(heading):
+    """The label and the text of each item of the list that follows these words."""
+    lines = PAGE.split(heading)[1].split("\n\n")[1].splitlines()
+    return [line.removeprefix("- ").split(": ", 1) for line in lines]
+
+
 def test_the_figures_in_the_docs_are_those_in_use():
-    *adjustments, consensus, winner, loser = table("Points")
+    *adjustments, consensus, winner, loser = items("Adjustments add")
     prose = " ".join(PAGE.split())
     bases = (f"{source}{f' ({kind})' if kind else ''} {base}" for (source, kind), base in confidence.BASE.items())
 
@@ -40,4 +46,4 @@ def test_the_figures_in_the_docs_are_those_in_use():
 
 
 def test_the_conflict_rules_in_the_docs_are_those_in_use():
-    assert table("Conflict") == [[rule.id, rule.ruling] for rule in RULES]
+    assert items("is always discarded") == [[rule.id, rule.ruling] for rule in RULES]
