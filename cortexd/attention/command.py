@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
-from cortexd import __version__
+from cortexd import __version__, places
 from cortexd.cli.arguments import socket_path
 from cortexd.cli.asking import ask, ask_locally
 from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, say, say_json, short_path
@@ -38,7 +38,8 @@ def gather(args: Namespace) -> Json:
     """A daemon that hangs, or is another version, is a row, and this process answers in its place."""
     homes = {agent: home_of(agent) for agent in Agent if agent is not Agent.HERMES}
     fault = _daemon_fault(args)
-    reply = (ask_locally if fault else ask)(args, "/v1/attention", cwd=Path.cwd(), agent_homes=homes)
+    asking = ask_locally if fault else ask
+    reply = asking(args, "/v1/attention", cwd=Path.cwd(), agent_homes=homes, wiki=places.wiki_path())
     if fault and any(one["is_installed"] for one in reply["looked_at"]["agents"]):
         place = dict.fromkeys(("agent", "home", "project", "path", "line", "entry"))
         row = {"severity": "error", "problem": "no_effect", "area": "health", "title": "The daemon"}

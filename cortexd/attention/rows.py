@@ -18,9 +18,10 @@ from cortexd.memory.tidy import TidyReason
 from cortexd.scan.verdict import Finding, Severity, Verdict
 from cortexd.text.paths import path_text
 from cortexd.text.secrets import preview
-from cortexd.text.wording import count
+from cortexd.text.wording import count, first_few
 
 _TITLE_CHARS = 110
+_LINES_NAMED = 5
 
 
 class Urgency(StrEnum):
@@ -115,13 +116,16 @@ class FileRows:
             remedy = f"Read that line, and remove it. If it is harmless, run {trust}."
             yield self._row(urgency, problem, f"it {finding.message}", remedy, line)
 
-    def dead(self, line: int, reference: str, message: str, suggestion: str | None, *, is_fixable: bool) -> Row:
+    def dead(self, lines: list[int], reference: str, message: str, suggestion: str | None, *, is_fixable: bool) -> Row:
+        """One for a reference, however often the file repeats it."""
         if is_fixable:
             remedy = f"Run `cortexd check --fix {for_a_shell(self.path, self.user_home)}` to write `{suggestion}`."
         else:
             mend = f"Write `{suggestion}` if that is meant" if suggestion else "Correct it or remove it"
-            remedy = f"{mend}, or accept it with <!-- cortexd-ignore --> on that line."
-        return self._row(Urgency.ERROR, Problem.DEAD_REFERENCE, f"{reference}: {message}", remedy, line)
+            remedy = f"{mend}. To accept it, add `<!-- cortexd-ignore {reference} -->` to the file."
+        others = [str(line) for line in dict.fromkeys(lines) if line != lines[0]]
+        repeats = f" (also on line {first_few(others, _LINES_NAMED)})" if others else ""
+        return self._row(Urgency.ERROR, Problem.DEAD_REFERENCE, f"{reference}: {message}{repeats}", remedy, lines[0])
 
     def cut(self, line: int, message: str, *, only_as_hint: bool = False) -> Row:
         remedy = "Shorten the file, or move a part to another file that it links to."

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ from cortexd.core.dispatch import Call, PathText, Request, Shared, absolute_path
 from cortexd.core.folders import is_home_or_above, repository_top
 from cortexd.core.steps import CheckOutcome
 from cortexd.core.store import StoreError
+from cortexd.drift.service.messages import DriftFinding
 from cortexd.drift.service.reports import Reports, is_a_project
 from cortexd.errors import CortexdError
 from cortexd.hosts.agents import TITLES, Agent, title_of
@@ -52,6 +54,7 @@ class AttentionRequest(Request, frozen=True):
     cwd: PathText | None = None
     agent_homes: dict[Agent, PathText] = {}  # noqa: RUF012 - msgspec copies an empty default.
     """For other agents than Hermes, if their folders are not where the daemon's environment has them."""
+    wiki: PathText | None = None
     for_chat: bool = False
     """Only this profile and the project at `cwd`, in words that a model may read, with the chat's commands."""
 
@@ -97,7 +100,7 @@ class AttentionService(ScanningService):
         hosts = [one for one in hosts_present(call.home, homes) if one.home == call.home or not request.for_chat]
         here = [absolute_path(request.cwd, "cwd")] if request.cwd else []
         folders = existing_folders(here if request.for_chat else chain(here, self.known_folders(call, hosts)))
-        round_ = _Round(self._features, call, Surface.CHAT if request.for_chat else Surface.TERMINAL)
+        round_ = _Round(self._features, call, Surface.CHAT if request.for_chat else Surface.TERMINAL, request.wiki)
         left_out = round_.look(hosts, folders)
         rows = worst_first([*round_.rows, *self._health()])
         if request.for_chat:
@@ -152,6 +155,7 @@ class _Round:
     features: Features
     call: Call
     surface: Surface
+    wiki: str | None
     rows: list[Row] = field(default_factory=list)
     projects: dict[Path, None] = field(default_factory=dict)
     files: set[str] = field(default_factory=set)
@@ -206,8 +210,11 @@ class _Round:
             self.files.add(file.path)
             rows = FileRows(file.path, Path.home(), report.root)
             yield from rows.flagged(file.verdict, file.findings)
-            for dead in file.drift:
-                yield rows.dead(dead.line, dead.reference, dead.message, dead.suggestion, is_fixable=dead.fixable)
+            for reference, found in _by_reference(file.drift).items():
+                first, lines = found[0], [one.line for one in found]
+                yield rows.dead(
+                    lines, reference, first.message, first.suggestion, is_fixable=all(one.fixable for one in found)
+                )
             if file.cut:
                 yield rows.cut(file.cut.line, file.cut.message, only_as_hint=file.cut.only_as_hint)
         for skip in (one for one in report.skipped if one.cause is SkipCause.REFUSED):
@@ -268,10 +275,17 @@ class _Round:
         if host.home == self.call.home:
             wiki, skills = self.features.wiki, self.features.skills
             for area, command, findings in (
-                (Area.WIKI, "wiki", wiki.lint(WikiRequest(), self.call).findings),
+                (Area.WIKI, "wiki", wiki.lint(WikiRequest(wiki=self.wiki), self.call).findings),
                 (Area.SKILLS, "skill", skills.lint(SkillLintRequest(), self.call).findings),
             ):
                 yield from of_lint(area, findings, f"cortexd{host.option} {command} lint", host.home, Path.home())
+
+
+def _by_reference(findings: Iterable[DriftFinding]) -> dict[str, list[DriftFinding]]:
+    grouped = defaultdict(list)
+    for finding in findings:
+        grouped[finding.reference].append(finding)
+    return grouped
 
 
 def memory_rows(folder: MemoryFolder, surface: Surface) -> MemoryRows:

@@ -2,12 +2,12 @@
 
 import asyncio
 import json
-import os
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
+from cortexd import places
 from cortexd.attention.service import AttentionReply, AttentionService
 from cortexd.core.freshness import Dependencies, Disk
 from cortexd.core.journal import Event
@@ -56,8 +56,8 @@ class DataSource:
     def ask(self, route: str, kind: type[_Reply], /, **fields: object) -> _Reply:
         """`route` always comes from the view, never from the browser."""
         operation, body = self.engine.operations[route], {"home": str(self.home), **fields}
-        if route.startswith("/v1/wiki/") and (wiki := os.environ.get("WIKI_PATH")):
-            body["wiki"] = str(Path(wiki).expanduser().absolute())  # The daemon lacks this shell's variables.
+        if "wiki" in operation.request.__struct_fields__ and (wiki := places.wiki_path()):
+            body["wiki"] = str(wiki)
         if self.daemon and (reply := self.daemon.ask(route, body if operation.method == "POST" else None, kind)):
             return reply
         return msgspec.json.decode(self.engine.answer(operation, json.dumps(body).encode()), type=kind)

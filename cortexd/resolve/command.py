@@ -4,6 +4,7 @@ import os
 import re
 from argparse import ArgumentParser, Namespace
 
+from cortexd import places
 from cortexd.cli.arguments import absolute
 from cortexd.cli.asking import ask
 from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, Styled, say, say_json, say_table
@@ -31,13 +32,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    wiki = os.environ.get("WIKI_PATH")
     reply = ask(
         args,
         "/v1/resolve",
         question=" ".join(args.question),
         cwd=args.cwd,
-        wiki=absolute(wiki) if wiki else None,
+        wiki=places.wiki_path(),
         session_id=args.session,
         search_path=os.environ.get("PATH"),
         record=args.record,

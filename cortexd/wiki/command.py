@@ -1,9 +1,9 @@
 """`cortexd wiki`"""
 
-import os
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 
+from cortexd import places
 from cortexd.cli.arguments import absolute
 from cortexd.cli.asking import ask, local_engine
 from cortexd.cli.output import GOOD, Style, say, say_json, say_table, short_path
@@ -32,9 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    given = getattr(args, "wiki", None) or os.environ.get("WIKI_PATH")
+    given = getattr(args, "wiki", None) or places.wiki_path()
     action = {"init": _init, "add": _add, "search": _search, "index": _index, "lint": _lint}[args.action]
-    return action(args, str(absolute(given)) if given else None)
+    return action(args, str(absolute(str(given))) if given else None)
 
 
 def _init(args: Namespace, wiki: str | None) -> int:

@@ -158,6 +158,17 @@ def test_a_renamed_file_is_mended_by_its_remedy(machine):
     assert listed(machine, root) == []
 
 
+def test_a_repeated_reference_is_one_row_and_one_comment_accepts_it(machine):
+    text = "See [the guide](docs/guide.md).\n\n" * 3
+    root = machine.repository({"AGENTS.md": text})
+    [row] = listed(machine, root)
+
+    write(root / "AGENTS.md", text + row["remedy"].split("`")[1])
+
+    assert row["detail"].endswith("(also on line 3, 5)")
+    assert listed(machine, root) == []
+
+
 def test_a_refused_link_is_listed(machine):
     root = machine.repository()
     (root / "AGENTS.md").symlink_to(machine.folder({"notes.md": "Private"}) / "notes.md")

@@ -33,6 +33,11 @@ def profile_home(name: str) -> Path:
     return root if name == "default" else root / "profiles" / name
 
 
+def wiki_path() -> Path | None:
+    """The one that this process names. The daemon lacks its variables, so a request carries it."""
+    return _from_environment("WIKI_PATH")
+
+
 def _from_environment(name: str) -> Path | None:
     value = os.environ.get(name)
     return Path(value).expanduser().absolute() if value else None

@@ -1,11 +1,10 @@
 """The agent's one tool. Its description is sent on every turn, so every word counts."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
-from . import hermes
+from . import hermes, places
 from .client import Json, NoAnswerError, RefusedError
 from .link import DaemonLink, without_none
 from .sessions import Session, Sessions
@@ -78,7 +77,7 @@ def _act(link: DaemonLink, action: str, args: Json, session_id: str, session: Se
     query, name, file, sources = (args.get(key) or None for key in ("query", "name", "file", "sources"))
     sources = [sources] if isinstance(sources, str) else sources
     sandboxed = hermes.world()["sandboxed"]
-    wiki = Path(os.environ["WIKI_PATH"]).expanduser().absolute() if os.environ.get("WIKI_PATH") else None
+    wiki = places.wiki_path()
     if action == "resolve":
         memories = session and session.memories
         reply = ask("/v1/resolve", question=query, cwd=cwd, wiki=wiki, record=True, memories=memories, **hermes.world())
