@@ -14,6 +14,7 @@ from cortexd.cli import COMMANDS, build_parser
 from cortexd.daemon import openapi
 from cortexd.hosts.hermes.plugin.sessions import Hint, Session, Sessions, Swap
 from cortexd.scan.service import ScanService
+from tests.routing.cached_session import CachedSession
 from tests.support.machine import Machine, write
 
 RELEASED = Path(__file__).with_name("released")
@@ -35,6 +36,7 @@ COMMON_OPTIONS = ("help", "json", "profile", "config", "socket")
 WRITTEN_IN_HOME = (
     *(".hermes/memories/checkpoints/*", ".hermes/memories/SESSION_RECOVERY.md", ".hermes/memories/c*.md"),
     *(".hermes/reasoning-router/*.yaml", ".hermes/logs/*", ".hermes/skills/**/*.md", "wiki/**/*.md"),
+    ".hermes/profiles/work/memories/archive.md",
 )
 
 
@@ -54,6 +56,22 @@ def use(machine):
     machine.cli("memory", "forget", machine.ask("/v1/memory")["entries"][1]["id"]).check_returncode()
     swap, hint = Swap("Our context.", "Hermes's context."), Hint("call", "Version the API.", [f"{project}/api"])
     Sessions().save(machine.hermes_home, "s", Session("s", str(project), context=swap, hints=[hint]))
+
+
+def use_a_profile(machine):
+    """What format 2 added, in a profile of its own."""
+    home = furnish_profile(machine)
+    write(home / "skills/shelf/SKILL.md", "---\nname: shelf\ndescription: Books\n---\nList them.")
+    machine.ask("/v1/memory", home=home)
+    machine.ask("/v1/memory/archive", home=home, writes=[{"file": "MEMORY.md", "text": "The ferry leaves at noon."}])
+    CachedSession(machine, session_id="w", home=home).call("high")
+    machine.ask("/v1/hook", agent="codex", event="SessionStart", session="c", cwd=machine.root / "project")
+
+
+def furnish_profile(machine):
+    home = machine.hermes_home / "profiles/work"
+    write(home / "memories/MEMORY.md", "Libri: skill shelf, ogni sera")
+    return home
 
 
 def fill_home(machine):
@@ -107,6 +125,7 @@ def literal(value):
 
 def record(machine, folder):
     use(machine)
+    use_a_profile(machine)
     with machine.engine.shared.store.reading() as db:
         texts = {"store.sql": "\n".join(dump(db))}
     [session] = machine.hermes_home.glob("cortexd/sessions/*.json")

@@ -12,11 +12,12 @@ from cortexd.cli import COMMANDS, build_parser
 from cortexd.config import load_config
 from cortexd.core.store import Store
 from cortexd.daemon import openapi
+from cortexd.hooks.store import recent_sessions
 from cortexd.hosts.hermes.plugin.sessions import Sessions
 from cortexd.memory.service.checkpoints import read_checkpoints
 from cortexd.resolve import records
 from cortexd.routing.store import load_conversation
-from tests.faults.release import DISPUTE, HINT, RELEASED, ROOT, SUSPECT, command_lines, furnish
+from tests.faults.release import DISPUTE, HINT, RELEASED, ROOT, SUSPECT, command_lines, furnish, furnish_profile
 from tests.routing.cached_session import CachedSession
 from tests.support.machine import write
 
@@ -84,6 +85,18 @@ def test_memory_keeps_its_history_and_gains_links(upgraded):
 
     assert "is gone" in upgraded.ask("/v1/memory/notes", message="Tell me a fact about owls.")["notes"][0]["text"]
     assert ("(removed)" in before, upgraded.cli("memory", "history").stdout) == (True, before)
+
+
+@pytest.mark.parametrize("release", sorted(RELEASED.iterdir())[1:], ids=lambda folder: folder.name)
+def test_links_the_archive_usage_and_hooked_sessions_are_kept(upgraded, lived_in):
+    home, store = furnish_profile(upgraded), upgraded.engine.shared.store
+
+    memory = upgraded.ask("/v1/memory", home=home)
+
+    assert "`shelf` was there" in memory["entries"][0]["claims"][0]["observed"]
+    assert [entry["text"] for entry in memory["archived"]] == ["The ferry leaves at noon."]
+    assert upgraded.ask("/v1/usage", home=home, days=3_650)["measured"]["prompt_tokens"] == 84_000
+    assert [(one.agent, one.has_started) for one in recent_sessions(store)] == [("codex", True)]
 
 
 def test_an_upgraded_store_has_the_tables_of_a_new_one(upgraded):

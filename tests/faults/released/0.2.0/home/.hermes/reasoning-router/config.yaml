@@ -1,0 +1,2 @@
+max: high
+decision_log: true
