@@ -67,14 +67,22 @@ class SettingsFile:
         if settings == original:
             return None
         if self.path.suffix == ".toml":
-            import tomlkit
-
-            text = tomlkit.dumps(settings)
+            text = self._as_toml(settings)
         else:
             indent = found[1].decode() if (found := re.search(rb'\n([ \t]+)"', before)) else "  "
             text = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
         line_end = "\r\n" if b"\r\n" in before else "\n"
         return re.sub(r"\r?\n", line_end, text).encode(errors="backslashreplace")
+
+    def _as_toml(self, settings: Table) -> str:
+        """It is read back, since a misplaced header would take the keys below it into its table."""
+        import tomlkit
+
+        assert isinstance(settings, tomlkit.TOMLDocument)
+        text = tomlkit.dumps(settings)
+        if tomlkit.parse(text).unwrap() != settings.unwrap():
+            raise BadInputError(f"{self.path}: its other settings would not stay as they are, so it was left")
+        return text
 
     def _parsed(self, data: bytes) -> Table:
         try:
@@ -190,9 +198,22 @@ def _set_server(key: str, server: Table | None, settings: Table) -> None:
     if server:
         servers = settings.setdefault(key, {})
         if SERVER_NAME not in servers:
-            servers[SERVER_NAME] = server
+            servers[SERVER_NAME] = _inline_table(server) if _has_dotted_keys(settings, key) else server
         for name, value in server.items():  # What the user has added to it stays.
             if servers[SERVER_NAME].get(name) != value and name != "env":
                 servers[SERVER_NAME][name] = value
     elif settings.get(key, {}).pop(SERVER_NAME, None) is not None and not settings.get(key):
         settings.pop(key, None)
+
+
+def _has_dotted_keys(settings: Table, table: str) -> bool:
+    """As in TOML's `table.name = 1`. tomlkit would put a new header among them, above keys that are not the table's."""
+    return any(key and key.key == table and key.is_dotted() for key, _ in getattr(settings, "body", ()))
+
+
+def _inline_table(values: Table) -> Table:
+    import tomlkit
+
+    table = tomlkit.inline_table()
+    table.update(values)
+    return table

@@ -52,6 +52,27 @@ def test_every_other_setting_is_kept_and_uninstall_undoes_it(machine, files):
     assert texts(files) == files
 
 
+@pytest.mark.parametrize(
+    "config",
+    [
+        'mcp_servers.tides.command = "tides"\nmcp_servers.tides.args = []\nsandbox_mode = "read-only"\n',
+        'mcp_servers.tides.command = "tides"\nsandbox_mode = "read-only"\n',
+        'mcp_servers = { tides = { command = "tides" } }\nsandbox_mode = "read-only"\n',
+        '[mcp_servers.tides]\ncommand = "tides"\n\n[tui]\na = 1\n\n[mcp_servers.moon]\ncommand = "moon"\n',
+    ],
+)
+def test_codex_keeps_its_settings_however_its_servers_are_written(machine, config):
+    path = write(machine.home / ".codex/config.toml", config)
+
+    machine.cli("install", "--no-service", "--agent", "codex")
+
+    installed = tomllib.loads(path.read_text())
+    assert list(installed["mcp_servers"].pop("cortexd")["env"]) == ["CORTEXD_STATE_DIR"]
+    assert installed == tomllib.loads(config)
+    machine.cli("uninstall", "--no-service")
+    assert tomllib.loads(path.read_text()) == tomllib.loads(config)
+
+
 def test_plain_install_only_names_the_other_agents(machine, files):
     said = machine.cli("install", "--no-service").stdout
 
