@@ -24,7 +24,7 @@ class TidyReason(StrEnum):
 
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<name>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
+_MONTH = rf"(?P<name>(?a:{'|'.join(_MONTHS)}))(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
 _DAY, _YEAR = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b", r"(?:,? (?P<year>(?:19|20)\d\d))?"
 _DATES = tuple(
     re.compile(rf"(?<![A-Za-z\d./-]){form}(?!\d)", re.IGNORECASE)
@@ -38,7 +38,7 @@ _DATES = tuple(
     )
 )
 _DAYS_AHEAD = {"today": 0, "tonight": 0, "tomorrow": 1, "this week": 7, "this weekend": 7, "next week": 14, "明天": 1}
-_SOON = re.compile(rf"(?<![a-z'])(?:{'|'.join(_DAYS_AHEAD)})(?![a-z'])", re.IGNORECASE)
+_SOON = re.compile(rf"(?<![a-z'])(?:{'|'.join(_DAYS_AHEAD)})(?![a-z'])", re.IGNORECASE | re.ASCII)
 _DEADLINE_BEFORE = WordList(f"""
     before, by, until, till, through, due on/{A_COLON}?, deadline is/{A_COLON}?, expires on/{A_COLON}?, ends on?
     bis zum?, hasta el?, antes del?, até, avant le?, jusqu au, до, 截止, 有效期

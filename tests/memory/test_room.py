@@ -112,6 +112,7 @@ def test_resolve_finds_an_archived_fact_for_those_who_may_see_its_file(memory):
         ("Dentist appointment on 3 May 2019.", ["expired"]),
         ("报名2021年3月4日截止", ["expired"]),
         ("Visa gilt bis 01.02.2020", ["expired"]),
+        ("MEETİNG TONİGHT, DUE 3 ſEP", []),
         ("File the tax return before 2999-04-30.", []),
         ("Moved to Porto on 2020-04-30.", []),
         ("Birthday: 3 May 1990", []),
