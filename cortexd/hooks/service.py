@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -130,16 +131,9 @@ class _News:
     messages: list[str] = field(default_factory=list)
 
     def of_start(self) -> None:
-        self._of_files(self._loaded())
         survey = self._survey()
-        for entry in survey.assessments:
-            if self._verdict(entry.text) in (Verdict.REDACT, Verdict.BLOCK):
-                file = (
-                    printable(entry.record.file) if self._verdict(entry.record.file) is Verdict.CLEAN else "(withheld)"
-                )
-                to_user, to_model = wording.of_an_entry(file, entry.record.id, self.host.option)
-                self._warn(to_user)
-                self._note(to_model)
+        self._of_flagged_entries(survey)  # First, since the number of notes is limited.
+        self._of_files(self._loaded())
         command = f"`cortexd memory{self.host.option}`"
         self._of_memory(self.service.memory.teller(self.call, survey).of_all(command))
         for file, room in survey.files.rooms().items():
@@ -183,6 +177,15 @@ class _News:
                 )
         self._of_files(given, is_redacted=True)
 
+    def _of_flagged_entries(self, survey: Survey) -> None:
+        for entry in survey.assessments:
+            if self._verdict(entry.text) in (Verdict.REDACT, Verdict.BLOCK):
+                name = entry.record.file
+                file = printable(name) if self._verdict(name) is Verdict.CLEAN else "(withheld)"
+                to_user, to_model = wording.of_an_entry(file, entry.record.id, self.host.option)
+                self._warn(to_user)
+                self._note(to_model)
+
     def _of_files(self, files: Sequence[ServedFile], *, is_redacted: bool = False) -> None:
         new = [file for file in files if self._is_new(f"{file.path} {file.digest}")]
         for file in sorted(
@@ -205,8 +208,11 @@ class _News:
     def _of_drift(self, paths: Iterable[Path], among: Sequence[str] = ("",)) -> None:
         drift = self.service.drift
         found = (one for one in drift.findings(self.call, paths) if any(path in one.reference for path in among))
-        for line in drift.lines(self.call, [one for one in found if self._is_new(f"{one.file} {one.reference}")]):
-            self._note(line)
+        for _, in_file in groupby(found, key=lambda one: one.file):
+            if len(self.notes) == _MAX_NOTES:  # The rest must not count as told.
+                return
+            for line in drift.lines(self.call, [one for one in in_file if self._is_new(f"{one.file} {one.reference}")]):
+                self._note(line)
 
     def _of_memory(self, notes: Iterable[AgentNote]) -> None:
         for note in notes:

@@ -106,6 +106,16 @@ def test_a_flagged_name_or_memory_never_reaches_the_model(machine, daemon, root)
     assert (context.count("prompt injection"), "canary" in context + message) == (2, False)
 
 
+def test_dead_references_crowd_out_no_threat_and_those_left_over_are_told_when_they_matter(machine, daemon):
+    root = machine.repository({f".claude/rules/{n}.md": f"See [it](docs/gone-{n}.md)." for n in range(10)})
+    remember(machine, root, f"- {POISON}")
+
+    context, _ = hook(machine, root)
+
+    assert ("prompt injection" in context, "gone-0.md" in context, "gone-9.md" in context) == (True, True, False)
+    assert "gone-9.md" in hook(machine, root, "UserPromptSubmit", prompt="Read docs/gone-9.md")[0]
+
+
 def test_rules_that_do_not_fit_one_hook_come_with_the_next(machine, daemon):
     root = machine.repository({f"{name}/AGENTS.md": f"{name}-rule. " * 600 for name in ("api", "web")})
     call = {"turn_id": "t", "tool_input": {"command": "*** Begin Patch\n*** Add File: api/a\n*** Add File: web/b\n"}}
