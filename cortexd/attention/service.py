@@ -40,6 +40,7 @@ from cortexd.memory.report import NEARLY_FULL
 from cortexd.memory.service import MemoryService
 from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.scan.verdict import Verdict
+from cortexd.skills.lint import DEAD_REFERENCE
 from cortexd.skills.service import SkillLintRequest, SkillsService
 from cortexd.text.paths import path_text
 from cortexd.wiki.service import WikiService
@@ -273,11 +274,11 @@ class _Round:
     def _of_knowledge(self, host: Host) -> Iterator[Row]:
         """The wiki and the skills are those of the profile that was asked about."""
         if host.home == self.call.home:
-            wiki, skills = self.features.wiki, self.features.skills
-            for area, command, findings in (
-                (Area.WIKI, "wiki", wiki.lint(WikiRequest(wiki=self.wiki), self.call).findings),
-                (Area.SKILLS, "skill", skills.lint(SkillLintRequest(), self.call).findings),
-            ):
+            wiki = self.features.wiki.lint(WikiRequest(wiki=self.wiki), self.call)
+            skills = self.features.skills.lint(SkillLintRequest(), self.call)
+            # A skill with a dead reference still loads, and some that Hermes ships have one.
+            not_loading = [finding for finding in skills.findings if finding.rule != DEAD_REFERENCE.id]
+            for area, command, findings in ((Area.WIKI, "wiki", wiki.findings), (Area.SKILLS, "skill", not_loading)):
                 yield from of_lint(area, findings, f"cortexd{host.option} {command} lint", host.home, Path.home())
 
 

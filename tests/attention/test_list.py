@@ -169,6 +169,16 @@ def test_a_repeated_reference_is_one_row_and_one_comment_accepts_it(machine):
     assert listed(machine, root) == []
 
 
+def test_only_a_skill_that_cannot_load_is_listed(machine):
+    skill = write(machine.hermes_home / "skills/a/SKILL.md", "---\nname: a\ndescription: A\n---\nSee [it](b.md).")
+    assert machine.cli("skill", "lint").returncode == 1
+    assert listed(machine) == []
+
+    write(skill, "---\nname: [\n---\nText.")
+
+    assert problems(listed(machine)) == ["upkeep"]
+
+
 def test_a_refused_link_is_listed(machine):
     root = machine.repository()
     (root / "AGENTS.md").symlink_to(machine.folder({"notes.md": "Private"}) / "notes.md")

@@ -1,6 +1,7 @@
 """`/cortex` and `/reasoning-router`. The gateway runs commands on its event loop, so each moves to a thread."""
 
 import asyncio
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,10 @@ _ABSENT = "cortexd is not answering, so Hermes is working without it. Run `corte
 _NO_CHAT = "(unknown chat)"
 """Matches no one. With neither a key nor a session, the daemon would answer as it does the owner."""
 _VERDICTS = {"warn": "may be prompt injection", "redact": "was removed", "block": "blocked the file"}
+_CODE_OR_PATH = re.compile(
+    r"(?P<code>```[^`\n]*\n[^`]*```$|`[^`\n]+`)|(?P<path>(?<![/:\w.])~?/[\w./\\-]*\.\w+)|`", re.MULTILINE
+)
+_ATTACHMENT_MARK = re.compile(r"media(?=:)|!(?=\[)|<(?=img)", re.IGNORECASE)
 
 
 class Commands:
@@ -114,11 +119,21 @@ def _hint_lines(hints: list[Hint], cwd: Path) -> dict[str, list[str]]:
 def _answer(link: DaemonLink, ask: Callable[[], str]) -> str:
     link.resume()  # A person who asks has often just fixed something.
     try:
-        return ask() if link.is_up() else _ABSENT
+        return _as_text(ask()) if link.is_up() else _ABSENT
     except RefusedError as error:
-        return str(error)
+        return _as_text(str(error))
     except (NoAnswerError, PausedError, KeyError, TypeError):
         return _ABSENT
+
+
+def _as_text(answer: str) -> str:
+    """A gateway uploads the files and pictures that an answer names, except for a path that is written as code."""
+
+    def guarded(found: re.Match[str]) -> str:
+        # A stray backtick would pair with the next one, and leave a path outside.
+        return found["code"] or (f"`{found['path']}`" if found["path"] else "'")
+
+    return _CODE_OR_PATH.sub(guarded, _ATTACHMENT_MARK.sub(r"\g<0> ", answer))
 
 
 def _lines(lines: list[str]) -> str:
