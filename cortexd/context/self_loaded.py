@@ -5,8 +5,6 @@ from dataclasses import replace
 from itertools import accumulate, islice
 from pathlib import Path
 
-from wcmatch import glob
-
 from cortexd.context.discovery import Context
 from cortexd.context.files import ContextFile, ServedFile, SkipCause
 from cortexd.context.imports import imports_of
@@ -17,7 +15,6 @@ from cortexd.context.truncation import Cut
 from cortexd.hosts.formats import Loading
 
 MAX_FILES = 200
-_GLOB_FLAGS = glob.GLOBSTAR | glob.DOTGLOB
 
 
 def discover_self_loaded(project: Project, loading: Loading, touched: Sequence[Path] = ()) -> Context:
@@ -93,15 +90,19 @@ class _Finder:
         if real in self._seen:
             return None
         self._seen.add(real)
-        if self._loading.excluded and glob.globfilter(
-            [str(path), str(real)], self._loading.excluded, flags=_GLOB_FLAGS
-        ):
+        if self._loading.excluded and _matches([path, real], self._loading.excluded):
             project.skip(path, SkipCause.NOT_CHOSEN, f"{self._loading.title}'s settings exclude it")
         elif len(self._seen) > MAX_FILES:
             project.skip(path, SkipCause.OUT_OF_BOUNDS, f"it may load, but cortexd looks at {MAX_FILES} files")
         else:
             return project.load_anywhere(path, imported_by)
         return None
+
+
+def _matches(paths: Sequence[Path], globs: Sequence[str]) -> bool:
+    from wcmatch import glob  # Slow to import, and `check` needs none of it.
+
+    return bool(glob.globfilter(list(map(str, paths)), globs, flags=glob.GLOBSTAR | glob.DOTGLOB))
 
 
 def _cut(document: ContextFile, room: int, loading: Loading) -> Cut | None:

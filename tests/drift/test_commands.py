@@ -64,7 +64,8 @@ def test_check_leaves_the_slow_imports_to_other_commands(repository, machine):
 
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
 
-    assert {"cortexd.scan.rules", "cortexd.engine", "numpy", "aiohttp", "yaml"} & set(loaded) == {"cortexd.scan.rules"}
+    slow = {"cortexd.engine", "cortexd.hosts.registry", "numpy", "aiohttp", "yaml", "wcmatch"}
+    assert {"cortexd.scan.rules", *slow} & set(loaded) == {"cortexd.scan.rules"}
 
 
 def test_a_warning_fails_check_only_when_strict(machine, repository):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -34,11 +35,12 @@ from cortexd.core.dispatch import Call, Shared, absolute_path, existing_director
 from cortexd.core.freshness import Disk
 from cortexd.core.locks import Locks
 from cortexd.hosts.formats import Loading
-from cortexd.hosts.protocol import Host
-from cortexd.hosts.registry import requested_host
 from cortexd.scan.service.verdicts import ScanningService, Verdicts
 from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
+
+if TYPE_CHECKING:
+    from cortexd.hosts.protocol import Host
 
 _FILES_NAMED = 4
 
@@ -54,6 +56,8 @@ class ContextService(ScanningService):
     @operation("/v1/context")
     def context(self, request: ContextRequest, call: Call) -> ContextReply:
         """The project context and SOUL.md that a session starts with."""
+        from cortexd.hosts.registry import requested_host  # `check` loads this package, and needs no agent.
+
         cwd = existing_directory(request.cwd, "cwd")
         if loading := requested_host(request.agent, request.agent_home, call).loading(cwd):
             found = self.self_loaded(call, cwd, loading)
@@ -147,14 +151,14 @@ class ContextService(ScanningService):
             self._record("context_note", call, cwd, changed, skipped, session_id=request.session_id)
         return ChangesReply(text, loaded_files(changed), skipped_files(skipped), after.notes)
 
-    def standing_texts(self, call: Call, host: Host, folders: Sequence[Path]) -> dict[str, str]:
+    def standing_texts(self, call: Call, host: "Host", folders: Sequence[Path]) -> dict[str, str]:
         """By path, the files with which a session in one of the folders starts."""
         keys = [ContextKey(folder, loading=host.loading(folder)) for folder in folders]
         files = [file for key in keys for file in self._cache.context(key, call).files]
         soul = () if host.loading(host.home) else self._cache.soul(call, None).files
         return {path_text(file.path): file.text for file in (*files, *soul)}
 
-    def at_start(self, call: Call, host: Host | None, cwd: Path) -> Context:
+    def at_start(self, call: Call, host: "Host | None", cwd: Path) -> Context:
         """What a session of `host` would start with, or the project's part alone. Nothing is kept or watched."""
         settings = with_hermes_limits(call.revision.config.section(ContextSettings), host.home if host else call.home)
         project = open_project(cwd, Disk(), self.verdicts, call.revision, settings)
@@ -189,7 +193,7 @@ class ContextService(ScanningService):
         project = open_project(cwd, Disk(), self.verdicts, call.revision, settings)
         return find_hints(_ownership(project, call), touched, have).files
 
-    def follow(self, cwd: Path, host: Host) -> None:
+    def follow(self, cwd: Path, host: "Host") -> None:
         self._cache.follow(ContextKey(cwd, loading=host.loading(cwd)))
 
     def projects(self, call: Call) -> list[Path]:
