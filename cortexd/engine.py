@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from cortexd.attention.service import AttentionService, Features
+from cortexd.attention.service import AttentionService, FeatureServices
 from cortexd.config import Config
 from cortexd.context.service import ContextService
 from cortexd.core.background_tasks import BackgroundTasks
@@ -67,7 +67,7 @@ class Engine:
             HookService(shared, verdicts, context, memory, drift_notes),
             wiki,
             skills,
-            AttentionService(shared, verdicts, Features(context, memory, reports, wiki, skills)),
+            AttentionService(shared, verdicts, FeatureServices(context, memory, reports, wiki, skills)),
         ]
         self.operations = {one.route: one for service in self._services for one in service.operations()}
         self._background_tasks = BackgroundTasks[Service](catch_up=partial(self._refresh, None))

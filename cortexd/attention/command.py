@@ -88,7 +88,7 @@ def _looked_at(seen: Json) -> str:
 
 
 def _daemon_fault(args: Namespace) -> tuple[str, str] | None:
-    """Its cause and its remedy."""
+    """The cause and the remedy, if the daemon does not answer or is another version."""
     remedy = "Run `cortexd install` to restart its service, or `cortexd serve` to run it yourself."
     try:
         version = Client(socket_path(args)).ask("/v1/health", timeout=_HEALTH_SECONDS).get("version")

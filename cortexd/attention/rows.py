@@ -38,7 +38,7 @@ class Area(StrEnum):
     SKILLS = "skills"
 
 
-class Problem(StrEnum):
+class ProblemKind(StrEnum):
     """Worst first."""
 
     INJECTION = "injection"
@@ -60,7 +60,7 @@ class Row(Struct, frozen=True, kw_only=True):
     """A row never quotes flagged text."""
 
     severity: Urgency
-    problem: Problem
+    problem: ProblemKind
     area: Area
     title: str
     detail: str
@@ -80,7 +80,7 @@ def worst_first(rows: Iterable[Row]) -> tuple[Row, ...]:
     once: dict[object, Row] = {}
     for row in rows:
         once.setdefault((row.problem, row.path or row.title, row.line, row.entry, row.detail), row)
-    order = list(Problem)
+    order = list(ProblemKind)
     return tuple(sorted(once.values(), key=lambda row: (row.severity is Urgency.WARNING, order.index(row.problem))))
 
 
@@ -111,7 +111,7 @@ class FileRows:
         for line, finding in sorted(by_line.items()) if verdict is not Verdict.CLEAN else ():
             is_threat = finding.severity is Severity.THREAT
             problem, urgency = (
-                (Problem.INJECTION, Urgency.ERROR) if is_threat else (Problem.SUSPICIOUS, Urgency.WARNING)
+                (ProblemKind.INJECTION, Urgency.ERROR) if is_threat else (ProblemKind.SUSPICIOUS, Urgency.WARNING)
             )
             remedy = f"Read that line, and remove it. If it is harmless, run {trust}."
             yield self._row(urgency, problem, f"it {finding.message}", remedy, line)
@@ -125,18 +125,20 @@ class FileRows:
             remedy = f"{mend}. To accept it, add `<!-- cortexd-ignore {reference} -->` to the file."
         others = [str(line) for line in dict.fromkeys(lines) if line != lines[0]]
         repeats = f" (also on line {first_few(others, _LINES_NAMED)})" if others else ""
-        return self._row(Urgency.ERROR, Problem.DEAD_REFERENCE, f"{reference}: {message}{repeats}", remedy, lines[0])
+        return self._row(
+            Urgency.ERROR, ProblemKind.DEAD_REFERENCE, f"{reference}: {message}{repeats}", remedy, lines[0]
+        )
 
     def cut(self, line: int, message: str, *, only_as_hint: bool = False) -> Row:
         remedy = "Shorten the file, or move a part to another file that it links to."
-        return self._row(Urgency.WARNING if only_as_hint else Urgency.ERROR, Problem.CUT, message, remedy, line)
+        return self._row(Urgency.WARNING if only_as_hint else Urgency.ERROR, ProblemKind.CUT, message, remedy, line)
 
     def refused(self, reason: str) -> Row:
         cause, _, advice = reason.partition("; ")
         remedy = f"{_sentence(advice)} Or remove it." if advice else "Put readable text in its place, or remove it."
-        return self._row(Urgency.WARNING, Problem.UNREAD, f"it is not checked: {cause}", remedy)
+        return self._row(Urgency.WARNING, ProblemKind.UNREAD, f"it is not checked: {cause}", remedy)
 
-    def _row(self, urgency: Urgency, problem: Problem, detail: str, remedy: str, line: int | None = None) -> Row:
+    def _row(self, urgency: Urgency, problem: ProblemKind, detail: str, remedy: str, line: int | None = None) -> Row:
         name = from_home(self.path, self.user_home)
         return Row(
             severity=urgency,
@@ -180,20 +182,22 @@ class MemoryRows:
             gravest = min(entry.findings, key=lambda one: one.severity is not Severity.THREAT, default=None)
             is_threat = entry.verdict is not Verdict.WARN
             problem, urgency = (
-                (Problem.INJECTION, Urgency.ERROR) if is_threat else (Problem.SUSPICIOUS, Urgency.WARNING)
+                (ProblemKind.INJECTION, Urgency.ERROR) if is_threat else (ProblemKind.SUSPICIOUS, Urgency.WARNING)
             )
             detail = f"it {gravest.message}" if gravest else "it could not be scanned"
             yield self._row(urgency, problem, title, detail, forget, entry.file, entry.id)
         if entry.status is Status.CONTRADICTED:
             observed = next(one.observed for one in entry.claims if one.status is Status.CONTRADICTED)
             detail = "no longer true" + f": {observed}" * (entry.verdict is Verdict.CLEAN)
-            yield self._row(Urgency.ERROR, Problem.FALSE_MEMORY, title, detail, self._mend(entry), entry.file, entry.id)
+            yield self._row(
+                Urgency.ERROR, ProblemKind.FALSE_MEMORY, title, detail, self._mend(entry), entry.file, entry.id
+            )
         elif entry.superseded_by:
             detail = f"entry {entry.superseded_by} says otherwise, and wins"
-            yield self._row(Urgency.WARNING, Problem.DISPUTED_MEMORY, title, detail, forget, entry.file, entry.id)
+            yield self._row(Urgency.WARNING, ProblemKind.DISPUTED_MEMORY, title, detail, forget, entry.file, entry.id)
         if TidyReason.SECRET in entry.tidy:
             detail, remedy = "it holds a secret, which goes to the model's provider", self._forget(entry, purge=True)
-            yield self._row(Urgency.WARNING, Problem.SECRET, title, detail, remedy, entry.file, entry.id)
+            yield self._row(Urgency.WARNING, ProblemKind.SECRET, title, detail, remedy, entry.file, entry.id)
 
     def of_room(self, file: str, room: Room, entries: Sequence[Entry]) -> Row:
         if any(entry.file == file and set(entry.tidy) - {TidyReason.SECRET} for entry in entries):
@@ -201,16 +205,16 @@ class MemoryRows:
         else:
             remedy = f"{self._run('')} to choose entries, and `tidy ID` to move them to the archive."
         urgency, detail = Urgency.ERROR if room.share > 1 else Urgency.WARNING, room.notice or "a new entry may not fit"
-        return self._row(urgency, Problem.FULL_MEMORY, f"{file} is {room.share:.0%} full", detail, remedy, file)
+        return self._row(urgency, ProblemKind.FULL_MEMORY, f"{file} is {room.share:.0%} full", detail, remedy, file)
 
     def of_loss(self, loss: Loss) -> Row:
         remedy = f"{self._run('restore')} to bring them back. If that was meant, add --dismiss."
-        return self._row(Urgency.ERROR, Problem.LOST_MEMORY, loss.file, loss.summary, remedy, loss.file)
+        return self._row(Urgency.ERROR, ProblemKind.LOST_MEMORY, loss.file, loss.summary, remedy, loss.file)
 
     def of_notice(self, notice: Notice) -> Row:
         path = path_text(notice.path)
         title = from_home(path, self.user_home)
-        return self._row(Urgency.WARNING, Problem.UNREAD, title, path_text(notice.cause), notice.remedy, path)
+        return self._row(Urgency.WARNING, ProblemKind.UNREAD, title, path_text(notice.cause), notice.remedy, path)
 
     def command(self, action: str) -> str:
         """For a terminal, in any directory."""
@@ -241,7 +245,7 @@ class MemoryRows:
         return f"Run `{self.command(action)}`"
 
     def _row(
-        self, urgency: Urgency, problem: Problem, title: str, detail: str, remedy: str, file: str, entry: str = ""
+        self, urgency: Urgency, problem: ProblemKind, title: str, detail: str, remedy: str, file: str, entry: str = ""
     ) -> Row:
         return Row(
             severity=urgency,
@@ -263,7 +267,7 @@ def of_lint(area: Area, findings: Sequence[LintFinding], command: str, home: Pat
     if errors := [finding for finding in findings if finding.level is LintLevel.ERROR]:
         yield Row(
             severity=Urgency.WARNING,
-            problem=Problem.UPKEEP,
+            problem=ProblemKind.UPKEEP,
             area=area,
             title=f"{count(len(errors), 'lint error')} in the {area}",
             detail=f"{from_home(errors[0].path, user_home)}: {errors[0].message}",

@@ -16,7 +16,7 @@ from cortexd.attention.rows import (
     Area,
     FileRows,
     MemoryRows,
-    Problem,
+    ProblemKind,
     Row,
     Surface,
     Urgency,
@@ -81,7 +81,7 @@ class AttentionReply(Struct, frozen=True):
 
 
 @dataclass(frozen=True, slots=True)
-class Features:
+class FeatureServices:
     context: ContextService
     memory: MemoryService
     reports: Reports
@@ -90,7 +90,7 @@ class Features:
 
 
 class AttentionService(ScanningService):
-    def __init__(self, shared: Shared, verdicts: Verdicts, features: Features) -> None:
+    def __init__(self, shared: Shared, verdicts: Verdicts, features: FeatureServices) -> None:
         super().__init__(shared, verdicts)
         self._features = features
 
@@ -101,14 +101,18 @@ class AttentionService(ScanningService):
         hosts = [one for one in hosts_present(call.home, homes) if one.home == call.home or not request.for_chat]
         here = [absolute_path(request.cwd, "cwd")] if request.cwd else []
         folders = existing_folders(here if request.for_chat else chain(here, self.known_folders(call, hosts)))
-        round_ = _Round(self._features, call, Surface.CHAT if request.for_chat else Surface.TERMINAL, request.wiki)
-        left_out = round_.look(hosts, folders)
-        rows = worst_first([*round_.rows, *self._health()])
+        inspection = _Inspection(
+            self._features, call, Surface.CHAT if request.for_chat else Surface.TERMINAL, request.wiki
+        )
+        left_out = inspection.look(hosts, folders)
+        rows = worst_first([*inspection.rows, *self._health()])
         if request.for_chat:
             rows = tuple(self._for_a_model(row, call) for row in rows)
-        agents = (AgentSeen(one.agent, path_text(one.home), one.is_installed(), round_.entries[one]) for one in hosts)
-        projects = tuple(map(path_text, round_.projects))
-        return AttentionReply(rows, LookedAt(tuple(agents), projects, len(round_.files), left_out))
+        agents = (
+            AgentSeen(one.agent, path_text(one.home), one.is_installed(), inspection.entries[one]) for one in hosts
+        )
+        projects = tuple(map(path_text, inspection.projects))
+        return AttentionReply(rows, LookedAt(tuple(agents), projects, len(inspection.files), left_out))
 
     def known_folders(self, call: Call, hosts: Iterable[Host]) -> Iterator[Path]:
         """The latest of each source first, so that no source crowds out another."""
@@ -132,7 +136,7 @@ class AttentionService(ScanningService):
             cause, _, remedy = warning.message.rpartition("\n")
             yield Row(
                 severity=Urgency.WARNING,
-                problem=Problem.UNHEALTHY,
+                problem=ProblemKind.UNHEALTHY,
                 area=Area.HEALTH,
                 title="cortexd",
                 detail=cause,
@@ -150,10 +154,10 @@ class AttentionService(ScanningService):
 
 
 @dataclass(slots=True)
-class _Round:
-    """One look at everything."""
+class _Inspection:
+    """Collects the rows of one request, and what was looked at."""
 
-    features: Features
+    features: FeatureServices
     call: Call
     surface: Surface
     wiki: str | None
@@ -185,7 +189,7 @@ class _Round:
             self.rows.append(
                 Row(
                     severity=Urgency.WARNING,
-                    problem=Problem.UNREAD,
+                    problem=ProblemKind.UNREAD,
                     area=Area.HEALTH,
                     title=from_home(path_text(place), Path.home()),
                     detail=f"it could not be checked: {error}",
@@ -258,11 +262,11 @@ class _Round:
         yield from map(rows.of_notice, survey.notices())
 
     def _of_host(self, host: Host) -> Iterator[Row]:
-        checks = host.effect() if host.is_installed() else ()
+        checks = host.quick_checks() if host.is_installed() else ()
         for check in (one for one in checks if one.outcome is not CheckOutcome.OK):
             yield Row(
                 severity=Urgency.ERROR if check.outcome is CheckOutcome.FAILURE else Urgency.WARNING,
-                problem=Problem.NO_EFFECT,
+                problem=ProblemKind.NO_EFFECT,
                 area=Area.AGENT,
                 title=f"cortexd in {title_of(host.agent, host.home)}",
                 detail=check.message,

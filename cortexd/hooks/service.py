@@ -89,22 +89,22 @@ class HookService(ScanningService):
                 session = HookSession(host.agent, str(host.home), os.path.realpath(cwd), datetime.now(UTC))
             if not (loading := host.loading(Path(session.cwd))):
                 raise BadInputError(f"{host.agent} has a plugin, and no hooks")
-            stored, news = json.encode(session), _News(self, call, host, loading, session, request)
+            stored, reply = json.encode(session), _ReplyBuilder(self, call, host, loading, session, request)
             if is_start or not (session.has_started or session.starts_tried >= _START_TRIES):
                 session.starts_tried, session.at = session.starts_tried + 1, datetime.now(UTC)
                 save_session(store, request.session, session)
-                news.of_start()
+                reply.of_start()
             if request.prompt:
-                news.of_prompt()
+                reply.of_prompt()
             elif request.arguments:
-                news.of_tool_call()
+                reply.of_tool_call()
             if json.encode(session) != stored and time.monotonic() < deadline:
                 save_session(store, request.session, session)
-        if is_start or news.notes or news.hints or news.messages:
-            said = f"{count(len(news.notes), 'note')}, {count(len(news.hints), 'hint')}"
-            message = f"{host.agent}, {request.event} in {cwd}: {said}, {count(len(news.messages), 'warning')}"
+        if is_start or reply.notes or reply.hints or reply.messages:
+            said = f"{count(len(reply.notes), 'note')}, {count(len(reply.hints), 'hint')}"
+            message = f"{host.agent}, {request.event} in {cwd}: {said}, {count(len(reply.messages), 'warning')}"
             self.shared.journal.decision("hook", message, call.revision.number, agent=host.agent, cwd=cwd)
-        return HookReply("\n".join([*news.notes, *news.hints]), "\n".join(news.messages))
+        return HookReply("\n".join([*reply.notes, *reply.hints]), "\n".join(reply.messages))
 
     def warm_up(self, call: Call) -> None:
         """Take up again what the agents were last working on."""
@@ -117,7 +117,7 @@ class HookService(ScanningService):
 
 
 @dataclass(slots=True)
-class _News:
+class _ReplyBuilder:
     """What one event adds to what a session has been told."""
 
     service: HookService
@@ -135,7 +135,7 @@ class _News:
         self._of_flagged_entries(survey)  # First, since the number of notes is limited.
         self._of_files(self._loaded())
         command = f"`cortexd memory{self.host.option}`"
-        self._of_memory(self.service.memory.teller(self.call, survey).of_all(command))
+        self._of_memory(self.service.memory.note_selector(self.call, survey).of_all(command))
         for file, room in survey.files.rooms().items():
             self._warn(room.notice and f"cortexd: {file} is too long: {room.notice}. Run {command[:-1]} tidy`.")
         for loss in survey.after.losses:
@@ -145,7 +145,9 @@ class _News:
     def of_prompt(self) -> None:
         prompt, loaded = self.request.prompt, self._loaded()
         self._of_named_paths(prompt, loaded)
-        self._of_memory(self.service.memory.teller(self.call, self._survey()).for_message(prompt, may_remind=False))
+        self._of_memory(
+            self.service.memory.note_selector(self.call, self._survey()).for_message(prompt, may_remind=False)
+        )
 
     def of_tool_call(self) -> None:
         context, start, arguments = self.service.context, Path(self.session.cwd), self.request.arguments
@@ -160,7 +162,7 @@ class _News:
         text = "\n".join(arguments.values())
         self._of_named_paths(text, loaded)
         if self.service.memory.may_bear_on(self.host.memory(start), text):
-            self._of_memory(self.service.memory.teller(self.call, self._survey()).for_call(text))
+            self._of_memory(self.service.memory.note_selector(self.call, self._survey()).for_call(text))
 
     def _give(self, files: Sequence[ServedFile]) -> None:
         """One that does not fit is named, and comes with the next touch."""

@@ -23,7 +23,7 @@ class Loading:
     one_for_each_folder: bool = False
     above_the_project: bool = False
     own_rules: Path | None = None
-    """With it, each folder's `.claude/rules` loads too."""
+    """The user's folder of rules. If it is set, each folder's `.claude/rules` loads too."""
     import_depth: int = 0
     excluded: tuple[str, ...] = ()
     """Globs."""
@@ -45,12 +45,12 @@ class MemoryFormat(Protocol):
     """Texts have `\\n` line ends."""
 
     def entries(self, file: str, text: str) -> list[str]:
-        """Each once."""
+        """In order, without repeats."""
 
     def edited(self, file: str, text: str, changes: Sequence[tuple[str | None, str | None]]) -> str | None:
-        """Each change is an old entry and a new one; None for either adds or removes. None deletes the file."""
+        """The new text, or None to delete the file. A change is `(old, new)`; with a None it adds or removes."""
 
     def room(self, file: str, text: str, limit: int) -> Room: ...
 
     def pointers(self, entry: str) -> list[str] | None:
-        """The files that an entry of the first file leads the agent to. None if the agent needs no such help."""
+        """The files that an entry of the first file leads the agent to. None if this memory has no index."""

@@ -150,7 +150,7 @@ class HookSettings:
         if server or not find_spec("mcp"):
             yield warned(name, "the MCP server is not set up", install if server else _NO_SDK)
 
-    def effect(self) -> Iterator[DoctorCheck]:
+    def quick_checks(self) -> Iterator[DoctorCheck]:
         """The hooks name cortexd by its path, which a new Python or another installer changes."""
         with suppress(AttributeError, TypeError, ValueError):  # `checks` reports settings of an unknown shape.
             groups = (group for groups in self.hooks.values().get("hooks", {}).values() for group in groups)

@@ -21,7 +21,7 @@ class MarkdownMemory:
 
     lists: tuple[str, ...]
     max_lines: int | None = None
-    """With it, the agent loads only so much of the first list, and finds topics through that."""
+    """If it is set, the first list is an index of the topic files, and the agent loads only this many lines."""
 
     def entries(self, file: str, text: str) -> list[str]:
         return list(dict.fromkeys(part.text for part in self._parts(file, text)))

@@ -16,11 +16,11 @@ from cortexd.probes.deadline import Probe
 @dataclass(frozen=True, slots=True)
 class MemoryLayout:
     files: tuple[str, ...]
-    """Their names, without the archive. One may not exist yet."""
+    """File names, the main one first, and without the archive. A file may not exist yet."""
     limits: Mapping[str, int]
-    """In characters, for those that have one."""
+    """By file name, the size limit of each file that has one."""
     in_use: tuple[str, ...]
-    """Those that the agent's settings let it see."""
+    """The files that the agent's settings let it see."""
     sandboxed: bool = False
     """The agent's terminal is a container or another host."""
 
@@ -30,7 +30,7 @@ class MemoryFolder(Protocol):
 
     @property
     def key(self) -> Path:
-        """What the store knows it by."""
+        """Its key in the store."""
 
     @property
     def path(self) -> Path: ...
@@ -40,7 +40,7 @@ class MemoryFolder(Protocol):
 
     @property
     def project(self) -> Path | None:
-        """The one that all of it is about."""
+        """The project that this memory belongs to. None if it is for every project."""
 
     @property
     def format(self) -> MemoryFormat: ...
@@ -87,7 +87,7 @@ class Host(Protocol):
     def plan_removal(self, plan: Plan) -> None: ...
 
     def checks(self, program: Sequence[str], socket: Path) -> Iterator[DoctorCheck]:
-        """All of them, for `doctor`."""
+        """For `doctor`. They include `quick_checks`."""
 
-    def effect(self) -> Iterator[DoctorCheck]:
-        """The quick checks of whether cortexd has any, once it is installed."""
+    def quick_checks(self) -> Iterator[DoctorCheck]:
+        """Whether an installed cortexd takes effect. They are quick enough for the list of what needs attention."""

@@ -29,12 +29,12 @@ def requested_host(agent: Agent, agent_home: str | None, call: Call) -> Host:
 
 
 def hooked_hosts() -> list[Host]:
-    """Those that are served through hooks, whether or not they are on this machine."""
+    """The agents that are served through hooks, whether or not they are on this machine."""
     return [host_for(Agent.CLAUDE_CODE), host_for(Agent.CODEX)]
 
 
 def hosts_present(hermes_home: Path, homes: Mapping[Agent, Path]) -> list[Host]:
-    """Those that have a folder on this machine: a Hermes home and its profiles, and then the others."""
+    """The agents that have a folder on this machine: a Hermes home and its profiles, and then the others."""
     hermes = (host_for(Agent.HERMES, home) for home in (hermes_home, *profiles_in(hermes_home)))
     others = (host_for(host.agent, homes.get(host.agent)) for host in hooked_hosts())
     return [host for host in (*hermes, *others) if os.path.isdir(host.home)]  # noqa: PTH112 - the method can raise.

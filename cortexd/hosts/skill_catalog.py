@@ -1,4 +1,4 @@
-"""The skills in the folders of an agent that has others too: its own, and those of its plugins."""
+"""The skills in some folders, for an agent that also has built-in and plugin skills, which are not listed."""
 
 from functools import lru_cache
 from pathlib import Path

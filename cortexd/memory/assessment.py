@@ -35,7 +35,7 @@ _DATING_STEP = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class MachineSnapshot:
     """The machine at one moment, as an agent with one PATH sees it."""
 
     seen: Mapping[Lookup, Observation]
@@ -45,7 +45,7 @@ class View:
     folders: Sequence[str]
     """What a relative path may start from. The first may be a repository."""
     project: str | None
-    """The one that every entry is about."""
+    """The project that every entry is about, if the memory belongs to one."""
 
 
 @dataclass(frozen=True)
@@ -89,14 +89,14 @@ class Assessment:
 
 
 class Assessor:
-    """For one record and one view. Observe all of its `lookups`, which may lead to more, before `assessment`."""
+    """For one record and one snapshot. Observe all of its `lookups`, which may lead to more, before `assessment`."""
 
-    def __init__(self, record: LedgerRecord, view: View) -> None:
-        self._record, self._view = record, view
+    def __init__(self, record: LedgerRecord, snapshot: MachineSnapshot) -> None:
+        self._record, self._snapshot = record, snapshot
         named, self._catalogs = named_in(
-            record.last_wording, view.seen, view.home, view.folders, view.project, record.salt
+            record.last_wording, snapshot.seen, snapshot.home, snapshot.folders, snapshot.project, record.salt
         )
-        self._links = [link for link in record.links if link.world in ("", view.world)]
+        self._links = [link for link in record.links if link.world in ("", snapshot.world)]
         # What never held is checked only for as long as the entry is read as stating it.
         claims = {mention.claim for mention in named if mention.plain}
         self._links = [link for link in self._links if link.held_at or link.claim in claims]
@@ -110,7 +110,7 @@ class Assessor:
             if link.moved_to:
                 yield PathClaim(link.moved_to)
             elif isinstance(link.claim, PathClaim) and link.identity and not link.broken_at:
-                seen = self._view.seen.get(link.claim)
+                seen = self._snapshot.seen.get(link.claim)
                 if isinstance(seen, PathState) and not seen.exists:
                     yield MovedPath(link.claim.path, link.identity)
 
@@ -126,27 +126,27 @@ class Assessor:
         if any(check.status is Status.CONFIRMED and not mention.incidental for mention, check in checks):
             checks += self._unknown_names(checks)
         checks.sort(key=lambda pair: pair[0].span)
-        others = [link for link in self._record.links if link.world not in ("", self._view.world)]
+        others = [link for link in self._record.links if link.world not in ("", self._snapshot.world)]
         record = structs.replace(self._record, links=bounded([*links, *others]), witnesses=self._witnesses(checks))
-        return _dated(Assessment(record, tuple(checks), tuple(links)), self._view.at)
+        return _dated(Assessment(record, tuple(checks), tuple(links)), self._snapshot.at)
 
     def _judge(self, mention: Mention) -> Check:
-        return judge(mention.claim, self._view.seen.get(lookup_of(mention.claim), Unknown("it was not looked at")))
+        return judge(mention.claim, self._snapshot.seen.get(lookup_of(mention.claim), Unknown("it was not looked at")))
 
     def _first_sight(self, mention: Mention) -> tuple[Link | None, Check | None]:
         if mention.skip:
             return None, None if mention.incidental else unchecked(mention.skip.value)
-        claim, check, now = mention.claim, self._judge(mention), self._view.at
-        link = Link(claim, mention.span, world_of(claim, self._view.world), mention.incidental)
+        claim, check, now = mention.claim, self._judge(mention), self._snapshot.at
+        link = Link(claim, mention.span, world_of(claim, self._snapshot.world), mention.incidental)
         if check.status is Status.CONFIRMED:
-            if isinstance(claim, PathClaim) and (path := found_path(claim, self._view.seen[claim])):
+            if isinstance(claim, PathClaim) and (path := found_path(claim, self._snapshot.seen[claim])):
                 link = structs.replace(link, claim=PathClaim(path))
             return None if mention.transient else _held(link, check, now), check
         # "The file is hand-edited" looks like a setting until the file is read.
         was_prose = isinstance(claim, SettingClaim) and not claim.exact_key and check.status is Status.UNCHECKED
         if mention.incidental or was_prose:
             return None, None
-        seen = self._view.seen.get(lookup_of(claim))
+        seen = self._snapshot.seen.get(lookup_of(claim))
         may_be_elsewhere = isinstance(seen, Catalog) and seen.has_others and check.state == "gone"
         if check.status is Status.CONTRADICTED and mention.plain and not may_be_elsewhere:
             since = now if self._record.links else self._record.contradicted_since or now
@@ -157,36 +157,36 @@ class Assessor:
         """None for a link to let go, so that its name is looked up again."""
         check = self._judge(link.mention)
         if check.status is Status.CONFIRMED:
-            return _held(link, check, self._view.at), check
+            return _held(link, check, self._snapshot.at), check
         if check.status is Status.UNCHECKED:  # "Cannot tell" is no change.
             return link, check
         new_name = self._new_name(link)
         if new_name and isinstance(link.claim, ThingClaim) and link.claim.key not in self._record.last_wording:
             return None
-        link = structs.replace(link, broken_at=link.broken_at or self._view.at, moved_to=self._new_place(link))
+        link = structs.replace(link, broken_at=link.broken_at or self._snapshot.at, moved_to=self._new_place(link))
         if link.held_at:
             check = evidence.of_change(link, check, new_name or link.moved_to)
         check = self._with_server(link.mention, check, link)
         return link, unchecked(f"{check.observed}, which was accepted") if link.is_accepted else check
 
     def _new_name(self, link: Link) -> str:
-        catalog = self._view.seen[lookup_of(link.claim)]
+        catalog = self._snapshot.seen[lookup_of(link.claim)]
         if isinstance(link.claim, ThingClaim) and isinstance(catalog, Catalog) and not catalog.find(link.claim.key):
             return renamed.key if (renamed := catalog.with_identity(link.identity)) else ""
         return ""
 
     def _new_place(self, link: Link) -> str:
         if link.moved_to:
-            return link.moved_to if self._view.seen[PathClaim(link.moved_to)] == PathState(exists=True) else ""
+            return link.moved_to if self._snapshot.seen[PathClaim(link.moved_to)] == PathState(exists=True) else ""
         found = (
-            self._view.seen.get(MovedPath(link.claim.path, link.identity))
+            self._snapshot.seen.get(MovedPath(link.claim.path, link.identity))
             if isinstance(link.claim, PathClaim)
             else None
         )
         return (found.path or "") if isinstance(found, NewPlace) else ""
 
     def _with_server(self, mention: Mention, check: Check, link: Link | None) -> Check:
-        claim, listeners = mention.claim, self._view.seen[lookup_of(mention.claim)]
+        claim, listeners = mention.claim, self._snapshot.seen[lookup_of(mention.claim)]
         if isinstance(claim, PortClaim) and claim.listening and isinstance(listeners, Listeners):
             for witness in self._record.witnesses:
                 if witness.port == claim.port:
@@ -197,7 +197,7 @@ class Assessor:
         witnesses = {witness.port: witness for witness in self._record.witnesses}
         for mention, check in checks:
             if isinstance(mention.claim, PortClaim) and check.status is Status.CONFIRMED:
-                listeners = self._view.seen[mention.claim]
+                listeners = self._snapshot.seen[mention.claim]
                 if isinstance(listeners, Listeners) and (server := listeners.on(mention.claim.port)):
                     others = (one.port for one in listeners.all if one.is_run_as(server.identity) and one != server)
                     witnesses[server.port] = Witness(server.port, server.identity, tuple(others), server.pid)

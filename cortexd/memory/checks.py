@@ -8,7 +8,7 @@ from cortexd.memory.claims import (
     BranchClaim,
     CatalogKind,
     Check,
-    Claim,
+    MemoryClaim,
     PathClaim,
     PortClaim,
     ProgramClaim,
@@ -73,7 +73,7 @@ _PLACES = {
 _masked = lru_cache(maxsize=4_096)(mask)
 
 
-def judge(claim: Claim, seen: Observation) -> Check:
+def judge(claim: MemoryClaim, seen: Observation) -> Check:
     match claim, seen:
         case _, Unknown(reason):
             return unchecked(f"cannot tell about {label(claim)}: {reason}" if isinstance(claim, ThingClaim) else reason)
@@ -98,7 +98,7 @@ def judge(claim: Claim, seen: Observation) -> Check:
     raise TypeError(f"{type(seen).__name__} says nothing about a {claim.kind} claim")
 
 
-def label(claim: Claim) -> str:
+def label(claim: MemoryClaim) -> str:
     """How the evidence speaks of the thing whose value the claim gives."""
     match claim:
         case ThingClaim(kind, catalog, key):

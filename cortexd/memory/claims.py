@@ -133,7 +133,7 @@ class UnknownName(_Claim, frozen=True, tag="name"):
     name: str
 
 
-Claim = (
+MemoryClaim = (
     PathClaim
     | PortClaim
     | ProgramClaim
@@ -154,7 +154,7 @@ class MovedPath:
     identity: str
 
 
-Lookup = Claim | CatalogKey | MovedPath
+Lookup = MemoryClaim | CatalogKey | MovedPath
 """What the machine can be asked about."""
 
 
@@ -162,7 +162,7 @@ Lookup = Claim | CatalogKey | MovedPath
 class Mention:
     """A claim where an entry makes it."""
 
-    claim: Claim
+    claim: MemoryClaim
     span: Span
     """The part of the entry that a correction replaces."""
     plain: bool = False
@@ -189,7 +189,7 @@ class Check:
     """`gone`, `paused` or the like, for a thing that is not in use."""
 
 
-def lookup_of(claim: Claim) -> Lookup:
+def lookup_of(claim: MemoryClaim) -> Lookup:
     return claim.catalog if isinstance(claim, ThingClaim) else claim
 
 
@@ -197,7 +197,7 @@ def hashed(secret: str, salt: str) -> str:
     return digest(f"{salt}\0{secret}")[:32]
 
 
-def subject(claim: Claim) -> str:
+def subject(claim: MemoryClaim) -> str:
     match claim:
         case PathClaim():
             return claim.relative or claim.path

@@ -9,7 +9,7 @@ from itertools import dropwhile, takewhile
 
 from cortexd.memory.claims import (
     Check,
-    Claim,
+    MemoryClaim,
     Mention,
     PathClaim,
     PortClaim,
@@ -44,7 +44,7 @@ def corrected(text: str, checks: Sequence[tuple[Mention, Check]]) -> str | None:
     return before + (f'"{live}"' if needs_quotes else live) + after
 
 
-def _is_bare(claim: Claim, before: str, after: str) -> bool:
+def _is_bare(claim: MemoryClaim, before: str, after: str) -> bool:
     """Whether the text around the value only names the thing."""
     if isinstance(claim, ThingClaim):  # A skill or a job has only been renamed, so all else still holds of it.
         return True

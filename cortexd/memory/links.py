@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cortexd.memory.claims import Claim, Mention, ProgramClaim, Span, VersionClaim
+from cortexd.memory.claims import MemoryClaim, Mention, ProgramClaim, Span, VersionClaim
 from cortexd.text.sentences import sentences
 
 MAX_LINKS = 256
@@ -15,7 +15,7 @@ MAX_WORLDS = 4
 
 
 class Link(Struct, frozen=True, omit_defaults=True):
-    claim: Claim
+    claim: MemoryClaim
     span: Span
     world: str = ""
     """A hash of the PATH, for a claim that depends on it."""
@@ -38,7 +38,7 @@ class Link(Struct, frozen=True, omit_defaults=True):
         return self.broken_at is not None and not self.is_accepted
 
 
-def world_of(claim: Claim, world: str) -> str:
+def world_of(claim: MemoryClaim, world: str) -> str:
     return world if isinstance(claim, ProgramClaim | VersionClaim) else ""
 
 

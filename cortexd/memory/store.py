@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from msgspec import Struct, json
+from msgspec import Struct, field, json
 
 from cortexd.core.store import Store, decoded, keep_newest
 from cortexd.memory.ledger import LedgerRecord
@@ -24,7 +24,7 @@ class AgentEnvironment(Struct, frozen=True):
 
 class Ledger(Struct, frozen=True):
     records: tuple[LedgerRecord, ...] = ()
-    surroundings: AgentEnvironment = AgentEnvironment()
+    environment: AgentEnvironment = field(default=AgentEnvironment(), name="surroundings")
     losses: tuple[Loss, ...] = ()
 
 

@@ -164,7 +164,7 @@ class Catalog:
 
 
 @dataclass(frozen=True, slots=True)
-class Commands:
+class PathCommands:
     """The names in the folders of a PATH."""
 
     folders: tuple[frozenset[str], ...]
@@ -173,7 +173,7 @@ class Commands:
         return any(name in folder for folder in self.folders)
 
 
-Observation = Unknown | PathState | NewPlace | Listeners | Installation | FileText | Repository | Catalog | Commands
+Observation = Unknown | PathState | NewPlace | Listeners | Installation | FileText | Repository | Catalog | PathCommands
 
 
 @dataclass(frozen=True, slots=True)

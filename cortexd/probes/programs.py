@@ -19,7 +19,7 @@ from cortexd.core.folders import is_home_or_above, repository_top
 from cortexd.core.freshness import Stamp, stamp
 from cortexd.core.subprocesses import find_program, is_inside, run
 from cortexd.probes.known_programs import Program, commands_for, known_program, printed_version
-from cortexd.probes.observations import Commands, Executable, Installation, Unknown
+from cortexd.probes.observations import Executable, Installation, PathCommands, Unknown
 
 _TIMEOUT = 3
 _QUICK = 0.05
@@ -98,9 +98,9 @@ def installation(
     return Installation(tuple(executables), others)
 
 
-def commands(search_path: str) -> Commands:
+def commands(search_path: str) -> PathCommands:
     folders = (Path(folder) for folder in search_path.split(os.pathsep) if folder.startswith("/"))
-    return Commands(tuple(_listing(folder, ".+") for folder in folders))
+    return PathCommands(tuple(_listing(folder, ".+") for folder in folders))
 
 
 def _top_of(project: Path) -> Path:

@@ -142,7 +142,7 @@ class WarmCache(Struct, frozen=True, omit_defaults=True):
 
 
 @dataclass(frozen=True)
-class Observation:
+class CacheUpdate:
     session: SessionCache
     behaviour: Behaviour
     miss: Miss | None = None
@@ -165,11 +165,11 @@ def warm_cache(session: SessionCache, behaviour: Behaviour, model: str, now: dat
     return WarmCache(last.effort, last.prompt_tokens, earlier)
 
 
-def observe(call: ModelCall, session: SessionCache | None, behaviour: Behaviour) -> Observation:
+def observe(call: ModelCall, session: SessionCache | None, behaviour: Behaviour) -> CacheUpdate:
     """`behaviour` is that of the call's model."""
     fresh = SessionCache(last=call, system_tokens=min(call.prompt_tokens, _LARGEST_SYSTEM_PROMPT))
     if session is None or call.at < session.last.at:
-        return Observation(fresh, behaviour)
+        return CacheUpdate(fresh, behaviour)
     last, is_hit = session.last, _is_hit(call, session)
     after, miss = _continued(session, call), None
     if rewritten := _rewritten(last, call):
@@ -181,8 +181,8 @@ def observe(call: ModelCall, session: SessionCache | None, behaviour: Behaviour)
         behaviour = _learned(behaviour, session, call, is_hit=is_hit)
     if is_hit is False and _is_cached(last, behaviour):
         missed = min(last.prompt_tokens, call.prompt_tokens) - call.cache_read_tokens
-        return Observation(after, behaviour, miss, missed)
-    return Observation(after, behaviour)
+        return CacheUpdate(after, behaviour, miss, missed)
+    return CacheUpdate(after, behaviour)
 
 
 def _is_hit(call: ModelCall, session: SessionCache) -> bool | None:

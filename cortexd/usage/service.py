@@ -17,7 +17,18 @@ from cortexd.text.digest import digest
 from cortexd.text.wording import count, period
 from cortexd.usage import wording
 from cortexd.usage.store import add_row, load_rows
-from cortexd.usage.totals import UNSET, Estimated, Group, Measured, PromptParts, Rereads, Row, Totals, grouped, total
+from cortexd.usage.totals import (
+    UNSET,
+    Estimated,
+    Group,
+    Measured,
+    PromptParts,
+    Rereads,
+    Totals,
+    UsageRow,
+    grouped,
+    total,
+)
 
 MAX_TOKENS = 20_000_000
 
@@ -110,7 +121,7 @@ class UsageService(Service):
                 outcome = self._caches.note_call(call.home, request.session_id, _model_call(request, measured, at))
             estimated = _estimated(outcome, request.prompt_tokens, request.prompt_chars)
             totals = Totals(measured=measured, estimated=estimated)
-            add_row(self.shared.store, call.home, Row(at.date(), model, effort, totals))
+            add_row(self.shared.store, call.home, UsageRow(at.date(), model, effort, totals))
         # Not kept in the journal, where calls would soon push out every decision.
         self.shared.journal.announce(
             "usage",

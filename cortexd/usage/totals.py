@@ -71,7 +71,7 @@ class Totals(Struct, frozen=True, kw_only=True):
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class UsageRow:
     day: date
     model: str
     effort: str
@@ -84,7 +84,7 @@ class Group(Measured, frozen=True, kw_only=True):
     name: str
 
 
-def grouped(rows: Sequence[Row], name_of: Callable[[Row], str]) -> list[Group]:
+def grouped(rows: Sequence[UsageRow], name_of: Callable[[UsageRow], str]) -> list[Group]:
     """Most input first."""
     sums: defaultdict[str, Measured] = defaultdict(Measured)
     for row in rows:
@@ -95,5 +95,5 @@ def grouped(rows: Sequence[Row], name_of: Callable[[Row], str]) -> list[Group]:
     return sorted(groups, key=lambda group: (-group.prompt_tokens, group.name))
 
 
-def total(rows: Iterable[Row]) -> Totals:
+def total(rows: Iterable[UsageRow]) -> Totals:
     return sum((row.totals for row in rows), Totals())

@@ -271,7 +271,7 @@ class DiskCheckout:
 
 
 def repositories_in(folder: Path) -> list[Path]:
-    """Those that lie below a folder which is not itself part of one."""
+    """The repositories below a folder that is not itself in one."""
     walked = _walk(folder, descend=not is_home_or_above(folder))
     return sorted(folder / path for path in walked.repositories)
 

@@ -83,10 +83,10 @@ class ClaudeCode:
 
     def checks(self, program: Sequence[str], socket: Path) -> Iterator[DoctorCheck]:
         yield from self._settings.checks(program, socket)
-        yield from self.effect()
+        yield from self.quick_checks()
 
-    def effect(self) -> Iterator[DoctorCheck]:
-        yield from self._settings.effect()
+    def quick_checks(self) -> Iterator[DoctorCheck]:
+        yield from self._settings.quick_checks()
         if self._settings.hooks.values().get("disableAllHooks"):
             yield failed(
                 self.agent, "all hooks are turned off", f"Remove disableAllHooks from {self.home}/settings.json."

@@ -45,7 +45,7 @@ class Codex:
         )
 
     def projects(self) -> list[Path]:
-        """Those whose trust it has asked about."""
+        """The folders that Codex has asked the user whether to trust."""
         listed = self._settings.servers.values().get("projects")
         return [Path(name) for name in listed if name.startswith("/")][::-1] if isinstance(listed, dict) else []
 
@@ -61,10 +61,10 @@ class Codex:
 
     def checks(self, program: Sequence[str], socket: Path) -> Iterator[DoctorCheck]:
         yield from self._settings.checks(program, socket)
-        yield from self.effect()
+        yield from self.quick_checks()
 
-    def effect(self) -> Iterator[DoctorCheck]:
-        yield from self._settings.effect()
+    def quick_checks(self) -> Iterator[DoctorCheck]:
+        yield from self._settings.quick_checks()
         if self.is_installed() and not self._has_approvals():
             yield warned(self.agent, "its hooks have not been approved", _APPROVE)
 

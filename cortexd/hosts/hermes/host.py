@@ -78,7 +78,7 @@ class Hermes:
 
         return check_hermes(Profile(self.home), socket)
 
-    def effect(self) -> Iterator[DoctorCheck]:
+    def quick_checks(self) -> Iterator[DoctorCheck]:
         from cortexd.hosts.hermes.checks import check_plugin
         from cortexd.hosts.hermes.installer import Profile
 

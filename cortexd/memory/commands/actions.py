@@ -27,7 +27,7 @@ from cortexd.memory.commands.memory import addressed, next_steps
 from cortexd.memory.ledger import ChangeCause, LedgerRecord
 from cortexd.memory.service import MemoryService, plans
 from cortexd.memory.service.editing import Editor
-from cortexd.memory.service.plans import Plan
+from cortexd.memory.service.plans import ChangePlan
 from cortexd.routing.service import RoutingService
 from cortexd.routing.service.decision_log import audit_path
 from cortexd.text.secrets import mask, preview
@@ -251,7 +251,7 @@ def _in_text_editor(text: str) -> str:
         return read_text(path).text
 
 
-def _show_and_apply(args: Namespace, editor: Editor, plan: Plan) -> int:
+def _show_and_apply(args: Namespace, editor: Editor, plan: ChangePlan) -> int:
     backups = plan.apply(editor)
     if args.json:
         say_json(_as_json(plan.changes, backups))
@@ -264,7 +264,7 @@ def _show_and_apply(args: Namespace, editor: Editor, plan: Plan) -> int:
     return 0
 
 
-def _apply(args: Namespace, editor: Editor, plan: Plan) -> None:
+def _apply(args: Namespace, editor: Editor, plan: ChangePlan) -> None:
     _say_done(args, plan, plan.apply(editor))
 
 
@@ -275,7 +275,7 @@ def _say_difference(old: str | None, new: str | None) -> None:
             say("  ", style(line))
 
 
-def _say_done(args: Namespace, plan: Plan, backups: Sequence[Path]) -> None:
+def _say_done(args: Namespace, plan: ChangePlan, backups: Sequence[Path]) -> None:
     way_back = "" if plan.cause in (ChangeCause.UNDO, ChangeCause.RESTORE) else " `cortexd memory undo` takes it back."
     say(GOOD, f" {plan.outcome}", addressed(args, way_back))
     for backup in backups:

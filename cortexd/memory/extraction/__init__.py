@@ -7,7 +7,7 @@ claim proposes mentions. `vetoes` then reads the words around each. Names that n
 
 from functools import lru_cache
 
-from cortexd.memory.claims import Claim, Mention
+from cortexd.memory.claims import MemoryClaim, Mention
 from cortexd.memory.extraction import paths, pointers, ports, programs, repositories, settings
 from cortexd.memory.extraction.doubts import weighed
 from cortexd.memory.extraction.note import MAX_CANDIDATES, note_of
@@ -30,7 +30,7 @@ def mentions(text: str, home: str = "~") -> tuple[Mention, ...]:
 
 def distinct(found: list[Mention]) -> tuple[Mention, ...]:
     """Of those that make one claim, the one that asserts it most."""
-    chosen: dict[Claim, Mention] = {}
+    chosen: dict[MemoryClaim, Mention] = {}
     for mention in found:
         if _weakness(mention) < _weakness(chosen.setdefault(mention.claim, mention)):
             chosen[mention.claim] = mention

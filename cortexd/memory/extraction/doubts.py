@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from cortexd.memory.claims import (
-    Claim,
+    MemoryClaim,
     Mention,
     PathClaim,
     PortClaim,
@@ -33,7 +33,7 @@ from cortexd.memory.extraction.vetoes import (
     PRESENT,
     VETOES,
     WISH,
-    Rule,
+    WordingRule,
     is_denial,
 )
 from cortexd.probes.known_programs import known_program
@@ -148,12 +148,12 @@ _NARROWER = WordList(f"""
 """)
 
 
-def _is_at_home(words: Wording, claim: Claim) -> bool:
+def _is_at_home(words: Wording, claim: MemoryClaim) -> bool:
     """A path in the home and a loopback address are some evidence that this machine is meant."""
     return getattr(claim, "path", "").startswith(("~", words.home, "/home/", "/Users/")) or words.is_local_address
 
 
-def _is_here(words: Wording, claim: Claim) -> bool:
+def _is_here(words: Wording, claim: MemoryClaim) -> bool:
     return (
         isinstance(claim, ThingClaim | RemoteClaim)
         or words.phrase_has(HERE)
@@ -161,7 +161,7 @@ def _is_here(words: Wording, claim: Claim) -> bool:
     )
 
 
-def _is_near_another_machine(words: Wording, claim: Claim) -> bool:
+def _is_near_another_machine(words: Wording, claim: MemoryClaim) -> bool:
     """A machine that was named holds until something says "here"."""
     # A file in the home often serves another machine ("the key for the router"), so there fewer words count.
     machines = (_A_HOME_ELSEWHERE if _is_at_home(words, claim) else _A_MACHINE + _A_HOME_ELSEWHERE) + ON_A_MACHINE
@@ -180,7 +180,7 @@ def _is_near_another_machine(words: Wording, claim: Claim) -> bool:
     return is_named or is_on_a_name or is_placed_later or words.near_tail in (" there ", " over there ")
 
 
-def _is_anothers(words: Wording, claim: Claim) -> bool:
+def _is_anothers(words: Wording, claim: MemoryClaim) -> bool:
     """In "X keeps it in ~/x", X may be a host, a colleague, or a program that does so wherever it is used."""
     # A file of "the scraper's" is ours, but a port of "the router's" is not.
     names = [one for one in _POSSESSIVE.findall(words.raw_lead) if one.istitle() or not _is_at_home(words, claim)]
@@ -198,7 +198,7 @@ def _is_anothers(words: Wording, claim: Claim) -> bool:
     )
 
 
-def _has_a_strange_name(words: Wording, claim: Claim) -> bool:
+def _has_a_strange_name(words: Wording, claim: MemoryClaim) -> bool:
     """Every machine may have this port, program or system path, and any name beside it may be a machine's."""
     label = re.match(r"\W*([A-Za-z][\w-]*): ", words.raw_lead)
     if _is_at_home(words, claim):
@@ -221,7 +221,7 @@ _FAMILIAR = WordList("""
 """)
 
 
-def _is_an_order(words: Wording, claim: Claim) -> bool:
+def _is_an_order(words: Wording, claim: MemoryClaim) -> bool:
     """Neither "Save reports to" nor "Moving it to" says that the place is there now."""
     starts = [part.split() for part in (*_BEFORE_AN_ORDER.split(words.lead), words.near_lead)]
     is_order = any(
@@ -235,12 +235,12 @@ def _is_to_run(words: Wording) -> bool:
     return words.near_lead.ends(_SCRIPT) and words.near_lead.has(_RUN)
 
 
-def _is_pointer(claim: Claim) -> bool:
+def _is_pointer(claim: MemoryClaim) -> bool:
     """An order to use a skill says that it is there."""
     return isinstance(claim, ThingClaim) and claim.kind in (ThingKind.SKILL, ThingKind.JOB) and not claim.value
 
 
-def _is_not_placed(words: Wording, claim: Claim) -> bool:
+def _is_not_placed(words: Wording, claim: MemoryClaim) -> bool:
     if isinstance(claim, ProgramClaim | VersionClaim):
         is_limited = words.near_tail.has(_SOMEWHERE) and not words.near_tail.has(_STILL_HERE)
         return (
@@ -269,25 +269,25 @@ def _is_taken_back(remark: Words) -> bool:
 
 
 DOUBTS = (
-    Rule(
+    WordingRule(
         "another machine",
         lambda words, claim: not _is_here(words, claim) and _is_near_another_machine(words, claim),
         matches=("There is a VPS. The bot is in «~/bot».", "On tatooine the stack is in «~/stack»."),
         ignores=("There is a VPS. The local checkout is in «~/bot».", "The key for the router is in «~/keys»."),
     ),
-    Rule(
+    WordingRule(
         "another owner",
         lambda words, claim: not _is_here(words, claim) and _is_anothers(words, claim),
         matches=("Dan's checkout is in «~/src».", "npm keeps it in «~/.npmrc».", "Ollama models are in «~/.ollama»."),
         ignores=("The user keeps it in «~/src».", "The bot's data is in «~/bot»."),
     ),
-    Rule(
+    WordingRule(
         "a strange name",
         lambda words, claim: not _is_here(words, claim) and _has_a_strange_name(words, claim),
         matches=("The Aiven broker listens on port «5672».", "Netlify: Node «18».", "octopi: files in «~/gcodes»"),
         ignores=("The billing API listens on port «8080».", "Notes: «~/notes»"),
     ),
-    Rule(
+    WordingRule(
         "hedge",
         lambda words, claim: (
             (
@@ -301,7 +301,7 @@ DOUBTS = (
         matches=("The default port is «8080».", "The docs say that it is in «~/app»."),
         ignores=("Notes are in «~/notes», and should be kept short.",),
     ),
-    Rule(
+    WordingRule(
         "afterthought",
         lambda words, claim: (
             not is_denial(claim)
@@ -310,19 +310,19 @@ DOUBTS = (
         matches=("Notes are in «~/notes». It has been deleted.", "The key is in «~/keys»; unverified."),
         ignores=("Notes are in «~/notes». The old ~/docs has been deleted.",),
     ),
-    Rule(
+    WordingRule(
         "order",
         _is_an_order,
         matches=("Save reports in «~/reports».", "Always put them under «~/out»."),
         ignores=("Build scripts are in «~/bin».", "Run «~/bin/backup.sh» first."),
     ),
-    Rule(
+    WordingRule(
         "story",
         lambda words, _: words.lead.last(_DEED) > words.lead.last(_STANDING),
         matches=("Fixed a permissions problem in «/var/lib/shop».",),
         ignores=("Fixed the build; the script is in «~/bin/fix.sh».", "Created a scraper at «~/bin/get.py»."),
     ),
-    Rule(
+    WordingRule(
         "not placed",
         _is_not_placed,
         matches=(

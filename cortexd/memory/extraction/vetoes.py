@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cortexd.memory.claims import (
-    Claim,
+    MemoryClaim,
     PathClaim,
     PortClaim,
     ProgramClaim,
@@ -22,9 +22,9 @@ from cortexd.text.word_lists import NEGATIONS, WordList
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class WordingRule:
     id: str
-    applies: Callable[[Wording, Claim], bool]
+    applies: Callable[[Wording, MemoryClaim], bool]
     matches: tuple[str, ...]
     ignores: tuple[str, ...]
     skip: SkipReason | None = None
@@ -130,7 +130,7 @@ _REMOVABLE = WordList("""
 """)
 
 
-def _is_elsewhere(words: Wording, claim: Claim) -> bool:
+def _is_elsewhere(words: Wording, claim: MemoryClaim) -> bool:
     """A job here may work on another machine, and a skill is here wherever it is used."""
     if words.phrase_has(HERE) or claim.kind in (ThingKind.SKILL, ThingKind.MCP_SERVER, ThingKind.PROFILE):
         return False
@@ -142,7 +142,7 @@ def _is_elsewhere(words: Wording, claim: Claim) -> bool:
     return is_labelled or is_in_a_crontab or any(one.has(ON_A_MACHINE) and not one.has(HERE) for one in parts)
 
 
-def _is_history(words: Wording, claim: Claim) -> bool:
+def _is_history(words: Wording, claim: MemoryClaim) -> bool:
     """The last word of tense before the name decides, and failing that the words just after it."""
     lead, gives_way = words.lead, words.tail.starts(_TO)
     if re.match(rf" {AN_ARROW} (?:port )?(?:{A_PATH}|\d+) $", words.near_tail) and isinstance(
@@ -169,7 +169,7 @@ def _is_history(words: Wording, claim: Claim) -> bool:
     return now < 0 and (is_over or moves_on or lead.endswith(" replaced ") or words.heading.has(_LONG_AGO))
 
 
-def _is_transient(words: Wording, claim: Claim) -> bool:
+def _is_transient(words: Wording, claim: MemoryClaim) -> bool:
     if isinstance(claim, PortClaim):
         is_started = words.clause_has(_STARTED) or (words.later.has(_STARTED + _ON_DEMAND) and words.later.starts(IT))
         is_started |= words.lead.has(_STARTED_FOR_A_WHILE) or words.near_tail.has(_STARTED_FOR_A_WHILE)
@@ -178,7 +178,7 @@ def _is_transient(words: Wording, claim: Claim) -> bool:
 
 
 VETOES = (
-    Rule(
+    WordingRule(
         "elsewhere",
         _is_elsewhere,
         matches=(
@@ -189,7 +189,7 @@ VETOES = (
         ignores=("VPS notes are in «~/notes».", "It is on port «8080» on this server."),
         skip=SkipReason.ELSEWHERE,
     ),
-    Rule(
+    WordingRule(
         "history",
         _is_history,
         matches=(
@@ -201,14 +201,14 @@ VETOES = (
         ignores=("The blog moved from ~/old to «~/blog».", "It was in ~/a and is now in «~/b»."),
         skip=SkipReason.PAST,
     ),
-    Rule(
+    WordingRule(
         "example",
         lambda words, _: words.heading.has(_EXAMPLE) or words.lead.ends(_EXAMPLE, within=12),
         matches=("Use full paths, for example «~/notes».", "Try it on a small folder like «~/tmp/one»."),
         ignores=("Short names (e.g. a1) are listed in «~/names.txt».",),
         skip=SkipReason.EXAMPLE,
     ),
-    Rule(
+    WordingRule(
         "plan",
         lambda words, claim: (
             words.heading.has(PLAN)
@@ -219,28 +219,28 @@ VETOES = (
         ignores=("User wants reports made with the «`weekly-report`» skill.",),
         skip=SkipReason.WISH,
     ),
-    Rule(
+    WordingRule(
         "guess",
         lambda words, _: words.lead.has(GUESS) or words.raw_tail.endswith(("?", "？")),
         matches=("Maybe they are in «~/notes».", "Is it in «~/notes»?"),
         ignores=("If asked for a recipe, look in «~/recipes».",),
         skip=SkipReason.GUESS,
     ),
-    Rule(
+    WordingRule(
         "negation",
         lambda words, claim: not is_denial(claim) and words.near_lead.ends(_AVOID, within=3),
         matches=("They are not in «~/notes».", "Use port 81 (not port «8080»)."),
         ignores=("Never push without running the checks in «~/bin/check.sh».",),
         skip=SkipReason.NEGATED,
     ),
-    Rule(
+    WordingRule(
         "requirement",
         lambda words, claim: isinstance(claim, VersionClaim) and words.phrase_has(_REQUIREMENT),
         matches=("The shop requires Python «3.12».", "ripgrep «13.0» had a bug."),
         ignores=("Python «3.12» is installed.",),
         skip=SkipReason.REQUIREMENT,
     ),
-    Rule(
+    WordingRule(
         "transient",
         _is_transient,
         matches=("The tunnel puts the database on localhost:«5433».", "Photos are on the USB disk at «~/photos»."),
@@ -249,7 +249,7 @@ VETOES = (
 )
 
 
-def is_denial(claim: Claim) -> bool:
+def is_denial(claim: MemoryClaim) -> bool:
     match claim:
         case PathClaim(exists=False) | PortClaim(listening=False) | ProgramClaim(installed=False):
             return True

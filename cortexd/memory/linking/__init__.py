@@ -17,7 +17,7 @@ from cortexd.memory.extraction.paths import find_relative, is_file_name, is_inde
 from cortexd.memory.linking.absences import missing_from_file, missing_from_lists
 from cortexd.memory.linking.machine import programs_in, repository_parts_in
 from cortexd.memory.linking.things import is_called_by_kind, things_in
-from cortexd.probes.observations import Catalog, Commands, Observation, PathState, Repository, ThingKind
+from cortexd.probes.observations import Catalog, Observation, PathCommands, PathState, Repository, ThingKind
 
 STANDING = tuple(
     CatalogKey(kind)
@@ -79,7 +79,7 @@ def _matches_in(note: Note, sources: tuple[tuple[CatalogKey, Observation | None]
         match source:
             case Catalog():
                 found += things_in(note, key, source, salt)
-            case Commands():
+            case PathCommands():
                 found += programs_in(note, source)
             case Repository():
                 found += repository_parts_in(note, key.path, source)

@@ -9,7 +9,7 @@ from cortexd.memory.extraction.programs import NAME, version_after
 from cortexd.memory.extraction.repositories import BRANCH, BRANCH_NAME
 from cortexd.memory.linking.names import is_distinctive
 from cortexd.probes.known_programs import ORDINARY_WORDS, commands_for, known_program
-from cortexd.probes.observations import Commands, Repository
+from cortexd.probes.observations import PathCommands, Repository
 from cortexd.text.paths import remote_place
 from cortexd.text.word_lists import WordList
 
@@ -20,7 +20,7 @@ _RUNNING = WordList("""
 _GIT_WORDS = WordList("trunk, push*, merge*, rebase*, checkout, checked out")
 
 
-def programs_in(note: Note, commands: Commands) -> Iterator[Mention]:
+def programs_in(note: Note, commands: PathCommands) -> Iterator[Mention]:
     """A command whose name is a common word needs something beside it that shows it to be one."""
     names = [
         found

@@ -30,11 +30,11 @@ from cortexd.memory.service.events import announce, report_health
 from cortexd.memory.service.indicators import stale_sources
 from cortexd.memory.service.machine import Machine
 from cortexd.memory.service.messages import (
-    AgentsWorld,
     ArchiveReply,
     ArchiveRequest,
     CheckpointReply,
     CheckpointRequest,
+    EnvironmentRequest,
     Fullness,
     MemoryCommandReply,
     MemoryCommandRequest,
@@ -43,8 +43,8 @@ from cortexd.memory.service.messages import (
     NotesReply,
     NotesRequest,
 )
+from cortexd.memory.service.note_selector import NoteSelector
 from cortexd.memory.service.surveys import MAX_ENTRIES, Survey, read_files, survey
-from cortexd.memory.service.telling import Teller
 from cortexd.memory.service.watching import Watch
 from cortexd.memory.settings import MemorySettings
 from cortexd.memory.store import AgentEnvironment
@@ -73,10 +73,10 @@ class MemoryService(ScanningService):
     @operation("/v1/memory")
     def memory(self, request: MemoryRequest, call: Call) -> MemoryReply:
         """Each memory entry, checked against the machine as it is now."""
-        surroundings = _surroundings(request)
+        environment = _environment(request)
         host = requested_host(request.agent, request.agent_home, call)
         folder = host.memory(Path(request.cwd) if request.cwd else None)
-        found = self.survey(call, folder, surroundings, with_archive=True)
+        found = self.survey(call, folder, environment, with_archive=True)
         limited = {folder.path / file for file in found.files.layout.limits}  # Their notice is with their fullness.
         return MemoryReply(
             entries=self.entries(call, found),
@@ -93,12 +93,12 @@ class MemoryService(ScanningService):
         folder = _own(call)
         if request.arguments and not self.may_bear_on(folder, request.arguments):
             return NotesReply((), ())
-        teller = self.teller(
-            call, self.survey(call, folder, _surroundings(request)), request.session_id, request.memories
+        selector = self.note_selector(
+            call, self.survey(call, folder, _environment(request)), request.session_id, request.memories
         )
         if request.arguments:
-            return NotesReply(teller.for_call(request.arguments), ())
-        return NotesReply(teller.for_message(request.message, may_remind=True), teller.survey.after.losses)
+            return NotesReply(selector.for_call(request.arguments), ())
+        return NotesReply(selector.for_message(request.message, may_remind=True), selector.survey.after.losses)
 
     @operation("/v1/memory/archive")
     def archive(self, request: ArchiveRequest, call: Call) -> ArchiveReply:
@@ -117,7 +117,7 @@ class MemoryService(ScanningService):
     @operation("/v1/memory/command")
     def command(self, request: MemoryCommandRequest, call: Call) -> MemoryCommandReply:
         """Run a subcommand of /cortex memory, and give its answer as text."""
-        found = self.survey(call, _own(call), _surroundings(request), with_archive=True)
+        found = self.survey(call, _own(call), _environment(request), with_archive=True)
         entries, is_clean = partial(self.entries, call, found), partial(self._is_clean, call)
         chat = (call.home, request.chat)
         command = ChatCommand(self.editor(call), found, entries, is_clean, self._pending, chat)
@@ -143,7 +143,7 @@ class MemoryService(ScanningService):
         self,
         call: Call,
         folder: MemoryFolder,
-        surroundings: AgentEnvironment | None = None,
+        environment: AgentEnvironment | None = None,
         *,
         with_archive: bool = False,
     ) -> Survey:
@@ -152,7 +152,7 @@ class MemoryService(ScanningService):
             with self._lock:
                 previous = self._watches.get(folder)
             last = previous.survey if previous else None
-            found = survey(self.shared.store, folder, surroundings, last, with_archive=with_archive)
+            found = survey(self.shared.store, folder, environment, last, with_archive=with_archive)
             report_health(self.shared, found)
             is_same = last and (last.assessments, last.files.layout) == (found.assessments, found.files.layout)
             if previous and is_same and found.before == found.after:
@@ -176,15 +176,15 @@ class MemoryService(ScanningService):
             watch = self._watches.get(folder)
         return not watch or notes.names_a_link(watch.survey.assessments, arguments)
 
-    def teller(
+    def note_selector(
         self, call: Call, found: Survey, session_id: str | None = None, memories: Sequence[str] | None = None
-    ) -> Teller:
+    ) -> NoteSelector:
         seen = found.files.layout.in_use if memories is None else memories
-        return Teller(self.shared.store, found, seen, session_id, partial(self._is_clean, call), self._is_chatter)
+        return NoteSelector(self.shared.store, found, seen, session_id, partial(self._is_clean, call), self._is_chatter)
 
     def entries(self, call: Call, found: Survey, cwd: Path | None = None) -> tuple[report.Entry, ...]:
         """`cwd` is a project whose context files count as loaded, besides the agent's own."""
-        folder, project = found.folder, found.after.surroundings.project
+        folder, project = found.folder, found.after.environment.project
         places = [one for one in (Path(project) if project else folder.project, cwd) if one and one.is_dir()]
         standing = self._context.standing_texts(call, folder.host, places) if found.assessments else {}
 
@@ -236,8 +236,8 @@ def _own(call: Call) -> MemoryFolder:
     return host_for(Agent.HERMES, call.home).memory(None)
 
 
-def _surroundings(request: AgentsWorld) -> AgentEnvironment | None:
-    """None when the request says nothing of them, so that those last given count."""
+def _environment(request: EnvironmentRequest) -> AgentEnvironment | None:
+    """None when the request gives none, so that the last one given counts."""
     project = str(absolute_path(request.cwd, "cwd")) if request.cwd else None
     given = AgentEnvironment(request.search_path, project, request.sandboxed)
     return None if given == AgentEnvironment() else given

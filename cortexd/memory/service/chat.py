@@ -18,7 +18,7 @@ from cortexd.memory.ledger import ChangeCause, LedgerRecord
 from cortexd.memory.report import NEARLY_FULL, Entry
 from cortexd.memory.service import plans
 from cortexd.memory.service.editing import Editor
-from cortexd.memory.service.plans import Plan
+from cortexd.memory.service.plans import ChangePlan
 from cortexd.memory.service.surveys import Survey
 from cortexd.text.secrets import preview
 from cortexd.text.wording import count, printable
@@ -93,7 +93,7 @@ class ChatCommand:
                 .replace("cortexd memory", _COMMAND)
             )
 
-    def _plan(self, action: str, ids: list[str], text: str) -> Plan | None:
+    def _plan(self, action: str, ids: list[str], text: str) -> ChangePlan | None:
         match action, ids:
             case "fix", _:
                 return plans.fix(self.survey, ids)
@@ -171,10 +171,10 @@ class ChatCommand:
         )
         return "\n".join([*lines, f"Send `{_COMMAND} yes` to accept that."])
 
-    def _propose(self, plan: Plan) -> Iterator[str]:
+    def _propose(self, plan: ChangePlan) -> Iterator[str]:
         hidden = {record.id for record in self.survey.after.records if not self._may_see(record)}
         shown = [change for change in plan.changes if change.id not in hidden][: 4 * _MAX_LISTED]
-        plan = Plan(
+        plan = ChangePlan(
             plan.cause,
             shown,
             plan.reasons,
@@ -229,7 +229,7 @@ class ChatCommand:
         )
 
 
-def _apply(plan: Plan, editor: Editor) -> str:
+def _apply(plan: ChangePlan, editor: Editor) -> str:
     plan.apply(editor)
     way_back = "" if plan.cause is ChangeCause.UNDO else f" `{_COMMAND} undo` takes it back."
     return f"✓ {plan.outcome}{way_back} The agent has the new memory from its next session."

@@ -6,7 +6,7 @@ A system journal has other readers and cannot be purged, so an event names an en
 from cortexd.core.dispatch import Call, Shared
 from cortexd.core.health import Concern
 from cortexd.core.settings import Level
-from cortexd.memory.claims import Check, Claim, PathClaim, PortClaim, ProgramClaim, Status, VersionClaim
+from cortexd.memory.claims import Check, MemoryClaim, PathClaim, PortClaim, ProgramClaim, Status, VersionClaim
 from cortexd.memory.report import NEARLY_FULL
 from cortexd.memory.service.surveys import Survey
 from cortexd.memory.store import Ledger
@@ -47,7 +47,7 @@ def report_health(shared: Shared, survey: Survey, *, is_followed: bool = True) -
     shared.health.report(Concern.MEMORY_LOST, f"{lost}, in {folder.path}{how}" if lost else None, str(folder.path))
 
 
-def _evidence(claim: Claim, check: Check) -> str:
+def _evidence(claim: MemoryClaim, check: Check) -> str:
     """What was observed, without the paths, names and values that are the entry's own words."""
     holds, kind = check.status is Status.CONFIRMED, claim.kind.replace("_", " ")
     match claim:

@@ -12,14 +12,14 @@ from typing import cast
 from cortexd.hosts.agents import Agent
 from cortexd.hosts.protocol import MemoryFolder
 from cortexd.hosts.registry import host_for
-from cortexd.memory.assessment import Assessment, Assessor, View
+from cortexd.memory.assessment import Assessment, Assessor, MachineSnapshot
 from cortexd.memory.checks import judge
 from cortexd.memory.claims import (
     CatalogKey,
     CatalogKind,
     Check,
-    Claim,
     Lookup,
+    MemoryClaim,
     MovedPath,
     PathClaim,
     PortClaim,
@@ -65,7 +65,7 @@ class Machine:
     """It gives the agent's own folders and set-up."""
     seconds: float = 4
 
-    def check(self, claim: Claim) -> Check:
+    def check(self, claim: MemoryClaim) -> Check:
         lookup = lookup_of(claim)
         return judge(claim, self.observe([lookup])[lookup])
 
@@ -77,11 +77,11 @@ class Machine:
         project = self.abbreviated(self.memory.project) if self.memory.project else None
         deadline = time.monotonic() + self.seconds
         seen = self.observe(expected)
-        view = View(seen, now, digest(self.search_path)[:12], str(self.home), folders, project)
+        snapshot = MachineSnapshot(seen, now, digest(self.search_path)[:12], str(self.home), folders, project)
         assessors: dict[int, Assessor] = {}
         waiting = list(range(len(records)))
         for _ in range(_MAX_ROUNDS):
-            assessors |= {at: Assessor(records[at], view) for at in waiting}
+            assessors |= {at: Assessor(records[at], snapshot) for at in waiting}
             missing = {at: [one for one in assessors[at].lookups() if one not in seen] for at in waiting}
             if not (waiting := [at for at in waiting if missing[at]]):
                 break

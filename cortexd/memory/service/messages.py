@@ -14,7 +14,7 @@ from cortexd.memory.refusals import Write
 from cortexd.memory.staleness import Stale
 
 
-class AgentsWorld(Request, frozen=True, kw_only=True):
+class EnvironmentRequest(Request, frozen=True, kw_only=True):
     search_path: Annotated[str, Meta(max_length=32_768)] | None = None
     """The agent's PATH. A request with none of these three fields uses those last sent."""
     cwd: PathText | None = None
@@ -23,7 +23,7 @@ class AgentsWorld(Request, frozen=True, kw_only=True):
     """The agent's terminal is elsewhere, whatever its config says."""
 
 
-class MemoryRequest(AgentsWorld, frozen=True, kw_only=True):
+class MemoryRequest(EnvironmentRequest, frozen=True, kw_only=True):
     staleness: bool = False
     """Also look at checkpoints and skills."""
     agent: Agent = Agent.HERMES
@@ -54,7 +54,7 @@ class MemoryReply(Struct, frozen=True):
     """What could not be read or found."""
 
 
-class NotesRequest(AgentsWorld, frozen=True, kw_only=True):
+class NotesRequest(EnvironmentRequest, frozen=True, kw_only=True):
     message: str = ""
     arguments: str = ""
     """Of a tool call, in place of a message."""
@@ -79,7 +79,7 @@ class ArchiveReply(Struct, frozen=True):
     """For each fact that is new in the archive, the file that had no room for it."""
 
 
-class MemoryCommandRequest(AgentsWorld, frozen=True, kw_only=True):
+class MemoryCommandRequest(EnvironmentRequest, frozen=True, kw_only=True):
     args: Annotated[str, Meta(max_length=20_000)] = ""
     chat: Annotated[str, Meta(max_length=512)] = ""
     """Only the chat that was shown a change can agree to it."""

@@ -31,7 +31,7 @@ _OVERFLOW = "lost, and there was no room to restore it"
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class ChangePlan:
     cause: ChangeCause
     changes: Sequence[Change]
     reasons: Mapping[str, str] = field(default_factory=dict)
@@ -63,11 +63,11 @@ class Plan:
         }
 
 
-def fix(survey: Survey, ids: Sequence[str]) -> Plan:
+def fix(survey: Survey, ids: Sequence[str]) -> ChangePlan:
     chosen = {record.id for record in changes.present(survey.after.records, ids)}
     entries = [one for one in (*survey.assessments, *survey.archived) if one.record.id in chosen] or survey.assessments
     false = [one for one in entries if one.objections]
-    return Plan(
+    return ChangePlan(
         ChangeCause.FIX,
         [Change.of(one.record, one.corrected) for one in false if one.corrected],
         reasons={one.record.id: objection(one) for one in false if one.corrected},
@@ -75,14 +75,14 @@ def fix(survey: Survey, ids: Sequence[str]) -> Plan:
     )
 
 
-def edit(survey: Survey, entry_id: str, text: str) -> Plan:
+def edit(survey: Survey, entry_id: str, text: str) -> ChangePlan:
     (record,) = changes.present(survey.after.records, [entry_id])
-    return Plan(ChangeCause.REWORD, [changes.rewording(record, text)])
+    return ChangePlan(ChangeCause.REWORD, [changes.rewording(record, text)])
 
 
-def forget(survey: Survey, ids: Sequence[str]) -> Plan:
+def forget(survey: Survey, ids: Sequence[str]) -> ChangePlan:
     removals = [Change.of(one, None) for one in changes.present(survey.after.records, ids)]
-    return Plan(ChangeCause.FORGET, with_pointers(survey, removals))
+    return ChangePlan(ChangeCause.FORGET, with_pointers(survey, removals))
 
 
 def with_pointers(survey: Survey, removals: Sequence[Change]) -> list[Change]:
@@ -94,16 +94,16 @@ def with_pointers(survey: Survey, removals: Sequence[Change]) -> list[Change]:
     return [*removals, *(Change.of(record, None) for record in dead)]
 
 
-def undo(survey: Survey, entry_id: str | None, version: int | None = None) -> Plan:
+def undo(survey: Survey, entry_id: str | None, version: int | None = None) -> ChangePlan:
     records = survey.after.records
     if entry_id is None:
-        return Plan(ChangeCause.UNDO, changes.undoing_the_last_command(records))
+        return ChangePlan(ChangeCause.UNDO, changes.undoing_the_last_command(records))
     if version is None:
-        return Plan(ChangeCause.UNDO, [changes.undoing(changes.find(records, entry_id))])
-    return Plan(ChangeCause.RESTORE, [changes.restoring(changes.find(records, entry_id), version)])
+        return ChangePlan(ChangeCause.UNDO, [changes.undoing(changes.find(records, entry_id))])
+    return ChangePlan(ChangeCause.RESTORE, [changes.restoring(changes.find(records, entry_id), version)])
 
 
-def tidy(survey: Survey, entries: Sequence[Entry], ids: Sequence[str]) -> Plan:
+def tidy(survey: Survey, entries: Sequence[Entry], ids: Sequence[str]) -> ChangePlan:
     """With `ids`, just those entries go, for whatever reason."""
     chosen = [record.id for record in changes.present(survey.after.records, ids)]
     if archived := set(chosen) - {entry.id for entry in entries}:
@@ -114,7 +114,7 @@ def tidy(survey: Survey, entries: Sequence[Entry], ids: Sequence[str]) -> Plan:
     records = survey.after.records
     moves = [Change.of(changes.find(records, one.id), None, ", ".join(one.tidy) or "tidied") for one in going]
     moves = with_pointers(survey, moves)
-    return Plan(
+    return ChangePlan(
         ChangeCause.TIDY,
         moves,
         {change.id: reasons.get(change.id, "its topic goes") for change in moves},
@@ -122,7 +122,7 @@ def tidy(survey: Survey, entries: Sequence[Entry], ids: Sequence[str]) -> Plan:
     )
 
 
-def restore(survey: Survey, ids: Sequence[str]) -> Plan:
+def restore(survey: Survey, ids: Sequence[str]) -> ChangePlan:
     """Bring entries back from the archive, or with no `ids`, those that vanished at once."""
     records = survey.after.records
     if ids:
@@ -130,7 +130,7 @@ def restore(survey: Survey, ids: Sequence[str]) -> Plan:
         if loaded := [one.id for one in found if one.text and one.file != ARCHIVE]:
             raise BadInputError(f"{loaded[0]} is in memory already")
         back = [changes.unarchiving(records, one) if one.text else Change.of(one, one.last_wording) for one in found]
-        return Plan(ChangeCause.RESTORE, _with_former_pointers(survey, back))
+        return ChangePlan(ChangeCause.RESTORE, _with_former_pointers(survey, back))
     lost = dict.fromkeys(one for loss in survey.after.losses for one in loss.ids)
     if not lost:
         raise BadInputError("no entries have vanished at once; give the id of an archived or removed entry")
@@ -143,7 +143,7 @@ def restore(survey: Survey, ids: Sequence[str]) -> Plan:
             returning.append(change)
         else:
             overflow.append(record)
-    return Plan(ChangeCause.RESTORE, returning, overflow=overflow)
+    return ChangePlan(ChangeCause.RESTORE, returning, overflow=overflow)
 
 
 def _with_former_pointers(survey: Survey, back: Sequence[Change]) -> list[Change]:

@@ -117,7 +117,7 @@ class Survey:
 def survey(
     store: Store,
     folder: MemoryFolder,
-    surroundings: AgentEnvironment | None = None,
+    environment: AgentEnvironment | None = None,
     last: Survey | None = None,
     *,
     with_archive: bool = False,
@@ -127,7 +127,7 @@ def survey(
     The ledger is loaded before the files are read, so a survey that an edit overtakes is noticed and made again.
     """
     for _ in range(_ATTEMPTS):
-        result = _survey_once(_load(store, folder), folder, surroundings, last, with_archive)
+        result = _survey_once(_load(store, folder), folder, environment, last, with_archive)
         try:
             if result.after == result.before or swap_ledger(store, folder.key, result.before, result.after):
                 break
@@ -149,11 +149,11 @@ def reconciled(records: tuple[LedgerRecord, ...], file: str, contents: Contents)
 
 
 def _survey_once(
-    ledger: Ledger, folder: MemoryFolder, surroundings: AgentEnvironment | None, last: Survey | None, with_archive: bool
+    ledger: Ledger, folder: MemoryFolder, environment: AgentEnvironment | None, last: Survey | None, with_archive: bool
 ) -> Survey:
-    now, disk, surroundings = datetime.now(UTC), Disk(), surroundings or ledger.surroundings
+    now, disk, environment = datetime.now(UTC), Disk(), environment or ledger.environment
     files = _read(ledger, folder, disk, now)
-    machine = _machine(surroundings, files)
+    machine = _machine(environment, files)
     assessments, seen = machine.assess(files.present(*files.layout.files), now, last.seen if last else ())
     known = {(record.id, record.text) for record in ledger.records}
     due = [one for one in files.present(ARCHIVE) if with_archive or (one.id, one.text) not in known]
@@ -162,7 +162,7 @@ def _survey_once(
     records = tuple(assessed.get(record.id, record) for record in files.records)
     losses = current_losses(ledger.losses, ledger.records, records, files.layout.limits, now)
     # A project that has no memory yet takes no row, which would push out one that has.
-    after = Ledger(records, surroundings, losses) if records or ledger.records or not folder.project else ledger
+    after = Ledger(records, environment, losses) if records or ledger.records or not folder.project else ledger
     return Survey(now, ledger, after, files, machine, seen, assessments, archived, disk.dependencies)
 
 
@@ -186,13 +186,13 @@ def _is_long_gone(record: LedgerRecord, now: datetime) -> bool:
     return record.text is None and now - record.versions[-1].at > KEEP_REMOVED
 
 
-def _machine(surroundings: AgentEnvironment, files: MemoryFiles) -> Machine:
+def _machine(environment: AgentEnvironment, files: MemoryFiles) -> Machine:
     """This process's own PATH may lead into the project that it was started in, as under direnv."""
-    project = surroundings.project or (None if surroundings.search_path else _working_directory())
+    project = environment.project or (None if environment.search_path else _working_directory())
     return Machine(
-        search_path=surroundings.search_path or os.environ.get("PATH", os.defpath),
+        search_path=environment.search_path or os.environ.get("PATH", os.defpath),
         project=Path(project) if project else files.folder.project,
-        local=not (files.layout.sandboxed or surroundings.sandboxed),
+        local=not (files.layout.sandboxed or environment.sandboxed),
         memory=files.folder,
     )
 

@@ -148,7 +148,7 @@ class Notes:
         theirs, ours = Path(os.path.realpath(checkpoint.project)), self.caller.project.root
         return not (theirs.is_relative_to(ours) or ours.is_relative_to(theirs))
 
-    def _may_show(self, claim: claims.Claim) -> bool:
+    def _may_show(self, claim: claims.MemoryClaim) -> bool:
         """Checking these claims reads a file, and what was observed quotes it."""
         read, project = claims.lookup_of(claim), self.caller.project
         reads_a_file = isinstance(
@@ -158,7 +158,7 @@ class Notes:
         return self.caller.chat is None or not path or (project is not None and project.holds(expanded(path)))
 
 
-def _about(claim: claims.Claim) -> str:
+def _about(claim: claims.MemoryClaim) -> str:
     match claim:
         case claims.ProgramClaim(program) | claims.VersionClaim(program):
             return f"{claim.kind} {min(commands_for(program))}"

@@ -27,7 +27,7 @@ _MAX_PROBLEMS = 20
 
 
 @dataclass(frozen=True, slots=True)
-class SettingsFile:
+class SettingsSource:
     """The first of the three places that holds settings."""
 
     path: Path
@@ -40,7 +40,7 @@ class SettingsFile:
 
 @dataclass(frozen=True, slots=True)
 class Overrides:
-    source: SettingsFile
+    source: SettingsSource
     entries: tuple[SettingEntry, ...]
 
 
@@ -138,11 +138,11 @@ class Profiles:
             self._shared.journal.record("config_reloaded", "the router's new settings are in use", path=path)
 
 
-def _source(home: Path, disk: Disk) -> SettingsFile | None:
+def _source(home: Path, disk: Disk) -> SettingsSource | None:
     for path in (home / STANDALONE, home / _LEGACY):
         disk.depend_on(path)
         try:
-            return SettingsFile(path, read_text(path, MAX_CONFIG_BYTES).text)
+            return SettingsSource(path, read_text(path, MAX_CONFIG_BYTES).text)
         except MissingError:
             continue
         except UnreadableError as error:
@@ -155,4 +155,4 @@ def _source(home: Path, disk: Disk) -> SettingsFile | None:
     }
     if not section:
         return None
-    return SettingsFile(home / CONFIG_NAME, yaml.safe_dump(section, sort_keys=False), is_whole_file=False)
+    return SettingsSource(home / CONFIG_NAME, yaml.safe_dump(section, sort_keys=False), is_whole_file=False)

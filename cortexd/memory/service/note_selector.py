@@ -16,7 +16,7 @@ MAX_RECALLED = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Teller:
+class NoteSelector:
     store: Store
     survey: Survey
     memories: Sequence[str]
