@@ -15,7 +15,7 @@ from cortexd.memory.claims import Status
 from cortexd.memory.losses import Loss
 from cortexd.memory.report import Entry, Notice
 from cortexd.memory.tidy import TidyReason
-from cortexd.scan.verdict import Finding, Severity, Verdict
+from cortexd.scan.verdict import Finding, Severity, Verdict, gravest
 from cortexd.text.paths import path_text
 from cortexd.text.secrets import preview
 from cortexd.text.wording import count, first_few
@@ -109,10 +109,7 @@ class FileRows:
         trust = f"`cortexd trust {for_a_shell(self.path, self.user_home)}`"
         by_line = {one.line: one for one in sorted(findings, key=lambda one: one.severity is Severity.THREAT)}
         for line, finding in sorted(by_line.items()) if verdict is not Verdict.CLEAN else ():
-            is_threat = finding.severity is Severity.THREAT
-            problem, urgency = (
-                (ProblemKind.INJECTION, Urgency.ERROR) if is_threat else (ProblemKind.SUSPICIOUS, Urgency.WARNING)
-            )
+            urgency, problem = _flagged_as(is_threat=finding.severity is Severity.THREAT)
             remedy = f"Read that line, and remove it. If it is harmless, run {trust}."
             yield self._row(urgency, problem, f"it {finding.message}", remedy, line)
 
@@ -179,12 +176,9 @@ class MemoryRows:
         title, forget = preview(entry.text, _TITLE_CHARS), self._forget(entry)
         if entry.verdict is not Verdict.CLEAN:
             title = f"Entry {entry.id}"
-            gravest = min(entry.findings, key=lambda one: one.severity is not Severity.THREAT, default=None)
-            is_threat = entry.verdict is not Verdict.WARN
-            problem, urgency = (
-                (ProblemKind.INJECTION, Urgency.ERROR) if is_threat else (ProblemKind.SUSPICIOUS, Urgency.WARNING)
-            )
-            detail = f"it {gravest.message}" if gravest else "it could not be scanned"
+            urgency, problem = _flagged_as(is_threat=entry.verdict.is_threat)
+            finding = gravest(entry.findings)
+            detail = f"it {finding.message}" if finding else "it could not be scanned"
             yield self._row(urgency, problem, title, detail, forget, entry.file, entry.id)
         if entry.status is Status.CONTRADICTED:
             observed = next(one.observed for one in entry.claims if one.status is Status.CONTRADICTED)
@@ -275,6 +269,10 @@ def of_lint(area: Area, findings: Sequence[LintFinding], command: str, home: Pat
             agent=Agent.HERMES,
             home=str(home),
         )
+
+
+def _flagged_as(*, is_threat: bool) -> tuple[Urgency, ProblemKind]:
+    return (Urgency.ERROR, ProblemKind.INJECTION) if is_threat else (Urgency.WARNING, ProblemKind.SUSPICIOUS)
 
 
 def _sentence(clause: str) -> str:

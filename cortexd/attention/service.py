@@ -27,7 +27,7 @@ from cortexd.attention.rows import (
 from cortexd.context.files import SkipCause
 from cortexd.context.service import ContextService
 from cortexd.core.dispatch import Call, PathText, Request, Shared, absolute_path, operation
-from cortexd.core.folders import is_home_or_above, repository_top
+from cortexd.core.folders import project_root, repository_top
 from cortexd.core.steps import CheckOutcome
 from cortexd.core.store import StoreError
 from cortexd.drift.service.messages import DriftFinding
@@ -36,10 +36,9 @@ from cortexd.errors import CortexdError
 from cortexd.hosts.agents import TITLES, Agent, title_of
 from cortexd.hosts.protocol import Host, MemoryFolder
 from cortexd.hosts.registry import hosts_present
-from cortexd.memory.report import NEARLY_FULL
 from cortexd.memory.service import MemoryService
+from cortexd.memory.wording import NEARLY_FULL
 from cortexd.scan.service.verdicts import ScanningService, Verdicts
-from cortexd.scan.verdict import Verdict
 from cortexd.skills.lint import DEAD_REFERENCE
 from cortexd.skills.service import SkillLintRequest, SkillsService
 from cortexd.text.paths import path_text
@@ -145,7 +144,7 @@ class AttentionService(ScanningService):
 
     def _for_a_model(self, row: Row, call: Call) -> Row:
         """A stranger may have chosen the name of a file or of what it refers to."""
-        if self.verdicts.scan(f"{row.title}\n\n{row.detail}\n\n{row.remedy}", call.revision).verdict is Verdict.CLEAN:
+        if self.verdicts.is_clean(f"{row.title}\n\n{row.detail}\n\n{row.remedy}", call.revision):
             return row
         detail, remedy = "its name is withheld from the chat", "Run `cortexd` on its machine."
         return Row(
@@ -198,10 +197,11 @@ class _Inspection:
             )
 
     def _of_folder(self, folder: Path, hosts: list[Host]) -> Iterator[Row]:
-        top = repository_top(folder)
-        root = top if top and not is_home_or_above(top) else folder
+        root, context = project_root(folder), self.features.context
         # Outside a repository, only a folder with instructions of its own is worth a walk.
-        is_project = is_a_project(root) and (top == root or self.features.context.at_start(self.call, None, root).files)
+        is_project = is_a_project(root) and (
+            repository_top(root) == root or context.at_start(self.call, None, root).files
+        )
         if is_project and root not in self.projects:
             self.projects[root] = None
             yield from self._of_project(root)

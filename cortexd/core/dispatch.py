@@ -29,6 +29,7 @@ _parsed_path = lru_cache(maxsize=256)(
 )  # The same few recur, and a `Path` keeps its text and hash once it has them.
 
 PathText = Annotated[str, Meta(min_length=1, max_length=4_096, description="An absolute path")]
+SearchPath = Annotated[str, Meta(max_length=32_768)]
 SessionId = Annotated[str, Meta(min_length=1, max_length=512)]
 
 

@@ -27,6 +27,12 @@ def repository_top(path: Path) -> Path | None:
     return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
 
 
+def project_root(folder: Path) -> Path:
+    """The top of the repository around `folder`, or else `folder`. A repository of dotfiles does not count."""
+    top = repository_top(folder)
+    return top if top and not is_home_or_above(top) else folder
+
+
 class FileTree(Struct, frozen=True):
     """Paths are relative, and those of folders end in a slash."""
 

@@ -15,7 +15,7 @@ from msgspec import Meta, Struct, json
 
 from cortexd.context.files import ServedFile
 from cortexd.context.service import ContextService
-from cortexd.core.dispatch import Call, PathText, Request, SessionId, Shared, existing_directory, operation
+from cortexd.core.dispatch import Call, PathText, Request, SearchPath, SessionId, Shared, existing_directory, operation
 from cortexd.core.locks import Locks
 from cortexd.core.store import StoreError
 from cortexd.drift.service.notes import DriftNotesService
@@ -49,7 +49,7 @@ class HookRequest(Request, frozen=True, kw_only=True):
     event: Literal["SessionStart", "UserPromptSubmit", "PostToolUse"]
     session: SessionId
     cwd: PathText
-    search_path: Annotated[str, Meta(max_length=32_768)] | None = None
+    search_path: SearchPath | None = None
     is_resumed: bool = False
     """At a start: the session still has what it was told."""
     prompt: str = ""
@@ -173,7 +173,7 @@ class _ReplyBuilder:
                 self.hints.append(text)
                 self.session.hints[str(file.path)] = file.digest
                 given.append(file)
-            elif not wording.is_threat(file):
+            elif not file.verdict.is_threat:
                 self._note(
                     f"[cortexd] {file.label} has instructions for its folder too. Read it before you work there."
                 )
@@ -181,7 +181,7 @@ class _ReplyBuilder:
 
     def _of_flagged_entries(self, survey: Survey) -> None:
         for entry in survey.assessments:
-            if self._verdict(entry.text) in (Verdict.REDACT, Verdict.BLOCK):
+            if self._verdict(entry.text).is_threat:
                 name = entry.record.file
                 file = printable(name) if self._verdict(name) is Verdict.CLEAN else "(withheld)"
                 to_user, to_model = wording.of_an_entry(file, entry.record.id, self.host.option)
@@ -190,11 +190,10 @@ class _ReplyBuilder:
 
     def _of_files(self, files: Sequence[ServedFile], *, is_redacted: bool = False) -> None:
         new = [file for file in files if self._is_new(f"{file.path} {file.digest}")]
-        for file in sorted(
-            (one for one in new if one.verdict is not Verdict.CLEAN), key=wording.is_threat, reverse=True
-        ):
+        flagged = (file for file in new if file.verdict is not Verdict.CLEAN)
+        for file in sorted(flagged, key=lambda file: not file.verdict.is_threat):
             self._warn(wording.for_the_user(file, is_redacted=is_redacted))
-            if wording.is_threat(file) and not is_redacted:
+            if file.verdict.is_threat and not is_redacted:
                 self._note(wording.for_the_model(file))
         self._of_drift(file.path for file in new)
 

@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from cortexd.hosts.agents import Agent, home_of
+
 
 class FileRole(StrEnum):
     """Instructions and rules load by themselves. The others wait until the user or the model calls them."""
@@ -98,8 +100,8 @@ def user_patterns(home: Path, hermes_home: Path, environment: Mapping[str, str])
 
     folders = {
         "Hermes": hermes_home,
-        "Claude Code": moved("CLAUDE_CONFIG_DIR", home / ".claude"),
-        "Codex": moved("CODEX_HOME", home / ".codex"),
+        "Claude Code": home_of(Agent.CLAUDE_CODE, home, environment),
+        "Codex": home_of(Agent.CODEX, home, environment),
         "Cursor": home / ".cursor",
         "Copilot": moved("COPILOT_HOME", home / ".copilot"),
         "Gemini": moved("GEMINI_CLI_HOME", home) / ".gemini",

@@ -1,6 +1,7 @@
 """The agents that cortexd serves, and where each keeps its files. Commands import this, so it imports little."""
 
 import os
+from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
 
@@ -17,9 +18,10 @@ HOME_VARIABLES = {Agent.HERMES: "HERMES_HOME", Agent.CLAUDE_CODE: "CLAUDE_CONFIG
 _FOLDERS = {Agent.HERMES: ".hermes", Agent.CLAUDE_CODE: ".claude", Agent.CODEX: ".codex"}
 
 
-def home_of(agent: Agent) -> Path:
-    """As this process's environment has it."""
-    return Path(os.environ.get(HOME_VARIABLES[agent]) or Path.home() / _FOLDERS[agent]).expanduser().absolute()
+def home_of(agent: Agent, user_home: Path | None = None, environment: Mapping[str, str] = os.environ) -> Path:
+    """By default, for this process's user and environment."""
+    usual = (user_home or Path.home()) / _FOLDERS[agent]
+    return Path(environment.get(HOME_VARIABLES[agent]) or usual).expanduser().absolute()
 
 
 def title_of(agent: Agent, home: Path) -> str:

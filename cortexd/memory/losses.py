@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from cortexd.hosts.formats import ARCHIVE
 from cortexd.memory.ledger import LedgerRecord
+from cortexd.memory.wording import vanished
 
 FEWEST_ENTRIES = 3
 WARN_FOR = timedelta(days=7)
@@ -22,7 +23,7 @@ class Loss(Struct, frozen=True):
 
     @property
     def summary(self) -> str:
-        return f"{len(self.ids)} of the {self.had} entries of {self.file} vanished at once"
+        return vanished(len(self.ids), self.had, self.file)
 
 
 def current_losses(

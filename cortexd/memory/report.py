@@ -31,8 +31,6 @@ from cortexd.probes.observations import ThingKind
 from cortexd.scan.verdict import Finding, Scan, Verdict
 from cortexd.text import secrets
 
-NEARLY_FULL = 0.9
-
 _masked = lru_cache(maxsize=4_096)(secrets.mask)
 _STANDING = {Status.CONTRADICTED: 0, Status.UNCHECKED: 1, Status.CONFIRMED: 2}
 

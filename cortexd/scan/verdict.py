@@ -1,5 +1,6 @@
 """The results of a scan: verdicts, findings and raw hits."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec import Struct
@@ -12,6 +13,10 @@ class Verdict(StrEnum):
     WARN = "warn"
     REDACT = "redact"
     BLOCK = "block"
+
+    @property
+    def is_threat(self) -> bool:
+        return self in (Verdict.REDACT, Verdict.BLOCK)
 
 
 class Severity(StrEnum):
@@ -55,3 +60,8 @@ class Hit(Struct, frozen=True, order=True, gc=False):
     end: int
     rule: str
     severity: Severity = Severity.THREAT
+
+
+def gravest(findings: Iterable[Finding]) -> Finding | None:
+    """The first threat, or else the first warning."""
+    return min(findings, key=lambda finding: finding.severity is not Severity.THREAT, default=None)

@@ -10,6 +10,8 @@ DEPENDENCY_FOLDERS = frozenset(
 )
 """A package manager or an interpreter fills them, so nothing in them is the user's own writing."""
 
+NEVER_SEARCHED = DEPENDENCY_FOLDERS | {".git", ".hub", ".archive"}
+"""For instruction files and skills. The last two are where Hermes keeps skills that it does not load."""
 VENDORED_FOLDERS = frozenset({"vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty"})
 """Copies of other people's code, which are often committed."""
 

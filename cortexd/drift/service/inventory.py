@@ -22,7 +22,7 @@ from cortexd.drift.service.messages import ReportedCut
 from cortexd.drift.tree import Tree
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.hosts.agent_files import PROJECT_PATTERNS, FilePattern, FileRole, place_of, user_patterns
-from cortexd.text.paths import DEPENDENCY_FOLDERS
+from cortexd.text.paths import DEPENDENCY_FOLDERS, NEVER_SEARCHED
 
 MAX_FILES = 1_000
 MAX_CHARS = 8_000_000
@@ -34,7 +34,6 @@ _PAST_THE_LIMIT = f"it and later files are past the limit of {MAX_FILES:,} files
 _NOTHING_TO_CHECK = (SkipCause.EMPTY, SkipCause.IDENTICAL, SkipCause.MISSING)
 _FIRST_NAMES = frozenset(pattern.start.partition("/")[0].lower() for pattern in PROJECT_PATTERNS)
 _ENDINGS = tuple({(pattern.suffix or pattern.start).rpartition(".")[2].lower() for pattern in PROJECT_PATTERNS})
-_NEVER_SEARCHED = DEPENDENCY_FOLDERS | {".git", ".hub", ".archive"}
 _TOML_SYNTAX = re.compile(r"""^[ \t]*+[\w.-]++[ \t]*+=[ \t]*+["']++|["']{1,3}+[ \t]*+$|\\[nt]""", re.MULTILINE)
 
 
@@ -132,7 +131,7 @@ def _files_below(project: Project, top: Path, suffix: str) -> Iterator[Path]:
         for name, is_folder in _entries(project, folder):
             if not is_folder and name.lower().endswith(suffix):
                 yield folder / name
-            elif name not in _NEVER_SEARCHED and (is_folder or project.files.is_directory(folder / name)):
+            elif name not in NEVER_SEARCHED and (is_folder or project.files.is_directory(folder / name)):
                 waiting.append(folder / name)
 
 

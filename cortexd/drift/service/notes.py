@@ -9,7 +9,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from cortexd.core.dispatch import Call, PathText, Request, Shared, absolute_path, existing_directory, operation
-from cortexd.core.folders import is_home_or_above, repository_top
+from cortexd.core.folders import project_root, repository_top
 from cortexd.drift.references import ReferenceKind
 from cortexd.drift.service.messages import DriftFinding
 from cortexd.drift.service.reports import Reports, is_a_project
@@ -71,16 +71,15 @@ class DriftNotesService(ScanningService):
             dead = [f"line {one.line}: {_named(one)}: {one.message}" for one in file.drift[:_MOST_LISTED]]
             name, cut = os.path.relpath(file.path, report.root), file.cut and f"from line {file.cut.line}"
             if flagged or dead or cut:
-                name = name if self._is_clean(name, call) else "(name withheld)"
-                clean = tuple(line for line in dead if self._is_clean(line, call))
+                name = name if self.verdicts.is_clean(name, call.revision) else "(name withheld)"
+                clean = tuple(line for line in dead if self.verdicts.is_clean(line, call.revision))
                 found.append(FileProblems(name, tuple(flagged[:_MOST_LISTED]), clean, cut or None))
         return ProblemsReply(len(report.files), tuple(found[:_MOST_LISTED]))
 
     def findings(self, call: Call, paths: Iterable[Path]) -> list[DriftFinding]:
         by_project: dict[Path, set[str]] = defaultdict(set)
         for path in paths:
-            top = repository_top(path.parent)
-            by_project[top if top and not is_home_or_above(top) else path.parent].add(os.path.realpath(path))
+            by_project[project_root(path.parent)].add(os.path.realpath(path))
         projects = [root for root in by_project if is_a_project(root)][-_MAX_PROJECTS:]
         return [
             finding
@@ -100,11 +99,8 @@ class DriftNotesService(ScanningService):
             line = printable(
                 f"[cortexd] {name} names what is no longer there: {first_few(list(named), _NAMED_IN_A_NOTE)}"
             )
-            if self._is_clean(line, call):
+            if self.verdicts.is_clean(line, call.revision):
                 yield line
-
-    def _is_clean(self, text: str, call: Call) -> bool:
-        return self.verdicts.scan(text, call.revision).verdict is Verdict.CLEAN
 
 
 def _named(finding: DriftFinding) -> str:

@@ -3,16 +3,16 @@
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cortexd.core.files import read_text, take_lock
+from cortexd.core.files import folder_lock, read_text
 from cortexd.core.folders import repository_top
 from cortexd.core.freshness import Disk, Stamp, stamp
 from cortexd.core.steps import DoctorCheck, Plan, failed
 from cortexd.errors import BadInputError, UnreadableError
-from cortexd.hosts.agents import TITLES, Agent
+from cortexd.hosts.agents import HOME_VARIABLES, TITLES, Agent, home_of
 from cortexd.hosts.formats import ARCHIVE, Loading
 from cortexd.hosts.hook_settings import HookSettings, SettingsFile
 from cortexd.hosts.markdown_memory import MarkdownMemory
@@ -26,7 +26,6 @@ MAX_TOPICS = 400
 _INDEX_LINES, _INDEX_BYTES = 200, 25_000
 _IMPORT_DEPTH = 4
 _LONGEST_FOLDER_NAME = 200
-_LOCK_SECONDS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +93,7 @@ class ClaudeCode:
 
     @property
     def _settings(self) -> HookSettings:
-        is_moved = bool(os.environ.get("CLAUDE_CONFIG_DIR")) or self.home != Path.home() / ".claude"
+        is_moved = bool(os.environ.get(HOME_VARIABLES[self.agent])) or self.home != home_of(self.agent)
         state = (self.home if is_moved else Path.home()) / ".claude.json"
         return HookSettings(self.agent, SettingsFile(self.home / "settings.json"), SettingsFile(state), "mcpServers")
 
@@ -135,17 +134,12 @@ class ClaudeMemory:
             "config": (settings, Probe(settings_file, (settings,))),
         }
 
-    @contextmanager
-    def lock(self, path: Path) -> Iterator[None]:
-        """Claude Code takes none, so this only keeps two cortexd commands apart."""
-        self.path.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(self.path, os.O_RDONLY)
-        try:
-            if path.name == ARCHIVE:  # It is changed while another file is held, and those are checked by their text.
-                take_lock(descriptor, self.path, _LOCK_SECONDS)
-            yield
-        finally:
-            os.close(descriptor)
+    def lock(self, path: Path) -> AbstractContextManager[None]:
+        """Claude Code takes none, so this only keeps two cortexd commands apart.
+
+        Only the archive is locked. It is changed while another file is held, and those are checked by their text.
+        """
+        return folder_lock(self.path) if path.name == ARCHIVE else nullcontext()
 
 
 def _main_checkout(top: Path) -> Path:

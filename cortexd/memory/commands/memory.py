@@ -11,11 +11,10 @@ from cortexd.cli.output import BAD, DOUBTFUL, GOOD, Style, say, say_json, say_ta
 from cortexd.client import Json
 from cortexd.errors import BadInputError
 from cortexd.hosts.agents import Agent
+from cortexd.memory.wording import NEARLY_FULL, TIDY_REASONS, vanished
 from cortexd.text.wording import clipped, count
 
 _WIDTH = 56
-_NEARLY_FULL = 0.9
-_TIDY = {"expired": "its date has passed", "finished": "it is finished", "secret": "it holds a secret"}
 _MOST_EVIDENCE = 2
 _ORDER = ("contradicted", "confirmed", "unchecked")
 
@@ -114,13 +113,13 @@ def _show(args: Namespace, reply: Json) -> None:
 
 def _advice(reply: Json, false: list[Json]) -> Iterator[str]:
     for loss in reply["losses"]:
-        vanished = f"{len(loss['ids'])} of the {loss['had']} entries of {loss['file']} vanished at once."
-        yield f"{vanished} Run `cortexd memory restore` to bring them back."
+        summary = vanished(len(loss["ids"]), loss["had"], loss["file"])
+        yield f"{summary}. Run `cortexd memory restore` to bring them back."
     if any(entry["correction"] for entry in false):
         yield "Run `cortexd memory fix` to review corrections."
     if unmended := [entry["id"] for entry in false if not entry["correction"]]:
         yield next_steps(unmended[0] if len(unmended) == 1 else "ID")
-    is_full = any(file["share"] >= _NEARLY_FULL for file in reply["files"])
+    is_full = any(file["share"] >= NEARLY_FULL for file in reply["files"])
     if is_full or any(entry["tidy"] for entry in reply["entries"]):
         yield "Run `cortexd memory tidy` to see what can go."
 
@@ -151,7 +150,7 @@ def _rows(entry: Json) -> Iterator[tuple[object, ...]]:
     warnings += [f"{entry['superseded_by']} says otherwise, and wins"] if entry["superseded_by"] else []
     warnings += [f"repeats {entry['repeats']}"] if entry["repeats"] else []
     warnings += [f"{short_path(entry['said_by'])} says the same"] if entry["said_by"] else []
-    warnings += [_TIDY[reason] for reason in entry["tidy"] if reason in _TIDY]
+    warnings += [TIDY_REASONS[reason] for reason in entry["tidy"] if reason in TIDY_REASONS]
     evidence = list(dict.fromkeys(claim["observed"] for claim in entry["claims"] if claim["status"] == status))
     if status == "unchecked":
         evidence = ["; ".join([f"from {entry['known_at'][:10]}", *evidence[:1]])]
@@ -169,6 +168,6 @@ def _fullness(file: Json) -> tuple[object, ...]:
     size = f"{share:.0%} full ({file['chars']:,} of {file['limit']:,} characters)"
     return (
         short_path(file["path"]),
-        Style.YELLOW(size) if share >= _NEARLY_FULL else size,
+        Style.YELLOW(size) if share >= NEARLY_FULL else size,
         Style.YELLOW(file["notice"] or ""),
     )

@@ -49,7 +49,7 @@ from cortexd.memory.service.watching import Watch
 from cortexd.memory.settings import MemorySettings
 from cortexd.memory.store import AgentEnvironment
 from cortexd.scan.service.verdicts import ScanningService, Verdicts
-from cortexd.scan.verdict import Scan, Verdict
+from cortexd.scan.verdict import Scan
 from cortexd.text.paths import path_text
 from cortexd.text.wording import count
 
@@ -229,7 +229,7 @@ class MemoryService(ScanningService):
         return self.verdicts.scan(text, call.revision)
 
     def _is_clean(self, call: Call, text: str) -> bool:
-        return self._scan(call, text).verdict is Verdict.CLEAN
+        return self.verdicts.is_clean(text, call.revision)
 
 
 def _own(call: Call) -> MemoryFolder:

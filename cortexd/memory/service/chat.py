@@ -15,11 +15,12 @@ from cortexd.errors import BadInputError
 from cortexd.hosts.formats import ARCHIVE
 from cortexd.memory import changes
 from cortexd.memory.ledger import ChangeCause, LedgerRecord
-from cortexd.memory.report import NEARLY_FULL, Entry
+from cortexd.memory.report import Entry
 from cortexd.memory.service import plans
 from cortexd.memory.service.editing import Editor
 from cortexd.memory.service.plans import ChangePlan
 from cortexd.memory.service.surveys import Survey
+from cortexd.memory.wording import NEARLY_FULL
 from cortexd.text.secrets import preview
 from cortexd.text.wording import count, printable
 

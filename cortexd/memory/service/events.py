@@ -7,9 +7,9 @@ from cortexd.core.dispatch import Call, Shared
 from cortexd.core.health import Concern
 from cortexd.core.settings import Level
 from cortexd.memory.claims import Check, MemoryClaim, PathClaim, PortClaim, ProgramClaim, Status, VersionClaim
-from cortexd.memory.report import NEARLY_FULL
 from cortexd.memory.service.surveys import Survey
 from cortexd.memory.store import Ledger
+from cortexd.memory.wording import NEARLY_FULL
 from cortexd.probes.known_programs import known_program
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from cortexd.core.dispatch import PathText, Request, SessionId
+from cortexd.core.dispatch import PathText, Request, SearchPath, SessionId
 from cortexd.hosts.agents import Agent
 from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile
 from cortexd.memory import report
@@ -15,7 +15,7 @@ from cortexd.memory.staleness import Stale
 
 
 class EnvironmentRequest(Request, frozen=True, kw_only=True):
-    search_path: Annotated[str, Meta(max_length=32_768)] | None = None
+    search_path: SearchPath | None = None
     """The agent's PATH. A request with none of these three fields uses those last sent."""
     cwd: PathText | None = None
     """The project, from which no program is run."""

@@ -14,13 +14,9 @@ from cortexd.memory.report import Entry
 from cortexd.memory.service.editing import Editor
 from cortexd.memory.service.surveys import Survey
 from cortexd.memory.tidy import LONG_FALSE, TidyReason
+from cortexd.memory.wording import TIDY_REASONS
 from cortexd.text.wording import count
 
-_WHY = {
-    TidyReason.EXPIRED: "its date has passed",
-    TidyReason.FINISHED: "it is finished",
-    TidyReason.FALSE: f"it has been false for over {LONG_FALSE.days} days",
-}
 _DONE = {
     ChangeCause.FIX: "Corrected",
     ChangeCause.REWORD: "Reworded",
@@ -169,6 +165,8 @@ def objection(entry: Assessment) -> str:
 
 
 def _why(entry: Entry, reason: TidyReason) -> str:
-    return _WHY.get(reason) or (
-        f"{entry.repeats} says the same" if entry.repeats else f"{Path(entry.said_by or '').name} says the same"
-    )
+    if reason is TidyReason.REPEAT:
+        return f"{entry.repeats or Path(entry.said_by or '').name} says the same"
+    if reason is TidyReason.FALSE:
+        return f"it has been false for over {LONG_FALSE.days} days"
+    return TIDY_REASONS[reason]

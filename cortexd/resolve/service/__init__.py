@@ -14,7 +14,7 @@ from msgspec import Meta
 from cortexd import places
 from cortexd.confidence import Claim, Topic
 from cortexd.context import store as context_store
-from cortexd.core.dispatch import AgentRequest, Call, PathText, Shared, existing_directory, operation
+from cortexd.core.dispatch import AgentRequest, Call, PathText, SearchPath, Shared, existing_directory, operation
 from cortexd.core.freshness import Disk
 from cortexd.core.settings import Level
 from cortexd.errors import BadInputError, CortexdError
@@ -49,7 +49,7 @@ class ResolveRequest(AgentRequest, frozen=True, kw_only=True):
     topic: Topic | None = None
     """For the conflict rules, in place of the situation's."""
     cwd: PathText | None = None
-    search_path: Annotated[str, Meta(max_length=32_768)] | None = None
+    search_path: SearchPath | None = None
     wiki: PathText | None = None
     record: bool = False
     """Add the chain to `chains.md`, and any conflict to `conflicts.md`."""

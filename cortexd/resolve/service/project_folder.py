@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from cortexd.core.files import read_text
-from cortexd.core.folders import FileTree, is_home_or_above, names_in, repository_top, tree
+from cortexd.core.folders import FileTree, is_home_or_above, names_in, project_root, tree
 from cortexd.errors import UnreadableError
 from cortexd.hosts.file_access import FileAccess, refuse_credentials
 from cortexd.resolve.service.omissions import Omissions
@@ -34,9 +34,8 @@ class ProjectFolder:
     @classmethod
     def around(cls, cwd: Path, forbidden: tuple[Path, ...]) -> "ProjectFolder | None":
         """The repository around `cwd`, or else `cwd`. A home or the root is nobody's project."""
-        real = Path(os.path.realpath(cwd))
-        top = repository_top(real) or real
-        return next((cls(root, forbidden) for root in (top, real) if not is_home_or_above(root)), None)
+        root = project_root(Path(os.path.realpath(cwd)))
+        return None if is_home_or_above(root) else cls(root, forbidden)
 
     @cached_property
     def tree(self) -> FileTree:

@@ -14,12 +14,11 @@ from cortexd.client import Json
 from cortexd.errors import BadInputError
 from cortexd.hosts.hermes.home import SOUL_NAME, memories_folder
 from cortexd.scan.outcomes import Outcome
-from cortexd.text.paths import DEPENDENCY_FOLDERS
+from cortexd.text.paths import NEVER_SEARCHED
 from cortexd.text.wording import count, tally
 
 _VERDICTS = ("clean", "warn", "redact", "block")
 _SUFFIXES = (".md", ".mdc", ".markdown", ".cursorrules")
-_NEVER_SEARCHED = DEPENDENCY_FOLDERS | {".git", ".hub", ".archive"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -83,7 +82,7 @@ def _markdown_in(folder: Path) -> Iterator[Path]:
         if "pyvenv.cfg" in names:
             folders.clear()
             continue
-        folders[:] = sorted(set(folders) - _NEVER_SEARCHED)
+        folders[:] = sorted(set(folders) - NEVER_SEARCHED)
         yield from (Path(directory, name) for name in sorted(names) if name.lower().endswith(_SUFFIXES))
 
 

@@ -59,6 +59,9 @@ class Verdicts:
             dependencies.distrust()
             return failed_scan(error)
 
+    def is_clean(self, text: str, revision: Revision) -> bool:
+        return self.scan(text, revision).verdict is Verdict.CLEAN
+
     def _scan(self, text: str, content: str, scanner: Scanner, *, trusted: bool) -> Scan:
         key = (content, scanner.version, trusted)
         with self._lock:
