@@ -24,11 +24,9 @@ def run(args: Namespace) -> int:
         return int(bool(reply["rows"]))
     show(reply, None if args.all else MOST_SHOWN)
     say()
-    missing = {one["agent"] for one in reply["looked_at"]["agents"] if not one["is_installed"]}
-    missing -= {one["agent"] for one in reply["looked_at"]["agents"] if one["is_installed"]}
-    if missing:
-        options = "".join(f" --agent {agent}" for agent in Agent if agent in missing and missing != {Agent.HERMES})
-        titles = first_few([TITLES[agent] for agent in Agent if agent in missing], len(Agent))
+    if missing := _not_installed(reply["looked_at"]["agents"]):
+        options = "" if missing == [Agent.HERMES] else "".join(f" --agent {agent}" for agent in missing)
+        titles = first_few([TITLES[agent] for agent in missing], len(missing))
         say(Style.DIM(f"`cortexd install{options}` tells {titles} of such things as they happen."))
     say(Style.DIM("`cortexd --help` lists the commands."))
     return int(bool(reply["rows"]))
@@ -54,17 +52,24 @@ def show(reply: Json, most: int | None) -> None:
         say(Style.BOLD(f"{count(len(rows), 'thing')} {'needs' if len(rows) == 1 else 'need'} attention"))
     else:
         say(GOOD, " ", Style.BOLD("Nothing needs attention"))
-    for row in rows[:most]:
+    shown = rows[:most]
+    for row in shown:
         say()
         say("  ", BAD if row["severity"] == "error" else DOUBTFUL, " ", Style.DIM(_whose(row)), row["title"])
         say("    ", row["detail"])
         say("    ", Style.CYAN(row["remedy"]))
-    if rest := Counter(row["problem"].replace("_", " ") for row in rows[len(rows[:most]) :]):
+    if rest := Counter(row["problem"].replace("_", " ") for row in rows[len(shown) :]):
         say()
         kinds = ", ".join(f"{problem}: {number}" for problem, number in rest.items())
         say(f"  and {rest.total()} more ({kinds}). `cortexd --all` lists them.")
     say()
     say(_looked_at(reply["looked_at"]))
+
+
+def _not_installed(seen: list[Json]) -> list[Agent]:
+    """The agents on this machine that have cortexd in none of their folders."""
+    missing = {one["agent"] for one in seen} - {one["agent"] for one in seen if one["is_installed"]}
+    return [agent for agent in Agent if agent in missing]
 
 
 def _whose(row: Json) -> str:

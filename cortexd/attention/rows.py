@@ -106,9 +106,11 @@ class FileRows:
 
     def flagged(self, verdict: Verdict, findings: Sequence[Finding]) -> Iterator[Row]:
         """One for each line, for its gravest finding. A trusted file keeps its findings, and is clean."""
+        if verdict is Verdict.CLEAN:
+            return
         trust = f"`cortexd trust {for_a_shell(self.path, self.user_home)}`"
         by_line = {one.line: one for one in sorted(findings, key=lambda one: one.severity is Severity.THREAT)}
-        for line, finding in sorted(by_line.items()) if verdict is not Verdict.CLEAN else ():
+        for line, finding in sorted(by_line.items()):
             urgency, problem = _flagged_as(is_threat=finding.severity is Severity.THREAT)
             remedy = f"Read that line, and remove it. If it is harmless, run {trust}."
             yield self._row(urgency, problem, f"it {finding.message}", remedy, line)
@@ -182,7 +184,7 @@ class MemoryRows:
             yield self._row(urgency, problem, title, detail, forget, entry.file, entry.id)
         if entry.status is Status.CONTRADICTED:
             observed = next(one.observed for one in entry.claims if one.status is Status.CONTRADICTED)
-            detail = "no longer true" + f": {observed}" * (entry.verdict is Verdict.CLEAN)
+            detail = f"no longer true: {observed}" if entry.verdict is Verdict.CLEAN else "no longer true"
             yield self._row(
                 Urgency.ERROR, ProblemKind.FALSE_MEMORY, title, detail, self._mend(entry), entry.file, entry.id
             )
@@ -223,8 +225,8 @@ class MemoryRows:
             )
         if entry.correction:
             return f"{self._run(f'fix {entry.id}')} to correct it."
-        wording = " NEW TEXT" * (self.surface is Surface.CHAT)
-        return f"{self._run(f'edit {entry.id}{wording}')} to reword it, `forget {entry.id}` to remove it, or {keep}."
+        edit = f"edit {entry.id} NEW TEXT" if self.surface is Surface.CHAT else f"edit {entry.id}"
+        return f"{self._run(edit)} to reword it, `forget {entry.id}` to remove it, or {keep}."
 
     def _forget(self, entry: Entry, *, purge: bool = False) -> str:
         if self.is_read_only:

@@ -3,10 +3,9 @@
 import os
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
 
@@ -171,19 +170,20 @@ class _Inspection:
         deadline, user_home = time.monotonic() + MAX_SECONDS, Path.home()
         self.entries = dict.fromkeys(hosts, 0)
         for host in hosts:
-            for part in (self._of_host, self._of_knowledge):
-                self._add(host.home, partial(part, host))
-            for part_in in (self._of_memory, self._of_loaded):
-                self._add(host.home, partial(part_in, host, user_home))
+            self._add(host.home, self._of_host(host))
+            self._add(host.home, self._of_knowledge(host))
+            self._add(host.home, self._of_memory(host, user_home))
+            self._add(host.home, self._of_loaded(host, user_home))
         for done, folder in enumerate(folders):
             if len(self.projects) == MAX_PROJECTS or time.monotonic() > deadline:
                 return len(folders) - done
-            self._add(folder, partial(self._of_folder, folder, hosts))
+            self._add(folder, self._of_folder(folder, hosts))
         return 0
 
-    def _add(self, place: Path, part: Callable[[], Iterable[Row]]) -> None:
+    def _add(self, place: Path, rows: Iterator[Row]) -> None:
+        """`rows` does its work as it is read, so its failure is caught here."""
         try:
-            self.rows += part()
+            self.rows += rows
         except CortexdError as error:
             self.rows.append(
                 Row(
@@ -238,7 +238,8 @@ class _Inspection:
         for file in context.files:
             is_new = path_text(file.path) not in self.files
             self.files.add(path_text(file.path))
-            yield from rows(file.path).flagged(file.verdict, file.findings) if is_new else ()
+            if is_new:
+                yield from rows(file.path).flagged(file.verdict, file.findings)
             if file.cut and (is_new or has_own_limits):
                 yield rows(file.path).cut(file.cut.first_line, file.cut.notice)
         for skip in context.skipped:

@@ -36,7 +36,6 @@ from cortexd.text.markup import given_anchors, labels_only
 
 _LINE_NUMBER = re.compile(r"L\d|top$")
 
-
 MAX_CHARS = 200_000
 """Of each file."""
 MAX_REFERENCES = 20_000
@@ -261,7 +260,8 @@ def _when(commit: str | None) -> str:
 def _with_task(command: str, old: str, new: str) -> str:
     """`npm test` and `npm start` are short forms that other names lack."""
     start = command.removesuffix(old)
-    return f"{start}{'run ' * (start.startswith('npm ') and ' run' not in start)}{new}"
+    needs_run = start.startswith("npm ") and " run" not in start
+    return f"{start}run {new}" if needs_run else f"{start}{new}"
 
 
 def _suggested_path(written: str, place: str, absence: Absence, folder: str) -> str:
@@ -274,12 +274,18 @@ def _suggested_path(written: str, place: str, absence: Absence, folder: str) -> 
         base = absence.removed[: -len(tail) - 1]
     if written.startswith(("./", "../")):
         return _suggested_link(written, place, base)
-    return place.removeprefix(f"{base}/") + "/" * written.endswith("/")
+    return _ending_like(written, place.removeprefix(f"{base}/"))
 
 
 def _suggested_link(target: str, place: str, base: str) -> str:
     path = f"/{place}" if target.startswith("/") else posixpath.relpath(f"/{place}", f"/{base}")
-    return "./" * (target.startswith("./") and not path.startswith("../")) + path + "/" * target.endswith("/")
+    if target.startswith("./") and not path.startswith("../"):
+        path = f"./{path}"
+    return _ending_like(target, path)
+
+
+def _ending_like(written: str, path: str) -> str:
+    return f"{path}/" if written.endswith("/") else path
 
 
 def _dead(

@@ -13,14 +13,15 @@ _MARKED = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
-_LINE_START = re.compile(r"^\ufeff|\r\n|\r|\n")
+_LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 
 def mended(data: bytes, dead: Iterable[DeadReference]) -> bytes:
     """Raises `ValueError` if the bytes are not Unicode, or a reference is not where it was found."""
     encoding = next((name for mark, name in _MARKED.items() if data.startswith(mark)), "utf-8")
     text = data.decode(encoding)
-    starts = [0] * (not text.startswith("\ufeff")) + [found.end() for found in _LINE_START.finditer(text)]
+    first = 1 if text.startswith("\ufeff") else 0
+    starts = [first, *(found.end() for found in _LINE_BREAK.finditer(text))]
     for one in sorted(dead, key=lambda one: (one.line, one.column), reverse=True):
         start = starts[one.line - 1] + one.column - 1
         if not (one.suggestion and text.startswith(one.written, start)):

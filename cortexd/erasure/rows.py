@@ -107,7 +107,8 @@ def purge_rows(store: Store, entries: Collection[tuple[str, str]], quotations: Q
             row = _object(record)
             fields = (row or {}).get("fields", {})
             if row is None:  # A damaged row is of no use anyway.
-                deleted += [(number, record)] * quotations.occur_in(_text(record))
+                if quotations.occur_in(_text(record)):
+                    deleted.append((number, record))
             elif (fields.get("path"), fields.get("entry")) in entries:
                 deleted.append((number, record))
             elif (cleaned := _cleaned(row, quotations, decisions)) != row:

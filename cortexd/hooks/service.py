@@ -37,6 +37,8 @@ from cortexd.text.wording import count, printable
 
 MAX_CHARS = 9_000
 """Both agents cut a hook's text at about 10,000."""
+_MAX_HINT_CHARS, _MAX_ALL_HINTS_CHARS = MAX_CHARS - 2_000, MAX_CHARS - 1_000
+"""The rest is for notes."""
 _MAX_NOTES, _MAX_FOR_THE_USER = 8, 4
 _MAX_FOLLOWED = 8
 _START_TRIES = 2
@@ -134,12 +136,13 @@ class _ReplyBuilder:
         survey = self._survey()
         self._of_flagged_entries(survey)  # First, since the number of notes is limited.
         self._of_files(self._loaded())
-        command = f"`cortexd memory{self.host.option}`"
-        self._of_memory(self.service.memory.note_selector(self.call, survey).of_all(command))
+        command = f"cortexd memory{self.host.option}"
+        self._of_memory(self.service.memory.note_selector(self.call, survey).of_all(f"`{command}`"))
         for file, room in survey.files.rooms().items():
-            self._warn(room.notice and f"cortexd: {file} is too long: {room.notice}. Run {command[:-1]} tidy`.")
+            if room.notice:
+                self._warn(f"cortexd: {file} is too long: {room.notice}. Run `{command} tidy`.")
         for loss in survey.after.losses:
-            self._warn(f"cortexd: {loss.summary}. Run {command[:-1]} restore` to bring them back.")
+            self._warn(f"cortexd: {loss.summary}. Run `{command} restore` to bring them back.")
         self.session.has_started = True
 
     def of_prompt(self) -> None:
@@ -157,7 +160,7 @@ class _ReplyBuilder:
             self._of_files([file for file in nested if file.path not in {one.path for one in loaded}])
         else:
             have = {file.path: file.digest for file in loaded} | {Path(p): d for p, d in self.session.hints.items()}
-            offered = context.hints_for(self.call, start, touched, have, MAX_CHARS - 2_000)
+            offered = context.hints_for(self.call, start, touched, have, _MAX_HINT_CHARS)
             self._give([file for file in offered if file.path.name in self.loading.names])
         text = "\n".join(arguments.values())
         self._of_named_paths(text, loaded)
@@ -165,11 +168,11 @@ class _ReplyBuilder:
             self._of_memory(self.service.memory.note_selector(self.call, self._survey()).for_call(text))
 
     def _give(self, files: Sequence[ServedFile]) -> None:
-        """One that does not fit is named, and comes with the next touch."""
+        """Adds the files as hints. One that does not fit is named, and comes with the next touch."""
         given = []
         for file in files:
             text = f"[Project instructions from {file.label}]\n{file.text}"
-            if sum(map(len, (*self.hints, text))) < MAX_CHARS - 1_000:
+            if sum(map(len, (*self.hints, text))) < _MAX_ALL_HINTS_CHARS:
                 self.hints.append(text)
                 self.session.hints[str(file.path)] = file.digest
                 given.append(file)
@@ -206,9 +209,12 @@ class _ReplyBuilder:
             if gone := [path for path in gone if self._is_new(f"gone {path}")]:
                 self._of_drift([file.path], among=gone)
 
-    def _of_drift(self, paths: Iterable[Path], among: Sequence[str] = ("",)) -> None:
+    def _of_drift(self, paths: Iterable[Path], among: Sequence[str] = ()) -> None:
+        """With `among`, only the references to those paths."""
         drift = self.service.drift
-        found = (one for one in drift.findings(self.call, paths) if any(path in one.reference for path in among))
+        found = drift.findings(self.call, paths)
+        if among:
+            found = [one for one in found if any(path in one.reference for path in among)]
         for _, in_file in groupby(found, key=lambda one: one.file):
             if len(self.notes) == _MAX_NOTES:  # The rest must not count as told.
                 return
@@ -223,13 +229,13 @@ class _ReplyBuilder:
         if len(self.notes) < _MAX_NOTES and self._is_new(gist or text):
             self.notes.append(text)
 
-    def _warn(self, text: str | None) -> None:
-        if text and len(self.messages) <= _MAX_FOR_THE_USER and self._is_new(text):
+    def _warn(self, text: str) -> None:
+        if len(self.messages) <= _MAX_FOR_THE_USER and self._is_new(text):
             is_last = len(self.messages) == _MAX_FOR_THE_USER
             self.messages.append("cortexd: there is more; run `cortexd check`." if is_last else text)
 
     def _is_new(self, news: str) -> bool:
-        """It counts as told from now on."""
+        """Whether the session has not been told this. From now on it has."""
         key = digest(news)[:16]
         is_new = key not in self.session.told
         self.session.told.add(key)

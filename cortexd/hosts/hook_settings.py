@@ -123,15 +123,17 @@ class HookSettings:
         """Returns whether the hooks change."""
         hooks, server = self._missing(program, socket)
         plan.steps += [*hooks, *server]
-        plan.left_to_do += [_NO_SDK] * (not find_spec("mcp") and _NO_SDK not in plan.left_to_do)
-        plan.left_to_do += [f"Start a new session of {TITLES[self.agent]}."] * bool(hooks or server)
+        if not find_spec("mcp") and _NO_SDK not in plan.left_to_do:
+            plan.left_to_do.append(_NO_SDK)
+        if hooks or server:
+            plan.left_to_do.append(f"Start a new session of {TITLES[self.agent]}.")
         return bool(hooks)
 
     def plan_removal(self, plan: Plan) -> None:
         """A file that does not mention cortexd need not parse."""
         for file, verb, change in (
-            (self.hooks, "remove the hooks from", partial(_set_hooks, None)),
-            (self.servers, "remove the MCP server from", partial(_set_server, self.servers_key, None)),
+            (self.hooks, "remove the hooks from", _remove_hooks),
+            (self.servers, "remove the MCP server from", partial(_remove_server, self.servers_key)),
         ):
             if file.path.is_file() and SERVER_NAME.encode() in read_bytes(file.path, _MAX_BYTES):
                 plan.steps += file.edit(verb, change)
@@ -166,43 +168,59 @@ class HookSettings:
         hook = {"type": "command", "command": shlex.join([*program, "hook", *options]), "timeout": _TIMEOUT_SECONDS}
         state = {"CORTEXD_STATE_DIR": str(places.state_directory())}
         server = {"command": program[0], "args": [*program[1:], "mcp", *options], "env": state}
-        add_server = partial(_set_server, self.servers_key, server)
+        add_server = partial(_add_server, self.servers_key, server)
         return (
-            list(self.hooks.edit("add the hooks to", partial(_set_hooks, hook))),
+            list(self.hooks.edit("add the hooks to", partial(_add_hooks, hook))),
             list(self.servers.edit("add the MCP server to", add_server)) if find_spec("mcp") else [],
         )
 
 
-def _set_hooks(hook: Table | None, settings: Table) -> None:
+def _add_hooks(hook: Table, settings: Table) -> None:
     """Ours go last, and stay where they are. Codex knows an approved hook by its position."""
-    events = settings.setdefault("hooks", {}) if hook else settings.get("hooks", {})
-    for event in _EVENTS if hook else list(events):
+    events = settings.setdefault("hooks", {})
+    for event in _EVENTS:
         groups = events.setdefault(event, [])
-        holders = [group for group in groups if any(map(_is_ours, group.get("hooks", ())))]
-        for group in holders:
-            group["hooks"] = [one for old in group["hooks"] if (one := hook if _is_ours(old) else old)]
-            groups[:] = [one for one in groups if one is not group or group["hooks"]]
-        if hook and not holders:
+        if holders := _holding_ours(groups):
+            for group in holders:
+                group["hooks"] = [hook if _is_ours(one) else one for one in group["hooks"]]
+        else:
             groups.append({"hooks": [hook]})
+
+
+def _remove_hooks(settings: Table) -> None:
+    """A group, an event or the whole table goes too, if it held nothing else."""
+    events = settings.get("hooks", {})
+    for event in list(events):
+        groups = events[event]
+        holders = _holding_ours(groups)
+        for group in holders:
+            group["hooks"] = [one for one in group["hooks"] if not _is_ours(one)]
+            groups[:] = [one for one in groups if one is not group or group["hooks"]]
         if holders and not groups:
             del events[event]
             if not events:
                 del settings["hooks"]
 
 
+def _holding_ours(groups: list[Table]) -> list[Table]:
+    return [group for group in groups if any(map(_is_ours, group.get("hooks", ())))]
+
+
 def _is_ours(hook: Table) -> bool:
     return bool(_OUR_HOOK.search(str(hook.get("command", ""))))
 
 
-def _set_server(key: str, server: Table | None, settings: Table) -> None:
-    if server:
-        servers = settings.setdefault(key, {})
-        if SERVER_NAME not in servers:
-            servers[SERVER_NAME] = _inline_table(server) if _has_dotted_keys(settings, key) else server
-        for name, value in server.items():  # What the user has added to it stays.
-            if servers[SERVER_NAME].get(name) != value and name != "env":
-                servers[SERVER_NAME][name] = value
-    elif settings.get(key, {}).pop(SERVER_NAME, None) is not None and not settings.get(key):
+def _add_server(key: str, server: Table, settings: Table) -> None:
+    servers = settings.setdefault(key, {})
+    if SERVER_NAME not in servers:
+        servers[SERVER_NAME] = _inline_table(server) if _has_dotted_keys(settings, key) else server
+    for name, value in server.items():  # What the user has added to it stays.
+        if servers[SERVER_NAME].get(name) != value and name != "env":
+            servers[SERVER_NAME][name] = value
+
+
+def _remove_server(key: str, settings: Table) -> None:
+    if settings.get(key, {}).pop(SERVER_NAME, None) is not None and not settings.get(key):
         settings.pop(key, None)
 
 

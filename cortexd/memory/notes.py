@@ -73,7 +73,8 @@ def _objections(entry: Assessment) -> str:
 def _names(entry: Assessment, status: Status) -> Iterator[str]:
     for mention, check in entry.checks:
         if check.status is status:
-            yield entry.text[slice(*mention.span)] if not isinstance(mention.claim, PathClaim) else ""
+            if not isinstance(mention.claim, PathClaim):
+                yield entry.text[slice(*mention.span)]
             # The home is spelt out in a call, and a folder that the agent has entered is left off.
             yield subject(mention.claim).rstrip("/").rpartition("/")[2]
 

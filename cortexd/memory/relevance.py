@@ -75,7 +75,8 @@ class Topics:
         """A name counts double, and a word that many entries have counts half."""
         is_widespread = len(self._holders[term]) > max(3, len(self._terms) // 5)
         is_name = len(term) > 2 and not is_common(term) and not term.isdigit()
-        return (1 + is_name) / (1 + (is_widespread or (len(term) == 1 and is_unspaced(term))))
+        is_weak = is_widespread or (len(term) == 1 and is_unspaced(term))
+        return (2 if is_name else 1) / (2 if is_weak else 1)
 
 
 @lru_cache(maxsize=8)

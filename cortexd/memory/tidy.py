@@ -122,5 +122,5 @@ def _readings(found: re.Match[str], written: date) -> Iterator[date]:
     day = int(parts.get("day") or 28)
     for order in {(month, day), (day, month) if found.re is _DATES[1] else (month, day)}:
         with suppress(ValueError):
-            read = date(int(parts.get("year") or written.year), *order) + timedelta(days=3 * ("day" not in parts))
+            read = date(int(parts.get("year") or written.year), *order) + timedelta(days=0 if "day" in parts else 3)
             yield read.replace(year=read.year + 1) if not parts.get("year") and read < written else read

@@ -56,7 +56,7 @@ def from_manifests(
         return [one.doubted(doubt) for one in of([FieldKind.VERSION], bool, _VERSION_WORDS)]
     if not (asks_version or (question.says(_ASKS_WHICH) and question.says(ASKS_WHAT_IS_WANTED))):
         return []
-    programs = [*question.programs, *["rust"] * ("msrv" in question.text.lower())]
+    programs = [*question.programs, "rust"] if "msrv" in question.text.lower() else [*question.programs]
     wanted = {*map(program_of, programs[:1])}
     tools = [FieldKind.REQUIREMENT, FieldKind.PACKAGE_MANAGER]
     found = of(tools, lambda name: program_of(name) in wanted, " ".join([_VERSION_WORDS, *programs[:1]]))

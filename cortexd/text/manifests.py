@@ -178,9 +178,8 @@ def _fields(filename: str, text: str, package_manager: str) -> Iterator[tuple[Fi
                 )
     for name, version in dependencies(filename, text).items() if filename in DEPENDENCY_FILES else ():
         if version := version.strip():
-            said = (
-                f"{name}{version}" if f"{name}{version}" in text else f"{name} {'v' * (filename == 'go.mod')}{version}"
-            )
+            spaced = f"{name} v{version}" if filename == "go.mod" else f"{name} {version}"
+            said = f"{name}{version}" if f"{name}{version}" in text else spaced
             marker = next((one for one in (said, f'"{name}"', f"\n{name} ") if one in text), name)
             yield FieldKind.DEPENDENCY, re.sub(r"^\S+\.\S+?/([^/]+)(?:/v\d+)?$", r"\1", name), said, marker
 

@@ -299,7 +299,8 @@ def _walk(root: Path, descend: bool) -> _Listing:
             break
         if folder and (not entries or not _OTHER_PROJECTS.isdisjoint(entries)):
             listing.files.append(folder.rstrip("/"))
-            listing.repositories += [folder] * (".git" in entries)
+            if ".git" in entries:
+                listing.repositories.append(folder)
             continue
         for name, is_folder in sorted(entries.items()):
             if is_folder and descend and name not in DEPENDENCY_FOLDERS and name != ".git":

@@ -99,7 +99,7 @@ class ClaudeCode:
 
     def _project_folder(self, project: Path) -> Path:
         """Claude Code counts in UTF-16, and ends a long name with a hash of its own."""
-        name = re.sub(r"[^A-Za-z0-9]", lambda found: "-" * (1 + (ord(found[0]) > 0xFFFF)), str(project))
+        name = re.sub(r"[^A-Za-z0-9]", lambda found: "--" if ord(found[0]) > 0xFFFF else "-", str(project))
         projects = self.home / "projects"
         shortened = projects.glob(f"{name[:_LONGEST_FOLDER_NAME]}-*") if len(name) > _LONGEST_FOLDER_NAME else ()
         return min(shortened, default=projects / name[:_LONGEST_FOLDER_NAME])

@@ -346,7 +346,8 @@ def _columns(db: sqlite3.Connection, table: str) -> set[str]:
 
 def _phrase(prefix: str) -> str:
     """A short one must be the whole word."""
-    return f'"{prefix.replace(chr(34), "")}"{"*" * (len(prefix) > 3)}'
+    word = prefix.replace('"', "")
+    return f'"{word}"*' if len(prefix) > 3 else f'"{word}"'
 
 
 def _entry(

@@ -59,7 +59,8 @@ class Hermes:
         if Profile(self.home).enables(RIVAL_NAME):
             disable = f"hermes{self.option} plugins disable {RIVAL_NAME}"
             plan.left_to_do.append(f"Run `{disable}`. cortexd takes over its config and its command.")
-        plan.left_to_do += [self._restart] * bool(changes)
+        if changes:
+            plan.left_to_do.append(self._restart)
 
     def plan_removal(self, plan: Plan) -> None:
         from cortexd.hosts.hermes.installer import Profile
@@ -68,9 +69,11 @@ class Hermes:
         try:
             changes[:0] = Profile(self.home).disable()
         except BadInputError as error:  # Hermes ignores the name of a missing plugin.
-            plan.left_to_do += [str(error)] * bool(changes)
+            if changes:
+                plan.left_to_do.append(str(error))
         plan.steps += changes
-        plan.left_to_do += [self._restart] * bool(changes)
+        if changes:
+            plan.left_to_do.append(self._restart)
 
     def checks(self, program: Sequence[str], socket: Path) -> Iterator[DoctorCheck]:
         from cortexd.hosts.hermes.checks import check_hermes

@@ -54,7 +54,8 @@ def _fix(args: Namespace) -> int:
         say("Nothing needs correcting.")
     for entry_id, objection in plan.left.items():
         say(BAD, f" {entry_id}  ", Style.BOLD(objection))
-        _say_difference(*[changes.find(survey.after.records, entry_id).text] * 2)
+        text = changes.find(survey.after.records, entry_id).text
+        _say_difference(text, text)
         say(f"    No correction is sure to be true. {addressed(args, next_steps(entry_id))}")
         say()
     accepted = []
@@ -93,12 +94,8 @@ def _tidy(args: Namespace) -> int:
     for entry_id, why in plan.left.items():
         own = editor.folder.catalogs().get(CatalogKind.ENV)
         say(DOUBTFUL, f" {entry_id}: {why}. It belongs in {short_path(own[0]) if own else 'the environment'}.")
-        say(
-            addressed(
-                args,
-                f"    Put it there, run `cortexd memory forget --purge {entry_id}`, and keep only its name in memory.",
-            )
-        )
+        purge = addressed(args, f"`cortexd memory forget --purge {entry_id}`")
+        say(f"    Put it there, run {purge}, and keep only its name in memory.")
     if not plan.changes:
         say(addressed(args, "`cortexd memory tidy ID` moves any entry to the archive, where the agent still finds it."))
     elif args.yes or confirm("Move them?"):
@@ -114,7 +111,7 @@ def _edit(args: Namespace) -> int:
     (record,) = changes.present(survey.after.records, [args.id])
     is_piped = args.text == ["-"] or not (args.text or sys.stdin.isatty())
     text = piped_text() if is_piped else " ".join(args.text) or _in_text_editor(record.last_wording)
-    return _show_and_apply(args, editor, plans.edit(survey, args.id, text))
+    return _apply_and_show(args, editor, plans.edit(survey, args.id, text))
 
 
 def _confirm(args: Namespace) -> int:
@@ -137,24 +134,20 @@ def _forget(args: Namespace) -> int:
     if args.purge:
         return _purge(args)
     editor = _editor(args)
-    return _show_and_apply(args, editor, plans.forget(editor.survey(), args.ids))
+    return _apply_and_show(args, editor, plans.forget(editor.survey(), args.ids))
 
 
 def _restore(args: Namespace) -> int:
     editor = _editor(args)
     survey = editor.survey()
     if not args.dismiss:
-        return _show_and_apply(args, editor, plans.restore(survey, args.ids))
+        return _apply_and_show(args, editor, plans.restore(survey, args.ids))
     editor.dismiss_losses()
     if args.json:
         say_json({"dismissed": len(survey.after.losses)})
     else:
-        say(
-            GOOD,
-            addressed(
-                args, " No entry was restored, and the warning is gone. `cortexd memory history` still has them."
-            ),
-        )
+        history = addressed(args, "`cortexd memory history`")
+        say(GOOD, f" No entry was restored, and the warning is gone. {history} still has them.")
     return 0
 
 
@@ -170,10 +163,8 @@ def _purge(args: Namespace) -> int:
         for path in paths:
             say(Style.DIM(f"  {verb} {short_path(path)}"))
     for other in done.other_entries:
-        say(
-            DOUBTFUL,
-            addressed(args, f" Entry {other} has some of the same words; see `cortexd memory history {other}`"),
-        )
+        history = addressed(args, f"`cortexd memory history {other}`")
+        say(DOUBTFUL, f" Entry {other} has some of the same words; see {history}")
     for path in done.other_files:
         say(DOUBTFUL, f" {short_path(path)} quotes it, and was left because cortexd did not write that text")
     say()
@@ -189,7 +180,7 @@ def _undo(args: Namespace) -> int:
         raise BadInputError(f"{lost[0]} is only in a backup; copy it from {editor.backups}")
     if args.to is not None and args.id is None:
         raise BadInputError("--to needs an entry: `cortexd memory undo ID --to N`")
-    return _show_and_apply(args, editor, plans.undo(survey, args.id, args.to))
+    return _apply_and_show(args, editor, plans.undo(survey, args.id, args.to))
 
 
 def _history(args: Namespace) -> int:
@@ -251,7 +242,7 @@ def _in_text_editor(text: str) -> str:
         return read_text(path).text
 
 
-def _show_and_apply(args: Namespace, editor: Editor, plan: ChangePlan) -> int:
+def _apply_and_show(args: Namespace, editor: Editor, plan: ChangePlan) -> int:
     backups = plan.apply(editor)
     if args.json:
         say_json(_as_json(plan.changes, backups))

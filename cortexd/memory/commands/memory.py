@@ -94,12 +94,8 @@ def _show(args: Namespace, reply: Json) -> None:
     say()
     say_table(map(_fullness, reply["files"]))
     if reply["archived"]:
-        say(
-            addressed(
-                args,
-                f"  The archive has {count(len(reply['archived']), 'entry', 'entries')}; see `cortexd memory archive`.",
-            )
-        )
+        archived = count(len(reply["archived"]), "entry", "entries")
+        say(addressed(args, f"  The archive has {archived}; see `cortexd memory archive`."))
     remarks = [f"{short_path(stale['path'])}: {stale['message']}" for stale in reply["stale"]] + reply["notices"]
     if remarks:
         say()

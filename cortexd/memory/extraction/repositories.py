@@ -49,9 +49,8 @@ def find(note: Note) -> Iterator[Mention]:
         if url.kind == ADDRESS and _REPOSITORY_URL.search(url.text) and (path := _repository(note, url.start)):
             words = note.around((url.start, url.end))
             plain = words.lead.has(_REMOTE) and not words.near_lead.has(_OTHER_RELATION)
-            claim = RemoteClaim(
-                path, re.sub(r"(?<=://)[^/]*@", "", url.text), "origin" * (" origin " in words.near_lead)
-            )
+            name = "origin" if " origin " in words.near_lead else ""
+            claim = RemoteClaim(path, re.sub(r"(?<=://)[^/]*@", "", url.text), name)
             yield Mention(claim, (url.start, url.end), plain)
 
 

@@ -162,7 +162,8 @@ def _is_history(words: Wording, claim: MemoryClaim) -> bool:
     aside = Words.of(re.split("[)）]", words.raw_tail)[0]) if re.match(" *[(（]", words.raw_tail) else words.near_tail
     # An aside that names another place, value or product is about that one.
     is_its_own = not (re.search(rf"{A_PATH}|\d\d", aside) or re.match(" *[(（][A-Z][a-z]+ ", words.raw_tail))
-    is_over = any(Words(_STILL_DONE.sub(" ", one)).has(OVER) for one in (words.near_tail, *[aside] * is_its_own))
+    following = (words.near_tail, aside) if is_its_own else (words.near_tail,)
+    is_over = any(Words(_STILL_DONE.sub(" ", one)).has(OVER) for one in following)
     moves_on = (has_moved and not lead.has(PRESENT) and words.tail.starts(_TO)) or (
         words.near_tail.has(MOVED) and words.near_tail.has(_TO)
     )

@@ -5,7 +5,7 @@ A chat can be quoted back to the model, so a flagged entry is named by its id al
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -125,8 +125,10 @@ class ChatCommand:
         for one in false[:_MAX_LISTED]:
             yield f"✗ {one.record.id} {self._quoted(one.text)}"
             yield f"    {self._evidence(one.text, plans.objection(one))}"
-            yield from [f"    `{_COMMAND} fix {one.record.id}` corrects it."] * bool(one.corrected)
-        yield from _more(len(false))
+            if one.corrected:
+                yield f"    `{_COMMAND} fix {one.record.id}` corrects it."
+        if len(false) > _MAX_LISTED:
+            yield f"and {len(false) - _MAX_LISTED} more"
         if unmended := next((one.record.id for one in false if not one.corrected), None):
             yield _next_steps(unmended)
         yield from self._room()
@@ -149,8 +151,10 @@ class ChatCommand:
         records = list(filter(self._may_see, self.survey.files.present(*files)))
         most = 4 * _MAX_LISTED
         yield from (f"{one.id} {self._quoted(one.last_wording)}" for one in records[-most:])
-        yield from [f"These are the last {most} of {len(records)}."] * (len(records) > most)
-        yield from ["There are no entries."] * (not records)
+        if len(records) > most:
+            yield f"These are the last {most} of {len(records)}."
+        elif not records:
+            yield "There are no entries."
 
     def _confirm(self, ids: Sequence[str]) -> str:
         records = changes.present(list(filter(self._may_see, self.survey.after.records)), ids)
@@ -175,13 +179,8 @@ class ChatCommand:
     def _propose(self, plan: ChangePlan) -> Iterator[str]:
         hidden = {record.id for record in self.survey.after.records if not self._may_see(record)}
         shown = [change for change in plan.changes if change.id not in hidden][: 4 * _MAX_LISTED]
-        plan = ChangePlan(
-            plan.cause,
-            shown,
-            plan.reasons,
-            {one: why for one, why in plan.left.items() if one not in hidden},
-            plan.overflow,
-        )
+        plan = replace(plan, changes=shown, left={one: why for one, why in plan.left.items() if one not in hidden})
+        is_tidy = plan.cause is ChangeCause.TIDY
         chars = _WHOLE if len(shown) <= 3 else _SHORT
         for change in shown:
             reason = plan.reasons.get(change.id)
@@ -192,22 +191,16 @@ class ChatCommand:
         for entry_id, why in list(plan.left.items())[:_MAX_LISTED]:
             text = changes.find(self.survey.after.records, entry_id).last_wording
             yield f"{entry_id} is left as it is: {self._evidence(text, why)}."
-        if plan.left:
-            is_secret = plan.cause is ChangeCause.TIDY
-            yield (
-                "A secret belongs in the agent's .env, with only its name in memory. Then change it."
-                if is_secret
-                else _next_steps(next(iter(plan.left)))
-            )
+        if plan.left and is_tidy:
+            yield "A secret belongs in the agent's .env, with only its name in memory. Then change it."
+        elif plan.left:
+            yield _next_steps(next(iter(plan.left)))
         if not (shown or plan.overflow):
-            yield (
-                "Nothing can be moved to the archive."
-                if plan.cause is ChangeCause.TIDY
-                else "There is nothing to change."
-            )
+            yield "Nothing can be moved to the archive." if is_tidy else "There is nothing to change."
             return
-        for file, (before, after) in plan.room_gained(self.survey).items() if plan.cause is ChangeCause.TIDY else ():
-            yield f"Moving these to the archive frees {before.chars - after.chars:,} characters of {file}."
+        if is_tidy:
+            for file, (before, after) in plan.room_gained(self.survey).items():
+                yield f"Moving these to the archive frees {before.chars - after.chars:,} characters of {file}."
         if plan.overflow:
             yield f"{len(plan.overflow)} more would not fit, and would go to the archive."
         self.pending.put(self.chat, partial(_apply, plan))
@@ -241,7 +234,3 @@ def _next_steps(entry_id: str) -> str:
         f"Reword an entry with `{_COMMAND} edit {entry_id} NEW TEXT`, remove it with `{_COMMAND} forget {entry_id}`, "
         f"or accept the change with `{_COMMAND} confirm {entry_id}`."
     )
-
-
-def _more(number: int) -> list[str]:
-    return [f"and {number - _MAX_LISTED} more"] * (number > _MAX_LISTED)

@@ -104,8 +104,9 @@ def tidy(survey: Survey, entries: Sequence[Entry], ids: Sequence[str]) -> Change
     chosen = [record.id for record in changes.present(survey.after.records, ids)]
     if archived := set(chosen) - {entry.id for entry in entries}:
         raise BadInputError(f"{min(archived)} is in the archive already")
-    secrets = [one.id for one in entries if TidyReason.SECRET in one.tidy and one.id in (chosen or [one.id])]
-    going = [one for one in entries if (one.id in chosen if chosen else one.tidy) and one.id not in secrets]
+    candidates = [one for one in entries if (one.id in chosen if chosen else one.tidy)]
+    secrets = [one.id for one in candidates if TidyReason.SECRET in one.tidy]
+    going = [one for one in candidates if one.id not in secrets]
     reasons = {entry.id: "; ".join(_why(entry, reason) for reason in entry.tidy) or "you asked" for entry in going}
     records = survey.after.records
     moves = [Change.of(changes.find(records, one.id), None, ", ".join(one.tidy) or "tidied") for one in going]

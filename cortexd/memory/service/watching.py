@@ -26,7 +26,8 @@ class Watch:
         for link in (link for assessment in survey.assessments for link in assessment.record.links):
             if isinstance(claim := link.claim, ThingClaim):
                 place = _place_of(claim, survey) or (earlier._places.get(claim) if earlier else None)
-                self._places |= {claim: place} if place else {}
+                if place:
+                    self._places[claim] = place
             elif isinstance(claim, PathClaim):
                 for path in self._near(claim.path):
                     self._existed[path] = claim.exists == (link.broken_at is None)
@@ -70,9 +71,8 @@ class Watch:
     def _near(self, written: str) -> Iterator[Path]:
         """Folders outside the home are often busy (`/var/log`) or on mounts that can hang. The timer covers them."""
         machine = self.survey.machine
-        if not {machine.home, *machine.memory.reference_folders()}.isdisjoint(
-            (path := machine.expanded(written)).parents
-        ):
+        path = machine.expanded(written)
+        if not {machine.home, *machine.memory.reference_folders()}.isdisjoint(path.parents):
             yield path
 
 

@@ -180,9 +180,8 @@ class Checks:
                 [f"{one.port} ({one.process})" if one.process else str(one.port) for one in own], _MAX_LISTED
             )
             doubt = None if question.says(_ASKS_WHAT_LISTENS) and not project else "it names no service"
-            return [
-                observation(f"Listening ports{' of this project' * bool(project)}: {listed or 'none'}.", _PORTS, doubt)
-            ]
+            title = "Listening ports of this project" if project else "Listening ports"
+            return [observation(f"{title}: {listed or 'none'}.", _PORTS, doubt)]
         if own := [one for one in listeners.values() if not question.missing_from(one.process)]:
             moved = [
                 int(check.moved_to or 0) for one in leads for check in one.objections if check.about.startswith("port")

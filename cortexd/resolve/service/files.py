@@ -114,7 +114,7 @@ def _setting(question: Question, settings: Iterator[tuple[list[str], Evidence]])
     """A setting answers when the question names it, and nothing else, and no other setting fits as well."""
     subject = stems(" ".join(question.missing_from(*question.files)))
     # A single word must be the whole key, unless the question plainly asks for a setting.
-    last = -1 if subject - {min(subject, default="")} or question.situation is Situation.FILE_CONTENTS else 0
+    last = -1 if len(subject) > 1 or question.situation is Situation.FILE_CONTENTS else 0
     found = [one for key, one in settings if subject and stems(" ".join(key[last:])) <= subject <= stems(" ".join(key))]
     if len({one.value for one in found}) == 1:
         return found[:1]

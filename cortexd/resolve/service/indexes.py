@@ -159,7 +159,8 @@ class ProjectIndex(DocsIndex):
 
     def _paths(self, listing: _DocsListing) -> Iterator[str]:
         known, self._folders = self._folders, {}
-        waiting, unfinished = deque([""] * (not any(map(_is_memory, self.root.parents)))), []
+        is_inside_memory = any(map(_is_memory, self.root.parents))
+        waiting, unfinished = deque([] if is_inside_memory else [""]), []
         while waiting and len(self._folders) < MAX_FOLDERS:
             name = waiting.popleft()
             try:
@@ -172,7 +173,8 @@ class ProjectIndex(DocsIndex):
                 continue
             self._folders[name] = folder
             waiting += folder.folders
-            unfinished += [name or "./"] * folder.is_cut
+            if folder.is_cut:
+                unfinished.append(name or "./")
             if folder.files or not name:
                 listing.folders.append(folder.path)
                 yield from folder.files

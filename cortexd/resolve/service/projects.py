@@ -44,10 +44,10 @@ def named_project(
     for name, root in named:
         with suppress(UnreadableError):
             if root and (access is None or access.admit(root)):
-                is_all_of_it = "/" not in name or os.path.realpath(expanded(name)) == str(root)
-                return root, re.sub(
-                    rf"(?<![\w/]){re.escape(name)}(?!\w)", "project" * ("/" in name), text
-                ) if is_all_of_it else text
+                is_path = "/" in name
+                if is_path and os.path.realpath(expanded(name)) != str(root):  # It names something inside.
+                    return root, text
+                return root, re.sub(rf"(?<![\w/]){re.escape(name)}(?!\w)", "project" if is_path else "", text)
     return None, text
 
 

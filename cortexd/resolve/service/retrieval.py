@@ -123,11 +123,8 @@ class Retrieval:
                 found += [replace(one, doubt="it is the latest account, and may not be complete") for one in served]
         # With a subject, it gives way to a passage that has the subject's words.
         is_all_that_is_asked = not question.subject or question.situation is Situation.MEANING
-        match = (
-            Relevance(_HIGH_SCORE, 1)
-            if is_all_that_is_asked
-            else Relevance(_MIDDLING_SCORE, LEAST_COVERAGE * (not question.is_vague))
-        )
+        coverage = 0 if question.is_vague else LEAST_COVERAGE
+        match = Relevance(_HIGH_SCORE, 1) if is_all_that_is_asked else Relevance(_MIDDLING_SCORE, coverage)
         match = match.scaled(1 if source is question.row.primary else 1 / 2)
         return [replace(one, match=match.scaled(_REPEAT_WEIGHT**place)) for place, one in enumerate(found)]
 

@@ -72,7 +72,8 @@ class Commands:
         for row in rows[:_MAX_ROWS]:
             mark = "✗" if row["severity"] == "error" else "⚠️"
             lines += [" ".join(f"{mark} {row['title']}: {row['detail']}".split()), f"    {row['remedy']}"]
-        lines += [f"and {len(rows) - _MAX_ROWS} more; run `cortexd` on its machine."] * (len(rows) > _MAX_ROWS)
+        if len(rows) > _MAX_ROWS:
+            lines.append(f"and {len(rows) - _MAX_ROWS} more; run `cortexd` on its machine.")
         return [*lines, "More: /cortex context, /cortex memory, /cortex usage, /reasoning-router"]
 
     def _place(self) -> tuple[Session | None, Path]:
