@@ -11,17 +11,11 @@ from cortexd.drift.invocations import ManagerCall
 from cortexd.drift.passages import Hedge
 from cortexd.drift.references import Reference
 from cortexd.drift.tree import Checkout, is_foreign, join, upwards
+from cortexd.text.manifests import LOCK_FILES, NODE_LOCK_FILES, PYTHON_LOCK_FILES
 
-_JAVASCRIPT = {
-    "npm": ("package-lock.json", "npm-shrinkwrap.json"),
-    "pnpm": ("pnpm-lock.yaml",),
-    "yarn": ("yarn.lock",),
-    "bun": ("bun.lock", "bun.lockb"),
-}
-_PYTHON = {"uv": ("uv.lock",), "poetry": ("poetry.lock",), "pdm": ("pdm.lock",), "pipenv": ("Pipfile.lock",)}
 _NEAR_CHARS = 300
 _MANIFESTS = ("package.json", "pyproject.toml")
-_MANAGER = re.compile(rf"\b(?:{'|'.join(_JAVASCRIPT | _PYTHON)})\b")
+_MANAGER = re.compile(rf"\b(?:{'|'.join(dict.fromkeys(LOCK_FILES.values()))})\b")
 _DECLARED_MANAGER = re.compile(r'"packageManager"\s*:\s*"(\w+)@')
 
 
@@ -53,10 +47,9 @@ def wrong_managers(checkout: Checkout, folder: str, text: str, found: Sequence[R
 
 def _other_lock(checkout: Checkout, folder: str, call: ManagerCall) -> tuple[str, str] | None:
     """The program and the path of the nearest lock file, unless any part of the project uses the one that is called."""
-    family, tree = _JAVASCRIPT if call.program in _JAVASCRIPT else _PYTHON, checkout.tree
-    if not checkout.is_complete or any(
-        not is_foreign(path) for name in family[call.program] for path in tree.named(name)
-    ):
+    family, tree = NODE_LOCK_FILES if call.program in NODE_LOCK_FILES.values() else PYTHON_LOCK_FILES, checkout.tree
+    own_locks = (path for name, manager in family.items() if manager == call.program for path in tree.named(name))
+    if not checkout.is_complete or not all(map(is_foreign, own_locks)):
         return None
     if call.folder:
         entered = (place for base in upwards(folder) if (place := join(base, call.folder)) is not None)
@@ -65,7 +58,7 @@ def _other_lock(checkout: Checkout, folder: str, call: ManagerCall) -> tuple[str
             return None
         folder = packages[0]
     for base in upwards(folder):
-        paths = ((manager, posixpath.join(base, name)) for manager, names in family.items() for name in names)
+        paths = ((manager, posixpath.join(base, name)) for name, manager in family.items())
         if locks := {manager: path for manager, path in paths if checkout.may_exist(path)}:
             declared = _DECLARED_MANAGER.findall(checkout.read(posixpath.join(base, "package.json")) or "")
             return locks.popitem() if len(locks) == 1 and call.program not in (*locks, *declared) else None

@@ -8,18 +8,17 @@ from pathlib import Path
 from cortexd.core.freshness import Disk
 from cortexd.probes.catalogs import catalog_probe, identity_things, names_in, text_of
 from cortexd.probes.observations import Catalog, Thing, ThingKind
-from cortexd.text.manifests import DEPENDENCY_FILES, MAIN_FILES, Runner, dependencies, read_manifest
+from cortexd.text.manifests import (
+    DEPENDENCY_FILES,
+    MAIN_FILES,
+    NODE_LOCK_FILES,
+    PYTHON_LOCK_FILES,
+    Runner,
+    dependencies,
+    read_manifest,
+)
 
-_LOCK_FILES = {
-    "JavaScript": {
-        "package-lock.json": "npm",
-        "pnpm-lock.yaml": "pnpm",
-        "yarn.lock": "yarn",
-        "bun.lock": "bun",
-        "bun.lockb": "bun",
-    },
-    "Python": {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile.lock": "pipenv"},
-}
+_LOCK_FILES = {"JavaScript": NODE_LOCK_FILES, "Python": PYTHON_LOCK_FILES}
 _COMMANDS = {
     Runner.MAKE: ("make",),
     Runner.JUST: ("just",),

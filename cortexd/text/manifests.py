@@ -48,8 +48,10 @@ NODE_LOCK_FILES = {
     "bun.lock": "bun",
     "bun.lockb": "bun",
     "package-lock.json": "npm",
+    "npm-shrinkwrap.json": "npm",
 }
-LOCK_FILES = NODE_LOCK_FILES | {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile.lock": "pipenv"}
+PYTHON_LOCK_FILES = {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile.lock": "pipenv"}
+LOCK_FILES = NODE_LOCK_FILES | PYTHON_LOCK_FILES
 """Each with the package manager that writes it."""
 _TASK_TABLES = {
     "tool.poe.tasks": "poe",
