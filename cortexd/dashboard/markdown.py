@@ -16,7 +16,7 @@ from cortexd.text.secrets import mask
 
 MAX_CHARS = 200_000
 
-Locate = Callable[[markup.Link], Markup | None]
+Locate = Callable[[markup.DocumentLink], Markup | None]
 """Maps a link to the address of the view that shows it, if there is one."""
 
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]{1,600}+\]\](?!\()|\^\[raw/[^\[\]\n]{1,500}+\]")

@@ -13,7 +13,7 @@ from cortexd.core.freshness import Dependencies, Disk
 from cortexd.core.journal import Event
 from cortexd.daemon.events import ANNOUNCED
 from cortexd.daemon.watcher import Watcher
-from cortexd.dashboard.daemon_link import DaemonLink
+from cortexd.dashboard.daemon_connection import DaemonConnection
 from cortexd.dashboard.projects import Projects, working_directory
 from cortexd.engine import Engine
 from cortexd.hosts.agents import Agent
@@ -38,7 +38,7 @@ class DataSource:
         self._silent_engine = Engine(config, state, home)
         self._silent_engine.shared.journal.store = None
         self.projects = Projects(self._silent_engine)
-        self.daemon = DaemonLink(socket, self._count_change) if socket else None
+        self.daemon = DaemonConnection(socket, self._count_change) if socket else None
         self.has_started = asyncio.Event()
         """Set once it is known whether the daemon is in use."""
         self._memory_folders = Dependencies()

@@ -85,7 +85,7 @@ class LinkStyle(StrEnum):
     """A path in a code span, which is how some indexes list their pages."""
 
 
-class Link(Struct, frozen=True, array_like=True):
+class DocumentLink(Struct, frozen=True, array_like=True):
     style: LinkStyle
     target: str
     """Empty for a link within the page."""
@@ -134,16 +134,18 @@ class Markup:
             line = next((at for at in lines if at > line), next(iter(lines), line))
         return whole[0] if whole else line
 
-    def links(self) -> list[Link]:
+    def links(self) -> list[DocumentLink]:
         prose = _MATH.sub(_without_markup, _CODE_SPAN.sub(_without_markup, self.outside_code))
         prose = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), prose)
         numbered = enumerate(prose.split("\n"), self._first_line)
         return [link for number, line in numbered if "[" in line for link in links_in(line, number)]
 
-    def mentions(self) -> list[Link]:
+    def mentions(self) -> list[DocumentLink]:
         numbered = enumerate(self.outside_code.split("\n"), self._first_line)
         return [
-            Link(LinkStyle.MENTION, path, "", number) for number, line in numbered for path in _MENTION.findall(line)
+            DocumentLink(LinkStyle.MENTION, path, "", number)
+            for number, line in numbered
+            for path in _MENTION.findall(line)
         ]
 
     def first_paragraph(self) -> str:
@@ -170,16 +172,16 @@ class Markup:
         return None  # It is inside a quotation or a list.
 
 
-def links_in(line: str, number: int) -> Iterator[Link]:
+def links_in(line: str, number: int) -> Iterator[DocumentLink]:
     """Without links to the web."""
     for found in _WIKILINK.finditer(line):
         target, _, heading = found["target"].removesuffix("\\").partition("#")  # A table needs `\|`.
         if "://" not in target:
-            yield Link(LinkStyle.WIKI, target.strip(), heading.strip(), number)
+            yield DocumentLink(LinkStyle.WIKI, target.strip(), heading.strip(), number)
     for link in markdown_links(line):
         target, _, heading = link.destination.partition("#")
         if not is_external(target) and (target.endswith(".md") or not link.is_definition):
-            yield Link(LinkStyle.MARKDOWN, unquote(target.partition("?")[0]), unquote(heading), number)
+            yield DocumentLink(LinkStyle.MARKDOWN, unquote(target.partition("?")[0]), unquote(heading), number)
     for sources in _PROVENANCE.findall(line):
         yield from (source_link(source, number) for source in _BETWEEN_SOURCES.split(sources))
 
@@ -189,8 +191,8 @@ def _without_markup(code: re.Match[str]) -> str:
     return code[0].translate(str.maketrans("[]<%", "____"))
 
 
-def source_link(text: str, number: int) -> Link:
-    return Link(LinkStyle.SOURCE, text.strip("[] ").partition("|")[0].partition("#")[0], "", number)
+def source_link(text: str, number: int) -> DocumentLink:
+    return DocumentLink(LinkStyle.SOURCE, text.strip("[] ").partition("|")[0].partition("#")[0], "", number)
 
 
 def plain(markdown: str) -> str:

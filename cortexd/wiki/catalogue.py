@@ -8,7 +8,7 @@ from datetime import date
 from urllib.parse import quote
 
 from cortexd.text.folding import fold_name
-from cortexd.text.markup import Link, LinkStyle, Markup, one_line
+from cortexd.text.markup import DocumentLink, LinkStyle, Markup, one_line
 from cortexd.text.secrets import mask
 from cortexd.wiki.graph import Graph
 from cortexd.wiki.layout import INDEX, SECTIONS, FileKind, is_index, new_index
@@ -41,7 +41,7 @@ def rebuild_index(old: str, graph: Graph, today: date) -> RebuiltIndex:
     return RebuiltIndex(text, tuple(page.path for page in missing), removed)
 
 
-def _entries(index: Page, lines: list[str]) -> dict[int, Link]:
+def _entries(index: Page, lines: list[str]) -> dict[int, DocumentLink]:
     """By line, each list item that begins with a link and has no other."""
     links = [link for link in index.links if link.style is not LinkStyle.MENTION]
     counts = Counter(link.line for link in links)
@@ -51,7 +51,7 @@ def _entries(index: Page, lines: list[str]) -> dict[int, Link]:
 def _without_dead_entries(text: str, graph: Graph) -> tuple[str, tuple[str, ...]]:
     index, lines = parse_page(INDEX, text), text.split("\n")
 
-    def is_dead(link: Link) -> bool:
+    def is_dead(link: DocumentLink) -> bool:
         target = graph.target(link, index)
         if target is None:
             return not graph.leads_elsewhere(link, index)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from cortexd.text.folding import fold_name
-from cortexd.text.markup import Link, LinkStyle, anchor
+from cortexd.text.markup import DocumentLink, LinkStyle, anchor
 from cortexd.wiki.layout import FileKind
 from cortexd.wiki.page import Page, link_key
 
@@ -34,11 +34,11 @@ class Graph:
                 self._by_alias.setdefault(fold_name(alias), page)
             self._by_title.setdefault(fold_name(page.title), page)
 
-    def target(self, link: Link, origin: Page) -> Page | None:
+    def target(self, link: DocumentLink, origin: Page) -> Page | None:
         """Resolve a link by path, then by alias, then by title."""
         return self.named_target(link, origin) or self._by_title.get(fold_name(link.target))
 
-    def named_target(self, link: Link, origin: Page) -> Page | None:
+    def named_target(self, link: DocumentLink, origin: Page) -> Page | None:
         """Resolve a link by path or alias only, as Obsidian does."""
         if not link.target:
             return origin
@@ -52,7 +52,7 @@ class Graph:
             found = [page for page in (*endings, *found) if page and page.kind is FileKind.SOURCE] or found
         return next(filter(None, found), None) or self._by_alias.get(fold_name(link.target))
 
-    def leads_elsewhere(self, link: Link, origin: Page) -> bool:
+    def leads_elsewhere(self, link: DocumentLink, origin: Page) -> bool:
         """Whether it points outside the wiki, or to a folder or an unindexed place, and so cannot be checked."""
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(origin.path), link.target))
         places = (fold_name(beside), fold_name(link.target.strip("/")))

@@ -6,7 +6,7 @@ from datetime import date
 from functools import cached_property
 
 from cortexd.knowledge.findings import LintFinding, LintLevel, LintRule, sort_findings
-from cortexd.text.markup import Link, LinkStyle, anchor
+from cortexd.text.markup import DocumentLink, LinkStyle, anchor
 from cortexd.wiki.graph import Graph, has_heading
 from cortexd.wiki.layout import INDEX, SCHEMA, FileKind, Schema, is_index
 from cortexd.wiki.page import MAX_LINKS, Page, link_key
@@ -63,7 +63,7 @@ class _Linter:
                 yield from self._front_matter(page)
                 yield from self._upkeep(page)
 
-    def _link(self, link: Link, page: Page) -> LintFinding | None:
+    def _link(self, link: DocumentLink, page: Page) -> LintFinding | None:
         target = self._graph.target(link, page)
         if link.style is LinkStyle.SOURCE:
             # A source may also be a book, a conversation or a file elsewhere.

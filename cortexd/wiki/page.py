@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from cortexd.text.folding import fold_name
 from cortexd.text.front_matter import Fields, first_line_of, read_fields
-from cortexd.text.markup import Link, LinkStyle, Markup, links_in, source_link
+from cortexd.text.markup import DocumentLink, LinkStyle, Markup, links_in, source_link
 from cortexd.text.sentences import sentences
 from cortexd.text.wording import shortened
 from cortexd.wiki.layout import FileKind, body_digest, is_index, is_intact, is_set_aside, kind_of
@@ -34,7 +34,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     doubt: str | None = None
     """Why the page itself says that it should not be relied on."""
     lines: int = 0
-    links: tuple[Link, ...] = ()
+    links: tuple[DocumentLink, ...] = ()
     anchors: tuple[str, ...] = ()
     field_lines: dict[str, int] | None = None
     """None without front matter."""
@@ -106,7 +106,7 @@ def _first_sentence(paragraph: str) -> str:
     return paragraph[: next((end for end in ends if not _INITIAL.match(paragraph, end - 2)), None)]
 
 
-def _field_links(fields: Fields, head: str) -> list[Link]:
+def _field_links(fields: Fields, head: str) -> list[DocumentLink]:
     line = fields.lines.get("sources", 1)
     sources = [source_link(item, line) for item in fields.items("sources") if "://" not in item]
     cited = {link.target for link in sources}

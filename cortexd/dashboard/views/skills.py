@@ -14,7 +14,7 @@ from cortexd.errors import BadInputError
 from cortexd.hosts.hermes.skill_format import SKILL_FILE
 from cortexd.skills.service import SkillEntry, SkillLintReply, SkillsReply, SkillViewReply
 from cortexd.text.digest import digest
-from cortexd.text.markup import Link
+from cortexd.text.markup import DocumentLink
 
 
 def skills(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
@@ -45,7 +45,7 @@ def skill(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
         raise BadInputError(f"the skill {entry.name} has no such file")
     text = source.ask("/v1/skills/view", SkillViewReply, name=name, file=file).text
 
-    def locate(written: Link) -> Markup | None:
+    def locate(written: DocumentLink) -> Markup | None:
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(file), written.target)) if written.target else file
         target = next((one for one in (beside, written.target) if one in files), None)
         return link_to_place("skill", heading=written.heading, id=_id(entry), file=target) if target else None

@@ -13,7 +13,7 @@ from cortexd.dashboard.markdown import render_markdown
 from cortexd.dashboard.source import DataSource
 from cortexd.dashboard.views.parts import PAGE_SIZE, line_in, number_in, page_links
 from cortexd.errors import BadInputError
-from cortexd.text.markup import Link
+from cortexd.text.markup import DocumentLink
 from cortexd.text.paths import may_hold_credentials
 from cortexd.wiki.layout import FileKind
 from cortexd.wiki.service.messages import GraphReply, Node, PageReply, PagesReply, SearchReply, WikiLintReply
@@ -49,7 +49,7 @@ def page(source: DataSource, query: Mapping[str, str]) -> dict[str, object]:
         raise BadInputError(f"{path} is withheld, because its name says that it may hold credentials")
     paths = {"": found.path} | {one.target: one.path for one in found.links}
 
-    def locate(link: Link) -> Markup | None:
+    def locate(link: DocumentLink) -> Markup | None:
         path = paths.get(link.target)
         return link_to_place("page", heading=link.heading, path=path) if path else None
 

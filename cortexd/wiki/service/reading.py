@@ -11,7 +11,7 @@ from cortexd.errors import BadInputError, UnreadableError
 from cortexd.knowledge.service.sanitizer import Sanitizer
 from cortexd.search.terms import terms_of
 from cortexd.text.front_matter import first_line_of, split_front_matter
-from cortexd.text.markup import Link, LinkStyle
+from cortexd.text.markup import DocumentLink, LinkStyle
 from cortexd.text.paths import may_hold_credentials, path_text
 from cortexd.wiki.graph import Graph
 from cortexd.wiki.layout import FileKind
@@ -126,7 +126,7 @@ def _find(name: str, tables: WikiTables) -> tuple[Page, str]:
     written = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0]
     for target, _, place in ((written, "", ""), written.rpartition("#")):
         graph = Graph(tables.named({link_key(target)}))
-        link = Link(LinkStyle.WIKI, target, "", 1)
+        link = DocumentLink(LinkStyle.WIKI, target, "", 1)
         if target and (page := graph.pages.get(target) or graph.target(link, _AT_THE_ROOT)):
             return page, place
     raise BadInputError(f'the wiki has no page "{name[:200]}"; search for it')

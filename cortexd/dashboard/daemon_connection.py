@@ -29,7 +29,7 @@ class _Refusal(msgspec.Struct):
     detail: str
 
 
-class DaemonLink:
+class DaemonConnection:
     def __init__(self, socket: Path, on_event: Callable[[], None]) -> None:
         self.problem = ""
         """Why a daemon that is there is not in use."""
