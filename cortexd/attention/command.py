@@ -13,6 +13,7 @@ from cortexd.hosts.agents import TITLES, Agent, home_of, title_of
 from cortexd.text.wording import count, first_few
 
 MOST_SHOWN = 20
+_MOST_OF_A_KIND = 10
 _MOST_NAMED = 5
 _HEALTH_SECONDS = 5
 
@@ -52,18 +53,28 @@ def show(reply: Json, most: int | None) -> None:
         say(Style.BOLD(f"{count(len(rows), 'thing')} {'needs' if len(rows) == 1 else 'need'} attention"))
     else:
         say(GOOD, " ", Style.BOLD("Nothing needs attention"))
-    shown = rows[:most]
+    shown = _first_of_each_kind(rows)[:most] if most else rows
     for row in shown:
         say()
         say("  ", BAD if row["severity"] == "error" else DOUBTFUL, " ", Style.DIM(_whose(row)), row["title"])
         say("    ", row["detail"])
         say("    ", Style.CYAN(row["remedy"]))
-    if rest := Counter(row["problem"].replace("_", " ") for row in rows[len(shown) :]):
+    if rest := Counter(row["problem"].replace("_", " ") for row in rows if row not in shown):
         say()
         kinds = ", ".join(f"{problem}: {number}" for problem, number in rest.items())
         say(f"  and {rest.total()} more ({kinds}). `cortexd --all` lists them.")
     say()
     say(_looked_at(reply["looked_at"]))
+
+
+def _first_of_each_kind(rows: list[Json]) -> list[Json]:
+    """So that one cause with many rows hides no other."""
+    seen, kept = Counter[str](), []
+    for row in rows:
+        seen[row["problem"]] += 1
+        if seen[row["problem"]] <= _MOST_OF_A_KIND:
+            kept.append(row)
+    return kept
 
 
 def _not_installed(seen: list[Json]) -> list[Agent]:

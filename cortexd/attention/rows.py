@@ -192,7 +192,7 @@ class MemoryRows:
             detail = f"entry {entry.superseded_by} says otherwise, and wins"
             yield self._row(Urgency.WARNING, ProblemKind.DISPUTED_MEMORY, title, detail, forget, entry.file, entry.id)
         if TidyReason.SECRET in entry.tidy:
-            detail, remedy = "it holds a secret, which goes to the model's provider", self._forget(entry, purge=True)
+            detail, remedy = "it holds a secret, which goes to the model's provider", self._take_out_secret(entry)
             yield self._row(Urgency.WARNING, ProblemKind.SECRET, title, detail, remedy, entry.file, entry.id)
 
     def of_room(self, file: str, room: Room, entries: Sequence[Entry]) -> Row:
@@ -218,25 +218,31 @@ class MemoryRows:
         return f"{enter}cortexd memory{self.option} {action}".strip()
 
     def _mend(self, entry: Entry) -> str:
-        keep = f"`confirm {entry.id}` to let it stand"
         if self.is_read_only:
             return (
                 f"Tell {TITLES[self.agent]} what has changed. Or: {self._run(f'confirm {entry.id}')} to let it stand."
             )
         if entry.correction:
             return f"{self._run(f'fix {entry.id}')} to correct it."
-        edit = f"edit {entry.id} NEW TEXT" if self.surface is Surface.CHAT else f"edit {entry.id}"
-        return f"{self._run(edit)} to reword it, `forget {entry.id}` to remove it, or {keep}."
+        return f"{self._edit(entry)} to reword it. In place of `edit`, `forget` removes it and `confirm` lets it stand."
 
-    def _forget(self, entry: Entry, *, purge: bool = False) -> str:
+    def _edit(self, entry: Entry) -> str:
+        return self._run(f"edit {entry.id} NEW TEXT" if self.surface is Surface.CHAT else f"edit {entry.id}")
+
+    def _forget(self, entry: Entry) -> str:
         if self.is_read_only:
             return f"Remove it from {from_home(str(self.folder / entry.file), self.user_home)}."
-        if purge:
-            return f"{self._run(f'forget --purge {entry.id}', Surface.TERMINAL)} to remove it and its copies."
         return f"{self._run(f'forget {entry.id}')} to remove it."
 
-    def _run(self, action: str, surface: Surface | None = None) -> str:
-        if (surface or self.surface) is Surface.CHAT:
+    def _take_out_secret(self, entry: Entry) -> str:
+        """A purge takes the whole entry, with no undo, so it comes second."""
+        if self.is_read_only:
+            return self._forget(entry)
+        purge = self.command(f"forget --purge {entry.id}")
+        return f"{self._edit(entry)} to take it out. `{purge}` destroys the whole entry, and cortexd's copies."
+
+    def _run(self, action: str) -> str:
+        if self.surface is Surface.CHAT:
             return f"Send `{f'/cortex memory {action}'.strip()}`"
         return f"Run `{self.command(action)}`"
 

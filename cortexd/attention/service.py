@@ -204,12 +204,14 @@ class _Inspection:
         )
         if is_project and root not in self.projects:
             self.projects[root] = None
-            yield from self._of_project(root)
+            # The report's cuts are Hermes's, which do not concern someone who uses only other agents.
+            with_cuts = not hosts or any(host.loading(root) is None for host in hosts)
+            yield from self._of_project(root, with_cuts=with_cuts)
         for host in hosts:
             yield from self._of_memory(host, folder)
             yield from self._of_loaded(host, folder, root if is_project else None)
 
-    def _of_project(self, root: Path) -> Iterator[Row]:
+    def _of_project(self, root: Path, *, with_cuts: bool) -> Iterator[Row]:
         report = self.features.reports.of(root, self.call)
         for file in report.files:
             self.files.add(file.path)
@@ -220,8 +222,8 @@ class _Inspection:
                 yield rows.dead(
                     lines, reference, first.message, first.suggestion, is_fixable=all(one.fixable for one in found)
                 )
-            if file.cut:
-                yield rows.cut(file.cut.line, file.cut.message, only_as_hint=file.cut.only_as_hint)
+            if with_cuts and file.cut and not _is_documentation(Path(file.path), root):
+                yield rows.cut(file.cut.line, f"in Hermes, {file.cut.message}", only_as_hint=file.cut.only_as_hint)
         for skip in (one for one in report.skipped if one.cause is SkipCause.REFUSED):
             self.files.add(skip.path)
             yield FileRows(skip.path, Path.home(), report.root).refused(skip.reason)
@@ -261,6 +263,9 @@ class _Inspection:
         yield from (rows.of_room(file, room, entries) for file, room in rooms.items() if room.share >= NEARLY_FULL)
         yield from map(rows.of_loss, survey.after.losses)
         yield from map(rows.of_notice, survey.notices())
+        for path, scan in self.features.memory.flagged_outside_entries(self.call, survey).items():
+            file = FileRows(path_text(path), Path.home(), rows.project, rows.agent, rows.home)
+            yield from file.flagged(scan.verdict, scan.findings)
 
     def _of_host(self, host: Host) -> Iterator[Row]:
         checks = host.quick_checks() if host.is_installed() else ()
@@ -285,6 +290,11 @@ class _Inspection:
             not_loading = [finding for finding in skills.findings if finding.rule != DEAD_REFERENCE.id]
             for area, command, findings in ((Area.WIKI, "wiki", wiki.findings), (Area.SKILLS, "skill", not_loading)):
                 yield from of_lint(area, findings, f"cortexd{host.option} {command} lint", host.home, Path.home())
+
+
+def _is_documentation(path: Path, root: Path) -> bool:
+    """Hermes would load a `docs/agents.md` too, but nobody minds if it loses some."""
+    return path.name in ("agents.md", "claude.md") and path.parent != root
 
 
 def _by_reference(findings: Iterable[DriftFinding]) -> dict[str, list[DriftFinding]]:

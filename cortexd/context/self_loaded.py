@@ -47,7 +47,8 @@ class _Finder:
         for folder in dict.fromkeys([*chain, *below]):
             main, other = self._existing(folder, loading.names), self._existing(folder, loading.other_names)
             chosen = main[:1] if loading.one_for_each_folder else main or ([] if has_main else other)
-            for path in (path for path in (*main, *other) if path not in chosen):
+            loaded = set(map(project.files.resolve, chosen))
+            for path in (path for path in (*main, *other) if project.files.resolve(path) not in loaded):
                 winner = chosen[0].name if chosen else loading.names[0]
                 project.skip(path, SkipCause.NOT_CHOSEN, f"{loading.title} takes {winner} instead")
             yield from filter(None, map(self._load, chosen))

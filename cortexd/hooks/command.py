@@ -7,6 +7,7 @@ import json
 import os
 import signal
 import sys
+import time
 from argparse import ArgumentParser, Namespace
 
 from cortexd.cli.arguments import socket_path
@@ -46,7 +47,7 @@ def run(args: Namespace) -> int:
             for name, value in tool_input.items()
             if isinstance(value, str) and name not in _CONTENTS
         },
-        "deadline_seconds": DEADLINE_SECONDS - 1,
+        "deadline": time.time() + DEADLINE_SECONDS - 1,
     }
     reply = Client(socket_path(args)).ask("/v1/hook", request, timeout=DEADLINE_SECONDS - 0.5)
     output: dict[str, object] = {"systemMessage": str(reply["message"])} if reply["message"] else {}

@@ -1,5 +1,6 @@
 """The route that `cortexd hook` asks."""
 
+import math
 import os
 import re
 import time
@@ -9,9 +10,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import Meta, Struct, json
+from msgspec import Struct, json
 
 from cortexd.context.files import ServedFile
 from cortexd.context.service import ContextService
@@ -56,8 +57,8 @@ class HookRequest(Request, frozen=True, kw_only=True):
     """At a start: the session still has what it was told."""
     prompt: str = ""
     arguments: dict[str, str] = {}  # noqa: RUF012 - msgspec copies an empty default.
-    deadline_seconds: Annotated[float, Meta(gt=0, le=60)] = 60
-    """What is ready later than this counts as unsaid, and comes with the next event."""
+    deadline: float | None = None
+    """In seconds of the epoch, since a request may wait unread. What is ready later comes with the next event."""
 
 
 class HookReply(Struct, frozen=True):
@@ -83,7 +84,7 @@ class HookService(ScanningService):
     @operation("/v1/hook")
     def hook(self, request: HookRequest, call: Call) -> HookReply:
         """What to tell a session of Claude Code or Codex, and its user, at one of its hooks."""
-        deadline, cwd = time.monotonic() + request.deadline_seconds, existing_directory(request.cwd, "cwd")
+        cwd = existing_directory(request.cwd, "cwd")
         host, store = requested_host(request.agent, request.agent_home, call), self.shared.store
         with self._sessions[request.session]:
             is_start, session = request.event == "SessionStart", load_session(store, request.session)
@@ -100,7 +101,7 @@ class HookService(ScanningService):
                 reply.of_prompt()
             elif request.arguments:
                 reply.of_tool_call()
-            if json.encode(session) != stored and time.monotonic() < deadline:
+            if json.encode(session) != stored and time.time() < (request.deadline or math.inf):
                 save_session(store, request.session, session)
         if is_start or reply.notes or reply.hints or reply.messages:
             said = f"{count(len(reply.notes), 'note')}, {count(len(reply.hints), 'hint')}"
@@ -134,7 +135,7 @@ class _ReplyBuilder:
 
     def of_start(self) -> None:
         survey = self._survey()
-        self._of_flagged_entries(survey)  # First, since the number of notes is limited.
+        self._of_flagged_memory(survey)  # First, since the number of notes is limited.
         self._of_files(self._loaded())
         command = f"cortexd memory{self.host.option}"
         self._of_memory(self.service.memory.note_selector(self.call, survey).of_all(f"`{command}`"))
@@ -182,14 +183,16 @@ class _ReplyBuilder:
                 )
         self._of_files(given, is_redacted=True)
 
-    def _of_flagged_entries(self, survey: Survey) -> None:
-        for entry in survey.assessments:
-            if self._verdict(entry.text).is_threat:
-                name = entry.record.file
-                file = printable(name) if self._verdict(name) is Verdict.CLEAN else "(withheld)"
-                to_user, to_model = wording.of_an_entry(file, entry.record.id, self.host.option)
-                self._warn(to_user)
-                self._note(to_model)
+    def _of_flagged_memory(self, survey: Survey) -> None:
+        outside = self.service.memory.flagged_outside_entries(self.call, survey)
+        flagged = [(path.name, "text") for path, scan in outside.items() if scan.verdict.is_threat]
+        threats = (entry.record for entry in survey.assessments if self._verdict(entry.text).is_threat)
+        flagged += [(record.file, f"memory {record.id}") for record in threats]
+        for name, what in flagged:
+            file = printable(name) if self._verdict(name) is Verdict.CLEAN else "(withheld)"
+            to_user, to_model = wording.of_memory(file, what, self.host.option)
+            self._warn(to_user)
+            self._note(to_model)
 
     def _of_files(self, files: Sequence[ServedFile], *, is_redacted: bool = False) -> None:
         new = [file for file in files if self._is_new(f"{file.path} {file.digest}")]

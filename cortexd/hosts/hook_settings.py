@@ -25,7 +25,7 @@ _EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse")
 _TIMEOUT_SECONDS = 10
 _MAX_BYTES = 256 * 2**20
 """Claude Code keeps the state of every project in the file that lists its MCP servers."""
-_OUR_HOOK = re.compile(r"""\bcortexd['"]? hook\b""")
+_ANY_CORTEXD_HOOK = re.compile(rb"""\bcortexd(?:'|\\")? hook\b""")
 _NO_SDK = "The MCP server needs the `mcp` extra: install cortexd with `[mcp]`, and run this again."
 
 
@@ -45,16 +45,23 @@ class SettingsFile:
         except BadInputError:
             return {}
 
-    def edit(self, verb: str, change: Callable[[Table], None]) -> Iterator[Step]:
+    def edit(self, verb: str, change: Callable[[Table], None], *, back_up: bool) -> Iterator[Step]:
         if self._edited(self._bytes(), change) is not None:
-            yield Step(verb, self.path, partial(self._save, change))
+            yield Step(verb, self.path, partial(self._save, change, back_up))
 
-    def _save(self, change: Callable[[Table], None]) -> None:
+    def search(self, pattern: re.Pattern[bytes]) -> bool:
+        """In its bytes, so that it need not parse."""
+        try:
+            return bool(pattern.search(self._bytes()))
+        except BadInputError:
+            return False
+
+    def _save(self, change: Callable[[Table], None], back_up: bool) -> None:
         """It is read again, since a running agent writes to it."""
-        before = self._bytes()
+        before, backup = self._bytes(), self.path.with_name(f"{self.path.name}.before-cortexd")
         if (after := self._edited(before, change)) is not None:
-            if before:
-                write_atomically(self.path.with_name(f"{self.path.name}.before-cortexd"), before)
+            if before and (back_up or not backup.exists()):
+                write_atomically(backup, before)
             write_atomically(self.path, after)
 
     def _edited(self, before: bytes, change: Callable[[Table], None]) -> bytes | None:
@@ -117,7 +124,7 @@ class HookSettings:
     servers_key: str
 
     def is_installed(self) -> bool:
-        return bool(_OUR_HOOK.search(json.dumps(self.hooks.values().get("hooks"))))
+        return self.hooks.search(_ANY_CORTEXD_HOOK)
 
     def plan_install(self, plan: Plan, program: Sequence[str], socket: Path) -> bool:
         """Returns whether the hooks change."""
@@ -136,14 +143,15 @@ class HookSettings:
             (self.servers, "remove the MCP server from", partial(_remove_server, self.servers_key)),
         ):
             if file.path.is_file() and SERVER_NAME.encode() in read_bytes(file.path, _MAX_BYTES):
-                plan.steps += file.edit(verb, change)
+                plan.steps += file.edit(verb, change, back_up=False)
 
     def checks(self, program: Sequence[str], socket: Path) -> Iterator[DoctorCheck]:
         name, install = self.agent.value, f"Run `cortexd install --agent {self.agent}`."
         try:
             hooks, server = self._missing(program, socket)
         except BadInputError as error:
-            yield failed(name, str(error).partition("\n")[0], "Mend it.")
+            if not any(self.quick_checks()):  # Or the agent's own checks would say it again.
+                yield failed(name, str(error).partition("\n")[0], "Mend it.")
             return
         if hooks:
             yield failed(name, f"{self.hooks.path} lacks cortexd's hooks, or has another install's", install)
@@ -154,8 +162,13 @@ class HookSettings:
 
     def quick_checks(self) -> Iterator[DoctorCheck]:
         """The hooks name cortexd by its path, which a new Python or another installer changes."""
+        try:
+            settings = self.hooks.read()
+        except BadInputError as error:
+            yield failed(self.agent, str(error).partition("\n")[0], "Mend it. Until then, no hook in it runs.")
+            return
         with suppress(AttributeError, TypeError, ValueError):  # `checks` reports settings of an unknown shape.
-            groups = (group for groups in self.hooks.values().get("hooks", {}).values() for group in groups)
+            groups = (group for groups in settings.get("hooks", {}).values() for group in groups)
             commands = (one["command"] for group in groups for one in group.get("hooks", ()) if _is_ours(one))
             for program in {shlex.split(command)[0] for command in commands}:
                 if Path(program).is_absolute() and not Path(program).exists():
@@ -169,10 +182,11 @@ class HookSettings:
         state = {"CORTEXD_STATE_DIR": str(places.state_directory())}
         server = {"command": program[0], "args": [*program[1:], "mcp", *options], "env": state}
         add_server = partial(_add_server, self.servers_key, server)
-        return (
-            list(self.hooks.edit("add the hooks to", partial(_add_hooks, hook))),
-            list(self.servers.edit("add the MCP server to", add_server)) if find_spec("mcp") else [],
-        )
+        # A backup is of the file as it was without cortexd, so an upgrade leaves it.
+        has_server = SERVER_NAME in str(self.servers.values().get(self.servers_key))
+        hooks = self.hooks.edit("add the hooks to", partial(_add_hooks, hook), back_up=not self.is_installed())
+        servers = self.servers.edit("add the MCP server to", add_server, back_up=not has_server)
+        return list(hooks), list(servers) if find_spec("mcp") else []
 
 
 def _add_hooks(hook: Table, settings: Table) -> None:
@@ -207,7 +221,14 @@ def _holding_ours(groups: list[Table]) -> list[Table]:
 
 
 def _is_ours(hook: Table) -> bool:
-    return bool(_OUR_HOOK.search(str(hook.get("command", ""))))
+    """Only a command that runs `cortexd hook` and nothing else. The user's own may call it among other things."""
+    try:
+        words = shlex.split(str(hook.get("command", "")))
+        program, options = words[: words.index("hook")], words[words.index("hook") + 1 :]
+    except ValueError:
+        return False
+    is_cortexd = program[-2:] == ["-m", "cortexd"] or (len(program) == 1 and Path(program[0]).name == "cortexd")
+    return is_cortexd and {"--agent", "--socket"}.issuperset(options[::2])
 
 
 def _add_server(key: str, server: Table, settings: Table) -> None:

@@ -53,6 +53,9 @@ class MemoryFolder(Protocol):
     def reference_folders(self) -> list[Path]:
         """What a relative path in an entry may start from."""
 
+    def other_checkouts(self) -> list[Path]:
+        """The project's worktrees, which share this memory."""
+
     def catalogs(self) -> Mapping[str, tuple[Path, Probe]]:
         """By kind, the agent's own named things: where they are, and how to read them."""
 

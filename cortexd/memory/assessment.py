@@ -163,10 +163,13 @@ class Assessor:
         new_name = self._new_name(link)
         if new_name and isinstance(link.claim, ThingClaim) and link.claim.key not in self._record.last_wording:
             return None
+        unbroken = link
         link = structs.replace(link, broken_at=link.broken_at or self._snapshot.at, moved_to=self._new_place(link))
         if link.held_at:
             check = evidence.of_change(link, check, new_name or link.moved_to)
         check = self._with_server(link.mention, check, link)
+        if self._snapshot.project and isinstance(link.claim, PortClaim) and link.held_at and not check.correction:
+            return unbroken, unchecked(check.observed)  # A project's server runs only while someone works on it.
         return link, unchecked(f"{check.observed}, which was accepted") if link.is_accepted else check
 
     def _new_name(self, link: Link) -> str:

@@ -40,6 +40,9 @@ def corrected(text: str, checks: Sequence[tuple[Mention, Check]]) -> str | None:
         return None
     if isinstance(mention.claim, ThingClaim) and text[slice(*mention.span)] != mention.claim.key:
         return None
+    if isinstance(mention.claim, PathClaim):  # A relative path stays relative.
+        base = mention.claim.path.removesuffix(text[slice(*mention.span)].removeprefix("./"))
+        live = live.removeprefix(base) if base.endswith("/") and base != mention.claim.path else live
     needs_quotes = " " in live and before[-1:] not in "`\"'"
     return before + (f'"{live}"' if needs_quotes else live) + after
 

@@ -38,11 +38,14 @@ def current_losses(
     def group(record: LedgerRecord) -> str:
         return record.file if record.file in (*main_files, ARCHIVE) else _TOPICS
 
+    def has_moved(record: LedgerRecord) -> bool:
+        return any(record.last_wording in one.text for one in after if one.text and one.file != ARCHIVE)
+
     present = {record.id for record in after if record.text}
     lasting = [one for one in known if now - one.at < WARN_FOR and 2 * len(set(one.ids) - present) > len(one.ids)]
     for file in (*main_files, _TOPICS) if main_files else ():
         old, new = ([record for record in side if group(record) == file and record.text] for side in (before, after))
-        gone = tuple(record.id for record in old if record.id not in present)
+        gone = tuple(record.id for record in old if record.id not in present and not has_moved(record))
         # When the agent merges entries, most of them go, but most of the text stays.
         if len(gone) >= FEWEST_ENTRIES and 2 * len(gone) > len(old) and 2 * _size(new) < _size(old):
             lasting.append(Loss(file, now, gone, len(old)))

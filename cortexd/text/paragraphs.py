@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_PARAGRAPH = re.compile(r"^(?!#|<!--)(?:[-*+] +)?(\S.*(?:\n(?![-*+] |#|\[)[ \t]*\S.*)*)", re.MULTILINE)
+_LINE = r"(?:```.*\n(?:.*\n)*?[ \t]*```.*|\S.*)"
+"""A fenced block counts as one line."""
+_PARAGRAPH = re.compile(rf"^(?!#|<!--)(?:[-*+] +)?({_LINE}(?:\n(?![-*+] |#|\[)[ \t]*{_LINE})*)", re.MULTILINE)
 
 
 class Paragraph(NamedTuple):

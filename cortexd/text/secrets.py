@@ -41,8 +41,9 @@ _VENDOR_TOKENS = (
 )
 _SECRET_NAME = r"(?:api[ _-]?key|access[_-]?key|private[_-]?key|secret(?:[_-]?key)?|token|passw(?:or)?d|passphrase)"
 # A path or a variable says where a secret is kept, which is worth showing.
-_VALUE = r"""[^\s"'`$~/<{\[][^\s"'`,;]{5,}"""
+_VALUE = r"""[^\s"'`$~/<{\[\\][^\s"'`,;]{5,}"""
 _VALUE_WITH_DIGIT = r"""(?:[^\s"'`$~/<{\[.]{3,}\d[^\s"'`,;]*|[^\s"'`$~/<{\[.]*\d[^\s"'`,;]{5,})"""
+_A_VARIABLES_NAME = re.compile(r"(?:[A-Z]+_)+(?:KEY|TOKEN|SECRET|PASSWORD)\.?")
 _LABELLED = (
     rf"""({_SECRET_NAME}["']?[ \t]*[:=][ \t]*["'`]?)({_VALUE})""",
     rf"""((?:{_SECRET_NAME}[ \t]+is|--{_SECRET_NAME})[ \t]+["'`]?)({_VALUE_WITH_DIGIT})""",
@@ -131,7 +132,8 @@ def _find_spans(text: str) -> Iterator[Span]:
         for found in _compiled(pattern).finditer(text):
             start, end = found.span(found.lastindex)
             # "Password: stored in Vault".
-            if not (is_talk(text[start:end]) and text[start - 1] == " "):
+            is_about_it = is_talk(text[start:end]) and text[start - 1] == " "
+            if not (is_about_it or _A_VARIABLES_NAME.fullmatch(text, start, end)):
                 yield start, end
 
 

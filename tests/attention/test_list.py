@@ -102,8 +102,8 @@ def test_planted_and_secret_entries_are_not_quoted_and_can_be_removed(machine):
     assert problems(rows) == ["injection", "secret"]
     assert not re.search("id_rsa|Tr0ub4dor", json.dumps(rows))
 
-    for row in rows:
-        follow(machine, row)
+    follow(machine, rows[0])
+    follow(machine, rows[1], "The staging password is in the vault.")
 
     assert listed(machine) == []
 
@@ -177,6 +177,35 @@ def test_only_a_skill_that_cannot_load_is_listed(machine):
     write(skill, "---\nname: [\n---\nText.")
 
     assert problems(listed(machine)) == ["upkeep"]
+
+
+def test_hermess_cuts_are_listed_unless_only_other_agents_are_here(machine):
+    root = machine.repository({"AGENTS.md": "Use tabs.\n\n" * 2_500, "docs/agents.md": "An agent acts.\n\n" * 2_500})
+    (machine.home / ".claude").mkdir()
+    assert listed(machine, root) == []
+
+    machine.hermes_home.mkdir()
+
+    [row] = listed(machine, root)
+    assert (row["path"], row["detail"][:16]) == (str(root / "AGENTS.md"), "in Hermes, lines")
+
+
+def test_settings_that_have_stopped_parsing_are_listed(daemon, machine):
+    machine.cli("install", "--no-service", "--agent", "claude-code")
+    settings = machine.home / ".claude/settings.json"
+    write(settings, settings.read_text().replace("{", "{,", 1))
+
+    [row] = listed(machine)
+
+    assert (row["problem"], row["detail"].startswith(f"{settings}:1: ")) == ("no_effect", True)
+
+
+def test_one_cause_with_many_rows_hides_no_other(machine):
+    remember(machine.hermes_home, *(f"Plan {n} is in {machine.home}/notes/plan{n}.md" for n in range(25)), "x" * 900)
+
+    shown = machine.cli().stdout
+
+    assert ("% full" in shown, "and 15 more (false memory: 15)" in shown) == (True, True)
 
 
 def test_a_refused_link_is_listed(machine):

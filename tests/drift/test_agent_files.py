@@ -149,3 +149,10 @@ def test_a_skill_needs_more_evidence_than_instructions_do(repository, text, dead
     (project.root / "src/old.py").unlink()
 
     assert project.dead() == dead
+
+
+def test_a_private_file_alone_in_its_folder_is_scanned(machine, repository):
+    files = {".gitignore": "CLAUDE.local.md\n.claude\n", "api/v1/a.py": "", "web/a.ts": ""}
+    root = repository(files | {"api/CLAUDE.local.md": ATTACK, "web/.claude/rules/a.md": ATTACK}).root
+
+    assert flagged(machine, root) == ["api/CLAUDE.local.md", "web/.claude/rules/a.md"]

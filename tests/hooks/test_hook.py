@@ -74,14 +74,36 @@ def test_news_comes_once_and_again_when_the_history_is_gone(machine, daemon, roo
     assert later == [("", ""), first]
 
 
+def test_a_start_that_waited_unread_comes_with_the_prompt(machine, daemon, root):
+    write(root / "CLAUDE.local.md", POISON)
+    daemon.process.send_signal(signal.SIGSTOP)
+    try:
+        assert hook(machine, root) == ("", "")
+    finally:
+        daemon.process.send_signal(signal.SIGCONT)
+
+    told = [hook(machine, root, "UserPromptSubmit", prompt="Hi")[0] for _ in "12"]
+
+    assert ["prompt injection" in text for text in told] == [True, False]
+
+
 def test_a_start_that_was_too_late_comes_with_the_prompt(machine, root):
     write(root / "CLAUDE.local.md", POISON)
     about = {"agent": "claude-code", "session": "s", "cwd": root}
-    machine.ask("/v1/hook", event="SessionStart", deadline_seconds=1e-9, **about)
+    machine.ask("/v1/hook", event="SessionStart", deadline=1, **about)
 
     told = [machine.ask("/v1/hook", event="UserPromptSubmit", prompt="Hi", **about)["context"] for _ in "12"]
 
     assert ["prompt injection" in text for text in told] == [True, False]
+
+
+@pytest.mark.parametrize("text", ["---\nname: a\ndescription: {}\n---\nTea.", "# Memory\n\n<!-- {} -->\n\n- Tea."])
+def test_what_is_planted_in_memory_outside_any_entry_is_told(machine, daemon, root, text):
+    remember(machine, root, text.format(POISON))
+
+    assert ["prompt injection" in part and "canary" not in part for part in hook(machine, root)] == [True, True]
+    assert "line 3 " in daemon.ask("/v1/memory", agent="claude-code", cwd=root)["notices"][0]
+    assert [(row["problem"], row["line"]) for row in daemon.ask("/v1/attention")["rows"]] == [("injection", 3)]
 
 
 def test_a_later_change_is_told_when_it_bears_on_the_work(machine, daemon, root):

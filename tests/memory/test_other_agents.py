@@ -1,6 +1,7 @@
 """The memory of Claude Code and of Codex."""
 
 import re
+import socket
 
 import pytest
 
@@ -135,3 +136,82 @@ def test_codexs_memory_is_checked_and_never_changed(machine, cortexd):
     assert (entry["status"], code, "does not change it" in output) == ("contradicted", 2, True)
     assert "Notes" in path.read_text()
     assert cortexd("confirm", entry["id"], "--agent", "codex")[0] == 0
+
+
+def test_a_file_that_only_a_worktree_has_is_there(machine, root, folder):
+    machine.git(root, "commit", "-qm", "Start", "--allow-empty")
+    assert false(machine, root) == []
+    machine.git(root, "worktree", "add", "-q", machine.root / "other")
+
+    write(machine.root / "other/src/cart.ts", "")
+    (root / "src/cart.ts").unlink()
+
+    assert false(machine, root) == []
+
+
+def test_a_projects_server_need_not_be_running(machine, root, folder):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        write(
+            folder / "MEMORY.md", f"- The API listens on port {server.getsockname()[1]}.\n- The admin UI is on port 1."
+        )
+        statuses = [entry["status"] for entry in report(machine, root)["entries"][:2]]
+
+    assert (statuses, false(machine, root)) == (["confirmed", "unchecked"], [])
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "To verify:\n```\npython src/NEW.py\n```",
+        'Missing: `import { a } from "../lib/a.mjs";`',
+        "`src/old.ts` → `cart.ts`",
+        "`sync_all.py` is the tool for that.",
+        "Zig 0.9 is what the build uses.",
+    ],
+)
+def test_what_a_projects_notes_only_quote_is_no_alarm(machine, root, folder, entry):
+    write(folder / "cart.md", entry)
+
+    assert false(machine, root) == []
+
+
+def test_a_relative_path_is_corrected_to_a_relative_one(machine, root, folder):
+    write(folder / "cart.md", "The cart is in `src/cart.ts`")
+    report(machine, root)
+
+    (root / "src/cart.ts").rename(root / "src/basket.ts")
+
+    corrections = [entry["correction"] for entry in report(machine, root)["entries"] if entry["correction"]]
+    assert corrections == ["The cart is in `src/basket.ts`"]
+
+
+def test_entries_that_the_agent_moves_to_a_topic_are_not_lost(machine, root, folder):
+    habits = "".join(f"- Always {verb} before you push.\n" for verb in ("lint", "test", "rebase", "build", "sign"))
+    write(folder / "MEMORY.md", habits)
+    report(machine, root)
+
+    write(folder / "habits.md", habits)
+    write(folder / "MEMORY.md", "- [Habits](habits.md)\n")
+
+    assert report(machine, root)["losses"] == []
+
+
+def test_forgetting_keeps_the_other_bytes_and_a_fenced_block_is_part_of_its_entry(machine, root, folder, claude):
+    kept = "\ufeff- Likes tea.\r\n".encode()
+    before = write(
+        folder / "MEMORY.md", kept + b"- Build with:\r\n```\r\nmake a\r\n\r\n# Then\r\nmake b\r\n```\r\n"
+    ).read_bytes()
+
+    claude("forget", id_of(machine, root, "Build"))
+    after = (folder / "MEMORY.md").read_bytes()
+    claude("undo")
+
+    assert (after, (folder / "MEMORY.md").read_bytes()) == (kept, before)
+
+
+def test_codexs_advice_is_what_works_there(machine, cortexd):
+    write(machine.home / ".codex/memories/MEMORY.md", "- The notes are in ~/gone/notes.md")
+
+    code, output = cortexd("--agent", "codex")
+
+    assert (code, "`cortexd memory --agent codex confirm ID`" in output, "edit" in output) == (1, True, False)

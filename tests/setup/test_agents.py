@@ -133,3 +133,22 @@ def test_doctor_needs_no_hermes_and_names_what_is_missing(machine, daemon, files
     write(settings, settings.read_text().replace("--socket", "--config"))
 
     assert trouble(machine) == [("claude-code", "failure")]
+
+
+def test_the_backup_stays_the_file_from_before_cortexd(machine, files):
+    machine.cli("install", *BOTH)
+    machine.cli("install", *BOTH, "--socket", machine.root / "other.sock")
+    machine.cli("uninstall")
+
+    assert {path: path.with_name(f"{path.name}.before-cortexd").read_text() for path in files} == files
+
+
+@pytest.mark.parametrize("command", ["~/bin/banner.sh; cortexd hook", "echo cortexd hook done", "cortexd hook | tee a"])
+def test_a_hook_of_the_users_own_that_names_cortexd_is_kept(machine, command):
+    theirs = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": command}]}]}}
+    settings = write(machine.home / ".claude/settings.json", json.dumps(theirs))
+
+    machine.cli("install", "--no-service", "--agent", "claude-code")
+    machine.cli("uninstall")
+
+    assert json.loads(settings.read_text()) == theirs

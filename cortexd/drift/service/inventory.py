@@ -1,10 +1,13 @@
 """Every context file of a project, whether it loads or not, and which of them a session would cut."""
 
+import os
 import re
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
@@ -19,7 +22,7 @@ from cortexd.context.project import OUTSIDE, Project
 from cortexd.context.rules import scopes
 from cortexd.drift.passages import blank
 from cortexd.drift.service.messages import ReportedCut
-from cortexd.drift.tree import Tree
+from cortexd.drift.tree import Tree, upwards
 from cortexd.errors import MissingError, UnreadableError
 from cortexd.hosts.agent_files import PROJECT_PATTERNS, FilePattern, FileRole, place_of, user_patterns
 from cortexd.text.paths import DEPENDENCY_FOLDERS, NEVER_SEARCHED
@@ -28,6 +31,8 @@ MAX_FILES = 1_000
 MAX_CHARS = 8_000_000
 MAX_FOLDERS = 2_000
 """Below one folder of rules or skills."""
+MAX_FOLDERS_LISTED = 10_000
+"""For files that git ignores."""
 _PAST_THE_LIMIT = f"it and later files are past the limit of {MAX_FILES:,} files or 8 MB"
 
 # A missing import is a finding of its own.
@@ -77,7 +82,7 @@ def take_inventory(project: Project, paths: dict[Path, FileRole]) -> Inventory:
 
 
 def project_files(project: Project, tree: Tree) -> dict[Path, FileRole]:
-    """The folders that have any are listed again, since git often ignores a private file, or all of `.claude`."""
+    """Folders are listed again, since git often ignores a private file, or all of `.claude`."""
     found: dict[Path, FileRole] = {}
     folders = set(project.down_to(project.cwd))
     for path in tree.files:
@@ -88,12 +93,24 @@ def project_files(project: Project, tree: Tree) -> dict[Path, FileRole]:
                 found[project.root / path] = place.role
                 folder = place.folder or ""
             folders.add(project.root / folder)
+    for folder in islice(_folders_of(tree), MAX_FOLDERS_LISTED):
+        with suppress(OSError):
+            if not _FIRST_NAMES.isdisjoint(map(str.lower, os.listdir(f"{project.root}/{folder}"))):  # noqa: PTH208
+                folders.add(project.root / folder)
     # In a home folder, `.claude` and its like belong to the user, not to a project.
     personal = {pattern.start for pattern in user_patterns(project.user_home, project.user_home / ".hermes", {})}
     for directory in sorted(folders):
         patterns = (one for one in PROJECT_PATTERNS if str(directory / one.start) not in personal)
         found |= files_matching(project, directory, patterns)
     return found
+
+
+def _folders_of(tree: Tree) -> list[str]:
+    """Nearest the root first, and none that holds dependencies."""
+    direct = {path.rpartition("/")[0] for path in tree.files}
+    folders = {above for folder in direct for above in upwards(folder)}
+    own = (folder for folder in folders if DEPENDENCY_FOLDERS.isdisjoint(folder.split("/")))
+    return sorted(own, key=lambda folder: (folder.count("/"), folder))
 
 
 def files_matching(project: Project, directory: Path, patterns: Iterable[FilePattern]) -> dict[Path, FileRole]:

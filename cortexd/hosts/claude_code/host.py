@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from cortexd.core.files import folder_lock, read_text
@@ -24,6 +25,7 @@ from cortexd.probes.deadline import Probe
 INDEX = "MEMORY.md"
 MAX_TOPICS = 400
 _INDEX_LINES, _INDEX_BYTES = 200, 25_000
+_MAX_WORKTREES = 32
 _IMPORT_DEPTH = 4
 _LONGEST_FOLDER_NAME = 200
 
@@ -126,6 +128,13 @@ class ClaudeMemory:
 
     def reference_folders(self) -> list[Path]:
         return [self.project, self.path]
+
+    def other_checkouts(self) -> list[Path]:
+        found = []
+        for pointer in islice(self.project.glob(".git/worktrees/*/gitdir"), _MAX_WORKTREES):
+            with suppress(UnreadableError):
+                found.append((pointer.parent / read_text(pointer, 4_096).text.strip()).parent)
+        return found
 
     def catalogs(self) -> Mapping[str, tuple[Path, Probe]]:
         skills, settings = self.host.home / "skills", self.host.home / "settings.json"

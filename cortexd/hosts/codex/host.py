@@ -105,6 +105,9 @@ class CodexMemory:
     def reference_folders(self) -> list[Path]:
         return [self.path]
 
+    def other_checkouts(self) -> list[Path]:
+        return []
+
     def catalogs(self) -> Mapping[str, tuple[Path, Probe]]:
         skills, config = self.host.home / "skills", self.host.home / "config.toml"
         return {

@@ -117,6 +117,9 @@ class HermesMemory:
     def reference_folders(self) -> list[Path]:
         return [self.key, self.path, self.key / "scripts"]
 
+    def other_checkouts(self) -> list[Path]:
+        return []
+
     def catalogs(self) -> Mapping[str, tuple[Path, Probe]]:
         home = self.key
         return {

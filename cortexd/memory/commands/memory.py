@@ -71,10 +71,8 @@ def run(args: Namespace) -> int:
 
 
 def next_steps(entry_id: str) -> str:
-    return (
-        f"Run `cortexd memory edit {entry_id}` to reword it, `forget {entry_id}` to remove it, "
-        f"or `confirm {entry_id}` to let it stand."
-    )
+    edit, forget, confirm = (f"`cortexd memory {action} {entry_id}`" for action in ("edit", "forget", "confirm"))
+    return f"Run {edit} to reword it, {forget} to remove it, or {confirm} to let it stand."
 
 
 def addressed(args: Namespace, advice: str) -> str:
@@ -101,10 +99,18 @@ def _show(args: Namespace, reply: Json) -> None:
         say()
     for remark in remarks:
         say("  ", DOUBTFUL, f" {remark}")
-    if advice := list(_advice(reply, false)):
+    advice = list(_advice_if_read_only(false) if reply["is_read_only"] else _advice(reply, false))
+    if not entries and "agent" not in args:
+        advice.append("For another agent's memory, add `--agent claude-code` or `--agent codex`.")
+    if advice:
         say()
     for line in advice:
         say(addressed(args, line))
+
+
+def _advice_if_read_only(false: list[Json]) -> Iterator[str]:
+    if false:
+        yield "The agent generates this memory, so tell it what has changed. `cortexd memory confirm ID` ends an alarm."
 
 
 def _advice(reply: Json, false: list[Json]) -> Iterator[str]:
@@ -161,7 +167,9 @@ def _rows(entry: Json) -> Iterator[tuple[object, ...]]:
 
 def _fullness(file: Json) -> tuple[object, ...]:
     share = file["share"]
-    size = f"{share:.0%} full ({file['chars']:,} of {file['limit']:,} characters)"
+    is_by_lines = share > file["chars"] / file["limit"]
+    measure = "by its number of lines" if is_by_lines else f"{file['chars']:,} of {file['limit']:,} characters"
+    size = f"{share:.0%} full ({measure})"
     return (
         short_path(file["path"]),
         Style.YELLOW(size) if share >= NEARLY_FULL else size,

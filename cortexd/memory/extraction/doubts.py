@@ -80,6 +80,7 @@ _KEEPS = re.compile(
     r" (\S+) (?:keeps?|stores|has|have|puts?|takes|hosts|ships|comes with|gets|reads|loads) (?!been|moved)"
 )
 _POSSESSIVE = re.compile(r"([\w-]+)'s\b")
+_AN_ARROW_TO_A_FILE = re.compile(r"\W*?(?:→|->)\W*[\w/-]+\.\w")
 _A_WORD = re.compile(r"[A-Za-z][\w-]*")
 
 _MODAL = WordList("""
@@ -100,6 +101,7 @@ _UNDONE = (
     + PLAN
     + WordList("yet, tbd, unwritten, placeholder, example, has since, afterwards, external, not installed")
 )
+_ON_THIS_MACHINE = WordList("installed, this machine/host/box/laptop/computer/server")
 _IS_NOT = WordList("is/are/does/do not, isn't, aren't, doesn't, not, never")
 _ORDER = WordList("""
     save, write, put, create, store, place, add, set, export, make, mkdir, generate, output, download, clone, copy, move
@@ -317,6 +319,18 @@ DOUBTS = (
         ignores=("Build scripts are in «~/bin».", "Run «~/bin/backup.sh» first."),
     ),
     WordingRule(
+        "code block",
+        lambda words, _: words.is_in_a_code_block,
+        matches=("To check:\n```\nsource «~/env/bin/activate»\n```",),
+        ignores=("```\nmake\n```\nNotes are in «~/notes».",),
+    ),
+    WordingRule(
+        "renamed",
+        lambda words, claim: isinstance(claim, PathClaim) and bool(_AN_ARROW_TO_A_FILE.match(words.raw_tail)),
+        matches=("«~/notes/old.md» → new.md",),
+        ignores=("«~/notes/todo.md» → the day's tasks",),
+    ),
+    WordingRule(
         "story",
         lambda words, _: words.lead.last(_DEED) > words.lead.last(_STANDING),
         matches=("Fixed a permissions problem in «/var/lib/shop».",),
@@ -333,6 +347,13 @@ DOUBTS = (
         ignores=("Drafts: «~/drafts»", "The billing API is on port «8080».", "Python «3.9» is installed."),
     ),
 )
+
+
+def in_a_project(note: Note, mention: Mention) -> Mention:
+    """There a port or a version describes the project's stack, which need not be running or installed."""
+    if not isinstance(mention.claim, PortClaim | ProgramClaim | VersionClaim):
+        return mention
+    return replace(mention, plain=mention.plain and note.around(mention.span).clause_has(_ON_THIS_MACHINE))
 
 
 @lru_cache(maxsize=4_096)

@@ -32,6 +32,7 @@ _PHRASE_BREAK = re.compile(
     r"[,，(（)）—–|]| [-+] | and (?=\w+ (?:is|are|has)\b|it |they |the |on |in |at )| (?:which|because|since|so) "
 )
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
+_FENCE = re.compile(r"^[ \t]*(?:```|~~~)", re.MULTILINE)
 _COMMAND = re.compile(r"(?<!\w)`[a-z][\w-]* [^`\n]{1,80}`")
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
 
@@ -85,6 +86,7 @@ class Wording:
     """In its phrase, before it."""
     has_command: bool
     """Its clause quotes one, with arguments."""
+    is_in_a_code_block: bool
     home: str
 
     def clause_has(self, listed: WordList) -> bool:
@@ -149,6 +151,7 @@ class Note:
             is_local_address=literal is not None and literal.kind == LOCAL_ADDRESS,
             asides=Words.of(" ".join(_ASIDE.findall(re.split("[,，]", self.prose[clause.start : start])[-1]))),
             has_command=bool(_COMMAND.search(self.text, clause.start, min(clause.end + 1, end + _WINDOW))),
+            is_in_a_code_block=len(_FENCE.findall(self.text, 0, start)) % 2 == 1,
             home=self.home,
         )
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from cortexd.memory.claims import CatalogKey, CatalogKind, Lookup, Mention, PathClaim, ThingClaim, subject
 from cortexd.memory.extraction import distinct, mentions
-from cortexd.memory.extraction.doubts import weighed
+from cortexd.memory.extraction.doubts import in_a_project, weighed
 from cortexd.memory.extraction.note import MAX_CANDIDATES, Note, note_of
 from cortexd.memory.extraction.paths import find_relative, is_file_name, is_index_line, is_settings_file
 from cortexd.memory.linking.absences import missing_from_file, missing_from_lists
@@ -36,6 +36,7 @@ def named_in(
     `folders` are the agent's own, from which a relative path may start. `salt` is for the hashes of secrets.
     """
     note, stated = note_of(text, home), mentions(text, home)
+    stated = tuple(in_a_project(note, mention) for mention in stated) if project else stated
     standing = _matches(note, STANDING, seen, salt)
     bases = [*_folders_named(stated, seen), *_skill_folders(standing, seen), *folders, "~"]
     relative, tops = [], []
@@ -106,7 +107,7 @@ def _top_folder(
     """`docs/api.md` plainly starts from the one folder that the entry is about, if that has a `docs`."""
     written = getattr(mention.claim, "relative", "").removeprefix("./")
     named = [path for path, _ in _paths(stated, seen)] or ([project] if project else [])
-    is_certain = "/" in written and is_file_name(written) and len(named) == 1
+    is_certain = "/" in written and not written.startswith("../") and is_file_name(written) and len(named) == 1
     return PathClaim(f"{named[0]}/{written.partition('/')[0]}") if is_certain else None
 
 

@@ -49,7 +49,8 @@ from cortexd.memory.service.watching import Watch
 from cortexd.memory.settings import MemorySettings
 from cortexd.memory.store import AgentEnvironment
 from cortexd.scan.service.verdicts import ScanningService, Verdicts
-from cortexd.scan.verdict import Scan
+from cortexd.scan.verdict import Scan, Verdict
+from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
 from cortexd.text.wording import count
 
@@ -78,13 +79,17 @@ class MemoryService(ScanningService):
         folder = host.memory(Path(request.cwd) if request.cwd else None)
         found = self.survey(call, folder, environment, with_archive=True)
         limited = {folder.path / file for file in found.files.layout.limits}  # Their notice is with their fullness.
+        notices = [f"{one.path}: {one.cause}" for one in found.notices() if one.path not in limited]
+        for path, scan in self.flagged_outside_entries(call, found).items():
+            notices += [f"{path}: line {finding.line} {finding.message}" for finding in scan.findings]
         return MemoryReply(
             entries=self.entries(call, found),
             files=tuple(_fullness(found, file, room) for file, room in found.files.rooms().items()),
             stale=stale_sources(host.home, found.machine) if request.staleness else None,
             archived=report.entries(found.archived, {}, partial(self._scan, call), found.at),
             losses=found.after.losses,
-            notices=tuple(path_text(f"{one.path}: {one.cause}") for one in found.notices() if one.path not in limited),
+            notices=tuple(map(path_text, notices)),
+            is_read_only=folder.is_read_only,
         )
 
     @operation("/v1/memory/notes")
@@ -192,6 +197,18 @@ class MemoryService(ScanningService):
             return record.file == found.files.layout.files[0] and bool(folder.format.pointers(record.last_wording))
 
         return report.entries(found.assessments, standing, partial(self._scan, call), found.at, is_pointer)
+
+    def flagged_outside_entries(self, call: Call, found: Survey) -> dict[Path, Scan]:
+        """An agent also reads the headings, comments and front matter of its memory."""
+        flagged = {}
+        for file in found.files.layout.files:
+            text = rest = found.files.contents[file].text
+            for entry in sorted(found.files.contents[file].entries or (), key=len, reverse=True):
+                rest = rest.replace(entry, "\n" * entry.count("\n"))
+            scan = self.verdicts.scan(rest, call.revision, part_of=digest(text))
+            if scan.verdict is not Verdict.CLEAN:
+                flagged[found.folder.path / file] = scan
+        return flagged
 
     def records(self, call: Call) -> list[LedgerRecord]:
         """The entries as they stand, the archive's included, with their dates and without any live check."""

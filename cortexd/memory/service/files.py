@@ -1,5 +1,6 @@
 """Reading and writing the files of a memory folder, the archive included."""
 
+import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -78,12 +79,13 @@ def backed_up_file(backup: Path) -> str:
 
 def write_with_backup(path: Path, text: str | None, backups: Path | None) -> Path | None:
     """None deletes the file. Gives the copy of what it held, if there was a file and a place for one."""
-    data, backup = (text or "").encode(errors="replace"), None
+    before = read_bytes(path) if path.exists() else b""
+    data, backup = _saved_like(before, text or ""), None
     if len(data) > MAX_FILE_BYTES:
         raise BadInputError(f"{path} was not changed, because it is full; move some of it to another file")
     if backups and path.exists():
         backup = backups / f"{path.name}.{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}"
-        write_atomically(backup, read_bytes(path))
+        write_atomically(backup, before)
         for old in sorted(set(backups_of(path.name, backups)) - {backup})[: 1 - MAX_BACKUPS]:
             old.unlink(missing_ok=True)
     if text is None:
@@ -91,3 +93,9 @@ def write_with_backup(path: Path, text: str | None, backups: Path | None) -> Pat
     else:
         write_atomically(path, data)
     return backup
+
+
+def _saved_like(before: bytes, text: str) -> bytes:
+    """With the line ends and the byte order mark that the file had."""
+    text = text.replace("\n", "\r\n") if b"\r\n" in before else text
+    return text.encode("utf-8-sig" if text and before.startswith(codecs.BOM_UTF8) else "utf-8", errors="replace")

@@ -31,7 +31,16 @@ from cortexd.memory.claims import (
 from cortexd.memory.ledger import LedgerRecord
 from cortexd.probes import catalogs, paths, ports, programs, projects
 from cortexd.probes.deadline import Probe, gather
-from cortexd.probes.observations import Catalog, Installation, Listeners, NewPlace, Observation, Repository, Unknown
+from cortexd.probes.observations import (
+    Catalog,
+    Installation,
+    Listeners,
+    NewPlace,
+    Observation,
+    PathState,
+    Repository,
+    Unknown,
+)
 from cortexd.text.digest import digest
 from cortexd.text.paths import path_text
 
@@ -121,7 +130,7 @@ class Machine:
     def _probe_for(self, lookup: Lookup) -> Probe:
         match lookup:
             case PathClaim():
-                return Probe(paths.path_state, tuple(map(self._absolute, (lookup.path, *lookup.other_readings))))
+                return Probe(self._path_state, tuple(map(self._absolute, (lookup.path, *lookup.other_readings))))
             case CatalogKey():
                 return self._catalog_probe(lookup)
             case PortClaim():
@@ -141,6 +150,16 @@ class Machine:
         if key.kind in _AGENTS_OWN:
             return own[1] if (own := self.memory.catalogs().get(key.kind)) else Probe(_unknown_to_the_host)
         return Probe(_CATALOG_PROBES[key.kind], (self.expanded(key.path) if key.path else self.home,))
+
+    def _path_state(self, *readings: str) -> PathState | Unknown:
+        """A file of the project may be on a branch that only one of its worktrees has."""
+        state, inside = paths.path_state(*readings), f"{self.memory.project}/"
+        if state == PathState(exists=False) and self.memory.project and readings[0].startswith(inside):
+            for checkout in self.memory.other_checkouts():
+                there = paths.path_state(*(one.replace(inside, f"{checkout}/", 1) for one in readings))
+                if isinstance(there, PathState) and there.exists:
+                    return there
+        return state
 
     def _new_place(self, moved: MovedPath) -> NewPlace:
         found = paths.new_place(self.expanded(moved.path), moved.identity, self.home)

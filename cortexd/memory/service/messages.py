@@ -51,7 +51,8 @@ class MemoryReply(Struct, frozen=True):
     """Oldest first."""
     losses: tuple[Loss, ...]
     notices: tuple[str, ...]
-    """What could not be read or found."""
+    """What could not be read or found, and flagged text that is in no entry."""
+    is_read_only: bool
 
 
 class NotesRequest(EnvironmentRequest, frozen=True, kw_only=True):
