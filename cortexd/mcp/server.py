@@ -52,6 +52,6 @@ def _call(ask: Callable[..., Json], fixed: Json, name: str, arguments: Json) -> 
     if not arguments.keys() <= {*tool.fields, "cwd"}:
         raise BadInputError(f"{name} takes only {' and '.join((*tool.fields, 'cwd'))}")
     fields = arguments | fixed | {"cwd": arguments.get("cwd") or Path.cwd()}
-    if tool.takes("agent") and fixed["agent"] is Agent.HERMES:  # Its memory is judged where its plugin last was.
+    if tool.route == "/v1/memory" and fixed["agent"] is Agent.HERMES:  # Its memory is judged where its plugin last was.
         fields = {}
     return tool.shown(ask(tool.route, **{field: value for field, value in fields.items() if tool.takes(field)}))

@@ -33,6 +33,7 @@ async def test_each_tool_answers(machine, unstarted, with_daemon):
     }
     root = machine.repository(files | {"docs/b.md": ""})
     write(machine.home / ".codex/memories/MEMORY.md", f"- Notes are in ~/notes.\n- Plans are in ~/plans. {POISON}\n")
+    write(machine.hermes_home / "config.yaml", "terminal: {backend: docker}")  # It says nothing of Codex.
     if with_daemon:
         unstarted.start()
 

@@ -288,6 +288,7 @@ def test_a_costly_timer_look_is_made_less_often_and_a_request_is_never_skipped(m
     monkeypatch.setattr("cortexd.probes.programs._QUICK", 60)
     monkeypatch.setattr("cortexd.memory.service._TIMER_BUDGET", 1e-9)
     engine = memory.machine.engine
+    eventually(lambda: not stamp(memory.path()).is_too_young())
     memory.report()
 
     for _ in range(6):

@@ -19,6 +19,7 @@ from cortexd.core.freshness import Disk
 from cortexd.core.settings import Level
 from cortexd.errors import BadInputError, CortexdError
 from cortexd.hosts.file_access import FileAccess
+from cortexd.hosts.agents import Agent
 from cortexd.hosts.hermes.config import read_hermes_config
 from cortexd.hosts.hermes.history import History
 from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile
@@ -55,6 +56,8 @@ class ResolveRequest(AgentRequest, frozen=True, kw_only=True):
     """Add the chain to `chains.md`, and any conflict to `conflicts.md`."""
     memories: tuple[MemoryFile, ...] = LOADED_FILES
     """The memory files that the caller may see, with what was archived from them."""
+    agent: Agent = Agent.HERMES
+    """Who asks. Hermes's config says whether its own terminal is sandboxed, and nothing of another agent's."""
 
 
 class ResolveService(ScanningService):
@@ -114,7 +117,7 @@ class ResolveService(ScanningService):
     def _caller(self, request: ResolveRequest, call: Call) -> tuple[Caller, str]:
         """Also the question, masked, and without the name of the project that it is about."""
         chat = History(call.home).chat_of(request.session_id) if request.session_id else None
-        is_sandboxed = request.sandboxed or read_hermes_config(call.home).sandboxed
+        is_sandboxed = request.sandboxed or (request.agent is Agent.HERMES and read_hermes_config(call.home).sandboxed)
         # A sandboxed agent's directory need not exist here, and means nothing if it does.
         in_hand = context_store.directory_in_hand(self.shared.store, call.home, request.session_id, request.cwd)
         cwd = existing_directory(in_hand, "cwd") if in_hand and not (chat and is_sandboxed) else None

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .client import Json
+from .client import Json, RefusedError
 from .link import DaemonLink, field
 from .sessions import FOLDER, fingerprint, write_json
 
@@ -60,12 +60,19 @@ def end_turn(home: Path, turn_id: str) -> bool:
 
 def archive(link: DaemonLink, home: Path) -> None:
     """Hand over those of every turn that has ended. The record stays, without its text, until a chat is told."""
+    refusal = None
     with _lock:
         for path in sorted(_folder(home).glob("*.json")):
             record = _read(path)
             if record.get("writes") and (record.get("has_ended") or _is_abandoned(path)):
-                reply = link.ask("/v1/memory/archive", home=home, writes=record["writes"])
-                write_json(path, {"archived": field(reply, "archived", list)})
+                try:
+                    reply = link.ask("/v1/memory/archive", home=home, writes=record["writes"])
+                except RefusedError as error:  # It waits, and must not hold up the others.
+                    refusal = error
+                else:
+                    write_json(path, {"archived": field(reply, "archived", list)})
+    if refusal:
+        raise refusal
 
 
 def take_untold(home: Path) -> list[str]:

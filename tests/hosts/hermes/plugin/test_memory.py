@@ -161,6 +161,16 @@ def test_a_write_that_is_refused_while_the_daemon_is_away_is_archived_later(mach
     assert ALLERGY in (hermes.home / "memories/archive.md").read_text()
 
 
+def test_a_waiting_write_that_the_daemon_refuses_holds_up_no_other(machine, daemon, hermes):
+    write(hermes.home / "memories/MEMORY.md", FULL)
+    odd = write(hermes.home / "cortexd/refused/0.json", '{"has_ended": true, "writes": [{"file": "?", "text": "a"}]}')
+    hermes.configure(machine.repository()).install_plugin().start()
+
+    hermes.say("Remember her allergies.", remember(ALLERGY))
+
+    assert (ALLERGY in (hermes.home / "memories/archive.md").read_text(), odd.exists()) == (True, True)
+
+
 def test_a_write_of_the_background_review_is_kept_too(machine, daemon, hermes):
     write(hermes.home / "memories/MEMORY.md", FULL)
     memory = {"memory_enabled": True, "nudge_interval": 1}
