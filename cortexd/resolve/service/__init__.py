@@ -18,8 +18,8 @@ from cortexd.core.dispatch import AgentRequest, Call, PathText, SearchPath, Shar
 from cortexd.core.freshness import Disk
 from cortexd.core.settings import Level
 from cortexd.errors import BadInputError, CortexdError
-from cortexd.hosts.file_access import FileAccess
 from cortexd.hosts.agents import Agent
+from cortexd.hosts.file_access import FileAccess
 from cortexd.hosts.hermes.config import read_hermes_config
 from cortexd.hosts.hermes.history import History
 from cortexd.hosts.hermes.memory_format import LOADED_FILES, MemoryFile
