@@ -69,6 +69,7 @@ class Claim(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     source: Source
     value: Annotated[str, msgspec.Meta(max_length=4000)]
     kind: SourceKind | None = None
+    """The default is `memory` for memory, and `skill` for docs."""
     at: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
     exchanges_ago: Annotated[int, msgspec.Meta(ge=0)] | None = None
     origin: Annotated[str, msgspec.Meta(max_length=1000)] | None = None

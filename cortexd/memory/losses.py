@@ -18,6 +18,7 @@ class Loss(Struct, frozen=True):
     file: str
     at: datetime
     ids: tuple[str, ...]
+    """Of the entries that vanished at once."""
     had: int
     """How many entries the file had."""
 

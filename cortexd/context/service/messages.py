@@ -27,6 +27,7 @@ class ContextRequest(Request, frozen=True):
     agent: Agent = Agent.HERMES
     """Another agent loads its files by itself, so the reply only describes them, and has no `prompt`."""
     agent_home: PathText | None = None
+    """For an agent other than Hermes, if its folder is not where the daemon's environment has it."""
 
 
 class HintsRequest(Request, frozen=True):
@@ -35,6 +36,7 @@ class HintsRequest(Request, frozen=True):
     """Where the session started."""
     tool: str
     args: dict[str, Any] = field(default_factory=dict)
+    """Paths are read from its `path`, `file_path`, `workdir`, `patch` and `command`."""
     forget: tuple[PathText, ...] = ()
     """Earlier hints that the session no longer has."""
     have: tuple[PathText, ...] | None = None
@@ -111,6 +113,7 @@ class HintsReply(AdditionReply, frozen=True):
 
 class ChangesReply(AdditionReply, frozen=True):
     notes: int
+    """Send it as `received` in the next request."""
 
 
 def loaded_files(files: Iterable[ServedFile]) -> tuple[LoadedFile, ...]:

@@ -39,6 +39,7 @@ class Fullness(Struct, frozen=True):
     share: float
     """Of its limit, or of its limit on lines if that is nearer."""
     notice: str | None
+    """Why the file could not be read as it is, or was not checked in full."""
 
 
 class MemoryReply(Struct, frozen=True):

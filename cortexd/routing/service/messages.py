@@ -65,12 +65,17 @@ class RouteReply(Struct, frozen=True, kw_only=True):
     wanted: Effort | None
     """The effort before the prompt cache was weighed."""
     apply: bool
+    """False in shadow mode, for an effort set by hand, and for a message that is not routed."""
     reason: str
     route_source: RouteSource
     route_detail: str
+    """The rule or the kind of message that decided."""
     matched_groups: tuple[str, ...]
+    """The kinds of demanding work that it names, which `xhigh_high_match_threshold` counts."""
     clamped_from: Effort | None
+    """The effort before `min` or `max` changed it."""
     features: tuple[str, ...]
+    """The words behind the decision."""
     classifier_note: str | None
     """Why the classifier's answer did not count, when it was wanted."""
 

@@ -28,6 +28,7 @@ _Flagged = dict[Path, tuple[Verdict, tuple[Finding, ...]]]
 
 class ScanRequest(Request, frozen=True):
     text: str | None = None
+    """Give this or `path`."""
     path: PathText | None = None
 
 
