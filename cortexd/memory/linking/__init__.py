@@ -142,7 +142,8 @@ def _without_namesakes(note: Note, found: Sequence[Mention]) -> list[Mention]:
         by_span[mention.span].append(mention)
     kept = []
     for rivals in by_span.values():
-        rivals = [one for one in rivals if is_called_by_kind(note, one)] or rivals
+        if len(rivals) > 1:
+            rivals = [one for one in rivals if is_called_by_kind(note, one)] or rivals
         first = {one.claim.kind: _source(one) for one in reversed(rivals)}
         kept += [one for one in rivals if _source(one) == first[one.claim.kind]]
     return kept

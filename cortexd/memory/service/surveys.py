@@ -89,6 +89,8 @@ class Survey:
     """All of the archive if that was asked for, and else only what is new in it."""
     sources: Dependencies
     """The memory files, and the agent's settings."""
+    assessed_at: datetime
+    """Earlier than `at` if the assessments are an earlier survey's."""
 
     @property
     def folder(self) -> MemoryFolder:
@@ -108,10 +110,18 @@ class Survey:
 
     def still_holds(self, *, files_only: bool = False) -> bool:
         """Whether another survey would find the same. The probes run, but neither the ledger nor an entry is read."""
-        is_recent = timedelta() <= datetime.now(UTC) - self.at < _GOOD_FOR
         costly = (PortClaim, VersionClaim) if files_only else ()
         seen = {lookup: found for lookup, found in self.seen.items() if not isinstance(lookup, costly)}
-        return is_recent and self.sources.are_unchanged() and self.machine.observe(seen) == seen
+        return self._is_recent() and self.sources.are_unchanged() and self.machine.observe(seen) == seen
+
+    def would_repeat(self, records: list[LedgerRecord], machine: Machine) -> bool:
+        """Whether assessing them would give its own assessments again. The probes run."""
+        is_settled = self.before.records == self.after.records
+        is_same = machine == self.machine and records == [one.record for one in self.assessments]
+        return is_settled and is_same and self._is_recent() and machine.observe(self.seen) == self.seen
+
+    def _is_recent(self) -> bool:
+        return timedelta() <= datetime.now(UTC) - self.assessed_at < _GOOD_FOR
 
 
 def survey(
@@ -122,7 +132,7 @@ def survey(
     *,
     with_archive: bool = False,
 ) -> Survey:
-    """Every file is read and every probe runs; `last` only says which probes will be wanted.
+    """Every file is read and every probe runs. `last` says which will be wanted, and spares judging the same again.
 
     The ledger is loaded before the files are read, so a survey that an edit overtakes is noticed and made again.
     """
@@ -154,7 +164,12 @@ def _survey_once(
     now, disk, environment = datetime.now(UTC), Disk(), environment or ledger.environment
     files = _read(ledger, folder, disk, now)
     machine = _machine(environment, files)
-    assessments, seen = machine.assess(files.present(*files.layout.files), now, last.seen if last else ())
+    present = files.present(*files.layout.files)
+    if last and last.would_repeat(present, machine):
+        assessments, seen, assessed_at = last.assessments, last.seen, last.assessed_at
+    else:
+        assessments, seen = machine.assess(present, now, last.seen if last else ())
+        assessed_at = now
     known = {(record.id, record.text) for record in ledger.records}
     due = [one for one in files.present(ARCHIVE) if with_archive or (one.id, one.text) not in known]
     archived, _ = machine.assess(due, now)
@@ -163,7 +178,7 @@ def _survey_once(
     losses = current_losses(ledger.losses, ledger.records, records, files.layout.limits, now)
     # A project that has no memory yet takes no row, which would push out one that has.
     after = Ledger(records, environment, losses) if records or ledger.records or not folder.project else ledger
-    return Survey(now, ledger, after, files, machine, seen, assessments, archived, disk.dependencies)
+    return Survey(now, ledger, after, files, machine, seen, assessments, archived, disk.dependencies, assessed_at)
 
 
 def _read(ledger: Ledger, folder: MemoryFolder, disk: Disk, now: datetime) -> MemoryFiles:
