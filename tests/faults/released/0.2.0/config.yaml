@@ -92,5 +92,5 @@ watch:
   # Beyond the listed projects. The one used longest ago goes first.
   max_projects: 64
 
-# info logs every decision; warning and error log less. `cortexd log` always has everything.
+# info logs every decision; warning and error log less. `cortexd log` has them all the same.
 log_level: info
