@@ -8,6 +8,8 @@ from typing import Literal
 HAN_AND_KANA = "\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
 UNSPACED = f"\u0e00-\u0eff\u3005\u3040{HAN_AND_KANA}\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
 """For a character class: the scripts in which no space marks the end of a word. Korean joins particles to its words."""
+WORD_START = rf"(?<![^\W{UNSPACED}])"
+"""For a pattern: where a Latin word can start. To `\\b`, the Han character before it would be a part of it."""
 EMOJI = "\u2600-\u27bf\U0001f197\U0001f300-\U0001f3fa\U0001f400-\U0001faff"
 
 # `\w` leaves out the vowel signs of the Indic scripts.

@@ -96,6 +96,8 @@ CHANGES = [
     ("~/shop: make restock", {"shop/Makefile": "all:\n"}, "`make restock` in ~/shop was there THEN and is gone"),
     ("~/shop (pnpm)", {"shop/pnpm-lock.yaml": None, "shop/yarn.lock": ""}, "was `pnpm` THEN and is `yarn`"),
     ("~/shop: React 18", {"shop/package.json": package(react="19.0.1")}, "was `18.2.0` THEN and is `19.0.1`"),
+    ("仓库~/shop,开发分支叫feat/cart", {"shop/.git/refs/heads/feat": None}, "has no branch feat/cart"),
+    ("仓库~/shop对应acme/shop项目", {"shop/.git/config": '[remote "origin"]\nurl = git@example.com:a/b.git\n'}, "a/b"),
 ]
 
 
@@ -131,6 +133,7 @@ def test_a_change_while_the_daemon_is_down_is_noticed_and_undoing_it_clears_the_
         ("TIDES_API_KEY已用不上", {ENV: ""}),
         ("On the VPS the logs are in ~/shop.", {"shop": None}),
         ("VPS（a.example.net）上 buoy-poll.service 负责轮询", {UNITS: None}),
+        ("buoy-poll.service在a.example.net上跑", {UNITS: None}),
         ("The Pi has its own tide-digest job.", {JOBS: "[]"}),
         ("Name jobs plainly, e.g. tide-digest.", {JOBS: "[]"}),
         ("Pages pile up in ~/shop/docs as scratch.", {"shop/docs": None}),
@@ -167,6 +170,8 @@ def test_a_change_that_leaves_the_entry_true_raises_no_alarm(memory, text, chang
         ("~/shop is on React 17.", "contradicted"),
         ("~/shop: upgrade to React 19.", "unchecked"),
         ("~/shop/.npmrc 里 mode=test，别改", "confirmed"),
+        ("~/shop/.npmrc，里面mode=live，别改", "contradicted"),
+        ("仓库~/shop，origin是git@example.com:acme/till.git", "contradicted"),
         ("To send a letter, always call the wrapper `~/bin/post.sh <file>`.", "contradicted"),
         ("- [Sails](sails.md)", "contradicted"),
         ("Builds are cut off by terminal.timeout: 30.", "contradicted"),

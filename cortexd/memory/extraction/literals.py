@@ -27,13 +27,13 @@ _BARE_PATH = rf"(?!{_OR_SLASH}){_ROOT}(?:\\ |{_UNBROKEN})*"
 
 _SCHEME = r"[a-z+]{2,20}://"
 _LOOPBACK = r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])"
-_LOCAL = rf"(?:{_SCHEME})?(?:[^\s/@]{{1,80}}@)?{_LOOPBACK}(?::\d+|(?![\w.]))(?:/{_UNBROKEN}*)?"
+_LOCAL = rf"(?:{_SCHEME})?(?:[^\s/@]{{1,80}}@)?{_LOOPBACK}(?::\d+|(?!(?a:[\w.])))(?:/{_UNBROKEN}*)?"
 _URL = rf"{_SCHEME}{_UNBROKEN}+"
-_LOGIN = rf"[\w.-]{{1,64}}@(?:[a-z]|\d+\.\d+\.\d+\.){_UNBROKEN}*"
+_LOGIN = rf"(?a:[\w.-]){{1,64}}@(?:[a-z]|\d+\.\d+\.\d+\.){_UNBROKEN}*"
 _PATH_ON_A_HOST = rf"[a-z][a-z\d.-]{{0,64}}:[~/]{_UNBROKEN}*"
 _IP = r"\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?"
 _TOP_LEVEL = "(?:com|org|net|io|dev|local|lan|internal|home|cloud|de|co|ai)"
-_DOMAIN = rf"(?:[a-z\d-]{{1,63}}\.){{1,6}}{_TOP_LEVEL}(?![\w.-]\w)\b(?:[:/]{_UNBROKEN}+)?"
+_DOMAIN = rf"(?:[a-z\d-]{{1,63}}\.){{1,6}}{_TOP_LEVEL}(?a:(?![\w.-]\w)\b)(?:[:/]{_UNBROKEN}+)?"
 _REMOTE = "|".join((_URL, _LOGIN, _PATH_ON_A_HOST, _IP, _DOMAIN))
 
 _ANY = re.compile(

@@ -8,6 +8,7 @@ from cortexd.memory.claims import BranchClaim, Mention, RemoteClaim, SkipReason
 from cortexd.memory.extraction.literals import ADDRESS
 from cortexd.memory.extraction.note import A_COLON, A_PATH, MAX_CANDIDATES, Note
 from cortexd.memory.extraction.paths import absolute, is_placeholder
+from cortexd.text.folding import WORD_START
 from cortexd.text.word_lists import WordList
 
 _BRANCH = "branch/rama/branche/ветк*/分支/ブランチ"
@@ -17,7 +18,7 @@ _BRANCH_AFTER = WordList(f"{_BRANCH}, checked out, is checked out")
 _CHECKED_OUT = WordList(f"on, checked out, current*, active, switched, head, auf, en, sur, на, 在, branch {A_COLON}")
 _HAS_ONE = WordList("default/primary/base branch, has a/an")
 _HABIT = WordList("always, deploy*, releases, merge*, pr, prs, push*, commit*, happens, done, runs, work on, based")
-BRANCH_NAME = re.compile(r"(?<![\w/.-])[A-Za-z0-9](?:[A-Za-z0-9_/<>*-]|\.(?=\w)){0,100}")
+BRANCH_NAME = re.compile(rf"{WORD_START}(?<![/.-])[A-Za-z0-9](?:[A-Za-z0-9_/<>*-]|\.(?=\w)){{0,100}}")
 _PLAINLY_A_BRANCH = re.compile(
     r"(?<!checked)[/-]|^(?:main|master|develop|dev|trunk|staging|production|release|hotfix|next)$"
 )

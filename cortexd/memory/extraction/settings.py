@@ -8,10 +8,11 @@ from cortexd.memory.claims import Mention, SettingClaim, SkipReason, Span
 from cortexd.memory.extraction.literals import LITERAL, PATH
 from cortexd.memory.extraction.note import MAX_CANDIDATES, Note
 from cortexd.memory.extraction.paths import absolute, is_placeholder, is_settings_file
+from cortexd.text.folding import WORD_START
 from cortexd.text.secrets import mask
 from cortexd.text.word_lists import WordList
 
-_KEY = r"(?<![\w./-])[\"']?(?P<key>[A-Za-z_][\w.-]{0,60})[\"']?"
+_KEY = rf"{WORD_START}(?<![./-])[\"']?(?P<key>[A-Za-z_][\w.-]{{0,60}})[\"']?"
 _VALUE = rf"(?P<value>\"[^\"\n]{{1,200}}\"|'[^'\n]{{1,200}}'|{LITERAL}+|[^\s,;()\"'，。；、（）{PATH}]{{1,200}})"
 _PLACE = rf"(?: +(?:setting|option|key|value))?(?: +in +[\"']?{PATH}+[\"']?)?"
 _ASSIGNED = re.compile(rf"{_KEY} *= *{_VALUE}")

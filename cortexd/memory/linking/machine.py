@@ -46,7 +46,7 @@ def programs_in(note: Note, commands: PathCommands) -> Iterator[Mention]:
 def repository_parts_in(note: Note, path: str, repository: Repository) -> Iterator[Mention]:
     for _, url in repository.remotes:
         name = remote_place(url)[1]
-        if "/" in name and (found := re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", note.text, re.IGNORECASE)):
+        if "/" in name and (found := re.search(rf"(?ai)(?<![\w.-]){re.escape(name)}(?![\w-])", note.text)):
             yield Mention(RemoteClaim(path, url), found.span())
     for found in BRANCH_NAME.finditer(note.prose):
         if found[0] in repository.branches and (
