@@ -1,4 +1,4 @@
-"""Times, intervals and weekdays in one spelling, whether a person or a cron expression wrote them."""
+"""Times, intervals and days in one spelling, whether a person or a cron expression wrote them."""
 
 import re
 from collections.abc import Iterator
@@ -21,6 +21,11 @@ _WEEKDAYS = tuple(
         ),
     )
 )
+_WEEK_PARTS = {
+    (1, 2, 3, 4, 5): WordList("weekdays, workdays, werktags, entre semana, en semaine, будням, 工作日, 平日"),
+    (6, 0): WordList("weekends, wochenenden, fines de semana, выходным, 周末, 週末"),
+}
+_DAY_OF_MONTH = re.compile(r"(?<![\w.:/-])([1-9]\d?)(?:st|nd|rd|th)?(?![\w:/-]|\.\d)", re.ASCII)
 _HAN_HOURS = {name: hour for hour, name in enumerate([*"三四五六七八九十", "十一", "十二"], 3)}
 """一点 and 两点 more often mean "a little" and "two things"."""
 _CLOCK = re.compile(
@@ -60,9 +65,11 @@ def periods(text: str) -> Iterator[str]:
 
 
 def rhythms(text: str) -> Iterator[str]:
-    """Weekdays and the like, which many schedules share."""
+    """Days and the like, which many schedules share. Any small number that is no time may be a day of the month."""
     line = word_line(text)
     yield from (f"weekday {day}" for day, names in enumerate(_WEEKDAYS) if names.occurs_in_line(line))
+    yield from (f"weekday {day}" for days, names in _WEEK_PARTS.items() if names.occurs_in_line(line) for day in days)
+    yield from (f"day {number}" for number in _DAY_OF_MONTH.findall(_CLOCK.sub(" ", text)))
     yield from (every(minutes) for minutes, names in _NAMED_INTERVALS.items() if names.occurs_in_line(line))
 
 
@@ -79,6 +86,7 @@ def cron_spellings(expression: str) -> Iterator[str]:
     times = list(product(_numbers(hour), _numbers(minute)))
     yield from (_time(*time) for time in times[:_MOST_TIMES])
     yield from (f"weekday {number % 7}" for number in _numbers(weekday))
+    yield from (f"day {number}" for number in _numbers(day))
     if day == month == weekday == "*":
         step = re.fullmatch(r"\*/(\d{1,4})", minute if hour == "*" else hour)
         if step or hour == "*":

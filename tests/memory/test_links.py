@@ -39,7 +39,8 @@ HOME = {
     ".hermes/profiles/skipper/config.yaml": "",
     JOBS: jobs(),
     CONFIG: config(),
-    ENV: "TIDES_API_KEY=k3y-that-is-made-up\nHARBOUR_ID=12\n",
+    ENV: "TIDES_API_KEY=k3y-that-is-made-up\nHARBOUR_ID=12\nHARBOUR_URL=https://harbour.example.net\n",
+    ".npmrc": "registry=https://npm.example.net\n",
     ".bashrc": "export PIP_NO_INDEX=1\n",
     ".gitconfig": "[user]\n\temail = ana@mail.example\n",
     f"{UNITS}/buoy-poll.service": "",
@@ -96,6 +97,8 @@ CHANGES = [
     ("~/shop: make restock", {"shop/Makefile": "all:\n"}, "`make restock` in ~/shop was there THEN and is gone"),
     ("~/shop (pnpm)", {"shop/pnpm-lock.yaml": None, "shop/yarn.lock": ""}, "was `pnpm` THEN and is `yarn`"),
     ("~/shop: React 18", {"shop/package.json": package(react="19.0.1")}, "was `18.2.0` THEN and is `19.0.1`"),
+    ("Tide chart → docs/plan.md in ~/shop (high or low? ask first)", {"shop/docs/plan.md": None}, "plan.md was there"),
+    ("Paquetes de https://npm.example.net, según ~/.npmrc", {".npmrc": "registry=https://b.example\n"}, "registry"),
     ("仓库~/shop,开发分支叫feat/cart", {"shop/.git/refs/heads/feat": None}, "has no branch feat/cart"),
     ("仓库~/shop对应acme/shop项目", {"shop/.git/config": '[remote "origin"]\nurl = git@example.com:a/b.git\n'}, "a/b"),
 ]
@@ -141,6 +144,7 @@ def test_a_change_while_the_daemon_is_down_is_noticed_and_undoing_it_clears_the_
         ("Libri: skill shelf.", {SHELF: None, ".hermes/skills/books/shelf/SKILL.md": skill("shelf")}),
         ("Mareas: tide-digest", {JOBS: jobs(schedule={"kind": "cron", "expr": "0 9 * * *"})}),
         ("Tides need TIDES_API_KEY", {ENV: "TIDES_API_KEY=another-made-up-k3y\n"}),
+        ("The harbour's API: https://harbour.example.net", {ENV: "HARBOUR_URL=https://b.example.net\n"}),
         ("pandoc 3.1 for books", {"programs/pandoc": "pandoc 3.1.9"}),
         ("~/shop: React 18", {"shop/package.json": package(react="^18.3.1")}),
     ],
@@ -183,6 +187,40 @@ def test_a_change_that_leaves_the_entry_true_raises_no_alarm(memory, text, chang
 )
 def test_at_first_sight_only_a_plain_statement_or_a_pointer_is_contradicted(memory, text, status):
     assert memory.one(text)["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after", "status"),
+    [
+        ("tide-digest, weekdays at 07:30", "30 7 * * 1-5", "30 7 * * 1", "contradicted"),
+        ("tide-digest周末07:30发", "30 7 * * 6,0", "30 7 * * 3", "contradicted"),
+        ("tide-digest每月18号7:30", "30 7 18 * *", "30 7 3 * *", "contradicted"),
+        ("tide-digest: ayın 1'i ve 15'i", "30 7 1,15 * *", "30 7 1 * *", "contradicted"),
+        ("tide-digest on the 3rd", "30 7 3 * *", "30 7 4 * *", "contradicted"),
+        ("tide-digest on the 3rd", "30 7 3 * *", "0 9 3,17 * *", "confirmed"),
+        ("tide-digest at 7:30", "30 7 7 * *", "30 7 8 * *", "confirmed"),
+        ("tide-digest at 7 am", "0 7 7 * *", "0 7 8 * *", "confirmed"),
+    ],
+)
+def test_the_days_that_an_entry_gives_a_job_are_linked(memory, text, before, after, status):
+    memory.put({JOBS: jobs(schedule={"kind": "cron", "expr": before})})
+    assert memory.one(text)["status"] == "confirmed"
+
+    memory.put({JOBS: jobs(schedule={"kind": "cron", "expr": after})})
+
+    assert memory.entries()[0]["status"] == status
+
+
+@pytest.mark.parametrize(
+    "text", ["tide-digest 07:30 is paused", "tide-digest 07:30暂停了", "tide-digest 07:30，开学后取消了"]
+)
+def test_a_job_that_is_known_to_be_paused_raises_no_alarm_even_when_it_is_removed(memory, text):
+    memory.put({JOBS: jobs(enabled=False)})
+    assert evidence(memory.one(text)) == ""
+
+    memory.put({JOBS: "[]"})
+
+    assert evidence(memory.entries()[0]) == ""
 
 
 def test_a_rename_is_followed_where_it_is_certain(memory):

@@ -80,7 +80,8 @@ OVER = WordList("""
     dead, obsolete, deprecated, outdated, retired, deleted, removed, replaced, decommissioned, superseded
     is/are old/stale/wrong/history, switched/turned off, merged into, became, is the old
     has/have/got been? moved/renamed, paused, stopped, disabled, cancelled, unused, 已停, 停用, 已删, 删了, 已弃, 弃用
-    废弃, 作废, 不再, 下线, 当时, 那次
+    废弃, 作废, 不再, 下线, 当时, 那次, 暂停, 停了, 取消了, 已取消, 停止中
+    pausiert, pausado/pausada, en pause, приостановлен*
 """)
 _EXAMPLE = WordList(f"""
     e g, eg, for example/instance, example/examples/ex/sample {A_COLON}/from, an example, a sample/typical, such as
@@ -99,6 +100,8 @@ GUESS = WordList("""
     maybe, perhaps, probably, possibly, might, not sure, unsure, unverified, i think, assum*, supposedly, whether
     vielleicht, quizá*, talvez, peut être, возможно, 可能, かも
 """)
+_QUESTION = re.compile(r"(?:[^(（]|[(（][^(（)）]*[)）])*[?？]")
+"""The rest of a sentence that ends with a question mark of its own, and not with that of an aside."""
 _AVOID = NEGATIONS + WordList("avoid, ignore, skip, dislike*, hate*, nothing, none, stay out, 别用, 不走, 不放")
 _REQUIREMENT = WordList("""
     require*, need, needs, support*, target*, minimum, compatible, latest, newest, released, is out, bug, bugs, breaks
@@ -222,9 +225,9 @@ VETOES = (
     ),
     WordingRule(
         "guess",
-        lambda words, _: words.lead.has(GUESS) or words.raw_tail.endswith(("?", "？")),
+        lambda words, _: words.lead.has(GUESS) or bool(_QUESTION.fullmatch(words.raw_tail)),
         matches=("Maybe they are in «~/notes».", "Is it in «~/notes»?"),
-        ignores=("If asked for a recipe, look in «~/recipes».",),
+        ignores=("If asked for a recipe, look in «~/recipes».", "The form is «~/form.md» (who came? how many?)"),
         skip=SkipReason.GUESS,
     ),
     WordingRule(

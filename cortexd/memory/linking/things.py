@@ -45,6 +45,8 @@ class _Role(Enum):
     NAME = auto()
     KEYWORD = auto()
     ALIAS = auto()
+    URL = auto()
+    """A value that names its setting only in a file that the entry names. A server outlasts a client's choice of it."""
 
 
 _Meanings = Sequence[tuple[Thing, _Role, str]]
@@ -56,7 +58,9 @@ def things_in(note: Note, key: CatalogKey, catalog: Catalog, salt: str) -> Itera
         _indexes[catalog] = NameIndex((one[2], one) for thing in catalog.things for one in _ways_to_name(thing))
     for span, meanings in _indexes[catalog].find(note):
         for thing, role, spelling in _candidates(note, span, meanings):
-            values = [spelling] if role is _Role.ALIAS else _values_given(note, span, thing)
+            if role is _Role.URL and key.kind is not CatalogKind.FILE:
+                continue
+            values = [spelling] if role in (_Role.ALIAS, _Role.URL) else _values_given(note, span, thing)
             if _is_meant(note, span, thing, role, any(value in thing.values for value in values)):
                 name = spelling if spelling == thing.identity else thing.key
                 found = _mentions(ThingClaim(thing.kind, key, name), thing, span, values, salt)
@@ -80,6 +84,7 @@ def _ways_to_name(thing: Thing) -> Iterator[tuple[Thing, _Role, str]]:
     names = dict.fromkeys((thing.key, *thing.names))
     parts = [word for one in thing.keywords for word in (one, *keywords(one))] if thing.kind is ThingKind.JOB else []
     yield from ((thing, _Role.ALIAS, alias) for alias in thing.aliases if alias.lower() not in _NOT_A_CHOICE)
+    yield from ((thing, _Role.URL, value) for value in thing.values if "://" in value and value not in thing.aliases)
     yield from ((thing, _Role.NAME, name) for name in names)
     others = dict.fromkeys((*thing.keywords, *parts))
     yield from ((thing, _Role.KEYWORD, word) for word in others if word not in names and word not in thing.aliases)
@@ -96,7 +101,7 @@ def _candidates(note: Note, span: Span, meanings: _Meanings) -> _Meanings:
 def _is_meant(note: Note, span: Span, thing: Thing, role: _Role, has_its_value: bool) -> bool:
     written, is_called_so = note.text[slice(*span)], is_of_kind(note, span, thing.kind)
     match thing.kind, role:
-        case ThingKind.TASK | ThingKind.PACKAGE_MANAGER, _:
+        case (ThingKind.TASK | ThingKind.PACKAGE_MANAGER, _) | (_, _Role.URL):
             return True
         case ThingKind.GIT_IDENTITY, _:
             return is_called_so and role is _Role.ALIAS
@@ -193,7 +198,8 @@ def _jobs_named_by_time(note: Note, key: CatalogKey, catalog: Catalog) -> Iterat
 def _mentions(claim: ThingClaim, thing: Thing, span: Span, values: Sequence[str], salt: str) -> Iterator[Mention]:
     """That it is there, and that it has each value. A thing that is not in use does not confirm the entry."""
     kind, catalog, name = claim.kind, claim.catalog, claim.key
-    if thing.state and kind is not ThingKind.JOB:  # Nothing is lost when a paused job goes.
+    is_paused = bool(thing.state) and kind is ThingKind.JOB  # Nothing is lost when such a job goes.
+    if thing.state and not is_paused:
         yield Mention(
             ThingClaim(kind, catalog, name, in_use=False), span, incidental=True, transient=thing.is_temporary
         )
@@ -202,4 +208,6 @@ def _mentions(claim: ThingClaim, thing: Thing, span: Span, values: Sequence[str]
     for value in values:
         is_private = kind in (ThingKind.SETTING, ThingKind.VARIABLE) and not thing.shown
         given = (hashed(value, salt), salt) if is_private else (value, "")
-        yield Mention(ThingClaim(kind, catalog, name, *given, in_use=False), span, transient=thing.is_temporary)
+        yield Mention(
+            ThingClaim(kind, catalog, name, *given, in_use=False), span, transient=thing.is_temporary or is_paused
+        )
