@@ -176,6 +176,8 @@ def test_a_change_that_leaves_the_entry_true_raises_no_alarm(memory, text, chang
         ("~/shop/.npmrc 里 mode=test，别改", "confirmed"),
         ("~/shop/.npmrc，里面mode=live，别改", "contradicted"),
         ("仓库~/shop，origin是git@example.com:acme/till.git", "contradicted"),
+        ("tide-digest, daily at 07:30", "confirmed"),
+        ("tide-digest, daily at 09:15", "unchecked"),
         ("To send a letter, always call the wrapper `~/bin/post.sh <file>`.", "contradicted"),
         ("- [Sails](sails.md)", "contradicted"),
         ("Builds are cut off by terminal.timeout: 30.", "contradicted"),

@@ -184,7 +184,7 @@ def _schedule_given(note: Note, span: Span, job: Thing) -> list[str]:
     given = [*times, *periods, *([time for time, _ in schedules.clock_times(note.prose)] if is_named else ())]
     own = [value for value in dict.fromkeys(given) if value in job.values]
     rhythms = [value for value in schedules.rhythms(near) if value in job.values] if own or is_named else []
-    return [*own, *rhythms] or _interval_after(note, span[1]) or times[-1:]
+    return [*(own or _interval_after(note, span[1]) or times[-1:]), *rhythms]
 
 
 def _jobs_named_by_time(note: Note, key: CatalogKey, catalog: Catalog) -> Iterator[Mention]:
